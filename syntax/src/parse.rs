@@ -1,0 +1,275 @@
+//! A parsed file, and how the next version of it reuses this one.
+//!
+//! A parse resumes at the first chunk that looked at changed text. It stops once it ends a chunk where the old parse
+//! did, past the change, with the same macros and typedef names. So an edit in a function reads that function alone.
+
+use std::sync::{Arc, OnceLock};
+
+use rowan::{GreenNode, GreenToken};
+
+use crate::chunk::{Chunk, Chunker};
+use crate::history::{History, Log};
+use crate::parser::Parser;
+use crate::preprocess::{Definition, Note, Preprocessor, State};
+use crate::{ErrorKind, FileRange, Header, Includes, Item, Macro, MacroId, Span, SyntaxError, SyntaxKind};
+use crate::{SyntaxNode, SyntaxToken, Text, TreeOffset, TreeRange};
+
+/// A larger file is refused with one error.
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+/// A chunk, and what precedes it.
+#[derive(Debug)]
+struct Placed {
+    chunk: Arc<Chunk>,
+    file_start: u32,
+    tree_start: TreeOffset,
+    first_item: usize,
+}
+
+impl Placed {
+    fn file_end(&self) -> u32 {
+        self.file_start + self.chunk.file_width
+    }
+}
+
+#[derive(Debug)]
+pub struct Parse {
+    text: Arc<Text>,
+    predefined: Arc<Header>,
+    chunks: Vec<Placed>,
+    macros: Arc<Log<Definition>>,
+    typedefs: Arc<Log<()>>,
+    reusable: bool,
+    bytes_read: usize,
+    root: OnceLock<GreenNode>,
+}
+
+/// The part of the text that differs between two versions.
+struct Change {
+    old: FileRange,
+    new_end: u32,
+}
+
+impl Change {
+    fn between(old: &str, new: &str) -> Self {
+        const BLOCK: usize = 256;
+        let (old, new) = (old.as_bytes(), new.as_bytes());
+        let mut start =
+            BLOCK * old.chunks_exact(BLOCK).zip(new.chunks_exact(BLOCK)).take_while(|(a, b)| a == b).count();
+        start += old[start..].iter().zip(&new[start..]).take_while(|(a, b)| a == b).count();
+        let (old, new) = (&old[start..], &new[start..]);
+        let mut tail =
+            BLOCK * old.rchunks_exact(BLOCK).zip(new.rchunks_exact(BLOCK)).take_while(|(a, b)| a == b).count();
+        tail += old.iter().rev().skip(tail).zip(new.iter().rev().skip(tail)).take_while(|(a, b)| a == b).count();
+        let end = |rest: &[u8]| (start + rest.len() - tail) as u32;
+        Self { old: FileRange::new(start as u32, end(old)), new_end: end(new) }
+    }
+}
+
+impl Parse {
+    /// Parses `text`. The result is the same with and without `earlier`, which only saves work.
+    pub fn new(text: Arc<Text>, includes: &dyn Includes, earlier: Option<&Self>) -> Self {
+        let mut this = Self {
+            text: text.clone(),
+            predefined: includes.predefined(),
+            chunks: Vec::new(),
+            macros: Arc::default(),
+            typedefs: Arc::default(),
+            reusable: true,
+            bytes_read: 0,
+            root: OnceLock::new(),
+        };
+        if text.len() > MAX_FILE_BYTES {
+            this.refuse();
+            return this;
+        }
+        let earlier =
+            earlier.filter(|it| it.reusable && it.predefined == this.predefined && it.has_same_headers(includes));
+        let earlier = earlier.map(|earlier| (earlier, Change::between(&earlier.text, &text)));
+        if let Some((earlier, change)) = &earlier {
+            let is_untouched = |it: &&Placed| it.file_start + it.chunk.examined < change.old.start;
+            earlier.chunks.iter().take_while(is_untouched).for_each(|placed| this.push(placed.chunk.clone()));
+            (this.macros, this.typedefs) = (earlier.macros.clone(), earlier.typedefs.clone());
+        }
+        let (offset, state, typedefs) = match this.chunks.last() {
+            Some(last) => (last.file_end(), last.chunk.state_after.clone(), last.chunk.typedefs_after),
+            None => (0, Arc::<State>::default(), 0),
+        };
+        let stream = Preprocessor::resume(text.clone(), includes, offset, &state, this.macros.clone());
+        let parser = Parser::new(&text, stream, History::resume(this.typedefs.clone(), typedefs));
+        let mut chunker = Chunker::new(parser, offset);
+        loop {
+            let chunk = chunker.next_chunk();
+            let is_last = chunk.is_last;
+            this.bytes_read += chunk.file_width as usize;
+            this.push(Arc::new(chunk));
+            let parser = &chunker.parser;
+            if is_last {
+                this.reusable = !parser.stream.unrepeatable;
+                break;
+            }
+            if let Some(rest) = earlier.as_ref().and_then(|(earlier, change)| earlier.rest(&this, change, parser)) {
+                rest.iter().for_each(|placed| this.push(placed.chunk.clone()));
+                return this;
+            }
+        }
+        this.macros = chunker.parser.stream.macros.finish();
+        this.typedefs = chunker.parser.typedefs.finish();
+        this
+    }
+
+    fn refuse(&mut self) {
+        let message = format!("this file is larger than {} MiB, which is glassc's limit", MAX_FILE_BYTES >> 20);
+        self.reusable = false;
+        self.push(Arc::new(Chunk {
+            elements: vec![GreenToken::new(SyntaxKind::Skipped.into(), &self.text).into()],
+            file_width: self.text.len() as u32,
+            tree_width: TreeOffset::new(self.text.len() as u32),
+            errors: vec![SyntaxError::new(ErrorKind::TooLarge, Span::default(), message)],
+            ..Chunk::default()
+        }));
+    }
+
+    fn push(&mut self, chunk: Arc<Chunk>) {
+        let (file_start, tree_start, first_item) = self.chunks.last().map_or((0, 0.into(), 0), |last| {
+            (last.file_end(), last.tree_start + last.chunk.tree_width, last.first_item + last.chunk.items.len())
+        });
+        self.chunks.push(Placed { chunk, file_start, tree_start, first_item });
+    }
+
+    fn has_same_headers(&self, includes: &dyn Includes) -> bool {
+        self.notes().all(|(_, note)| match note {
+            Note::Includes(include, found) => includes.find(include) == *found,
+            _ => true,
+        })
+    }
+
+    /// The chunks of this parse that can follow those of `new`, if any can.
+    fn rest(&self, new: &Self, change: &Change, parser: &Parser) -> Option<&[Placed]> {
+        let last = new.chunks.last()?;
+        let old_end = last.file_end().checked_sub(change.new_end)? + change.old.end;
+        let index = self.chunks.partition_point(|placed| placed.file_end() < old_end);
+        let (old, rest) = self.chunks[index..].split_first()?;
+        let reads_line = |placed: &Placed| placed.chunk.notes.iter().any(|(_, note)| *note == Note::ReadsLine);
+        let fits = old.file_end() == old_end
+            && !rest.is_empty()
+            && !parser.stream.unrepeatable
+            && (&old.chunk.state_after, old.chunk.typedefs_after)
+                == (&last.chunk.state_after, last.chunk.typedefs_after)
+            && parser.stream.macros.agrees_until(old.chunk.state_after.epoch)
+            && parser.typedefs.agrees_until(old.chunk.typedefs_after)
+            && (self.text.line_count() == new.text.line_count() || !rest.iter().any(reads_line));
+        fits.then_some(rest)
+    }
+
+    pub fn text(&self) -> &Arc<Text> {
+        &self.text
+    }
+
+    /// How much of the text this parse read, rather than took from an earlier one.
+    pub fn bytes_read(&self) -> usize {
+        self.bytes_read
+    }
+
+    pub fn syntax(&self) -> SyntaxNode {
+        let root = self.root.get_or_init(|| {
+            let elements: Vec<_> = self.chunks.iter().flat_map(|it| it.chunk.elements.iter().cloned()).collect();
+            GreenNode::new(SyntaxKind::Root.into(), elements)
+        });
+        SyntaxNode::new_root(root.clone())
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = SyntaxError> {
+        self.chunks.iter().flat_map(|placed| placed.chunk.errors.iter().map(|error| error.shifted(placed.file_start)))
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = &Item> {
+        self.chunks.iter().flat_map(|placed| placed.chunk.items.iter().map(|(_, item)| item))
+    }
+
+    /// The range of the item that has this position among [`Self::items`].
+    pub fn item_range(&self, index: usize) -> TreeRange {
+        let placed = &self.chunks[self.chunks.partition_point(|placed| placed.first_item <= index) - 1];
+        let (offset, item) = &placed.chunk.items[index - placed.first_item];
+        TreeRange::at(placed.tree_start + offset, item.width())
+    }
+
+    /// The position of the last item that starts at or before `offset`.
+    pub fn item_before(&self, offset: TreeOffset) -> Option<usize> {
+        let placed = self.chunk_at(offset);
+        (placed.first_item + placed.chunk.items.partition_point(|(at, _)| placed.tree_start + at <= offset))
+            .checked_sub(1)
+    }
+
+    fn chunk_at(&self, offset: TreeOffset) -> &Placed {
+        &self.chunks[self.chunks.partition_point(|placed| placed.tree_start <= offset) - 1]
+    }
+
+    /// Where a range inside one item, or one token, is in the file.
+    pub fn span(&self, range: TreeRange) -> Span {
+        let placed = self.chunk_at(range.start());
+        placed.chunk.span(range - placed.tree_start).shifted(placed.file_start)
+    }
+
+    /// Whether the preprocessor put the token at `range` into the tree.
+    pub fn is_spliced(&self, range: TreeRange) -> bool {
+        let placed = self.chunk_at(range.start());
+        placed.chunk.splices.binary_search_by_key(&(range.start() - placed.tree_start), |it| it.tree.start()).is_ok()
+    }
+
+    fn chunk_in_file(&self, offset: u32) -> &Placed {
+        &self.chunks[self.chunks.partition_point(|placed| placed.file_start <= offset) - 1]
+    }
+
+    pub fn tree_offset(&self, offset: u32) -> TreeOffset {
+        let placed = self.chunk_in_file(offset);
+        placed.tree_start + placed.chunk.tree_offset(offset - placed.file_start)
+    }
+
+    /// The token that holds the byte at `offset` of the file.
+    pub fn token_at(&self, offset: u32) -> Option<SyntaxToken> {
+        let byte = (offset < self.text.len() as u32).then(|| TreeRange::at(self.tree_offset(offset), 1.into()))?;
+        self.syntax().covering_element(byte).into_token()
+    }
+
+    fn notes(&self) -> impl Iterator<Item = (FileRange, &Note)> {
+        self.chunks
+            .iter()
+            .flat_map(|it| it.chunk.notes.iter().map(|(range, note)| (range.shifted(it.file_start), note)))
+    }
+
+    pub fn macro_definition(&self, id: MacroId) -> Option<(&Macro, Span)> {
+        let definition = self.macros.events.get(id.0 as usize)?.1.as_deref()?;
+        let span = match &definition.header {
+            Some(_) => Span { header: definition.header.clone(), ..Span::default() },
+            None => Span::plain(self.notes().find(|(_, note)| **note == Note::Defines(id))?.0),
+        };
+        Some((definition, span))
+    }
+
+    /// Each place in the file that names a macro, and whether it is the definition.
+    pub fn macro_mentions(&self) -> impl Iterator<Item = (FileRange, MacroId, bool)> {
+        self.notes().filter_map(|(range, note)| match *note {
+            Note::Defines(id) => Some((range, id, true)),
+            Note::Uses(id) => Some((range, id, false)),
+            _ => None,
+        })
+    }
+
+    /// The macros that are defined at the end of the chunk that holds `offset`.
+    pub fn macros_at(&self, offset: u32) -> impl Iterator<Item = (MacroId, &Macro)> {
+        let epoch = self.chunk_in_file(offset).chunk.state_after.epoch;
+        (0..epoch).zip(&self.macros.events).filter_map(move |(number, (name, definition))| {
+            let is_current = self.macros.get(name, epoch)?.0 == number && !name.starts_with('#');
+            Some((MacroId(number), definition.as_deref().filter(|_| is_current)?))
+        })
+    }
+
+    /// Each header that was found, with the `#include` in the file that led to it, and whether it did so directly.
+    pub fn headers(&self) -> impl Iterator<Item = (FileRange, &Arc<Header>, bool)> {
+        self.notes().filter_map(|(range, note)| match note {
+            Note::Includes(include, Some(header)) => Some((range, header, include.from.is_none())),
+            _ => None,
+        })
+    }
+}

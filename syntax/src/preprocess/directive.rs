@@ -1,0 +1,191 @@
+//! Carries out one directive.
+
+use std::sync::Arc;
+
+use super::expand::{BodyToken, Parameters};
+use super::source::Conditional;
+use super::{Macro, MacroId, Note, Preprocessor, Token, spell};
+use crate::SyntaxKind::*;
+use crate::{FileRange, Name, Span, literal};
+
+impl Preprocessor<'_> {
+    /// Reads the directive whose `#` was just passed. Returns whether the group after it is inactive.
+    pub(super) fn directive(&mut self, hash: FileRange) -> bool {
+        let line = self.rest_of_line();
+        let Some((name, rest)) = line.split_first() else { return false };
+        let span = self.span(hash).cover(&line[line.len() - 1].span);
+        if self.sources.len() == 1 {
+            self.anchor = span.range;
+        }
+        self.spend(line.len());
+        match name.text.as_str() {
+            "if" | "ifdef" | "ifndef" => {
+                let taken = match name.text.as_str() {
+                    "if" => self.condition(rest, &span),
+                    test => self.macro_name(rest, &span).is_some_and(|name| self.is_defined(name) == (test == "ifdef")),
+                };
+                self.source().conditionals.push(Conditional { taken, after_else: false });
+                return !taken;
+            }
+            "elif" | "else" | "endif" => return self.next_group(&name.text, rest, &span),
+            "define" => self.define(rest, &span),
+            "undef" => {
+                if let Some(name) = self.macro_name(rest, &span) {
+                    self.is_defined(name);
+                    self.macros.push(name.text.clone(), None);
+                }
+            }
+            "include" | "include_next" => self.include(rest, name.text != "include", &span),
+            "error" => self.error(&span, format!("#error {}", spell(rest))),
+            "warning" => self.warn(&span, format!("#warning {}", spell(rest))),
+            "pragma" => self.pragma(rest, &span),
+            "line" => self.set_line(rest, &span),
+            _ if name.kind == Number => self.set_line(&line, &span),
+            "ident" => {}
+            other => self.error(&span, format!("`#{other}` is not a directive")),
+        }
+        false
+    }
+
+    fn next_group(&mut self, directive: &str, rest: &[Token], span: &Span) -> bool {
+        let Some(open) = self.source().conditionals.pop() else {
+            self.error(span, format!("this `#{directive}` has no `#if`"));
+            return false;
+        };
+        if directive == "endif" {
+            return false;
+        }
+        if open.after_else {
+            self.error(span, format!("`#{directive}` cannot follow `#else`"));
+        }
+        let after_else = directive == "else";
+        let chosen = !open.taken && (after_else || self.condition(rest, span));
+        self.source().conditionals.push(Conditional { taken: open.taken || chosen, after_else });
+        !chosen
+    }
+
+    /// Reports an `#if` that is still open at the end of a source.
+    pub(super) fn close_conditionals(&mut self) {
+        if !std::mem::take(&mut self.source().conditionals).is_empty() && !self.is_exhausted() {
+            let range = self.source().unclosed_conditional();
+            self.unrepeatable |= self.sources.len() == 1;
+            self.error(&self.span(range), "this conditional has no `#endif`");
+        }
+    }
+
+    fn macro_name<'t>(&mut self, tokens: &'t [Token], span: &Span) -> Option<&'t Token> {
+        let name = tokens.first().filter(|token| token.kind.is_word() && token.text != "defined");
+        if name.is_none() {
+            self.error(span, "expected the name of a macro");
+        }
+        name
+    }
+
+    fn define(&mut self, tokens: &[Token], span: &Span) {
+        let Some(name) = self.macro_name(tokens, span) else { return };
+        let definition = match definition(name, &tokens[1..]) {
+            Ok(definition) => definition,
+            Err(message) => return self.error(span, message),
+        };
+        if let Some((_, Some(old))) = self.macros.get(&name.text)
+            && (&old.parameters, &old.body) != (&definition.parameters, &definition.body)
+            && name.span.is_plain()
+        {
+            self.warn(&name.span, format!("the macro `{}` had another definition; `#undef` it first", name.text));
+        }
+        if name.span.is_plain() {
+            self.notes.push((name.span.range, Note::Defines(MacroId(self.macros.epoch()))));
+        }
+        self.macros.push(name.text.clone(), Some(Arc::new(definition)));
+    }
+
+    pub(super) fn pragma(&mut self, tokens: &[Token], span: &Span) {
+        let argument = tokens.get(2).and_then(|token| literal::split_quoted(&token.text)).map(|(_, name)| name);
+        match (tokens.first().map(|token| token.text.as_str()), argument) {
+            (Some("once"), _) => self.include_once(),
+            (Some("push_macro"), Some(name)) => {
+                let depth = self.saved_depth(name);
+                let current = self.macros.get(name).and_then(|(_, definition)| definition.clone());
+                self.macros.push(format!("#saved {name} {depth}").into(), current);
+                self.macros.push(format!("#depth {name} {depth}").into(), Some(Arc::default()));
+            }
+            (Some("pop_macro"), Some(name)) => {
+                let Some(depth) = self.saved_depth(name).checked_sub(1) else { return };
+                let saved = self.macros.get(&format!("#saved {name} {depth}")).and_then(|(_, saved)| saved.clone());
+                self.macros.push(name.into(), saved);
+                self.macros.push(format!("#depth {name} {depth}").into(), None);
+            }
+            // To ignore it would silently lay structs out otherwise than gcc does.
+            (Some("pack"), _) => self.error(span, "`#pragma pack` is not supported; use `__attribute__((packed))`"),
+            _ => {}
+        }
+    }
+
+    /// How many definitions `push_macro` holds for `name`. They live in the macro table, under names that no
+    /// program can spell, so that resuming a parse restores them too.
+    fn saved_depth(&self, name: &str) -> usize {
+        (0..)
+            .take_while(|depth| matches!(self.macros.get(&format!("#depth {name} {depth}")), Some((_, Some(_)))))
+            .count()
+    }
+
+    fn set_line(&mut self, tokens: &[Token], span: &Span) {
+        let tokens = self.expand_all(tokens.to_vec());
+        let Some(line) = tokens.first().and_then(|token| token.text.parse::<u32>().ok()) else {
+            return self.error(span, "`#line` needs a decimal line number");
+        };
+        self.notes.push((self.anchor, Note::ReadsLine));
+        let source = self.source();
+        source.line_shift = i64::from(line) - i64::from(source.text.line_of(source.at) + 2);
+        if let Some(name) = tokens.get(1).filter(|token| token.kind == String) {
+            source.file_name = Some(name.text.clone());
+        }
+    }
+}
+
+fn definition(name: &Token, mut rest: &[Token]) -> Result<Macro, &'static str> {
+    let parameters = match rest.first() {
+        Some(open) if open.kind == LParen && !open.space_before => {
+            let close =
+                rest.iter().position(|token| token.kind == RParen).ok_or("the parameters have no closing `)`")?;
+            let parameters = parameters(&rest[1..close])?;
+            rest = &rest[close + 1..];
+            Some(parameters)
+        }
+        _ => None,
+    };
+    let body = rest.iter().enumerate().map(|(index, token)| BodyToken {
+        kind: token.kind,
+        text: token.text.clone(),
+        space_before: token.space_before && index > 0,
+        parameter: parameters.as_ref().and_then(|list| list.names.iter().position(|name| *name == token.text)),
+    });
+    let body: Vec<_> = body.collect();
+    if [body.first(), body.last()].into_iter().flatten().any(|token| token.kind == HashHash) {
+        return Err("`##` needs a token on each side");
+    }
+    let names_parameter = |index: usize| body.get(index).is_some_and(|token| token.parameter.is_some());
+    if parameters.is_some() && (0..body.len()).any(|index| body[index].kind == Hash && !names_parameter(index + 1)) {
+        return Err("`#` must be followed by a parameter of the macro");
+    }
+    Ok(Macro { name: name.text.clone(), parameters, body, header: name.span.header.clone() })
+}
+
+fn parameters(tokens: &[Token]) -> Result<Parameters, &'static str> {
+    let mut list = Parameters::default();
+    for parameter in tokens.split(|token| token.kind == Comma).filter(|_| !tokens.is_empty()) {
+        let (name, variadic) = match parameter {
+            _ if list.variadic => return Err("`...` must be the last parameter"),
+            [dots] if dots.kind == Ellipsis => (Name::new("__VA_ARGS__"), true),
+            [name] if name.kind.is_word() => (name.text.clone(), false),
+            [name, dots] if name.kind.is_word() && dots.kind == Ellipsis => (name.text.clone(), true),
+            _ => return Err("a macro's parameters are names with commas between them"),
+        };
+        if list.names.contains(&name) {
+            return Err("two parameters of this macro have the same name");
+        }
+        list.names.push(name);
+        list.variadic = variadic;
+    }
+    Ok(list)
+}

@@ -1,0 +1,319 @@
+//! The preprocessor, as a stream of pieces that the parser pulls on demand.
+//!
+//! Every byte of the file becomes a piece. Directives, inactive regions and macro calls are trivia, and the tokens
+//! that a call or an `#include` stands for are spliced in after it.
+
+mod condition;
+mod directive;
+mod expand;
+mod include;
+mod source;
+
+use std::sync::Arc;
+
+pub use expand::{Macro, MacroId};
+pub use include::{Header, Include, Includes};
+use source::{Conditional, Source};
+
+use crate::history::{History, Log};
+use crate::lexer::{self, ends_line};
+use crate::{ErrorKind, FileRange, Name, Span, SyntaxError, SyntaxKind, Text};
+
+/// The value of a name in the macro table; `None` after `#undef`.
+pub(crate) type Definition = Option<Arc<Macro>>;
+
+/// A token on its way through macro expansion.
+#[derive(Clone, Debug)]
+pub(crate) struct Token {
+    pub(crate) kind: SyntaxKind,
+    pub(crate) text: Name,
+    pub(crate) span: Span,
+    space_before: bool,
+    /// A macro's name met inside its own expansion is never expanded again.
+    painted: bool,
+}
+
+/// One token of the tree.
+pub(crate) struct Piece {
+    pub(crate) kind: SyntaxKind,
+    /// For a spliced token, the empty range where the file goes on.
+    pub(crate) range: FileRange,
+    pub(crate) spliced: Option<Box<Token>>,
+    /// Which of [`Preprocessor::states`] holds at the start of the piece.
+    pub(crate) state: u32,
+}
+
+/// All that must be known to resume at some offset of the file.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct State {
+    pub(crate) epoch: u32,
+    conditionals: Vec<Conditional>,
+    line_shift: i64,
+    file_name: Option<Name>,
+    counter: u32,
+}
+
+/// A fact about a stretch of the file that is kept with its part of the tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Note {
+    /// The name in a `#define`.
+    Defines(MacroId),
+    /// A macro's name in code or in a condition.
+    Uses(MacroId),
+    /// An `#include` in the file or in a header below it, and what it found.
+    Includes(Include, Option<Arc<Header>>),
+    /// The expansion depends on the line number.
+    ReadsLine,
+}
+
+pub(crate) struct Preprocessor<'a> {
+    includes: &'a dyn Includes,
+    /// The file, then the headers that are open.
+    sources: Vec<Source>,
+    expansions: expand::Stack,
+    pub(crate) macros: History<Definition>,
+    counter: u32,
+    /// The directive or macro call in the file that is being carried out.
+    anchor: FileRange,
+    /// Tokens handled for `anchor`, and for the whole file; both have limits.
+    work: usize,
+    total_work: usize,
+    pub(crate) pieces: Vec<Piece>,
+    pub(crate) states: Vec<Arc<State>>,
+    pub(crate) errors: Vec<SyntaxError>,
+    pub(crate) notes: Vec<(FileRange, Note)>,
+    /// Set when the result depends on more than [`State`] records.
+    pub(crate) unrepeatable: bool,
+}
+
+impl<'a> Preprocessor<'a> {
+    /// Starts at `offset`, where an earlier parse was in `state`.
+    pub(crate) fn resume(
+        text: Arc<Text>,
+        includes: &'a dyn Includes,
+        offset: u32,
+        state: &State,
+        macros: Arc<Log<Definition>>,
+    ) -> Self {
+        let mut this = Self {
+            includes,
+            sources: vec![Source::resume(text, offset, state)],
+            expansions: expand::Stack::default(),
+            macros: History::resume(macros, state.epoch),
+            counter: state.counter,
+            anchor: FileRange::default(),
+            work: 0,
+            total_work: 0,
+            pieces: Vec::new(),
+            states: Vec::new(),
+            errors: Vec::new(),
+            notes: Vec::new(),
+            unrepeatable: false,
+        };
+        if offset == 0 {
+            this.sources.push(Source::header(includes.predefined()));
+            this.drain_headers();
+        }
+        this.record_state();
+        this
+    }
+
+    /// How far into the file anything has looked.
+    pub(crate) fn examined(&self) -> u32 {
+        self.sources[0].examined()
+    }
+
+    /// Appends at least one piece. At the end of the file that is `Eof`.
+    pub(crate) fn advance(&mut self) {
+        let file = &mut self.sources[0];
+        let first_on_line = file.line_start;
+        let (kind, range) = file.bump();
+        let text = &file.text[range];
+        match kind {
+            SyntaxKind::Hash if first_on_line => return self.directive_in_file(range),
+            SyntaxKind::Eof => self.close_conditionals(),
+            _ if kind.is_word() || kind == SyntaxKind::Number => {
+                if self.starts_expansion(range) {
+                    return self.call_in_file(kind, range);
+                }
+            }
+            _ => {
+                let is_byte_order_mark = range.start == 0 && text == "\u{feff}";
+                if let Some(flaw) = lexer::flaw(kind, text).filter(|_| !is_byte_order_mark) {
+                    self.errors.push(SyntaxError::from_flaw(flaw, Span::plain(range)));
+                }
+            }
+        }
+        self.push(if kind == SyntaxKind::Unknown { SyntaxKind::Skipped } else { kind }, range);
+    }
+
+    fn push(&mut self, kind: SyntaxKind, range: FileRange) {
+        self.pieces.push(Piece { kind, range, spliced: None, state: self.states.len() as u32 - 1 });
+    }
+
+    fn splice(&mut self, tokens: Vec<Token>) {
+        let range = FileRange::empty(self.sources[0].at);
+        for token in tokens {
+            if let Some(flaw) = lexer::flaw(token.kind, &token.text) {
+                self.errors.push(SyntaxError::from_flaw(flaw, token.span.clone()));
+            }
+            if token.kind != SyntaxKind::Unknown {
+                self.pieces.push(Piece { kind: token.kind, range, spliced: Some(Box::new(token)), state: 0 });
+            }
+        }
+        self.record_state();
+    }
+
+    fn record_state(&mut self) {
+        let file = &self.sources[0];
+        let state = State {
+            epoch: self.macros.epoch(),
+            conditionals: file.conditionals.clone(),
+            line_shift: file.line_shift,
+            file_name: file.file_name.clone(),
+            counter: self.counter,
+        };
+        if self.states.last().is_none_or(|last| **last != state) {
+            self.states.push(Arc::new(state));
+        }
+    }
+
+    fn directive_in_file(&mut self, hash: FileRange) {
+        self.work = 0;
+        let skips = self.directive(hash);
+        self.push(SyntaxKind::Directive, FileRange::new(hash.start, self.sources[0].at));
+        if skips {
+            let start = self.sources[0].at;
+            let end = self.sources[0].skip_group();
+            if end > start {
+                self.push(SyntaxKind::Inactive, FileRange::new(start, end));
+            }
+        }
+        let tokens = self.drain_headers();
+        self.splice(tokens);
+    }
+
+    /// Reads the open headers to their ends.
+    fn drain_headers(&mut self) -> Vec<Token> {
+        let mut tokens = Vec::new();
+        while self.sources.len() > 1 {
+            match self.next_expanded() {
+                Some(token) => tokens.push(token),
+                None => {
+                    self.close_conditionals();
+                    self.sources.pop();
+                }
+            }
+        }
+        if self.is_exhausted() {
+            tokens.clear();
+        }
+        tokens
+    }
+
+    /// Whether the word at `range` of the file is replaced: a macro call, or a word broken over two lines.
+    fn starts_expansion(&mut self, range: FileRange) -> bool {
+        let word = &self.sources[0].text[range];
+        match self.macros.get(word) {
+            Some((_, Some(definition))) => definition.parameters.is_none() || self.sources[0].next_is_parenthesis(),
+            _ => (word.starts_with('_') && expand::is_dynamic(word)) || word.as_bytes().contains(&b'\\'),
+        }
+    }
+
+    fn call_in_file(&mut self, kind: SyntaxKind, name: FileRange) {
+        (self.anchor, self.work) = (name, 0);
+        let token = self.token(kind, name, false);
+        self.expansions.put_back(token);
+        let mut tokens = Vec::new();
+        while self.expansions.has_tokens() {
+            tokens.extend(self.step());
+        }
+        // An `#include` among the arguments leaves its header open.
+        tokens.append(&mut self.drain_headers());
+        if self.is_exhausted() {
+            tokens.clear();
+            tokens.push(Token { kind: SyntaxKind::Number, text: "0".into(), ..self.token(kind, name, false) });
+        }
+        self.push(SyntaxKind::MacroCall, FileRange::new(name.start, self.sources[0].at));
+        self.splice(tokens);
+    }
+
+    fn source(&mut self) -> &mut Source {
+        self.sources.last_mut().expect("the file itself is never closed")
+    }
+
+    /// The span of `range` in the innermost source.
+    fn span(&self, range: FileRange) -> Span {
+        match self.sources.last().and_then(|source| source.header.clone()) {
+            Some(header) => Span { range: self.anchor, header: Some((header, range)), expansion: None },
+            None => Span::plain(range),
+        }
+    }
+
+    fn token(&self, mut kind: SyntaxKind, range: FileRange, space_before: bool) -> Token {
+        let mut text = Name::new(&self.sources[self.sources.len() - 1].text[range]);
+        if (kind.is_word() || kind == SyntaxKind::Number) && text.contains('\\') {
+            text = text.chars().filter(|next| !matches!(next, '\\' | '\n' | '\r')).collect();
+            kind = lexer::token_at(&text, 0).0;
+        }
+        Token { kind, text, span: self.span(range), space_before, painted: false }
+    }
+
+    /// The next token of the innermost source, after carrying out the directives before it.
+    fn next_from_source(&mut self) -> Option<Token> {
+        let mut space_before = false;
+        while !self.is_exhausted() {
+            let first_on_line = self.source().line_start;
+            match self.source().bump() {
+                (SyntaxKind::Eof, _) => break,
+                (SyntaxKind::Hash, hash) if first_on_line => {
+                    if self.directive(hash) {
+                        self.source().skip_group();
+                    }
+                }
+                (kind, _) if kind.is_trivia() => space_before = true,
+                (kind, range) => return Some(self.token(kind, range, space_before)),
+            }
+        }
+        None
+    }
+
+    /// The tokens up to the end of the logical line.
+    fn rest_of_line(&mut self) -> Vec<Token> {
+        let (mut tokens, mut space_before) = (Vec::new(), false);
+        loop {
+            let source = self.source();
+            let (kind, range) = source.peek();
+            if kind == SyntaxKind::Eof || (kind == SyntaxKind::Whitespace && ends_line(&source.text[range])) {
+                return tokens;
+            }
+            source.bump();
+            if !kind.is_trivia() {
+                tokens.push(self.token(kind, range, space_before));
+            }
+            space_before = kind.is_trivia();
+        }
+    }
+
+    fn error(&mut self, span: &Span, message: impl Into<String>) {
+        if !self.is_exhausted() {
+            self.errors.push(SyntaxError::new(ErrorKind::Preprocessor, span.clone(), message));
+        }
+    }
+
+    fn warn(&mut self, span: &Span, message: String) {
+        self.errors.push(SyntaxError::new(ErrorKind::PreprocessorWarning, span.clone(), message));
+    }
+}
+
+/// The tokens as text, with a space wherever the source had any.
+fn spell(tokens: &[Token]) -> String {
+    let mut text = String::new();
+    for token in tokens {
+        if token.space_before && !text.is_empty() {
+            text.push(' ');
+        }
+        text.push_str(&token.text);
+    }
+    text
+}
