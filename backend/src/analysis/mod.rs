@@ -1,0 +1,1 @@
+//! Dataflow analyses, dominators and loops.

@@ -1,0 +1,1 @@
+//! The intermediate forms that compiler courses use.

@@ -1,0 +1,1 @@
+//! Stack frames, prologues and epilogues.

@@ -1,0 +1,118 @@
+//! What an instruction reads and writes, and where a block leads.
+
+use smallvec::SmallVec;
+
+use super::{Address, Base, Block, Call, Callee, Exit, Op, Operand, Reg};
+
+macro_rules! operand_walkers {
+    ($name:ident, $iter:ident $(, $mutable:tt)?) => {
+        impl Op {
+            /// Visits each register that is read. A phi's sources count, though they are read on its edges.
+            pub fn $name(&$($mutable)? self, mut visit: impl FnMut(&$($mutable)? Reg)) {
+                match self {
+                    Self::Copy { src, .. } | Self::Unary { src, .. } | Self::CheckIndex { index: src, .. } => src.$name(&mut visit),
+                    Self::Binary { left, right, .. } | Self::Compare { left, right, .. } => {
+                        left.$name(&mut visit);
+                        right.$name(&mut visit);
+                    }
+                    Self::AddressOf { address, .. } | Self::Load { address, .. } | Self::Clear { address, .. } => address.$name(&mut visit),
+                    Self::Store { value, address, .. } => {
+                        value.$name(&mut visit);
+                        address.$name(&mut visit);
+                    }
+                    Self::CopyMemory { to, from, .. } => {
+                        to.$name(&mut visit);
+                        from.$name(&mut visit);
+                    }
+                    Self::Call(call) => call.$name(&mut visit),
+                    Self::Phi { sources, .. } => sources.$iter().for_each(|(_, source)| source.$name(&mut visit)),
+                    Self::Alloca { size, below, .. } => {
+                        size.$name(&mut visit);
+                        below.$iter().for_each(visit);
+                    }
+                    Self::Line { .. } | Self::VariadicArea { .. } | Self::Forget(_) => {}
+                }
+            }
+        }
+
+        impl Exit {
+            pub fn $name(&$($mutable)? self, mut visit: impl FnMut(&$($mutable)? Reg)) {
+                match self {
+                    Self::Branch { left, right, .. } => {
+                        left.$name(&mut visit);
+                        right.$name(&mut visit);
+                    }
+                    Self::Table { index, .. } => index.$name(&mut visit),
+                    Self::Return(values) => values.$iter().for_each(|value| value.$name(&mut visit)),
+                    Self::TailCall(call) => call.$name(&mut visit),
+                    Self::Jump(_) | Self::Unreachable | Self::Trap => {}
+                }
+            }
+        }
+
+        impl Call {
+            fn $name(&$($mutable)? self, visit: &mut impl FnMut(&$($mutable)? Reg)) {
+                if let Callee::Indirect(callee) = &$($mutable)? self.callee {
+                    callee.$name(visit);
+                }
+                self.arguments.$iter().for_each(|argument| argument.$name(visit));
+            }
+        }
+
+        impl Operand {
+            fn $name(&$($mutable)? self, visit: &mut impl FnMut(&$($mutable)? Reg)) {
+                if let Self::Reg(reg) = self {
+                    visit(reg);
+                }
+            }
+        }
+
+        impl Address {
+            fn $name(&$($mutable)? self, visit: &mut impl FnMut(&$($mutable)? Reg)) {
+                if let Base::Reg(reg) = &$($mutable)? self.base {
+                    visit(reg);
+                }
+            }
+        }
+    };
+}
+
+operand_walkers!(for_each_use, iter);
+operand_walkers!(for_each_use_mut, iter_mut, mut);
+
+impl Op {
+    /// The registers that are written.
+    pub fn defs(&self) -> &[Reg] {
+        match self {
+            Self::Copy { dst, .. }
+            | Self::Unary { dst, .. }
+            | Self::Binary { dst, .. }
+            | Self::Compare { dst, .. }
+            | Self::AddressOf { dst, .. }
+            | Self::Load { dst, .. }
+            | Self::Phi { dst, .. }
+            | Self::Line { dst }
+            | Self::VariadicArea { dst }
+            | Self::Alloca { dst, .. }
+            | Self::Forget(Base::Reg(dst)) => std::slice::from_ref(dst),
+            Self::Call(call) => &call.results,
+            Self::Store { .. }
+            | Self::Clear { .. }
+            | Self::CopyMemory { .. }
+            | Self::CheckIndex { .. }
+            | Self::Forget(_) => &[],
+        }
+    }
+}
+
+impl Exit {
+    /// For a branch, the true edge comes first. A block may appear more than once.
+    pub fn successors(&self) -> SmallVec<[Block; 2]> {
+        match self {
+            Self::Jump(target) => [*target].into_iter().collect(),
+            Self::Branch { then, otherwise, .. } => [*then, *otherwise].into(),
+            Self::Table { targets, .. } => targets.as_slice().into(),
+            Self::Return(_) | Self::TailCall(_) | Self::Unreachable | Self::Trap => SmallVec::new(),
+        }
+    }
+}

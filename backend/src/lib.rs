@@ -1,0 +1,29 @@
+//! From a typed body to RISC-V assembly, one function at a time.
+//!
+//! Passes are plain functions. Only `queries` knows salsa, and nothing here sees syntax or an offset.
+
+pub mod analysis;
+pub mod course;
+pub mod emit;
+pub mod frame;
+pub mod interpret;
+pub mod ir;
+mod isel;
+mod lower;
+pub mod machine;
+pub mod opt;
+pub mod queries;
+pub mod regalloc;
+mod warnings;
+
+/// How much the optimiser does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Level {
+    O0,
+    #[default]
+    O1,
+    O2,
+}
+
+/// Long passes call this now and then. It unwinds when an edit has made their work pointless.
+pub type Checkpoint<'a> = &'a dyn Fn();

@@ -1,0 +1,1 @@
+#define __STDC__ 1

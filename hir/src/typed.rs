@@ -1,0 +1,300 @@
+//! Typed HIR: a function with every name resolved, every expression typed and every conversion spelled out.
+
+use std::ops::Index;
+use std::sync::Arc;
+
+use glassc_syntax::Name;
+
+use crate::{Bits, Facts, Linkage, NodeId, Symbol, SymbolId, Ty, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ExprId(pub(crate) u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct LocalId(pub(crate) u32);
+
+impl LocalId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LabelId(pub(crate) u32);
+
+/// What the checker makes of one function.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Body {
+    pub facts: Facts,
+    /// `None` if the function's header is too broken to tell.
+    pub function: Option<Function>,
+    /// Whether there is an error here, or in a declaration that the function uses.
+    pub is_flawed: bool,
+    pub locals: Vec<Local>,
+    /// The `static` variables inside the function.
+    pub statics: Vec<Object>,
+    pub(crate) exprs: Vec<Expr>,
+    pub(crate) values: Vec<Value>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Function {
+    pub symbol: Arc<Symbol>,
+    pub result: Ty,
+    pub variadic: bool,
+    /// Each parameter, and the type in which it arrives. That differs from its own only in an old-style definition.
+    pub parameters: Vec<(LocalId, Ty)>,
+    pub statements: Vec<Stmt>,
+    /// The name in the header, and the closing brace.
+    pub name: NodeId,
+    pub end: NodeId,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Local {
+    /// Empty for a compound literal, the length of an array, and the like.
+    pub name: Name,
+    pub ty: Ty,
+    pub align: u64,
+    pub node: NodeId,
+}
+
+impl Body {
+    /// The value of a constant expression.
+    pub fn constant(&self, expr: ExprId) -> Option<Value> {
+        self[expr].value.map(|index| self.values[index.get() as usize - 1])
+    }
+
+    /// Every expression, operands before their operators.
+    pub fn exprs(&self) -> impl Iterator<Item = (ExprId, &Expr)> {
+        (0..).map(ExprId).zip(&self.exprs)
+    }
+
+    pub fn local_ids(&self) -> impl Iterator<Item = LocalId> + use<> {
+        (0..self.locals.len() as u32).map(LocalId)
+    }
+}
+
+impl Index<ExprId> for Body {
+    type Output = Expr;
+
+    fn index(&self, id: ExprId) -> &Expr {
+        &self.exprs[id.0 as usize]
+    }
+}
+
+impl Index<LocalId> for Body {
+    type Output = Local;
+
+    fn index(&self, id: LocalId) -> &Local {
+        &self.locals[id.index()]
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub ty: Ty,
+    pub node: NodeId,
+    /// One more than the position of the expression's value, if it is constant.
+    pub(crate) value: Option<std::num::NonZeroU32>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum ExprKind {
+    Error,
+    /// A literal, an enumerator, a size: its value says all.
+    Constant,
+
+    // These are places. Used as a value, a place is read.
+    Local(LocalId),
+    /// A function, or a variable of static storage.
+    Global(SymbolId),
+    /// Its bytes, with the terminator.
+    String(Arc<[u8]>),
+    Deref(ExprId),
+    /// `*(pointer + index)`, where an element takes `scale` bytes.
+    Index {
+        pointer: ExprId,
+        index: ExprId,
+        scale: i64,
+    },
+    /// The field at this position of the base's record.
+    Member {
+        base: ExprId,
+        field: u32,
+    },
+    CompoundLiteral(LocalId, Box<Initializer>),
+
+    /// `&`, or an array or a function that decays.
+    AddressOf {
+        place: ExprId,
+        implicit: bool,
+    },
+    Convert {
+        operand: ExprId,
+        implicit: bool,
+    },
+    Unary(UnaryOp, ExprId),
+    /// Both operands have one type, except in a shift. A long chain leans to the left.
+    Binary(BinaryOp, ExprId, ExprId),
+    /// `pointer + index * scale`, in bytes.
+    Offset {
+        pointer: ExprId,
+        index: ExprId,
+        scale: i64,
+    },
+    /// `&&` if `all`, else `||`.
+    Logical {
+        all: bool,
+        operands: Box<[ExprId]>,
+    },
+    Conditional(ExprId, ExprId, ExprId),
+    Comma(Box<[ExprId]>),
+    Assign {
+        place: ExprId,
+        value: ExprId,
+    },
+    /// `place op= operand`, `++` or `--`. `value` is what is stored, in terms of `OldValue` and `Operand`.
+    Modify {
+        place: ExprId,
+        operand: ExprId,
+        value: ExprId,
+        yields_old: bool,
+    },
+    OldValue,
+    Operand,
+    /// The callee is a pointer to a function.
+    Call {
+        callee: ExprId,
+        arguments: Box<[ExprId]>,
+    },
+    /// A statement expression, and the expression that gives its value.
+    Block(Box<(Vec<Stmt>, Option<ExprId>)>),
+    /// The number of the line on which the expression stands. It is filled in last, so that lines may move.
+    Line,
+    /// The address of the first variadic argument.
+    VariadicArea,
+    /// `va_arg` on the list at this place.
+    NextArgument(ExprId),
+    Alloca(ExprId),
+    Trap,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOp {
+    Negate,
+    Complement,
+    Not,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOp {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+impl BinaryOp {
+    pub fn is_comparison(self) -> bool {
+        self as u8 >= Self::Equal as u8
+    }
+
+    pub(crate) fn spelling(self) -> &'static str {
+        ["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "==", "!=", "<", "<=", ">", ">="][self as usize]
+    }
+}
+
+/// The parts of an object that are given, in the order of their offsets. The rest is zero.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Initializer {
+    pub parts: Vec<InitPart>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct InitPart {
+    pub offset: u64,
+    pub bits: Option<Bits>,
+    pub value: ExprId,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub node: NodeId,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum StmtKind {
+    Expr(ExprId),
+    Let(LocalId, Option<Initializer>),
+    /// An array of variable length, and its size in bytes.
+    LetDynamic(LocalId, ExprId),
+    Block(Vec<Stmt>),
+    If(Vec<(ExprId, Stmt)>, Option<Box<Stmt>>),
+    Loop {
+        condition: Option<ExprId>,
+        step: Option<ExprId>,
+        body: Box<Stmt>,
+        tests_first: bool,
+    },
+    Switch(Box<Switch>),
+    Label(LabelId),
+    Goto(LabelId),
+    Break,
+    Continue,
+    Return(Option<ExprId>),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Switch {
+    pub value: ExprId,
+    /// Ranges of values, in order and apart.
+    pub cases: Vec<(i128, i128, LabelId)>,
+    pub default: Option<LabelId>,
+    pub body: Stmt,
+}
+
+/// A variable of static storage, as it goes into the program's image.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Object {
+    pub link: Name,
+    pub linkage: Linkage,
+    pub ty: Ty,
+    pub size: u64,
+    pub align: u64,
+    /// The parts that are not zero, in order. A huge array with few values costs little.
+    pub data: Arc<[Datum]>,
+    pub place: crate::Place,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Datum {
+    pub offset: u64,
+    pub kind: DatumKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum DatumKind {
+    Number { bytes: u8, bits: u64 },
+    Address(Box<(AddressBase, i64)>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum AddressBase {
+    Symbol(Name),
+    String(Arc<[u8]>),
+}
