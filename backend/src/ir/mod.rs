@@ -4,6 +4,13 @@
 //! analyses speak of the user's own variables. In SSA form each register has one definition and blocks start with
 //! phis. Aggregates and `long double` live in memory, and calls pass only scalars.
 
+mod edit;
+mod evaluate;
+mod parse;
+mod print;
+#[cfg(test)]
+mod tests;
+mod verify;
 mod walk;
 
 use std::sync::Arc;
@@ -13,6 +20,11 @@ use glassc_hir::typed::LocalId;
 use glassc_hir::{NodeId, Target};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
+
+pub(crate) use self::edit::returns_twice;
+pub use self::parse::{parse, parse_all};
+pub use self::print::{Line, Names};
+pub use self::verify::{Form, verify};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Reg(u32);

@@ -1,0 +1,216 @@
+//! Small changes to a function that many passes make.
+
+use std::slice;
+
+use cranelift_entity::{EntityRef, PrimaryMap};
+use glassc_hir::Target;
+use smol_str::SmolStr;
+
+use super::{Address, Base, BasicBlock, Block, Call, Callee, Exit, Function, Inst, Op, Operand, Origin};
+use super::{Reg, RegInfo, Type};
+
+impl Address {
+    pub fn new(base: Base) -> Self {
+        Self { base, offset: 0 }
+    }
+}
+
+impl Call {
+    fn for_each_operand_mut(&mut self, mut visit: impl FnMut(&mut Operand)) {
+        if let Callee::Indirect(callee) = &mut self.callee {
+            visit(callee);
+        }
+        self.arguments.iter_mut().for_each(visit);
+    }
+}
+
+impl Op {
+    pub fn defs_mut(&mut self) -> &mut [Reg] {
+        match self {
+            Self::Call(call) => &mut call.results,
+            Self::Copy { dst, .. } | Self::Phi { dst, .. } | Self::Forget(Base::Reg(dst)) => slice::from_mut(dst),
+            Self::Unary { dst, .. } | Self::Binary { dst, .. } | Self::Compare { dst, .. } => slice::from_mut(dst),
+            Self::AddressOf { dst, .. } | Self::Load { dst, .. } | Self::Alloca { dst, .. } => slice::from_mut(dst),
+            Self::Line { dst } | Self::VariadicArea { dst } => slice::from_mut(dst),
+            _ => &mut [],
+        }
+    }
+
+    /// Visits what may be a register or a constant, which the base of an address may not.
+    pub fn for_each_operand_mut(&mut self, mut visit: impl FnMut(&mut Operand)) {
+        match self {
+            Self::Copy { src: it, .. }
+            | Self::Unary { src: it, .. }
+            | Self::Store { value: it, .. }
+            | Self::Alloca { size: it, .. }
+            | Self::CheckIndex { index: it, .. } => visit(it),
+            Self::Binary { left, right, .. } | Self::Compare { left, right, .. } => {
+                [left, right].into_iter().for_each(visit)
+            }
+            Self::Call(call) => call.for_each_operand_mut(visit),
+            Self::Phi { sources, .. } => sources.iter_mut().for_each(|(_, source)| visit(source)),
+            _ => {}
+        }
+    }
+
+    pub fn for_each_address_mut(&mut self, mut visit: impl FnMut(&mut Address)) {
+        match self {
+            Self::AddressOf { address, .. } | Self::Clear { address, .. } => visit(address),
+            Self::Load { address, .. } | Self::Store { address, .. } => visit(address),
+            Self::CopyMemory { to, from, .. } => [to, from].into_iter().for_each(visit),
+            _ => {}
+        }
+    }
+
+    /// Reads `value(reg)` in place of each register. Where only a register may stand, a constant is not put.
+    pub fn substitute(&mut self, value: impl Fn(Reg) -> Operand) {
+        self.for_each_operand_mut(|operand| *operand = operand.as_reg().map_or(*operand, &value));
+        let rename = |reg: &mut Reg| *reg = value(*reg).as_reg().unwrap_or(*reg);
+        self.for_each_address_mut(|address| {
+            if let Base::Reg(reg) = &mut address.base {
+                rename(reg);
+            }
+        });
+        if let Self::Alloca { below: Some(reg), .. } = self {
+            rename(reg);
+        }
+    }
+
+    /// Whether the instruction matters even if nothing reads its result.
+    pub fn has_effect(&self) -> bool {
+        match self {
+            Self::Load { volatile, .. } => *volatile,
+            Self::Call(_) | Self::Alloca { .. } => true,
+            _ => self.defs().is_empty(),
+        }
+    }
+
+    pub fn is_phi(&self) -> bool {
+        matches!(self, Self::Phi { .. })
+    }
+}
+
+impl Exit {
+    pub fn for_each_operand_mut(&mut self, mut visit: impl FnMut(&mut Operand)) {
+        match self {
+            Self::Branch { left, right, .. } => [left, right].into_iter().for_each(visit),
+            Self::Table { index, .. } => visit(index),
+            Self::Return(values) => values.iter_mut().for_each(visit),
+            Self::TailCall(call) => call.for_each_operand_mut(visit),
+            Self::Jump(_) | Self::Unreachable | Self::Trap => {}
+        }
+    }
+
+    pub fn substitute(&mut self, value: impl Fn(Reg) -> Operand) {
+        self.for_each_operand_mut(|operand| *operand = operand.as_reg().map_or(*operand, &value));
+    }
+
+    pub fn for_each_successor_mut(&mut self, mut visit: impl FnMut(&mut Block)) {
+        match self {
+            Self::Jump(target) => visit(target),
+            Self::Branch { then, otherwise, .. } => [then, otherwise].into_iter().for_each(visit),
+            Self::Table { targets, .. } => targets.iter_mut().for_each(visit),
+            Self::Return(_) | Self::TailCall(_) | Self::Unreachable | Self::Trap => {}
+        }
+    }
+
+    /// Makes every edge to `from` lead to `to`.
+    pub fn redirect(&mut self, from: Block, to: Block) {
+        self.for_each_successor_mut(|target| *target = if *target == from { to } else { *target });
+    }
+}
+
+impl BasicBlock {
+    pub fn empty(exit: Exit, exit_origin: Origin) -> Self {
+        Self { insts: Vec::new(), exit, exit_origin }
+    }
+
+    pub fn phi_count(&self) -> usize {
+        self.insts.iter().take_while(|inst| inst.op.is_phi()).count()
+    }
+
+    /// Each phi's destination and sources.
+    pub fn phis_mut(&mut self) -> impl Iterator<Item = (Reg, &mut Vec<(Block, Operand)>)> {
+        self.insts.iter_mut().map_while(|inst| match &mut inst.op {
+            Op::Phi { dst, sources } => Some((*dst, sources)),
+            _ => None,
+        })
+    }
+}
+
+impl Function {
+    /// A function with no blocks yet.
+    pub(crate) fn empty(name: SmolStr, target: Target, origin: Origin) -> Self {
+        Self {
+            name,
+            target,
+            parameters: Vec::new(),
+            variadic: false,
+            results: Default::default(),
+            regs: PrimaryMap::new(),
+            slots: PrimaryMap::new(),
+            globals: PrimaryMap::new(),
+            blocks: PrimaryMap::new(),
+            origin,
+            inlined: Vec::new(),
+        }
+    }
+
+    pub fn temporary(&mut self, ty: Type) -> Reg {
+        self.regs.push(RegInfo { ty, variable: None })
+    }
+
+    /// A new register for the same variable as `reg`.
+    pub fn version_of(&mut self, reg: Reg) -> Reg {
+        self.regs.push(self.regs[reg].clone())
+    }
+
+    pub fn insts(&self) -> impl Iterator<Item = &Inst> {
+        self.blocks.values().flat_map(|block| &block.insts)
+    }
+
+    /// The number of instructions, exits included.
+    pub fn size(&self) -> usize {
+        self.blocks.values().map(|block| block.insts.len() + 1).sum()
+    }
+
+    /// Whether it calls `setjmp` or a relative, whose second return takes an edge that the graph does not have.
+    pub fn calls_setjmp(&self) -> bool {
+        self.globals.values().any(|global| returns_twice(&global.name))
+    }
+
+    /// Keeps the blocks of `order`, numbered in that order. No kept block may lead to a dropped one.
+    pub fn keep_blocks(&mut self, order: impl IntoIterator<Item = Block>) {
+        let mut old: Vec<_> = std::mem::take(&mut self.blocks).into_iter().map(|(_, block)| Some(block)).collect();
+        let mut renamed = vec![None; old.len()];
+        let mut blocks = PrimaryMap::with_capacity(old.len());
+        for block in order {
+            renamed[block.index()] = old[block.index()].take().map(|it| blocks.push(it));
+        }
+        for block in blocks.values_mut() {
+            block.exit.for_each_successor_mut(|to| *to = renamed[to.index()].expect("the successor is kept"));
+            for (_, sources) in block.phis_mut() {
+                sources.retain_mut(|(from, _)| renamed[from.index()].map(|new| *from = new).is_some());
+            }
+        }
+        self.blocks = blocks;
+    }
+
+    pub fn remove_unreachable_blocks(&mut self) {
+        let (mut reached, mut stack) = (vec![false; self.blocks.len()], vec![Self::ENTRY]);
+        while let Some(block) = stack.pop() {
+            if !std::mem::replace(&mut reached[block.index()], true) {
+                stack.extend(self.blocks[block].exit.successors());
+            }
+        }
+        if reached.contains(&false) {
+            self.keep_blocks(self.blocks.keys().filter(|block| reached[block.index()]));
+        }
+    }
+}
+
+/// Whether the C library's function of this name may return a second time.
+pub(crate) fn returns_twice(name: &str) -> bool {
+    let name = name.trim_start_matches("__builtin").trim_start_matches('_');
+    matches!(name, "setjmp" | "sigsetjmp" | "savectx" | "vfork" | "getcontext")
+}

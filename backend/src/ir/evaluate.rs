@@ -1,0 +1,200 @@
+//! What the operators compute, exactly as RISC-V does.
+
+use std::cmp::Ordering;
+
+use super::{Access, BinaryOp, Const, Operand, Reg, Test, Type, UnaryOp};
+
+impl Type {
+    pub fn bits(self) -> u32 {
+        8 * self.bytes() as u32
+    }
+}
+
+impl Access {
+    pub fn bytes(self) -> u64 {
+        match self {
+            Self::I8 | Self::U8 => 1,
+            Self::I16 | Self::U16 => 2,
+            Self::Whole(ty) => ty.bytes(),
+        }
+    }
+
+    /// The type of the value in a register.
+    pub fn ty(self) -> Type {
+        if let Self::Whole(ty) = self { ty } else { Type::I32 }
+    }
+}
+
+impl Const {
+    /// The constant that has the low bits of `bits`.
+    pub fn new(ty: Type, bits: i64) -> Self {
+        let bits = match ty {
+            Type::I32 => (bits as i32).into(),
+            Type::F32 => (bits as u32).into(),
+            Type::I64 | Type::F64 => bits,
+        };
+        Self { ty, bits }
+    }
+
+    /// `value` rounded to `ty`. Any NaN becomes the canonical one.
+    pub fn float(ty: Type, value: f64) -> Self {
+        let bits = match (ty, value.is_nan()) {
+            (Type::F32, true) => 0x7fc0_0000,
+            (Type::F32, false) => (value as f32).to_bits().into(),
+            (_, true) => 0x7ff8 << 48,
+            (_, false) => value.to_bits() as i64,
+        };
+        Self { ty, bits }
+    }
+
+    pub fn unsigned(self) -> u64 {
+        self.bits as u64 & (u64::MAX >> (64 - self.ty.bits()))
+    }
+
+    pub fn as_float(self) -> f64 {
+        if self.ty == Type::F32 { f32::from_bits(self.bits as u32).into() } else { f64::from_bits(self.bits as u64) }
+    }
+}
+
+impl Operand {
+    pub fn int(ty: Type, value: i64) -> Self {
+        Self::Const(Const::new(ty, value))
+    }
+
+    pub fn as_reg(self) -> Option<Reg> {
+        if let Self::Reg(reg) = self { Some(reg) } else { None }
+    }
+
+    pub fn as_const(self) -> Option<Const> {
+        if let Self::Const(constant) = self { Some(constant) } else { None }
+    }
+
+    pub fn as_int(self) -> Option<i64> {
+        self.as_const().filter(|it| !it.ty.is_float()).map(|it| it.bits)
+    }
+}
+
+impl From<Reg> for Operand {
+    fn from(reg: Reg) -> Self {
+        Self::Reg(reg)
+    }
+}
+
+impl From<Const> for Operand {
+    fn from(constant: Const) -> Self {
+        Self::Const(constant)
+    }
+}
+
+impl UnaryOp {
+    pub fn evaluate(self, value: Const, to: Type) -> Const {
+        // RISC-V takes a NaN for the largest integer, where Rust takes it for zero.
+        let real = || Some(value.as_float()).filter(|it| !it.is_nan()).unwrap_or(f64::INFINITY);
+        let bits = match (self, to) {
+            (Self::Neg, Type::F32 | Type::F64) => value.bits ^ 1 << (to.bits() - 1),
+            (Self::Neg, _) => value.bits.wrapping_neg(),
+            (Self::Not, _) => !value.bits,
+            (Self::SignExtend8, _) => (value.bits as i8).into(),
+            (Self::SignExtend16, _) => (value.bits as i16).into(),
+            (Self::SignExtend | Self::Truncate | Self::Reinterpret, _) => value.bits,
+            (Self::ZeroExtend, _) => value.unsigned() as i64,
+            (Self::SignedToFloat, Type::F32) => (value.bits as f32).to_bits().into(),
+            (Self::SignedToFloat, _) => (value.bits as f64).to_bits() as i64,
+            (Self::UnsignedToFloat, Type::F32) => (value.unsigned() as f32).to_bits().into(),
+            (Self::UnsignedToFloat, _) => (value.unsigned() as f64).to_bits() as i64,
+            (Self::FloatToSigned, Type::I32) => (real() as i32).into(),
+            (Self::FloatToSigned, _) => real() as i64,
+            (Self::FloatToUnsigned, Type::I32) => (real() as u32).into(),
+            (Self::FloatToUnsigned, _) => real() as u64 as i64,
+            (Self::FloatToFloat, _) => return Const::float(to, value.as_float()),
+        };
+        Const::new(to, bits)
+    }
+}
+
+impl BinaryOp {
+    /// `None` when an integer is divided by zero.
+    pub fn evaluate(self, left: Const, right: Const) -> Option<Const> {
+        let (ty, a, b) = (left.ty, left.bits, right.bits);
+        if ty.is_float() {
+            // A double has more than twice a float's digits, so rounding through it changes none of these results.
+            let (a, b) = (left.as_float(), right.as_float());
+            let exact = match self {
+                Self::Add => a + b,
+                Self::Sub => a - b,
+                Self::Mul => a * b,
+                Self::Div => a / b,
+                _ => return None,
+            };
+            return Some(Const::float(ty, exact));
+        }
+        let shift = b as u32 & (ty.bits() - 1);
+        let bits = match self {
+            Self::Add | Self::Offset => a.wrapping_add(b),
+            Self::Sub => a.wrapping_sub(b),
+            Self::Mul => a.wrapping_mul(b),
+            Self::Div | Self::Rem if b == 0 => return None,
+            Self::Div => a.wrapping_div(b),
+            Self::Rem => a.wrapping_rem(b),
+            Self::DivUnsigned => left.unsigned().checked_div(right.unsigned())? as i64,
+            Self::RemUnsigned => left.unsigned().checked_rem(right.unsigned())? as i64,
+            Self::MulHigh => ((i128::from(a) * i128::from(b)) >> ty.bits()) as i64,
+            Self::MulHighUnsigned => ((u128::from(left.unsigned()) * u128::from(right.unsigned())) >> ty.bits()) as i64,
+            Self::And => a & b,
+            Self::Or => a | b,
+            Self::Xor => a ^ b,
+            Self::Shl => a << shift,
+            Self::Shr => a >> shift,
+            Self::ShrUnsigned => (left.unsigned() >> shift) as i64,
+        };
+        Some(Const::new(ty, bits))
+    }
+
+    pub fn is_commutative(self) -> bool {
+        use BinaryOp::*;
+        matches!(self, Add | Mul | MulHigh | MulHighUnsigned | And | Or | Xor)
+    }
+
+    pub fn is_division(self) -> bool {
+        matches!(self, Self::Div | Self::DivUnsigned | Self::Rem | Self::RemUnsigned)
+    }
+}
+
+impl Test {
+    pub fn evaluate(self, left: Const, right: Const) -> bool {
+        self.accepts(match (left.ty.is_float(), self.is_unsigned()) {
+            (true, _) => left.as_float().partial_cmp(&right.as_float()),
+            (false, true) => Some(left.unsigned().cmp(&right.unsigned())),
+            (false, false) => Some(left.bits.cmp(&right.bits)),
+        })
+    }
+
+    /// Whether the test holds of operands in this order. `None` is the order of a NaN.
+    pub fn accepts(self, order: Option<Ordering>) -> bool {
+        let Some(order) = order else { return self == Self::Ne };
+        match self {
+            Self::Eq => order.is_eq(),
+            Self::Ne => order.is_ne(),
+            Self::Lt | Self::LtUnsigned => order.is_lt(),
+            Self::Le | Self::LeUnsigned => order.is_le(),
+            Self::Gt | Self::GtUnsigned => order.is_gt(),
+            Self::Ge | Self::GeUnsigned => order.is_ge(),
+        }
+    }
+
+    pub fn is_unsigned(self) -> bool {
+        matches!(self, Self::LtUnsigned | Self::LeUnsigned | Self::GtUnsigned | Self::GeUnsigned)
+    }
+
+    /// The test of integers that holds when this one fails.
+    pub fn negated(self) -> Self {
+        use Test::*;
+        [Ne, Eq, Ge, Gt, Le, Lt, GeUnsigned, GtUnsigned, LeUnsigned, LtUnsigned][self as usize]
+    }
+
+    /// The test that says the same of the operands in the other order.
+    pub fn swapped(self) -> Self {
+        use Test::*;
+        [Eq, Ne, Gt, Ge, Lt, Le, GtUnsigned, GeUnsigned, LtUnsigned, LeUnsigned][self as usize]
+    }
+}
