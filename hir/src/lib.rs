@@ -39,7 +39,7 @@ pub use item::{
     Item, ItemId, NodeId, Place, SourceMap, function_named, functions, item_at, item_by_id, items, parse, source_map,
 };
 pub use layout::{Bits, Field, Record};
-//pub use print::print_body;
-//pub use report::{ItemDiagnostic, file_diagnostics, item_diagnostics};
+pub use print::print_body;
+pub use report::{Report, file_diagnostics, item_report};
 pub use symbol::{Facts, Linkage, Linked, Mention, Role, Symbol, SymbolId, SymbolKind};
 pub use ty::{FloatKind, IntKind, Length, Parameter, RecordId, Signature, Ty, TyKind};

@@ -1,1 +1,234 @@
+//! Gathers what is wrong with a file, and gives each finding its place.
 
+use std::sync::Arc;
+
+use glassc_syntax::{ErrorKind, FileRange, Name, Parse, Span, SyntaxError, SyntaxKind, SyntaxNode, TreeRange};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::item::body_with_map;
+use crate::{
+    Code, Db, Diagnostic, Dialect, Finding, Item, Linkage, Location, Role, Severity, Symbol, SymbolKind, Unit,
+};
+use crate::{declared, items, parse, portability, source_map, typeck};
+
+/// What one item contributes to the file's diagnostics.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Report {
+    /// Each with its range from the item's start.
+    findings: Vec<(TreeRange, Finding)>,
+    links: Links,
+}
+
+/// What only the whole file can judge.
+#[derive(Debug, Default, PartialEq, Eq)]
+struct Links {
+    /// The other functions that the item mentions.
+    functions: Vec<Name>,
+    /// Declarations inside the function that have linkage, which no scope compares with those in other functions.
+    externals: Vec<Arc<Symbol>>,
+}
+
+/// The item's own findings together with `more`, which the back end supplies.
+pub fn item_report(db: &dyn Db, item: Item<'_>, more: &[Finding]) -> Report {
+    let facts = [declared(db, item), &typeck(db, item).facts];
+    let mut findings: Vec<_> = facts.iter().flat_map(|facts| &facts.findings).chain(more).cloned().collect();
+    // Nobody can mend a header's style from here.
+    findings.retain(|finding| finding.severity == Severity::Error || !item.in_header(db));
+    let ranges = &body_with_map(db, item).1;
+    let range_of = |it: &Finding| ranges[it.node.0 as usize].cover(ranges[it.last.unwrap_or(it.node).0 as usize]);
+    let mut findings: Vec<_> = findings.into_iter().map(|finding| (range_of(&finding), finding)).collect();
+    if item.unit(db).options(db).dialect == Dialect::SysY && !item.in_header(db) {
+        let foreign = portability::beyond_sysy(item.syntax(db).syntax().green());
+        findings.extend(
+            foreign
+                .into_iter()
+                .map(|(range, message)| (range, Finding::new(Code::NotSysy, Default::default(), message))),
+        );
+    }
+    let mut links = Links::default();
+    for facts in facts {
+        let used = facts
+            .mentions
+            .iter()
+            .filter(|it| !matches!(it.role, Role::Declaration | Role::Definition))
+            .map(|it| &facts[it.symbol]);
+        let functions = used.filter(|it| matches!(it.kind, SymbolKind::Function(_)) && it.name != *item.name(db));
+        links.functions.extend(functions.map(|it| it.name.clone()));
+        let is_own = |it: &Symbol| it.scope.is_some() && it.place.is_some_and(|place| place.item == item.id());
+        let externals = facts
+            .symbols
+            .iter()
+            .filter(|it| is_own(it) && it.linked().is_some_and(|it| it.linkage == Linkage::External));
+        links.externals.extend(externals.cloned());
+    }
+    links.functions.sort_unstable();
+    links.functions.dedup();
+    Report { findings, links }
+}
+
+/// All diagnostics of the file in the order of the text. `reports` has one report for each of [`items`].
+pub fn file_diagnostics(db: &dyn Db, unit: Unit, reports: &[&Report]) -> Vec<Diagnostic> {
+    let (parse, items) = (parse(db, unit), items(db, unit));
+    let locator = Locator { db, unit, parse };
+    let errors: Vec<_> = parse.errors().collect();
+    let faults: Vec<_> =
+        errors.iter().filter(|it| it.kind != ErrorKind::PreprocessorWarning).map(|it| it.span.range).collect();
+    // Without a header, most of what follows would be noise.
+    let trusted_to =
+        errors.iter().find(|it| it.kind == ErrorKind::MissingHeader).map_or(u32::MAX, |it| it.span.range.start);
+    let mut all: Vec<_> = errors.into_iter().map(|error| locator.syntax_error(error)).collect();
+    for (position, (item, report)) in
+        items.iter().zip(reports).enumerate().filter(|(_, (_, report))| !report.findings.is_empty())
+    {
+        let range = parse.item_range(position);
+        let damage = item.has_syntax_errors(db).then(|| Damage::of(parse, range, &faults, item.syntax(db).syntax()));
+        let sound = report.findings.iter().filter(|(at, _)| !damage.as_ref().is_some_and(|damage| damage.covers(*at)));
+        all.extend(sound.map(|(at, finding)| locator.finding(parse.span(*at + range.start()), finding)));
+    }
+    all.extend(
+        conflicts_between_functions(reports)
+            .iter()
+            .filter_map(|(symbol, finding)| Some(locator.finding(symbol.place?.span(db, unit)?, finding))),
+    );
+    if unit.options(db).dialect == Dialect::SysY {
+        let message = portability::message("the preprocessor");
+        all.extend(parse.directives().map(|range| {
+            locator.finding(Span::plain(range), &Finding::new(Code::NotSysy, Default::default(), &message))
+        }));
+    }
+    if all.iter().all(|diagnostic| diagnostic.severity < Severity::Error) {
+        all.extend(
+            unused_functions(db, unit, reports)
+                .map(|(item, finding)| locator.finding(source_map(db, item).span(finding.node), &finding)),
+        );
+    }
+    all.retain(|it| it.range.start <= trusted_to || matches!(it.code, Code::MissingHeader | Code::Preprocessor));
+    all.sort_by_key(|diagnostic| (diagnostic.range.start, std::cmp::Reverse(diagnostic.severity)));
+    // A warning inside an error's range would only distract from it.
+    let mut error_end = 0;
+    all.retain(|it| {
+        error_end = if it.severity == Severity::Error { error_end.max(it.range.end) } else { error_end };
+        it.severity == Severity::Error || it.range.start >= error_end
+    });
+    all.dedup();
+    all
+}
+
+/// The statements of an item that hold syntax errors. What the checker says of them rests on a guess.
+struct Damage {
+    root: SyntaxNode,
+    statements: FxHashSet<TreeRange>,
+}
+
+impl Damage {
+    fn of(parse: &Parse, item: TreeRange, faults: &[FileRange], root: SyntaxNode) -> Self {
+        let (mut this, span) = (Self { root, statements: FxHashSet::default() }, parse.span(item).range);
+        let inside = faults[faults.partition_point(|fault| fault.start < span.start)..]
+            .iter()
+            .take_while(|it| it.start <= span.end);
+        for fault in inside {
+            // A missing token belongs to the one before it, and so may a token that was not expected.
+            for offset in [fault.start.saturating_sub(1).max(span.start), fault.end.saturating_sub(1).max(span.start)] {
+                let at = parse.tree_offset(offset).clamp(item.start(), item.end() - glassc_syntax::TreeOffset::new(1));
+                this.statements.insert(this.statement_around(TreeRange::at(at - item.start(), 1.into())));
+            }
+        }
+        this
+    }
+
+    fn statement_around(&self, range: TreeRange) -> TreeRange {
+        use glassc_syntax::ast::{AstNode, Stmt};
+        let is_statement = |node: &SyntaxNode| Stmt::can_cast(node.kind()) || matches!(node.kind(), SyntaxKind::IfArm);
+        self.root
+            .covering_element(range)
+            .ancestors()
+            .find(is_statement)
+            .map_or(self.root.text_range(), |node| node.text_range())
+    }
+
+    fn covers(&self, range: TreeRange) -> bool {
+        self.statements.contains(&self.statement_around(range))
+    }
+}
+
+fn conflicts_between_functions<'r>(reports: &[&'r Report]) -> Vec<(&'r Symbol, Finding)> {
+    let mut first = FxHashMap::<&Name, &Symbol>::default();
+    let conflict = |symbol: &'r Arc<Symbol>| {
+        let earlier = *first.entry(&symbol.name).or_insert(symbol);
+        (!earlier.ty.matches(&symbol.ty) && earlier.place != symbol.place).then(|| {
+            let message = format!(
+                "`{}` does not agree with `{}`",
+                symbol.ty.declaration(&symbol.name),
+                earlier.ty.declaration(&symbol.name)
+            );
+            let mut finding = Finding::new(Code::ConflictingDeclaration, Default::default(), message);
+            finding.see(earlier.place, "the other declaration is here");
+            (&**symbol, finding)
+        })
+    };
+    reports.iter().flat_map(|report| &report.links.externals).filter_map(conflict).collect()
+}
+
+/// Functions that nothing mentions and no other file can: `static` ones, and any in a SysY program with a `main`.
+fn unused_functions<'db>(
+    db: &'db dyn Db,
+    unit: Unit,
+    reports: &[&'db Report],
+) -> impl Iterator<Item = (Item<'db>, Finding)> {
+    let used: FxHashSet<&Name> = reports.iter().flat_map(|report| &report.links.functions).collect();
+    let is_whole_program =
+        unit.options(db).dialect == Dialect::SysY && crate::function_named(db, unit, &"main".into()).is_some();
+    crate::functions(db, unit).filter_map(move |item| {
+        let name = Some(item.name(db)).filter(|name| !used.contains(name) && *name != "main" && !item.in_header(db))?;
+        let function = typeck(db, item).function.as_ref()?;
+        let linked = function.symbol.linked().filter(|linked| !linked.is_inline && !function.symbol.may_be_unused)?;
+        let finding =
+            Finding::new(Code::UnusedFunction, function.name, format!("the function `{name}` is never called"));
+        (is_whole_program || linked.linkage == Linkage::Internal).then_some((item, finding))
+    })
+}
+
+struct Locator<'db> {
+    db: &'db dyn Db,
+    unit: Unit,
+    parse: &'db Parse,
+}
+
+impl Locator<'_> {
+    fn syntax_error(&self, error: SyntaxError) -> Diagnostic {
+        let code = match error.kind {
+            ErrorKind::Syntax => Code::Syntax,
+            ErrorKind::BadCharacter => Code::BadCharacter,
+            ErrorKind::TooDeep => Code::TooDeep,
+            ErrorKind::TooLarge => Code::TooLarge,
+            ErrorKind::Preprocessor => Code::Preprocessor,
+            ErrorKind::MissingHeader => Code::MissingHeader,
+            ErrorKind::PreprocessorWarning => Code::PreprocessorWarning,
+        };
+        Diagnostic {
+            fix: error.fix,
+            ..self.finding(error.span, &Finding::new(code, Default::default(), error.message))
+        }
+    }
+
+    fn finding(&self, span: Span, finding: &Finding) -> Diagnostic {
+        let mut message = finding.message.clone();
+        let mut related = Vec::new();
+        if let Some((header, range)) = &span.header {
+            let name = header.path.file_name().unwrap_or_default().display();
+            message = format!("in {name}:{}: {message}", header.text.line_of(range.start) + 1);
+            related.push((Location::from(span.clone()), finding.message.clone()));
+        }
+        if let Some((definition, site)) = span.expansion.and_then(|id| self.parse.macro_definition(id)) {
+            related
+                .push((site.into(), format!("this comes from the macro `{}`, which is defined here", definition.name)));
+        }
+        related.extend(
+            finding
+                .related
+                .iter()
+                .filter_map(|(place, text)| Some((place.span(self.db, self.unit)?.into(), text.clone()))),
+        );
+        Diagnostic { code: finding.code, severity: finding.severity, message, range: span.range, related, fix: None }
+    }
+}

@@ -238,6 +238,10 @@ impl Parse {
             .flat_map(|it| it.chunk.notes.iter().map(|(range, note)| (range.shifted(it.file_start), note)))
     }
 
+    pub fn directives(&self) -> impl Iterator<Item = FileRange> {
+        self.notes().filter(|(_, note)| **note == Note::Directive).map(|(range, _)| range)
+    }
+
     pub fn macro_definition(&self, id: MacroId) -> Option<(&Macro, Span)> {
         let definition = self.macros.events.get(id.0 as usize)?.1.as_deref()?;
         let span = match &definition.header {

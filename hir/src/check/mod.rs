@@ -1,15 +1,194 @@
-//! The type checker.
-use crate::{Db, Facts, Item, typed::Body};
+//! The type checker. One checker reads one item: a declaration or a header for the file scope, or a body.
+//!
+//! Whatever has been reported gets the error type, and nothing more is said of an expression that has it. That is
+//! how one mistake gives one error.
+
+mod builtins;
+mod calls;
+mod conversions;
+mod declarations;
+mod expressions;
+mod formats;
+mod functions;
+mod initializers;
+mod literals;
+mod operators;
+mod records;
+mod scopes;
+mod statements;
+mod static_data;
+mod types;
+
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+use glassc_syntax::Name;
+use rustc_hash::FxHashMap;
+
+use crate::file_scope::FileScope;
+use crate::ty::Types;
+use crate::typed::{Body, Expr, ExprId, ExprKind, Local, LocalId};
+use crate::{Code, Db, Dialect, Facts, Finding, Item, NodeId, Place, Record, RecordId, Severity, SymbolId, Ty, Value};
+use crate::{item, surface, unused};
+
+/// The typed body of a function. For any other item it is empty.
 #[salsa::tracked]
 pub fn typeck<'db>(db: &'db dyn Db, item: Item<'db>) -> Body {
-    let _ = crate::item::body(db, item);
-    Body::default()
+    if !item.is_function(db) {
+        return Body::default();
+    }
+    let mut checker = Checker::new(db, item, None);
+    if let surface::Item::Function(function) = &**item::body(db, item) {
+        checker.function_body(function);
+    }
+    let mut body = checker.body;
+    let mut findings = body.facts.findings.iter().chain(&crate::declared(db, item).findings);
+    body.is_flawed |= findings.any(|finding| finding.severity == Severity::Error) || item.has_syntax_errors(db);
+    if !body.is_flawed {
+        unused::report_locals(&mut body);
+    }
+    body.exprs.shrink_to_fit();
+    body.values.shrink_to_fit();
+    body.facts.mentions.shrink_to_fit();
+    body
 }
-pub(crate) fn check_header(
-    _: &dyn Db,
-    _: Item<'_>,
-    _: &crate::surface::Item,
-    _: &mut crate::file_scope::FileScope,
-) -> Facts {
-    Facts::default()
+
+/// Checks what an item adds to the file scope, and adds it.
+pub(crate) fn check_header(db: &dyn Db, item: Item<'_>, header: &surface::Item, file: &mut FileScope) -> Facts {
+    let mut checker = Checker::new(db, item, Some(file));
+    match header {
+        surface::Item::Function(function) => checker.function_header(function),
+        surface::Item::Other(statement) => checker.statement(statement, &mut Vec::new()),
+    }
+    checker.body.facts
+}
+
+struct Checker<'a> {
+    db: &'a dyn Db,
+    item: Item<'a>,
+    dialect: Dialect,
+    types: Types,
+    /// Present while the file scope is being built. A body reads that scope through queries.
+    file: Option<&'a mut FileScope>,
+    body: Body,
+    scopes: scopes::Scopes,
+    local_records: FxHashMap<RecordId, Arc<Record>>,
+    /// The records whose members are being read.
+    open_records: Vec<RecordId>,
+    fields: FxHashMap<Place, SymbolId>,
+    /// Assignments to the hidden lengths of arrays, which must run before the declaration or cast that has them.
+    pending: Vec<ExprId>,
+    /// Whether a `const` variable with a constant initialiser counts as a constant here.
+    folds_const: bool,
+    in_prototype: bool,
+    /// Numbers the item's local records and its objects without linkage.
+    counter: u32,
+    flow: statements::Flow,
+}
+
+impl<'a> Checker<'a> {
+    fn new(db: &'a dyn Db, item: Item<'a>, file: Option<&'a mut FileScope>) -> Self {
+        let options = item.unit(db).options(db);
+        let types = Types::new(options.target);
+        Self {
+            db,
+            item,
+            dialect: options.dialect,
+            flow: statements::Flow::new(types.error.clone()),
+            types,
+            file,
+            body: Body::default(),
+            scopes: scopes::Scopes::default(),
+            local_records: FxHashMap::default(),
+            open_records: Vec::new(),
+            fields: FxHashMap::default(),
+            pending: Vec::new(),
+            folds_const: options.dialect == Dialect::SysY,
+            in_prototype: false,
+            counter: 0,
+        }
+    }
+
+    fn is_sysy(&self) -> bool {
+        self.dialect == Dialect::SysY
+    }
+
+    fn place(&self, node: NodeId) -> Place {
+        Place { item: self.item.id(), node }
+    }
+
+    fn report(&mut self, code: Code, node: NodeId, message: impl Into<String>) -> &mut Finding {
+        self.body.facts.findings.push_mut(Finding::new(code, node, message))
+    }
+
+    /// Reports what SysY forbids and gcc only warns about.
+    fn strict(&mut self, code: Code, node: NodeId, message: impl Into<String>) -> &mut Finding {
+        let severity = if self.is_sysy() { Severity::Error } else { Severity::Warning };
+        let finding = self.report(code, node, message);
+        finding.severity = severity;
+        finding
+    }
+
+    /// Reports C that only its types tell from SysY. The rest is found in the tree.
+    fn not_sysy(&mut self, node: NodeId, what: &str) {
+        if self.is_sysy() {
+            self.body.facts.findings.push(Finding::new(Code::NotSysy, node, crate::portability::message(what)));
+        }
+    }
+
+    /// Reports an error, and gives the expression that stands for it.
+    fn reject(&mut self, code: Code, node: NodeId, message: impl Into<String>) -> ExprId {
+        self.report(code, node, message);
+        self.broken(node)
+    }
+
+    /// An expression whose fault has been reported.
+    fn broken(&mut self, node: NodeId) -> ExprId {
+        self.add(ExprKind::Error, self.types.error.clone(), node)
+    }
+
+    fn add(&mut self, kind: ExprKind, ty: Ty, node: NodeId) -> ExprId {
+        self.add_folded(kind, ty, node, None)
+    }
+
+    fn add_folded(&mut self, kind: ExprKind, ty: Ty, node: NodeId, value: Option<Value>) -> ExprId {
+        self.body.is_flawed |= ty.is_error();
+        self.body.values.extend(value);
+        let value = value.and(NonZeroU32::new(self.body.values.len() as u32));
+        self.body.exprs.push(Expr { kind, ty, node, value });
+        ExprId(self.body.exprs.len() as u32 - 1)
+    }
+
+    fn integer(&mut self, value: impl Into<i128>, ty: Ty, node: NodeId) -> ExprId {
+        let value = Value::wrapped(value.into(), &ty);
+        self.add_folded(ExprKind::Constant, ty, node, Some(value))
+    }
+
+    fn ty(&self, expr: ExprId) -> Ty {
+        self.body[expr].ty.clone()
+    }
+
+    fn node(&self, expr: ExprId) -> NodeId {
+        self.body[expr].node
+    }
+
+    fn is_broken(&self, expr: ExprId) -> bool {
+        self.body[expr].ty.is_error()
+    }
+
+    fn new_local(&mut self, name: Name, ty: Ty, node: NodeId) -> LocalId {
+        self.body.is_flawed |= ty.is_error();
+        self.body.locals.push(Local { name, align: ty.align(), ty, node });
+        LocalId(self.body.locals.len() as u32 - 1)
+    }
+
+    fn next_number(&mut self) -> u32 {
+        self.counter += 1;
+        self.counter - 1
+    }
+}
+
+/// "1 argument", "2 arguments".
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

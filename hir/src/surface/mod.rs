@@ -248,3 +248,30 @@ pub(crate) struct Step {
     pub(crate) node: NodeId,
     pub(crate) operand: Expr,
 }
+
+impl ParameterList {
+    /// The parameters, of which `(void)` has none.
+    pub(crate) fn declared(&self) -> &[Parameter] {
+        match &self.parameters[..] {
+            [Parameter { ty, .. }]
+                if ty.specifiers.keywords[..] == [SyntaxKind::VoidKw] && ty.declarator.is_empty() =>
+            {
+                &[]
+            }
+            all => all,
+        }
+    }
+}
+
+impl Parameter {
+    /// Whether it is a name without a type, as in an old-style definition.
+    pub(crate) fn is_bare_name(&self) -> bool {
+        self.ty.specifiers.keywords.is_empty() && self.ty.specifiers.types.is_empty()
+    }
+}
+
+impl Declarator {
+    fn is_empty(&self) -> bool {
+        self.name.is_none() && self.steps.is_empty()
+    }
+}

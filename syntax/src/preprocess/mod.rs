@@ -62,6 +62,8 @@ pub(crate) enum Note {
     Uses(MacroId),
     /// An `#include` in the file or in a header below it, and what it found.
     Includes(Include, Option<Arc<Header>>),
+    /// A directive in the file itself.
+    Directive,
     /// The expansion depends on the line number.
     ReadsLine,
 }
@@ -181,7 +183,9 @@ impl<'a> Preprocessor<'a> {
     fn directive_in_file(&mut self, hash: FileRange) {
         self.work = 0;
         let skips = self.directive(hash);
-        self.push(SyntaxKind::Directive, FileRange::new(hash.start, self.sources[0].at));
+        let range = FileRange::new(hash.start, self.sources[0].at);
+        self.notes.push((range, Note::Directive));
+        self.push(SyntaxKind::Directive, range);
         if skips {
             let start = self.sources[0].at;
             let end = self.sources[0].skip_group();

@@ -1,0 +1,83 @@
+use expect_test::expect;
+
+use super::*;
+
+#[track_caller]
+fn check(programs: &[&str]) {
+    super::check(Dialect::C, programs);
+}
+
+#[test]
+fn minic_declares_its_own_library() {
+    check(&[
+        "int getint(); int main() { int putint(int x); int a[2]; a[0] = getint(); return putint(a[0]); }",
+        "int f(int a); int «conflicting-declaration: f»(int a, int b) { return a + b; } int g() { return f(1) + f(1, 2); }",
+        "int f(int a); int «conflicting-declaration: f»() { return 0; }",
+        "void f() { int g(int); } void h() { long «conflicting-declaration: g»(int); }",
+    ]);
+}
+
+#[test]
+fn what_gcc_only_warns_about_is_a_warning() {
+    check(&[
+        "int f() { return «undeclared?: g»(1); }",
+        "«bad-declaration?: main»() { «bad-return?: return;» }",
+        "int *p = «type-mismatch?: 5»; long *q = «type-mismatch?: &p»;",
+        "int a[1] = {1, «bad-initializer?: 2»};",
+        "int old(a, b) char b; { return a + b; }",
+    ]);
+}
+
+#[test]
+fn linkage_and_tentative_definitions_follow_the_standard() {
+    check(&[
+        "int a; int a; extern int a; int a = 1; int a; static int f(void); int f(void) { extern int a; return a; }",
+        "int a = 1; int «redefined: a» = 2;",
+        "int a; static int «conflicting-declaration: a»;",
+        "extern int a[]; int a[3]; int n = sizeof a;",
+        "void f(void) { extern int a; int «redefined: a»; }",
+    ]);
+}
+
+#[test]
+fn the_four_name_spaces_are_apart() {
+    check(&[
+        "typedef int x; struct x { x x; }; int f(struct x s) { x: if (s.x) goto x; { int x = 1; return x; } }",
+        "struct s { int a; }; «conflicting-declaration: union s» u;",
+        "struct s { int a; }; int f(struct s *p) { return p->«no-such-member: b» + «bad-operand: p.a»; }",
+        "struct s; int f(struct s *p) { return p->«incomplete-type: a»; } struct s { int a; };",
+        "void f(int n) { goto «undeclared: out»; switch (n) { case 1: «duplicate-case: case 0 + 1:» ; } }",
+    ]);
+}
+
+#[test]
+fn what_is_left_out_is_named() {
+    check(&[
+        "«unsupported: double _Complex» z; int f(void) { z = 1; return 0; }",
+        "void f(void) { «unsupported: asm(\"nop\");» }",
+        "«unsupported: _Thread_local int» a; «unsupported: _Atomic(int)» b;",
+    ]);
+}
+
+#[test]
+fn formats_are_checked() {
+    let head = "int printf(const char *, ...), scanf(const char *, ...); void f(int i, long l, char *s, float x)";
+    for body in [
+        r#"printf("%5.*f %ld %% %s %c %p\n", i, x, l, s, i, s); scanf("%d %*d %f %[^]]", &i, &x, s);"#,
+        r#"printf("%d", «format?: l»);"#,
+        r#"printf(«format?: "%d %s"», i);"#,
+        r#"scanf("%d %lf", «format?: i», «format?: &x»);"#,
+    ] {
+        check(&[&format!("{head} {{ {body} }}")]);
+    }
+}
+
+#[test]
+fn layout_and_arithmetic_agree_with_gcc() {
+    let text = "struct a { char c; int b : 3; int : 0; long l : 40; short s; }; struct __attribute__((packed)) p { char c; long l; };
+        union u { char c[9]; long double d; }; struct f { int n; _Alignas(8) char c; double rest[]; };
+        enum { A = sizeof(struct a), B = __builtin_offsetof(struct a, s), P = sizeof(struct p), U = _Alignof(union u),
+            F = sizeof(struct f), S = -1 < 1u, L = -1L < 1u, H = sizeof 0x80000000, C = '\\377', W = sizeof L\"ab\",
+            G = _Generic(1.0f + 1, float: 1, default: 2), T = (signed char)200 >> 1 };";
+    expect![["A=16 B=14 P=9 U=16 F=16 S=0 L=1 H=4 C=255 W=12 G=1 T=-28"]].assert_eq(&values(Dialect::C, text));
+}
