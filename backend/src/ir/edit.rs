@@ -1,13 +1,14 @@
 //! Small changes to a function that many passes make.
 
 use std::slice;
+use std::sync::Arc;
 
 use cranelift_entity::{EntityRef, PrimaryMap};
 use glassc_hir::Target;
-use smol_str::SmolStr;
+use smol_str::{SmolStr, format_smolstr};
 
 use super::{Address, Base, BasicBlock, Block, Call, Callee, Exit, Function, Inst, Op, Operand, Origin};
-use super::{Reg, RegInfo, Type};
+use super::{Global, GlobalInfo, Reg, RegInfo, Type};
 
 impl Address {
     pub fn new(base: Base) -> Self {
@@ -154,6 +155,12 @@ impl Function {
             origin,
             inlined: Vec::new(),
         }
+    }
+
+    /// Read-only bytes that are emitted with the function, under a label that no other function uses.
+    pub(crate) fn private_constant(&mut self, bytes: Arc<[u8]>) -> Global {
+        let name = format_smolstr!(".L.data.{}.{}", self.name, self.globals.len());
+        self.globals.push(GlobalInfo { name, is_defined: true, is_read_only: true, bytes: Some(bytes) })
     }
 
     pub fn temporary(&mut self, ty: Type) -> Reg {
