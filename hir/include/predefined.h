@@ -1,1 +1,103 @@
+// The macros that every C file starts with. `__riscv_xlen` has been defined already.
+
 #define __STDC__ 1
+#define __STDC_VERSION__ 201710L
+#define __STDC_HOSTED__ 1
+#define __STDC_UTF_16__ 1
+#define __STDC_UTF_32__ 1
+#define __STDC_NO_ATOMICS__ 1
+#define __STDC_NO_COMPLEX__ 1
+#define __STDC_NO_THREADS__ 1
+
+// Fixed, so that the same text always compiles to the same code.
+#define __DATE__ "Jan  1 1970"
+#define __TIME__ "00:00:00"
+
+// The dialect of GNU C that system headers may assume.
+#define __glassc__ 1
+#define __GNUC__ 4
+#define __GNUC_MINOR__ 2
+#define __GNUC_PATCHLEVEL__ 1
+#define __GNUC_STDC_INLINE__ 1
+#define __NO_INLINE__ 1
+#define __VERSION__ "glassc"
+#define __USER_LABEL_PREFIX__
+#define __builtin_va_list __typeof__(void *)
+
+#define __ELF__ 1
+#define __linux__ 1
+#define __linux 1
+#define __gnu_linux__ 1
+#define __unix__ 1
+#define __unix 1
+#define __riscv 1
+#define __riscv_mul 1
+#define __riscv_div 1
+#define __riscv_muldiv 1
+#define __riscv_fdiv 1
+#define __riscv_fsqrt 1
+#define __riscv_flen 64
+#define __riscv_float_abi_double 1
+#define __riscv_cmodel_medany 1
+#define __ORDER_LITTLE_ENDIAN__ 1234
+#define __ORDER_BIG_ENDIAN__ 4321
+#define __ORDER_PDP_ENDIAN__ 3412
+#define __BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__
+#define __BIGGEST_ALIGNMENT__ 16
+
+#define __CHAR_BIT__ 8
+#define __CHAR_UNSIGNED__ 1
+#define __SCHAR_MAX__ 0x7f
+#define __SHRT_MAX__ 0x7fff
+#define __INT_MAX__ 0x7fffffff
+#define __LONG_LONG_MAX__ 0x7fffffffffffffffLL
+#define __WCHAR_MAX__ 0x7fffffff
+#define __WCHAR_MIN__ (-__WCHAR_MAX__ - 1)
+#define __FLT_EVAL_METHOD__ 0
+#define __SIZEOF_SHORT__ 2
+#define __SIZEOF_INT__ 4
+#define __SIZEOF_LONG_LONG__ 8
+#define __SIZEOF_FLOAT__ 4
+#define __SIZEOF_DOUBLE__ 8
+#define __SIZEOF_LONG_DOUBLE__ 16
+#define __SIZEOF_WCHAR_T__ 4
+#define __SIZEOF_POINTER__ __SIZEOF_LONG__
+#define __SIZEOF_SIZE_T__ __SIZEOF_LONG__
+#define __SIZEOF_PTRDIFF_T__ __SIZEOF_LONG__
+#define __WCHAR_TYPE__ int
+#define __WINT_TYPE__ unsigned int
+#define __CHAR16_TYPE__ unsigned short
+#define __CHAR32_TYPE__ unsigned int
+#define __INT8_TYPE__ signed char
+#define __INT16_TYPE__ short
+#define __INT32_TYPE__ int
+#define __UINT8_TYPE__ unsigned char
+#define __UINT16_TYPE__ unsigned short
+#define __UINT32_TYPE__ unsigned int
+#define __UINT64_TYPE__ unsigned __INT64_TYPE__
+#define __INTMAX_TYPE__ __INT64_TYPE__
+#define __UINTMAX_TYPE__ __UINT64_TYPE__
+#define __SIZE_TYPE__ unsigned __PTRDIFF_TYPE__
+#define __INTPTR_TYPE__ __PTRDIFF_TYPE__
+#define __UINTPTR_TYPE__ __SIZE_TYPE__
+#define __INTPTR_MAX__ __PTRDIFF_MAX__
+
+#if __riscv_xlen == 64
+#define _LP64 1
+#define __LP64__ 1
+#define __riscv_atomic 1
+#define __riscv_compressed 1
+#define __SIZEOF_LONG__ 8
+#define __LONG_MAX__ 0x7fffffffffffffffL
+#define __PTRDIFF_MAX__ 0x7fffffffffffffffL
+#define __SIZE_MAX__ 0xffffffffffffffffUL
+#define __PTRDIFF_TYPE__ long
+#define __INT64_TYPE__ long
+#else
+#define __SIZEOF_LONG__ 4
+#define __LONG_MAX__ 0x7fffffffL
+#define __PTRDIFF_MAX__ 0x7fffffff
+#define __SIZE_MAX__ 0xffffffffU
+#define __PTRDIFF_TYPE__ int
+#define __INT64_TYPE__ long long
+#endif

@@ -1,0 +1,1 @@
+#error glassc does not support complex numbers
