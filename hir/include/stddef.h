@@ -13,7 +13,7 @@
 #define offsetof(type, member) __builtin_offsetof(type, member)
 
 // A type whose alignment is as strict as that of any scalar.
-typedef struct { long long __integer; long double __real; } max_align_t;
+typedef struct { long long __integer; long double __wide; } max_align_t;
 #endif
 #endif
 
