@@ -6,7 +6,7 @@ use glassc_hir::{Code, Finding, NodeId};
 
 use super::{Flow, source};
 use crate::analysis::{live_variables, try_solve};
-use crate::ir::{Inst, Op, Reg};
+use crate::ir::{Inst, Op, Operand, Reg};
 
 pub(super) fn check(flow: &Flow<'_>, findings: &mut Vec<Finding>) {
     let (function, live) = (flow.function, live_variables(flow.function));
@@ -18,7 +18,8 @@ pub(super) fn check(flow: &Flow<'_>, findings: &mut Vec<Finding>) {
                 && let &[reg] = inst.op.defs()
                 && let Some(local) = source::local_of(function, reg)
                 && !live_after.contains(reg.index())
-                && !is_precaution(flow, inst, local)
+                && !matches!(inst.op, Op::Forget(_))
+&& flow.body[local].ty.is_scalar()
             {
                 dead.push((inst, reg, local));
             }
@@ -32,22 +33,17 @@ pub(super) fn check(flow: &Flow<'_>, findings: &mut Vec<Finding>) {
         let mut mentions = source::local_of(function, reg).into_iter().flat_map(|local| flow.source().mentions(local));
         worth_reporting[reg] &= !mentions.any(|&mention| flow.source().is_cast_to_void(mention));
     }
-    for (inst, _, local) in dead.into_iter().filter(|&(_, reg, _)| worth_reporting[reg]) {
+    for (inst, _, local) in dead.into_iter().filter(|&(inst, reg, local)| worth_reporting[reg] && !is_precaution(flow, inst, local)) {
         let message = format!("the value assigned to `{}` here is never read", flow.body[local].name);
         findings.extend(assigned_name(flow, inst, local).map(|node| Finding::new(Code::DeadStore, node, message)));
     }
 }
 
-/// `int x = 0;`, `int found = -1;` and `p = NULL;` are there in case the code around them changes.
+/// `int x = 0;`, `int found; found = -1;` and `p = NULL;` are there in case the code around them changes.
 fn is_precaution(flow: &Flow<'_>, inst: &Inst, local: LocalId) -> bool {
-    let local = &flow.body[local];
-    match inst.op {
-        Op::Copy { src, .. } if inst.origin.node == local.node => {
-            src.as_const().is_some_and(|it| matches!(it.bits, 0 | -1))
-        }
-        Op::Copy { src, .. } => local.ty.pointee().is_some() && src.as_int() == Some(0),
-        _ => matches!(inst.op, Op::Forget(_)) || !local.ty.is_scalar(),
-    }
+    let Op::Copy { src: Operand::Const(value), .. } = inst.op else { return false };
+    let is_first = flow.source().mentions(local).first().is_none_or(|&first| inst.origin.node <= flow.body[first].node);
+    (is_first && matches!(value.bits, 0 | -1)) || (flow.body[local].ty.pointee().is_some() && value.bits == 0)
 }
 
 /// A variable that nothing reads has a warning of its own, and one that is read under `if (DEBUG)` is needed there.

@@ -111,19 +111,17 @@ fn conditions(body: &Body) -> FxHashMap<NodeId, (NodeId, bool)> {
             _ => {}
         }
     }
-    for (_, expr) in body.exprs() {
-        match &expr.kind {
-            ExprKind::Logical { operands, .. } => roots.extend(operands),
-            ExprKind::Conditional(condition, ..) => roots.push(*condition),
-            _ => {}
-        }
-    }
-    let leaf = |root: ExprId| {
+    roots.extend(body.exprs().filter_map(|(_, it)| if let ExprKind::Conditional(test, ..) = it.kind { Some(test) } else { None }));
+    let mut tests = FxHashMap::default();
+    while let Some(root) = roots.pop() {
         let (mut expr, mut is_negated) = (root, false);
         while let ExprKind::Unary(UnaryOp::Not, operand) = body[expr].kind {
             (expr, is_negated) = (operand, !is_negated);
         }
-        (body[expr].node, (body[root].node, is_negated))
-    };
-    roots.into_iter().map(leaf).collect()
+        match &body[expr].kind {
+            ExprKind::Logical { operands, .. } => roots.extend(operands),
+            _ => _ = tests.insert(body[expr].node, (body[root].node, is_negated)),
+        }
+    }
+    tests
 }

@@ -107,6 +107,8 @@ fn dead_stores() {
          int initial(int n) { int x = n + 1; x = 2; return x; } // dead-store: x
          int last(int n) { put(n); n++; return 0; } // dead-store: n
          int habit(void) { int x = 0, y = -1; x = get(); y = get(); return x + y; }
+         int old_habit(void) { int x; x = 0; x = get(); return x; }
+         int reset(int x) { put(x); x = 0; x = get(); return x; } // dead-store: x
          void cleared(int *p) { fill(p); p = 0; }
          void stepped(int *p, int i) { p[i++] = 1; p[i++] = 2; }
          void never_read(void) { int x; x = get(); }
@@ -168,6 +170,7 @@ fn known_values() {
          int disabled(int n) { if (sizeof a < 4) return a[9] / 0; return n; }
          void counted(void) { for (int i = 0; i < 5; i++) put(a[i] / (i + 1)); }
          void chosen(void) { int x = 2; switch (x) { case 1: put(1); } }
+         int value(void) { int x = 2; return x == 2 && g; }
          void asserted(void) { int x = 2; if (x != 2) quit(); }
          void constant(void) { const int debug = 0; if (debug) put(1); while (1) put(2); }",
     );
