@@ -88,6 +88,13 @@ impl Route {
     pub(super) fn line_to(&mut self, end: Vector) {
         self.points.extend([self.end(), end, end]);
     }
+
+    /// Goes straight on toward `corner`, and round it into the direction `onward`.
+    pub(super) fn turn(&mut self, corner: Vector, onward: Vector, radius: f64) {
+        let back = self.end() - corner;
+        self.line_to(corner + back * (radius / back.length().max(radius)));
+        self.points.extend([corner, corner, corner + onward * radius]);
+    }
 }
 
 /// A graph that would take long to draw, and that nobody could read.

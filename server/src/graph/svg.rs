@@ -88,6 +88,13 @@ impl Graph {
             let (left, right) = (tip + way + wing, tip + way - wing);
             picture += &format!("<polygon points=\"{tip} {left} {right}\" fill=\"currentColor\"/>\n");
         }
+        if !edge.label.is_empty() {
+            let width = 0.85 * text_width(&edge.label) + 6.0;
+            let Vector { x, y } = route.label - at(width / 2.0, 6.0);
+            picture += &format!(
+                "<rect class=\"background\" x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"13\" fill=\"#ffffff\"/>\n"
+            );
+        }
         let label = "class=\"label\" fill=\"currentColor\" font-size=\"11\" text-anchor=\"middle\"";
         picture + &text(label, route.label, &edge.label) + "</g>\n"
     }

@@ -48,7 +48,13 @@ fn boxes_do_not_overlap_and_edges_join_their_own() {
     for seed in 0..40 {
         let mut rng = Rng::with_seed(seed);
         let count = rng.usize(1..9);
-        let graph = graph(&["x"; 9][..count], (0..rng.usize(..14)).map(|_| (rng.usize(..count), rng.usize(..count))));
+        let mut graph =
+            graph(&["x"; 9][..count], (0..rng.usize(..14)).map(|_| (rng.usize(..count), rng.usize(..count))));
+        graph
+            .edges
+            .iter_mut()
+            .filter(|edge| edge.to < edge.from && seed % 4 > 0)
+            .for_each(|edge| edge.kind = EdgeKind::Back);
         let sizes: Vec<_> = (0..count).map(|_| at(72.0 + 200.0 * rng.f64(), 24.0 + 100.0 * rng.f64())).collect();
         let part = &graph.parts()[0];
         for (layout, is_layered) in [(layered::layout(part, &sizes), true), (springs::layout(part, &sizes), false)] {
