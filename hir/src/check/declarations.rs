@@ -193,7 +193,8 @@ impl Checker<'_> {
             return;
         }
         let object = self.static_object(&it, id);
-        if !self.symbol(id).ty.is_error() {
+        // The initialiser may have given the symbol a length or a value.
+        if self.resolve(Namespace::Ordinary, &it.name.name) == Some(id) {
             self.bind(Namespace::Ordinary, id);
         }
         let Some(file) = &mut self.file else { return };
@@ -344,9 +345,6 @@ impl Checker<'_> {
                 _ if ty.is_arithmetic() => symbol.value = value,
                 _ if is_sysy => symbol.table.clone_from(&data),
                 _ => {}
-            }
-            if self.symbol(id).ty.is_error() && self.at_file_scope() {
-                self.bind(Namespace::Ordinary, id);
             }
         }
         data

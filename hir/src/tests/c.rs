@@ -43,7 +43,7 @@ fn linkage_and_tentative_definitions_follow_the_standard() {
 fn the_four_name_spaces_are_apart() {
     check(&[
         "typedef int x; struct x { x x; }; int f(struct x s) { x: if (s.x) goto x; { int x = 1; return x; } }",
-        "struct s { int a; }; «conflicting-declaration: union s» u;",
+        "struct s { int a; }; union «conflicting-declaration: s» u;",
         "struct s { int a; }; int f(struct s *p) { return p->«no-such-member: b» + «bad-operand: p.a»; }",
         "struct s; int f(struct s *p) { return p->«incomplete-type: a»; } struct s { int a; };",
         "void f(int n) { goto «undeclared: out»; switch (n) { case 1: «duplicate-case: case 0 + 1:» ; } }",

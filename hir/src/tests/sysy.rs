@@ -166,5 +166,16 @@ fn conversions_are_explicit() {
     let db = Database::default();
     let unit = unit(&db, Dialect::SysY, "int f(float x, int n) { return x * n + 1; }");
     let lines: Vec<_> = print_body(typeck(&db, items(&db, unit)[0])).into_iter().map(|(line, _)| line + "\n").collect();
-    expect![[r#""#]].assert_eq(&lines.concat());
+    expect![[r#"
+        int f(float x, int n)
+          return
+            convert : int
+              + : float
+                * : float
+                  x : float
+                  convert : float
+                    n : int
+                convert : float = 1.0
+                  1 : int
+    "#]].assert_eq(&lines.concat());
 }
