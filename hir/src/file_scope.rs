@@ -108,9 +108,24 @@ pub fn linkage_of<'db>(db: &'db dyn Db, unit: Unit, name: &Name) -> Option<&'db 
 
 /// The definition of a file-scope struct or union, if it precedes the end of `item`.
 #[salsa::tracked]
-pub fn record_definition<'db>(db: &'db dyn Db, item: Item<'db>, id: RecordId) -> Option<Arc<Record>> {
+pub(crate) fn record_definition<'db>(db: &'db dyn Db, item: Item<'db>, id: RecordId) -> Option<Arc<Record>> {
     let (given, record) = file_scope(db, item.unit(db)).records.get(&id)?;
     (*given <= position(db, item)).then(|| record.clone())
+}
+
+/// The definition of any struct or union that `item` can name.
+pub fn record_seen_by<'db>(db: &'db dyn Db, item: Item<'db>, id: &RecordId) -> Option<Arc<Record>> {
+    if id.is_local {
+        return crate::typeck(db, item).records.get(id).cloned();
+    }
+    file_scope(db, item.unit(db)).records.get(id).map(|(_, record)| record.clone())
+}
+
+/// Frees what has been computed for a unit whose text is now empty.
+pub fn release(db: &dyn Db, unit: Unit) {
+    // Running these again deletes the items, and with them every result that is keyed by one.
+    file_scope(db, unit);
+    positions(db, unit);
 }
 
 /// The variables that the file defines at file scope, in order.

@@ -77,7 +77,7 @@ impl Includes for Search<'_> {
 }
 
 /// Removes `.` and `..`, so that one file has one key.
-fn normalised(path: &Path) -> PathBuf {
+pub fn normalised(path: &Path) -> PathBuf {
     let mut result = PathBuf::new();
     for component in path.components() {
         if component != Component::ParentDir || result.file_name().is_none() {
@@ -87,4 +87,13 @@ fn normalised(path: &Path) -> PathBuf {
         }
     }
     result
+}
+
+/// The text of a file in the built-in folder.
+pub fn built_in_text(name: &str) -> Option<String> {
+    match name {
+        crate::library::FILE_NAME => Some(crate::library::header().text.to_string()),
+        "predefined.h" => Some(predefined::TARGET_MACROS.into()),
+        _ => BUILT_IN.get(name).map(|header| header.text.to_string()),
+    }
 }

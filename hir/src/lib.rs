@@ -33,8 +33,8 @@ pub use check::typeck;
 pub use constant::Value;
 pub use db::{Database, Db, Dialect, Options, Target, Unit, decode};
 pub use diagnostic::{Code, Diagnostic, Finding, Location, Severity};
-pub use file_scope::{declared, globals_visible_at, linkage_of, objects, record_definition};
-pub use headers::BUILT_IN_FOLDER;
+pub use file_scope::{declared, globals_visible_at, linkage_of, objects, record_seen_by, release};
+pub use headers::{BUILT_IN_FOLDER, built_in_text, normalised};
 pub use item::{
     Item, ItemId, NodeId, Place, SourceMap, function_named, functions, item_at, item_by_id, items, parse, source_map,
 };

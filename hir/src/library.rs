@@ -1,6 +1,9 @@
 //! The SysY library, which needs no declaration.
 
-use glassc_syntax::Name;
+use std::path::Path;
+use std::sync::Arc;
+
+use glassc_syntax::{Header, Name, Text};
 
 use crate::ty::{Qualifiers, Types};
 use crate::{FloatKind, IntKind, Linked, Parameter, Signature, Symbol, SymbolKind, Target, Ty};
@@ -72,6 +75,18 @@ pub const FUNCTIONS: &[Function] = {
 
 pub fn find(name: &str) -> Option<&'static Function> {
     FUNCTIONS.iter().find(|function| function.name == name)
+}
+
+pub(crate) const FILE_NAME: &str = "sysy.h";
+
+/// The library as a header for people to read.
+pub fn header() -> Header {
+    let mut text = "// The SysY library. A program calls these functions without declaring them.\n".to_owned();
+    for function in FUNCTIONS {
+        let declaration = function.symbol(Target::default()).ty.declaration(function.name);
+        text += &format!("\n// {}\n{declaration};\n", function.documentation);
+    }
+    Header { path: Path::new(crate::BUILT_IN_FOLDER).join(FILE_NAME).into(), text: Arc::new(Text::new(text)) }
 }
 
 /// Whether calls of the function pass their line number, as the contest's timer takes it.

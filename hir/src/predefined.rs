@@ -8,13 +8,15 @@ use glassc_syntax::{Header, Text};
 
 use crate::{BUILT_IN_FOLDER, Db, Dialect, Target, Unit};
 
+pub(crate) const TARGET_MACROS: &str = include_str!("../include/predefined.h");
+
 #[salsa::tracked]
 pub(crate) fn macros(db: &dyn Db, unit: Unit) -> Arc<Header> {
     let options = unit.options(db);
     let mut text = String::new();
     if options.dialect == Dialect::C {
         let bits = if options.target == Target::Rv64 { 64 } else { 32 };
-        text = format!("#define __riscv_xlen {bits}\n{}", include_str!("../include/predefined.h"));
+        text = format!("#define __riscv_xlen {bits}\n{TARGET_MACROS}");
     }
     for define in &options.defines {
         let (name, value) = define.split_once('=').unwrap_or((define, "1"));

@@ -179,7 +179,7 @@ impl Ty {
     }
 
     /// The same record type with its definition, or without it.
-    pub(crate) fn defined_as(&self, record: Option<Arc<Record>>) -> Self {
+    pub fn defined_as(&self, record: Option<Arc<Record>>) -> Self {
         let TyKind::Record(id, _) = self.kind() else { return self.clone() };
         self.changed(|data| {
             data.size = record.as_ref().map(|record| record.size);

@@ -35,6 +35,8 @@ pub struct Body {
     pub statics: Vec<Object>,
     pub(crate) exprs: Vec<Expr>,
     pub(crate) values: Vec<Value>,
+    /// The structs and unions that the function defines.
+    pub(crate) records: rustc_hash::FxHashMap<crate::RecordId, Arc<crate::Record>>,
 }
 
 #[derive(Debug, PartialEq, Eq)]

@@ -1,1 +1,18 @@
-fn main() {}
+//! The `glassc` binary: a language server, and the same compiler on the command line.
+
+mod cli;
+mod config;
+mod graph;
+mod ide;
+mod lsp;
+mod parallel;
+mod views;
+
+use std::process::ExitCode;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    parallel::with_large_stacks(cli::main)
+}

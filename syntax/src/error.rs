@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::lexer::Flaw;
+use crate::lexer::{Flaw, UNDECODABLE};
 use crate::{FileRange, Header, MacroId};
 
 /// Where a piece of the tree came from.
@@ -98,7 +98,7 @@ impl SyntaxError {
                     format!("`{found}` (U+{:04X}) only looks like `{meant}`; type `{meant}`", u32::from(found));
                 bad(span, message).with_fix(range, meant)
             }
-            Flaw::Stray(char::REPLACEMENT_CHARACTER) => {
+            Flaw::Stray(found) if UNDECODABLE.contains(&found) => {
                 bad(span, "these bytes are not UTF-8; only a comment may hold them".into())
             }
             Flaw::Stray(found) => {

@@ -3,6 +3,9 @@
 use crate::SyntaxKind::{self, *};
 use crate::{FileRange, literal};
 
+/// What stands for bytes that are not UTF-8: U+FFFD from a decoder, or U+001A where the length must be kept.
+pub(crate) const UNDECODABLE: [char; 2] = [char::REPLACEMENT_CHARACTER, '\x1a'];
+
 /// Every token of `text` as it is spelled, trivia included, with no preprocessing.
 pub fn tokenize(text: &str) -> impl Iterator<Item = (SyntaxKind, FileRange)> {
     let mut at = 0;
@@ -57,7 +60,7 @@ fn line_comment(text: &str) -> usize {
         let end = from + found;
         // A backslash after an undecodable byte is the second half of a GBK character, and continues nothing.
         match text[..end].strip_suffix('\\') {
-            Some(before) if !before.ends_with(char::REPLACEMENT_CHARACTER) => {
+            Some(before) if !before.ends_with(UNDECODABLE) => {
                 from = end - 1 + continuation(&text.as_bytes()[end - 1..]);
             }
             _ => return end,

@@ -1,6 +1,6 @@
 //! The values of integer, character and string literals.
 
-use crate::lexer::continuation;
+use crate::lexer::{UNDECODABLE, continuation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Integer {
@@ -84,7 +84,7 @@ pub fn unescape(mut body: &str, prefix: Prefix, units: &mut Vec<u32>) -> Result<
         let joint = continuation(body.as_bytes());
         body = &body[joint.max(character.len_utf8())..];
         match character {
-            char::REPLACEMENT_CHARACTER => {
+            _ if UNDECODABLE.contains(&character) => {
                 return Err("this literal has bytes that are not UTF-8; save the file as UTF-8, or use escapes".into());
             }
             '\\' if joint > 0 => {}

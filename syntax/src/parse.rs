@@ -30,6 +30,14 @@ impl Placed {
     fn file_end(&self) -> u32 {
         self.file_start + self.chunk.file_width
     }
+
+    fn macro_mentions(&self) -> impl Iterator<Item = (FileRange, MacroId, bool)> {
+        self.chunk.notes.iter().filter_map(|(range, note)| match *note {
+            Note::Defines(id) => Some((range.shifted(self.file_start), id, true)),
+            Note::Uses(id) => Some((range.shifted(self.file_start), id, false)),
+            _ => None,
+        })
+    }
 }
 
 #[derive(Debug)]
@@ -253,11 +261,12 @@ impl Parse {
 
     /// Each place in the file that names a macro, and whether it is the definition.
     pub fn macro_mentions(&self) -> impl Iterator<Item = (FileRange, MacroId, bool)> {
-        self.notes().filter_map(|(range, note)| match *note {
-            Note::Defines(id) => Some((range, id, true)),
-            Note::Uses(id) => Some((range, id, false)),
-            _ => None,
-        })
+        self.chunks.iter().flat_map(Placed::macro_mentions)
+    }
+
+    /// Those of [`Self::macro_mentions`] that lie in the chunk that holds `offset`.
+    pub fn macro_mentions_near(&self, offset: u32) -> impl Iterator<Item = (FileRange, MacroId, bool)> {
+        self.chunk_in_file(offset).macro_mentions()
     }
 
     /// The macros that are defined at the end of the chunk that holds `offset`.

@@ -19,7 +19,7 @@ pub(super) fn check(flow: &Flow<'_>, findings: &mut Vec<Finding>) {
                 && let Some(local) = source::local_of(function, reg)
                 && !live_after.contains(reg.index())
                 && !matches!(inst.op, Op::Forget(_))
-&& flow.body[local].ty.is_scalar()
+                && flow.body[local].ty.is_scalar()
             {
                 dead.push((inst, reg, local));
             }
@@ -33,7 +33,9 @@ pub(super) fn check(flow: &Flow<'_>, findings: &mut Vec<Finding>) {
         let mut mentions = source::local_of(function, reg).into_iter().flat_map(|local| flow.source().mentions(local));
         worth_reporting[reg] &= !mentions.any(|&mention| flow.source().is_cast_to_void(mention));
     }
-    for (inst, _, local) in dead.into_iter().filter(|&(inst, reg, local)| worth_reporting[reg] && !is_precaution(flow, inst, local)) {
+    for (inst, _, local) in
+        dead.into_iter().filter(|&(inst, reg, local)| worth_reporting[reg] && !is_precaution(flow, inst, local))
+    {
         let message = format!("the value assigned to `{}` here is never read", flow.body[local].name);
         findings.extend(assigned_name(flow, inst, local).map(|node| Finding::new(Code::DeadStore, node, message)));
     }

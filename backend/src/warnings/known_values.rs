@@ -111,7 +111,10 @@ fn conditions(body: &Body) -> FxHashMap<NodeId, (NodeId, bool)> {
             _ => {}
         }
     }
-    roots.extend(body.exprs().filter_map(|(_, it)| if let ExprKind::Conditional(test, ..) = it.kind { Some(test) } else { None }));
+    roots.extend(
+        body.exprs()
+            .filter_map(|(_, it)| if let ExprKind::Conditional(test, ..) = it.kind { Some(test) } else { None }),
+    );
     let mut tests = FxHashMap::default();
     while let Some(root) = roots.pop() {
         let (mut expr, mut is_negated) = (root, false);

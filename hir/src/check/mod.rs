@@ -20,7 +20,6 @@ mod static_data;
 mod types;
 
 use std::num::NonZeroU32;
-use std::sync::Arc;
 
 use glassc_syntax::Name;
 use rustc_hash::FxHashMap;
@@ -28,7 +27,7 @@ use rustc_hash::FxHashMap;
 use crate::file_scope::FileScope;
 use crate::ty::Types;
 use crate::typed::{Body, Expr, ExprId, ExprKind, Local, LocalId};
-use crate::{Code, Db, Dialect, Facts, Finding, Item, NodeId, Place, Record, RecordId, Severity, SymbolId, Ty, Value};
+use crate::{Code, Db, Dialect, Facts, Finding, Item, NodeId, Place, RecordId, Severity, SymbolId, Ty, Value};
 use crate::{item, surface, unused};
 
 /// The typed body of a function. For any other item it is empty.
@@ -72,7 +71,6 @@ struct Checker<'a> {
     file: Option<&'a mut FileScope>,
     body: Body,
     scopes: scopes::Scopes,
-    local_records: FxHashMap<RecordId, Arc<Record>>,
     /// The records whose members are being read.
     open_records: Vec<RecordId>,
     fields: FxHashMap<Place, SymbolId>,
@@ -99,7 +97,6 @@ impl<'a> Checker<'a> {
             file,
             body: Body::default(),
             scopes: scopes::Scopes::default(),
-            local_records: FxHashMap::default(),
             open_records: Vec::new(),
             fields: FxHashMap::default(),
             pending: Vec::new(),

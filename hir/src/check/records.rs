@@ -101,7 +101,7 @@ impl Checker<'_> {
         }
         match &mut self.file {
             Some(file) => _ = file.records.insert(id.clone(), (file.position(), record.clone())),
-            None => _ = self.local_records.insert(id.clone(), record.clone()),
+            None => _ = self.body.records.insert(id.clone(), record.clone()),
         }
         ty.defined_as(Some(record))
     }

@@ -3,15 +3,14 @@
 use glassc_syntax::SyntaxKind::{self, *};
 
 use super::Checker;
+use crate::file_scope::record_definition;
 use crate::surface::{
     self, Attribute, Declarator, Derivation, Operand, ParameterList, Specifiers, TypeName, TypeSpecifier,
 };
 use crate::symbol::Namespace;
 use crate::ty::Qualifiers;
 use crate::typed::{BinaryOp, ExprId, ExprKind};
-use crate::{
-    Code, FloatKind, IntKind, Length, NodeId, Parameter, Role, Signature, SymbolKind, Ty, TyKind, record_definition,
-};
+use crate::{Code, FloatKind, IntKind, Length, NodeId, Parameter, Role, Signature, SymbolKind, Ty, TyKind};
 
 /// The largest alignment that may be asked for.
 const MAX_ALIGN: i128 = 1 << 20;
@@ -351,7 +350,7 @@ impl Checker<'_> {
     pub(super) fn completed(&self, ty: &Ty) -> Ty {
         let TyKind::Record(id, None) = ty.kind() else { return ty.clone() };
         let record = match &self.file {
-            _ if id.is_local => self.local_records.get(id),
+            _ if id.is_local => self.body.records.get(id),
             Some(file) => file.records.get(id).map(|(_, record)| record),
             None => record_definition(self.db, self.item, id.clone()).as_ref(),
         };

@@ -177,5 +177,6 @@ fn conversions_are_explicit() {
                     n : int
                 convert : float = 1.0
                   1 : int
-    "#]].assert_eq(&lines.concat());
+    "#]]
+    .assert_eq(&lines.concat());
 }

@@ -2,15 +2,21 @@
 //!
 //! The command line and the language server print the same text from this code.
 
+mod answer;
 mod course;
+mod diff;
 mod flow;
 mod front;
 mod machine;
+mod render;
 
 use glassc_backend::{Level, ir};
 use glassc_hir::{Db, Item, NodeId, Unit};
 use glassc_syntax::FileRange;
 
+pub(crate) use self::answer::Answer;
+pub(crate) use self::diff::diff;
+pub(crate) use self::render::{Format, Rendered, find, function_at, function_called};
 use crate::graph::Graph;
 
 pub(crate) struct View {
@@ -51,6 +57,23 @@ pub(crate) struct Request<'db> {
     pub(crate) rounds: bool,
     /// The dataflow view whose facts are drawn on the CFG.
     pub(crate) overlay: Option<&'db str>,
+}
+
+impl<'db> Request<'db> {
+    /// The whole file, with no options.
+    pub(crate) fn new(db: &'db glassc_hir::Database, unit: Unit, level: Level) -> Self {
+        Self {
+            db,
+            unit,
+            function: None,
+            level,
+            pass: None,
+            source: false,
+            registers: None,
+            rounds: false,
+            overlay: None,
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -95,7 +118,12 @@ impl<'db> Origins<'db> {
     /// `inlined` is [`ir::Function::inlined`].
     pub(crate) fn new(db: &'db dyn Db, function: Item<'db>, inlined: &[glassc_syntax::Name]) -> Self {
         let callees = inlined.iter().map(|name| glassc_hir::function_named(db, function.unit(db), name));
-        Self { maps: std::iter::once(Some(function)).chain(callees).map(|item| Some(glassc_hir::source_map(db, item?))).collect() }
+        Self {
+            maps: std::iter::once(Some(function))
+                .chain(callees)
+                .map(|item| Some(glassc_hir::source_map(db, item?)))
+                .collect(),
+        }
     }
 
     pub(crate) fn range(&self, origin: ir::Origin) -> Option<FileRange> {

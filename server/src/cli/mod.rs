@@ -1,0 +1,91 @@
+//! The command line.
+
+mod check;
+mod compile;
+mod files;
+mod report;
+mod show;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+pub(crate) use files::{Flags, Program, find_sources, write_atomically};
+
+/// A language server for SysY and C with a glass-box RISC-V compiler inside.
+#[derive(Parser)]
+#[command(name = "glassc", version, after_help = EXIT_STATUSES)]
+enum Command {
+    /// Serve an editor on standard input and output
+    Lsp {
+        /// Accepted because editors pass it; there is no other transport
+        #[arg(long)]
+        stdio: bool,
+    },
+    /// Report errors and warnings in files or folders
+    Check(check::Args),
+    /// Compile a file to GNU assembly for RISC-V
+    Compile(compile::Args),
+    /// Show what the compiler makes of a file or of one function
+    Show(show::Args),
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+const EXIT_STATUSES: &str =
+    "The exit status is 0 for success, 1 for errors in the program, and 2 for a wrong call or an unreadable file.";
+
+/// Why a command did not succeed.
+#[derive(Debug)]
+pub(crate) enum Failure {
+    /// The program has errors, which have been printed.
+    Program,
+    /// The call is wrong, or a file cannot be read or written.
+    Usage(String),
+}
+
+impl From<crate::views::Refusal> for Failure {
+    fn from(refusal: crate::views::Refusal) -> Self {
+        match refusal {
+            crate::views::Refusal::BadRequest(message) => Self::Usage(message),
+            crate::views::Refusal::Program(message) => {
+                report::message(&message);
+                Self::Program
+            }
+        }
+    }
+}
+
+pub(crate) fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Lsp { .. } => return crate::lsp::serve(),
+        Command::Check(args) => check::run(&args),
+        Command::Compile(args) => compile::run(&args),
+        Command::Show(args) => show::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "glassc", &mut script);
+            print(&script)
+        }
+    };
+    outcome.map_or_else(Failure::exit, |()| ExitCode::SUCCESS)
+}
+
+impl Failure {
+    pub(crate) fn exit(self) -> ExitCode {
+        let Self::Usage(message) = self else { return ExitCode::from(1) };
+        report::message(&message);
+        ExitCode::from(2)
+    }
+}
+
+/// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.
+pub(crate) fn print(bytes: &[u8]) -> Result<(), Failure> {
+    let mut stdout = std::io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Failure::Usage(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}

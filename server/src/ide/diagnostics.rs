@@ -1,0 +1,41 @@
+//! A file's diagnostics: the front end's, and the warnings from each function's flow graph.
+
+use glassc_hir::{Db, Diagnostic, Item, Report, Severity};
+
+use super::File;
+use crate::parallel;
+
+/// When a parse has read more than this, enough functions are new to be worth several threads.
+const PARALLEL_BYTES: usize = 16 << 10;
+
+#[salsa::tracked]
+fn report<'db>(db: &'db dyn Db, item: Item<'db>) -> Report {
+    let has_flow = item.is_function(db) && !item.in_header(db);
+    glassc_hir::item_report(db, item, if has_flow { glassc_backend::queries::flow::warnings(db, item) } else { &[] })
+}
+
+pub(crate) fn diagnostics(file: File) -> Vec<Diagnostic> {
+    let items = glassc_hir::items(file.db, file.unit);
+    if file.parse().bytes_read() > PARALLEL_BYTES {
+        parallel::for_each(file.db, items, |db, item| _ = report(db, item));
+    }
+    let reports: Vec<_> = items.iter().map(|&item| report(file.db, item)).collect();
+    let mut all = glassc_hir::file_diagnostics(file.db, file.unit, &reports);
+    all.retain_mut(|it| file.settings.severity(it.code, it.severity).map(|severity| it.severity = severity).is_some());
+    all
+}
+
+pub(crate) fn has_errors(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+}
+
+/// Keeps the `limit` gravest, in their order, and returns how many were dropped.
+pub(crate) fn keep_gravest(diagnostics: &mut Vec<Diagnostic>, limit: usize) -> usize {
+    let dropped = diagnostics.len().saturating_sub(limit);
+    if dropped > 0 {
+        diagnostics.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.severity));
+        diagnostics.truncate(limit);
+        diagnostics.sort_by_key(|diagnostic| diagnostic.range.start);
+    }
+    dropped
+}

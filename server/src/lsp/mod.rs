@@ -1,0 +1,61 @@
+//! The language server. Only this module sees the protocol's types.
+
+mod abilities;
+mod convert;
+mod frames;
+mod handlers;
+mod library;
+mod publish;
+mod reader;
+mod views;
+mod workspace;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use abilities::Abilities;
+use rustc_hash::FxHashMap;
+use tower_lsp::{Client, LspService};
+
+use crate::config::Mistake;
+use crate::parallel::STACK_BYTES;
+
+/// `$/cancelRequest` needs a free slot beside the requests that it cancels.
+const CONCURRENT_MESSAGES: usize = 64;
+
+struct Server(Arc<Shared>);
+
+struct Shared {
+    client: Client,
+    workspace: workspace::Workspace,
+    abilities: OnceLock<Abilities>,
+    /// What the client was last told about each `glassc.toml`.
+    reported_mistakes: Mutex<FxHashMap<PathBuf, Vec<Mistake>>>,
+}
+
+impl Shared {
+    fn new(client: Client) -> Self {
+        Self { client, workspace: Default::default(), abilities: OnceLock::new(), reported_mistakes: Mutex::default() }
+    }
+
+    fn abilities(&self) -> &Abilities {
+        self.abilities.get_or_init(|| Abilities::of(&Default::default()))
+    }
+}
+
+pub(crate) fn serve() -> ExitCode {
+    let (service, socket) = LspService::build(|client| Server(Arc::new(Shared::new(client))))
+        .custom_method("glassc/view", Server::view)
+        .custom_method("glassc/views", Server::views)
+        .custom_method("glassc/options", Server::options)
+        .custom_method("glassc/libraryText", Server::library_text)
+        .finish();
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(STACK_BYTES).build();
+    let runtime = runtime.expect("the system provides a timer");
+    let server = tower_lsp::Server::new(frames::Input::start(), frames::Output, socket);
+    runtime.block_on(server.concurrency_level(CONCURRENT_MESSAGES).serve(service));
+    library::remove_temporary_files();
+    // Nothing is gained by waiting for workers or by freeing the database.
+    std::process::exit(frames::exit_status().into())
+}

@@ -1,0 +1,136 @@
+//! Runs a request on a snapshot, on another thread, so that it can be cancelled and its panic costs only itself.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use glassc_hir::Database;
+use glassc_syntax::Encoding;
+use salsa::{CancellationToken, Cancelled, Database as _};
+use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
+
+use super::Shared;
+use super::workspace::{Document, Key};
+use crate::ide::File;
+
+/// How often a request starts again because a thread that it waited for was cancelled or panicked.
+const MAX_RESTARTS: usize = 3;
+
+pub(super) struct Snapshot {
+    pub(super) db: Database,
+    pub(super) document: Document,
+    pub(super) shared: Arc<Shared>,
+}
+
+impl Snapshot {
+    pub(super) fn file(&self) -> File<'_> {
+        File { db: &self.db, unit: self.document.unit(None), settings: &self.document.settings }
+    }
+
+    pub(super) fn encoding(&self) -> Encoding {
+        self.shared.abilities().encoding
+    }
+}
+
+/// `$/cancelRequest` drops a handler's future, which does not stop its thread. This does.
+struct CancelOnDrop(CancellationToken);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
+pub(super) fn error(code: ErrorCode, message: impl Into<String>) -> Error {
+    Error { code, message: message.into().into(), data: None }
+}
+
+impl Shared {
+    /// The snapshot is taken before the first `await`, so it holds exactly the changes sent before the request.
+    /// A change to another document only makes the work start again.
+    pub(super) async fn read<T: Send + 'static>(
+        self: &Arc<Self>,
+        key: &Key,
+        work: impl Fn(&Snapshot) -> T + Send + Sync + 'static,
+    ) -> Result<T> {
+        let first =
+            self.workspace.document(key).ok_or_else(|| error(ErrorCode::InvalidParams, "the document is not open"))?;
+        let (work, mut restarts) = (Arc::new(work), 0);
+        while let Some(document) = self.workspace.document(key).filter(|now| Arc::ptr_eq(&now.text, &first.text)) {
+            let (snapshot, work) =
+                (Snapshot { db: self.workspace.snapshot(), document, shared: self.clone() }, work.clone());
+            let _guard = CancelOnDrop(snapshot.db.cancellation_token());
+            let outcome = tokio::task::spawn_blocking(move || catch_unwind(AssertUnwindSafe(|| work(&snapshot)))).await;
+            let Ok(outcome) = outcome else { break };
+            match outcome.map_err(|panic| panic.downcast::<Cancelled>().map(|reason| *reason)) {
+                Ok(answer) => return Ok(answer),
+                Err(Ok(Cancelled::PendingWrite)) => {}
+                Err(Ok(_)) if restarts < MAX_RESTARTS => restarts += 1,
+                Err(_) => {
+                    return Err(error(ErrorCode::InternalError, "glassc met a bug of its own; its log has the details"));
+                }
+            }
+        }
+        Err(Error::content_modified())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Url};
+
+    use super::*;
+
+    fn run(story: impl AsyncFnOnce(Arc<Shared>, Key)) {
+        let mut shared = None;
+        tower_lsp::LspService::new(|client| super::super::Server(shared.insert(Arc::new(Shared::new(client))).clone()));
+        let (shared, uri) = (shared.unwrap(), Url::parse("untitled:a").unwrap());
+        shared.workspace.open(TextDocumentItem::new(uri.clone(), "sysy".into(), 1, "int a;".into()));
+        tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(story(shared, Key::of(&uri)));
+    }
+
+    /// Work that ends only when it is cancelled.
+    fn endless(snapshot: &Snapshot) {
+        loop {
+            snapshot.db.unwind_if_revision_cancelled();
+            std::thread::yield_now();
+        }
+    }
+
+    #[test]
+    fn a_panic_costs_one_request() {
+        run(async |shared, key| {
+            assert_eq!(
+                shared.read(&key, |_| panic!("a bug")).await.map_err(|error| error.code),
+                Err::<(), _>(ErrorCode::InternalError)
+            );
+            assert_eq!(shared.read(&key, |snapshot| snapshot.file().text().len()).await, Ok(6));
+        });
+    }
+
+    #[test]
+    fn an_edit_cancels_work_on_the_old_text() {
+        run(async |shared, key| {
+            let request = tokio::spawn({
+                let (shared, key) = (shared.clone(), key.clone());
+                async move { shared.read(&key, endless).await }
+            });
+            tokio::task::yield_now().await;
+            let change = TextDocumentContentChangeEvent { range: None, range_length: None, text: "int b;".into() };
+            shared.workspace.change(&key, 2, vec![change], Encoding::Utf16);
+            assert_eq!(request.await.unwrap().unwrap_err().code, ErrorCode::ContentModified);
+        });
+    }
+
+    #[test]
+    fn a_dropped_request_stops_its_thread() {
+        run(async |shared, key| {
+            let (alive, ended) = std::sync::mpsc::channel::<()>();
+            let request =
+                tokio::spawn(async move { shared.read(&key, move |snapshot| (&alive, endless(snapshot)).1).await });
+            tokio::task::yield_now().await;
+            request.abort();
+            assert!(request.await.unwrap_err().is_cancelled());
+            assert!(ended.recv().is_err());
+        });
+    }
+}

@@ -1,0 +1,160 @@
+//! `glassc/view` and the requests and commands around it.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tower_lsp::jsonrpc::{ErrorCode, Result};
+use tower_lsp::lsp_types::*;
+
+use super::reader::{Snapshot, error};
+use super::workspace::Key;
+use super::{Server, library};
+use crate::config::{DialectName, Opt, TargetName};
+use crate::views::{self, Answer, Format, Line, Refusal, Request};
+
+/// The commands that show a view, with their titles and views.
+pub(super) const COMMANDS: [(&str, &str, &str); 2] =
+    [("glassc.showAssembly", "Show assembly", "asm"), ("glassc.showCfg", "Show CFG", "cfg")];
+
+#[derive(Clone, Copy, Default, Deserialize)]
+struct Variant {
+    opt: Option<Opt>,
+    target: Option<TargetName>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct ViewParams {
+    text_document: TextDocumentIdentifier,
+    #[serde(default)]
+    view: String,
+    position: Option<Position>,
+    function: Option<String>,
+    #[serde(flatten)]
+    variant: Variant,
+    pass: Option<String>,
+    format: Option<Format>,
+    source: Option<bool>,
+    registers: Option<u8>,
+    rounds: Option<bool>,
+    overlay: Option<String>,
+    compare: Option<Variant>,
+    against: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct DocumentParams {
+    text_document: TextDocumentIdentifier,
+}
+
+impl ViewParams {
+    fn request<'s>(&'s self, snapshot: &'s Snapshot, variant: Variant) -> std::result::Result<Request<'s>, Refusal> {
+        let (db, unit) = (&snapshot.db, snapshot.document.unit(variant.target.or(self.variant.target).map(Into::into)));
+        let level = variant.opt.or(self.variant.opt).map_or(snapshot.document.settings.level(), |opt| opt.0);
+        let function = match &self.function {
+            Some(name) => Some(views::function_called(db, unit, name)?),
+            None => self.position.and_then(|position| views::function_at(db, unit, snapshot.offset(position))),
+        };
+        let (source, rounds) = (self.source.unwrap_or_default(), self.rounds.unwrap_or_default());
+        Ok(Request {
+            function,
+            pass: self.pass.as_deref(),
+            source,
+            registers: self.registers,
+            rounds,
+            overlay: self.overlay.as_deref(),
+            ..Request::new(db, unit, level)
+        })
+    }
+
+    fn answer(&self, snapshot: &Snapshot) -> std::result::Result<Answer, Refusal> {
+        let (view, request) = (views::find(&self.view)?, self.request(snapshot, Variant::default())?);
+        let rendered = view.render(&request, self.format.unwrap_or_default()).and_then(|new| {
+            match (self.compare, &self.against) {
+                (Some(variant), _) => {
+                    Ok(views::diff(&view.render(&self.request(snapshot, variant)?, Format::Text)?.lines, new))
+                }
+                (_, Some(old)) => Ok(views::diff(
+                    &old.lines().map(|text| Line { text: text.into(), source: None }).collect::<Vec<_>>(),
+                    new,
+                )),
+                _ => Ok(new),
+            }
+        });
+        let outcome = match rendered {
+            Err(Refusal::Program(problem)) => Err(problem),
+            other => Ok(other?),
+        };
+        let mut answer = Answer::new(view, &request, outcome, snapshot.encoding());
+        answer.version = Some(snapshot.document.version);
+        Ok(answer)
+    }
+}
+
+impl Server {
+    pub(super) async fn view(&self, params: ViewParams) -> Result<Answer> {
+        let answer = self.0.read(&Key::of(&params.text_document.uri), move |snapshot| params.answer(snapshot)).await?;
+        answer.map_err(|(Refusal::BadRequest(message) | Refusal::Program(message))| {
+            error(ErrorCode::InvalidParams, message)
+        })
+    }
+
+    pub(super) async fn views(&self) -> Result<Value> {
+        Ok(views::all().map(|view| json!({ "name": view.name, "title": view.title, "graph": view.is_graph })).collect())
+    }
+
+    pub(super) async fn options(&self, params: DocumentParams) -> Result<Value> {
+        let options = |snapshot: &Snapshot| {
+            let options = snapshot.file().unit.options(&snapshot.db);
+            let dialect = if options.dialect == glassc_hir::Dialect::C { DialectName::C } else { DialectName::Sysy };
+            json!({ "opt": Opt(snapshot.document.settings.level()), "target": TargetName::from(options.target), "dialect": dialect })
+        };
+        self.0.read(&Key::of(&params.text_document.uri), options).await
+    }
+
+    pub(super) async fn library_text(&self, params: TextDocumentIdentifier) -> Result<Value> {
+        let text = library::text(&params.uri)
+            .ok_or_else(|| error(ErrorCode::InvalidParams, "there is no such built-in file"))?;
+        Ok(json!({ "text": text }))
+    }
+
+    /// Serves a client that knows nothing of glassc: the view opens as a file.
+    pub(super) async fn show(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
+        let invalid = |message: String| error(ErrorCode::InvalidParams, message);
+        let (.., view) = COMMANDS
+            .iter()
+            .find(|(name, ..)| *name == params.command)
+            .ok_or_else(|| invalid(format!("there is no command `{}`", params.command)))?;
+        let argument = match &params.arguments[..] {
+            [uri @ Value::String(_), rest @ ..] => json!({ "textDocument": { "uri": uri }, "position": rest.first() }),
+            arguments => arguments.first().cloned().unwrap_or_default(),
+        };
+        let request = ViewParams::deserialize(argument)
+            .map_err(|error| invalid(format!("the argument is `{{textDocument, position?}}`: {error}")))?;
+        let stem = Key::of(&request.text_document.uri)
+            .path()
+            .and_then(Path::file_stem)
+            .unwrap_or("untitled".as_ref())
+            .to_owned();
+        let answer = self.view(ViewParams { view: (*view).into(), ..request }).await?;
+        let name = format!("{}.{}", stem.display(), if *view == "asm" { "s" } else { "cfg.txt" });
+        if let Some(uri) =
+            self.0.abilities().shows_documents.then(|| library::temporary_file(name.as_ref(), &answer.text)).flatten()
+        {
+            let client = self.0.client.clone();
+            tokio::spawn(async move {
+                client
+                    .show_document(ShowDocumentParams {
+                        uri,
+                        external: Some(false),
+                        take_focus: Some(true),
+                        selection: None,
+                    })
+                    .await
+            });
+        }
+        Ok(serde_json::to_value(answer).ok())
+    }
+}
