@@ -1,1 +1,5 @@
-//! End-to-end tests of the binary.
+//! End-to-end tests of the `glassc` binary.
+
+mod cli;
+mod protocol;
+mod support;

@@ -1,0 +1,227 @@
+//! A small client of the language server.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tower_lsp::lsp_types::Url;
+
+use super::{Folder, GLASSC};
+
+/// Only a test that fails waits this long.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+pub(crate) struct Client {
+    pub(crate) folder: Folder,
+    /// The answer to `initialize`.
+    pub(crate) capabilities: Value,
+    server: Child,
+    incoming: Receiver<Value>,
+    /// Messages that have arrived, and that nothing has waited for yet.
+    unread: Vec<Value>,
+    last_id: u32,
+}
+
+/// An open document. Positions are UTF-16.
+#[derive(Clone)]
+pub(crate) struct Document {
+    pub(crate) uri: String,
+    pub(crate) text: String,
+    pub(crate) version: i32,
+}
+
+impl Document {
+    /// The position of `|` in `marked`, whose other text must occur in the document; without a `|`, its start.
+    #[track_caller]
+    pub(crate) fn position(&self, marked: &str) -> Value {
+        let (before, after) = marked.split_once('|').unwrap_or(("", marked));
+        let found = self.text.find(&[before, after].concat()).unwrap_or_else(|| panic!("no `{marked}` in the text"));
+        self.position_of(found + before.len())
+    }
+
+    pub(crate) fn position_of(&self, offset: usize) -> Value {
+        let lines: Vec<_> = self.text[..offset].split('\n').collect();
+        json!({ "line": lines.len() - 1, "character": lines[lines.len() - 1].encode_utf16().count() })
+    }
+
+    #[track_caller]
+    pub(crate) fn offset(&self, position: &Value) -> usize {
+        let [line, character] = ["line", "character"].map(|field| position[field].as_u64().unwrap() as usize);
+        let start: usize = self.text.split_inclusive('\n').take(line).map(str::len).sum();
+        let units: Vec<_> = self.text[start..].encode_utf16().take(character).collect();
+        start + String::from_utf16(&units).unwrap().len()
+    }
+
+    /// The text in a range of the protocol.
+    pub(crate) fn slice(&self, range: &Value) -> &str {
+        &self.text[self.offset(&range["start"])..self.offset(&range["end"])]
+    }
+
+    /// The text after a list of `TextEdit`s.
+    pub(crate) fn edited(&self, edits: &Value) -> String {
+        let mut edits: Vec<_> = edits.as_array().unwrap().iter().collect();
+        edits.sort_by_key(|edit| self.offset(&edit["range"]["start"]));
+        edits.into_iter().rfold(self.text.clone(), |mut text, edit| {
+            let [start, end] = ["start", "end"].map(|side| self.offset(&edit["range"][side]));
+            text.replace_range(start..end, edit["newText"].as_str().unwrap());
+            text
+        })
+    }
+
+    /// The parameters of a request about the whole document.
+    pub(crate) fn whole(&self) -> Value {
+        let range = json!({ "start": self.position_of(0), "end": self.position_of(self.text.len()) });
+        json!({ "textDocument": { "uri": self.uri }, "range": range })
+    }
+
+    /// The parameters of a request at [`Self::position`].
+    #[track_caller]
+    pub(crate) fn at(&self, marked: &str) -> Value {
+        json!({ "textDocument": { "uri": self.uri }, "position": self.position(marked) })
+    }
+}
+
+/// One JSON object with the fields of both.
+pub(crate) fn with(mut object: Value, more: Value) -> Value {
+    object.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    object
+}
+
+fn read_frame(output: &mut impl BufRead) -> Option<Value> {
+    let headers: Vec<_> = output.lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    let length = headers.iter().find_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok())?;
+    serde_json::from_reader(output.take(length)).ok()
+}
+
+impl Client {
+    /// A server whose workspace holds these files.
+    pub(crate) fn start(files: &[(&str, &str)]) -> Self {
+        Self::start_with(files, json!({}))
+    }
+
+    /// `parameters` are added to those of `initialize`.
+    pub(crate) fn start_with(files: &[(&str, &str)], parameters: Value) -> Self {
+        let folder = Folder::with(files);
+        let mut server =
+            folder.command(GLASSC).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (mut output, (sender, incoming)) = (BufReader::new(server.stdout.take().unwrap()), channel());
+        std::thread::spawn(move || std::iter::from_fn(|| read_frame(&mut output)).all(|it| sender.send(it).is_ok()));
+        let mut this = Self { folder, capabilities: Value::Null, server, incoming, unread: Vec::new(), last_id: 0 };
+        let defaults = json!({ "capabilities": {}, "rootUri": this.uri("") });
+        this.capabilities = this.request("initialize", with(defaults, parameters))["capabilities"].take();
+        this.notify("initialized", json!({}));
+        this
+    }
+
+    pub(crate) fn uri(&self, name: &str) -> String {
+        Url::from_file_path(self.folder.path(name)).unwrap().into()
+    }
+
+    pub(crate) fn send_bytes(&mut self, bytes: &[u8]) {
+        self.server.stdin.as_mut().unwrap().write_all(bytes).unwrap();
+    }
+
+    pub(crate) fn send_body(&mut self, body: &[u8]) {
+        self.send_bytes(&[format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(), body].concat());
+    }
+
+    fn send(&mut self, message: Value) {
+        self.send_body(with(message, json!({ "jsonrpc": "2.0" })).to_string().as_bytes());
+    }
+
+    pub(crate) fn notify(&mut self, method: &str, params: Value) {
+        self.send(json!({ "method": method, "params": params }));
+    }
+
+    /// The first message that `is_wanted`. Each request of the server's is answered with `null`.
+    #[track_caller]
+    pub(crate) fn wait_for(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
+        loop {
+            if let Some(position) = self.unread.iter().position(&is_wanted) {
+                return self.unread.remove(position);
+            }
+            let message = self.incoming.recv_timeout(PATIENCE).unwrap_or_else(|why| panic!("{why}: {:?}", self.unread));
+            if message.get("method").is_some() && message.get("id").is_some() {
+                self.send(json!({ "id": message["id"], "result": null }));
+            }
+            self.unread.push(message);
+        }
+    }
+
+    /// Sends a request, and gives its id without waiting.
+    pub(crate) fn ask(&mut self, method: &str, params: Value) -> u32 {
+        self.last_id += 1;
+        self.send(json!({ "id": self.last_id, "method": method, "params": params }));
+        self.last_id
+    }
+
+    /// The result or the error of a request.
+    #[track_caller]
+    pub(crate) fn answer(&mut self, id: u32) -> Result<Value, Value> {
+        let mut answer = self.wait_for(|message| message["id"] == id && message.get("method").is_none());
+        answer.get("error").cloned().map_or(Ok(answer["result"].take()), Err)
+    }
+
+    #[track_caller]
+    pub(crate) fn try_request(&mut self, method: &str, params: Value) -> Result<Value, Value> {
+        let id = self.ask(method, params);
+        self.answer(id)
+    }
+
+    #[track_caller]
+    pub(crate) fn request(&mut self, method: &str, params: Value) -> Value {
+        self.try_request(method, params).unwrap()
+    }
+
+    /// Opens a file of the workspace with this text. It need not be on disk.
+    pub(crate) fn open(&mut self, name: &str, text: &str) -> Document {
+        self.open_uri(&self.uri(name), if name.ends_with(".sy") { "sysy" } else { "c" }, text)
+    }
+
+    pub(crate) fn open_uri(&mut self, uri: &str, language: &str, text: &str) -> Document {
+        let item = json!({ "uri": uri, "languageId": language, "version": 1, "text": text });
+        self.notify("textDocument/didOpen", json!({ "textDocument": item }));
+        Document { uri: uri.into(), text: text.into(), version: 1 }
+    }
+
+    /// Replaces the first `old` in the document.
+    #[track_caller]
+    pub(crate) fn replace(&mut self, document: &mut Document, old: &str, new: &str) {
+        let start = document.text.find(old).unwrap();
+        let range = json!({ "start": document.position_of(start), "end": document.position_of(start + old.len()) });
+        document.text.replace_range(start..start + old.len(), new);
+        document.version += 1;
+        let id = json!({ "uri": document.uri, "version": document.version });
+        let changes = json!([{ "range": range, "text": new }]);
+        self.notify("textDocument/didChange", json!({ "textDocument": id, "contentChanges": changes }));
+    }
+
+    /// The next diagnostics that are published for the document's present version.
+    #[track_caller]
+    pub(crate) fn diagnostics(&mut self, document: &Document) -> Vec<Value> {
+        let is_ours = |params: &Value| params["uri"] == document.uri && params["version"] == document.version;
+        let message = self.wait_for(|it| it["method"] == "textDocument/publishDiagnostics" && is_ours(&it["params"]));
+        message["params"]["diagnostics"].as_array().unwrap().clone()
+    }
+
+    /// [`Self::diagnostics`], each as its code and the text that it marks.
+    #[track_caller]
+    pub(crate) fn marks(&mut self, document: &Document) -> Vec<String> {
+        let mark = |it: &Value| format!("{}: {}", it["code"].as_str().unwrap(), document.slice(&it["range"]));
+        self.diagnostics(document).iter().map(mark).collect()
+    }
+
+    pub(crate) fn exit_status(&mut self) -> Option<i32> {
+        self.server.wait().unwrap().code()
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        // At the end of its input the server removes its temporary files and ends.
+        self.server.stdin.take();
+        _ = self.server.wait();
+    }
+}
