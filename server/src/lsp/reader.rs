@@ -66,7 +66,10 @@ impl Shared {
                 Err(Ok(Cancelled::PendingWrite)) => {}
                 Err(Ok(_)) if restarts < MAX_RESTARTS => restarts += 1,
                 Err(_) => {
-                    return Err(error(ErrorCode::InternalError, "glassc met a bug of its own; its log has the details"));
+                    return Err(error(
+                        ErrorCode::InternalError,
+                        "glassc met a bug of its own; its log has the details",
+                    ));
                 }
             }
         }
