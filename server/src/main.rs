@@ -6,6 +6,7 @@ mod graph;
 mod ide;
 mod lsp;
 mod parallel;
+mod run;
 mod views;
 
 use std::process::ExitCode;

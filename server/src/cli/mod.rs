@@ -4,7 +4,9 @@ mod check;
 mod compile;
 mod files;
 mod report;
+mod run;
 mod show;
+mod test;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -28,6 +30,13 @@ enum Command {
     Compile(compile::Args),
     /// Show what the compiler makes of a file or of one function
     Show(show::Args),
+    /// Run a program on the built-in interpreter, which catches faults
+    Run(run::Args),
+    /// Run programs against the .in and .out files beside them
+    Test(test::Args),
+    /// Run what the language server prepared for an editor
+    #[command(hide = true)]
+    RunJob { folder: std::path::PathBuf },
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -62,6 +71,9 @@ pub(crate) fn main() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Compile(args) => compile::run(&args),
         Command::Show(args) => show::run(&args),
+        Command::Run(args) => return run::run(&args).unwrap_or_else(Failure::exit),
+        Command::RunJob { folder } => return run::job(&folder).unwrap_or_else(Failure::exit),
+        Command::Test(args) => test::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "glassc", &mut script);

@@ -91,6 +91,7 @@ impl LanguageServer for Server {
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
         let key = Key::of(&params.text_document.uri);
         let is_included = self.0.workspace.close(&key);
+        self.0.jobs.remove(&key);
         self.0.publish_change(key, is_included);
         self.0.client.publish_diagnostics(params.text_document.uri, Vec::new(), None).await;
     }

@@ -7,6 +7,7 @@ mod handlers;
 mod library;
 mod publish;
 mod reader;
+mod run;
 mod views;
 mod workspace;
 
@@ -15,11 +16,13 @@ use std::process::ExitCode;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use abilities::Abilities;
+use dashmap::DashMap;
 use rustc_hash::FxHashMap;
 use tower_lsp::{Client, LspService};
 
 use crate::config::Mistake;
 use crate::parallel::STACK_BYTES;
+use crate::run::Job;
 
 /// `$/cancelRequest` needs a free slot beside the requests that it cancels.
 const CONCURRENT_MESSAGES: usize = 64;
@@ -32,11 +35,19 @@ struct Shared {
     abilities: OnceLock<Abilities>,
     /// What the client was last told about each `glassc.toml`.
     reported_mistakes: Mutex<FxHashMap<PathBuf, Vec<Mistake>>>,
+    /// The last run that each document has asked for.
+    jobs: DashMap<workspace::Key, Job>,
 }
 
 impl Shared {
     fn new(client: Client) -> Self {
-        Self { client, workspace: Default::default(), abilities: OnceLock::new(), reported_mistakes: Mutex::default() }
+        Self {
+            client,
+            workspace: Default::default(),
+            abilities: OnceLock::new(),
+            reported_mistakes: Mutex::default(),
+            jobs: DashMap::new(),
+        }
     }
 
     fn abilities(&self) -> &Abilities {
@@ -50,12 +61,16 @@ pub(crate) fn serve() -> ExitCode {
         .custom_method("glassc/views", Server::views)
         .custom_method("glassc/options", Server::options)
         .custom_method("glassc/libraryText", Server::library_text)
+        .custom_method("glassc/run", Server::run)
+        .custom_method("glassc/runFinished", Server::run_finished)
         .finish();
+    let shared = service.inner().0.clone();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(STACK_BYTES).build();
     let runtime = runtime.expect("the system provides a timer");
     let server = tower_lsp::Server::new(frames::Input::start(), frames::Output, socket);
     runtime.block_on(server.concurrency_level(CONCURRENT_MESSAGES).serve(service));
     library::remove_temporary_files();
+    shared.jobs.clear();
     // Nothing is gained by waiting for workers or by freeing the database.
     std::process::exit(frames::exit_status().into())
 }

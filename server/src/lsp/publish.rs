@@ -18,27 +18,29 @@ const POLL_INTERVAL: Duration = Duration::from_secs(2);
 
 impl Shared {
     pub(super) fn publish(self: &Arc<Self>, key: Key) {
-        let shared = self.clone();
-        tokio::spawn(async move {
-            let outcome = shared.read(&key, |snapshot| {
-                let mut found = diagnostics(snapshot.file());
-                keep_gravest(&mut found, MAX_PUBLISHED);
-                (snapshot.document.clone(), found.iter().map(|it| snapshot.diagnostic(it)).collect())
-            });
-            match (outcome.await, shared.workspace.document(&key)) {
-                // A result that an edit overtook must not follow the newer one.
-                (Ok((then, found)), Some(now))
-                    if Arc::ptr_eq(&then.text, &now.text) && then.settings == now.settings =>
-                {
-                    shared.client.publish_diagnostics(now.uri, found, Some(now.version)).await;
-                }
-                (Err(error), Some(now)) if error.code == ErrorCode::InternalError => {
-                    let found = vec![Diagnostic::new_simple(Range::default(), error.message.into())];
-                    shared.client.publish_diagnostics(now.uri, found, Some(now.version)).await;
-                }
-                _ => {}
-            }
+        tokio::spawn(self.clone().push_diagnostics(key));
+    }
+
+    pub(super) async fn push_diagnostics(self: Arc<Self>, key: Key) {
+        let outcome = self.read(&key, |snapshot| {
+            let mut found = diagnostics(snapshot.file());
+            keep_gravest(&mut found, MAX_PUBLISHED);
+            (snapshot.document.clone(), found.iter().map(|it| snapshot.diagnostic(it)).collect::<Vec<_>>())
         });
+        match (outcome.await, self.workspace.document(&key)) {
+            // A result that an edit overtook must not follow the newer one.
+            (Ok((then, mut found)), Some(now))
+                if Arc::ptr_eq(&then.text, &now.text) && then.settings == now.settings =>
+            {
+                found.extend(self.faults(&now));
+                self.client.publish_diagnostics(now.uri, found, Some(now.version)).await;
+            }
+            (Err(error), Some(now)) if error.code == ErrorCode::InternalError => {
+                let found = vec![Diagnostic::new_simple(Range::default(), error.message.into())];
+                self.client.publish_diagnostics(now.uri, found, Some(now.version)).await;
+            }
+            _ => {}
+        }
     }
 
     /// After a change to one document, which others may include.

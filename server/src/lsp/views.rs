@@ -65,6 +65,7 @@ impl ViewParams {
             registers: self.registers,
             rounds,
             overlay: self.overlay.as_deref(),
+            profile: snapshot.document.profile.as_deref(),
             ..Request::new(db, unit, level)
         })
     }

@@ -14,6 +14,7 @@ use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Url
 
 use super::convert;
 use crate::config::{Project, Settings};
+use crate::run::Profile;
 
 /// Editors spell one path in several ways, so a file is known by its decoded path.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -51,6 +52,8 @@ pub(super) struct Document {
     language: String,
     pub(super) text: Arc<Text>,
     pub(super) settings: Arc<Settings>,
+    /// From the last run of this very text.
+    pub(super) profile: Option<Arc<Profile>>,
     /// One for each target, since a view may ask for either. An unused one costs nothing.
     units: [Unit; 2],
 }
@@ -114,6 +117,7 @@ impl Workspace {
             language: item.language_id,
             text,
             settings: Arc::default(),
+            profile: None,
             units,
         };
         let is_included = inner.store_text(&key, &document);
@@ -135,7 +139,7 @@ impl Workspace {
                 None => Text::new(change.text),
             });
         }
-        document.version = version;
+        (document.version, document.profile) = (version, None);
         let is_included = self.inner().store_text(key, &document);
         self.documents.insert(key.clone(), document);
         is_included

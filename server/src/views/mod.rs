@@ -57,6 +57,8 @@ pub(crate) struct Request<'db> {
     pub(crate) rounds: bool,
     /// The dataflow view whose facts are drawn on the CFG.
     pub(crate) overlay: Option<&'db str>,
+    /// The counts of a run, to draw on the CFG.
+    pub(crate) profile: Option<&'db crate::run::Profile>,
 }
 
 impl<'db> Request<'db> {
@@ -72,6 +74,7 @@ impl<'db> Request<'db> {
             registers: None,
             rounds: false,
             overlay: None,
+            profile: None,
         }
     }
 }

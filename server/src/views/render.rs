@@ -114,11 +114,22 @@ impl View {
         request: &Request,
         render: for<'db> fn(&Request<'db>, Item<'db>) -> Result<Output, Refusal>,
     ) -> Result<Output, Refusal> {
-        let &Request { db, unit, level, pass, source, registers, rounds, overlay, .. } = request;
+        let &Request { db, unit, level, pass, source, registers, rounds, overlay, profile, .. } = request;
         let functions: Vec<_> = glassc_hir::functions(db, unit).filter(|function| !function.in_header(db)).collect();
         let parts = parallel::for_each(db, &functions, |db, function| {
             render(
-                &Request { db, unit, function: Some(function), level, pass, source, registers, rounds, overlay },
+                &Request {
+                    db,
+                    unit,
+                    function: Some(function),
+                    level,
+                    pass,
+                    source,
+                    registers,
+                    rounds,
+                    overlay,
+                    profile,
+                },
                 function,
             )
         });

@@ -1,5 +1,6 @@
 //! The control-flow graph, as boxes for a terminal and as a graph to draw, with or without dataflow facts.
 
+use glassc_backend::Level;
 use glassc_backend::analysis::{Cfg, Dominators, Loops};
 use glassc_backend::ir::{Block, Exit, Function, Names};
 use glassc_hir::Item;
@@ -11,6 +12,7 @@ use super::facts::Facts;
 use super::sets::{SetWriter, column_width, padded};
 use super::subject::{Stage, Subject};
 use crate::graph::{Edge, EdgeKind, Graph, Node, Tint};
+use crate::run::Profile;
 use crate::views::{Line, Output, Refusal, Request};
 
 /// A set is wrapped to about this many columns.
@@ -39,6 +41,7 @@ pub(super) enum Detail {
 pub(super) struct BlockText {
     title: String,
     loop_depth: u32,
+    heat: Option<Tint>,
     is_reached: bool,
     pub(super) above: Vec<String>,
     pub(super) code: Vec<Line>,
@@ -51,7 +54,10 @@ pub(super) fn show<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Outpu
     let subject = Subject::new(request, item, Stage::Optimised)?;
     let drawing = Drawing::new(&subject);
     let facts = overlay.map(|problem| problem.facts(request, &drawing));
-    let blocks = drawing.blocks(facts.as_ref().map(|facts| (facts, Detail::InAndOut)));
+    let mut blocks = drawing.blocks(facts.as_ref().map(|facts| (facts, Detail::InAndOut)));
+    if let Some(profile) = request.profile {
+        add_heat(&mut blocks, profile, request.pass.map_or(request.level == Level::O0, |pass| pass == "lower"));
+    }
 
     let mut output = Output { lines: vec![subject.heading(drawing.caption(overlay))], graph: None };
     let mut starts = Vec::new();
@@ -63,6 +69,20 @@ pub(super) fn show<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Outpu
     drawing.sets.explain_cuts(&mut output);
     output.graph = Some(drawing.graph(overlay, blocks, starts));
     Ok(output)
+}
+
+/// Adds a run's count to each title, and a tint on a logarithmic scale. The run counted the source, so the counts
+/// are only estimates once the optimiser has moved and copied code.
+fn add_heat(blocks: &mut [BlockText], profile: &Profile, is_exact: bool) {
+    let counts: Vec<_> =
+        blocks.iter().map(|block| profile.count(block.code.iter().filter_map(|line| line.source))).collect();
+    let level = |count: u64| (count as f64).ln_1p();
+    let hottest = level(counts.iter().flatten().copied().fold(1, u64::max));
+    for (block, count) in blocks.iter_mut().zip(counts) {
+        let Some(count) = count else { continue };
+        block.title += &format!(" {}{}", if is_exact { "" } else { "≈" }, Profile::label(count));
+        block.heat = Some(if count == 0 { Tint::Excluded } else { Tint::Heat((100.0 * level(count) / hottest) as u8) });
+    }
 }
 
 impl<'a> Drawing<'a> {
@@ -87,6 +107,7 @@ impl<'a> Drawing<'a> {
             let mut text = BlockText {
                 title,
                 loop_depth: loops.depth(block),
+                heat: None,
                 is_reached: self.cfg.is_reachable(block),
                 above: Vec::new(),
                 code: self.subject.code(&self.names, block),
@@ -178,7 +199,7 @@ impl<'a> Drawing<'a> {
                 _ if !block.is_reached => Some(Tint::Excluded),
                 depth => (depth > 0).then_some(Tint::Loop(depth)),
             };
-            graph.nodes.push(Node { id: id.to_string(), line, source, rows, facts, tint });
+            graph.nodes.push(Node { id: id.to_string(), line, source, rows, facts, tint: block.heat.or(tint) });
             graph.edges.append(&mut block.edges);
         }
         graph

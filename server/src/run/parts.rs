@@ -1,0 +1,43 @@
+//! A whole file's functions and variables, as the interpreter and the course formats take them.
+
+use glassc_backend::ir::{Function, Origin};
+use glassc_hir::typed::Object;
+use glassc_hir::{Db, Item, SourceMap, Unit, functions, objects, source_map, typeck};
+use glassc_syntax::Span;
+
+pub(crate) struct Parts<'db> {
+    /// The functions that have no errors. `functions` and `maps` are in the same order.
+    pub(crate) items: Vec<Item<'db>>,
+    pub(crate) functions: Vec<&'db Function>,
+    pub(crate) objects: Vec<&'db Object>,
+    db: &'db dyn Db,
+    maps: Vec<SourceMap<'db>>,
+}
+
+impl<'db> Parts<'db> {
+    /// `lowered` is a query for IR in which nothing is inlined.
+    pub(crate) fn gather(
+        db: &'db dyn Db,
+        unit: Unit,
+        lowered: impl Fn(&'db dyn Db, Item<'db>) -> &'db Option<Function>,
+    ) -> Self {
+        let (items, functions): (Vec<_>, _) =
+            functions(db, unit).filter_map(|item| Some((item, lowered(db, item).as_ref()?))).unzip();
+        let statics = items.iter().flat_map(|&item| &typeck(db, item).statics);
+        let objects = objects(db, unit).iter().chain(statics).collect();
+        let maps = items.iter().map(|&item| source_map(db, item)).collect();
+        Self { items, functions, objects, db, maps }
+    }
+
+    pub(crate) fn name(&self, function: usize) -> &str {
+        self.items[function].name(self.db)
+    }
+
+    pub(crate) fn is_in_header(&self, function: usize) -> bool {
+        self.items[function].in_header(self.db)
+    }
+
+    pub(crate) fn span(&self, function: usize, origin: Origin) -> Span {
+        self.maps[function].span(origin.node)
+    }
+}

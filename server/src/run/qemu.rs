@@ -1,0 +1,99 @@
+//! Links real assembly with a cross gcc, and runs it under QEMU.
+
+use std::io::{self, ErrorKind};
+use std::process::{Child, Command, ExitStatus, Stdio};
+
+use glassc_hir::Target;
+use tempfile::TempDir;
+
+struct Toolchain {
+    compiler: &'static str,
+    flags: &'static [&'static str],
+    runtime: &'static [(&'static str, &'static str)],
+    emulator: &'static str,
+    /// Debian's packages for the compiler and its C library.
+    packages: &'static str,
+}
+
+const SYSY: (&str, &str) = ("sysy.c", include_str!("sysy.c"));
+
+const RV64: Toolchain = Toolchain {
+    compiler: "riscv64-linux-gnu-gcc",
+    flags: &["-static"],
+    runtime: &[SYSY],
+    emulator: "qemu-riscv64",
+    packages: "gcc-riscv64-linux-gnu and libc6-dev-riscv64-cross",
+};
+
+const RV32: Toolchain = Toolchain {
+    compiler: "riscv64-unknown-elf-gcc",
+    // With a script of its own named, even an empty one, picolibc leaves out its layout for boards.
+    flags: &["-march=rv32imfd", "-mabi=ilp32d", "--specs=picolibc.specs", "-nostartfiles", "-T", "linux.ld"],
+    runtime: &[SYSY, ("rv32.c", include_str!("rv32.c")), ("linux.ld", "SECTIONS {} INSERT AFTER .bss;\n")],
+    emulator: "qemu-riscv32",
+    packages: "gcc-riscv64-unknown-elf and picolibc-riscv64-unknown-elf",
+};
+
+pub(crate) enum QemuError {
+    /// A tool cannot be started, or a file cannot be written.
+    Host(String),
+    /// What the linker said.
+    Program(String),
+}
+
+fn explained(error: &io::Error, tool: &str, packages: &str) -> String {
+    match error.kind() {
+        ErrorKind::NotFound => {
+            format!("--qemu needs `{tool}`, which is not on the PATH; on Debian, install {packages}")
+        }
+        _ => format!("cannot start `{tool}`: {error}"),
+    }
+}
+
+/// A linked program in a temporary folder.
+pub(crate) struct Executable {
+    folder: TempDir,
+    emulator: &'static str,
+}
+
+impl Executable {
+    pub(crate) fn link(assembly: &str, target: Target) -> Result<Self, QemuError> {
+        let tools = if target == Target::Rv64 { RV64 } else { RV32 };
+        let unwritable = |error| QemuError::Host(format!("cannot write a temporary file: {error}"));
+        let folder = tempfile::tempdir().map_err(unwritable)?;
+        let mut compiler = Command::new(tools.compiler);
+        compiler.current_dir(&folder).args(tools.flags).args(["-w", "-o", "program"]);
+        for (name, text) in [("program.s", assembly)].iter().chain(tools.runtime) {
+            std::fs::write(folder.path().join(name), text).map_err(unwritable)?;
+            compiler.args((!tools.flags.contains(name)).then_some(name));
+        }
+        match compiler.arg("-lm").output() {
+            Ok(output) if output.status.success() => Ok(Self { folder, emulator: tools.emulator }),
+            Ok(output) => Err(QemuError::Program(format!(
+                "the program does not link:\n{}",
+                String::from_utf8_lossy(&output.stderr).trim_end()
+            ))),
+            Err(error) => Err(QemuError::Host(explained(&error, tools.compiler, tools.packages))),
+        }
+    }
+
+    pub(crate) fn spawn(&self, input: Stdio, output: Stdio, errors: Stdio) -> Result<Child, QemuError> {
+        let mut emulator = Command::new(self.emulator);
+        emulator
+            .args(["-s", "512M"])
+            .arg(self.folder.path().join("program"))
+            .stdin(input)
+            .stdout(output)
+            .stderr(errors);
+        emulator.spawn().map_err(|error| QemuError::Host(explained(&error, self.emulator, "qemu-user")))
+    }
+}
+
+/// The status as a shell gives it: 128 and the number of the signal, if one ended the program.
+pub(crate) fn shell_status(status: ExitStatus) -> u8 {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return 128 + signal as u8;
+    }
+    status.code().unwrap_or(1) as u8
+}
