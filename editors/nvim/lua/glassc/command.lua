@@ -1,0 +1,247 @@
+-- :Glassc. Its first word is an action or the name of a view; further words are the view's options.
+
+local graph = require('glassc.graph')
+local links = require('glassc.links')
+local server = require('glassc.server')
+local View = require('glassc.view')
+local window = require('glassc.window')
+
+local M = {}
+
+local BUILDS = {
+  O0 = { opt = 0 },
+  O1 = { opt = 1 },
+  O2 = { opt = 2 },
+  rv64 = { target = 'rv64' },
+  rv32 = { target = 'rv32' },
+}
+local FLAGS = { 'source', 'nosource', 'rounds', 'norounds' }
+local OVERLAYS = { 'live', 'reaching', 'available', 'copies', 'constants' }
+
+--- The program in the current window, or behind the view or run in it.
+---@return integer
+local function source()
+  local buf = vim.api.nvim_get_current_buf()
+  return View.by_buffer[buf] and View.by_buffer[buf].source or vim.b[buf].glassc_source or buf
+end
+
+--- The view that has the cursor, or else the first one beside the source.
+---@return glassc.View?
+local function nearest_view()
+  return View.by_buffer[vim.api.nvim_get_current_buf()] or window.visible(source())[1]
+end
+
+---@return glassc.View
+local function view()
+  return nearest_view() or error('open a view first, such as :Glassc asm', 0)
+end
+
+---@param words string[]
+---@return { opt: integer?, target: string? }
+local function parse_build(words)
+  local build = {}
+  for _, word in ipairs(words) do
+    local part = BUILDS[word:gsub('^%-', '')] or error(('`%s` is not a level or a target'):format(word), 0)
+    build = vim.tbl_extend('force', build, part)
+  end
+  return build
+end
+
+---@param words string[]
+local function diff(words)
+  local build = words[1] ~= 'off' and parse_build(words)
+  local shown = nearest_view() or window.open(source(), 'asm')
+  shown.options.compare, shown.options.against = nil, nil
+  if build and next(build) then
+    shown.options.compare = build
+  elseif build then
+    -- A diff from another function would mean nothing, so the view is pinned.
+    shown.result = shown:fetch({})
+    shown:set_subject('pinned')
+    shown.options.against = shown.result.text
+  end
+  shown:refresh()
+end
+
+local function explain()
+  local shown = View.by_buffer[vim.api.nvim_get_current_buf()]
+  if not shown or shown.name ~= 'asm' or not shown:current() or shown.result.language ~= 'asm' then
+    error('put the cursor on an instruction in :Glassc asm', 0)
+  end
+  local params = shown:params(links.cursor(0, shown.source))
+  local answer = server.ask(server.attach(shown.source), 'glassc/explain', params, shown.source)
+  if answer then
+    vim.lsp.util.open_floating_preview(vim.split(answer.markdown, '\n'), 'markdown', { focus_id = 'glassc' })
+  end
+end
+
+---@param by integer
+local function step_pass(by)
+  local shown = view()
+  local passes = shown.result and shown.result.passes or {}
+  if #passes == 0 then
+    error(('`%s` has no passes; try :Glassc ir'):format(shown.name), 0)
+  end
+  local at = vim.fn.index(passes, shown.options.pass or '')
+  shown.options.pass = passes[((at < 0 and by < 0 and 0 or at) + by) % #passes + 1]
+  shown:refresh()
+end
+
+---@param subject 'cursor'|'pinned'|'file'
+local function show(subject)
+  return function()
+    local shown = view()
+    shown:set_subject(subject)
+    shown:refresh()
+  end
+end
+
+---@type table<string, fun(words: string[])>
+local ACTIONS = {
+  follow = show('cursor'),
+  pin = show('pinned'),
+  file = show('file'),
+  diff = diff,
+  explain = explain,
+  restart = server.restart,
+  default = function()
+    server.switch(nil)
+  end,
+  jump = function()
+    links.jump(view())
+  end,
+  edge = function()
+    graph.follow_edge(view())
+  end,
+  svg = function(words)
+    local shown = View.by_buffer[vim.api.nvim_get_current_buf()]
+    if not shown then
+      server.attach(source())
+      shown = View.unseen(source(), 'cfg', links.cursor(0, source()))
+    end
+    graph.picture(shown, words[1])
+  end,
+  ['next-pass'] = function()
+    step_pass(1)
+  end,
+  ['previous-pass'] = function()
+    step_pass(-1)
+  end,
+  run = function(words)
+    require('glassc.run').start(source(), words[1])
+  end,
+  stop = function()
+    require('glassc.run').stop()
+  end,
+  log = function()
+    vim.cmd.tabedit({ vim.lsp.log.get_filename(), magic = { file = false } })
+    vim.cmd('normal! G')
+  end,
+}
+
+---@param client vim.lsp.Client
+---@return string[]
+local function view_names(client)
+  return vim.tbl_map(function(info)
+    return info.name
+  end, server.ask(client, 'glassc/views', nil, source()))
+end
+
+--- A value of `false` clears the option.
+---@param words string[]
+---@return table<string, string|integer|boolean>
+local function parse_options(words)
+  local options = {}
+  for _, word in ipairs(words) do
+    local key, value = word:match('^(%l+)=(.*)$')
+    if vim.list_contains(FLAGS, word) then
+      options[word:gsub('^no', '')] = not vim.startswith(word, 'no')
+    elseif key == 'pass' or key == 'overlay' then
+      options[key] = value ~= '' and value
+    elseif key == 'registers' and value:match('^%d*$') then
+      options[key] = tonumber(value) or false
+    else
+      error(('`%s` is not an option of a view; see :help glassc-options'):format(word), 0)
+    end
+  end
+  return options
+end
+
+---@param words string[]
+---@param modifiers table?
+local function dispatch(words, modifiers)
+  local first, rest = words[1] or 'asm', vim.list_slice(words, 2)
+  if ACTIONS[first] then
+    return ACTIONS[first](rest)
+  end
+  local client = server.attach(source())
+  if BUILDS[first:gsub('^%-', '')] then
+    return server.switch(parse_build(words))
+  elseif not vim.list_contains(view_names(client), first) then
+    error(('there is no view or action `%s`; see :help :Glassc'):format(first), 0)
+  end
+  local options = parse_options(rest)
+  local current = View.by_buffer[vim.api.nvim_get_current_buf()]
+  local shown = current and current.name == first and current or window.open(source(), first, modifiers)
+  for key, value in pairs(options) do
+    shown.options[key] = value or nil
+  end
+  shown:refresh()
+end
+
+---@param words string[]
+---@param modifiers table?
+function M.execute(words, modifiers)
+  local ok, message = pcall(dispatch, words, modifiers)
+  if not ok then
+    vim.notify('glassc: ' .. message, vim.log.levels.ERROR)
+  end
+end
+
+---@param first string? the command's first word, once it is complete
+---@param lead string
+---@return string[]
+local function candidates(first, lead)
+  local builds = vim.tbl_keys(BUILDS)
+  if not first then
+    -- Completing a word must not start the server on a C file, which would adopt it.
+    local ok, names = pcall(function()
+      return server.wants(source()) and view_names(server.attach(source()))
+    end)
+    return vim.iter({ ok and names or { 'asm', 'cfg', 'ir' }, vim.tbl_keys(ACTIONS), builds }):flatten():totable()
+  elseif BUILDS[first] then
+    return builds
+  elseif first == 'diff' then
+    return vim.list_extend(builds, { 'off' })
+  elseif first == 'svg' then
+    return vim.fn.getcompletion(lead, 'file')
+  elseif first == 'run' then
+    return { 'terminal', 'file' }
+  elseif ACTIONS[first] then
+    return {}
+  end
+  local words = vim.list_extend({ 'registers=' }, FLAGS)
+  for _, overlay in ipairs(first == 'cfg' and OVERLAYS or {}) do
+    table.insert(words, 'overlay=' .. overlay)
+  end
+  local _, probe = pcall(function()
+    return server.wants(source()) and View.unseen(source(), first, links.cursor(0, source())):fetch({})
+  end)
+  for _, pass in ipairs(type(probe) == 'table' and probe.passes or {}) do
+    table.insert(words, 'pass=' .. pass)
+  end
+  return words
+end
+
+---@param lead string the word being typed
+---@param line string the command line up to the cursor
+---@return string[]
+function M.complete(lead, line)
+  local words = vim.tbl_filter(function(word)
+    return vim.startswith(word, lead)
+  end, candidates(line:match('Gl%l*%s+(%S+)%s'), lead))
+  table.sort(words)
+  return words
+end
+
+return M

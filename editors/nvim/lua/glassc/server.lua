@@ -1,0 +1,200 @@
+-- The language server: which buffers it serves, and how to reach, reconfigure and restart it.
+
+local M = {}
+
+M.INSTALL_ADVICE = 'Install it with `cargo install --locked --path server` in a checkout of glassc, '
+  .. "or name the binary: vim.lsp.config('glassc', { cmd = { '/path/to/glassc', 'lsp' } })"
+
+M.TIMEOUT_MS = 30000
+
+--- Folders in which the user ran :Glassc on a C file.
+---@type table<string, true>
+local adopted = {}
+
+--- The level and target that :Glassc has switched to.
+---@type { opt: integer?, target: string? }
+local switches = {}
+
+--- Clients that were told to stop, whose exit is no crash.
+---@type table<integer, true>
+local dismissed = {}
+
+---@param buf integer
+local function folder(buf)
+  return vim.fs.dirname(vim.api.nvim_buf_get_name(buf))
+end
+
+---@param buf integer
+function M.is_program(buf)
+  return vim.bo[buf].buftype == '' and vim.list_contains({ 'sysy', 'c' }, vim.bo[buf].filetype)
+end
+
+--- All SysY is served, but C only on request, since other C projects have tools of their own.
+---@param buf integer
+---@return boolean
+function M.wants(buf)
+  local serve_all = vim.g.glassc_serve_all_c == true or vim.g.glassc_serve_all_c == 1
+  return M.is_program(buf)
+    and (vim.bo[buf].filetype == 'sysy' or serve_all or adopted[folder(buf)] or vim.fs.root(buf, 'glassc.toml') ~= nil)
+end
+
+--- A SysY program is one file, so it needs no root, and no folder has to be watched for it.
+---@param buf integer
+---@return string?
+function M.root(buf)
+  return vim.fs.root(buf, 'glassc.toml') or vim.bo[buf].filetype == 'c' and vim.fs.root(buf, '.git') or nil
+end
+
+--- The program to run, unless the user has given a function instead.
+---@return string?
+function M.binary()
+  local cmd = vim.lsp.config.glassc.cmd
+  return type(cmd) == 'table' and cmd[1] or nil
+end
+
+---@return string? problem
+local function missing()
+  local binary = M.binary()
+  if binary and vim.fn.executable(binary) == 0 then
+    return ('the server `%s` was not found. %s'):format(binary, M.INSTALL_ADVICE)
+  end
+end
+
+---@param buf integer
+---@return vim.lsp.Client?
+function M.client(buf)
+  return vim.iter(vim.lsp.get_clients({ name = 'glassc', bufnr = buf })):find(function(client)
+    return not client:is_stopped()
+  end)
+end
+
+--- Neovim passes over a missing server in silence, so this says it, once.
+---@param buf integer
+function M.report_if_missing(buf)
+  local problem = M.wants(buf) and missing()
+  if problem then
+    vim.notify_once('glassc: ' .. problem, vim.log.levels.WARN)
+  end
+end
+
+---@param buf integer
+local function start(buf)
+  local config = vim.deepcopy(vim.lsp.config.glassc)
+  config.root_dir = M.root(buf)
+  vim.lsp.start(config, { bufnr = buf })
+end
+
+--- Serves a buffer, whatever its project, and waits for its client. Throws a message for the user.
+---@param buf integer
+---@return vim.lsp.Client
+function M.attach(buf)
+  if not M.is_program(buf) then
+    error('this is not a SysY or C buffer', 0)
+  end
+  if not M.client(buf) then
+    if missing() then
+      error(missing(), 0)
+    end
+    if not M.wants(buf) then
+      adopted[folder(buf)] = true
+    end
+    start(buf)
+    vim.wait(M.TIMEOUT_MS, function()
+      return M.client(buf) ~= nil
+    end, 10)
+  end
+  return M.client(buf) or error('the server did not start; see :Glassc log', 0)
+end
+
+--- An answer in which JSON's null, as itself or as one of its fields, is nil.
+---@param answer any
+---@return any
+function M.without_nulls(answer)
+  for key, value in pairs(type(answer) == 'table' and answer or {}) do
+    if value == vim.NIL then
+      answer[key] = nil
+    end
+  end
+  return answer ~= vim.NIL and answer or nil
+end
+
+--- Sends a request and waits for its answer. Throws a message for the user.
+---@param client vim.lsp.Client
+---@param method string
+---@param params table?
+---@param buf integer the buffer whose pending edits go first
+---@return any result
+function M.ask(client, method, params, buf)
+  local response, failure = client:request_sync(method, params, M.TIMEOUT_MS, buf)
+  if not response then
+    error(('the server did not answer: %s'):format(failure or 'it is not running'), 0)
+  elseif response.err then
+    error(response.err.message, 0)
+  end
+  return M.without_nulls(response.result)
+end
+
+--- Puts the switched level and target, or else the user's own, into a client's settings.
+---@param settings table
+---@return table settings
+function M.with_switches(settings)
+  for _, key in ipairs({ 'opt', 'target' }) do
+    settings.glassc[key] = switches[key] or vim.tbl_get(vim.lsp.config.glassc, 'settings', 'glassc', key)
+  end
+  return settings
+end
+
+---@param build { opt: integer?, target: string? }? nil goes back to the settings
+function M.switch(build)
+  switches = build and vim.tbl_extend('force', switches, build) or {}
+  for _, client in ipairs(vim.lsp.get_clients({ name = 'glassc' })) do
+    client:notify('workspace/didChangeConfiguration', { settings = M.with_switches(client.settings) })
+  end
+end
+
+local function start_where_wanted()
+  for _, buf in ipairs(vim.api.nvim_list_bufs()) do
+    if vim.api.nvim_buf_is_loaded(buf) and M.wants(buf) and not M.client(buf) then
+      start(buf)
+    end
+  end
+end
+
+function M.restart()
+  if missing() then
+    error(missing(), 0)
+  end
+  for _, client in ipairs(vim.lsp.get_clients({ name = 'glassc' })) do
+    dismissed[client.id] = true
+    client:stop(true)
+  end
+  vim.wait(M.TIMEOUT_MS, function()
+    return #vim.lsp.get_clients({ name = 'glassc' }) == 0
+  end, 10)
+  start_where_wanted()
+end
+
+---@param code integer
+---@param signal integer
+---@param client_id integer
+function M.exited(code, signal, client_id)
+  local SIGTERM = 15
+  if not dismissed[client_id] and (code ~= 0 or signal ~= 0 and signal ~= SIGTERM) then
+    vim.schedule(function()
+      vim.notify('glassc: the server crashed. Try :Glassc restart, or see :Glassc log.', vim.log.levels.ERROR)
+    end)
+  end
+end
+
+---@param path string a header or a glassc.toml
+function M.file_written(path)
+  local change = { uri = vim.uri_from_fname(path), type = vim.lsp.protocol.FileChangeType.Changed }
+  for _, client in ipairs(vim.lsp.get_clients({ name = 'glassc' })) do
+    client:notify('workspace/didChangeWatchedFiles', { changes = { change } })
+  end
+  if vim.fs.basename(path) == 'glassc.toml' and not missing() then
+    start_where_wanted()
+  end
+end
+
+return M

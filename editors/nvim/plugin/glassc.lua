@@ -1,0 +1,72 @@
+-- Runs at startup, so it loads nothing until it is used.
+
+if vim.g.loaded_glassc then
+  return
+end
+vim.g.loaded_glassc = true
+
+if vim.fn.has('nvim-0.11') == 0 then
+  vim.notify('glassc needs Neovim 0.11 or later', vim.log.levels.ERROR)
+  return
+end
+
+vim.lsp.enable('glassc')
+
+vim.api.nvim_create_user_command('Glassc', function(call)
+  require('glassc.command').execute(call.fargs, call.smods)
+end, {
+  nargs = '*',
+  bar = true,
+  desc = 'Show what the compiler makes of this program',
+  complete = function(lead, line, column)
+    return require('glassc.command').complete(lead, line:sub(1, column))
+  end,
+})
+
+for name in ('asm cfg jump edge explain follow pin file diff svg run stop O0 O1 O2 rv64 rv32'):gmatch('%S+') do
+  vim.keymap.set('n', ('<Plug>(glassc-%s)'):format(name), ('<Cmd>Glassc %s<CR>'):format(name))
+end
+
+for group, link in pairs({ GlasscLinked = 'Visual', GlasscOrigin = 'Search', GlasscStale = 'Comment' }) do
+  vim.api.nvim_set_hl(0, group, { link = link, default = true })
+end
+
+local group = vim.api.nvim_create_augroup('glassc', {})
+
+vim.api.nvim_create_autocmd('FileType', {
+  group = group,
+  pattern = { 'sysy', 'c' },
+  desc = 'Say so if the glassc server is missing',
+  callback = function(event)
+    require('glassc.server').report_if_missing(event.buf)
+  end,
+})
+
+vim.api.nvim_create_autocmd('LspAttach', {
+  group = group,
+  desc = 'Show where variables live, and how often lines ran',
+  callback = function(event)
+    local unwanted = vim.g.glassc_inlay_hints == false or vim.g.glassc_inlay_hints == 0
+    if not unwanted and vim.lsp.get_client_by_id(event.data.client_id).name == 'glassc' then
+      vim.lsp.inlay_hint.enable(true, { bufnr = event.buf })
+    end
+  end,
+})
+
+vim.api.nvim_create_autocmd('BufReadCmd', {
+  group = group,
+  pattern = 'glassc://*',
+  desc = 'Read a library declaration from the glassc server',
+  callback = function(event)
+    require('glassc.library').read(event.buf, event.match)
+  end,
+})
+
+vim.api.nvim_create_autocmd('BufWritePost', {
+  group = group,
+  pattern = { '*.h', 'glassc.toml' },
+  desc = 'Tell the glassc server, which may have no folder to watch',
+  callback = function(event)
+    require('glassc.server').file_written(event.match)
+  end,
+})

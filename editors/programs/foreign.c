@@ -1,0 +1,7 @@
+int main(void) {
+    return missing;
+}
+
+int twice(int x) {
+    return x + x;
+}
