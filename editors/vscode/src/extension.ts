@@ -1,0 +1,106 @@
+// The entry point: builds the parts, and binds the commands of package.json to them.
+
+import * as vscode from 'vscode';
+import { Focus } from './focus';
+import type { Argument, Place } from './focus';
+import * as protocol from './protocol';
+import { Runner } from './run/runner';
+import { Server } from './server/connection';
+import { registerStatus } from './status';
+import { GraphViews } from './views/graph';
+import { registerHeader } from './views/header';
+import { Links } from './views/links';
+import * as menus from './views/menus';
+import { TextViews } from './views/text';
+
+let running: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+    const server = (running = new Server(context));
+    const texts = new TextViews(server);
+    const graphs = new GraphViews(server, vscode.Uri.joinPath(context.extensionUri, 'dist'));
+    const links = new Links(texts);
+    const runner = new Runner(server);
+    const focus = new Focus(texts, graphs);
+
+    function served(argument: Argument): Place {
+        const place = focus.place(argument);
+        server.adopt(place.document);
+        return place;
+    }
+
+    /** After a click on a code lens the cursor moves there too, or the view would leave for the cursor's function. */
+    function open({ document, cursor }: Place, name: string, graph: boolean) {
+        const editor = vscode.window.visibleTextEditors.find((visible) => visible.document === document);
+        if (editor && !editor.selection.active.isEqual(cursor)) {
+            editor.selection = new vscode.Selection(cursor, cursor);
+        }
+        return (graph ? graphs : texts).open(document.uri, name, cursor);
+    }
+
+    const switchTo = (build: Partial<protocol.Build>) => (argument: Argument) => {
+        served(argument);
+        return server.switchBuild(build);
+    };
+
+    const commands: Record<string, (argument: Argument) => unknown> = {
+        showAssembly: (argument) => open(served(argument), 'asm', false),
+        showCfg: (argument) => open(served(argument), 'cfg', true),
+        async showView(argument) {
+            const place = served(argument);
+            const choice = await menus.chooseView(server);
+            return choice && open(place, choice.name, choice.graph);
+        },
+        async jump(argument) {
+            const editor = vscode.window.activeTextEditor;
+            if (editor && !(await links.jump(editor))) {
+                await open(served(argument), 'asm', false);
+            }
+        },
+        async compare(argument) {
+            const place = served(argument);
+            await menus.compare(focus.textView(argument) ?? (await texts.open(place.document.uri, 'asm', place.cursor)));
+        },
+        chooseSubject: (argument) => menus.chooseSubject(focus.view(argument)),
+        choosePass: (argument) => menus.choosePass(focus.view(argument)),
+        viewOptions: (argument) => menus.viewOptions(focus.view(argument)),
+        switchBuild(argument) {
+            served(argument);
+            return menus.switchBuild(server);
+        },
+        ...Object.fromEntries(protocol.LEVELS.map((opt) => [`useO${opt}`, switchTo({ opt })])),
+        run: (argument) => runner.run(served(argument).document.uri),
+        runWithTerminalInput: (argument) => runner.run(served(argument).document.uri, 'terminal'),
+        stop: () => runner.stop(),
+        restart: () => server.restart(),
+        showLog: () => server.log.show(),
+    };
+
+    async function execute(command: (argument: Argument) => unknown, argument: Argument): Promise<void> {
+        try {
+            await command(argument);
+        } catch (error) {
+            void vscode.window.showErrorMessage(error instanceof Error ? error.message : String(error));
+        }
+    }
+
+    context.subscriptions.push(
+        texts,
+        graphs,
+        links,
+        runner,
+        registerHeader(texts),
+        registerStatus(server, () => focus.source()),
+        vscode.workspace.registerTextDocumentContentProvider('glassc', {
+            provideTextDocumentContent: async (uri) =>
+                (await (await server.ready()).sendRequest(protocol.libraryText, { uri: uri.toString() })).text,
+        }),
+        ...Object.entries(commands).map(([name, command]) =>
+            vscode.commands.registerCommand(`glassc.${name}`, (argument: Argument) => execute(command, argument)),
+        ),
+    );
+}
+
+export function deactivate(): Promise<void> | undefined {
+    return running?.stop();
+}

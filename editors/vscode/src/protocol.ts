@@ -1,0 +1,81 @@
+// What glassc adds to the Language Server Protocol; docs/protocol.md describes each field.
+
+import { RequestType, RequestType0 } from 'vscode-languageclient/node';
+import type { Position, Range, TextDocumentIdentifier } from 'vscode-languageclient/node';
+
+export const LEVELS = [0, 1, 2] as const;
+export const TARGETS = ['rv64', 'rv32'] as const;
+
+/** What the code is compiled for. */
+export interface Build {
+    opt: (typeof LEVELS)[number];
+    target: (typeof TARGETS)[number];
+}
+
+export interface DocumentParams {
+    textDocument: TextDocumentIdentifier;
+}
+
+/** The argument of the commands that code lenses and code actions name. */
+export interface PlaceParams extends DocumentParams {
+    position?: Position;
+}
+
+export interface ViewOptions {
+    pass?: string;
+    source?: boolean;
+    registers?: number;
+    rounds?: boolean;
+    overlay?: string;
+    compare?: Partial<Build>;
+    against?: string;
+}
+
+export type Format = 'text' | 'dot' | 'svg';
+
+export interface ViewParams extends PlaceParams, ViewOptions {
+    view: string;
+    function?: string;
+    format: Format;
+}
+
+export interface GraphNode {
+    id: string;
+    source: Range | null;
+    sources: (Range | null)[];
+}
+
+export interface ViewResult extends Build {
+    text: string;
+    sources: (Range | null)[];
+    language: 'asm' | 'ir' | 'c' | 'diff' | Format;
+    function?: { name: string; range: Range } | null;
+    problem?: string | null;
+    notice?: string | null;
+    nodes?: GraphNode[] | null;
+    passes?: string[] | null;
+}
+
+export interface ViewInfo {
+    name: string;
+    title: string;
+    graph: boolean;
+}
+
+/** The process that runs a program. */
+export interface Launch {
+    command: [string, ...string[]];
+    cwd: string | null;
+    inputFile: string | null;
+}
+
+/** The views whose facts can be drawn on the CFG, and whose solver has rounds. */
+export const DATAFLOW_VIEWS = ['live', 'reaching', 'available', 'copies', 'constants'];
+
+export const view = new RequestType<ViewParams, ViewResult, void>('glassc/view');
+export const views = new RequestType0<ViewInfo[], void>('glassc/views');
+export const options = new RequestType<DocumentParams, Build, void>('glassc/options');
+export const explain = new RequestType<ViewParams & Position, { markdown: string } | null, void>('glassc/explain');
+export const libraryText = new RequestType<{ uri: string }, { text: string }, void>('glassc/libraryText');
+export const run = new RequestType<DocumentParams & { input?: 'terminal' }, Launch, void>('glassc/run');
+export const runFinished = new RequestType<DocumentParams, unknown, void>('glassc/runFinished');

@@ -1,0 +1,45 @@
+// The status item: the level and target of the active program, or that the server is down.
+
+import * as vscode from 'vscode';
+import * as protocol from './protocol';
+import type { Server } from './server/connection';
+import { buildLabel } from './views/menus';
+
+/** `activeSource` names the program that the user is looking at, in the source or through a view. */
+export function registerStatus(server: Server, activeSource: () => vscode.TextDocument | undefined): vscode.Disposable {
+    const item = vscode.window.createStatusBarItem('build', vscode.StatusBarAlignment.Right, 100);
+    item.name = 'glassc';
+
+    function show(text: string, tooltip: string, command: string): void {
+        Object.assign(item, { text, tooltip, command });
+        item.backgroundColor = server.failed ? new vscode.ThemeColor('statusBarItem.errorBackground') : undefined;
+        item.show();
+    }
+
+    async function update(): Promise<void> {
+        const source = activeSource();
+        const served = source !== undefined && server.serves(source);
+        void vscode.commands.executeCommand('setContext', 'glassc.served', served);
+        if (!served) {
+            item.hide();
+        } else if (server.failed) {
+            show('$(error) glassc', 'The server is not running. Click to restart it.', 'glassc.restart');
+        } else {
+            const build = await (await server.ready()).sendRequest(protocol.options, { textDocument: { uri: source.uri.toString() } });
+            if (source === activeSource()) {
+                show(`$(chip) ${buildLabel(build)}`, 'glassc: switch the optimisation level or target', 'glassc.switchBuild');
+            }
+        }
+    }
+
+    // An edit or a restart can overtake the request; either brings another update.
+    const refresh = () => void update().catch((error: unknown) => server.log.debug(String(error)));
+    refresh();
+    return vscode.Disposable.from(
+        item,
+        server.onDidAnalyse(refresh),
+        server.onDidChangeState(refresh),
+        vscode.window.onDidChangeActiveTextEditor(refresh),
+        vscode.window.tabGroups.onDidChangeTabs(refresh),
+    );
+}

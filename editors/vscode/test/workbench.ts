@@ -1,0 +1,130 @@
+// What a user does and sees in VS Code's window.
+
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { FrameLocator, Locator, Page } from 'playwright-core';
+
+/** Generous, for a busy machine: a wait ends as soon as it is met. */
+const PATIENCE_MS = 60_000;
+
+/** Repeats an assertion until it holds. */
+export async function eventually(assertion: () => Promise<void> | void): Promise<void> {
+    const deadline = Date.now() + PATIENCE_MS;
+    for (;;) {
+        try {
+            await assertion();
+            return;
+        } catch (error) {
+            if (Date.now() > deadline) {
+                throw error;
+            }
+            await sleep(150);
+        }
+    }
+}
+
+export class Workbench {
+    constructor(readonly page: Page) {
+        page.setDefaultTimeout(PATIENCE_MS);
+    }
+
+    get source(): Locator {
+        return this.page.locator('.editor-instance .monaco-editor[data-uri^="vscode-remote:"]');
+    }
+
+    get view(): Locator {
+        return this.page.locator('.editor-instance .monaco-editor[data-uri^="glassc-view:"]');
+    }
+
+    get graph(): FrameLocator {
+        return this.page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
+    }
+
+    get terminal(): Locator {
+        return this.page.locator('.terminal-wrapper.active .xterm-rows');
+    }
+
+    status(text: string | RegExp): Locator {
+        return this.page.locator('.statusbar-item', { hasText: text });
+    }
+
+    /** The lines of an editor that are in sight, inlay hints included. */
+    async text(editor: Locator): Promise<string> {
+        const lines = await editor
+            .locator('.view-lines > .view-line')
+            .evaluateAll((found) => found.map((line) => ({ top: (line as HTMLElement).offsetTop, text: line.textContent })));
+        return lines
+            .sort((a, b) => a.top - b.top)
+            .map(({ text }) => text.replaceAll('\u00a0', ' '))
+            .join('\n');
+    }
+
+    /** The text of the lines that are marked as the cursor's counterpart. */
+    linkedLines(editor: Locator): Promise<string[]> {
+        return editor.evaluate((root) => {
+            const top = (element: Element) => Math.round(element.getBoundingClientRect().top);
+            const marks = [...root.querySelectorAll('.view-overlays .cdr')]
+                .filter((mark) => getComputedStyle(mark).borderLeftWidth === '2px')
+                .map(top);
+            return [...root.querySelectorAll('.view-line')]
+                .filter((line) => marks.includes(top(line)))
+                .map((line) => line.textContent.replaceAll('\u00a0', ' ').trim());
+        });
+    }
+
+    /** Chooses from the quick pick that is open. */
+    async pick(label: string): Promise<void> {
+        await this.page.locator('.quick-input-list .monaco-list-row .label-name').getByText(label, { exact: true }).first().click();
+    }
+
+    /** A command appears only once its conditions hold, so the palette is opened until it does. */
+    async command(title: string): Promise<void> {
+        await eventually(async () => {
+            await this.page.keyboard.press('F1');
+            await this.page.locator('.quick-input-box input').fill(`>${title}`, { timeout: 3000 });
+            await this.page.locator('.quick-input-list .label-name').getByText(title, { exact: true }).first().click({ timeout: 3000 });
+        });
+    }
+
+    async open(file: string): Promise<void> {
+        for (const name of file.split('/')) {
+            const row = this.page
+                .locator('.explorer-folders-view .monaco-list-row')
+                .filter({ has: this.page.getByText(name, { exact: true }) });
+            const expanded = await row.getAttribute('aria-expanded');
+            if (expanded !== 'true') {
+                await (expanded === null ? row.dblclick() : row.click());
+            }
+        }
+        await this.page.locator(`.monaco-editor.focused[data-uri$="/${file}"] .view-line`).first().waitFor();
+    }
+
+    async goTo(line: number, column: number): Promise<void> {
+        await this.source.locator('.native-edit-context, textarea.inputarea').first().focus();
+        await this.page.keyboard.press('Control+g');
+        await this.page.locator('.quick-input-box input').fill(`:${line}:${column}`);
+        await this.page.locator('.quick-input-list', { hasText: `line ${line}` }).waitFor();
+        await this.page.keyboard.press('Enter');
+        await this.status(`Ln ${line}, Col ${column}`).waitFor();
+    }
+
+    async hover(word: Locator, expected: string | RegExp): Promise<void> {
+        await eventually(async () => {
+            await this.page.mouse.move(0, 0);
+            await word.hover({ timeout: 3000 });
+            await this.page.locator('.monaco-hover:visible', { hasText: expected }).waitFor({ timeout: 4000 });
+        });
+        await this.page.mouse.move(0, 0);
+    }
+
+    /** Throws away edits and closes every tab. */
+    async reset(): Promise<void> {
+        await this.page.keyboard.press('Escape');
+        if (await this.page.locator('.tab.dirty').count()) {
+            await this.page.locator('.tab.dirty').first().click();
+            await this.command('File: Revert File');
+            await this.page.locator('.tab.dirty').waitFor({ state: 'detached' });
+        }
+        await this.command('View: Close All Editor Groups');
+        await this.page.locator('.tabs-container .tab').first().waitFor({ state: 'detached' });
+    }
+}

@@ -1,0 +1,124 @@
+// The page inside a graph panel: its toolbar, and the server's SVG.
+
+import { ACTIONS } from '../src/views/messages';
+import type { FromWebview, GraphState, Highlight, ToWebview } from '../src/views/messages';
+import { Camera } from './camera';
+
+const ZOOM_STEP = 1.25;
+const PAN_STEP = 60;
+
+const api = acquireVsCodeApi();
+
+function post(message: FromWebview): void {
+    api.postMessage(message);
+}
+
+function element(id: string): HTMLElement {
+    const found = document.getElementById(id);
+    if (!found) {
+        throw new Error(`the page has no #${id}`);
+    }
+    return found;
+}
+
+const picture = element('picture');
+const overlay = element('overlay') as HTMLSelectElement;
+const pass = element('pass') as HTMLSelectElement;
+const camera = new Camera(element('viewport'), picture, (target) => {
+    const node = target.closest<SVGElement>('[data-node]')?.dataset.node;
+    const row = target.closest<SVGElement>('[data-row]')?.dataset.row;
+    if (node !== undefined) {
+        post({ kind: 'reveal', node, row: row === undefined ? undefined : Number(row) });
+    }
+});
+let shown: GraphState | undefined;
+
+function setText(id: string, text: string | undefined): void {
+    Object.assign(element(id), { textContent: text, hidden: !text });
+}
+
+function fill(select: HTMLSelectElement, none: string, values: string[], chosen = ''): void {
+    select.replaceChildren(new Option(none, ''), ...values.map((value) => new Option(value, value)));
+    select.value = chosen;
+}
+
+function show(state: GraphState): void {
+    setText('subject', state.subject);
+    setText('build', state.build);
+    setText('registers', state.registers);
+    setText('remark', state.remark);
+    setText('text', state.text);
+    fill(overlay, 'no overlay', state.overlays, state.overlay);
+    fill(pass, 'pass…', state.passes, state.pass);
+    overlay.hidden = state.overlays.length === 0;
+    element('passes').hidden = state.passes.length === 0;
+    element('viewport').hidden = state.svg === undefined;
+    document.body.classList.toggle('stale', state.stale);
+    if (state.svg !== shown?.svg) {
+        picture.replaceChildren(...(state.svg ? [new DOMParser().parseFromString(state.svg, 'image/svg+xml').documentElement] : []));
+    }
+    if (state.identity !== shown?.identity) {
+        camera.reset();
+    }
+    camera.settle();
+    shown = state;
+}
+
+function highlight(highlights: Highlight[], reveal: boolean): void {
+    picture.querySelectorAll('.cursor').forEach((marked) => marked.classList.remove('cursor'));
+    const nodes = highlights.flatMap(({ node: id, rows }) => {
+        const node = picture.querySelector(`[data-node="${CSS.escape(id)}"]`);
+        node?.classList.add('cursor');
+        rows.forEach((row) => node?.querySelector(`[data-row="${row}"]`)?.classList.add('cursor'));
+        return node ?? [];
+    });
+    if (reveal) {
+        camera.reveal(nodes);
+    }
+}
+
+/** Steps round the passes; the first option stands for none. */
+function step(by: number): void {
+    const count = pass.length - 1;
+    if (count > 0) {
+        const from = pass.selectedIndex === 0 && by < 0 ? 0 : pass.selectedIndex - 1;
+        pass.selectedIndex = 1 + ((from + by + count) % count);
+        post({ kind: 'pass', value: pass.value });
+    }
+}
+
+const controls: [id: string | undefined, keys: string[], act: () => void][] = [
+    ['zoom-in', ['+', '='], () => camera.zoom(ZOOM_STEP)],
+    ['zoom-out', ['-'], () => camera.zoom(1 / ZOOM_STEP)],
+    ['fit', ['0'], () => camera.fit()],
+    ['previous', ['['], () => step(-1)],
+    ['next', [']'], () => step(1)],
+    [undefined, ['ArrowLeft'], () => camera.pan(PAN_STEP, 0)],
+    [undefined, ['ArrowRight'], () => camera.pan(-PAN_STEP, 0)],
+    [undefined, ['ArrowUp'], () => camera.pan(0, PAN_STEP)],
+    [undefined, ['ArrowDown'], () => camera.pan(0, -PAN_STEP)],
+];
+
+for (const [id, , act] of controls) {
+    if (id) {
+        element(id).addEventListener('click', act);
+    }
+}
+for (const kind of ACTIONS) {
+    document.getElementById(kind)?.addEventListener('click', () => post({ kind }));
+}
+overlay.addEventListener('change', () => post({ kind: 'overlay', value: overlay.value }));
+pass.addEventListener('change', () => post({ kind: 'pass', value: pass.value }));
+document.addEventListener('keydown', (event) => {
+    if (!(event.target instanceof HTMLSelectElement || event.ctrlKey || event.metaKey || event.altKey)) {
+        controls.find(([, keys]) => keys.includes(event.key))?.[2]();
+    }
+});
+window.addEventListener('message', ({ data }: MessageEvent<ToWebview>) => {
+    if (data.kind === 'show') {
+        show(data.state);
+    } else {
+        highlight(data.highlights, data.reveal);
+    }
+});
+post({ kind: 'ready' });
