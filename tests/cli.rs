@@ -41,7 +41,8 @@ fn check_prints_snippets_and_a_summary() {
         4 |     return a + b;
           |                ^
 
-    "#]].assert_eq(&outcome.stdout);
+    "#]]
+    .assert_eq(&outcome.stdout);
 }
 
 #[test]

@@ -1,1 +1,90 @@
-//! Machine code as GNU assembly.
+//! Assembly text for the GNU assembler.
+//!
+//! Every private name holds the name of its function or object, so each can be printed without regard to the others.
+
+mod data;
+mod explain;
+mod spelling;
+
+use cranelift_entity::{EntityRef, EntitySet};
+
+pub use self::data::object;
+pub use self::explain::{describe_instruction, describe_register};
+use self::spelling::Speller;
+use crate::machine::{Code, Entry, Imm, Inst, Origin};
+
+const INDENT: &str = "    ";
+
+/// Who else may use a symbol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binding {
+    Local,
+    Global,
+    /// Another file's definition of the name wins.
+    Weak,
+}
+
+/// The source line on which an instruction's origin stands, counted from 1.
+pub type LineNumbers<'a> = &'a dyn Fn(Origin) -> u32;
+
+pub struct Line<'a> {
+    pub text: String,
+    pub inst: Option<&'a Inst>,
+}
+
+/// The function's code, followed by its jump tables and constants.
+pub fn function<'a>(code: &'a Code, binding: Binding, line_numbers: LineNumbers<'_>) -> Vec<Line<'a>> {
+    let (function, speller) = (&code.function, Speller { function: &code.function, line_numbers });
+    let plain = |text| Line { text, inst: None };
+    let mut lines = Vec::with_capacity(code.entries.len() + 5);
+    lines.push(plain(format!("{INDENT}.text")));
+    lines.extend(introduce(&function.name, binding, "function").map(plain));
+    let mut used = EntitySet::new();
+    for entry in &code.entries {
+        lines.push(match entry {
+            Entry::Label(label) => plain(speller.label(*label) + ":"),
+            Entry::Inst(inst) => {
+                if let Imm::Global(global, _) = inst.imm {
+                    used.insert(global);
+                }
+                Line { text: speller.instruction(inst), inst: Some(inst) }
+            }
+        });
+    }
+    lines.push(plain(directive(".size", format_args!("{0}, .-{0}", function.name))));
+
+    let mut constants = Vec::new();
+    for (table, targets) in (0..).zip(&function.tables).filter(|(_, targets)| !targets.is_empty()) {
+        let name = speller.table(table);
+        constants.extend([directive(".balign", 4), format!("{name}:")]);
+        constants.extend(targets.iter().map(|it| directive(".word", format_args!("{}-{name}", speller.label(*it)))));
+    }
+    for global in used.iter() {
+        if let Some(bytes) = &function.globals[global].bytes {
+            data::constant(&data::private_name(&function.name, global.index()), bytes, &mut constants);
+        }
+    }
+    if !constants.is_empty() {
+        lines.push(plain(directive(".section", ".rodata")));
+        lines.extend(constants.into_iter().map(plain));
+    }
+    lines
+}
+
+/// Tells a Linux linker that the stack need not be executable.
+pub fn stack_note() -> String {
+    directive(".section", ".note.GNU-stack,\"\",@progbits")
+}
+
+fn directive(name: &str, operands: impl std::fmt::Display) -> String {
+    format!("{INDENT}{name:7} {operands}")
+}
+
+fn introduce(name: &str, binding: Binding, kind: &str) -> impl Iterator<Item = String> + use<> {
+    let export = match binding {
+        Binding::Local => None,
+        Binding::Global => Some(directive(".globl", name)),
+        Binding::Weak => Some(directive(".weak", name)),
+    };
+    export.into_iter().chain([directive(".type", format_args!("{name}, @{kind}")), format!("{name}:")])
+}

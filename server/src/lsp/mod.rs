@@ -59,6 +59,7 @@ pub(crate) fn serve() -> ExitCode {
     let (service, socket) = LspService::build(|client| Server(Arc::new(Shared::new(client))))
         .custom_method("glassc/view", Server::view)
         .custom_method("glassc/views", Server::views)
+        .custom_method("glassc/explain", Server::explain)
         .custom_method("glassc/options", Server::options)
         .custom_method("glassc/libraryText", Server::library_text)
         .custom_method("glassc/run", Server::run)

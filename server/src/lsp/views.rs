@@ -49,6 +49,14 @@ pub(super) struct DocumentParams {
     text_document: TextDocumentIdentifier,
 }
 
+#[derive(Deserialize)]
+pub(super) struct ExplainParams {
+    #[serde(flatten)]
+    view: ViewParams,
+    line: usize,
+    character: usize,
+}
+
 impl ViewParams {
     fn request<'s>(&'s self, snapshot: &'s Snapshot, variant: Variant) -> std::result::Result<Request<'s>, Refusal> {
         let (db, unit) = (&snapshot.db, snapshot.document.unit(variant.target.or(self.variant.target).map(Into::into)));
@@ -100,6 +108,15 @@ impl Server {
         answer.map_err(|(Refusal::BadRequest(message) | Refusal::Program(message))| {
             error(ErrorCode::InvalidParams, message)
         })
+    }
+
+    pub(super) async fn explain(&self, params: ExplainParams) -> Result<Option<Value>> {
+        let key = Key::of(&params.view.text_document.uri);
+        let explain = move |snapshot: &Snapshot| {
+            let request = params.view.request(snapshot, Variant::default()).ok()?;
+            Some(json!({ "markdown": views::explain(&request, params.line, params.character)? }))
+        };
+        self.0.read(&key, explain).await
     }
 
     pub(super) async fn views(&self) -> Result<Value> {

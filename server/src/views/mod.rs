@@ -16,6 +16,7 @@ use glassc_syntax::FileRange;
 
 pub(crate) use self::answer::Answer;
 pub(crate) use self::diff::diff;
+pub(crate) use self::machine::explain;
 pub(crate) use self::render::{Format, Rendered, find, function_at, function_called};
 use crate::graph::Graph;
 

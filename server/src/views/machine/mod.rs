@@ -1,5 +1,37 @@
 //! Views of the machine code.
 
-use super::View;
+mod assembly;
 
-pub(super) const VIEWS: &[View] = &[];
+use glassc_backend::machine::{Code, RegSet};
+use glassc_backend::queries::code;
+use glassc_hir::Item;
+
+pub(crate) use self::assembly::explain;
+use super::{Refusal, Render, Request, View};
+
+const fn view(name: &'static str, title: &'static str, language: &'static str, render: Render) -> View {
+    View { name, title, language, is_graph: false, takes_pass: false, render }
+}
+
+pub(super) const VIEWS: &[View] = &[view("asm", "RISC-V assembly", "asm", Render::File(assembly::show))];
+
+/// The registers that the request leaves to the allocator.
+fn registers(request: &Request<'_>) -> Result<RegSet, Refusal> {
+    match request.registers {
+        None => Ok(RegSet::ALLOCATABLE),
+        Some(count @ 2..) => Ok(RegSet::limited(count)),
+        Some(_) => {
+            Err(Refusal::BadRequest("the allocator needs at least 2 registers, since an instruction reads two".into()))
+        }
+    }
+}
+
+fn with_code<'db, T>(request: &Request<'db>, item: Item<'db>, show: impl FnOnce(&Code) -> T) -> Result<T, Refusal> {
+    let (&Request { db, level, .. }, registers) = (request, registers(request)?);
+    let shown = if registers == RegSet::ALLOCATABLE {
+        code::machine(db, item, level).as_ref().map(show)
+    } else {
+        code::machine_with(db, item, level, registers).as_ref().map(show)
+    };
+    shown.ok_or_else(|| Refusal::has_errors(db, item))
+}
