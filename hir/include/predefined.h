@@ -87,6 +87,9 @@
 #define __LP64__ 1
 #define __riscv_atomic 1
 #define __riscv_compressed 1
+#define __SIZEOF_INT128__ 16
+#define __int128_t __int128
+#define __uint128_t unsigned __int128
 #define __SIZEOF_LONG__ 8
 #define __LONG_MAX__ 0x7fffffffffffffffL
 #define __PTRDIFF_MAX__ 0x7fffffffffffffffL

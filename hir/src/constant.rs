@@ -10,7 +10,7 @@ use crate::{FloatKind, Ty, TyKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Value {
-    /// An integer or a pointer, within the range of its type.
+    /// An integer or a pointer, within the range of its type. An `unsigned __int128` is its bits.
     Int(i128),
     /// The bits of a binary128 number that the value's type holds exactly. Bits, so that a NaN equals itself.
     Float(u128),
@@ -51,7 +51,7 @@ fn widen<F: FloatConvert<Quad>>(value: F) -> Value {
 impl Value {
     /// `value` wrapped into the range of `ty`.
     pub(crate) fn wrapped(value: i128, ty: &Ty) -> Self {
-        let spare = 128 - 8 * ty.size().unwrap_or(8).min(8);
+        let spare = 128 - 8 * ty.size().unwrap_or(8).min(16);
         Self::Int(match ty.is_signed() {
             _ if ty.is_bool() => (value != 0).into(),
             true => value << spare >> spare,
@@ -100,10 +100,13 @@ impl Value {
         }
     }
 
-    pub(crate) fn converted(self, to: &Ty) -> Option<Self> {
+    pub(crate) fn converted(self, from: &Ty, to: &Ty) -> Option<Self> {
         Some(match (self, to.kind()) {
             _ if to.is_bool() => Self::Int(self.is_true().into()),
             (Self::Int(value), TyKind::Int(_) | TyKind::Pointer(_)) => Self::wrapped(value, to),
+            (Self::Int(value), &TyKind::Float(kind)) if !from.is_signed() => {
+                in_format!(kind, |F| widen(F::from_u128(value as u128).value))
+            }
             (Self::Int(value), &TyKind::Float(kind)) => in_format!(kind, |F| widen(F::from_i128(value).value)),
             (Self::Float(bits), &TyKind::Float(kind)) => in_format!(kind, |F| widen(narrow::<F>(bits))),
             (Self::Float(bits), TyKind::Int(_)) => {
@@ -121,7 +124,7 @@ impl Value {
 
     pub(crate) fn negated(self, ty: &Ty) -> Self {
         match self {
-            Self::Int(value) => Self::wrapped(-value, ty),
+            Self::Int(value) => Self::wrapped(value.wrapping_neg(), ty),
             Self::Float(bits) => Self::Float(bits ^ 1 << 127),
         }
     }
@@ -142,18 +145,23 @@ impl Value {
         match (left, right, ty.kind()) {
             (Self::Int(a), Self::Int(b), _) => {
                 let shift = b & (8 * i128::from(ty.size()?) - 1);
+                let (is_unsigned, x, y) = (!ty.is_signed(), a as u128, b as u128);
                 let exact = match op {
-                    BinaryOp::Add => a + b,
-                    BinaryOp::Subtract => a - b,
+                    BinaryOp::Add => a.wrapping_add(b),
+                    BinaryOp::Subtract => a.wrapping_sub(b),
                     BinaryOp::Multiply => a.wrapping_mul(b),
-                    BinaryOp::Divide => a.checked_div(b)?,
-                    BinaryOp::Remainder => a.checked_rem(b)?,
+                    BinaryOp::Divide | BinaryOp::Remainder if b == 0 => return None,
+                    BinaryOp::Divide if is_unsigned => (x / y) as i128,
+                    BinaryOp::Remainder if is_unsigned => (x % y) as i128,
+                    BinaryOp::Divide => a.wrapping_div(b),
+                    BinaryOp::Remainder => a.wrapping_rem(b),
                     BinaryOp::And => a & b,
                     BinaryOp::Or => a | b,
                     BinaryOp::Xor => a ^ b,
                     BinaryOp::ShiftLeft => a << shift,
+                    BinaryOp::ShiftRight if is_unsigned => (x >> shift) as i128,
                     BinaryOp::ShiftRight => a >> shift,
-                    _ => return Some(compared(Some(a.cmp(&b)))),
+                    _ => return Some(compared(Some(if is_unsigned { x.cmp(&y) } else { a.cmp(&b) }))),
                 };
                 Some(Self::wrapped(exact, ty))
             }
@@ -174,6 +182,7 @@ impl Value {
     /// The shortest text that reads back as the value.
     pub fn display(self, ty: &Ty) -> String {
         match (self, ty.kind()) {
+            (Self::Int(value), TyKind::Int(crate::IntKind::UnsignedInt128)) => (value as u128).to_string(),
             (Self::Int(value), _) => value.to_string(),
             (_, TyKind::Float(FloatKind::Float)) => format!("{:?}", f32::from_bits(self.bits(ty) as u32)),
             (_, TyKind::Float(FloatKind::Double)) => format!("{:?}", f64::from_bits(self.bits(ty) as u64)),

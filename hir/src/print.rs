@@ -77,6 +77,7 @@ fn statement<'b>(body: &Body, statement: &'b Stmt) -> (String, NodeId, Vec<Task<
         }
         StmtKind::Label(label) => (format!("L{}:", label.0), Vec::new()),
         StmtKind::Goto(label) => (format!("goto L{}", label.0), Vec::new()),
+        StmtKind::ComputedGoto(address) => ("goto *".into(), vec![Task::Expr(*address)]),
         StmtKind::Break => ("break".into(), Vec::new()),
         StmtKind::Continue => ("continue".into(), Vec::new()),
         StmtKind::Return(value) => ("return".into(), value.iter().copied().map(Task::Expr).collect()),

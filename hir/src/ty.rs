@@ -23,10 +23,13 @@ pub enum IntKind {
     UnsignedLong,
     LongLong,
     UnsignedLongLong,
+    /// GNU C has these on rv64.
+    Int128,
+    UnsignedInt128,
 }
 
 impl IntKind {
-    const ALL: [(Self, &str); 12] = [
+    const ALL: [(Self, &str); 14] = [
         (Self::Bool, "_Bool"),
         (Self::Char, "char"),
         (Self::SignedChar, "signed char"),
@@ -39,10 +42,12 @@ impl IntKind {
         (Self::UnsignedLong, "unsigned long"),
         (Self::LongLong, "long long"),
         (Self::UnsignedLongLong, "unsigned long long"),
+        (Self::Int128, "__int128"),
+        (Self::UnsignedInt128, "unsigned __int128"),
     ];
 
     pub fn is_signed(self) -> bool {
-        matches!(self, Self::SignedChar | Self::Short | Self::Int | Self::Long | Self::LongLong)
+        matches!(self, Self::SignedChar | Self::Short | Self::Int | Self::Long | Self::LongLong | Self::Int128)
     }
 
     pub(crate) fn unsigned(self) -> Self {
@@ -56,6 +61,7 @@ impl IntKind {
             Self::Int | Self::Unsigned => 4,
             Self::Long | Self::UnsignedLong => target.word_bytes(),
             Self::LongLong | Self::UnsignedLongLong => 8,
+            Self::Int128 | Self::UnsignedInt128 => 16,
         }
     }
 }
@@ -280,6 +286,10 @@ impl Ty {
         matches!(self.kind(), TyKind::Int(_))
     }
 
+    pub fn is_wide_integer(&self) -> bool {
+        matches!(self.kind(), TyKind::Int(IntKind::Int128 | IntKind::UnsignedInt128))
+    }
+
     pub fn is_bool(&self) -> bool {
         matches!(self.kind(), TyKind::Int(IntKind::Bool))
     }
@@ -420,7 +430,7 @@ pub(crate) struct Types {
     pub(crate) target: Target,
     pub(crate) error: Ty,
     pub(crate) void: Ty,
-    integers: [std::cell::OnceCell<Ty>; 12],
+    integers: [std::cell::OnceCell<Ty>; IntKind::ALL.len()],
     floats: [std::cell::OnceCell<Ty>; 3],
 }
 

@@ -47,6 +47,8 @@ pub struct Function {
     /// Each parameter, and the type in which it arrives. That differs from its own only in an old-style definition.
     pub parameters: Vec<(LocalId, Ty)>,
     pub statements: Vec<Stmt>,
+    /// The labels whose address is taken. The "address" of each is one more than its position here.
+    pub addressed_labels: Vec<LabelId>,
     /// The name in the header, and the closing brace.
     pub name: NodeId,
     pub end: NodeId,
@@ -256,6 +258,8 @@ pub enum StmtKind {
     Switch(Box<Switch>),
     Label(LabelId),
     Goto(LabelId),
+    /// `goto *address`. See [`Function::addressed_labels`].
+    ComputedGoto(ExprId),
     Break,
     Continue,
     Return(Option<ExprId>),

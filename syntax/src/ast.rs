@@ -114,7 +114,7 @@ nodes! {
     NamedLabel { name: Name }
     CaseLabel { bounds: [Expr] }
     DefaultLabel {}
-    GotoStmt { label: Name }
+    GotoStmt { label: Name, address: Expr }
     BreakStmt {}
     ContinueStmt {}
     ReturnStmt { value: Expr }
@@ -137,6 +137,7 @@ nodes! {
     IndexExpr { operands: [Expr] }
     MemberExpr { base: Expr, name: Name }
     CompoundLiteral { type_name: TypeName, list: InitList }
+    LabelAddress { label: Name }
     GenericExpr { selector: Expr, arms: [GenericArm] }
     GenericArm { type_name: TypeName, value: Expr }
     BuiltinExpr { operand: Expr, type_names: [TypeName], designators: [Designator] }
@@ -149,7 +150,7 @@ alternatives! {
     Designator = FieldDesignator | IndexDesignator;
     Expr = Literal | StringLiteral | NameRef | ParenExpr | StmtExpr | ChainExpr | CommaExpr | AssignExpr
         | ConditionalExpr | PrefixExpr | PostfixExpr | CastExpr | SizeofExpr | CallExpr | IndexExpr | MemberExpr
-        | CompoundLiteral | GenericExpr | BuiltinExpr;
+        | CompoundLiteral | LabelAddress | GenericExpr | BuiltinExpr;
 }
 
 /// The tokens directly inside a node, without trivia: its keywords, operators or literal text.

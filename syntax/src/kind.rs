@@ -83,7 +83,7 @@ kinds! {
         LabeledStmt NamedLabel CaseLabel DefaultLabel GotoStmt BreakStmt ContinueStmt ReturnStmt
         Literal StringLiteral NameRef ParenExpr StmtExpr ChainExpr CommaExpr AssignExpr ConditionalExpr
         PrefixExpr PostfixExpr CastExpr SizeofExpr CallExpr ArgList IndexExpr MemberExpr CompoundLiteral
-        GenericExpr GenericArm BuiltinExpr
+        LabelAddress GenericExpr GenericArm BuiltinExpr
     }
 }
 

@@ -11,7 +11,7 @@ use crate::ir::{Access, BinaryOp, Op, Operand, Test, Type, UnaryOp};
 pub(super) type Comparison = (Test, Operand, Operand);
 
 /// libgcc's name for a machine mode.
-fn mode_name(ty: Type) -> &'static str {
+pub(super) fn mode_name(ty: Type) -> &'static str {
     match ty {
         Type::I32 => "si",
         Type::I64 => "di",
@@ -53,6 +53,9 @@ impl Lowerer<'_> {
             SourceOp::ShiftLeft => BinaryOp::Shl,
             _ => by_sign(BinaryOp::Shr, BinaryOp::ShrUnsigned),
         };
+        if ty.is_wide_integer() {
+            return self.wide_arithmetic(op, left, right);
+        }
         let Value::Scalar(left) = left else {
             return self.call_runtime(
                 &format!("__{op}tf3"),
@@ -73,7 +76,9 @@ impl Lowerer<'_> {
             SourceOp::Greater => (Test::Gt, Test::GtUnsigned, "__gttf2"),
             _ => (Test::Ge, Test::GeUnsigned, "__getf2"),
         };
-        if let Value::Scalar(left) = left {
+        if ty.is_wide_integer() {
+            return self.wide_comparison(if ty.is_signed() { signed } else { unsigned }, unsigned, left, right);
+        } else if let Value::Scalar(left) = left {
             return (if ty.is_signed() || ty.is_float() { signed } else { unsigned }, left, right.scalar());
         }
         let order =
@@ -106,6 +111,9 @@ impl Lowerer<'_> {
         } else if to.is_bool() && !from.is_bool() {
             let (test, left, right) = self.against_zero(SourceOp::NotEqual, value, from);
             return Value::Scalar(self.code.compare(test, left, right));
+        }
+        if from.is_wide_integer() != to.is_wide_integer() {
+            return self.wide_conversion(value, from, to);
         }
         let (source, target) = match (abi::access(from), abi::access(to)) {
             (None, None) => return value,
@@ -143,7 +151,7 @@ impl Lowerer<'_> {
     }
 
     /// Wraps an `I32` into the range of a `char` or a `short`.
-    fn narrow(&mut self, value: Operand, to: Access) -> Operand {
+    pub(super) fn narrow(&mut self, value: Operand, to: Access) -> Operand {
         match to {
             Access::I8 => self.code.unary(UnaryOp::SignExtend8, value, Type::I32),
             Access::I16 => self.code.unary(UnaryOp::SignExtend16, value, Type::I32),

@@ -80,6 +80,11 @@ impl Lowerer<'_> {
                 let (value, ty) = (self.value(operand), &self.body[operand].ty);
                 self.code.at(expr.node);
                 match op {
+                    UnaryOp::Negate | UnaryOp::Complement if ty.is_wide_integer() => {
+                        // `-x` is `0 - x`, and `~x` is `-1 - x`.
+                        let from = self.constant(if op == UnaryOp::Negate { 0 } else { u128::MAX }, ty);
+                        return self.arithmetic(BinaryOp::Subtract, from, value, ty);
+                    }
                     UnaryOp::Negate => return self.negate(value),
                     UnaryOp::Complement => {
                         self.code.unary(ir::UnaryOp::Not, value.scalar(), self.code.function.type_of(value.scalar()))
@@ -150,6 +155,13 @@ impl Lowerer<'_> {
             ExprKind::Comma(ref operands) => operands.iter().for_each(|&operand| _ = self.effect(operand)),
             ExprKind::Conditional(condition, then, otherwise) => {
                 self.either(condition, |this, holds| _ = this.effect(if holds { then } else { otherwise }));
+            }
+            // `(void)s.member` only mentions the member, which need not have a value yet.
+            ExprKind::Member { .. } => {
+                let place = self.place(id);
+                if place.volatile {
+                    self.read(place);
+                }
             }
             _ => _ = self.value(id),
         }

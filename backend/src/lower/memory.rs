@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glassc_hir::typed::{ExprKind, InitPart, Initializer, LocalId};
+use rustc_hash::FxHashMap;
 
 use super::abi::{self, Shape};
 use super::place::{Location, Place};
@@ -103,9 +104,11 @@ impl Lowerer<'_> {
             return self.code.push(Op::CopyMemory { to: start, from, size, align: align_at(align, 4) });
         }
         self.clear_gaps(start, parts, place, align);
+        // `[first ... last] = value` gives one expression to many parts, and evaluates it once.
+        let mut values = FxHashMap::default();
         for part in parts {
             let (expr, address) = (&body[part.value], self.code.displaced(start, part.offset as i64));
-            let value = self.value(part.value);
+            let value = *values.entry(part.value).or_insert_with(|| self.value(part.value));
             self.code.at(expr.node);
             if matches!(expr.kind, ExprKind::String(_)) {
                 let (from, size) = (value.address(), self.part_size(part).min(size - part.offset));

@@ -1,6 +1,6 @@
 //! Lowering: from a typed body to three-address code.
 //!
-//! Scalars become registers or loads and stores, aggregates and `long double` become addresses, conditions become
+//! Scalars become registers or loads and stores, aggregates and 128-bit numbers become addresses, conditions become
 //! branches, and calls are taken apart by the psABI until they pass only scalars.
 
 mod abi;
@@ -13,6 +13,7 @@ mod memory;
 mod place;
 mod statement;
 mod switch;
+mod wide;
 
 use glassc_hir::Target;
 use glassc_hir::typed::{self, Body, ExprKind, LabelId, LocalId};
@@ -40,7 +41,7 @@ pub(crate) enum Mode {
 enum Value {
     Void,
     Scalar(Operand),
-    /// An aggregate or a `long double`, which is never in a register.
+    /// An aggregate, a `long double` or an `__int128`, which is never in a register.
     Memory(Address),
 }
 
@@ -67,6 +68,8 @@ struct Lowerer<'a> {
     /// Where each local lives.
     homes: Vec<Location>,
     labels: FxHashMap<LabelId, Block>,
+    /// The block through which every computed `goto` passes, and the register that tells it where to go.
+    dispatcher: Option<(Block, Reg)>,
     break_to: Option<Block>,
     continue_to: Option<Block>,
     /// The old value and the operand of the innermost `Modify`.
@@ -89,6 +92,7 @@ pub(crate) fn lower(body: &Body, target: Target, mode: Mode, checkpoint: Checkpo
         code: Builder::new(source.symbol.linked()?.link.clone(), target, source.name),
         homes: Vec::new(),
         labels: FxHashMap::default(),
+        dispatcher: None,
         break_to: None,
         continue_to: None,
         modifying: (Value::Void, Value::Void),

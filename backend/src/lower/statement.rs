@@ -90,6 +90,7 @@ impl Lowerer<'_> {
                 let block = self.label(label);
                 self.code.jump(block);
             }
+            StmtKind::ComputedGoto(address) => self.computed_goto(address),
             StmtKind::Break => self.code.jump(self.break_to.expect("`break` is inside a loop or a switch")),
             StmtKind::Continue => self.code.jump(self.continue_to.expect("`continue` is inside a loop")),
             StmtKind::Return(value) => {

@@ -1,6 +1,6 @@
 //! `switch`: a binary search over the cases, which ends in a jump table where they are dense.
 
-use glassc_hir::typed::Switch;
+use glassc_hir::typed::{ExprId, Switch};
 
 use super::Lowerer;
 use crate::ir::{BinaryOp, Block, Exit, Operand, Test};
@@ -20,6 +20,25 @@ impl Lowerer<'_> {
         let default = switch.default.map_or(exit, |label| self.label(label));
         self.code.at(expr.node);
         self.search(value, if expr.ty.is_signed() { Test::Lt } else { Test::LtUnsigned }, &cases, default);
+    }
+
+    /// All the computed `goto`s of a function share one search, so that edges do not multiply.
+    pub(super) fn computed_goto(&mut self, address: ExprId) {
+        let (address, earlier) = (self.value(address).scalar(), self.dispatcher);
+        let (block, target) = *self
+            .dispatcher
+            .get_or_insert_with(|| (self.code.new_block(), self.code.function.temporary(self.code.word)));
+        self.code.assign(target, address, false);
+        if earlier.is_some() {
+            return self.code.jump(block);
+        }
+        let labels = (1..).zip(&self.source.addressed_labels);
+        let cases: Vec<Case> = labels.map(|(number, &label)| (number, number, self.label(label))).collect();
+        let astray = self.code.new_block();
+        self.code.start(block);
+        self.search(target.into(), Test::LtUnsigned, &cases, astray);
+        self.code.start(astray);
+        self.code.end(Exit::Trap);
     }
 
     fn search(&mut self, value: Operand, less: Test, cases: &[Case], default: Block) {

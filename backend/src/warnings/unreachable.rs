@@ -72,7 +72,7 @@ impl Walk<'_> {
                 self.finish(before, completes, Stop::EveryCase);
             }
             StmtKind::Label(_) => self.go_on(None),
-            StmtKind::Goto(_) => self.leave("goto"),
+            StmtKind::Goto(_) | StmtKind::ComputedGoto(_) => self.leave("goto"),
             StmtKind::Return(_) => self.leave("return"),
             StmtKind::Break => {
                 self.breaks |= before.is_none();

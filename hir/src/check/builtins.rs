@@ -49,6 +49,7 @@ const KNOWN_FUNCTIONS: &[(&str, &str)] = &[
     ("snprintf", "iczs."),
     ("scanf", "is."),
     ("puts", "is"),
+    ("__signbit", "id"),
     ("__popcountdi2", "iq"),
     ("__clzdi2", "iq"),
     ("__ctzdi2", "iq"),
@@ -170,6 +171,8 @@ impl Checker<'_> {
                 self.any_of([a, b], [(BinaryOp::NotEqual, 0, 0), (BinaryOp::NotEqual, 1, 1)], node)
             }
             ("isnan", &[a]) => self.any_of([a], [(BinaryOp::NotEqual, 0, 0)], node),
+            // A conversion to `double` keeps the sign, even that of a NaN.
+            ("signbit" | "signbitf" | "signbitl", [_]) => self.call_known("__signbit", arguments, node),
             ("bswap64", _) => self.call_known("__bswapdi2", arguments, node),
             ("bswap32", _) => self.call_known("__bswapsi2", arguments, node),
             ("bswap16", _) => {

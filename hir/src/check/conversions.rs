@@ -103,7 +103,7 @@ impl Checker<'_> {
             ExprKind::Convert { operand, implicit },
             to.unqualified(),
             node,
-            value.and_then(|value| value.converted(to)),
+            value.and_then(|value| value.converted(&self.body[operand].ty, to)),
         )
     }
 

@@ -122,8 +122,8 @@ impl Checker<'_> {
         if let Some(id) = self.in_this_scope(Namespace::Ordinary, &name.name) {
             return Some(id);
         }
-        if let Some(id) = self.resolve(Namespace::Ordinary, &name.name).filter(|&id| self.symbol(id).linked().is_some())
-        {
+        let has_linkage = |symbol: &Symbol| symbol.linked().is_some_and(|linked| linked.linkage != Linkage::None);
+        if let Some(id) = self.resolve(Namespace::Ordinary, &name.name).filter(|&id| has_linkage(self.symbol(id))) {
             return Some(id);
         }
         // A local may hide it, or the file may declare it further down.

@@ -29,6 +29,7 @@ impl Checker<'_> {
             Written::Assign(operator, parts) => self.assignment(*operator, &parts[0], &parts[1], node),
             Written::Conditional(parts) => self.conditional(&parts.0, parts.1.as_ref(), &parts.2, node),
             Written::Prefix(operator, operand) => self.prefix(*operator, operand, node),
+            Written::LabelAddress(label) => self.label_address(label, node),
             Written::Postfix(operator, operand) => self.step(*operator, operand, true, node),
             Written::Cast(parts) => self.after_lengths(node, |this| {
                 let (ty, operand) = (this.type_name(&parts.0), this.expr(&parts.1));
@@ -355,6 +356,9 @@ impl Checker<'_> {
             (ty, _) if ty.is_error() => {}
             (ty, _) if !ty.is_integer() => {
                 _ = self.report(Code::NotConstant, expr.node, format!("{what} must be an integer, not `{ty}`"))
+            }
+            (ty, Some(Value::Int(value))) if value.unsigned_abs() >> 64 != 0 || (value < 0 && !ty.is_signed()) => {
+                _ = self.report(Code::TooLarge, expr.node, format!("{what} must fit in 64 bits"))
             }
             (_, Some(Value::Int(value))) => return Some(value),
             _ => self.report_not_constant(value, what),

@@ -77,7 +77,9 @@ impl Checker<'_> {
         });
         self.report_missing_labels();
         let (variadic, name, end) = (list.variadic, own.node, block.end);
-        self.body.function = Some(Function { symbol, result, variadic, parameters, statements, name, end });
+        let addressed_labels = std::mem::take(&mut self.flow.addressed);
+        self.body.function =
+            Some(Function { symbol, result, variadic, parameters, statements, addressed_labels, name, end });
     }
 
     fn parameter(&mut self, parameter: &surface::Parameter) -> Option<(LocalId, Ty)> {

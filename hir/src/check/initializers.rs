@@ -262,14 +262,7 @@ impl Checker<'_> {
             .range(element.bit_range())
             .map(|(_, (_, part))| (part.offset - element.offset, part.bits, part.value));
         let given: Vec<_> = given.collect();
-        if given.iter().any(|&(.., value)| self.body.constant(value).is_none() && self.static_address(value).is_none())
-        {
-            self.report(
-                Code::Unsupported,
-                node,
-                "a range of elements with a value that is not constant is not supported",
-            );
-        } else if copies * given.len() as u64 > MAX_RANGE {
+        if copies * given.len() as u64 > MAX_RANGE {
             self.report(Code::TooLarge, node, format!("a range may set at most {MAX_RANGE} values"));
         } else {
             for _ in 0..copies {

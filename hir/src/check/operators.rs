@@ -75,8 +75,9 @@ impl Checker<'_> {
         if (a.is_integer() && b.is_integer()) || (a.is_arithmetic() && b.is_arithmetic() && !wants_integers) {
             let is_shift = matches!(op, ShiftLeft | ShiftRight);
             let ty = if is_shift { self.promotion(left) } else { self.common_type(left, right) };
-            let (left, right) =
-                (self.convert(left, &ty), if is_shift { self.promoted(right) } else { self.convert(right, &ty) });
+            let count =
+                if ty.is_wide_integer() || b.is_wide_integer() { self.types.int() } else { self.promotion(right) };
+            let (left, right) = (self.convert(left, &ty), self.convert(right, if is_shift { &count } else { &ty }));
             return self.arithmetic(op, left, right, node);
         }
         let is_function = |ty: &Ty| ty.pointee().is_some_and(|pointee| pointee.signature().is_some());
@@ -239,7 +240,7 @@ impl Checker<'_> {
         let place = self.expr(written);
         let (ty, node) = (self.ty(place), written.node);
         // The variable that holds the place, unless a pointer leads there.
-        let mut root = place;
+        let (mut root, mut is_whole) = (place, true);
         loop {
             root = match self.body[root].kind {
                 ExprKind::Member { base, .. } => base,
@@ -247,8 +248,12 @@ impl Checker<'_> {
                 ExprKind::AddressOf { place, implicit: true } => place,
                 _ => break,
             };
+            is_whole &= match self.body[root].kind {
+                ExprKind::AddressOf { implicit: true, .. } => true,
+                ExprKind::Deref(_) => false,
+                _ => self.body[root].ty.pointee().is_none(),
+            };
         }
-        let is_whole = root == place || self.body[root].ty.pointee().is_none();
         let (root_node, is_member) = (self.node(root), self.field(place).is_some());
         let mentions = &mut self.body.facts.mentions[first_mention..];
         mentions.last_mut().filter(|_| is_member).into_iter().for_each(|field| field.role = role);

@@ -176,6 +176,10 @@ impl Checker<'_> {
             let bits = self.constant_integer(width, "a bit-field's width").filter(|_| !ty.is_error())?;
             let (least, most) =
                 (i128::from(name.is_some()), if ty.is_bool() { 1 } else { 8 * i128::from(ty.size().unwrap_or(0)) });
+            if ty.is_wide_integer() {
+                self.report(Code::Unsupported, width.node, format!("a bit-field of type `{ty}` is not supported"));
+                return None;
+            }
             let problem = match () {
                 () if !ty.is_integer() => format!("a bit-field must have an integer type, not `{ty}`"),
                 () if !(least..=most).contains(&bits) => {

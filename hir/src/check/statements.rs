@@ -21,6 +21,8 @@ pub(super) struct Flow {
     /// Each named label, and its first `goto` for as long as it has no definition.
     labels: FxHashMap<Name, (SymbolId, LabelId, Option<NodeId>)>,
     label_count: u32,
+    pub(super) addressed: Vec<LabelId>,
+    addresses: FxHashMap<LabelId, usize>,
 }
 
 struct OpenSwitch {
@@ -40,6 +42,8 @@ impl Flow {
             switches: Vec::new(),
             labels: FxHashMap::default(),
             label_count: 0,
+            addressed: Vec::new(),
+            addresses: FxHashMap::default(),
         }
     }
 
@@ -71,6 +75,17 @@ impl Checker<'_> {
                 return self.statement(statement, out);
             }
             Written::Goto(name) => StmtKind::Goto(self.named_label(name, Role::Read)),
+            Written::ComputedGoto(address) => {
+                let (address, ty) = (self.value(address), self.types.pointer(&self.types.void));
+                StmtKind::ComputedGoto(match self.ty(address) {
+                    given if given.pointee().is_some() || given.is_error() => self.convert(address, &ty),
+                    given => self.reject(
+                        Code::TypeMismatch,
+                        self.node(address),
+                        format!("`goto *` needs the address of a label, not `{given}`"),
+                    ),
+                })
+            }
             Written::Break if self.flow.loops > 0 || !self.flow.switches.is_empty() => StmtKind::Break,
             Written::Break => {
                 let home = if self.is_sysy() { "a loop" } else { "a loop or a `switch`" };
@@ -171,6 +186,9 @@ impl Checker<'_> {
     fn switch(&mut self, value: &surface::Expr, body: &surface::Stmt) -> StmtKind {
         let value = self.value(value);
         let value = match self.ty(value) {
+            ty if ty.is_wide_integer() => {
+                self.reject(Code::Unsupported, self.node(value), format!("a `switch` on `{ty}` is not supported"))
+            }
             ty if ty.is_integer() || ty.is_error() => self.promoted(value),
             ty => self.reject(Code::BadOperand, self.node(value), format!("a `switch` needs an integer, not `{ty}`")),
         };
@@ -232,6 +250,27 @@ impl Checker<'_> {
         self.flow.labels.insert(name.name.clone(), (symbol, label, awaited));
         self.mention(name.node, symbol, role);
         label
+    }
+
+    /// `&&label`. A small number serves as well as an address, and needs nothing of the back end.
+    pub(super) fn label_address(&mut self, name: &Ident, node: NodeId) -> ExprId {
+        if self.is_sysy() {
+            return self.reject(Code::Syntax, node, "expected an expression before `&&`");
+        } else if self.file.is_some() {
+            return self.reject(Code::NotConstant, node, "the address of a label must be inside its function");
+        }
+        let label = self.named_label(name, Role::Read);
+        let Flow { addressed, addresses, .. } = &mut self.flow;
+        let number = *addresses.entry(label).or_insert_with(|| {
+            addressed.push(label);
+            addressed.len()
+        });
+        self.add_folded(
+            ExprKind::Constant,
+            self.types.pointer(&self.types.void),
+            node,
+            Some(Value::Int(number as i128)),
+        )
     }
 
     pub(super) fn report_missing_labels(&mut self) {

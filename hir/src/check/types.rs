@@ -57,7 +57,10 @@ impl Checker<'_> {
 
     fn base_type(&mut self, specifiers: &Specifiers, subject: NodeId, stands_alone: bool) -> Ty {
         let Specifiers { node, keywords, types, .. } = specifiers;
-        let lacking = keywords.iter().find(|kind| matches!(kind, ComplexKw | AtomicKw | Int128Kw | ThreadLocalKw));
+        let is_narrow = self.types.target.word_bytes() < 8;
+        let lacking = keywords
+            .iter()
+            .find(|&&kind| matches!(kind, ComplexKw | AtomicKw | ThreadLocalKw) || (kind == Int128Kw && is_narrow));
         if let Some(name) = lacking.and_then(|kind| kind.spelling()) {
             return self.unsupported_type(name, *node);
         }
@@ -66,6 +69,7 @@ impl Checker<'_> {
         words.sort_unstable();
         let (sign, size) = match words[..] {
             [ref size @ .., sign @ (SignedKw | UnsignedKw)] => (Some(sign), size),
+            [sign @ (SignedKw | UnsignedKw), Int128Kw] => (Some(sign), &words[1..]),
             ref size => (None, size),
         };
         let integer =
@@ -91,6 +95,7 @@ impl Checker<'_> {
             ([], [] | [IntKw], _) => integer(IntKind::Int),
             ([], [LongKw] | [IntKw, LongKw], _) => integer(IntKind::Long),
             ([], [LongKw, LongKw] | [IntKw, LongKw, LongKw], _) => integer(IntKind::LongLong),
+            ([], [Int128Kw], _) => integer(IntKind::Int128),
             _ => self.bad_type(Code::BadDeclaration, *node, "these specifiers do not make one type"),
         }
     }

@@ -102,6 +102,7 @@ impl Lowerer {
                 it.labels().filter_map(|label| self.label(&label)).collect(),
                 Box::new(self.statement_or_empty(it.statement())),
             ),
+            ast::Stmt::GotoStmt(it) if let Some(address) = it.address() => StmtKind::ComputedGoto(self.expr(&address)),
             ast::Stmt::GotoStmt(it) => self.name(it.label()).map_or(StmtKind::Empty, StmtKind::Goto),
             ast::Stmt::BreakStmt(_) => StmtKind::Break,
             ast::Stmt::ContinueStmt(_) => StmtKind::Continue,
@@ -159,6 +160,9 @@ impl Lowerer {
                 return self.expr_or_missing(it.operand());
             }
             ast::Expr::PrefixExpr(it) => ExprKind::Prefix(operator(it), Box::new(self.expr_or_missing(it.operand()))),
+            ast::Expr::LabelAddress(it) => {
+                self.name(it.label()).map_or(ExprKind::Missing, |it| ExprKind::LabelAddress(Box::new(it)))
+            }
             ast::Expr::PostfixExpr(it) => ExprKind::Postfix(operator(it), Box::new(self.expr_or_missing(it.operand()))),
             ast::Expr::CastExpr(it) => {
                 ExprKind::Cast(Box::new((self.type_name(it.type_name()), self.expr_or_missing(it.operand()))))

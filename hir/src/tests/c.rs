@@ -36,6 +36,22 @@ fn linkage_and_tentative_definitions_follow_the_standard() {
         "int a; static int «conflicting-declaration: a»;",
         "extern int a[]; int a[3]; int n = sizeof a;",
         "void f(void) { extern int a; int «redefined: a»; }",
+        "int a; int f(void) { static long a; { extern int a; a = 1; } return a; }",
+    ]);
+}
+
+#[test]
+fn a_write_through_a_pointer_reads_the_pointer() {
+    check(&["struct s { int x, *p; }; void f(struct s *g) {
+        struct s *a = g, b = *g, «unused-variable?: unused»; int *d[1] = {&g->x}; a->x = b.p[0] = unused.x = d[0][0] = 1; }"]);
+}
+
+#[test]
+fn a_label_has_an_address_in_its_function() {
+    check(&[
+        "void f(int i) { static void *to[] = {&&a, &&b}; a: goto *to[i]; b: goto *(&&a + i); }",
+        "void *f(void) { return &&«undeclared: a»; } void *p = «not-constant: &&a»;",
+        "void f(float x) { a: goto *«type-mismatch: x»; }",
     ]);
 }
 
@@ -55,6 +71,7 @@ fn what_is_left_out_is_named() {
     check(&[
         "«unsupported: double _Complex» z; int f(void) { z = 1; return 0; }",
         "void f(void) { «unsupported: asm(\"nop\");» }",
+        "struct s { __int128 a : «unsupported: 3»; }; void f(__int128 x) { switch («unsupported: x») {} }",
         "«unsupported: _Thread_local int» a; «unsupported: _Atomic(int)» b;",
     ]);
 }

@@ -8,7 +8,7 @@ use crate::parser::Parser;
 pub(super) fn can_start(kind: SyntaxKind) -> bool {
     is_prefix(kind)
         || matches!(kind, Ident | Number | Character | String | LParen | SizeofKw | AlignofKw | GenericKw)
-        || matches!(kind, VaArgKw | OffsetofKw | TypesCompatibleKw)
+        || matches!(kind, VaArgKw | OffsetofKw | TypesCompatibleKw | AmpAmp)
 }
 
 fn is_prefix(kind: SyntaxKind) -> bool {
@@ -175,10 +175,14 @@ fn primary(p: &mut Parser) -> bool {
         }
         GenericKw => p.node(GenericExpr, generic_selection),
         VaArgKw | OffsetofKw | TypesCompatibleKw => p.node(BuiltinExpr, builtin),
-        kind => {
-            if kind == AmpAmp && p.nth(1) == Ident {
-                p.error("expected an expression; the address of a label is not supported");
-            }
+        // The address of a label. Before other tokens, an operand of `&&` is more likely to be missing.
+        AmpAmp if p.nth(1) == Ident && matches!(p.nth(2), Comma | Semi | RParen | RBrace | Colon | Plus | Minus) => {
+            p.node(LabelAddress, |p| {
+                p.bump();
+                p.node(Name, Parser::bump);
+            });
+        }
+        _ => {
             p.expected("an expression");
             return false;
         }

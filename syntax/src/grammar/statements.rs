@@ -77,10 +77,11 @@ fn statement(p: &mut Parser) {
         }
         GotoKw => {
             p.bump();
-            if p.at(Star) {
-                p.error("a computed `goto` is not supported");
+            if p.eat(Star) {
+                expressions::expression(p);
+            } else {
+                name(p);
             }
-            name(p);
             p.expect_end(Semi);
             GotoStmt
         }
