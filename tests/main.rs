@@ -2,4 +2,9 @@
 
 mod cli;
 mod protocol;
+mod run;
+mod run_editor;
+mod run_headers;
+mod run_lua;
+mod run_test_command;
 mod support;

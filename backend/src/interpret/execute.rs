@@ -128,7 +128,7 @@ impl<'p> Process<'p> {
         })
     }
 
-    fn site_before(&self, pc: Pc) -> Site {
+    pub(super) fn site_before(&self, pc: Pc) -> Site {
         self.program.sites[pc.saturating_sub(1) as usize]
     }
 
@@ -144,9 +144,9 @@ impl<'p> Process<'p> {
         Report { fault, inside: self.inside, stack }
     }
 
-    pub(super) fn warn_unset(&mut self, what: &'static str) {
+    pub(super) fn warn(&mut self, fault: Fault) {
         if self.warned.insert(self.site_before(self.pc)) {
-            self.warnings.push(self.report(Fault::Uninitialized(what)));
+            self.warnings.push(self.report(fault));
         }
     }
 
@@ -159,14 +159,15 @@ impl<'p> Process<'p> {
             let mut pc = self.pc;
             let pause = self.execute_in_frame(&mut pc, &mut steps);
             self.pc = pc;
-            match pause? {
-                Pause::OutOfSteps => break,
-                Pause::Call(call) => self.call(call)?,
-                Pause::Return(values) => self.leave(values)?,
-                Pause::Unset(what, target) => {
-                    self.warn_unset(what);
+            match pause {
+                Ok(Pause::OutOfSteps) => break,
+                Ok(Pause::Call(call)) => self.call(call)?,
+                Ok(Pause::Return(values)) => self.leave(values)?,
+                Ok(Pause::Unset(what, target)) => {
+                    self.warn(Fault::Uninitialized(what));
                     self.pc = target.unwrap_or(pc);
                 }
+                Err(stop) => self.forgive_peek(stop)?,
             }
         }
         Ok(())

@@ -53,7 +53,9 @@ pub enum Fault {
     Misuse(String),
     /// The output was closed, as by `head`.
     OutputClosed,
-    /// This one is only a warning. The string names what depends on the value.
+    /// A warning: an access just out of bounds, whose value is only compared.
+    Peek(Box<Fault>),
+    /// A warning. The string names what depends on the value.
     Uninitialized(&'static str),
 }
 
@@ -61,7 +63,7 @@ impl Fault {
     /// The stable name that users and tools see.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::Index { .. } | Self::OutOfBounds { .. } => "out-of-bounds",
+            Self::Index { .. } | Self::OutOfBounds { .. } | Self::Peek(_) => "out-of-bounds",
             Self::NullPointer | Self::UnsetPointer | Self::WildPointer(_) => "bad-pointer",
             Self::ReadOnly(_) | Self::BadFree | Self::NotAFunction => "bad-pointer",
             Self::Dangling(_) | Self::Freed => "dangling-pointer",
@@ -99,6 +101,7 @@ impl fmt::Display for Fault {
             Self::Assertion(condition) => write!(f, "the assertion `{condition}` failed"),
             Self::Misuse(message) => f.write_str(message),
             Self::OutputClosed => f.write_str("the output cannot be written"),
+            Self::Peek(fault) => write!(f, "{fault}; the value is only compared, so the run goes on"),
             Self::Uninitialized(what) => write!(f, "{what} depends on an uninitialised value"),
         }
     }

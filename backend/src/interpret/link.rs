@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glassc_hir::Target;
 use glassc_hir::typed::{AddressBase, DatumKind, Object};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use super::code::{Instruction, Pc, Routine};
@@ -13,6 +13,7 @@ use super::decode::decode;
 use super::fault::{Fault, Site, Step};
 use super::library::{self, Builtin, Stream};
 use super::memory::{Kind, Memory};
+use super::peek::peeks;
 use super::value::Value;
 use crate::ir::{Function, GlobalInfo};
 
@@ -39,6 +40,8 @@ pub struct Program {
     pub(super) symbols: Vec<Symbol>,
     pub(super) code: Vec<Instruction>,
     pub(super) sites: Vec<Site>,
+    /// The reads of memory whose value is compared and not otherwise used.
+    pub(super) peeks: FxHashSet<Site>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -98,7 +101,8 @@ impl Program {
         if !positions.contains_key("main") {
             return Err(vec![Missing { name: "main".into(), site: None }]);
         }
-        let program = Self { target, symbols: Vec::new(), code: Vec::new(), sites: Vec::new() };
+        let program =
+            Self { target, symbols: Vec::new(), code: Vec::new(), sites: Vec::new(), peeks: FxHashSet::default() };
         let mut linker = Linker { program, wanted: Vec::new(), positions: FxHashMap::default() };
         linker.want(Key::Name("main"), None);
         let mut missing = Vec::new();
@@ -107,6 +111,8 @@ impl Program {
                 Key::Literal(bytes) => Symbol::Literal(bytes.clone()),
                 Key::Name(name) => {
                     if let Some(&position) = positions.get(name) {
+                        let sites = peeks(functions[position]).map(|origin| Site { function: position, origin });
+                        linker.program.peeks.extend(sites);
                         Symbol::Routine(decode(&mut linker, position, functions[position]))
                     } else if let Some(object) = objects.get(name) {
                         linker.variable(object, site)

@@ -13,6 +13,7 @@ mod fault;
 mod library;
 mod link;
 mod memory;
+mod peek;
 #[cfg(test)]
 mod tests;
 mod value;

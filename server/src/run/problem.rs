@@ -95,7 +95,7 @@ impl Problem {
         let mut rendered = Renderer::styled().render(&[group]);
         for (depth, call) in self.stack.iter().enumerate() {
             let (verb, line) = (if depth == 0 { "in" } else { "called from" }, text.line_of(call.range.0) + 1);
-            _ = write!(rendered, "\n  {verb} {} at {name}:{line}{}", call.function, call.repeats());
+            _ = write!(rendered, "\n  {verb} `{}` at {name}:{line}{}", call.function, call.repeats());
             if call.skipped > 0 {
                 _ = write!(rendered, "\n  ... {} more calls ...", HumanCount(call.skipped as u64));
             }

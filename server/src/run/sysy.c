@@ -1,6 +1,7 @@
 // The SysY library that `glassc run --qemu` links. Its symbols are weak, so a C program may use their names.
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define LIBRARY __attribute__((weak))
 
@@ -10,10 +11,11 @@ LIBRARY int getint(void) {
     return (int)value;
 }
 
+// picolibc's `scanf` reads no hexadecimal floats.
 LIBRARY float getfloat(void) {
-    float value = 0;
-    scanf("%a", &value);
-    return value;
+    char text[256] = "";
+    scanf(" %255[-+.0123456789abcdefABCDEFxXpP]", text);
+    return strtof(text, NULL);
 }
 
 LIBRARY int getch(void) { return getchar(); }

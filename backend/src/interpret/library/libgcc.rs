@@ -1,11 +1,11 @@
-//! The helpers that compiled code expects from libgcc: counting bits, and arithmetic on `long double`.
+//! The helpers that compiled code expects from libgcc: counting bits, and arithmetic on `long double` and `__int128`.
 
 use std::cmp::Ordering;
 
 use rustc_apfloat::ieee::{Double, Quad, Single};
 use rustc_apfloat::{Float, FloatConvert, StatusAnd};
 
-use super::{Arguments, Builtin, Process, Reply, Step, Value, give, number};
+use super::{Arguments, Builtin, Fault, Process, Reply, Step, Value, give, number};
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
     Builtin("__popcountdi2", |_, a| number(a[0].bits.count_ones())),
@@ -37,7 +37,42 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     Builtin("__fixtfdi", |p, a| number(operand(p, a, 0, 0)?.to_i128(64).value as i64)),
     Builtin("__fixunstfsi", |p, a| number(operand(p, a, 0, 0)?.to_u128(32).value as i64)),
     Builtin("__fixunstfdi", |p, a| number(operand(p, a, 0, 0)?.to_u128(64).value as i64)),
+    Builtin("__divti3", |_, a| divide(a, |x, y| (x as i128).wrapping_div(y as i128) as u128)),
+    Builtin("__modti3", |_, a| divide(a, |x, y| (x as i128).wrapping_rem(y as i128) as u128)),
+    Builtin("__udivti3", |_, a| divide(a, u128::wrapping_div)),
+    Builtin("__umodti3", |_, a| divide(a, u128::wrapping_rem)),
+    Builtin("__ashlti3", |_, a| pair(joined(a[0], a[1]).wrapping_shl(a.int(2) as u32))),
+    Builtin("__lshrti3", |_, a| pair(joined(a[0], a[1]).wrapping_shr(a.int(2) as u32))),
+    Builtin("__ashrti3", |_, a| pair((joined(a[0], a[1]) as i128).wrapping_shr(a.int(2) as u32) as u128)),
+    Builtin("__floattisf", |_, a| pair(Single::from_i128(joined(a[0], a[1]) as i128).value.to_bits())),
+    Builtin("__floatuntisf", |_, a| pair(Single::from_u128(joined(a[0], a[1])).value.to_bits())),
+    Builtin("__fixsfti", |_, a| pair(float::<Single>(a).to_i128(128).value as u128)),
+    Builtin("__fixunssfti", |_, a| pair(float::<Single>(a).to_u128(128).value)),
+    Builtin("__floattidf", |_, a| pair(Double::from_i128(joined(a[0], a[1]) as i128).value.to_bits())),
+    Builtin("__floatuntidf", |_, a| pair(Double::from_u128(joined(a[0], a[1])).value.to_bits())),
+    Builtin("__fixdfti", |_, a| pair(float::<Double>(a).to_i128(128).value as u128)),
+    Builtin("__fixunsdfti", |_, a| pair(float::<Double>(a).to_u128(128).value)),
+    Builtin("__floattitf", |_, a| pair(Quad::from_i128(joined(a[0], a[1]) as i128).value.to_bits())),
+    Builtin("__floatuntitf", |_, a| pair(Quad::from_u128(joined(a[0], a[1])).value.to_bits())),
+    Builtin("__fixtfti", |_, a| pair(float::<Quad>(a).to_i128(128).value as u128)),
+    Builtin("__fixunstfti", |_, a| pair(float::<Quad>(a).to_u128(128).value)),
 ];
+
+/// A result in two registers of rv64.
+fn pair(bits: u128) -> Reply {
+    Ok(Some([Value::number(bits as i64), Value::number((bits >> 64) as i64)]))
+}
+
+fn float<F: Float>(arguments: &Arguments<'_>) -> F {
+    F::from_bits(joined(arguments[0], arguments[1]))
+}
+
+fn divide(arguments: &Arguments<'_>, op: fn(u128, u128) -> u128) -> Reply {
+    match joined(arguments[2], arguments[3]) {
+        0 => Err(Fault::DivisionByZero.into()),
+        divisor => pair(op(joined(arguments[0], arguments[1]), divisor)),
+    }
+}
 
 fn joined(low: Value, high: Value) -> u128 {
     u128::from(low.bits as u64) | u128::from(high.bits as u64) << 64
@@ -71,7 +106,7 @@ fn result(process: &mut Process<'_>, arguments: &Arguments<'_>, value: Quad) -> 
     if process.memory.word == 4 {
         return process.memory.store_bytes(arguments[0], &bits.to_le_bytes()).and(give(arguments[0]));
     }
-    Ok(Some([Value::number(bits as i64), Value::number((bits >> 64) as i64)]))
+    pair(bits)
 }
 
 fn converted<F: FloatConvert<T>, T: Float>(value: F) -> T {

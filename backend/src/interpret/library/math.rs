@@ -27,6 +27,7 @@ pub(super) const FUNCTIONS: &[Builtin] = both_widths! {
     "lrint" to_integer(f64::round_ties_even), "llrint" to_integer(f64::round_ties_even),
     "fabs" unary(f64::abs), "copysign" binary(f64::copysign), "fmod" binary(|x, y| x % y),
     "fmin" binary(f64::min), "fmax" binary(f64::max), "fdim" binary(|x, y| if x <= y { 0.0 } else { x - y }),
+    "remainder" binary(|x, y| hard(rustc_apfloat::Float::ieee_rem(soft(x), soft(y)).value)),
     "fma" fma, "ldexp" ldexp, "scalbn" ldexp, "frexp" frexp, "modf" modf,
     "__fpclassify" classify, "__signbit" signbit,
 };

@@ -116,7 +116,7 @@ impl Process<'_> {
     /// The bits of a value that decides what the library does.
     fn observe(&mut self, value: Value, what: &'static str) -> i64 {
         if value.unset != 0 {
-            self.warn_unset(what);
+            self.warn(Fault::Uninitialized(what));
         }
         value.bits
     }
@@ -170,6 +170,17 @@ enum Errno {
     NoMemory = 12,
     Domain = 33,
     Range = 34,
+}
+
+/// What `strerror` says of the numbers that this library can set.
+fn describe_errno(code: i32) -> String {
+    match code {
+        0 => "Success".into(),
+        _ if code == Errno::NoMemory as i32 => "Cannot allocate memory".into(),
+        _ if code == Errno::Domain as i32 => "Numerical argument out of domain".into(),
+        _ if code == Errno::Range as i32 => "Numerical result out of range".into(),
+        _ => format!("Error {code}"),
+    }
 }
 
 /// Reads through a `va_list`.

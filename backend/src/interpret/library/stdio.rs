@@ -34,6 +34,7 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     Builtin("fputc", |p, a| put_character(p, writer(a[1])?, a[0])),
     Builtin("puts", |p, a| put_string(p, Stream::Output, a[0], b"\n")),
     Builtin("fputs", |p, a| put_string(p, writer(a[1])?, a[0], b"")),
+    Builtin("perror", perror),
     Builtin("fwrite", fwrite),
     Builtin("getchar", |p, _| get_character(p)),
     Builtin("getc", |p, a| reader(a[0]).and_then(|()| get_character(p))),
@@ -161,6 +162,14 @@ fn put_string(process: &mut Process<'_>, stream: Stream, string: Value, ending: 
     let text = [&process.string(string)?, ending].concat();
     process.library.streams.write(stream, &text)?;
     length(text.len())
+}
+
+fn perror(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {
+    let mut text = if arguments[0].bits == 0 { Vec::new() } else { process.string(arguments[0])? };
+    text.extend_from_slice(if text.is_empty() { b"" } else { b": " });
+    let errno = process.errno()?;
+    text.extend((super::describe_errno(process.memory.load(errno, 4)?.bits as i32) + "\n").bytes());
+    process.library.streams.write(Stream::Errors, &text).and_then(nothing)
 }
 
 fn fwrite(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {

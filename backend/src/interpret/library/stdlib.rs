@@ -2,8 +2,10 @@
 
 use std::collections::VecDeque;
 
+use super::super::arithmetic::binary;
 use super::numeral::{self, Cursor};
 use super::{Arguments, Builtin, Errno, Kind, Process, Reply, Step, Value, give, nothing, number};
+use crate::ir::{BinaryOp, Type};
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
     Builtin("malloc", |p, a| give(allocate(p, a.size(0), 1, false)?)),
@@ -24,6 +26,10 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     Builtin("abs", absolute),
     Builtin("labs", absolute),
     Builtin("llabs", absolute),
+    Builtin("div", |p, a| divide(p, a, Type::I32)),
+    Builtin("ldiv", |p, a| divide(p, a, Type::word(p.program.target))),
+    Builtin("lldiv", |p, a| divide(p, a, Type::I64)),
+    Builtin("__ctype_get_mb_cur_max", |_, _| number(1)),
     Builtin("rand", |p, _| number(p.library.random.next())),
     Builtin("srand", |p, a| {
         p.library.random = Random::new(a.int(0));
@@ -62,6 +68,21 @@ fn realloc(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {
         free(process, old)?;
     }
     give(new)
+}
+
+/// The quotient and the remainder are a struct, which the psABI returns in one word, in two, or through a pointer.
+fn divide(process: &mut Process<'_>, arguments: &Arguments<'_>, ty: Type) -> Reply {
+    let (bytes, word) = (ty.bytes() as usize, process.memory.word);
+    let first = usize::from(bytes > word);
+    let part = |op| binary(op, ty, arguments[first], arguments[first + 1]);
+    let (quotient, remainder) = (part(BinaryOp::Div)?, part(BinaryOp::Rem)?);
+    if bytes > word {
+        process.memory.store(arguments[0], bytes, quotient)?;
+        process.memory.store(arguments[0].plus(bytes as i64), bytes, remainder)?;
+    } else if bytes < word {
+        return give(quotient.with(remainder, remainder.bits << 32 | quotient.bits & 0xffff_ffff));
+    }
+    Ok(Some([quotient, remainder]))
 }
 
 fn absolute(_: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {

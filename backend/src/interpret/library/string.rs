@@ -36,6 +36,7 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     }),
     Builtin("strspn", |p, a| p.string(a[1]).and_then(|set| length(span(p, a[0], |byte| set.contains(&byte))?))),
     Builtin("strcspn", |p, a| p.string(a[1]).and_then(|set| length(span(p, a[0], |byte| !set.contains(&byte))?))),
+    Builtin("strerror", |p, a| p.static_string(super::describe_errno(a.int(0)).as_bytes()).and_then(give)),
     Builtin("strtok", strtok),
     Builtin("isalnum", |_, a| classify(a, |byte| byte.is_ascii_alphanumeric())),
     Builtin("isalpha", |_, a| classify(a, |byte| byte.is_ascii_alphabetic())),

@@ -1,0 +1,109 @@
+//! Runs that an editor starts.
+
+use std::io::Read;
+use std::process::{Command, Stdio};
+
+use expect_test::expect;
+use serde_json::{Value, json};
+
+use crate::support::Outcome;
+use crate::support::lsp::{Client, Document, with};
+
+const PROGRAM: &str = "int share(int whole, int parts) {
+    return whole / parts;
+}
+int never() {
+    return 1;
+}
+int main() {
+    int n = getint(), i = 0, sum = 0;
+    while (i < 1200) {
+        if (i % 3 == 0) {
+            sum = sum + i;
+        }
+        i = i + 1;
+    }
+    return share(sum, n);
+}
+";
+
+fn command(client: &mut Client, document: &Document, more: Value) -> Command {
+    let launch = client.request("glassc/run", with(document.whole(), more));
+    let mut words = launch["command"].as_array().unwrap().iter().map(|word| word.as_str().unwrap());
+    let mut command = client.folder.command(words.next().unwrap());
+    command.args(words);
+    command
+}
+
+fn opened(files: &[(&str, &str)], text: &str) -> (Client, Document) {
+    let mut client = Client::start(files);
+    let document = client.open("a.sy", text);
+    client.diagnostics(&document);
+    (client, document)
+}
+
+fn block_titles(client: &mut Client, document: &Document) -> String {
+    let view = client.request("glassc/view", with(document.at("main"), json!({ "view": "cfg", "pass": "lower" })));
+    let titles = view["text"].as_str().unwrap().lines().filter(|line| line.contains('┌'));
+    titles.map(|line| line.trim_matches([' ', '┌', '─', '┐']).to_owned() + "\n").collect()
+}
+
+#[test]
+fn input_comes_from_the_file_beside_the_buffer_or_from_the_terminal() {
+    let (mut client, document) = opened(&[("a.in", "5")], "int main() { return getint(); }");
+    for (input, status) in [(json!(null), 5), (json!("file"), 5), (json!("terminal"), 6)] {
+        let outcome = Outcome::of(&mut command(&mut client, &document, json!({ "input": input })), b"6");
+        assert_eq!((outcome.status, outcome.stderr), (Some(status), format!("\n[exit status {status}]\n")));
+    }
+    let other = client.open("b.sy", "int main() { return 0; }");
+    assert!(client.try_request("glassc/run", with(other.whole(), json!({ "input": "file" }))).is_err());
+}
+
+#[test]
+fn a_fault_is_a_diagnostic_until_the_next_edit() {
+    let (mut client, mut document) = opened(&[], PROGRAM);
+    assert_eq!(Outcome::of(&mut command(&mut client, &document, json!({})), b"0").status, Some(134));
+    let answer = client.request("glassc/runFinished", document.whole());
+    assert_eq!(answer, json!({ "counted": true, "error": "division by zero" }));
+    let fault = client.diagnostics(&document).pop().unwrap();
+    assert_eq!((&fault["code"], document.slice(&fault["range"])), (&json!("division-by-zero"), "whole / parts"));
+    assert_eq!(document.slice(&fault["relatedInformation"][0]["location"]["range"]), "share(sum, n)");
+
+    client.replace(&mut document, "1200", "12");
+    assert!(client.diagnostics(&document).iter().all(|it| it["source"] != "glassc run"));
+    assert_eq!(client.request("glassc/runFinished", document.whole()), json!({ "counted": false, "error": null }));
+}
+
+#[test]
+fn counts_heat_the_flow_graph_until_the_next_edit() {
+    let (mut client, mut document) = opened(&[], PROGRAM);
+    Outcome::of(&mut command(&mut client, &document, json!({})), b"1");
+    client.request("glassc/runFinished", document.whole());
+    expect![[r#"
+        B0 (entry) 1×
+        B1 (loop header) 1,201× ← B0, B4
+        B2 1,200×
+        B3 400×
+        B4 1,200× ← B2, B3
+        B5 1×
+    "#]]
+    .assert_eq(&block_titles(&mut client, &document));
+    let picture = with(document.at("main"), json!({ "view": "cfg", "format": "svg" }));
+    let is_hot =
+        |client: &mut Client| client.request("glassc/view", picture.clone())["text"].to_string().contains("#ff5a1f");
+    assert!(is_hot(&mut client));
+    client.replace(&mut document, "1200", "12");
+    assert!(!is_hot(&mut client) && !block_titles(&mut client, &document).contains('×'));
+}
+
+#[test]
+fn an_endless_loop_leaves_the_server_free_and_is_counted_when_killed() {
+    let text = "int main() {\n    int i = 0;\n    while (1) {\n        i = i + 1;\n        if (i == 100000) putch(33);\n    }\n}";
+    let (mut client, document) = opened(&[], text);
+    let mut child = command(&mut client, &document, json!({})).stdout(Stdio::piped()).spawn().unwrap();
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    assert!(!client.request("textDocument/hover", document.at("main")).is_null());
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!(client.request("glassc/runFinished", document.whole()), json!({ "counted": true, "error": null }));
+    assert!(block_titles(&mut client, &document).starts_with("B0 (entry) 1×"));
+}
