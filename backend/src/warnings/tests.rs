@@ -96,7 +96,7 @@ fn conditions_that_go_together_raise_no_alarm() {
          int chosen(int c) { int a[1], b[1]; fill(c ? a : b); return a[0] + b[0]; }
          int aliased(void) { int a[2], *p = a; *p = 1; return a[0]; }
          int bits(void) { struct { int a : 3; } s; s.a = 1; return s.a; }
-         int unread(void) { int x; (void)x; return sizeof x; }",
+         int unread(void) { int x, a[1]; (void)x, (void)a[0]; return sizeof x; }",
     );
 }
 

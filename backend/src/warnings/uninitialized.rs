@@ -149,7 +149,7 @@ fn reads_by_point(flow: &Flow<'_>, local: LocalId, reg: Reg) -> FxHashMap<Point,
 /// `None` for a load that the source does not ask for, such as the one that a store to a bit-field needs.
 fn load_in_source(flow: &Flow<'_>, slot: Slot, point: Point) -> Option<(LocalId, NodeId)> {
     let node = flow.function.blocks[point.block].insts[point.index].origin.node;
-    let kind = &flow.body[flow.source().expr_at(node)?].kind;
+    let kind = &flow.body[flow.source().expr_at(node).filter(|&it| !flow.source().is_cast_to_void(it))?].kind;
     let is_read =
         matches!(kind, ExprKind::Local(_) | ExprKind::Index { .. } | ExprKind::Member { .. } | ExprKind::Deref(_));
     is_read.then_some((flow.function.slots[slot].variable.as_ref()?.local?, node))
