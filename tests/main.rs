@@ -1,6 +1,7 @@
 //! End-to-end tests of the `glassc` binary.
 
 mod cli;
+mod format;
 mod protocol;
 mod run;
 mod run_editor;

@@ -89,6 +89,18 @@ impl TryFrom<String> for WarningCode {
 pub(crate) struct FormatSettings {
     pub(crate) indent: Option<u8>,
     pub(crate) tabs: Option<bool>,
+    /// 0 is no limit.
+    pub(crate) width: Option<u16>,
+}
+
+impl FormatSettings {
+    pub(crate) fn or(self, weaker: Self) -> Self {
+        Self {
+            indent: self.indent.or(weaker.indent),
+            tabs: self.tabs.or(weaker.tabs),
+            width: self.width.or(weaker.width),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -140,10 +152,7 @@ impl Settings {
         self.defines.splice(..0, weaker.defines.iter().cloned());
         self.warnings = weaker.warnings.clone().into_iter().chain(self.warnings).collect();
         self.hints = weaker.hints.clone().into_iter().chain(self.hints).collect();
-        self.format = FormatSettings {
-            indent: self.format.indent.or(weaker.format.indent),
-            tabs: self.format.tabs.or(weaker.format.tabs),
-        };
+        self.format = self.format.or(weaker.format);
         self
     }
 

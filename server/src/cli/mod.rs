@@ -3,6 +3,7 @@
 mod check;
 mod compile;
 mod files;
+mod fmt;
 mod report;
 mod run;
 mod show;
@@ -37,6 +38,8 @@ enum Command {
     /// Run what the language server prepared for an editor
     #[command(hide = true)]
     RunJob { folder: std::path::PathBuf },
+    /// Format files or folders in place
+    Fmt(fmt::Args),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -74,6 +77,7 @@ pub(crate) fn main() -> ExitCode {
         Command::Run(args) => return run::run(&args).unwrap_or_else(Failure::exit),
         Command::RunJob { folder } => return run::job(&folder).unwrap_or_else(Failure::exit),
         Command::Test(args) => test::run(&args),
+        Command::Fmt(args) => fmt::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "glassc", &mut script);

@@ -2,6 +2,7 @@
 
 pub(crate) mod diagnostics;
 pub(crate) mod documentation;
+pub(crate) mod format;
 pub(crate) mod hover;
 pub(crate) mod spacing;
 pub(crate) mod symbols;

@@ -58,6 +58,8 @@ impl Abilities {
                 ..TextDocumentSyncOptions::default()
             })),
             hover_provider: Some(true.into()),
+            document_formatting_provider: Some(OneOf::Left(true)),
+            document_range_formatting_provider: Some(OneOf::Left(true)),
             execute_command_provider: (!self.has_commands)
                 .then(|| ExecuteCommandOptions { commands, ..Default::default() }),
             ..ServerCapabilities::default()

@@ -84,6 +84,15 @@ impl LanguageServer for Server {
         self.0.publish_change(key, is_included);
     }
 
+    async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        self.ask(&params.text_document, move |snapshot| Some(snapshot.format(None, &params.options))).await
+    }
+
+    async fn range_formatting(&self, params: DocumentRangeFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        self.ask(&params.text_document, move |snapshot| Some(snapshot.format(Some(params.range), &params.options)))
+            .await
+    }
+
     async fn did_save(&self, _: DidSaveTextDocumentParams) {
         self.0.reload();
     }

@@ -2,6 +2,7 @@
 
 mod abilities;
 mod convert;
+mod format;
 mod frames;
 mod handlers;
 mod library;

@@ -20,7 +20,7 @@ function chosen(section: string, keys: string[]): Record<string, unknown> {
 export function serverSettings(switched: Partial<Build>): object {
     return {
         ...chosen('glassc', ['dialect', 'target', 'opt', 'includePaths', 'defines', 'sysroot', 'warnings']),
-        format: chosen('glassc.format', ['indent', 'tabs']),
+        format: chosen('glassc.format', ['indent', 'tabs', 'width']),
         hints: chosen('glassc.hints', HINTS),
         ...switched,
     };
