@@ -2,6 +2,7 @@
 
 mod cli;
 mod format;
+mod hints;
 mod protocol;
 mod run;
 mod run_editor;

@@ -83,7 +83,9 @@ pub fn file_diagnostics(db: &dyn Db, unit: Unit, reports: &[&Report]) -> Vec<Dia
         let range = parse.item_range(position);
         let damage = item.has_syntax_errors(db).then(|| Damage::of(parse, range, &faults, item.syntax(db).syntax()));
         let sound = report.findings.iter().filter(|(at, _)| !damage.as_ref().is_some_and(|damage| damage.covers(*at)));
-        all.extend(sound.map(|(at, finding)| locator.finding(parse.span(*at + range.start()), finding)));
+        let sound = sound.map(|(at, finding)| (*at + range.start(), finding));
+        let useful = sound.filter(|&(at, finding)| !is_a_macros_business(parse, at, finding.code));
+        all.extend(useful.map(|(at, finding)| locator.finding(parse.span(at), finding)));
     }
     all.extend(
         conflicts_between_functions(reports)
@@ -112,6 +114,14 @@ pub fn file_diagnostics(db: &dyn Db, unit: Unit, reports: &[&Report]) -> Vec<Dia
     });
     all.dedup();
     all
+}
+
+/// A macro is written for all its uses, so it is no fault that one of them makes a part of it needless.
+fn is_a_macros_business(parse: &Parse, range: TreeRange, code: Code) -> bool {
+    let starts_in_argument =
+        || parse.is_spliced(range) && parse.span(TreeRange::at(range.start(), 1.into())).is_plain();
+    matches!(code, Code::ConstantCondition | Code::DeadStore | Code::Unreachable)
+        && (parse.span(range).expansion.is_some() || starts_in_argument())
 }
 
 /// The statements of an item that hold syntax errors. What the checker says of them rests on a guess.

@@ -138,6 +138,8 @@ pub struct Facts {
     /// The symbols that the text declares or uses.
     pub symbols: Vec<Arc<Symbol>>,
     pub mentions: Vec<Mention>,
+    /// The values of the operations in a declaration at file scope, operands first. A body keeps its own.
+    pub constants: Vec<(NodeId, Value, Ty)>,
 }
 
 impl Index<SymbolId> for Facts {

@@ -204,7 +204,7 @@ impl Ty {
         }
     }
 
-    pub(crate) fn unqualified(&self) -> Self {
+    pub fn unqualified(&self) -> Self {
         match self.kind() {
             _ if self.qualifiers() == Qualifiers::default() => self.clone(),
             TyKind::Array(element, length) => {

@@ -119,9 +119,9 @@ int main(int argc, char **argv) {
     TRACE(a);
     sum = ({
         int t = a;
-        t*t;
-    }) +
-          ((node){.key = 1}).key + _Generic(a, int: 1, default: 0);
+        t * t;
+    });
+    sum = ((node){.key = 1}).key + _Generic(a, int: 1, default: 0);
     if (a) // why
     {
         report(/* text= */ "", old(1, argv[0]));

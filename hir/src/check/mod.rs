@@ -59,7 +59,17 @@ pub(crate) fn check_header(db: &dyn Db, item: Item<'_>, header: &surface::Item, 
         surface::Item::Function(function) => checker.function_header(function),
         surface::Item::Other(statement) => checker.statement(statement, &mut Vec::new()),
     }
-    checker.body.facts
+    let body = checker.body;
+    let is_operation = |kind: &ExprKind| match *kind {
+        ExprKind::Constant | ExprKind::Convert { implicit: true, .. } => false,
+        // Tables are full of negative numbers.
+        ExprKind::Unary(crate::typed::UnaryOp::Negate, operand) => body[operand].kind != ExprKind::Constant,
+        _ => true,
+    };
+    let operations = body.exprs().filter(|(_, expr)| is_operation(&expr.kind));
+    let constants =
+        operations.filter_map(|(id, expr)| Some((expr.node, body.constant(id)?, expr.ty.clone()))).collect();
+    Facts { constants, ..body.facts }
 }
 
 struct Checker<'a> {

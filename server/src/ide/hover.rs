@@ -115,7 +115,7 @@ fn of_symbol<'db>(file: File<'db>, occurrence: &Occurrence<'db>) -> Vec<String> 
         .filter(|_| matches!(symbol.kind, SymbolKind::Tag | SymbolKind::Typedef))
         .map(|record| layout(record));
     let parts = [Some(code_block(&declaration(symbol))), documentation::of_symbol(file, symbol), summary, layout];
-    parts.into_iter().flatten().collect()
+    parts.into_iter().flatten().chain(super::variable::describe(file, occurrence)).collect()
 }
 
 /// A struct's type with the definition that `item` sees.

@@ -3,9 +3,11 @@
 pub(crate) mod diagnostics;
 pub(crate) mod documentation;
 pub(crate) mod format;
+pub(crate) mod hints;
 pub(crate) mod hover;
 pub(crate) mod spacing;
 pub(crate) mod symbols;
+mod variable;
 
 use glassc_hir::{Database, Unit};
 use glassc_syntax::{Parse, Text};

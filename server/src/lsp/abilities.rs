@@ -58,6 +58,7 @@ impl Abilities {
                 ..TextDocumentSyncOptions::default()
             })),
             hover_provider: Some(true.into()),
+            inlay_hint_provider: Some(OneOf::Left(true)),
             document_formatting_provider: Some(OneOf::Left(true)),
             document_range_formatting_provider: Some(OneOf::Left(true)),
             execute_command_provider: (!self.has_commands)

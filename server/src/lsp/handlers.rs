@@ -93,6 +93,10 @@ impl LanguageServer for Server {
             .await
     }
 
+    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        self.ask(&params.text_document, move |snapshot| Some(snapshot.hints(params.range))).await
+    }
+
     async fn did_save(&self, _: DidSaveTextDocumentParams) {
         self.0.reload();
     }

@@ -5,6 +5,7 @@ mod convert;
 mod format;
 mod frames;
 mod handlers;
+mod hints;
 mod library;
 mod publish;
 mod reader;

@@ -143,7 +143,9 @@ fn declares_unknown_pointer(node: &SyntaxNode) -> bool {
     let is_product =
         |chain: SyntaxNode| glassc_syntax::ast::token_kinds(&chain).next() == Some(Star) && chain.kind() == ChainExpr;
     let gives_value = || node.ancestors().nth(2).is_some_and(|it| it.kind() == StmtExpr);
-    node.kind() == ExprStmt && !gives_value() && leftmost.find(|it| !matches!(it.kind(), AssignExpr | CommaExpr)).is_some_and(is_product)
+    node.kind() == ExprStmt
+        && !gives_value()
+        && leftmost.find(|it| !matches!(it.kind(), AssignExpr | CommaExpr)).is_some_and(is_product)
 }
 
 fn freeze(atoms: &mut [Atom], mut damage: Vec<FileRange>, text: &str) {
@@ -158,7 +160,8 @@ fn freeze(atoms: &mut [Atom], mut damage: Vec<FileRange>, text: &str) {
     // A last line break would become part of an open comment, or of what ends in a backslash.
     if let [.., last, end] = atoms {
         let last = &text[last.range];
-        end.is_frozen |= last.ends_with(['\\', '\n', '\r']) || last.strip_prefix("/*").is_some_and(|it| !it.ends_with("*/"));
+        end.is_frozen |=
+            last.ends_with(['\\', '\n', '\r']) || last.strip_prefix("/*").is_some_and(|it| !it.ends_with("*/"));
     }
 }
 

@@ -1,0 +1,84 @@
+//! Hints from the back end: where variables live, what a function costs, and what the optimiser did.
+
+use glassc_backend::queries::{code, flow};
+use glassc_hir::typed::Local;
+use glassc_syntax::ast::{self, AstNode};
+use glassc_syntax::{FileRange, SyntaxKind, SyntaxNode};
+
+use super::{Hint, Subject};
+use crate::config::HintKind;
+
+/// A variable in more places than this has the rest in its tooltip, and so has a line with more remarks.
+const MAX_LISTED: usize = 3;
+
+impl<'db> Subject<'db> {
+    fn summary(&self) -> Option<&'db code::Summary> {
+        let is_function = self.item.is_function(self.file.db);
+        is_function.then(|| code::summary(self.file.db, self.item, self.file.settings.level()).as_ref())?
+    }
+
+    fn end_of(&self, node: &SyntaxNode) -> Option<u32> {
+        Some(self.in_file(node.last_token()?.text_range() + self.start)?.end)
+    }
+
+    /// After `a[10]` rather than inside it.
+    fn end_of_declarator(&self, local: &Local) -> Option<u32> {
+        self.written(local.node)?;
+        let name = self.token_at(self.map.tree_range(local.node).start())?.parent()?;
+        let declarator = name.ancestors().skip(1).take_while(|it| it.kind() == SyntaxKind::Declarator).last()?;
+        self.end_of(&declarator)
+    }
+
+    fn listing(kind: HintKind, offset: u32, parts: &[String]) -> Hint {
+        let label = parts[..parts.len().min(MAX_LISTED)].join(", ");
+        if parts.len() <= MAX_LISTED {
+            return Hint::after(kind, offset, label);
+        }
+        Hint { tooltip: Some(parts.join(", ")), ..Hint::after(kind, offset, label + ", …") }
+    }
+}
+
+pub(super) fn locations(subject: &Subject, hints: &mut Vec<Hint>) {
+    let Some(summary) = subject.summary() else { return };
+    for id in subject.body.local_ids() {
+        let local = &subject.body[id];
+        let mut places: Vec<_> = summary.locations(id).iter().map(ToString::to_string).collect();
+        // That a named constant takes no room is no news.
+        if local.name.is_empty() || (places.is_empty() && local.ty.is_const()) {
+            continue;
+        }
+        if places.is_empty() {
+            places.push("optimised out".into());
+        }
+        hints.extend(subject.end_of_declarator(local).map(|end| Subject::listing(HintKind::Locations, end, &places)));
+    }
+}
+
+pub(super) fn function(subject: &Subject, hints: &mut Vec<Hint>) {
+    let Some(&code::Summary { frame_size, instructions, spills, .. }) = subject.summary() else { return };
+    let counted = |number, noun| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
+    let frame = if frame_size == 0 { "no frame".into() } else { format!("{frame_size}-byte frame") };
+    let mut label = format!("{}, {frame}", counted(instructions, "instruction"));
+    if spills > 0 {
+        label += &format!(", {}", counted(spills, "spill"));
+    }
+    // It ends the header's line, be the brace on that line or on the next.
+    let head = ast::FunctionDef::cast(subject.root.clone()).and_then(|function| function.head());
+    let Some(end) = head.and_then(|head| subject.end_of(head.syntax())) else { return };
+    hints.push(Hint::after(HintKind::Functions, line_end(subject, end), label));
+}
+
+fn line_end(subject: &Subject, offset: u32) -> u32 {
+    subject.file.text().line(subject.file.text().line_of(offset)).end
+}
+
+pub(super) fn live(subject: &Subject, hints: &mut Vec<Hint>) {
+    for live in flow::live_after_statements(subject.file.db, subject.item) {
+        let Some(FileRange { end, .. }) = subject.written(live.node) else { continue };
+        let names = live.variables.iter().map(|&local| subject.body[local].name.as_str());
+        let names: Vec<_> = names.filter(|name| !name.is_empty()).chain(live.has_more.then_some("…")).collect();
+        let is_initializer = !subject.file.text()[..end as usize].ends_with(';');
+        let end = end + u32::from(is_initializer && subject.file.text()[end as usize..].starts_with(';'));
+        hints.push(Hint::after(HintKind::Live, end, format!("live {{{}}}", names.join(", "))));
+    }
+}
