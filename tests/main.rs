@@ -1,9 +1,12 @@
 //! End-to-end tests of the `glassc` binary.
 
 mod cli;
+mod completion;
 mod format;
 mod hints;
+mod navigation;
 mod protocol;
+mod refactoring;
 mod run;
 mod run_editor;
 mod run_headers;

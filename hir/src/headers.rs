@@ -97,3 +97,8 @@ pub fn built_in_text(name: &str) -> Option<String> {
         _ => BUILT_IN.get(name).map(|header| header.text.to_string()),
     }
 }
+
+/// The standard headers that a program can include with nothing installed.
+pub fn built_in_headers() -> impl Iterator<Item = &'static str> {
+    LIBRARY_HEADERS.iter().chain(COMPILER_HEADERS).map(|(name, _)| *name).filter(|name| !name.starts_with("glassc"))
+}

@@ -20,7 +20,7 @@ pub struct Field {
     pub ty: Ty,
     pub offset: u64,
     pub bits: Option<Bits>,
-    pub(crate) place: Place,
+    pub place: Place,
 }
 
 /// A bit-field lies in the `bytes` bytes at its field's offset, read as one little-endian number.

@@ -34,7 +34,7 @@ pub use constant::Value;
 pub use db::{Database, Db, Dialect, Options, Target, Unit, decode};
 pub use diagnostic::{Code, Diagnostic, Finding, Location, Severity};
 pub use file_scope::{declared, globals_visible_at, linkage_of, objects, record_seen_by, release};
-pub use headers::{BUILT_IN_FOLDER, built_in_text, normalised};
+pub use headers::{BUILT_IN_FOLDER, built_in_headers, built_in_text, normalised};
 pub use item::{
     Item, ItemId, NodeId, Place, SourceMap, function_named, functions, item_at, item_by_id, items, parse, source_map,
 };

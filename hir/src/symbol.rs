@@ -21,7 +21,7 @@ pub struct Symbol {
     pub value: Option<Value>,
     /// The contents of a `const` array in SysY, whose elements are constants.
     pub(crate) table: Option<Arc<[Datum]>>,
-    pub(crate) in_header: bool,
+    pub in_header: bool,
     pub(crate) may_be_unused: bool,
 }
 

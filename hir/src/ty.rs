@@ -401,6 +401,13 @@ impl fmt::Display for Ty {
     }
 }
 
+impl Parameter {
+    /// Without the underscores that keep a library's names clear of its users' macros.
+    pub fn readable_name(&self) -> Option<&str> {
+        self.name.as_deref().map(|name| name.strip_prefix("__").unwrap_or(name))
+    }
+}
+
 impl Signature {
     fn matches(&self, other: &Self) -> bool {
         let (mine, theirs) = (&self.parameters, &other.parameters);
@@ -420,7 +427,7 @@ impl Signature {
 
     /// Each parameter as it would be declared, and `...` if more may follow.
     pub fn parameter_texts(&self) -> Vec<String> {
-        let texts = self.parameters.iter().map(|it| it.ty.declaration(it.name.as_deref().unwrap_or_default()));
+        let texts = self.parameters.iter().map(|it| it.ty.declaration(it.readable_name().unwrap_or_default()));
         texts.chain(self.variadic.then(|| "...".into())).collect()
     }
 }

@@ -250,6 +250,21 @@ impl Parse {
         self.notes().filter(|(_, note)| **note == Note::Directive).map(|(range, _)| range)
     }
 
+    pub fn inactive_regions(&self) -> impl Iterator<Item = FileRange> {
+        self.notes().filter(|(_, note)| **note == Note::Inactive).map(|(range, _)| range)
+    }
+
+    /// Where each `#define` of `name` spells it.
+    pub fn macro_definitions(&self, name: &str) -> impl Iterator<Item = Span> {
+        let named = (0..).map(MacroId).zip(&self.macros.events).filter(move |(_, (other, _))| other == name);
+        named.filter_map(|(id, _)| Some(self.macro_definition(id)?.1))
+    }
+
+    /// Whether the file itself defines the macro.
+    pub fn is_own_macro(&self, id: MacroId) -> bool {
+        self.macros.events.get(id.0 as usize).and_then(|(_, it)| it.as_ref()).is_some_and(|it| it.header.is_none())
+    }
+
     pub fn macro_definition(&self, id: MacroId) -> Option<(&Macro, Span)> {
         let definition = self.macros.events.get(id.0 as usize)?.1.as_deref()?;
         let span = match &definition.header {

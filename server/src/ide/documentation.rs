@@ -38,7 +38,7 @@ pub(crate) fn at(file: File, location: &Location) -> Option<String> {
     let comment =
         above(text, line).filter(|_| is_first_statement).or_else(|| trailing(&text[text.line(line).bytes()]))?;
     let lines = comment.iter().map(|line| {
-        line.trim().trim_start_matches(['/', '*', '!']).trim_end_matches("*/").trim_end_matches('*').trim()
+        line.trim().trim_start_matches(['/', '*', '!']).trim_end_matches("**/").trim_end_matches("*/").trim()
     });
     let plain = lines.collect::<Vec<_>>().join("\n").trim().to_owned();
     // The built-in headers are written in Markdown; a user's comment is plain text.

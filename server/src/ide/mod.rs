@@ -1,13 +1,25 @@
 //! Editor features, in file offsets and plain types. Nothing here knows the protocol.
 
+pub(crate) mod actions;
+pub(crate) mod colours;
+pub(crate) mod completion;
+mod cursor;
 pub(crate) mod diagnostics;
 pub(crate) mod documentation;
 pub(crate) mod format;
 pub(crate) mod hints;
 pub(crate) mod hover;
+pub(crate) mod navigation;
+pub(crate) mod outline;
+pub(crate) mod references;
+pub(crate) mod rename;
+pub(crate) mod signature;
 pub(crate) mod spacing;
+mod standard;
+pub(crate) mod structure;
 pub(crate) mod symbols;
 mod variable;
+pub(crate) mod workspace;
 
 use glassc_hir::{Database, Unit};
 use glassc_syntax::{Parse, Text};
@@ -30,6 +42,18 @@ impl<'db> File<'db> {
     pub(crate) fn parse(self) -> &'db Parse {
         glassc_hir::parse(self.db, self.unit)
     }
+
+    pub(crate) fn is_sysy(self) -> bool {
+        self.unit.options(self.db).dialect == glassc_hir::Dialect::SysY
+    }
+}
+
+/// How well `name` matches the letters typed: 0 as a prefix, 1 as one in another case, 2 with gaps between them.
+fn fuzzy(typed: &str, name: &str) -> Option<u8> {
+    let mut letters = name.chars();
+    let is_scattered = typed.chars().all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(&wanted)));
+    let is_prefix = name.get(..typed.len()).is_some_and(|start| start.eq_ignore_ascii_case(typed));
+    is_scattered.then_some(if name.starts_with(typed) { 0 } else { 2 - u8::from(is_prefix) })
 }
 
 /// The candidate that `name` is most likely a slip for.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glassc_hir::{Facts, Item, Mention, NodeId, Role, SourceMap, Symbol, SymbolKind};
-use glassc_syntax::{FileRange, MacroId, Span, SyntaxToken};
+use glassc_syntax::{FileRange, MacroId, Span, SyntaxKind, SyntaxNode, SyntaxToken};
 
 use super::File;
 
@@ -71,9 +71,20 @@ impl<'db> File<'db> {
 
     pub(crate) fn occurrence_at(self, offset: u32) -> Option<Occurrence<'db>> {
         let token = self.token_at(offset)?;
-        let found =
-            self.occurrences_in(self.item_of(&token)?).find(|it| it.map.tree_range(it.node) == token.text_range());
-        found.filter(|it| it.symbol.kind != SymbolKind::Undeclared)
+        // A macro's argument is in the tree as a part of the expansion.
+        let is_call = token.kind() == SyntaxKind::MacroCall;
+        let item = self.item_of(&if is_call { token.next_token()? } else { token.clone() })?;
+        let is_argument = |span: Span| span.is_plain() && span.range.touches(offset);
+        let is_here = |it: &Occurrence| {
+            if is_call { is_argument(it.span()) } else { it.map.tree_range(it.node) == token.text_range() }
+        };
+        // The body knows more of a parameter than the header does.
+        self.occurrences_in(item).filter(is_here).last().filter(|it| it.symbol.kind != SymbolKind::Undeclared)
+    }
+
+    /// The node that holds the name.
+    pub(crate) fn node_of(self, occurrence: &Occurrence) -> Option<SyntaxNode> {
+        self.parse().syntax().covering_element(occurrence.map.tree_range(occurrence.node)).ancestors().next()
     }
 
     /// Every occurrence of `symbol`, in headers and macro bodies too.

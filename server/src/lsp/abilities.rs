@@ -15,6 +15,7 @@ pub(super) struct Abilities {
     pub(super) watches_files: bool,
     pub(super) refreshes_hints: bool,
     pub(super) shows_documents: bool,
+    pub(super) takes_snippets: bool,
     /// The client defines the commands that show views, and `glassc.run`.
     pub(super) has_commands: bool,
     pub(super) library_uris: bool,
@@ -38,6 +39,7 @@ impl Abilities {
             watches_files: can("/workspace/didChangeWatchedFiles/dynamicRegistration"),
             refreshes_hints: can("/workspace/inlayHint/refreshSupport"),
             shows_documents: can("/window/showDocument/support"),
+            takes_snippets: can("/textDocument/completion/completionItem/snippetSupport"),
             has_commands: option("clientCommands"),
             library_uris: option("libraryUris"),
         }
@@ -45,6 +47,13 @@ impl Abilities {
 
     pub(super) fn offer(&self) -> ServerCapabilities {
         let commands = COMMANDS.map(|(name, ..)| name.to_owned()).into();
+        let characters = |all: &str| Some(all.chars().map(String::from).collect());
+        let tokens = SemanticTokensOptions {
+            legend: super::navigation::token_legend(),
+            range: Some(true),
+            full: Some(SemanticTokensFullOptions::Bool(true)),
+            ..Default::default()
+        };
         ServerCapabilities {
             position_encoding: Some(if self.encoding == Encoding::Utf8 {
                 PositionEncodingKind::UTF8
@@ -61,6 +70,32 @@ impl Abilities {
             inlay_hint_provider: Some(OneOf::Left(true)),
             document_formatting_provider: Some(OneOf::Left(true)),
             document_range_formatting_provider: Some(OneOf::Left(true)),
+            definition_provider: Some(OneOf::Left(true)),
+            declaration_provider: Some(DeclarationCapability::Simple(true)),
+            type_definition_provider: Some(true.into()),
+            references_provider: Some(OneOf::Left(true)),
+            document_highlight_provider: Some(OneOf::Left(true)),
+            document_symbol_provider: Some(OneOf::Left(true)),
+            workspace_symbol_provider: Some(OneOf::Left(true)),
+            call_hierarchy_provider: Some(true.into()),
+            folding_range_provider: Some(true.into()),
+            selection_range_provider: Some(true.into()),
+            semantic_tokens_provider: Some(tokens.into()),
+            code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
+            completion_provider: Some(CompletionOptions {
+                trigger_characters: characters(".>#<\"/"),
+                ..Default::default()
+            }),
+            signature_help_provider: Some(SignatureHelpOptions {
+                trigger_characters: characters("(,"),
+                retrigger_characters: characters(")"),
+                ..Default::default()
+            }),
+            rename_provider: Some(OneOf::Right(RenameOptions {
+                prepare_provider: Some(true),
+                work_done_progress_options: Default::default(),
+            })),
+            code_action_provider: Some(true.into()),
             execute_command_provider: (!self.has_commands)
                 .then(|| ExecuteCommandOptions { commands, ..Default::default() }),
             ..ServerCapabilities::default()

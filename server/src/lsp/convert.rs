@@ -1,14 +1,12 @@
 //! Between glassc's offsets and the protocol's positions, locations and diagnostics.
 
-use std::path::Path;
-
 use glassc_hir::{BUILT_IN_FOLDER, Severity};
-use glassc_syntax::{Edit, Encoding, FileRange, LineColumn, Text};
+use glassc_syntax::{Edit, Encoding, FileRange, Header, LineColumn, Text};
 use tower_lsp::lsp_types::*;
 
-use super::library;
 use super::reader::Snapshot;
 use super::workspace::Key;
+use super::{Shared, library};
 
 pub(super) fn offset(text: &Text, position: Position, encoding: Encoding) -> u32 {
     text.offset(LineColumn { line: position.line, column: position.character }, encoding)
@@ -23,6 +21,18 @@ pub(super) fn range(text: &Text, range: FileRange, encoding: Encoding) -> Range 
         .map(|offset| text.position(offset, encoding))
         .map(|at| Position::new(at.line, at.column));
     Range { start, end }
+}
+
+impl Shared {
+    /// With the client's own spelling of the URI, if the file is open.
+    pub(super) fn location(&self, file: &Header, at: FileRange) -> Option<Location> {
+        let open = || self.workspace.document(&Key::Path(file.path.to_path_buf())).map(|it| it.uri);
+        let uri = match file.path.strip_prefix(BUILT_IN_FOLDER) {
+            Ok(name) => library::uri(name, &file.text, self.abilities().library_uris),
+            Err(_) => open().or_else(|| Url::from_file_path(&file.path).ok()),
+        };
+        Some(Location::new(uri?, range(&file.text, at, self.abilities().encoding)))
+    }
 }
 
 impl Snapshot {
@@ -42,27 +52,11 @@ impl Snapshot {
         TextEdit::new(self.range(edit.range), edit.text)
     }
 
-    /// The client's own spelling, if the file is open.
-    pub(super) fn uri(&self, path: &Path, text: &str) -> Option<Url> {
-        match path.strip_prefix(BUILT_IN_FOLDER) {
-            Ok(name) => library::uri(name, text, self.shared.abilities().library_uris),
-            Err(_) => self
-                .shared
-                .workspace
-                .document(&Key::Path(path.into()))
-                .map(|it| it.uri)
-                .or_else(|| Url::from_file_path(path).ok()),
-        }
-    }
-
     pub(super) fn location(&self, location: &glassc_hir::Location) -> Option<Location> {
-        Some(match &location.header {
-            Some(header) => Location::new(
-                self.uri(&header.path, &header.text)?,
-                range(&header.text, location.range, self.encoding()),
-            ),
-            None => Location::new(self.document.uri.clone(), self.range(location.range)),
-        })
+        match &location.header {
+            Some(header) => self.shared.location(header, location.range),
+            None => Some(Location::new(self.document.uri.clone(), self.range(location.range))),
+        }
     }
 
     pub(super) fn diagnostic(&self, diagnostic: &glassc_hir::Diagnostic) -> Diagnostic {

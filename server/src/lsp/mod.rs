@@ -2,11 +2,13 @@
 
 mod abilities;
 mod convert;
+mod editing;
 mod format;
 mod frames;
 mod handlers;
 mod hints;
 mod library;
+mod navigation;
 mod publish;
 mod reader;
 mod run;
@@ -39,6 +41,7 @@ struct Shared {
     reported_mistakes: Mutex<FxHashMap<PathBuf, Vec<Mistake>>>,
     /// The last run that each document has asked for.
     jobs: DashMap<workspace::Key, Job>,
+    outlines: crate::ide::outline::Outlines,
 }
 
 impl Shared {
@@ -49,7 +52,15 @@ impl Shared {
             abilities: OnceLock::new(),
             reported_mistakes: Mutex::default(),
             jobs: DashMap::new(),
+            outlines: Default::default(),
         }
+    }
+
+    fn other_files(&self) -> crate::ide::workspace::Workspace {
+        let documents = self.workspace.documents.iter();
+        let open = documents.filter_map(|it| Some((it.key().path()?.into(), it.text.clone()))).collect();
+        let editor = self.workspace.editor_settings();
+        crate::ide::workspace::Workspace { roots: self.abilities().roots.clone(), open, editor }
     }
 
     fn abilities(&self) -> &Abilities {

@@ -44,6 +44,15 @@ pub(super) fn error(code: ErrorCode, message: impl Into<String>) -> Error {
     Error { code, message: message.into().into(), data: None }
 }
 
+fn own_bug() -> Error {
+    error(ErrorCode::InternalError, "glassc met a bug of its own; its log has the details")
+}
+
+/// Runs work that needs no snapshot of the open documents.
+pub(super) async fn apart<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(|_| own_bug())
+}
+
 impl Shared {
     /// The snapshot is taken before the first `await`, so it holds exactly the changes sent before the request.
     /// A change to another document only makes the work start again.
@@ -66,10 +75,7 @@ impl Shared {
                 Err(Ok(Cancelled::PendingWrite)) => {}
                 Err(Ok(_)) if restarts < MAX_RESTARTS => restarts += 1,
                 Err(_) => {
-                    return Err(error(
-                        ErrorCode::InternalError,
-                        "glassc met a bug of its own; its log has the details",
-                    ));
+                    return Err(own_bug());
                 }
             }
         }

@@ -59,6 +59,14 @@ pub(super) struct Document {
 }
 
 impl Document {
+    /// A file that is not open, in a database of its own.
+    pub(super) fn from_disk(uri: Url, files: &crate::ide::workspace::Workspace) -> Option<(Database, Self)> {
+        let (key, db) = (Key::of(&uri), files.database());
+        let (text, settings) = (files.text(key.path()?)?, Arc::new(files.settings(key.path()?)));
+        let units = [Unit::create(&db, text.clone(), settings.options(key.path(), None)); 2];
+        Some((db, Self { uri, version: 0, language: String::new(), text, settings, profile: None, units }))
+    }
+
     pub(super) fn unit(&self, target: Option<Target>) -> Unit {
         self.units[target.or(self.settings.target.map(Target::from)).unwrap_or_default() as usize]
     }
@@ -69,12 +77,13 @@ struct Inner {
     db: Database,
     /// Salsa never frees an input, so those of closed documents are used again.
     spare: Vec<[Unit; 2]>,
-    editor: Settings,
 }
 
 #[derive(Default)]
 pub(super) struct Workspace {
+    /// A change holds this while it waits for the readers, so no reader may take it.
     inner: Mutex<Inner>,
+    editor: Mutex<Settings>,
     pub(super) documents: DashMap<Key, Document>,
 }
 
@@ -97,11 +106,11 @@ impl Workspace {
     }
 
     pub(super) fn editor_settings(&self) -> Settings {
-        self.inner().editor.clone()
+        self.editor.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     pub(super) fn set_editor_settings(&self, settings: Settings) {
-        self.inner().editor = settings;
+        *self.editor.lock().unwrap_or_else(PoisonError::into_inner) = settings;
     }
 
     /// Each of the methods that change a text returns whether some document includes it.
@@ -168,15 +177,17 @@ impl Workspace {
     /// `root` stands in for the folder of a buffer that has no file.
     pub(super) fn configure(&self, key: &Key, root: Option<&Path>) -> (bool, Option<Project>) {
         let project = key.path().and_then(Path::parent).or(root).and_then(Project::nearest);
-        let (Some(mut document), mut inner) = (self.documents.get_mut(key), self.inner()) else { return (false, None) };
-        let settings = project.iter().fold(inner.editor.clone(), |settings, project| settings.or(&project.settings));
+        let (Some(mut document), mut inner) = (self.document(key), self.inner()) else { return (false, None) };
+        let settings = project.iter().fold(self.editor_settings(), |settings, project| settings.or(&project.settings));
         for (unit, target) in document.units.into_iter().zip([Target::Rv64, Target::Rv32]) {
             let options = Options { target, ..settings.options(key.path(), Some(&document.language)) };
             if *unit.options(&inner.db) != options {
                 unit.set_options(&mut inner.db).to(options);
             }
         }
-        (*std::mem::replace(&mut document.settings, Arc::new(settings)) != *document.settings, project)
+        let has_changed = *std::mem::replace(&mut document.settings, Arc::new(settings)) != *document.settings;
+        self.documents.insert(key.clone(), document);
+        (has_changed, project)
     }
 }
 

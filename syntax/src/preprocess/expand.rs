@@ -48,13 +48,21 @@ impl Macro {
     pub fn takes_arguments(&self) -> bool {
         self.parameters.is_some()
     }
+
+    /// Each parameter as the definition spells it.
+    pub fn parameter_texts(&self) -> Option<Vec<String>> {
+        let Parameters { names, variadic } = self.parameters.as_ref()?;
+        let mut texts: Vec<_> = names.iter().map(|name| name.replace("__VA_ARGS__", "")).collect();
+        texts.last_mut().filter(|_| *variadic).into_iter().for_each(|last| last.push_str("..."));
+        Some(texts)
+    }
 }
 
 impl fmt::Display for Macro {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "#define {}", self.name)?;
-        if let Some(Parameters { names, variadic }) = &self.parameters {
-            write!(f, "({}{})", names.join(", ").replace("__VA_ARGS__", ""), if *variadic { "..." } else { "" })?;
+        if let Some(parameters) = self.parameter_texts() {
+            write!(f, "({})", parameters.join(", "))?;
         }
         for (index, token) in self.body.iter().enumerate() {
             write!(f, "{}{}", if token.space_before || index == 0 { " " } else { "" }, token.text)?;

@@ -64,6 +64,8 @@ pub(crate) enum Note {
     Includes(Include, Option<Arc<Header>>),
     /// A directive in the file itself.
     Directive,
+    /// Lines that an `#if` skips.
+    Inactive,
     /// The expansion depends on the line number.
     ReadsLine,
 }
@@ -190,6 +192,7 @@ impl<'a> Preprocessor<'a> {
             let start = self.sources[0].at;
             let end = self.sources[0].skip_group();
             if end > start {
+                self.notes.push((FileRange::new(start, end), Note::Inactive));
                 self.push(SyntaxKind::Inactive, FileRange::new(start, end));
             }
         }

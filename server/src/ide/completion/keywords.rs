@@ -1,0 +1,65 @@
+//! The keywords that fit a position, with snippets for the statements.
+
+use glassc_syntax::SyntaxKind::*;
+use glassc_syntax::{SyntaxNode, SyntaxToken};
+
+use super::position::Position;
+
+const SYSY_TYPES: &str = "int float void const";
+const C_TYPES: &str = "char short long double signed unsigned _Bool struct union enum volatile";
+const C_STORAGE: &str = "static extern typedef inline _Static_assert";
+pub(super) const DIRECTIVES: &str = "include define undef if ifdef ifndef elif else endif pragma error";
+
+pub(super) fn snippet(keyword: &str) -> Option<&'static str> {
+    Some(match keyword {
+        "if" => "if ($1) {\n\t$0\n}",
+        "else" => "else {\n\t$0\n}",
+        "while" => "while ($1) {\n\t$0\n}",
+        "for" => "for (${1:int i = 0}; $2; ${3:i++}) {\n\t$0\n}",
+        "do" => "do {\n\t$0\n} while ($1);",
+        "switch" => "switch ($1) {\n$0\n}",
+        "case" => "case $1:$0",
+        "default" => "default:$0",
+        "break" => "break;",
+        "continue" => "continue;",
+        "return" => "return $0;",
+        "sizeof" => "sizeof($0)",
+        _ => return None,
+    })
+}
+
+pub(super) fn fitting(position: &Position, anchor: Option<&SyntaxToken>, is_c: bool) -> Vec<&'static str> {
+    let groups = match position {
+        Position::Declaration => vec![(true, SYSY_TYPES), (is_c, C_TYPES), (is_c, C_STORAGE)],
+        Position::NewName => vec![(
+            is_c && anchor.is_some_and(|it| matches!(it.kind(), UnsignedKw | SignedKw | LongKw | ShortKw)),
+            "int long char",
+        )],
+        Position::Expression { may_be_type, .. } => {
+            vec![(is_c, "sizeof"), (is_c && *may_be_type, SYSY_TYPES), (is_c && *may_be_type, C_TYPES)]
+        }
+        Position::Statement(open) => {
+            let in_loop = open.ancestors().any(|it| matches!(it.kind(), WhileStmt | DoStmt | ForStmt));
+            let in_switch = open.ancestors().any(|it| it.kind() == SwitchStmt);
+            vec![
+                (true, "if while return"),
+                (anchor.is_some_and(ends_if_arm), "else"),
+                (in_loop || in_switch, "break"),
+                (in_loop, "continue"),
+                (in_switch, "case default"),
+                (true, SYSY_TYPES),
+                (is_c, "for do switch goto"),
+                (is_c, C_TYPES),
+                (is_c, C_STORAGE),
+            ]
+        }
+        Position::Member(..) | Position::Tag(_) | Position::Label => Vec::new(),
+    };
+    groups.into_iter().filter(|(fits, _)| *fits).flat_map(|(_, words)| words.split(' ')).collect()
+}
+
+fn ends_if_arm(token: &SyntaxToken) -> bool {
+    let ends_here = |node: &SyntaxNode| node.text_range().end() == token.text_range().end();
+    matches!(token.kind(), Semi | RBrace)
+        && token.parent_ancestors().take_while(ends_here).any(|node| node.kind() == IfArm)
+}
