@@ -13,3 +13,4 @@ mod run_headers;
 mod run_lua;
 mod run_test_command;
 mod support;
+mod typing;

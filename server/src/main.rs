@@ -4,6 +4,8 @@ mod cli;
 mod config;
 mod graph;
 mod ide;
+#[cfg(test)]
+mod incremental_tests;
 mod lsp;
 mod parallel;
 mod run;

@@ -190,8 +190,16 @@ impl Client {
     #[track_caller]
     pub(crate) fn replace(&mut self, document: &mut Document, old: &str, new: &str) {
         let start = document.text.find(old).unwrap();
-        let range = json!({ "start": document.position_of(start), "end": document.position_of(start + old.len()) });
-        document.text.replace_range(start..start + old.len(), new);
+        self.change(document, start..start + old.len(), new);
+    }
+
+    pub(crate) fn insert(&mut self, document: &mut Document, offset: usize, new: &str) {
+        self.change(document, offset..offset, new);
+    }
+
+    fn change(&mut self, document: &mut Document, old: std::ops::Range<usize>, new: &str) {
+        let range = json!({ "start": document.position_of(old.start), "end": document.position_of(old.end) });
+        document.text.replace_range(old, new);
         document.version += 1;
         let id = json!({ "uri": document.uri, "version": document.version });
         let changes = json!([{ "range": range, "text": new }]);
