@@ -75,6 +75,43 @@ fn a_fault_is_a_diagnostic_until_the_next_edit() {
 }
 
 #[test]
+fn counts_are_hints_at_the_ends_of_lines_until_the_next_edit() {
+    let (mut client, mut document) = opened(&[], PROGRAM);
+    let counted = |client: &mut Client, document: &Document| {
+        let hints = client.request("textDocument/inlayHint", document.whole());
+        let counts = hints.as_array().unwrap().iter().filter(|hint| hint["label"].as_str().unwrap().ends_with('×'));
+        let edit = |hint: &Value| {
+            let range = json!({ "start": hint["position"], "end": hint["position"] });
+            json!({ "range": range, "newText": format!("  {}", hint["label"].as_str().unwrap()) })
+        };
+        document.edited(&counts.map(edit).collect())
+    };
+    Outcome::of(&mut command(&mut client, &document, json!({})), b"1");
+    client.request("glassc/runFinished", document.whole());
+    expect![[r#"
+        int share(int whole, int parts) {  1×
+            return whole / parts;  1×
+        }
+        int never() {  0×
+            return 1;  0×
+        }
+        int main() {  1×
+            int n = getint(), i = 0, sum = 0;  1×
+            while (i < 1200) {  1,201×
+                if (i % 3 == 0) {  1,200×
+                    sum = sum + i;  400×
+                }
+                i = i + 1;  1,200×
+            }
+            return share(sum, n);  1×
+        }
+    "#]]
+    .assert_eq(&counted(&mut client, &document));
+    client.replace(&mut document, "1200", "12");
+    assert_eq!(counted(&mut client, &document), document.text);
+}
+
+#[test]
 fn counts_heat_the_flow_graph_until_the_next_edit() {
     let (mut client, mut document) = opened(&[], PROGRAM);
     Outcome::of(&mut command(&mut client, &document, json!({})), b"1");

@@ -314,7 +314,7 @@ impl Ty {
         matches!(self.kind(), TyKind::Array(..))
     }
 
-    pub(crate) fn is_array_parameter(&self) -> bool {
+    pub fn is_array_parameter(&self) -> bool {
         self.0.spelling == Spelling::ArrayParameter
     }
 

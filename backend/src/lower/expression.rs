@@ -156,13 +156,6 @@ impl Lowerer<'_> {
             ExprKind::Conditional(condition, then, otherwise) => {
                 self.either(condition, |this, holds| _ = this.effect(if holds { then } else { otherwise }));
             }
-            // `(void)s.member` only mentions the member, which need not have a value yet.
-            ExprKind::Member { .. } => {
-                let place = self.place(id);
-                if place.volatile {
-                    self.read(place);
-                }
-            }
             _ => _ = self.value(id),
         }
         Value::Void
