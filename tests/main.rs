@@ -16,3 +16,4 @@ mod run_stack_machine;
 mod run_test_command;
 mod support;
 mod typing;
+mod warnings;

@@ -37,6 +37,12 @@ pub fn item_report(db: &dyn Db, item: Item<'_>, more: &[Finding]) -> Report {
     let ranges = &body_with_map(db, item).1;
     let range_of = |it: &Finding| ranges[it.node.0 as usize].cover(ranges[it.last.unwrap_or(it.node).0 as usize]);
     let mut findings: Vec<_> = findings.into_iter().map(|finding| (range_of(&finding), finding)).collect();
+    if findings.iter().any(|(_, finding)| finding.code == Code::DeadStore) {
+        let root = item.syntax(db).syntax();
+        let hidden = words_compiled_out(&root);
+        let is_hidden = |at| root.covering_element(at).as_token().is_some_and(|name| hidden.contains(name.text()));
+        findings.retain(|(at, finding)| finding.code != Code::DeadStore || !is_hidden(*at));
+    }
     if item.unit(db).options(db).dialect == Dialect::SysY && !item.in_header(db) {
         let foreign = portability::beyond_sysy(item.syntax(db).syntax().green());
         findings.extend(
@@ -64,6 +70,21 @@ pub fn item_report(db: &dyn Db, item: Item<'_>, more: &[Finding]) -> Report {
     links.functions.sort_unstable();
     links.functions.dedup();
     Report { findings, links }
+}
+
+/// The names in inactive regions, and in arguments that a macro drops, as `assert` does under `NDEBUG`. Another
+/// configuration reads them.
+fn words_compiled_out(root: &SyntaxNode) -> FxHashSet<Name> {
+    let mut words = FxHashSet::default();
+    let tokens = root.descendants_with_tokens().filter_map(|it| it.into_token());
+    for token in tokens.filter(|token| matches!(token.kind(), SyntaxKind::Inactive | SyntaxKind::MacroCall)) {
+        let expansion = std::iter::successors(token.next_token(), |it| it.next_token());
+        let kept: FxHashSet<Name> =
+            expansion.take_while(|it| !it.kind().is_trivia()).map(|it| it.text().into()).collect();
+        let names = glassc_syntax::tokenize(token.text()).filter(|(kind, _)| *kind == SyntaxKind::Ident);
+        words.extend(names.map(|(_, range)| Name::new(&token.text()[range])).filter(|name| !kept.contains(name)));
+    }
+    words
 }
 
 /// All diagnostics of the file in the order of the text. `reports` has one report for each of [`items`].
@@ -118,10 +139,14 @@ pub fn file_diagnostics(db: &dyn Db, unit: Unit, reports: &[&Report]) -> Vec<Dia
 
 /// A macro is written for all its uses, so it is no fault that one of them makes a part of it needless.
 fn is_a_macros_business(parse: &Parse, range: TreeRange, code: Code) -> bool {
-    let starts_in_argument =
-        || parse.is_spliced(range) && parse.span(TreeRange::at(range.start(), 1.into())).is_plain();
+    let span_at = |offset| parse.span(TreeRange::at(offset, 1.into()));
+    // It starts with an argument, or goes on from an earlier part of the macro's body.
+    let starts_inside = || {
+        let before = range.start().checked_sub(1.into());
+        span_at(range.start()).is_plain() || before.is_some_and(|before| span_at(before).expansion.is_some())
+    };
     matches!(code, Code::ConstantCondition | Code::DeadStore | Code::Unreachable)
-        && (parse.span(range).expansion.is_some() || starts_in_argument())
+        && (parse.span(range).expansion.is_some() || (parse.is_spliced(range) && starts_inside()))
 }
 
 /// The statements of an item that hold syntax errors. What the checker says of them rests on a guess.

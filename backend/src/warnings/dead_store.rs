@@ -30,8 +30,10 @@ pub(super) fn check(flow: &Flow<'_>, findings: &mut Vec<Finding>) {
     }
     let mut worth_reporting = read_only_by_running_code(flow);
     for reg in function.regs.keys() {
-        let mut mentions = source::local_of(function, reg).into_iter().flat_map(|local| flow.source().mentions(local));
-        worth_reporting[reg] &= !mentions.any(|&mention| flow.source().is_cast_to_void(mention));
+        let mentions = source::local_of(function, reg).map_or(&[][..], |local| flow.source().mentions(local));
+        // `b = a = 1` reads the register of `a`, though the source does not read `a`.
+        worth_reporting[reg] &= !mentions.iter().all(|&mention| flow.source().is_assigned(mention))
+            && !mentions.iter().any(|&mention| flow.source().is_cast_to_void(mention));
     }
     for (inst, _, local) in
         dead.into_iter().filter(|&(inst, reg, local)| worth_reporting[reg] && !is_precaution(flow, inst, local))

@@ -112,6 +112,7 @@ fn dead_stores() {
          void cleared(int *p) { fill(p); p = 0; }
          void stepped(int *p, int i) { p[i++] = 1; p[i++] = 2; }
          void never_read(void) { int x; x = get(); }
+         int passed_on(void) { int x = 1; return x = 4; }
          void traced(void) { int x = get(); put(x); x = get(); if (0) put(x); }
          void silenced(int x) { put(x); x = get(); (void)x; }
          int looped(int n) { int s = 1; while (n) { put(s); s = n--; } return 0; }
@@ -132,6 +133,8 @@ fn unreachable_statements() {
          int habit(int c) { switch (c) { case 1: return 1; break; default: return 2; } return 0; }
          int forever(void) { while (1) put(1); return 0; }
          int fatal(void) { quit(); return 0; }
+         void guard(void) { for (;;) put(1); quit(); }
+         void asserted(int c) { return; c ? (void)0 : quit(); (void)0; }
          int debug(void) { if (0) put(1); if (1) return 1; return 0; }
          void duff(int c) { switch (c) { do { put(0); case 1: put(1); } while (get()); } }
          void once(void) { do { if (get()) continue; return; } while (0); put(1); }",

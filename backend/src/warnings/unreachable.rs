@@ -4,7 +4,7 @@
 //! As in Java's rules, both arms of `if (DEBUG)` count as reachable. So does what follows `exit()`, since programmers
 //! write a `return` there for the compilers that ask for one.
 
-use glassc_hir::typed::{Body, ExprId, Stmt, StmtKind};
+use glassc_hir::typed::{Body, ExprId, ExprKind, Stmt, StmtKind};
 use glassc_hir::{Code, Finding, NodeId};
 
 use super::Flow;
@@ -119,11 +119,25 @@ impl Walk<'_> {
         condition.is_none_or(|condition| self.body.constant(condition).is_some_and(|value| value.is_true()))
     }
 
+    /// Whether it only makes sure that control is not here, as `abort()` and `assert(0)` do, with or without `NDEBUG`.
+    fn is_guard(&self, expr: ExprId) -> bool {
+        let body = self.body;
+        match body[expr].kind {
+            ExprKind::Trap | ExprKind::Constant => true,
+            ExprKind::Convert { operand: inner, .. } | ExprKind::AddressOf { place: inner, .. } => self.is_guard(inner),
+            ExprKind::Call { callee, .. } => self.is_guard(callee),
+            ExprKind::Conditional(_, then, otherwise) => self.is_guard(then) && self.is_guard(otherwise),
+            ExprKind::Global(symbol) => body.facts[symbol].linked().is_some_and(|linked| linked.never_returns),
+            _ => false,
+        }
+    }
+
     /// Starts a run with the statement, or adds it to the one that has started.
     fn mark(&mut self, statement: &Stmt, stop: Stop) {
         let is_habit = match statement.kind {
             StmtKind::Block(_) | StmtKind::Label(_) | StmtKind::Let(_, None) => return,
             StmtKind::Break => true,
+            StmtKind::Expr(expr) => self.is_guard(expr),
             StmtKind::Return(value) => {
                 matches!(stop, Stop::EndlessLoop | Stop::EveryCase)
                     && value.is_none_or(|it| self.body.constant(it).is_some())

@@ -28,7 +28,7 @@ pub(super) struct Stream<'a> {
     previous: Option<SyntaxToken>,
     /// Where the last atom ends.
     end: u32,
-    ends_in_macro: bool,
+    pub(super) ends_in_macro: bool,
 }
 
 /// Something in the file that becomes atoms.

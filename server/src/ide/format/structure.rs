@@ -125,7 +125,7 @@ impl Stream<'_> {
         for (previous, part) in pairs(node) {
             if matches!(part.kind(), NamedLabel | CaseLabel | DefaultLabel) {
                 self.after(Gap::Outdent, &part);
-            } else if previous != Some(NamedLabel) && self.is_block(&part) && self.level > 0 {
+            } else if (previous != Some(NamedLabel) || self.ends_in_macro) && self.is_block(&part) && self.level > 0 {
                 self.level -= 1;
                 self.after(Gap::Attach, &part);
                 self.level += 1;

@@ -59,7 +59,8 @@ pub(super) fn show<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Outpu
         add_heat(&mut blocks, profile, request.pass.map_or(request.level == Level::O0, |pass| pass == "lower"));
     }
 
-    let mut output = Output { lines: vec![subject.heading(drawing.caption(overlay))], graph: None };
+    let mut output = Output { lines: vec![subject.title(&drawing.names)], graph: None };
+    overlay.iter().for_each(|problem| output.push(format!("; with {}", problem.title()), None));
     let mut starts = Vec::new();
     for (id, block) in drawing.cfg.blocks().zip(&blocks) {
         output.push("", None);
@@ -89,10 +90,6 @@ impl<'a> Drawing<'a> {
     pub(super) fn new(subject: &'a Subject<'a>) -> Self {
         let function = &subject.function;
         Self { subject, names: Names::new(function), cfg: Cfg::new(function), sets: SetWriter::new(function) }
-    }
-
-    fn caption(&self, problem: Option<Problem>) -> String {
-        self.names.header() + &problem.map(|problem| format!(": {}", problem.title())).unwrap_or_default()
     }
 
     pub(super) fn blocks(&self, facts: Option<(&Facts, Detail)>) -> Vec<BlockText> {
@@ -184,7 +181,8 @@ impl<'a> Drawing<'a> {
 
     /// `starts` has the line of the view's text at which each block starts.
     pub(super) fn graph(&self, problem: Option<Problem>, blocks: Vec<BlockText>, starts: Vec<usize>) -> Graph {
-        let mut graph = Graph::captioned(shortened(self.caption(problem)));
+        let mut graph =
+            Graph::captioned(shortened(self.subject.caption(problem.map_or("control flow", Problem::title))));
         for ((id, mut block), line) in self.cfg.blocks().zip(blocks).zip(starts) {
             if block.code.len() > MAX_CODE_ROWS {
                 let hidden = MAX_CODE_ROWS / 2..block.code.len() - MAX_CODE_ROWS / 3;

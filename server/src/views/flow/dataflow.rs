@@ -62,7 +62,7 @@ pub(super) fn show<'db>(request: &Request<'db>, item: Item<'db>, problem: Proble
     let Drawing { names, cfg, sets, .. } = &drawing;
     let facts = problem.facts(request, &drawing);
 
-    let mut output = Output { lines: vec![subject.heading(names.header())], graph: None };
+    let mut output = Output { lines: vec![subject.title(names)], graph: None };
     output.push(format!("; {}: {}", problem.title(), problem.words().2), None);
     output.push("; Beside each instruction is what holds after it.", None);
     let blocks = drawing.blocks(Some((&facts, Detail::Equations)));

@@ -12,6 +12,8 @@ use crate::views::{Line, Output, Refusal, Request};
 
 /// Deeper levels of the tree are not indented further.
 const MAX_INDENT: usize = 32;
+/// A node shows enough of its block to be recognised.
+const MAX_CODE_ROWS: usize = 4;
 
 pub(super) fn show<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Output, Refusal> {
     let subject = Subject::new(request, item, Stage::Lowered)?;
@@ -20,17 +22,23 @@ pub(super) fn show<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Outpu
     let loops = Loops::new(&cfg, &dominators);
     let frontiers: Vec<_> = dominators.frontiers(&cfg).iter().map(|frontier| sets.write(frontier)).collect();
 
-    let mut output = Output { lines: vec![subject.heading(names.header())], graph: None };
-    let mut graph = Graph::captioned(shortened(format!("{}: dominator tree", names.header())));
+    let mut output = Output { lines: vec![subject.title(&names)], graph: None };
+    let mut graph = Graph::captioned(shortened(subject.caption("dominator tree")));
     let width = column_width(&frontiers, 40).max("frontier".len());
     output.push("", None);
     output.push(format!("block  idom   {}  dominators", padded("frontier", width)), None);
     for (block, frontier) in cfg.blocks().zip(&frontiers) {
         let (source, parent) = (subject.start_of(block), dominators.immediate(block));
         let title = Line { text: block.to_string(), source };
-        let rows: Vec<_> = [title].into_iter().chain(wrapped(&[format!("frontier {frontier}")])).collect();
+        let (mut code, below) = (subject.code(&names, block), wrapped(&[format!("frontier {frontier}")]));
+        if code.len() > MAX_CODE_ROWS {
+            code.splice(MAX_CODE_ROWS - 2..code.len() - 1, [Line { text: "…".into(), source: None }]);
+        }
+        let (facts, code) =
+            ((0, below.len()), code.into_iter().map(|line| Line { text: shortened(line.text), ..line }));
+        let rows = [title].into_iter().chain(code).chain(below).collect();
         let tint = (loops.depth(block) > 0).then(|| Tint::Loop(loops.depth(block)));
-        let (id, line, facts) = (block.to_string(), output.lines.len(), (rows.len() - 1, 0));
+        let (id, line) = (block.to_string(), output.lines.len());
         graph.nodes.push(Node { id, line, source, rows, facts, tint });
         graph.edges.extend(parent.map(|parent| Edge { from: index(parent), to: index(block), ..Edge::default() }));
 

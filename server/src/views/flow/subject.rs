@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use glassc_backend::ir::{Block, Function, Names};
-use glassc_backend::opt;
 use glassc_backend::queries::middle;
+use glassc_backend::{Level, opt};
 use glassc_hir::Item;
 use glassc_syntax::FileRange;
 
@@ -21,6 +21,8 @@ pub(super) enum Stage {
 pub(super) struct Subject<'db> {
     pub(super) function: Cow<'db, Function>,
     pub(super) origins: Origins<'db>,
+    /// Which version of the function it is, since blocks are numbered anew by the passes.
+    pub(super) stage: String,
 }
 
 /// The position among the level's passes of the one that the request names, if it names one.
@@ -34,16 +36,22 @@ pub(super) fn requested_pass(request: &Request<'_>) -> Result<Option<usize>, Ref
 impl<'db> Subject<'db> {
     pub(super) fn new(request: &Request<'db>, item: Item<'db>, default: Stage) -> Result<Self, Refusal> {
         let Request { db, level, .. } = *request;
-        let function = match (requested_pass(request)?, default) {
+        let pass = requested_pass(request)?;
+        let function = match (pass, default) {
             (Some(0), _) | (None, Stage::Lowered) => middle::ir(db, item).as_ref().map(Cow::Borrowed),
             (None, Stage::Optimised) => middle::optimised(db, item, level).as_ref().map(Cow::Borrowed),
             (Some(pass), _) => middle::stages(db, item, level).map(|mut stages| Cow::Owned(stages.swap_remove(pass).1)),
         };
-        Ok(Self::of(request, item, function.ok_or_else(|| Refusal::has_errors(db, item))?))
+        let stage = match (pass, default) {
+            (Some(1..), _) => format!("after {}", request.pass.unwrap_or_default()),
+            (None, Stage::Optimised) if level > Level::O0 => format!("at -{level:?}"),
+            _ => "unoptimised".into(),
+        };
+        Ok(Self { stage, ..Self::of(request, item, function.ok_or_else(|| Refusal::has_errors(db, item))?) })
     }
 
     pub(super) fn of(request: &Request<'db>, item: Item<'db>, function: Cow<'db, Function>) -> Self {
-        Self { origins: Origins::new(request.db, item, &function.inlined), function }
+        Self { origins: Origins::new(request.db, item, &function.inlined), function, stage: String::new() }
     }
 
     pub(super) fn listing(&self) -> Vec<Line> {
@@ -54,6 +62,16 @@ impl<'db> Subject<'db> {
     /// A line that leads to the function's name.
     pub(super) fn heading(&self, text: String) -> Line {
         Line { text, source: self.origins.range(self.function.origin) }
+    }
+
+    /// The function's header, and its stage as a comment.
+    pub(super) fn title(&self, names: &Names<'_>) -> Line {
+        self.heading(format!("{}  ; {}", names.header(), self.stage))
+    }
+
+    /// For a picture of `what`.
+    pub(super) fn caption(&self, what: &str) -> String {
+        format!("{}: {what}, {}", self.function.name, self.stage)
     }
 
     /// The block's instructions, and then its exit.
