@@ -6,7 +6,7 @@ use crate::machine::{Class, Code, Format, Imm, Inst, Opcode, Reg, RegSet, SlotRo
 
 /// What the instruction does to its operands, and what the assembler makes of it if it is a pseudo-instruction.
 pub fn describe_instruction(code: &Code, inst: &Inst, line_numbers: LineNumbers<'_>) -> String {
-    let imm = Speller { function: &code.function, line_numbers }.immediate(inst).to_string();
+    let imm = Speller { function: &code.function, line_numbers, names: None }.immediate(inst).to_string();
     let named = |position: usize| {
         let reg = [inst.rd, inst.rs1, inst.rs2][position];
         match code.function.variable(inst.virtuals[position]) {

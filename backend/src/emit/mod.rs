@@ -11,7 +11,7 @@ use cranelift_entity::{EntityRef, EntitySet};
 pub use self::data::object;
 pub use self::explain::{describe_instruction, describe_register};
 use self::spelling::Speller;
-use crate::machine::{Code, Entry, Imm, Inst, Origin};
+use crate::machine::{Block, Code, Entry, Format, Function, Imm, Inst, Opcode, Origin};
 
 const INDENT: &str = "    ";
 
@@ -34,7 +34,7 @@ pub struct Line<'a> {
 
 /// The function's code, followed by its jump tables and constants.
 pub fn function<'a>(code: &'a Code, binding: Binding, line_numbers: LineNumbers<'_>) -> Vec<Line<'a>> {
-    let (function, speller) = (&code.function, Speller { function: &code.function, line_numbers });
+    let (function, speller) = (&code.function, Speller { function: &code.function, line_numbers, names: None });
     let plain = |text| Line { text, inst: None };
     let mut lines = Vec::with_capacity(code.entries.len() + 5);
     lines.push(plain(format!("{INDENT}.text")));
@@ -69,6 +69,19 @@ pub fn function<'a>(code: &'a Code, binding: Binding, line_numbers: LineNumbers<
         lines.extend(constants.into_iter().map(plain));
     }
     lines
+}
+
+/// A block's instructions before allocation, with one of `names` for each register.
+pub fn unallocated(function: &Function, block: Block, names: &[String], line_numbers: LineNumbers<'_>) -> Vec<String> {
+    let (speller, block) = (Speller { function, line_numbers, names: Some(names) }, &function.blocks[block]);
+    let spell = |inst: &Inst| match block.successors[..] {
+        [target] if inst.op == Opcode::J => speller.instruction(&Inst { imm: Imm::Label(target), ..*inst }),
+        [then, otherwise] if inst.op.format() == Format::Branch => {
+            format!("{} else {otherwise}", speller.instruction(&Inst { imm: Imm::Label(then), ..*inst }))
+        }
+        _ => speller.instruction(inst),
+    };
+    block.insts.iter().map(spell).collect()
 }
 
 /// Tells a Linux linker that the stack need not be executable.

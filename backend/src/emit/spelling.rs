@@ -10,9 +10,15 @@ use crate::machine::{Block, Format, Function, Global, Imm, Inst, Opcode, Reg};
 pub(super) struct Speller<'a> {
     pub(super) function: &'a Function,
     pub(super) line_numbers: LineNumbers<'a>,
+    /// Before allocation, the name of each register.
+    pub(super) names: Option<&'a [String]>,
 }
 
 impl Speller<'_> {
+    fn reg(&self, reg: Reg) -> &str {
+        self.names.map_or_else(|| reg.name(), |names| &names[reg.index()])
+    }
+
     pub(super) fn label(&self, label: Block) -> String {
         format!(".L{}.{}", self.function.name, label.index())
     }
@@ -37,13 +43,17 @@ impl Speller<'_> {
             Imm::Global(global, offset) => self.symbol(global, f).and_then(|()| write!(f, "{offset:+}")),
             Imm::Table(table) => f.write_str(&self.table(table)),
             Imm::Line => write!(f, "{}", (self.line_numbers)(inst.origin)),
+            Imm::Slot(slot, 0) => write!(f, "{slot}"),
+            Imm::Slot(slot, offset) => write!(f, "{slot}{offset:+}"),
+            Imm::Label(block) if self.names.is_some() => write!(f, "{block}"),
             Imm::Label(label) => f.write_str(&self.label(label)),
-            Imm::None | Imm::Slot(..) | Imm::Passes(None, _) | Imm::Split => Ok(()),
+            Imm::None | Imm::Passes(None, _) | Imm::Split => Ok(()),
         })
     }
 
     pub(super) fn instruction(&self, inst: &Inst) -> String {
-        let (&Inst { op, rd, rs1, rs2, .. }, imm) = (inst, self.immediate(inst));
+        let (op, imm) = (inst.op, self.immediate(inst));
+        let [rd, rs1, rs2] = [inst.rd, inst.rs1, inst.rs2].map(|reg| self.reg(reg));
         let mut text = String::with_capacity(32);
         let against_zero = against_zero(inst);
         let mnemonic = against_zero.map_or(op.mnemonic(), |(mnemonic, _)| mnemonic);
@@ -52,7 +62,7 @@ impl Speller<'_> {
             text.push_str(&"        "[mnemonic.len().min(7)..]);
         }
         let written = match (op.format(), against_zero) {
-            (_, Some((_, reg))) => write!(text, "{reg}, {imm}"),
+            (_, Some((_, reg))) => write!(text, "{}, {imm}", self.reg(reg)),
             (Format::Constant, _) => write!(text, "{rd}, {imm}"),
             (Format::Unary, _) => write!(text, "{rd}, {rs1}"),
             (Format::Truncating, _) => write!(text, "{rd}, {rs1}, rtz"),
@@ -60,7 +70,7 @@ impl Speller<'_> {
             (Format::Immediate, _) => write!(text, "{rd}, {rs1}, {imm}"),
             (Format::Load | Format::Store, _) => {
                 let value = if op.format() == Format::Load { rd } else { rs2 };
-                match inst.address_temporary() {
+                match inst.address_temporary().map(Reg::name) {
                     None => write!(text, "{value}, {imm}({rs1})"),
                     Some(temporary) if temporary == value => write!(text, "{value}, {imm}"),
                     Some(temporary) => write!(text, "{value}, {imm}, {temporary}"),

@@ -55,7 +55,7 @@ fn bypass_empty_blocks(function: &mut Function) {
         end
     };
     // Later blocks go first, since a branch that loses its point may leave its own block empty.
-    let order = function.cfg().reverse_postorder().to_vec();
+    let order = function.blocks_in_order();
     for &block in order.iter().rev() {
         let mut targets: Vec<_> =
             function.blocks[block].successors.iter().map(|it| (*it, destination(function, *it))).collect();

@@ -293,6 +293,11 @@ impl Function {
         self.blocks.values().flat_map(|block| &block.insts)
     }
 
+    /// The blocks that can be reached, each before those that it leads forward to.
+    pub fn blocks_in_order(&self) -> Vec<Block> {
+        self.cfg().reverse_postorder().to_vec()
+    }
+
     pub(crate) fn cfg(&self) -> Cfg {
         Cfg::from_successors(self.blocks.len(), |block| self.blocks[block].successors.iter().copied())
     }

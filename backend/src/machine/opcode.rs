@@ -157,7 +157,7 @@ opcodes! {
     Tail "tail" Target "Goes to the function {target}, which will return straight to our caller";
     Ret "ret" Bare "Returns to the caller, at the address in `ra`";
     Ebreak "ebreak" Bare "Stops the program with a trap";
-    Unreachable "" Bare "Control never gets here";
+    Unreachable "unreachable" Bare "Control never gets here";
 }
 
 impl Opcode {

@@ -48,6 +48,11 @@ impl Reg {
         NAMES.iter().position(|it| *it == name).map(Self::new)
     }
 
+    /// The ABI's name for a physical register.
+    pub(crate) fn name(self) -> &'static str {
+        NAMES[self.index()]
+    }
+
     pub fn is_virtual(self) -> bool {
         self.index() >= Self::PHYSICAL
     }

@@ -28,7 +28,7 @@ pub fn machine_with(db: &dyn Db, item: Item<'_>, level: Level, registers: RegSet
 pub fn allocation(db: &dyn Db, item: Item<'_>, level: Level, registers: RegSet) -> Option<Trace> {
     let (checkpoint, mut trace) = (&|| db.unwind_if_revision_cancelled(), Trace::default());
     let mut function = prepare(optimised(db, item, level).as_ref()?, level, checkpoint);
-    regalloc::allocate(&mut function, registers, Some(&mut trace), checkpoint);
+    trace.homes = regalloc::allocate(&mut function, registers, Some(&mut trace), checkpoint);
     Some(trace)
 }
 

@@ -69,6 +69,10 @@ pub fn allocate(
             return homes;
         }
         colouring.spilled.retain(|(reg, _)| !function[*reg].is_fleeting);
+        if function.globals.values().any(|global| crate::ir::returns_twice(&global.name)) {
+            // After `longjmp` a value is live again, so no other may have taken over its slot.
+            colouring.spilled.iter_mut().for_each(|(reg, group)| *group = *reg);
+        }
         spill::rewrite(function, &colouring.spilled, &mut homes);
         costs = spill::costs(function);
     }

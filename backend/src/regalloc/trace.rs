@@ -1,5 +1,6 @@
 //! A record of the allocator's reasoning, for the views.
 
+use super::Home;
 use super::graph::Interference;
 use super::liveness::Liveness;
 use crate::machine::{Function, Reg};
@@ -10,6 +11,8 @@ pub struct Trace {
     pub relieved: Vec<Reg>,
     /// Each round but the last ends with spills.
     pub rounds: Vec<Round>,
+    /// Where each virtual register ends up.
+    pub homes: Vec<Home>,
 }
 
 pub struct Round {

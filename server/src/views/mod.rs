@@ -134,6 +134,11 @@ impl<'db> Origins<'db> {
         Some(self.maps.get(origin.inlined as usize)?.as_ref()?.span(origin.node).range)
     }
 
+    /// The line on which an origin stands, counted from 1.
+    pub(crate) fn line_number(&self, text: &glassc_syntax::Text, origin: ir::Origin) -> u32 {
+        self.range(origin).map_or(0, |range| text.line_of(range.start) + 1)
+    }
+
     pub(crate) fn node(&self, node: NodeId) -> Option<FileRange> {
         self.range(ir::Origin { node, inlined: 0 })
     }

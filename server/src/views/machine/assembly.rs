@@ -176,7 +176,7 @@ impl<'a> Listing<'a> {
     }
 
     fn line_number(&self, origin: Origin) -> u32 {
-        self.origins.range(origin).map_or(0, |range| self.text.line_of(range.start) + 1)
+        self.origins.line_number(self.text, origin)
     }
 
     fn lines(&self) -> Vec<(Line, Option<&'a Inst>)> {

@@ -1,6 +1,10 @@
 //! Views of the machine code.
 
+mod allocation;
 mod assembly;
+mod frame;
+mod interference;
+mod regalloc;
 
 use glassc_backend::machine::{Code, RegSet};
 use glassc_backend::queries::code;
@@ -13,7 +17,12 @@ const fn view(name: &'static str, title: &'static str, language: &'static str, r
     View { name, title, language, is_graph: false, takes_pass: false, render }
 }
 
-pub(super) const VIEWS: &[View] = &[view("asm", "RISC-V assembly", "asm", Render::File(assembly::show))];
+pub(super) const VIEWS: &[View] = &[
+    View { is_graph: true, ..view("interference", "Interference graph", "text", Render::Function(interference::show)) },
+    view("regalloc", "Register allocation, step by step", "text", Render::Function(regalloc::show)),
+    view("frame", "Stack frame", "text", Render::Function(frame::show)),
+    view("asm", "RISC-V assembly", "asm", Render::File(assembly::show)),
+];
 
 /// The registers that the request leaves to the allocator.
 fn registers(request: &Request<'_>) -> Result<RegSet, Refusal> {
