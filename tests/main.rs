@@ -1,6 +1,9 @@
 //! End-to-end tests of the `glassc` binary.
 
 mod cli;
+mod codegen;
+mod codegen_abi;
+mod codegen_views;
 mod completion;
 mod format;
 mod hints;

@@ -16,7 +16,9 @@ pub(super) fn layout(part: &Part<'_>, sizes: &[Vector]) -> Layout {
     let edges: Vec<_> = part.edges.iter().map(|it| (it.from - part.nodes.start, it.to - part.nodes.start)).collect();
     let spacing = sizes.iter().map(|size| size.x.max(size.y)).fold(0.0, f64::max) + 16.0;
     let count = sizes.len() as f64;
-    let radius = spacing * (count / TAU).max(1.0) * 1.15;
+    // On the circle, an edge between a node's two neighbours should pass clear of it.
+    let clear = (0.4 / (1.0 - (TAU / count).cos())).min(3.0);
+    let radius = spacing * (1.15 * (count / TAU).max(1.0)).max(clear);
     let on_circle = |node: usize| TAU * node as f64 / count;
     let mut centres: Vec<_> = (0..sizes.len()).map(on_circle).map(|it| at(it.sin(), -it.cos()) * radius).collect();
     if edges.len() < DENSE * sizes.len() {
