@@ -1,4 +1,4 @@
-// GNU C that large programs use wherever `__GNUC__` is defined. The output must be the same with gcc.
+// Extensions that large programs use wherever `__GNUC__` is defined. The output must be the same with gcc.
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -16,6 +16,17 @@ static void show(uwide x) { printf("%016lx%016lx ", (unsigned long)(x >> 64), (u
 #define BIG ((uwide)0xfedcba9876543210 << 64 | 0x8000000000000001)
 static const uwide samples[] = {1, -1, -5, 0xffffffffffffffff, BIG, BIG + 1, BIG >> 1};
 struct padded { char c; wide value; };
+
+#pragma pack(push, 2)
+struct two { char c; long l; int bits : 20, more : 20; _Alignas(8) char last; };
+#pragma pack(push)
+#pragma pack(1)
+struct one { char c; unsigned bits : 30; int : 0; char d; union { short s; long l; } u; } one = {1, 2, 3, {4}};
+#pragma pack(pop)
+struct two_again { char c; int i; };
+#pragma pack(pop)
+struct natural { char c; struct two two; int i; };
+#define LAYOUT(tag) printf("%zu %zu ", sizeof(struct tag), _Alignof(struct tag))
 
 static wide last(int count, ...) {
     va_list list;
@@ -65,5 +76,8 @@ int main(void) {
     show(it.value++), show(--it.value), show(-real), show((float)-real), show((wide)(real * 3.0L)), show((wide)real);
     show(last(2, it.value, (wide)BIG)), show(small ? 1 << (wide)2 : it.value);
     printf("%zu %d %d\n", sizeof it, !!__builtin_signbit(real), !!__builtin_signbitf(-real));
+    LAYOUT(two), LAYOUT(one), LAYOUT(two_again), LAYOUT(natural);
+    one.bits += 1 << 29;
+    for (unsigned i = 0; i < sizeof one; i++) printf("%x ", ((unsigned char *)&one)[i]);
     return interpret((const unsigned char[]){1, 3, 2, 3, 4, 1, 1, 4});
 }

@@ -42,12 +42,12 @@ pub(crate) struct Member {
 }
 
 impl Record {
-    /// `None` if the size does not fit in 63 bits.
-    pub(crate) fn lay_out(is_union: bool, members: Vec<Member>, least_align: u64) -> Option<Self> {
+    /// `pack` limits the alignment of each member. `None` if the size does not fit in 63 bits.
+    pub(crate) fn lay_out(is_union: bool, members: Vec<Member>, least_align: u64, pack: Option<u64>) -> Option<Self> {
         // Positions are in bits.
         let (mut fields, mut align, mut next, mut end) = (Vec::new(), least_align, 0u128, 0u128);
         for Member { name, ty, width, align: asked, packed, place } in members {
-            let own_align = if packed { 1 } else { ty.align() }.max(asked.unwrap_or(1));
+            let own_align = if packed { 1 } else { ty.align() }.max(asked.unwrap_or(1)).min(pack.unwrap_or(u64::MAX));
             let (unit, mut start) = (u128::from(ty.size().unwrap_or(0)) * 8, if is_union { 0 } else { next });
             let (offset, bits) = match width {
                 None => {
@@ -55,7 +55,7 @@ impl Record {
                     (start, None)
                 }
                 Some(0) => (start.next_multiple_of(unit), None),
-                Some(width) if packed => {
+                Some(width) if packed || pack.is_some() => {
                     let shift = (start % 8) as u8;
                     (start / 8 * 8, Some(Bits { shift, width, bytes: (shift + width).div_ceil(8) }))
                 }

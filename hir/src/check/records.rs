@@ -86,7 +86,9 @@ impl Checker<'_> {
         self.open_records.push(id.clone());
         let members = self.members(entries, attributes.packed, id.is_union);
         self.open_records.pop();
-        let Some(record) = Record::lay_out(id.is_union, members, attributes.align.unwrap_or(1)).map(Arc::new) else {
+        let Some(record) =
+            Record::lay_out(id.is_union, members, attributes.align.unwrap_or(1), attributes.pack).map(Arc::new)
+        else {
             return self.bad_type(Code::TooLarge, tagged.node, "this type's size does not fit in 63 bits");
         };
         for field in &record.fields {

@@ -27,6 +27,8 @@ pub(super) struct Specified {
 pub(super) struct Attributes {
     pub(super) align: Option<u64>,
     pub(super) packed: bool,
+    /// The limit that `#pragma pack` sets on the alignment of members.
+    pub(super) pack: Option<u64>,
     pub(super) never_returns: bool,
     pub(super) may_be_unused: bool,
     /// The size in bytes that `mode` gives an integer.
@@ -180,6 +182,7 @@ impl Checker<'_> {
             match (name.name.as_str(), argument) {
                 ("aligned" | "_Alignas", _) => all.align = all.align.max(self.alignment(argument.as_ref())),
                 ("packed", _) => all.packed = true,
+                ("pack", Some(_)) => all.pack = self.alignment(argument.as_ref()),
                 ("noreturn", _) => all.never_returns = true,
                 ("unused" | "used", _) => all.may_be_unused = true,
                 ("mode", Some(Operand::Expr(surface::Expr { kind: surface::ExprKind::Name(mode), .. }))) => match mode

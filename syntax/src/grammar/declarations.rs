@@ -200,7 +200,7 @@ pub(super) fn attributes(p: &mut Parser) {
 }
 
 fn attribute(p: &mut Parser) {
-    let takes_value = matches!(p.current_text().trim_matches('_'), "aligned" | "mode");
+    let takes_value = matches!(p.current_text().trim_matches('_'), "aligned" | "mode" | "pack");
     p.node(Name, Parser::bump);
     if takes_value && p.eat(LParen) {
         expressions::assignment(p);

@@ -6,7 +6,7 @@ use super::expand::{BodyToken, Parameters};
 use super::source::Conditional;
 use super::{Macro, MacroId, Note, Preprocessor, Token, spell};
 use crate::SyntaxKind::*;
-use crate::{FileRange, Name, Span, literal};
+use crate::{FileRange, Name, Span};
 
 impl Preprocessor<'_> {
     /// Reads the directive whose `#` was just passed. Returns whether the group after it is inactive.
@@ -97,36 +97,6 @@ impl Preprocessor<'_> {
             self.notes.push((name.span.range, Note::Defines(MacroId(self.macros.epoch()))));
         }
         self.macros.push(name.text.clone(), Some(Arc::new(definition)));
-    }
-
-    pub(super) fn pragma(&mut self, tokens: &[Token], span: &Span) {
-        let argument = tokens.get(2).and_then(|token| literal::split_quoted(&token.text)).map(|(_, name)| name);
-        match (tokens.first().map(|token| token.text.as_str()), argument) {
-            (Some("once"), _) => self.include_once(),
-            (Some("push_macro"), Some(name)) => {
-                let depth = self.saved_depth(name);
-                let current = self.macros.get(name).and_then(|(_, definition)| definition.clone());
-                self.macros.push(format!("#saved {name} {depth}").into(), current);
-                self.macros.push(format!("#depth {name} {depth}").into(), Some(Arc::default()));
-            }
-            (Some("pop_macro"), Some(name)) => {
-                let Some(depth) = self.saved_depth(name).checked_sub(1) else { return };
-                let saved = self.macros.get(&format!("#saved {name} {depth}")).and_then(|(_, saved)| saved.clone());
-                self.macros.push(name.into(), saved);
-                self.macros.push(format!("#depth {name} {depth}").into(), None);
-            }
-            // To ignore it would silently lay structs out otherwise than gcc does.
-            (Some("pack"), _) => self.error(span, "`#pragma pack` is not supported; use `__attribute__((packed))`"),
-            _ => {}
-        }
-    }
-
-    /// How many definitions `push_macro` holds for `name`. They live in the macro table, under names that no
-    /// program can spell, so that resuming a parse restores them too.
-    fn saved_depth(&self, name: &str) -> usize {
-        (0..)
-            .take_while(|depth| matches!(self.macros.get(&format!("#depth {name} {depth}")), Some((_, Some(_)))))
-            .count()
     }
 
     fn set_line(&mut self, tokens: &[Token], span: &Span) {

@@ -7,6 +7,7 @@ mod condition;
 mod directive;
 mod expand;
 mod include;
+mod pragma;
 mod source;
 
 use std::sync::Arc;
