@@ -85,6 +85,19 @@ int main() {
 }
 
 #[test]
+fn a_fault_in_a_header_shows_its_line_there() {
+    let files = [
+        ("a.c", "#include \"h.h\"\nint main(void) { return share(0); }"),
+        ("h.h", "int share(int n) {\n  return 6 / n;\n}"),
+    ];
+    let report = Folder::with(&files).glassc("run a.c").stderr;
+    assert!(
+        report.contains("2 |   return 6 / n;") && report.ends_with("h.h:2\n  called from `main` at a.c:2\n"),
+        "{report}"
+    );
+}
+
+#[test]
 fn indices_are_checked() {
     let bodies = [
         "return g[n];",
@@ -214,7 +227,7 @@ fn a_prompt_is_seen_before_the_program_waits() {
 }
 
 #[test]
-fn wide_integers_and_computed_gotos_behave_as_with_gcc() {
+fn wide_integers_computed_gotos_and_packing_behave_as_with_gcc() {
     let folder = Folder::with(&[("a.c", include_str!("run_extensions.c"))]);
     if RV64.is_installed() {
         let expected = RV64.link_and_run(&folder, "a.c", "");

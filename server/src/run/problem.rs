@@ -1,10 +1,11 @@
 //! What stops a run or taints it, with places in the file.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use glassc_backend::interpret::{Missing, Report, Site};
-use glassc_syntax::{FileRange, Text};
+use glassc_syntax::{FileRange, Header, Span, Text};
 use indicatif::HumanCount;
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +25,10 @@ pub(crate) struct Problem {
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Call {
+    /// For code in a header, the `#include`.
     range: (u32, u32),
+    #[serde(skip)]
+    header: Option<(Arc<Header>, FileRange)>,
     function: String,
     /// How many calls in a row are at this place.
     times: usize,
@@ -34,12 +38,20 @@ struct Call {
 
 impl Call {
     fn new(parts: &Parts<'_>, (site, times): (Site, usize)) -> Self {
-        let FileRange { start, end } = parts.span(site.function, site.origin).range;
-        Self { range: (start, end), function: parts.name(site.function).into(), times, skipped: 0 }
+        let Span { range: FileRange { start, end }, header, .. } = parts.span(site.function, site.origin);
+        Self { range: (start, end), header, function: parts.name(site.function).into(), times, skipped: 0 }
     }
 
     fn range(&self) -> FileRange {
         FileRange::new(self.range.0, self.range.1)
+    }
+
+    /// The name and the text of the file that holds the code, and the range there.
+    fn source<'a>(&'a self, name: &str, text: &'a Text) -> (String, &'a Text, FileRange) {
+        match &self.header {
+            Some((header, range)) => (header.path.display().to_string(), &header.text, *range),
+            None => (name.into(), text, self.range()),
+        }
     }
 
     fn repeats(&self) -> String {
@@ -85,16 +97,18 @@ impl Problem {
     pub(crate) fn render(&self, name: &str, text: &Text) -> String {
         let level = if self.is_error { Level::ERROR } else { Level::WARNING };
         let snippet = self.stack.first().map(|call| {
-            let line = text.line_of(call.range.0);
+            let (name, text, range) = call.source(name, text);
+            let line = text.line_of(range.start);
             let whole = text.line(line);
             let within = |offset: u32| (offset.min(whole.end) - whole.start) as usize;
-            let mark = AnnotationKind::Primary.span(within(call.range.0)..within(call.range.1));
+            let mark = AnnotationKind::Primary.span(within(range.start)..within(range.end));
             Snippet::source(&(**text)[whole]).path(name).line_start(line as usize + 1).annotation(mark)
         });
         let group = Group::with_title(level.primary_title(&self.message).id(&self.code)).elements(snippet);
         let mut rendered = Renderer::styled().render(&[group]);
         for (depth, call) in self.stack.iter().enumerate() {
-            let (verb, line) = (if depth == 0 { "in" } else { "called from" }, text.line_of(call.range.0) + 1);
+            let (name, text, range) = call.source(name, text);
+            let (verb, line) = (if depth == 0 { "in" } else { "called from" }, text.line_of(range.start) + 1);
             _ = write!(rendered, "\n  {verb} `{}` at {name}:{line}{}", call.function, call.repeats());
             if call.skipped > 0 {
                 _ = write!(rendered, "\n  ... {} more calls ...", HumanCount(call.skipped as u64));

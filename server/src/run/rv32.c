@@ -40,6 +40,11 @@ void _exit(int status) {
 // The names by which the built-in headers know these, as glibc has them.
 int *__errno_location(void) { return &errno; }
 
+int __fpclassifyd(double x), __signbitd(double x);
+int __fpclassify(double x) { return __fpclassifyd(x); }
+int __signbit(double x) { return __signbitd(x); }
+int __signbitl(long double x) { return __signbitd(x); }
+
 void __assert_fail(const char *condition, const char *file, unsigned line, const char *function) {
     fprintf(stderr, "%s:%u: %s: the assertion `%s` failed\n", file, line, function, condition);
     _exit(134);
