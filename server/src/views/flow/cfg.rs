@@ -170,12 +170,13 @@ impl<'a> Drawing<'a> {
             rows.iter().for_each(|row| output.push(format!("{indent}│ {} │", padded(&row.text, width)), row.source));
         }
         output.push(format!("{indent}└{}{}┘", if block.edges.is_empty() { '─' } else { '┬' }, rule(width + 1)), None);
+        let exit = block.code.last().and_then(|row| row.source);
         for (number, edge) in block.edges.iter().enumerate() {
             let corner = if number + 1 == block.edges.len() { '└' } else { '├' };
             let label = if edge.label.is_empty() { String::new() } else { format!(" {} ", edge.label) };
             let remark = if edge.kind == EdgeKind::Back { " (back edge)" } else { "" };
             let to = Block::from_u32(edge.to as u32);
-            output.push(format!("{indent} {corner}─{label}→ {to}{remark}"), self.subject.start_of(to));
+            output.push(format!("{indent} {corner}─{label}→ {to}{remark}"), exit);
         }
     }
 
