@@ -26,7 +26,8 @@ return {
     params.initializationOptions = vim.tbl_extend('keep', config.init_options, settings.glassc)
   end,
   settings = { glassc = vim.empty_dict() },
-  capabilities = { workspace = { didChangeWatchedFiles = { dynamicRegistration = true } } },
+  -- Neovim would watch a whole tree, and only under a root; the server checks just the files that it has read.
+  capabilities = { workspace = { didChangeWatchedFiles = { dynamicRegistration = false } } },
   flags = { debounce_text_changes = 20 },
   commands = {
     ['glassc.showAssembly'] = lens('asm'),

@@ -65,7 +65,7 @@ vim.api.nvim_create_autocmd('BufReadCmd', {
 vim.api.nvim_create_autocmd('BufWritePost', {
   group = group,
   pattern = { '*.h', 'glassc.toml' },
-  desc = 'Tell the glassc server, which may have no folder to watch',
+  desc = 'Tell the glassc server at once of a changed header or project',
   callback = function(event)
     require('glassc.server').file_written(event.match)
   end,

@@ -18,7 +18,7 @@ let running: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
     const server = (running = new Server(context));
     const texts = new TextViews(server);
-    const graphs = new GraphViews(server, vscode.Uri.joinPath(context.extensionUri, 'dist'));
+    const graphs = new GraphViews(server, texts, vscode.Uri.joinPath(context.extensionUri, 'dist'));
     const links = new Links(texts);
     const runner = new Runner(server);
     const focus = new Focus(texts, graphs);

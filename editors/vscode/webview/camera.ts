@@ -3,8 +3,10 @@
 const MARGIN = 12;
 const MIN_SCALE = 0.02;
 const MAX_SCALE = 8;
-/** Below this, text cannot be read, and a first look at the top of the graph is of more use than all of it. */
+/** Below this, text cannot be read, and a first look at a part of the graph is of more use than all of it. */
 const READABLE_SCALE = 0.7;
+/** A node is in sight if this much of it is. */
+const GLIMPSE = 24;
 /** How far the pointer moves before a click becomes a drag. */
 const DRAG_DISTANCE = 4;
 
@@ -14,6 +16,7 @@ export class Camera {
     private scale = 1;
     /** Until the user moves the picture, it keeps fitting a viewport that changes size. */
     private automatic = true;
+    private followed: Element[] = [];
 
     /** `onClick` gets the element under a press that did not become a drag. */
     constructor(
@@ -31,9 +34,20 @@ export class Camera {
         this.automatic = true;
     }
 
-    settle(): void {
+    /** Names the cursor's nodes. Once the user has moved the picture, only a move of the cursor brings them into sight. */
+    follow(nodes: Element[], cursorMoved: boolean): void {
+        this.followed = nodes;
+        if (cursorMoved) {
+            this.reveal();
+        } else {
+            this.settle();
+        }
+    }
+
+    private settle(): void {
         if (this.automatic) {
             this.fit(READABLE_SCALE);
+            this.reveal();
             this.automatic = true;
         }
     }
@@ -59,15 +73,20 @@ export class Camera {
         this.move(x - (x - this.x) * ratio, y - (y - this.y) * ratio);
     }
 
-    /** Centres the first element, unless one of them is in sight already. */
-    reveal(elements: Element[]): void {
+    /** Centres the first of the cursor's nodes, unless one of them is in sight already. */
+    private reveal(): void {
         const frame = this.viewport.getBoundingClientRect();
-        const centres = elements
-            .map((element) => element.getBoundingClientRect())
-            .map((box) => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 }));
-        const inSight = centres.some(({ x, y }) => frame.left < x && x < frame.right && frame.top < y && y < frame.bottom);
-        if (centres[0] && !inSight) {
-            this.pan(frame.x + frame.width / 2 - centres[0].x, frame.y + frame.height / 2 - centres[0].y);
+        const boxes = this.followed.map((node) => node.getBoundingClientRect());
+        const inSight = (box: DOMRect) =>
+            box.right > frame.left + GLIMPSE &&
+            box.left < frame.right - GLIMPSE &&
+            box.bottom > frame.top + GLIMPSE &&
+            box.top < frame.bottom - GLIMPSE;
+        const [first] = boxes;
+        if (first && frame.width > 0 && !boxes.some(inSight)) {
+            const isCutOff = first.left < frame.left || first.right > frame.right;
+            const [dx, dy] = [frame.x + (frame.width - first.width) / 2 - first.x, frame.y + (frame.height - first.height) / 2 - first.y];
+            this.pan(isCutOff ? dx : 0, dy);
         }
     }
 

@@ -60,7 +60,6 @@ function show(state: GraphState): void {
     if (state.identity !== shown?.identity) {
         camera.reset();
     }
-    camera.settle();
     shown = state;
 }
 
@@ -72,9 +71,7 @@ function highlight(highlights: Highlight[], reveal: boolean): void {
         rows.forEach((row) => node?.querySelector(`[data-row="${row}"]`)?.classList.add('cursor'));
         return node ?? [];
     });
-    if (reveal) {
-        camera.reveal(nodes);
-    }
+    camera.follow(nodes, reveal);
 }
 
 /** Steps round the passes; the first option stands for none. */

@@ -198,17 +198,23 @@ function M.execute(words, modifiers)
   end
 end
 
+---@param map table<string, any>
+---@return string[]
+local function sorted_keys(map)
+  return vim.fn.sort(vim.tbl_keys(map))
+end
+
 ---@param first string? the command's first word, once it is complete
 ---@param lead string
 ---@return string[]
 local function candidates(first, lead)
-  local builds = vim.tbl_keys(BUILDS)
+  local builds = sorted_keys(BUILDS)
   if not first then
     -- Completing a word must not start the server on a C file, which would adopt it.
     local ok, names = pcall(function()
       return server.wants(source()) and view_names(server.attach(source()))
     end)
-    return vim.iter({ ok and names or { 'asm', 'cfg', 'ir' }, vim.tbl_keys(ACTIONS), builds }):flatten():totable()
+    return vim.iter({ ok and names or { 'asm', 'cfg', 'ir' }, sorted_keys(ACTIONS), builds }):flatten():totable()
   elseif BUILDS[first] then
     return builds
   elseif first == 'diff' then
@@ -237,11 +243,9 @@ end
 ---@param line string the command line up to the cursor
 ---@return string[]
 function M.complete(lead, line)
-  local words = vim.tbl_filter(function(word)
+  return vim.tbl_filter(function(word)
     return vim.startswith(word, lead)
   end, candidates(line:match('Gl%l*%s+(%S+)%s'), lead))
-  table.sort(words)
-  return words
 end
 
 return M

@@ -38,7 +38,7 @@ function M.wants(buf)
     and (vim.bo[buf].filetype == 'sysy' or serve_all or adopted[folder(buf)] or vim.fs.root(buf, 'glassc.toml') ~= nil)
 end
 
---- A SysY program is one file, so it needs no root, and no folder has to be watched for it.
+--- A SysY program is one file, so it needs no root.
 ---@param buf integer
 ---@return string?
 function M.root(buf)

@@ -9,6 +9,7 @@ import { LiveView, toRange } from './live';
 import * as menus from './menus';
 import type { FromWebview, GraphState, ToWebview } from './messages';
 import { besideSource, showSource, sourceEditors } from './source';
+import type { TextViews } from './text';
 
 function page(webview: vscode.Webview, assets: vscode.Uri): string {
     const asset = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(assets, name)).toString();
@@ -69,6 +70,7 @@ class GraphPanel {
 
     constructor(
         readonly view: LiveView,
+        private readonly texts: TextViews,
         assets: vscode.Uri,
     ) {
         const title = `${view.name} · ${path.posix.basename(view.source.path)}`;
@@ -87,12 +89,9 @@ class GraphPanel {
                     vscode.window.showErrorMessage(error instanceof Error ? error.message : String(error)),
                 ),
             ),
-            vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
-                if (view.belongsTo(textEditor.document.uri)) {
-                    // A click on a block moves the cursor by a command, and must not move the picture under the pointer.
-                    this.highlight(
-                        kind === vscode.TextEditorSelectionChangeKind.Keyboard || kind === vscode.TextEditorSelectionChangeKind.Mouse,
-                    );
+            vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
+                if (textEditor === vscode.window.activeTextEditor && texts.cursorLine(view.source) !== undefined) {
+                    this.highlight(true);
                 }
             }),
         );
@@ -109,7 +108,7 @@ class GraphPanel {
     }
 
     private highlight(reveal: boolean): void {
-        const line = sourceEditors(this.view)[0]?.selection.active.line ?? -1;
+        const line = this.texts.cursorLine(this.view.source) ?? sourceEditors(this.view)[0]?.selection.active.line ?? -1;
         const highlights = (this.view.current?.nodes ?? []).flatMap(({ id, source, sources }) => {
             const rows = sources.flatMap((range, row) => (range?.start.line === line ? [row] : []));
             return rows.length > 0 || source?.start.line === line ? [{ node: id, rows }] : [];
@@ -163,6 +162,7 @@ export class GraphViews implements vscode.Disposable {
 
     constructor(
         private readonly server: Server,
+        private readonly texts: TextViews,
         private readonly assets: vscode.Uri,
     ) {}
 
@@ -183,7 +183,7 @@ export class GraphViews implements vscode.Disposable {
             open.view.follow(cursor);
             return;
         }
-        const graph = new GraphPanel(new LiveView(this.server, source, name, 'svg', cursor), this.assets);
+        const graph = new GraphPanel(new LiveView(this.server, source, name, 'svg', cursor), this.texts, this.assets);
         this.graphs.add(graph);
         graph.panel.onDidDispose(() => this.graphs.delete(graph));
         await graph.view.refresh();

@@ -1,4 +1,5 @@
 // The row of code lenses at the top of a text view: what it shows, and the ways to change that.
+// The row scrolls away with the text, so a stale view's tab is marked too.
 
 import * as vscode from 'vscode';
 import type { LiveView } from './live';
@@ -49,9 +50,19 @@ export function registerHeader(texts: TextViews): vscode.Disposable {
             return view && header(view, uri).map((command) => new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), command));
         },
     };
+    const tabs: vscode.FileDecorationProvider = {
+        onDidChangeFileDecorations: texts.onDidChange,
+        provideFileDecoration(uri) {
+            const view = texts.get(uri);
+            return view?.problem === undefined
+                ? undefined
+                : new vscode.FileDecoration('⚠', view.remark, new vscode.ThemeColor('list.warningForeground'));
+        },
+    };
     return vscode.Disposable.from(
         changed,
         texts.onDidChange(() => changed.fire()),
         vscode.languages.registerCodeLensProvider({ scheme: SCHEME }, provider),
+        vscode.window.registerFileDecorationProvider(tabs),
     );
 }

@@ -155,30 +155,25 @@ export class Links implements vscode.Disposable {
 
     /** The active editor leads: its cursor names a source line, which every other editor shows. */
     private paintCursor(editor: vscode.TextEditor, view: LiveView, reveal: boolean, paint: Paint): void {
-        const active = vscode.window.activeTextEditor;
-        const leader = active && this.texts.get(active.document.uri);
-        const picked = leader?.belongsTo(view.source) && active ? leader.current?.sources[active.selection.active.line] : undefined;
-        const line = active && view.belongsTo(active.document.uri) ? active.selection.active.line : picked?.start.line;
+        const line = this.texts.cursorLine(view.source);
         if (line === undefined) {
             return;
         }
         const lines = linesFrom(view, line);
         lines.forEach((linked) => paint(editor, this.linkedLine, lineRange(linked)));
-        if (reveal && editor !== active) {
-            revealAny(editor, lines);
+        if (editor !== vscode.window.activeTextEditor) {
+            if (reveal) {
+                revealAny(editor, lines);
+            }
+            return;
         }
-        if (editor === active && picked) {
-            for (const source of sourceEditors(view)) {
-                paint(source, this.linkedLine, lineRange(line));
-                paint(
-                    source,
-                    this.linkedRange,
-                    toRange(picked).intersection(source.document.lineAt(Math.min(line, source.document.lineCount - 1)).range) ??
-                        lineRange(line),
-                );
-                if (reveal) {
-                    revealAny(source, [line]);
-                }
+        const origin = view.current?.sources[editor.selection.active.line];
+        const firstLine = origin && toRange(origin).intersection(new vscode.Range(line, 0, line, Number.MAX_SAFE_INTEGER));
+        for (const source of sourceEditors(view)) {
+            paint(source, this.linkedLine, lineRange(line));
+            paint(source, this.linkedRange, firstLine ?? lineRange(line));
+            if (reveal) {
+                revealAny(source, [line]);
             }
         }
     }

@@ -42,6 +42,20 @@ export class TextViews implements vscode.TextDocumentContentProvider, vscode.Hov
         return this.views.get(uri.toString());
     }
 
+    /** The line of a source that the active editor's cursor is on, there or through a view. */
+    cursorLine(source: vscode.Uri): number | undefined {
+        const editor = vscode.window.activeTextEditor;
+        if (!editor) {
+            return undefined;
+        }
+        const { line } = editor.selection.active;
+        const view = this.get(editor.document.uri);
+        if (view) {
+            return view.belongsTo(source) ? view.current?.sources[line]?.start.line : undefined;
+        }
+        return editor.document.uri.toString() === source.toString() ? line : undefined;
+    }
+
     /** Reuses a view that follows the cursor. A pinned one is left as it is, and a second tab opens. */
     async open(source: vscode.Uri, name: string, cursor: vscode.Position): Promise<LiveView> {
         let uri = viewUri(source, name, 1);
