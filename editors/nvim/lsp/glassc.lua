@@ -10,6 +10,17 @@ local function lens(word)
   end
 end
 
+--- Neovim's own handler keeps the old hints if it redraws before the new ones arrive, as it does after a run.
+---@type lsp.Handler
+local function refresh_hints(_, _, context)
+  for buf in pairs(vim.lsp.get_client_by_id(context.client_id).attached_buffers) do
+    if vim.lsp.inlay_hint.is_enabled({ bufnr = buf }) then
+      vim.lsp.inlay_hint.enable(true, { bufnr = buf })
+    end
+  end
+  return vim.NIL
+end
+
 ---@type vim.lsp.Config
 return {
   cmd = { 'glassc', 'lsp' },
@@ -34,6 +45,7 @@ return {
     ['glassc.showCfg'] = lens('cfg'),
     ['glassc.run'] = lens('run'),
   },
+  handlers = { ['workspace/inlayHint/refresh'] = refresh_hints },
   on_exit = function(code, signal, client_id)
     require('glassc.server').exited(code, signal, client_id)
   end,

@@ -63,6 +63,22 @@ function M.probe(expression, name)
   end
 end
 
+--- What the editor draws, inlay hints included.
+---@return string
+function M.screen()
+  return vim.rpcrequest(channel, 'nvim_exec_lua', [[
+    vim.cmd.redraw()
+    local cells = {}
+    for row = 1, vim.o.lines do
+      for column = 1, vim.o.columns do
+        table.insert(cells, vim.fn.screenstring(row, column))
+      end
+      table.insert(cells, '\n')
+    end
+    return table.concat(cells)
+  ]], {})
+end
+
 ---@return string
 function M.messages()
   return M.lua([[table.concat(_G.notices, '\n') .. vim.fn.execute('messages')]])

@@ -75,11 +75,11 @@ export class Editor {
 
     constructor(private readonly settings: object = {}) {}
 
-    /** Writes the user's settings, which VS Code reloads. */
-    configure(settings: object): void {
-        const user = path.join(this.scratch, 'data/User');
-        mkdirSync(user, { recursive: true });
-        writeFileSync(path.join(user, 'settings.json'), JSON.stringify({ ...SETTINGS, ...this.settings, ...settings }));
+    /** Writes settings, which VS Code reloads. Those that name paths count only in the machine's file. */
+    configure(scope: 'User' | 'Machine', settings: object): void {
+        const folder = path.join(this.scratch, 'data', scope);
+        mkdirSync(folder, { recursive: true });
+        writeFileSync(path.join(folder, 'settings.json'), JSON.stringify(settings));
     }
 
     async start(viewport = { width: 1600, height: 1000 }, deviceScaleFactor = 1): Promise<Workbench> {
@@ -88,7 +88,8 @@ export class Editor {
         const common = [...entry, '--user-data-dir', inScratch('data'), '--extensions-dir', inScratch('extensions')];
         const env = { ...process.env, XDG_CONFIG_HOME: inScratch('config'), XDG_DATA_HOME: inScratch('share'), EXTENSIONS_GALLERY: '{}' };
         cpSync('../programs', this.folder, { recursive: true });
-        this.configure({});
+        this.configure('User', { ...SETTINGS, ...this.settings });
+        this.configure('Machine', {});
         execFileSync(program, [...common, '--install-extension', path.resolve('glassc.vsix'), '--force'], { env });
 
         // The extension host outlives the browser, so the server gets a process group that can be ended as one.

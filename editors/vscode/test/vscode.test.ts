@@ -131,7 +131,7 @@ void describe('VS Code', { skip: missing }, () => {
         await lens(code.source, 'Run').click();
         await code.terminal.getByText('28014').waitFor();
         await shows(code.source, /total \+ n;\s*7×/);
-        await code.graph.locator('.node:has(.tint)', { hasText: ' 7×' }).waitFor();
+        await code.graph.locator('.node:has(.tint)', { hasText: /\D7×/ }).waitFor();
         await code.goTo(2, 1);
         await code.page.keyboard.type(' ');
         await lacks(code.source, /×/);
@@ -143,7 +143,7 @@ void describe('VS Code', { skip: missing }, () => {
         await code.page.keyboard.type('5');
         await code.page.keyboard.press('Backspace');
         await code.page.keyboard.type('0\n');
-        await code.terminal.getByText('in main at sum.sy:14').waitFor();
+        await code.terminal.getByText('sum.sy:14:17').waitFor();
         await errors().waitFor({ state: 'attached' });
         await code.hover(word(code.source, /^\s*\/\s*$/), /zero/);
     });
@@ -167,9 +167,9 @@ void describe('VS Code', { skip: missing }, () => {
     });
 
     story('says what to do when the server is missing', 'sum.sy', async () => {
-        editor.configure({ 'glassc.server.path': path.join(editor.folder, 'no-such-server') });
+        editor.configure('Machine', { 'glassc.server.path': path.join(editor.folder, 'no-such-server') });
         await code.page.locator('.notification-list-item-message', { hasText: 'cargo install' }).waitFor();
-        editor.configure({});
+        editor.configure('Machine', {});
         await code.status('-O1 rv64').waitFor();
     });
 });

@@ -72,8 +72,9 @@ export class Workbench {
     }
 
     /** Chooses from the quick pick that is open. */
-    async pick(label: string): Promise<void> {
-        await this.page.locator('.quick-input-list .monaco-list-row .label-name').getByText(label, { exact: true }).first().click();
+    async pick(label: string, timeout = PATIENCE_MS): Promise<void> {
+        const hasText = new RegExp(`^\\s*${label.replaceAll(/[^\w ]/g, '\\$&')}$`);
+        await this.page.locator('.quick-input-list .label-name', { hasText }).first().click({ timeout });
     }
 
     /** A command appears only once its conditions hold, so the palette is opened until it does. */
@@ -81,7 +82,7 @@ export class Workbench {
         await eventually(async () => {
             await this.page.keyboard.press('F1');
             await this.page.locator('.quick-input-box input').fill(`>${title}`, { timeout: 3000 });
-            await this.page.locator('.quick-input-list .label-name').getByText(title, { exact: true }).first().click({ timeout: 3000 });
+            await this.pick(title, 3000);
         });
     }
 

@@ -70,9 +70,10 @@ local function explain()
   end
   local params = shown:params(links.cursor(0, shown.source))
   local answer = server.ask(server.attach(shown.source), 'glassc/explain', params, shown.source)
-  if answer then
-    vim.lsp.util.open_floating_preview(vim.split(answer.markdown, '\n'), 'markdown', { focus_id = 'glassc' })
+  if not answer then
+    return vim.notify('glassc: there is no instruction or register here')
   end
+  vim.lsp.util.open_floating_preview(vim.split(answer.markdown, '\n'), 'markdown', { focus_id = 'glassc' })
 end
 
 ---@param by integer

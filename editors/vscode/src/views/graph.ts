@@ -89,11 +89,12 @@ class GraphPanel {
                     vscode.window.showErrorMessage(error instanceof Error ? error.message : String(error)),
                 ),
             ),
-            vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
-                if (textEditor === vscode.window.activeTextEditor && texts.cursorLine(view.source) !== undefined) {
+            vscode.window.onDidChangeTextEditorSelection(({ textEditor: { document } }) => {
+                if (view.belongsTo(texts.get(document.uri)?.source ?? document.uri)) {
                     this.highlight(true);
                 }
             }),
+            vscode.window.onDidChangeActiveTextEditor(() => this.highlight(false)),
         );
         this.panel.onDidDispose(() => void subscriptions.dispose());
     }
