@@ -18,6 +18,17 @@ pub(crate) fn shown(client: &mut Client, document: &Document, parameters: Value)
         .edited(&client.request("textDocument/inlayHint", parameters).as_array().unwrap().iter().map(edit).collect())
 }
 
+/// The inverse of [`shown`]. A parameter's name has its padding after it, a cast has none, and the rest before.
+pub(crate) fn without_hints(marked: &str) -> String {
+    let mut plain = marked.to_owned();
+    while let Some((start, end)) = plain.find('‹').zip(plain.find('›')) {
+        let label = &plain[start + '‹'.len_utf8()..end];
+        let (is_name, is_cast) = (label.ends_with(':'), label.starts_with(['(', ')']));
+        plain.replace_range(start - usize::from(!is_name && !is_cast)..end + '›'.len_utf8() + usize::from(is_name), "");
+    }
+    plain
+}
+
 fn with_only(kind: &str, opt: u8) -> Client {
     let hints: serde_json::Map<_, _> = KINDS.iter().map(|&it| (it.into(), (it == kind).into())).collect();
     Client::start_with(&[], json!({ "initializationOptions": { "hints": hints, "opt": opt } }))
@@ -26,15 +37,8 @@ fn with_only(kind: &str, opt: u8) -> Client {
 /// `marked` without its hints gets exactly those.
 #[track_caller]
 fn check(kind: &str, name: &str, marked: &str) {
-    let mut plain = String::new();
-    for part in marked.split_inclusive('›') {
-        let (text, label) = part.split_once('‹').unwrap_or((part, ""));
-        let is_padded = !label.is_empty() && !matches!(kind, "parameters" | "conversions");
-        let text = if kind == "parameters" && !plain.is_empty() { &text[1..] } else { text };
-        plain += &text[..text.len() - usize::from(is_padded)];
-    }
     let mut client = with_only(kind, 1);
-    let document = client.open(name, &plain);
+    let document = client.open(name, &without_hints(marked));
     assert_eq!(shown(&mut client, &document, document.whole()), marked);
 }
 

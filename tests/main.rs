@@ -19,4 +19,5 @@ mod run_stack_machine;
 mod run_test_command;
 mod support;
 mod typing;
+mod views;
 mod warnings;

@@ -1,6 +1,6 @@
 //! Hints from the back end: where variables live, what a function costs, and what the optimiser did.
 
-use glassc_backend::queries::{code, flow};
+use glassc_backend::queries::{code, flow, middle};
 use glassc_hir::typed::Local;
 use glassc_syntax::ast::{self, AstNode};
 use glassc_syntax::{FileRange, SyntaxKind, SyntaxNode};
@@ -80,5 +80,26 @@ pub(super) fn live(subject: &Subject, hints: &mut Vec<Hint>) {
         let is_initializer = !subject.file.text()[..end as usize].ends_with(';');
         let end = end + u32::from(is_initializer && subject.file.text()[end as usize..].starts_with(';'));
         hints.push(Hint::after(HintKind::Live, end, format!("live {{{}}}", names.join(", "))));
+    }
+}
+
+/// One hint for each line, at its end. Its tooltip says which expression each remark is about.
+pub(super) fn remarks(subject: &Subject, hints: &mut Vec<Hint>) {
+    const MAX_QUOTED: usize = 40;
+    let (file, text) = (subject.file, subject.file.text());
+    let remarks = middle::remarks(file.db, subject.item, file.settings.level()).iter();
+    let mut remarks: Vec<_> = remarks.map(|it| (subject.map.span(it.origin.node).range, &it.text)).collect();
+    remarks.sort_by_key(|(range, _)| range.start);
+    for line in remarks.chunk_by(|a, b| text.line_of(a.0.start) == text.line_of(b.0.start)) {
+        let mut labels: Vec<_> = line.iter().map(|&(_, remark)| remark.clone()).collect();
+        labels.sort();
+        labels.dedup();
+        let explain = |&(range, remark): &(FileRange, _)| {
+            let quoted = text[range.bytes()].lines().next().unwrap_or_default();
+            format!("{}: {remark}", &quoted[..quoted.floor_char_boundary(MAX_QUOTED)])
+        };
+        let tooltip = Some(line.iter().map(explain).collect::<Vec<_>>().join("\n"));
+        hints
+            .push(Hint { tooltip, ..Subject::listing(HintKind::Remarks, line_end(subject, line[0].0.start), &labels) });
     }
 }

@@ -29,13 +29,14 @@ pub(crate) enum Padding {
 type Find = fn(&Subject, &mut Vec<Hint>);
 
 /// Hints at one place appear in this order.
-const KINDS: [(HintKind, Find); 6] = [
+const KINDS: [(HintKind, Find); 7] = [
     (HintKind::Parameters, values::parameters),
     (HintKind::Constants, values::constants),
     (HintKind::Conversions, values::conversions),
     (HintKind::Locations, code::locations),
     (HintKind::Functions, code::function),
     (HintKind::Live, code::live),
+    (HintKind::Remarks, code::remarks),
 ];
 
 /// The hints in `range`, in the order of the text.
