@@ -3,7 +3,7 @@
 use glassc_syntax::SyntaxKind::{self, *};
 use glassc_syntax::{SyntaxElement, SyntaxNode};
 
-use super::plan::{Gap, GroupId, Style};
+use super::plan::{Gap, GroupId, Style, has_newline};
 use super::stream::Stream;
 
 fn parts(node: &SyntaxNode) -> impl Iterator<Item = SyntaxElement> + use<> {
@@ -161,9 +161,14 @@ impl Stream<'_> {
 
     /// The author's line breaks between the elements stay, since they often show the rows of a table.
     fn list(&mut self, node: &SyntaxNode) {
-        let inner = node.children_with_tokens().skip_while(|part| part.kind() != Comma).collect::<Vec<_>>();
-        let inner = &inner[..inner.iter().rposition(|part| part.as_node().is_some()).unwrap_or(0)];
-        let is_laid_out = inner.iter().filter_map(SyntaxElement::as_token).any(|it| super::has_newline(it.text()));
+        let starts_line = |element: SyntaxNode| {
+            let before = std::iter::successors(element.prev_sibling_or_token(), SyntaxElement::prev_sibling_or_token);
+            before
+                .map_while(SyntaxElement::into_token)
+                .take_while(|it| it.kind().is_trivia())
+                .any(|it| has_newline(it.text()))
+        };
+        let is_laid_out = node.children().skip(1).any(starts_line);
         let has_rows = !is_laid_out && node.children().any(|child| matches!(child.kind(), InitList | InitEntry));
         let (is_enum, mut group) = (node.kind() == EnumeratorList, None);
         for (previous, part) in pairs(node) {

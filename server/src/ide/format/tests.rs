@@ -78,6 +78,13 @@ fn tokens_never_merge() {
 }
 
 #[test]
+fn a_break_before_a_comma_is_no_row() {
+    let narrow = FormatSettings { width: Some(40), ..Default::default() };
+    let text = "int table_of_numbers[3][2] = {{1, 2}, {3, 4}\n, {5, 6}};";
+    assert_eq!(checked(text, narrow), "int table_of_numbers[3][2] = {\n    {1, 2},\n    {3, 4},\n    {5, 6}\n};\n");
+}
+
+#[test]
 fn options() {
     let text = "void f(int first,int second){if(first)f(first+second,second);}";
     let narrow = checked(text, FormatSettings { indent: Some(8), tabs: Some(true), width: Some(24) });
