@@ -104,6 +104,15 @@ fn live_variables() {
 }
 
 #[test]
+fn the_optimisers_remarks() {
+    let text = "int f(int n, int k) { int s = 0; while (s < n) {\n s = s + getint() * (n * k); ‹hoisted out of the loop›\n } return s; }";
+    check("remarks", "a.sy", text);
+    let mut client = with_only("remarks", 0);
+    let document = client.open("a.sy", &without_hints(text));
+    assert_eq!(shown(&mut client, &document, document.whole()), document.text);
+}
+
+#[test]
 fn locations_and_costs() {
     check("locations", "a.sy", "float f(int n ‹a0›, float x ‹fa0›, int y ‹optimised out›) { return n + x; }");
     check("locations", "a.sy", "void f() { const int N = 4; int a[N] ‹sp+8›; getarray(a); }");
