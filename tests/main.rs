@@ -8,6 +8,7 @@ mod completion;
 mod format;
 mod hints;
 mod navigation;
+mod optimiser;
 mod protocol;
 mod refactoring;
 mod run;

@@ -186,6 +186,18 @@ impl Function {
         self.globals.values().any(|global| returns_twice(&global.name))
     }
 
+    /// Whether it takes neither variadic arguments nor more stack as it runs.
+    pub(crate) fn has_fixed_frame(&self) -> bool {
+        !self.variadic && !self.insts().any(|inst| matches!(inst.op, Op::Alloca { .. }))
+    }
+
+    /// Whether a call in `caller` has this function's types. One without a prototype may not.
+    pub(crate) fn accepts(&self, caller: &Self, call: &Call) -> bool {
+        let parameters = self.parameters.iter().map(|&reg| self.regs[reg].ty);
+        parameters.eq(call.arguments.iter().map(|&argument| caller.type_of(argument)))
+            && (call.results.is_empty() || call.results.iter().map(|&reg| &caller.regs[reg].ty).eq(&self.results))
+    }
+
     /// Keeps the blocks of `order`, numbered in that order. No kept block may lead to a dropped one.
     pub fn keep_blocks(&mut self, order: impl IntoIterator<Item = Block>) {
         let mut old: Vec<_> = std::mem::take(&mut self.blocks).into_iter().map(|(_, block)| Some(block)).collect();

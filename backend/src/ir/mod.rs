@@ -255,7 +255,8 @@ pub enum Op {
         index: Operand,
         length: u64,
     },
-    /// Only in checked IR: a declaration without an initialiser leaves the register or the slot without a value.
+    /// Leaves the register or the slot without a value: in checked IR at a declaration that has no initialiser, and
+    /// in SSA form at the entry.
     Forget(Base),
 }
 

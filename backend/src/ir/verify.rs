@@ -4,6 +4,7 @@ use cranelift_entity::SecondaryMap;
 
 use super::{Access, Address, Base, BinaryOp, Block, Call, Callee, Const, Exit, Function, Names, Op, Operand, Reg};
 use super::{Type, UnaryOp};
+use crate::analysis::{Cfg, Dominators};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -149,6 +150,31 @@ fn single_assignment(function: &Function) -> Result<(), String> {
             if let Some(&reg) = inst.op.defs().iter().find(|&&reg| definitions[reg].replace((id, index + 1)).is_some())
             {
                 return Err(format!("{id}: `{}` is defined twice", name(reg)));
+            }
+        }
+    }
+    let cfg = Cfg::new(function);
+    let dominators = Dominators::new(&cfg);
+    for &id in cfg.reverse_postorder() {
+        let (block, mut uses) = (&function.blocks[id], Vec::new());
+        for (index, inst) in block.insts.iter().enumerate() {
+            let Op::Phi { dst, sources } = &inst.op else {
+                inst.op.for_each_use(|&reg| uses.push((reg, id, index)));
+                continue;
+            };
+            let mut edges: Vec<_> = sources.iter().map(|source| source.0).collect();
+            edges.sort_unstable();
+            if edges != cfg.predecessors(id) {
+                return Err(format!("{id}: the phi of `{}` does not match the predecessors", name(*dst)));
+            }
+            uses.extend(sources.iter().filter_map(|&(from, source)| Some((source.as_reg()?, from, usize::MAX))));
+        }
+        block.exit.for_each_use(|&reg| uses.push((reg, id, usize::MAX)));
+        for (reg, place, index) in uses {
+            let reaches =
+                |(home, after)| if home == place { after <= index } else { dominators.dominates(home, place) };
+            if !definitions[reg].is_some_and(reaches) {
+                return Err(format!("{id}: no definition of `{}` dominates its use", name(reg)));
             }
         }
     }

@@ -6,7 +6,7 @@
 use std::cmp::Ordering;
 
 use super::Context;
-use crate::ir::{BinaryOp, Const, Function, Op, Operand, Test, Type, UnaryOp};
+use crate::ir::{Base, BinaryOp, Const, Function, Op, Operand, Test, Type, UnaryOp};
 
 pub(super) fn fold_constants(function: &mut Function, _: &mut Context<'_>) {
     rewrite_each(function, |op, ty| folded(op, ty).map(|value| Op::Copy { dst: op.defs()[0], src: value.into() }));
@@ -28,6 +28,8 @@ fn rewrite_each(function: &mut Function, rule: impl Fn(&Op, Type) -> Option<Op>)
 /// The result of an operator whose operands are all constants.
 pub(super) fn folded(op: &Op, ty: Type) -> Option<Const> {
     match *op {
+        // Any value will do for a variable that was given none.
+        Op::Forget(Base::Reg(_)) => Some(Const::new(ty, 0)),
         Op::Unary { op, src, .. } => Some(op.evaluate(src.as_const()?, ty)),
         Op::Binary { op, left, right, .. } => op.evaluate(left.as_const()?, right.as_const()?),
         Op::Compare { test, left, right, .. } => {

@@ -5,12 +5,12 @@
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
-use super::Context;
+use super::{Context, effects};
 use crate::analysis::{Cfg, Point, live_variables, try_solve};
-use crate::ir::{Function, Op, Reg};
+use crate::ir::{Base, Function, Op, Reg, Slot};
 
 pub(super) fn with_liveness(function: &mut Function, context: &mut Context<'_>) {
-    sweep(function);
+    sweep(function, |op| !op.has_effect());
     let (cfg, liveness) = (Cfg::new(function), live_variables(function));
     let Some(solution) = try_solve(&cfg, &liveness, context.checkpoint) else { return };
     let size = function.size();
@@ -29,20 +29,43 @@ pub(super) fn with_liveness(function: &mut Function, context: &mut Context<'_>) 
         code.insts.reverse();
     }
     if function.size() < size {
-        sweep(function);
+        sweep(function, |op| !op.has_effect());
     }
 }
 
-pub(super) fn sweep(function: &mut Function) {
+/// A call of a function that changes nothing is as dead as any other instruction.
+pub(super) fn in_ssa(function: &mut Function, context: &mut Context<'_>) {
+    let callees = effects::of_callees(function, context.program);
+    sweep(function, |op| match op {
+        Op::Call(call) => effects::of_call(&callees, call).is_pure(),
+        _ => !op.has_effect(),
+    });
+    let mut is_used = SecondaryMap::<Slot, bool>::new();
+    for inst in function.blocks.values_mut().flat_map(|block| &mut block.insts) {
+        inst.op.for_each_address_mut(|address| {
+            if let Base::Slot(slot) = address.base {
+                is_used[slot] = true;
+            }
+        });
+    }
+    for (_, slot) in function.slots.iter_mut().filter(|(slot, _)| !is_used[*slot]) {
+        (slot.size, slot.variable) = (0, None);
+    }
+}
+
+/// Removes the instructions that `may_go`, unless one that stays depends on them.
+pub(super) fn sweep(function: &mut Function, may_go: impl Fn(&Op) -> bool) {
     // Each register's definitions, as a list that is linked through `definitions`.
     let mut latest = SecondaryMap::<Reg, Option<u32>>::with_capacity(function.regs.len());
     let (mut definitions, mut wanted) = (Vec::with_capacity(function.regs.len()), Vec::new());
     for block in function.blocks.values() {
         for inst in &block.insts {
-            if inst.op.has_effect() {
-                inst.op.for_each_use(|&reg| wanted.push(reg));
+            if may_go(&inst.op) {
+                for &reg in inst.op.defs() {
+                    definitions.push((&inst.op, latest[reg].replace(definitions.len() as u32)));
+                }
             } else {
-                definitions.push((&inst.op, latest[inst.op.defs()[0]].replace(definitions.len() as u32)));
+                inst.op.for_each_use(|&reg| wanted.push(reg));
             }
         }
         block.exit.for_each_use(|&reg| wanted.push(reg));
@@ -62,7 +85,7 @@ pub(super) fn sweep(function: &mut Function) {
             if let (Op::Call(call), false) = (&mut inst.op, is_read) {
                 call.results.clear();
             }
-            is_read || inst.op.has_effect()
+            is_read || !may_go(&inst.op)
         });
     }
 }

@@ -1,9 +1,10 @@
 //! Changes to the flow graph that keep the phis in step.
 
-use smallvec::SmallVec;
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
 
 use crate::analysis::Cfg;
-use crate::ir::{BasicBlock, Block, Exit, Function, Inst, Op};
+use crate::ir::{BasicBlock, Block, Exit, Function, Inst, Op, Operand, Reg};
 
 /// Makes the edges from the sorted blocks `from` meet in a new block, which goes on to `to`.
 pub(super) fn funnel(function: &mut Function, from: &[Block], to: Block) -> Block {
@@ -26,11 +27,66 @@ pub(super) fn funnel(function: &mut Function, from: &[Block], to: Block) -> Bloc
     middle
 }
 
-pub(super) fn distinct_successors(exit: &Exit) -> SmallVec<[Block; 2]> {
-    let mut successors = exit.successors();
-    successors.sort_unstable();
-    successors.dedup();
-    successors
+/// What one phi does on one edge.
+#[derive(Clone, Copy)]
+pub(super) struct PhiMove {
+    pub(super) to: Block,
+    pub(super) dst: Reg,
+    pub(super) source: Operand,
+    /// The phi's place in its block, and the source's place in the phi.
+    pub(super) phi: usize,
+    pub(super) position: usize,
+}
+
+/// The moves on the edges that leave each block. Those of one edge are together.
+pub(super) fn phi_moves(function: &Function) -> SecondaryMap<Block, Vec<PhiMove>> {
+    let mut moves = SecondaryMap::<Block, Vec<PhiMove>>::new();
+    for (to, block) in &function.blocks {
+        for (phi, inst) in block.insts.iter().enumerate() {
+            let Op::Phi { dst, ref sources } = inst.op else { break };
+            for (position, &(from, source)) in sources.iter().enumerate() {
+                moves[from].push(PhiMove { to, dst, source, phi, position });
+            }
+        }
+    }
+    moves
+}
+
+/// What a phi takes on the edge from `from`.
+pub(super) fn source_from(sources: &[(Block, Operand)], from: Block) -> Option<Operand> {
+    sources.iter().find(|it| it.0 == from).map(|it| it.1)
+}
+
+/// Has the phis of `to` take from `new` what they take from `old`.
+pub(super) fn copy_sources(function: &mut Function, to: Block, old: Block, new: Block) {
+    for (_, sources) in function.blocks[to].phis_mut() {
+        sources.extend(source_from(sources, old).map(|source| (new, source)));
+    }
+}
+
+/// Copies blocks, which then lead to one another's copies. The copies assign the same registers as the originals, so
+/// SSA form has to be constructed again.
+pub(super) fn copy_blocks(function: &mut Function, blocks: &[Block]) -> FxHashMap<Block, Block> {
+    let copies: FxHashMap<_, _> =
+        blocks.iter().map(|&it| (it, function.blocks.push(function.blocks[it].clone()))).collect();
+    let renamed = |block: &mut Block| *block = copies.get(block).copied().unwrap_or(*block);
+    for &block in blocks {
+        let copy = &mut function.blocks[copies[&block]];
+        let mut outside: Vec<_> = copy.exit.successors().into_iter().filter(|to| !copies.contains_key(to)).collect();
+        copy.exit.for_each_successor_mut(renamed);
+        copy.phis_mut().flat_map(|(_, sources)| sources).for_each(|(from, _)| renamed(from));
+        outside.sort_unstable();
+        outside.dedup();
+        outside.into_iter().for_each(|to| copy_sources(function, to, block, copies[&block]));
+    }
+    copies
+}
+
+/// Gives the edge from `from` a copy of its target, which must not lead to itself.
+pub(super) fn copy_target(function: &mut Function, from: Block, to: Block) -> Block {
+    let copy = copy_blocks(function, &[to])[&to];
+    function.blocks[from].exit.redirect(to, copy);
+    copy
 }
 
 /// Drops the blocks that cannot be reached, and the phis' sources on edges that are gone.
@@ -40,7 +96,7 @@ pub(super) fn prune(function: &mut Function) {
         let cfg = Cfg::new(function);
         for (id, block) in &mut function.blocks {
             let predecessors = cfg.predecessors(id);
-            for (_, sources) in block.phis_mut().filter(|(_, sources)| sources.len() != predecessors.len()) {
+            for (_, sources) in block.phis_mut() {
                 sources.retain(|(from, _)| predecessors.binary_search(from).is_ok());
             }
         }

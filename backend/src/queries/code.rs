@@ -20,15 +20,20 @@ pub fn machine<'db>(db: &'db dyn Db, item: Item<'db>, level: Level) -> Option<Co
 
 /// The same as [`machine`], if the allocator has only these registers.
 pub fn machine_with(db: &dyn Db, item: Item<'_>, level: Level, registers: RegSet) -> Option<Code> {
-    let source = optimised(db, item, level).as_ref()?;
+    let source = optimised(db, item, level)?;
     Some(compile(source, level, registers, &|| db.unwind_if_revision_cancelled()))
 }
 
 /// How the allocator reaches the answer that [`machine_with`] gives.
 pub fn allocation(db: &dyn Db, item: Item<'_>, level: Level, registers: RegSet) -> Option<Trace> {
     let (checkpoint, mut trace) = (&|| db.unwind_if_revision_cancelled(), Trace::default());
+<<<<<<< HEAD
     let mut function = prepare(optimised(db, item, level).as_ref()?, level, checkpoint);
     trace.homes = regalloc::allocate(&mut function, registers, Some(&mut trace), checkpoint);
+=======
+    let mut function = prepare(optimised(db, item, level)?, level, checkpoint);
+    regalloc::allocate(&mut function, registers, Some(&mut trace), checkpoint);
+>>>>>>> 87485e2 (Add -O2: SSA form, inlining and the loop passes)
     Some(trace)
 }
 

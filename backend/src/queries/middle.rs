@@ -1,11 +1,12 @@
 //! From the typed body to optimised IR.
 
-use glassc_hir::{Db, Item, typeck};
+use glassc_hir::{Db, Dialect, Item, Unit, function_named, functions, objects, typeck};
+use smol_str::SmolStr;
 
 use crate::Level;
 use crate::ir::Function;
 use crate::lower::{Mode, lower};
-use crate::opt::{self, Context, Remark};
+use crate::opt::{self, Context, FileFacts, FunctionFacts, Isolated, ObjectFacts, Pass, Program, Remark, Summary};
 
 fn lowered(db: &dyn Db, item: Item<'_>, mode: Mode) -> Option<Function> {
     if !item.is_function(db) || item.has_syntax_errors(db) {
@@ -32,29 +33,154 @@ pub fn lower_checked(db: &dyn Db, item: Item<'_>) -> Option<Function> {
 }
 
 /// What the code generator gets: three-address form, after all the passes of a level.
-pub fn optimised<'db>(db: &'db dyn Db, item: Item<'db>, level: Level) -> &'db Option<Function> {
-    if level == Level::O0 { ir(db, item) } else { &after_textbook_passes(db, item).0 }
+pub fn optimised<'db>(db: &'db dyn Db, item: Item<'db>, level: Level) -> Option<&'db Function> {
+    match level {
+        Level::O0 => ir(db, item).as_ref(),
+        Level::O1 => after_textbook_passes(db, item).as_ref().map(|stage| &stage.function),
+        Level::O2 => after_late_passes(db, item).as_ref().map(|stage| &stage.function),
+    }
 }
 
 /// What the passes of a level have to say about the function's own code, in the order of the source.
 pub fn remarks<'db>(db: &'db dyn Db, item: Item<'db>, level: Level) -> &'db [Remark] {
-    if level == Level::O0 { &[] } else { &after_textbook_passes(db, item).1 }
-}
-
-#[salsa::tracked]
-fn after_textbook_passes<'db>(db: &'db dyn Db, item: Item<'db>) -> (Option<Function>, Vec<Remark>) {
-    let checkpoint = || db.unwind_if_revision_cancelled();
-    let (mut function, mut context) = (lowered(db, item, Mode::Plain), Context::new(&checkpoint));
-    function.iter_mut().for_each(|function| opt::run(opt::TEXTBOOK, function, &mut context, &mut |_| {}));
-    (function, context.into_remarks())
+    let stage = match level {
+        Level::O0 => &None,
+        Level::O1 => after_textbook_passes(db, item),
+        Level::O2 => after_late_passes(db, item),
+    };
+    stage.as_ref().map_or(&[], |stage| &stage.remarks)
 }
 
 /// The function after each stage that [`opt::pass_names`] lists.
 pub fn stages(db: &dyn Db, item: Item<'_>, level: Level) -> Option<Vec<(&'static str, Function)>> {
-    let mut function = ir(db, item).clone()?;
-    let (mut stages, checkpoint) = (vec![function.clone()], || db.unwind_if_revision_cancelled());
-    if level > Level::O0 {
-        opt::run(opt::TEXTBOOK, &mut function, &mut Context::new(&checkpoint), &mut |it| stages.push(it.clone()));
+    let (mut stage, file) = (Stage::first(db, item)?, File::of(db, item));
+    let groups: &[(&[Pass], &dyn Program)] = match level {
+        Level::O0 => &[],
+        Level::O1 => &[(opt::TEXTBOOK, &Isolated)],
+        Level::O2 => &[(opt::ALONE, &Isolated), (opt::INLINING, &file), (opt::LATE, &file)],
+    };
+    let mut stages = vec![stage.function.clone()];
+    for &(passes, program) in groups {
+        stage = stage.watched(db, passes, program, &mut |function| stages.push(function.clone()));
     }
     Some(opt::pass_names(level).into_iter().zip(stages).collect())
+}
+
+/// A function on its way through the passes.
+#[derive(Clone, PartialEq)]
+struct Stage {
+    function: Function,
+    remarks: Vec<Remark>,
+}
+
+impl Stage {
+    fn first(db: &dyn Db, item: Item<'_>) -> Option<Self> {
+        Some(Self { function: lowered(db, item, Mode::Plain)?, remarks: Vec::new() })
+    }
+
+    fn then(self, db: &dyn Db, passes: &[Pass], program: &dyn Program) -> Self {
+        self.watched(db, passes, program, &mut |_| {})
+    }
+
+    fn watched(
+        mut self,
+        db: &dyn Db,
+        passes: &[Pass],
+        program: &dyn Program,
+        watch: &mut dyn FnMut(&Function),
+    ) -> Self {
+        let checkpoint = || db.unwind_if_revision_cancelled();
+        let mut context = Context::new(program, &checkpoint, self.remarks);
+        opt::run(passes, &mut self.function, &mut context, watch);
+        Self { function: self.function, remarks: context.into_remarks() }
+    }
+}
+
+#[salsa::tracked]
+fn after_textbook_passes<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Stage> {
+    Some(Stage::first(db, item)?.then(db, opt::TEXTBOOK, &Isolated))
+}
+
+#[salsa::tracked]
+fn after_early_passes<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Stage> {
+    Some(Stage::first(db, item)?.then(db, opt::ALONE, &Isolated))
+}
+
+#[salsa::tracked]
+fn after_inlining<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Stage> {
+    Some(after_early_passes(db, item).clone()?.then(db, opt::INLINING, &File::of(db, item)))
+}
+
+#[salsa::tracked]
+fn after_late_passes<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Stage> {
+    Some(after_inlining(db, item).clone()?.then(db, opt::LATE, &File::of(db, item)))
+}
+
+/// Does the work of `-O2` that every other function has to wait for. A caller with threads asks for it first.
+pub fn prepare(db: &dyn Db, item: Item<'_>) {
+    summary(db, item);
+}
+
+#[salsa::tracked]
+fn summary<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Summary> {
+    Some(Summary::new(&after_early_passes(db, item).as_ref()?.function, &typeck(db, item).statics))
+}
+
+/// The one query that reads every function. Passes see it only through the two below, name by name.
+#[salsa::tracked]
+fn file_facts(db: &dyn Db, unit: Unit) -> FileFacts {
+    let summaries: Vec<_> = functions(db, unit).filter_map(|item| summary(db, item).as_ref()).collect();
+    FileFacts::new(&summaries, objects(db, unit), unit.options(db).dialect == Dialect::SysY)
+}
+
+#[salsa::tracked]
+fn function_facts(db: &dyn Db, unit: Unit, name: SmolStr) -> Option<FunctionFacts> {
+    file_facts(db, unit).functions.get(&name).cloned()
+}
+
+#[salsa::tracked]
+fn object_facts(db: &dyn Db, unit: Unit, name: SmolStr) -> Option<ObjectFacts> {
+    file_facts(db, unit).objects.get(&name).cloned()
+}
+
+/// A firewall: it stays `None` through any edit of a large function, and it follows no cycle of the call graph.
+#[salsa::tracked]
+fn inline_body(db: &dyn Db, unit: Unit, name: SmolStr) -> Option<Function> {
+    function_facts(db, unit, name.clone()).as_ref().filter(|facts| facts.may_be_inlined)?;
+    let item = function_named(db, unit, &name)?;
+    let suits = |stage: &&Stage| {
+        let function = &stage.function;
+        function.name == name
+            && function.size() <= opt::LARGEST_CALLEE
+            && function.has_fixed_frame()
+            && !function.calls_setjmp()
+    };
+    after_early_passes(db, item).as_ref().filter(suits)?;
+    Some(after_inlining(db, item).as_ref().filter(suits)?.function.clone())
+}
+
+/// The rest of the file, as the passes see it.
+struct File<'db> {
+    db: &'db dyn Db,
+    unit: Unit,
+}
+
+impl<'db> File<'db> {
+    fn of(db: &'db dyn Db, item: Item<'_>) -> Self {
+        Self { db, unit: item.unit(db) }
+    }
+}
+
+impl Program for File<'_> {
+    fn function(&self, name: &SmolStr) -> Option<&FunctionFacts> {
+        function_facts(self.db, self.unit, name.clone()).as_ref()
+    }
+
+    fn object(&self, name: &SmolStr) -> Option<&ObjectFacts> {
+        object_facts(self.db, self.unit, name.clone()).as_ref()
+    }
+
+    fn inline_body(&self, name: &SmolStr) -> Option<&Function> {
+        inline_body(self.db, self.unit, name.clone()).as_ref()
+    }
 }

@@ -6,6 +6,7 @@ mod dominators;
 mod facts;
 mod passes;
 mod sets;
+mod ssa;
 mod subject;
 
 use glassc_hir::Item;
@@ -28,6 +29,7 @@ pub(super) const VIEWS: &[View] = &[
     text("ir", "Three-address code", "ir", ir),
     graph("cfg", "Control-flow graph", cfg::show),
     graph("dominators", "Dominators, frontiers and loops", dominators::show),
+    graph("ssa", "Static single assignment form", ssa::show),
     graph("live", "Live variables", |request, item| dataflow::show(request, item, Problem::Live)),
     graph("reaching", "Reaching definitions", |request, item| dataflow::show(request, item, Problem::Reaching)),
     graph("available", "Available expressions", |request, item| dataflow::show(request, item, Problem::Available)),

@@ -39,7 +39,7 @@ impl<'db> Subject<'db> {
         let pass = requested_pass(request)?;
         let function = match (pass, default) {
             (Some(0), _) | (None, Stage::Lowered) => middle::ir(db, item).as_ref().map(Cow::Borrowed),
-            (None, Stage::Optimised) => middle::optimised(db, item, level).as_ref().map(Cow::Borrowed),
+            (None, Stage::Optimised) => middle::optimised(db, item, level).map(Cow::Borrowed),
             (Some(pass), _) => middle::stages(db, item, level).map(|mut stages| Cow::Owned(stages.swap_remove(pass).1)),
         };
         let stage = match (pass, default) {

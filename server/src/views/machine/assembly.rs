@@ -87,6 +87,9 @@ fn file(request: &Request<'_>) -> Result<Vec<Part>, Refusal> {
     }
     wanted.extend(variables.iter().flat_map(|part| &part.mentions).filter_map(|name| optional.remove(name)));
 
+    if level == glassc_backend::Level::O2 {
+        parallel::for_each(db, &wanted, |db, item| glassc_backend::queries::middle::prepare(db, item));
+    }
     let mut parts = Vec::new();
     while !wanted.is_empty() {
         let items = std::mem::take(&mut wanted);
