@@ -62,7 +62,7 @@ codes! {
     TypeMismatch "type-mismatch" Error "A value that does not convert to the type needed.",
     VoidValue "void-value" Error "A `void` result used as a value.",
     BadReturn "bad-return" Error "A `return` with a value where none belongs, or without one.",
-    StrayJump "stray-jump" Error "`break`, `continue` or `case` outside its statement.",
+    StrayJump "stray-jump" Error "`break`, `continue` or `case` outside its statement, or a jump past a variable-length array.",
     DuplicateCase "duplicate-case" Error "Two labels of a `switch` for one value.",
     NotConstant "not-constant" Error "A size, initialiser or label that is not a constant expression.",
     BadArraySize "bad-array-size" Error "An array size that is negative, missing or not an integer.",

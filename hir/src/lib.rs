@@ -15,6 +15,7 @@ mod diagnostic;
 mod file_scope;
 mod headers;
 mod item;
+mod jumps;
 mod layout;
 pub mod library;
 mod portability;

@@ -6,7 +6,7 @@ use glassc_syntax::SyntaxKind::{AutoKw, ExternKw, RegisterKw, StaticKw, TypedefK
 
 use super::Checker;
 use super::types::{Attributes, Specified};
-use crate::file_scope::{Definition, last_meaning};
+use crate::file_scope::{Definition, last_meaning, lookup};
 use crate::surface::{self, Declaration, Derivation, Ident, InitDeclarator};
 use crate::symbol::Namespace;
 use crate::typed::{Datum, Initializer, Object, Stmt, StmtKind};
@@ -129,7 +129,13 @@ impl Checker<'_> {
         // A local may hide it, or the file may declare it further down.
         let anywhere =
             self.file.is_none().then(|| last_meaning(self.db, self.item.unit(self.db), name.name.clone()).clone());
-        anywhere.flatten().filter(|symbol| symbol.linked().is_some()).map(|symbol| self.add_symbol(symbol))
+        let symbol = anywhere.flatten().filter(|symbol| symbol.linked().is_some())?;
+        let is_later = lookup(self.db, self.item, Namespace::Ordinary, name.name.clone()).is_none();
+        if is_later && symbol.linked().is_some_and(|linked| linked.linkage == Linkage::Internal) {
+            let message = format!("this declares `{}` as external, but the file makes it `static`", name.name);
+            self.report(Code::ConflictingDeclaration, name.node, message).see(symbol.place, "it is `static` here");
+        }
+        Some(self.add_symbol(symbol))
     }
 
     /// Reports how a declaration with linkage is at odds with an earlier one, if it is.

@@ -28,7 +28,7 @@ use crate::file_scope::FileScope;
 use crate::ty::Types;
 use crate::typed::{Body, Expr, ExprId, ExprKind, Local, LocalId};
 use crate::{Code, Db, Dialect, Facts, Finding, Item, NodeId, Place, RecordId, Severity, SymbolId, Ty, Value};
-use crate::{item, surface, unused};
+use crate::{item, jumps, surface, unused};
 
 /// The typed body of a function. For any other item it is empty.
 #[salsa::tracked]
@@ -41,6 +41,9 @@ pub fn typeck<'db>(db: &'db dyn Db, item: Item<'db>) -> Body {
         checker.function_body(function);
     }
     let mut body = checker.body;
+    if body.locals.iter().any(|local| local.ty.has_variable_size()) {
+        jumps::report(item.id(), &mut body);
+    }
     let mut findings = body.facts.findings.iter().chain(&crate::declared(db, item).findings);
     body.is_flawed |= findings.any(|finding| finding.severity == Severity::Error) || item.has_syntax_errors(db);
     if !body.is_flawed {

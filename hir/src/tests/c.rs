@@ -98,3 +98,21 @@ fn layout_and_arithmetic_agree_with_gcc() {
             G = _Generic(1.0f + 1, float: 1, default: 2), T = (signed char)200 >> 1 };";
     expect![["A=16 B=14 P=9 U=16 F=16 S=0 L=1 H=4 C=255 W=12 G=1 T=-28"]].assert_eq(&values(Dialect::C, text));
 }
+
+#[test]
+fn a_jump_may_leave_a_variable_length_array_but_not_skip_it() {
+    check(&[
+        "void f(int n) { again: { int a[n]; back: if (n) goto back; if (a[0]) goto out; goto again; } out:; }",
+        "void f(int n) { «stray-jump: goto in;» int a[n]; in: a[0] = 1; }",
+        "void f(int n) { { int a[n]; in: a[0] = 1; } «stray-jump: goto in;» }",
+        "void f(int n) { «stray-jump: switch (n) { int a[n]; case 1: case 2: a[0] = 1; }» }",
+    ]);
+}
+
+#[test]
+fn a_local_declaration_fixes_the_linkage_of_a_later_one() {
+    check(&[
+        "int f(void) { extern int «conflicting-declaration: x»; return x; } static int x;",
+        "static int x; int f(void) { extern int x; return x; }",
+    ]);
+}
