@@ -1,6 +1,6 @@
 //! A small client of the language server.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
@@ -17,7 +17,7 @@ pub(crate) struct Client {
     pub(crate) folder: Folder,
     /// The answer to `initialize`.
     pub(crate) capabilities: Value,
-    server: Child,
+    pub(crate) server: Child,
     incoming: Receiver<Value>,
     /// Messages that have arrived, and that nothing has waited for yet.
     unread: Vec<Value>,
@@ -92,7 +92,9 @@ pub(crate) fn with(mut object: Value, more: Value) -> Value {
 fn read_frame(output: &mut impl BufRead) -> Option<Value> {
     let headers: Vec<_> = output.lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     let length = headers.iter().find_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok())?;
-    serde_json::from_reader(output.take(length)).ok()
+    let mut body = vec![0; length];
+    output.read_exact(&mut body).ok()?;
+    serde_json::from_slice(&body).ok()
 }
 
 impl Client {
@@ -103,9 +105,17 @@ impl Client {
 
     /// `parameters` are added to those of `initialize`.
     pub(crate) fn start_with(files: &[(&str, &str)], parameters: Value) -> Self {
-        let folder = Folder::with(files);
-        let mut server =
-            folder.command(GLASSC).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self::start_command(&[GLASSC, "lsp"], Folder::with(files), parameters)
+    }
+
+    pub(crate) fn start_command(command: &[&str], folder: Folder, parameters: Value) -> Self {
+        let mut server = folder
+            .command(command[0])
+            .args(&command[1..])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let (mut output, (sender, incoming)) = (BufReader::new(server.stdout.take().unwrap()), channel());
         std::thread::spawn(move || std::iter::from_fn(|| read_frame(&mut output)).all(|it| sender.send(it).is_ok()));
         let mut this = Self { folder, capabilities: Value::Null, server, incoming, unread: Vec::new(), last_id: 0 };
