@@ -5,6 +5,7 @@ mod codegen;
 mod codegen_abi;
 mod codegen_views;
 mod completion;
+mod docs;
 mod format;
 mod hints;
 mod navigation;
