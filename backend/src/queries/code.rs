@@ -27,13 +27,8 @@ pub fn machine_with(db: &dyn Db, item: Item<'_>, level: Level, registers: RegSet
 /// How the allocator reaches the answer that [`machine_with`] gives.
 pub fn allocation(db: &dyn Db, item: Item<'_>, level: Level, registers: RegSet) -> Option<Trace> {
     let (checkpoint, mut trace) = (&|| db.unwind_if_revision_cancelled(), Trace::default());
-<<<<<<< HEAD
-    let mut function = prepare(optimised(db, item, level).as_ref()?, level, checkpoint);
-    trace.homes = regalloc::allocate(&mut function, registers, Some(&mut trace), checkpoint);
-=======
     let mut function = prepare(optimised(db, item, level)?, level, checkpoint);
-    regalloc::allocate(&mut function, registers, Some(&mut trace), checkpoint);
->>>>>>> 87485e2 (Add -O2: SSA form, inlining and the loop passes)
+    trace.homes = regalloc::allocate(&mut function, registers, Some(&mut trace), checkpoint);
     Some(trace)
 }
 
