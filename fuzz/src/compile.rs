@@ -5,14 +5,12 @@
 use std::sync::Arc;
 
 use glassc_backend::{Level, queries};
-use glassc_hir::{Database, Diagnostic, Dialect, Options, Unit};
+use glassc_hir::{Database, Diagnostic, Dialect, Digest, Options, Unit};
 use glassc_syntax::Text;
-use salsa::Setter;
 
 fn diagnostics(db: &Database, unit: Unit) -> Vec<Diagnostic> {
-    let report = |&item| glassc_hir::item_report(db, item, queries::flow::warnings(db, item));
-    let reports: Vec<_> = glassc_hir::items(db, unit).iter().map(report).collect();
-    glassc_hir::file_diagnostics(db, unit, &reports.iter().collect::<Vec<_>>())
+    let report = |item| Arc::new(glassc_hir::item_report(db, item, queries::flow::warnings(db, item)));
+    glassc_hir::file_diagnostics(db, unit, &Digest::new(db, unit, report), report)
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -33,6 +31,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
     let cut = text.floor_char_boundary(bytes.iter().map(|&byte| usize::from(byte)).sum::<usize>() % (text.len() + 1));
     let edited = Arc::new(Text::new([&text[..cut], &text[text.ceil_char_boundary(cut + 1)..]].concat()));
-    unit.set_text(&mut db).to(edited.clone());
+    unit.edit(&mut db, edited.clone());
     assert_eq!(diagnostics(&db, unit), diagnostics(&db, Unit::create(&db, edited, options)));
 });

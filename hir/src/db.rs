@@ -7,6 +7,8 @@ use dashmap::DashMap;
 use glassc_syntax::{Header, Parse, Text};
 use salsa::{Durability, Setter};
 
+use crate::edit::Settled;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Dialect {
     #[default]
@@ -49,13 +51,27 @@ pub struct Options {
 /// A file as one compilation sees it.
 #[salsa::input(debug)]
 pub struct Unit {
-    pub text: Arc<Text>,
-    pub options: Options,
+    // The setters must stay private: the three change together.
+    pub(crate) stored_text: Arc<Text>,
+    pub(crate) stored_options: Options,
+    pub(crate) settled: Settled,
 }
 
 impl Unit {
     pub fn create(db: &dyn Db, text: Arc<Text>, options: Options) -> Self {
-        Self::builder(text, options).options_durability(Durability::MEDIUM).new(db)
+        let settled = Settled { text: text.clone(), edited: None };
+        Self::builder(text, options, settled)
+            .durability(Durability::MEDIUM)
+            .stored_text_durability(Durability::LOW)
+            .new(db)
+    }
+
+    pub fn text(self, db: &dyn Db) -> &Arc<Text> {
+        self.stored_text(db)
+    }
+
+    pub fn options(self, db: &dyn Db) -> &Options {
+        self.stored_options(db)
     }
 }
 
@@ -69,8 +85,17 @@ pub(crate) struct HeaderFile {
 #[derive(Default)]
 pub struct Files {
     headers: DashMap<PathBuf, HeaderFile>,
+    /// The texts in an editor, which hide those on disk.
+    open: DashMap<PathBuf, Arc<Text>>,
     /// The last parse of each unit. It only saves work: a parse gives the same tree without it.
     pub(crate) last_parse: DashMap<Unit, Arc<Parse>>,
+}
+
+impl Files {
+    fn content(&self, path: &Path) -> Option<Arc<Header>> {
+        let text = self.open.get(path).map(|text| text.clone()).or_else(|| read(path))?;
+        Some(Arc::new(Header { path: path.into(), text }))
+    }
 }
 
 #[salsa::db]
@@ -96,12 +121,12 @@ impl Db for Database {
 }
 
 impl Database {
-    /// A database that tells `observer` of every query that it executes, by the query's name and key.
-    pub fn observed(observer: impl Fn(String) + Send + Sync + 'static) -> Self {
-        let callback = move |event: salsa::Event| {
-            if let salsa::EventKind::WillExecute { database_key } = event.kind {
-                observer(format!("{database_key:?}"));
-            }
+    /// A database that tells `observer` the name and key of every query that it runs (`true`) or finds unchanged.
+    pub fn observed(observer: impl Fn(String, bool) + Send + Sync + 'static) -> Self {
+        let callback = move |event: salsa::Event| match event.kind {
+            salsa::EventKind::WillExecute { database_key } => observer(format!("{database_key:?}"), true),
+            salsa::EventKind::DidValidateMemoizedValue { database_key } => observer(format!("{database_key:?}"), false),
+            _ => {}
         };
         Self { storage: salsa::Storage::new(Some(Box::new(callback))), files: Arc::default() }
     }
@@ -109,17 +134,17 @@ impl Database {
     /// Gives the header at `path` an editor's text, or with `None` reads it from disk again.
     /// Returns whether that changed a header that an `#include` has asked for.
     pub fn update_header(&mut self, path: &Path, text: Option<Arc<Text>>) -> bool {
-        let Some(file) = self.files.headers.get(path).map(|file| *file) else {
-            if let Some(text) = text {
-                let content = Some(Arc::new(Header { path: path.into(), text }));
-                self.files.headers.insert(path.into(), HeaderFile::new(self, content));
-            }
-            return false;
-        };
-        let content = text.or_else(|| read(path)).map(|text| Arc::new(Header { path: path.into(), text }));
+        match text {
+            Some(text) => _ = self.files.open.insert(path.into(), text),
+            None => _ = self.files.open.remove(path),
+        }
+        let Some(file) = self.files.headers.get(path).map(|file| *file) else { return false };
+        let content = self.files.content(path);
         let has_changed = *file.content(self) != content;
         if has_changed {
             file.set_content(self).to(content);
+            let units: Vec<_> = self.files.last_parse.iter().map(|entry| *entry.key()).collect();
+            units.into_iter().for_each(|unit| unit.end_edit(self));
         }
         has_changed
     }
@@ -131,7 +156,7 @@ impl Database {
 }
 
 pub(crate) fn header_on_disk(db: &dyn Db, path: PathBuf) -> Option<Arc<Header>> {
-    let load = || HeaderFile::new(db, read(&path).map(|text| Arc::new(Header { path: path.as_path().into(), text })));
+    let load = || HeaderFile::builder(db.files().content(&path)).durability(Durability::MEDIUM).new(db);
     let file = *db.files().headers.entry(path.clone()).or_insert_with(load);
     file.content(db).clone()
 }

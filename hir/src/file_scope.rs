@@ -121,9 +121,9 @@ pub fn record_seen_by<'db>(db: &'db dyn Db, item: Item<'db>, id: &RecordId) -> O
     file_scope(db, item.unit(db)).records.get(id).map(|(_, record)| record.clone())
 }
 
-/// Frees what has been computed for a unit whose text is now empty.
-pub fn release(db: &dyn Db, unit: Unit) {
-    // Running these again deletes the items, and with them every result that is keyed by one.
+/// Runs the queries on the whole file again. That deletes the items that are gone, with every result keyed by one.
+pub(crate) fn refresh(db: &dyn Db, unit: Unit) {
+    crate::parse(db, unit);
     file_scope(db, unit);
     positions(db, unit);
 }

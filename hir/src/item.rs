@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glassc_syntax::{Name, Parse, Span, TreeRange};
+use glassc_syntax::{Name, Parse, Span, Text, TreeRange};
 use rustc_hash::FxHashMap;
 use salsa::plumbing::AsId;
 
@@ -11,8 +11,21 @@ use crate::{Db, Unit, surface};
 
 #[salsa::tracked(no_eq)]
 pub fn parse(db: &dyn Db, unit: Unit) -> Arc<Parse> {
-    let earlier = db.files().last_parse.get(&unit).map(|parse| parse.clone());
-    let parse = Arc::new(Parse::new(unit.text(db).clone(), &Search { db, unit }, earlier.as_deref()));
+    let text = unit.text(db);
+    if Arc::ptr_eq(text, &unit.settled(db).text) { settled_parse(db, unit).clone() } else { reparse(db, unit, text) }
+}
+
+#[salsa::tracked(no_eq)]
+fn settled_parse(db: &dyn Db, unit: Unit) -> Arc<Parse> {
+    reparse(db, unit, &unit.settled(db).text)
+}
+
+fn reparse(db: &dyn Db, unit: Unit, text: &Arc<Text>) -> Arc<Parse> {
+    let (earlier, search) = (db.files().last_parse.get(&unit).map(|parse| parse.clone()), &Search { db, unit });
+    let parse = match earlier {
+        Some(earlier) if Arc::ptr_eq(earlier.text(), text) && earlier.is_reusable_with(search) => earlier,
+        earlier => Arc::new(Parse::new(text.clone(), search, earlier.as_deref())),
+    };
     db.files().last_parse.insert(unit, parse.clone());
     parse
 }
@@ -28,10 +41,11 @@ pub struct Item<'db> {
     #[returns(copy)]
     pub in_header: bool,
     #[tracked]
-    pub syntax: glassc_syntax::Item,
+    settled_syntax: glassc_syntax::Item,
+    /// `None` for the edited function, whose body the settled syntax does not show.
     #[tracked]
     #[returns(copy)]
-    pub has_syntax_errors: bool,
+    settled_errors: Option<bool>,
 }
 
 impl std::fmt::Debug for Item<'_> {
@@ -44,7 +58,29 @@ impl std::fmt::Debug for Item<'_> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ItemId(salsa::Id);
 
-impl Item<'_> {
+#[salsa::tracked]
+fn edited_syntax<'db>(db: &'db dyn Db, item: Item<'db>) -> glassc_syntax::Item {
+    parse(db, item.unit(db)).item(positions(db, item.unit(db))[&item.id()]).clone()
+}
+
+#[salsa::tracked(returns(copy))]
+fn edited_errors<'db>(db: &'db dyn Db, item: Item<'db>) -> bool {
+    edited_syntax(db, item).has_errors
+}
+
+impl<'db> Item<'db> {
+    pub fn syntax(self, db: &'db dyn Db) -> &'db glassc_syntax::Item {
+        if self.is_edited(db) { edited_syntax(db, self) } else { self.settled_syntax(db) }
+    }
+
+    pub fn has_syntax_errors(self, db: &dyn Db) -> bool {
+        self.settled_errors(db).unwrap_or_else(|| edited_errors(db, self))
+    }
+
+    fn is_edited(self, db: &dyn Db) -> bool {
+        self.settled_errors(db).is_none()
+    }
+
     pub fn id(self) -> ItemId {
         ItemId(self.as_id())
     }
@@ -61,10 +97,12 @@ impl Item<'_> {
 
 #[salsa::tracked(returns(deref))]
 pub fn items(db: &dyn Db, unit: Unit) -> Vec<Item<'_>> {
-    let make = |it: &glassc_syntax::Item| {
-        Item::new(db, unit, it.name.clone(), it.is_function(), it.in_header, it.clone(), it.has_errors)
+    let edited = unit.settled(db).edited;
+    let make = |(position, it): (usize, &glassc_syntax::Item)| {
+        let errors = (edited != Some(position)).then_some(it.has_errors);
+        Item::new(db, unit, it.name.clone(), it.is_function(), it.in_header, it.clone(), errors)
     };
-    parse(db, unit).items().map(make).collect()
+    settled_parse(db, unit).items().enumerate().map(make).collect()
 }
 
 #[salsa::tracked]
@@ -138,7 +176,7 @@ pub(crate) fn body<'db>(db: &'db dyn Db, item: Item<'db>) -> Arc<surface::Item> 
 #[salsa::tracked]
 pub(crate) fn header<'db>(db: &'db dyn Db, item: Item<'db>) -> Arc<surface::Item> {
     if item.is_function(db) {
-        Arc::new(surface::lower(&item.syntax(db).syntax(), false).0)
+        Arc::new(surface::lower(&item.settled_syntax(db).syntax(), false).0)
     } else {
         body_with_map(db, item).0.clone()
     }

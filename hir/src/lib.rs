@@ -12,6 +12,7 @@ mod check;
 mod constant;
 mod db;
 mod diagnostic;
+mod edit;
 mod file_scope;
 mod headers;
 mod item;
@@ -34,13 +35,13 @@ pub use check::typeck;
 pub use constant::Value;
 pub use db::{Database, Db, Dialect, Options, Target, Unit, decode};
 pub use diagnostic::{Code, Diagnostic, Finding, Location, Severity};
-pub use file_scope::{declared, globals_visible_at, linkage_of, objects, record_seen_by, release};
+pub use file_scope::{declared, globals_visible_at, linkage_of, objects, record_seen_by};
 pub use headers::{BUILT_IN_FOLDER, built_in_headers, built_in_text, normalised};
 pub use item::{
     Item, ItemId, NodeId, Place, SourceMap, function_named, functions, item_at, item_by_id, items, parse, source_map,
 };
 pub use layout::{Bits, Field, Record};
 pub use print::print_body;
-pub use report::{Report, file_diagnostics, item_report};
+pub use report::{Digest, Report, file_diagnostics, item_report};
 pub use symbol::{Facts, Linkage, Linked, Mention, Role, Symbol, SymbolId, SymbolKind};
 pub use ty::{FloatKind, IntKind, Length, Parameter, RecordId, Signature, Ty, TyKind};

@@ -9,7 +9,7 @@ use crate::item::body_with_map;
 use crate::{
     Code, Db, Diagnostic, Dialect, Finding, Item, Linkage, Location, Role, Severity, Symbol, SymbolKind, Unit,
 };
-use crate::{declared, items, parse, portability, source_map, typeck};
+use crate::{declared, items, parse, portability, typeck};
 
 /// What one item contributes to the file's diagnostics.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -26,6 +26,30 @@ struct Links {
     functions: Vec<Name>,
     /// Declarations inside the function that have linkage, which no scope compares with those in other functions.
     externals: Vec<Arc<Symbol>>,
+    /// For a function that ought to be mentioned: its name's range, and whether other files can mention it.
+    wants_mention: Option<(Name, TreeRange, Linkage)>,
+}
+
+/// The reports of all items but the edited one, cut down to what the file's diagnostics need. Typing in a body leaves
+/// it as it is.
+pub struct Digest {
+    /// With their items' positions.
+    reports: Vec<(usize, Arc<Report>)>,
+    mentioned: FxHashSet<Name>,
+}
+
+impl Digest {
+    pub fn new<'db>(db: &'db dyn Db, unit: Unit, report: impl Fn(Item<'db>) -> Arc<Report>) -> Self {
+        let edited = unit.settled(db).edited;
+        let settled = items(db, unit).iter().enumerate().filter(|(position, _)| Some(*position) != edited);
+        let mut reports: Vec<_> = settled.map(|(position, &item)| (position, report(item))).collect();
+        let mentioned: FxHashSet<_> = reports.iter().flat_map(|(_, it)| &it.links.functions).cloned().collect();
+        reports.retain(|(_, it)| {
+            let is_unmentioned = it.links.wants_mention.as_ref().is_some_and(|(name, ..)| !mentioned.contains(name));
+            is_unmentioned || !it.findings.is_empty() || !it.links.externals.is_empty()
+        });
+        Self { reports, mentioned }
+    }
 }
 
 /// The item's own findings together with `more`, which the back end supplies.
@@ -51,7 +75,12 @@ pub fn item_report(db: &dyn Db, item: Item<'_>, more: &[Finding]) -> Report {
                 .map(|(range, message)| (range, Finding::new(Code::NotSysy, Default::default(), message))),
         );
     }
-    let mut links = Links::default();
+    let function = typeck(db, item).function.as_ref().filter(|it| it.symbol.name != "main" && !item.in_header(db));
+    let wants_mention = function.and_then(|function| {
+        let linked = function.symbol.linked().filter(|linked| !linked.is_inline && !function.symbol.may_be_unused)?;
+        Some((item.name(db).clone(), ranges[function.name.0 as usize], linked.linkage))
+    });
+    let mut links = Links { wants_mention, ..Links::default() };
     for facts in facts {
         let used = facts
             .mentions
@@ -87,9 +116,17 @@ fn words_compiled_out(root: &SyntaxNode) -> FxHashSet<Name> {
     words
 }
 
-/// All diagnostics of the file in the order of the text. `reports` has one report for each of [`items`].
-pub fn file_diagnostics(db: &dyn Db, unit: Unit, reports: &[&Report]) -> Vec<Diagnostic> {
+/// All diagnostics of the file in the order of the text. `report` is the function that `digest` was made with.
+pub fn file_diagnostics<'db>(
+    db: &'db dyn Db,
+    unit: Unit,
+    digest: &Digest,
+    report: impl Fn(Item<'db>) -> Arc<Report>,
+) -> Vec<Diagnostic> {
     let (parse, items) = (parse(db, unit), items(db, unit));
+    let edited = unit.settled(db).edited.map(|position| (position, report(items[position])));
+    let mut reports: Vec<_> = digest.reports.iter().chain(&edited).map(|(position, it)| (*position, &**it)).collect();
+    reports.sort_by_key(|(position, _)| *position);
     let locator = Locator { db, unit, parse };
     let errors: Vec<_> = parse.errors().collect();
     let faults: Vec<_> =
@@ -98,10 +135,8 @@ pub fn file_diagnostics(db: &dyn Db, unit: Unit, reports: &[&Report]) -> Vec<Dia
     let trusted_to =
         errors.iter().find(|it| it.kind == ErrorKind::MissingHeader).map_or(u32::MAX, |it| it.span.range.start);
     let mut all: Vec<_> = errors.into_iter().map(|error| locator.syntax_error(error)).collect();
-    for (position, (item, report)) in
-        items.iter().zip(reports).enumerate().filter(|(_, (_, report))| !report.findings.is_empty())
-    {
-        let range = parse.item_range(position);
+    for &(position, report) in reports.iter().filter(|(_, report)| !report.findings.is_empty()) {
+        let (item, range) = (items[position], parse.item_range(position));
         let damage = item.has_syntax_errors(db).then(|| Damage::of(parse, range, &faults, item.syntax(db).syntax()));
         let sound = report.findings.iter().filter(|(at, _)| !damage.as_ref().is_some_and(|damage| damage.covers(*at)));
         let sound = sound.map(|(at, finding)| (*at + range.start(), finding));
@@ -109,7 +144,7 @@ pub fn file_diagnostics(db: &dyn Db, unit: Unit, reports: &[&Report]) -> Vec<Dia
         all.extend(useful.map(|(at, finding)| locator.finding(parse.span(at), finding)));
     }
     all.extend(
-        conflicts_between_functions(reports)
+        conflicts_between_functions(&reports)
             .iter()
             .filter_map(|(symbol, finding)| Some(locator.finding(symbol.place?.span(db, unit)?, finding))),
     );
@@ -120,10 +155,10 @@ pub fn file_diagnostics(db: &dyn Db, unit: Unit, reports: &[&Report]) -> Vec<Dia
         }));
     }
     if all.iter().all(|diagnostic| diagnostic.severity < Severity::Error) {
-        all.extend(
-            unused_functions(db, unit, reports)
-                .map(|(item, finding)| locator.finding(source_map(db, item).span(finding.node), &finding)),
-        );
+        let is_mentioned = |name: &Name| {
+            digest.mentioned.contains(name) || edited.iter().any(|it| it.1.links.functions.binary_search(name).is_ok())
+        };
+        all.extend(unused_functions(&locator, &reports, is_mentioned));
     }
     all.retain(|it| it.range.start <= trusted_to || matches!(it.code, Code::MissingHeader | Code::Preprocessor));
     all.sort_by_key(|diagnostic| (diagnostic.range.start, std::cmp::Reverse(diagnostic.severity)));
@@ -186,7 +221,7 @@ impl Damage {
     }
 }
 
-fn conflicts_between_functions<'r>(reports: &[&'r Report]) -> Vec<(&'r Symbol, Finding)> {
+fn conflicts_between_functions<'r>(reports: &[(usize, &'r Report)]) -> Vec<(&'r Symbol, Finding)> {
     let mut first = FxHashMap::<&Name, &Symbol>::default();
     let conflict = |symbol: &'r Arc<Symbol>| {
         let earlier = *first.entry(&symbol.name).or_insert(symbol);
@@ -201,25 +236,25 @@ fn conflicts_between_functions<'r>(reports: &[&'r Report]) -> Vec<(&'r Symbol, F
             (&**symbol, finding)
         })
     };
-    reports.iter().flat_map(|report| &report.links.externals).filter_map(conflict).collect()
+    reports.iter().flat_map(|(_, report)| &report.links.externals).filter_map(conflict).collect()
 }
 
 /// Functions that nothing mentions and no other file can: `static` ones, and any in a SysY program with a `main`.
-fn unused_functions<'db>(
-    db: &'db dyn Db,
-    unit: Unit,
-    reports: &[&'db Report],
-) -> impl Iterator<Item = (Item<'db>, Finding)> {
-    let used: FxHashSet<&Name> = reports.iter().flat_map(|report| &report.links.functions).collect();
+fn unused_functions(
+    locator: &Locator,
+    reports: &[(usize, &Report)],
+    is_mentioned: impl Fn(&Name) -> bool,
+) -> impl Iterator<Item = Diagnostic> {
+    let &Locator { db, unit, parse } = locator;
     let is_whole_program =
         unit.options(db).dialect == Dialect::SysY && crate::function_named(db, unit, &"main".into()).is_some();
-    crate::functions(db, unit).filter_map(move |item| {
-        let name = Some(item.name(db)).filter(|name| !used.contains(name) && *name != "main" && !item.in_header(db))?;
-        let function = typeck(db, item).function.as_ref()?;
-        let linked = function.symbol.linked().filter(|linked| !linked.is_inline && !function.symbol.may_be_unused)?;
-        let finding =
-            Finding::new(Code::UnusedFunction, function.name, format!("the function `{name}` is never called"));
-        (is_whole_program || linked.linkage == Linkage::Internal).then_some((item, finding))
+    reports.iter().filter_map(move |(position, report)| {
+        let (name, range, linkage) = report.links.wants_mention.as_ref()?;
+        (!is_mentioned(name) && (is_whole_program || *linkage == Linkage::Internal)).then(|| {
+            let message = format!("the function `{name}` is never called");
+            let span = parse.span(*range + parse.item_range(*position).start());
+            locator.finding(span, &Finding::new(Code::UnusedFunction, Default::default(), message))
+        })
     })
 }
 

@@ -5,7 +5,6 @@ use std::sync::{Arc, Mutex};
 use glassc_backend::Level;
 use glassc_hir::{Database, Dialect, Options, Unit};
 use glassc_syntax::{FileRange, Text};
-use salsa::Setter;
 
 use crate::config::Settings;
 use crate::ide::{File, diagnostics::diagnostics};
@@ -18,22 +17,23 @@ int first(int n) { return table[n] + 1; }
 int second(int n) { while (n > 2) n = n / 2; return n; }
 int main() { return first(getint()) + second(getint()); }
 ";
-const BACK_END: [&str; 3] = ["ir", "optimised", "machine"];
+const BACK_END: [&str; 2] = ["after_textbook_passes", "machine"];
 
 struct Session {
     db: Database,
     unit: Unit,
     settings: Settings,
-    executed: Arc<Mutex<Vec<String>>>,
+    /// Each query that was looked at, and whether it ran.
+    events: Arc<Mutex<Vec<(String, bool)>>>,
 }
 
 impl Session {
     fn new(dialect: Dialect, text: &str) -> Self {
-        let executed = Arc::<Mutex<Vec<_>>>::default();
-        let log = executed.clone();
-        let db = Database::observed(move |query| log.lock().unwrap().push(query));
+        let events = Arc::<Mutex<Vec<_>>>::default();
+        let log = events.clone();
+        let db = Database::observed(move |query, ran| log.lock().unwrap().push((query, ran)));
         let unit = Unit::create(&db, Arc::new(Text::new(text.into())), Options { dialect, ..Options::default() });
-        Self { db, unit, settings: Settings::default(), executed }
+        Self { db, unit, settings: Settings::default(), events }
     }
 
     fn file(&self) -> File<'_> {
@@ -42,8 +42,8 @@ impl Session {
 
     fn edit(&mut self, range: FileRange, new: &str) {
         let text = self.file().text().edited(range, new);
-        self.unit.set_text(&mut self.db).to(Arc::new(text));
-        self.executed.lock().unwrap().clear();
+        self.unit.edit(&mut self.db, Arc::new(text));
+        self.events.lock().unwrap().clear();
     }
 
     fn replace(&mut self, old: &str, new: &str) {
@@ -63,7 +63,7 @@ impl Session {
 
     /// How often a query has run since the last edit.
     fn runs(&self, query: &str) -> usize {
-        self.executed.lock().unwrap().iter().filter(|key| key.split('(').next() == Some(query)).count()
+        self.events.lock().unwrap().iter().filter(|(key, ran)| *ran && key.split('(').next() == Some(query)).count()
     }
 }
 
@@ -71,12 +71,40 @@ impl Session {
 fn an_edit_in_a_body_recompiles_that_function_alone() {
     let mut session = Session::new(Dialect::SysY, PROGRAM);
     session.refresh();
-    assert_eq!(BACK_END.map(|query| session.runs(query)), [3; 3]);
+    assert_eq!(BACK_END.map(|query| session.runs(query)), [3; 2]);
     session.replace("n / 2", "n / 3");
     session.refresh();
-    assert_eq!(BACK_END.map(|query| session.runs(query)), [1; 3]);
+    assert_eq!(BACK_END.map(|query| session.runs(query)), [1; 2]);
     assert_eq!(["typeck", "warnings", "file_scope"].map(|query| session.runs(query)), [1, 1, 0]);
     assert!(session.file().parse().bytes_read() < PROGRAM.len() / 2);
+}
+
+#[test]
+fn typing_in_a_body_looks_at_no_other_function() {
+    for (dialect, head) in [(Dialect::SysY, ""), (Dialect::C, "#include <stdio.h>\nint getint(void);\n")] {
+        let queries_looked_at = |others: usize| {
+            let others: String = (0..others).map(|n| format!("int other{n}(int n) {{ return table[n]; }}\n")).collect();
+            let mut session = Session::new(dialect, &[head, PROGRAM, &others].concat());
+            for (old, new) in [("/ 2", "/ 2"), ("/ 2", "/ 3"), ("/ 3", "/ 4")] {
+                session.replace(old, new);
+                diagnostics(session.file());
+            }
+            assert_eq!(["items", "digest", "typeck"].map(|query| session.runs(query)), [0, 0, 1]);
+            session.events.lock().unwrap().len()
+        };
+        assert_eq!(queries_looked_at(100), queries_looked_at(1));
+    }
+}
+
+#[test]
+fn an_edit_in_a_large_callee_leaves_its_callers_compiled() {
+    let large = format!("int large(int n) {{ {} return n; }}\n", "n = n / 3 + getint();".repeat(100));
+    let mut session = Session::new(Dialect::SysY, &(large + "int main() { return large(getint()); }"));
+    for (old, new) in [("/ 3", "/ 3"), ("/ 3", "/ 5"), ("/ 5", "/ 7")] {
+        session.replace(old, new);
+        session.view("asm", Level::O2).unwrap();
+    }
+    assert_eq!(["after_late_passes", "machine"].map(|query| session.runs(query)), [1, 1]);
 }
 
 #[test]
@@ -98,7 +126,7 @@ fn a_comment_or_a_blank_line_only_moves_the_source_map() {
         session.replace(old, new);
         let after = session.refresh();
         assert_eq!(["typeck", "warnings"].map(|query| session.runs(query)), [0; 2], "{new}");
-        assert_eq!(BACK_END.map(|query| session.runs(query)), [0; 3], "{new}");
+        assert_eq!(BACK_END.map(|query| session.runs(query)), [0; 2], "{new}");
         let last_source =
             |lines: &[Line]| lines.iter().filter_map(|line| line.source).map(|range| range.start).max().unwrap();
         assert_eq!(last_source(&after) - last_source(&before), (new.len() - old.len()) as u32);
@@ -111,7 +139,7 @@ fn a_comment_or_a_blank_line_only_moves_the_source_map() {
 fn diagnostics_generate_no_code() {
     let session = Session::new(Dialect::SysY, PROGRAM);
     diagnostics(session.file());
-    assert_eq!(["warnings", "optimised", "machine"].map(|query| session.runs(query)), [3, 0, 0]);
+    assert_eq!(["warnings", "after_textbook_passes", "machine"].map(|query| session.runs(query)), [3, 0, 0]);
 }
 
 #[test]

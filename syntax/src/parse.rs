@@ -91,8 +91,7 @@ impl Parse {
             this.refuse();
             return this;
         }
-        let earlier =
-            earlier.filter(|it| it.reusable && it.predefined == this.predefined && it.has_same_headers(includes));
+        let earlier = earlier.filter(|it| it.is_reusable_with(includes));
         let earlier = earlier.map(|earlier| (earlier, Change::between(&earlier.text, &text)));
         if let Some((earlier, change)) = &earlier {
             let is_untouched = |it: &&Placed| it.file_start + it.chunk.examined < change.old.start;
@@ -145,11 +144,26 @@ impl Parse {
         self.chunks.push(Placed { chunk, file_start, tree_start, first_item });
     }
 
-    fn has_same_headers(&self, includes: &dyn Includes) -> bool {
-        self.notes().all(|(_, note)| match note {
+    /// Whether nothing but a change of the text could give another parse.
+    pub fn is_reusable_with(&self, includes: &dyn Includes) -> bool {
+        let is_same = |(_, note): (_, &Note)| match note {
             Note::Includes(include, found) => includes.find(include) == *found,
             _ => true,
-        })
+        };
+        self.reusable && self.predefined == includes.predefined() && self.notes().all(is_same)
+    }
+
+    /// Each item that differs from the one at its position in `old`: the position, the old item and the new.
+    /// `None` if the two parses are not cut alike.
+    pub fn changed_items<'a>(&'a self, old: &'a Self) -> Option<Vec<(usize, &'a Item, &'a Item)>> {
+        let mut changed = (self.chunks.len() == old.chunks.len()).then(Vec::new)?;
+        for (old, new) in old.chunks.iter().zip(&self.chunks).filter(|(old, new)| !Arc::ptr_eq(&old.chunk, &new.chunk))
+        {
+            let (before, after) = (&old.chunk.items, &new.chunk.items);
+            let pairs = (before.len() == after.len()).then(|| (new.first_item..).zip(before.iter().zip(after)))?;
+            changed.extend(pairs.map(|(position, (old, new))| (position, &old.1, &new.1)).filter(|it| it.1 != it.2));
+        }
+        Some(changed)
     }
 
     /// The chunks of this parse that can follow those of `new`, if any can.
@@ -195,11 +209,20 @@ impl Parse {
         self.chunks.iter().flat_map(|placed| placed.chunk.items.iter().map(|(_, item)| item))
     }
 
-    /// The range of the item that has this position among [`Self::items`].
-    pub fn item_range(&self, index: usize) -> TreeRange {
-        let placed = &self.chunks[self.chunks.partition_point(|placed| placed.first_item <= index) - 1];
-        let (offset, item) = &placed.chunk.items[index - placed.first_item];
-        TreeRange::at(placed.tree_start + offset, item.width())
+    fn placed_item(&self, position: usize) -> (TreeOffset, &Item) {
+        let placed = &self.chunks[self.chunks.partition_point(|placed| placed.first_item <= position) - 1];
+        let (offset, item) = &placed.chunk.items[position - placed.first_item];
+        (placed.tree_start + offset, item)
+    }
+
+    /// The item that has this position among [`Self::items`].
+    pub fn item(&self, position: usize) -> &Item {
+        self.placed_item(position).1
+    }
+
+    pub fn item_range(&self, position: usize) -> TreeRange {
+        let (start, item) = self.placed_item(position);
+        TreeRange::at(start, item.width())
     }
 
     /// The position of the last item that starts at or before `offset`.

@@ -16,8 +16,8 @@ fn unit(db: &Database, dialect: Dialect, text: &str) -> Unit {
 fn diagnostics(dialect: Dialect, text: &str) -> Vec<Diagnostic> {
     let db = Database::default();
     let unit = unit(&db, dialect, text);
-    let reports: Vec<_> = items(&db, unit).iter().map(|&item| item_report(&db, item, &[])).collect();
-    let mut all = file_diagnostics(&db, unit, &reports.iter().collect::<Vec<_>>());
+    let report = |item| Arc::new(item_report(&db, item, &[]));
+    let mut all = file_diagnostics(&db, unit, &Digest::new(&db, unit, report), report);
     all.retain(|it| !it.code.marks_needless_code() || text.contains("unused"));
     all
 }

@@ -1,6 +1,8 @@
 //! A file's diagnostics: the front end's, and the warnings from each function's flow graph.
 
-use glassc_hir::{Db, Diagnostic, Item, Report, Severity};
+use std::sync::Arc;
+
+use glassc_hir::{Db, Diagnostic, Digest, Item, Report, Severity, Unit};
 
 use super::File;
 use crate::parallel;
@@ -8,19 +10,24 @@ use crate::parallel;
 /// When a parse has read more than this, enough functions are new to be worth several threads.
 const PARALLEL_BYTES: usize = 16 << 10;
 
-#[salsa::tracked]
-fn report<'db>(db: &'db dyn Db, item: Item<'db>) -> Report {
+#[salsa::tracked(returns(clone))]
+fn report<'db>(db: &'db dyn Db, item: Item<'db>) -> Arc<Report> {
     let has_flow = item.is_function(db) && !item.in_header(db);
-    glassc_hir::item_report(db, item, if has_flow { glassc_backend::queries::flow::warnings(db, item) } else { &[] })
+    let warnings = if has_flow { glassc_backend::queries::flow::warnings(db, item) } else { &[] };
+    Arc::new(glassc_hir::item_report(db, item, warnings))
+}
+
+#[salsa::tracked(no_eq)]
+fn digest(db: &dyn Db, unit: Unit) -> Digest {
+    Digest::new(db, unit, |item| report(db, item))
 }
 
 pub(crate) fn diagnostics(file: File) -> Vec<Diagnostic> {
-    let items = glassc_hir::items(file.db, file.unit);
+    let File { db, unit, .. } = file;
     if file.parse().bytes_read() > PARALLEL_BYTES {
-        parallel::for_each(file.db, items, |db, item| _ = report(db, item));
+        parallel::for_each(db, glassc_hir::items(db, unit), |db, item| _ = report(db, item));
     }
-    let reports: Vec<_> = items.iter().map(|&item| report(file.db, item)).collect();
-    let mut all = glassc_hir::file_diagnostics(file.db, file.unit, &reports);
+    let mut all = glassc_hir::file_diagnostics(db, unit, digest(db, unit), |item| report(db, item));
     all.retain_mut(|it| file.settings.severity(it.code, it.severity).map(|severity| it.severity = severity).is_some());
     all
 }

@@ -9,7 +9,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use dashmap::DashMap;
 use glassc_hir::{Database, Options, Target, Unit};
 use glassc_syntax::{Encoding, Text};
-use salsa::Setter;
 use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Url};
 
 use super::convert;
@@ -157,10 +156,7 @@ impl Workspace {
     pub(super) fn close(&self, key: &Key) -> bool {
         let Some((_, document)) = self.documents.remove(key) else { return false };
         let mut inner = self.inner();
-        for unit in document.units {
-            unit.set_text(&mut inner.db).to(Arc::new(Text::new(String::new())));
-            glassc_hir::release(&inner.db, unit);
-        }
+        document.units.into_iter().for_each(|unit| unit.clear(&mut inner.db));
         inner.spare.push(document.units);
         key.path().is_some_and(|path| inner.db.update_header(path, None))
     }
@@ -181,9 +177,7 @@ impl Workspace {
         let settings = project.iter().fold(self.editor_settings(), |settings, project| settings.or(&project.settings));
         for (unit, target) in document.units.into_iter().zip([Target::Rv64, Target::Rv32]) {
             let options = Options { target, ..settings.options(key.path(), Some(&document.language)) };
-            if *unit.options(&inner.db) != options {
-                unit.set_options(&mut inner.db).to(options);
-            }
+            unit.configure(&mut inner.db, options);
         }
         let has_changed = *std::mem::replace(&mut document.settings, Arc::new(settings)) != *document.settings;
         self.documents.insert(key.clone(), document);
@@ -194,7 +188,8 @@ impl Workspace {
 impl Inner {
     fn store_text(&mut self, key: &Key, document: &Document) -> bool {
         for unit in document.units {
-            unit.set_text(&mut self.db).to(document.text.clone());
+            let change = if unit == document.unit(None) { Unit::edit } else { Unit::replace };
+            change(unit, &mut self.db, document.text.clone());
         }
         key.path().is_some_and(|path| self.db.update_header(path, Some(document.text.clone())))
     }
