@@ -6,11 +6,12 @@ use std::pin::Pin;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Context, Poll, ready};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tower_lsp::jsonrpc;
+use tower_lsp::lsp_types::notification::Notification;
 
 /// A larger frame is skipped. It leaves room for a file beyond the parser's limit, which gets a diagnostic.
 const MAX_FRAME_BYTES: u64 = 1 << 30;
@@ -53,7 +54,7 @@ impl Input {
     }
 }
 
-fn framed(message: &Value) -> Vec<u8> {
+fn framed(message: &impl Serialize) -> Vec<u8> {
     let body = serde_json::to_vec(message).unwrap_or_default();
     [format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(), &body].concat()
 }
@@ -137,6 +138,18 @@ impl AsyncRead for Input {
 fn write_out(frames: &[u8]) -> std::io::Result<()> {
     let mut stdout = std::io::stdout().lock();
     stdout.write_all(frames).and_then(|()| stdout.flush())
+}
+
+/// Sends a notification at once. tower-lsp would first copy it into a tree of maps, which takes longer than the rest
+/// of a keystroke in a file with many diagnostics.
+pub(super) fn notify<N: Notification>(params: N::Params) {
+    #[derive(Serialize)]
+    struct Message<P> {
+        jsonrpc: &'static str,
+        method: &'static str,
+        params: P,
+    }
+    _ = write_out(&framed(&Message { jsonrpc: "2.0", method: N::METHOD, params }));
 }
 
 /// Standard output, written at once: tokio's own hands each write to another thread, which a keystroke would feel.

@@ -125,7 +125,7 @@ impl LanguageServer for Server {
         let is_included = self.0.workspace.close(&key);
         self.0.jobs.remove(&key);
         self.0.publish_change(key, is_included);
-        self.0.client.publish_diagnostics(params.text_document.uri, Vec::new(), None).await;
+        super::publish::send(params.text_document.uri, Vec::new(), None);
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {

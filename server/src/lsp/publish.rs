@@ -16,6 +16,10 @@ const MAX_PUBLISHED: usize = 1000;
 /// How often the disk is looked at for a client that does not watch files.
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
 
+pub(super) fn send(uri: Url, diagnostics: Vec<Diagnostic>, version: Option<i32>) {
+    super::frames::notify::<notification::PublishDiagnostics>(PublishDiagnosticsParams { uri, diagnostics, version });
+}
+
 impl Shared {
     pub(super) fn publish(self: &Arc<Self>, key: Key) {
         tokio::spawn(self.clone().push_diagnostics(key));
@@ -33,11 +37,11 @@ impl Shared {
                 if Arc::ptr_eq(&then.text, &now.text) && then.settings == now.settings =>
             {
                 found.extend(self.faults(&now));
-                self.client.publish_diagnostics(now.uri, found, Some(now.version)).await;
+                send(now.uri, found, Some(now.version));
             }
             (Err(error), Some(now)) if error.code == ErrorCode::InternalError => {
                 let found = vec![Diagnostic::new_simple(Range::default(), error.message.into())];
-                self.client.publish_diagnostics(now.uri, found, Some(now.version)).await;
+                send(now.uri, found, Some(now.version));
             }
             _ => {}
         }
@@ -75,7 +79,7 @@ impl Shared {
                     client.show_message(MessageType::WARNING, message).await;
                 }
                 if let Ok(uri) = Url::from_file_path(path) {
-                    client.publish_diagnostics(uri, found, None).await;
+                    send(uri, found, None);
                 }
             });
         }
