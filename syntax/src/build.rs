@@ -15,13 +15,16 @@ pub(crate) type Green = NodeOrToken<GreenNode, GreenToken>;
 pub(crate) struct Builder<'a> {
     text: &'a Text,
     tokens: FxHashMap<(SyntaxKind, &'a str), GreenToken>,
+    /// The last token of each kind. Most kinds have one spelling, so this spares most tokens the hash table.
+    last: Vec<Option<GreenToken>>,
     spliced: FxHashMap<(SyntaxKind, crate::Name), GreenToken>,
     leaves: FxHashMap<(SyntaxKind, *const rowan::GreenTokenData), GreenNode>,
 }
 
 impl<'a> Builder<'a> {
     pub(crate) fn new(text: &'a Text) -> Self {
-        Self { text, tokens: FxHashMap::default(), spliced: FxHashMap::default(), leaves: FxHashMap::default() }
+        let last = vec![None; SyntaxKind::ALL.len()];
+        Self { text, tokens: FxHashMap::default(), last, spliced: FxHashMap::default(), leaves: FxHashMap::default() }
     }
 
     /// The elements for `pieces[range]`. Trivia lies in the innermost node that has tokens on both sides of it.
@@ -59,10 +62,12 @@ impl<'a> Builder<'a> {
     fn token(&mut self, piece: &Piece) -> GreenToken {
         let (kind, file): (_, &'a str) = (piece.kind, self.text);
         let make = |text: &str| GreenToken::new(kind.into(), text);
-        match &piece.spliced {
-            Some(token) => self.spliced.entry((kind, token.text.clone())).or_insert_with(|| make(&token.text)).clone(),
-            None => self.tokens.entry((kind, &file[piece.range])).or_insert_with(|| make(&file[piece.range])).clone(),
+        if let Some(token) = &piece.spliced {
+            return self.spliced.entry((kind, token.text.clone())).or_insert_with(|| make(&token.text)).clone();
         }
+        let (text, last) = (&file[piece.range], &mut self.last[kind as usize]);
+        last.take_if(|last| !last.text().bytes().eq(text.bytes()));
+        last.get_or_insert_with(|| self.tokens.entry((kind, text)).or_insert_with(|| make(text)).clone()).clone()
     }
 
     fn leaf(&mut self, kind: SyntaxKind, token: &GreenToken) -> GreenNode {

@@ -25,7 +25,8 @@ pub(super) fn run(function: &mut Function, _: &mut Context<'_>) {
         *uses =
             Some(uses.map_or((places[block], places[block]), |it| (it.0.min(places[block]), it.1.max(places[block]))));
     };
-    let (mut mentions, mut is_mentioned_early) = (SecondaryMap::<Slot, Option<(usize, usize)>>::new(), SecondaryMap::<Slot, bool>::new());
+    let (mut mentions, mut is_mentioned_early) =
+        (SecondaryMap::<Slot, Option<(usize, usize)>>::new(), SecondaryMap::<Slot, bool>::new());
     for inst in &function.blocks[Function::ENTRY].insts {
         if let Op::AddressOf { address: Address { base: Base::Slot(slot), .. }, .. } = inst.op {
             is_mentioned_early[slot] = true;
@@ -40,7 +41,10 @@ pub(super) fn run(function: &mut Function, _: &mut Context<'_>) {
             passes_call |= matches!(inst.op, Op::Call(_));
             let mut place = block;
             let wanted = match inst.op {
-                Op::Unary { dst, .. } | Op::Binary { dst, .. } | Op::Compare { dst, .. } | Op::AddressOf { dst, .. } => uses[dst],
+                Op::Unary { dst, .. }
+                | Op::Binary { dst, .. }
+                | Op::Compare { dst, .. }
+                | Op::AddressOf { dst, .. } => uses[dst],
                 // The entry runs once, so all that reads the slot comes later and has been seen.
                 Op::Clear { address: Address { base: Base::Slot(slot), .. }, .. } if block == Function::ENTRY => {
                     mentions[slot].filter(|_| !is_mentioned_early[slot])

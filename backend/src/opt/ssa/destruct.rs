@@ -90,7 +90,8 @@ fn coalesce(
 ) -> SecondaryMap<Reg, Option<Reg>> {
     let (loops, mut pairs) = (Loops::new(cfg, &Dominators::new(cfg)), Vec::new());
     for (from, moves) in moves.iter() {
-        let depth = |it: &PhiMove| Reverse((loops.depth(from).min(loops.depth(it.to)), loops.is_back_edge(from, it.to)));
+        let depth =
+            |it: &PhiMove| Reverse((loops.depth(from).min(loops.depth(it.to)), loops.is_back_edge(from, it.to)));
         pairs.extend(moves.iter().filter_map(|it| Some((depth(it), it.dst, it.source.as_reg()?))));
     }
     pairs.sort_by_key(|pair| pair.0);
