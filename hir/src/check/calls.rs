@@ -41,7 +41,15 @@ impl Checker<'_> {
             }
             symbol = (*later).clone();
         }
-        self.strict(Code::Undeclared, node, format!("`{name}` is not declared; declare it, or include its header"));
+        if name.starts_with("__sync_") || name.starts_with("__atomic_") {
+            self.strict(
+                Code::Unsupported,
+                node,
+                format!("atomics such as `{name}` are not supported; this will not link"),
+            );
+        } else {
+            self.strict(Code::Undeclared, node, format!("`{name}` is not declared; declare it, or include its header"));
+        }
         let id = self.add_symbol(symbol);
         self.bind_for_item(id);
     }
