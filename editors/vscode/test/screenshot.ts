@@ -18,13 +18,13 @@ async function main(): Promise<void> {
         await code.open('primes.sy');
         await code.command('View: Close Primary Side Bar');
         await code.goTo(13, 17);
+        await code.command('glassc: Show Assembly');
+        await code.view.locator('.codelens-decoration a').first().waitFor();
+        await code.goTo(13, 17);
         await code.command('glassc: Show Control-Flow Graph');
         await code.graph.locator('.node.cursor').first().waitFor();
         await code.page.locator('.tab', { hasText: 'cfg' }).click();
         await code.command('View: Move Editor into Right Group');
-        await code.goTo(13, 17);
-        await code.command('glassc: Show Assembly');
-        await code.view.locator('.codelens-decoration a').first().waitFor();
         await code.command('View: Reset Editor Group Sizes');
         await code.graph.locator('#fit').click();
         await code.goTo(13, 17);
