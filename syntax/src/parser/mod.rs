@@ -119,7 +119,7 @@ impl<'a> Parser<'a> {
     /// Whether a parse that starts after the last item would go on exactly as this one does.
     pub(crate) fn could_resume_here(&mut self) -> bool {
         let next = self.token(self.position);
-        (next.first_on_line || next.kind == Eof) && next.piece >= self.braces_counted_to
+        (next.first_on_line || next.kind == Eof) && !next.assumed && next.piece >= self.braces_counted_to
     }
 
     /// Frees the tokens that have been parsed and the first `pieces` pieces, if that is worth the move.
