@@ -3,11 +3,9 @@
 use std::panic::resume_unwind;
 
 use glassc_hir::{Database, Item};
+use glassc_syntax::STACK_BYTES;
 use rayon::prelude::*;
 use salsa::Database as _;
-
-/// Only the pages that are touched take memory.
-pub(crate) const STACK_BYTES: usize = 512 << 20;
 
 pub(crate) fn with_large_stacks<T: Send + 'static>(main: fn() -> T) -> T {
     _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global();

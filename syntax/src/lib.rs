@@ -3,6 +3,7 @@
 //! Any text gives a tree. Dropping the tokens that the preprocessor spliced in gives the text back byte for byte.
 //! This crate knows nothing of salsa, types or editors.
 
+mod ahead;
 pub mod ast;
 mod build;
 mod chunk;
@@ -19,6 +20,7 @@ mod preprocess;
 mod tests;
 mod text;
 
+pub use ahead::STACK_BYTES;
 pub use chunk::Item;
 pub use error::{Edit, ErrorKind, Span, SyntaxError};
 pub use kind::{Language, SyntaxElement, SyntaxKind, SyntaxNode, SyntaxToken};

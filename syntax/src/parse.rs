@@ -12,7 +12,7 @@ use crate::history::{History, Log};
 use crate::parser::Parser;
 use crate::preprocess::{Definition, Note, Preprocessor, State};
 use crate::{ErrorKind, FileRange, Header, Includes, Item, Macro, MacroId, Span, SyntaxError, SyntaxKind};
-use crate::{SyntaxNode, SyntaxToken, Text, TreeOffset, TreeRange};
+use crate::{SyntaxNode, SyntaxToken, Text, TreeOffset, TreeRange, ahead};
 
 /// A larger file is refused with one error.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
@@ -98,31 +98,66 @@ impl Parse {
             earlier.chunks.iter().take_while(is_untouched).for_each(|placed| this.push(placed.chunk.clone()));
             (this.macros, this.typedefs) = (earlier.macros.clone(), earlier.typedefs.clone());
         }
-        let (offset, state, typedefs) = match this.chunks.last() {
-            Some(last) => (last.file_end(), last.chunk.state_after.clone(), last.chunk.typedefs_after),
-            None => (0, Arc::<State>::default(), 0),
-        };
-        let stream = Preprocessor::resume(text.clone(), includes, offset, &state, this.macros.clone());
-        let parser = Parser::new(&text, stream, History::resume(this.typedefs.clone(), typedefs));
-        let mut chunker = Chunker::new(parser, offset);
+        if let Some(start) = earlier.is_none().then(|| ahead::start(&text)).flatten() {
+            this.read(includes, None, start);
+            this.read_ahead(includes);
+        }
+        this.read(includes, earlier.as_ref(), u32::MAX);
+        this
+    }
+
+    /// The last chunk, unless it ends the file.
+    fn unfinished(&self) -> Option<&Placed> {
+        self.chunks.last().filter(|placed| !placed.chunk.is_last)
+    }
+
+    /// A parser at `offset`, in the state after the last chunk.
+    fn chunker<'a>(&self, text: &'a Arc<Text>, includes: &'a dyn Includes, offset: u32) -> Chunker<'a> {
+        let last = self.chunks.last().map(|last| (last.chunk.state_after.clone(), last.chunk.typedefs_after));
+        let (state, typedefs): (Arc<State>, _) = last.unwrap_or_default();
+        let stream = Preprocessor::resume(text.clone(), includes, offset, &state, self.macros.clone());
+        Chunker::new(Parser::new(text, stream, History::resume(self.typedefs.clone(), typedefs)), offset)
+    }
+
+    /// Adds chunks until one ends past `until`, or the rest of `earlier` fits.
+    fn read(&mut self, includes: &dyn Includes, earlier: Option<&(&Self, Change)>, until: u32) {
+        if !self.chunks.is_empty() && self.unfinished().is_none() {
+            return;
+        }
+        let text = self.text.clone();
+        let mut chunker = self.chunker(&text, includes, self.chunks.last().map_or(0, Placed::file_end));
         loop {
-            let chunk = chunker.next_chunk();
-            let is_last = chunk.is_last;
-            this.bytes_read += chunk.file_width as usize;
-            this.push(Arc::new(chunk));
-            let parser = &chunker.parser;
-            if is_last {
-                this.reusable = !parser.stream.unrepeatable;
+            let (chunk, parser) = (chunker.next_chunk(), &chunker.parser);
+            self.bytes_read += chunk.file_width as usize;
+            self.push(Arc::new(chunk));
+            if self.unfinished().is_none_or(|last| last.file_end() > until && !parser.stream.unrepeatable) {
+                self.reusable = !parser.stream.unrepeatable;
                 break;
             }
-            if let Some(rest) = earlier.as_ref().and_then(|(earlier, change)| earlier.rest(&this, change, parser)) {
-                rest.iter().for_each(|placed| this.push(placed.chunk.clone()));
-                return this;
+            if let Some(rest) = earlier.and_then(|(earlier, change)| earlier.rest(self, change, parser)) {
+                return rest.iter().for_each(|placed| self.push(placed.chunk.clone()));
             }
         }
-        this.macros = chunker.parser.stream.macros.finish();
-        this.typedefs = chunker.parser.typedefs.finish();
-        this
+        self.macros = chunker.parser.stream.macros.finish();
+        self.typedefs = chunker.parser.typedefs.finish();
+    }
+
+    fn read_ahead(&mut self, includes: &dyn Includes) {
+        let Some(last) = self.unfinished() else { return };
+        let chunks_from = |offset, includes: &dyn Includes, wants_more: &mut dyn FnMut(Chunk) -> bool| {
+            let mut chunker = self.chunker(&self.text, includes, offset);
+            loop {
+                let chunk = chunker.next_chunk();
+                let is_last = chunk.is_last;
+                if chunker.parser.stream.unrepeatable || !wants_more(chunk) || is_last {
+                    break;
+                }
+            }
+        };
+        for chunk in ahead::chunks(&self.text, (&last.chunk, last.file_end()), includes, chunks_from) {
+            self.bytes_read += chunk.file_width as usize;
+            self.push(Arc::new(chunk));
+        }
     }
 
     fn refuse(&mut self) {

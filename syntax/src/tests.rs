@@ -211,6 +211,27 @@ fn a_reparse_equals_a_fresh_parse() {
 }
 
 #[test]
+fn a_parse_on_several_threads_equals_one_on_a_single_thread() {
+    const HEAD: &str = "#define ALIAS typedef\n#define TWICE(x) x + x\ntypedef int count;\n";
+    const PARTS: [&str; 8] = [
+        "int f(count n) {\n    late * n;\n    return TWICE(n);\n}\n",
+        "void g() {\nif (1) {\n}\n}\n",
+        "struct s {\n    int a;\n};\n",
+        "/*\n}\n*/ int line = __LINE__;\n",
+        "int next = __COUNTER__;\n",
+        "ALIAS int late;\n",
+        "%:include \"pair.h\"\n",
+        "int open() {\n",
+    ];
+    let mut random = fastrand::Rng::with_seed(4);
+    for _ in 0..300 {
+        let kinds = random.usize(1..=PARTS.len());
+        let text: String = [HEAD].into_iter().chain((0..12).map(|_| PARTS[random.usize(..kinds)])).collect();
+        assert_eq!(observe(&parse(&text)), observe(&parse_after(&text, Some(&parse("")))), "{text}");
+    }
+}
+
+#[test]
 fn an_edit_in_a_body_reads_that_function_alone() {
     let edited = PROGRAM.replace("return total;", "return total + ;");
     let function = &edited[edited.find("\n\nint sum").unwrap()..edited.find("\n#ifdef").unwrap()];

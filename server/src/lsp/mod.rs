@@ -21,11 +21,11 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use abilities::Abilities;
 use dashmap::DashMap;
+use glassc_syntax::STACK_BYTES;
 use rustc_hash::FxHashMap;
 use tower_lsp::{Client, LspService};
 
 use crate::config::Mistake;
-use crate::parallel::STACK_BYTES;
 use crate::run::Job;
 
 /// `$/cancelRequest` needs a free slot beside the requests that it cancels.
