@@ -140,7 +140,9 @@ impl<'a> Chunker<'a> {
             let is_clean_cut = p.stream.pieces[end..=next]
                 .iter()
                 .all(|it| it.spliced.is_none() || it.range.start > p.stream.pieces[end].range.start);
-            let can_stop = chunk.is_last || (is_clean_cut && end > self.piece && p.could_resume_here());
+            // A parse that resumed here would read again a token that a repair has dropped.
+            let has_dropped = p.stream.pieces[end..next].iter().any(|it| it.kind == SyntaxKind::Skipped);
+            let can_stop = chunk.is_last || (is_clean_cut && !has_dropped && end > self.piece && p.could_resume_here());
             self.append(&mut chunk, start, end);
             if can_stop {
                 return self.finish(chunk, start);
