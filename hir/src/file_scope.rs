@@ -14,10 +14,12 @@ use crate::symbol::Namespace;
 use crate::typed::Object;
 use crate::{Db, Dialect, Facts, Item, Linked, Place, Record, RecordId, Symbol, SymbolKind, Unit, items, library};
 
+/// A meaning that a name has had, with the position of the item that gave it.
+type Meaning = (usize, Arc<Symbol>);
+
 #[derive(Default, PartialEq)]
 pub(crate) struct FileScope {
-    /// Each meaning that a name has had, with the position of the item that gave it.
-    names: FxHashMap<(Namespace, Name), Vec<(usize, Arc<Symbol>)>>,
+    names: FxHashMap<(Namespace, Name), Vec<Meaning>>,
     pub(crate) records: FxHashMap<RecordId, (usize, Arc<Record>)>,
     pub(crate) record_counts: FxHashMap<Name, u32>,
     pub(crate) definitions: FxHashMap<Name, Definition>,
@@ -60,7 +62,7 @@ impl FileScope {
     }
 }
 
-fn last_before(meanings: &[(usize, Arc<Symbol>)], position: usize) -> Option<&Arc<Symbol>> {
+fn last_before(meanings: &[Meaning], position: usize) -> Option<&Arc<Symbol>> {
     Some(&meanings[..meanings.partition_point(|(given, _)| *given <= position)].last()?.1)
 }
 

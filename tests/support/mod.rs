@@ -91,6 +91,6 @@ pub(crate) fn has_tools(programs: &[&str]) -> bool {
     assert!(std::env::var_os("GLASSC_REQUIRE_TOOLS").is_none(), "`{missing}` is not installed");
     // The test harness would swallow `eprintln!`.
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "skipped {test}: `{missing}` is not installed").unwrap();
+    _ = writeln!(std::io::stderr(), "skipped {test}: `{missing}` is not installed");
     false
 }

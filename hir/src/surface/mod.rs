@@ -237,7 +237,7 @@ pub(crate) enum ExprKind {
         parts: Box<(Expr, Option<Ident>)>,
     },
     CompoundLiteral(Box<(TypeName, Initializer)>),
-    Generic(Box<(Expr, Vec<(Option<TypeName>, Expr)>)>),
+    Generic(Box<(Expr, Vec<Association>)>),
     VaArg(Box<(Expr, TypeName)>),
     Offsetof(Box<(TypeName, Box<[Designator]>)>),
     TypesCompatible(Box<[TypeName; 2]>),
@@ -277,3 +277,6 @@ impl Declarator {
         self.name.is_none() && self.steps.is_empty()
     }
 }
+
+/// A choice of `_Generic`. The one without a type is `default`.
+pub(crate) type Association = (Option<TypeName>, Expr);

@@ -307,7 +307,7 @@ fn parameter_list(p: &mut Parser) -> Parameters {
     let mut more = !p.at(RParen);
     while more {
         p.node(Param, |p| {
-            if !old_style && !is_type_name(p, 0) && !(p.at(Ident) && at_unknown_type(p)) {
+            if !(old_style || is_type_name(p, 0) || (p.at(Ident) && at_unknown_type(p))) {
                 p.expected("a parameter's type");
             }
             specifiers(p);

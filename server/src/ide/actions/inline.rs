@@ -127,5 +127,5 @@ fn stays_the_same<'db>(
         reads_memory |= node.kind() == NameRef && operand.symbol.value.is_none() && !is_private(operand.symbol);
     }
     let stores = effects.iter().any(|it| !assigned(it).is_some_and(|it| is_private(it)));
-    Some(!(reads_memory && stores) && !function.descendants().any(|it| it.kind() == GotoStmt))
+    Some(!((reads_memory && stores) || function.descendants().any(|it| it.kind() == GotoStmt)))
 }

@@ -32,8 +32,8 @@ pub(super) fn show(request: &Request<'_>) -> Result<Output, Refusal> {
 pub(crate) fn explain(request: &Request<'_>, mut line: usize, character: usize) -> Option<String> {
     let mut item = request.function;
     if item.is_none() {
-        let is_past = |part: &Part| line.checked_sub(part.lines.len() + 1).inspect(|rest| line = *rest).is_some();
-        let name = file(request).ok()?.into_iter().skip_while(is_past).next()?.function?;
+        let holds_line = |part: &Part| line.checked_sub(part.lines.len() + 1).inspect(|rest| line = *rest).is_none();
+        let name = file(request).ok()?.into_iter().find(holds_line)?.function?;
         item = glassc_hir::item_by_id(request.db, request.unit, name);
     }
     let explained = with_code(request, item?, |code| {
