@@ -1,4 +1,4 @@
--- A user's sessions in real Neovim: nvim --clean --headless -n -l test/story.lua [PART OF A STORY'S NAME]
+-- The plugin in real Neovim: nvim --clean --headless -n -l test/story.lua [PART OF A STORY'S NAME]
 
 local t = dofile(vim.fs.joinpath(vim.fs.dirname(arg[0]), 'harness.lua'))
 
