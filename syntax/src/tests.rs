@@ -211,6 +211,19 @@ fn a_reparse_equals_a_fresh_parse() {
 }
 
 #[test]
+fn an_error_at_the_start_of_an_item_is_placed_alike_after_any_item() {
+    let rest = "int g() {\n}\n\nint a = 1;\n    return a;\n}\n\nint main() {\n}\n";
+    let last_errors = |first: &str| {
+        let parse = parse_after(&[first, rest].concat(), Some(&parse("")));
+        parse.errors().map(|it| (it.span.range.start as usize - first.len(), it.message)).collect::<Vec<_>>()
+    };
+    assert!(last_errors("").iter().all(|(at, _)| Some(*at) == rest.find("return")), "{:?}", last_errors(""));
+    for count in 1..20 {
+        assert_eq!(last_errors(&"int x;\n".repeat(count)), last_errors(""));
+    }
+}
+
+#[test]
 fn a_parse_on_several_threads_equals_one_on_a_single_thread() {
     const HEAD: &str = "#define ALIAS typedef\n#define TWICE(x) x + x\ntypedef int count;\n";
     const PARTS: [&str; 8] = [

@@ -53,6 +53,8 @@ pub(crate) struct Parser<'a> {
     pub(crate) stream: Preprocessor<'a>,
     pub(crate) tokens: Vec<Token>,
     pub(crate) position: usize,
+    /// Nothing may depend on the tokens before this, which a parse that resumed here would not have.
+    item_start: usize,
     /// How many pieces have become tokens or been passed over.
     pulled: usize,
     line: Line,
@@ -86,6 +88,7 @@ impl<'a> Parser<'a> {
             stream,
             tokens: Vec::new(),
             position: 0,
+            item_start: 0,
             pulled: 0,
             line: Line { indent: 0, is_empty: true },
             nodes: Vec::new(),
@@ -104,7 +107,7 @@ impl<'a> Parser<'a> {
 
     /// Parses one item of the file with `rule`.
     pub(crate) fn item(&mut self, rule: fn(&mut Self)) {
-        self.search = repair::Search::default();
+        (self.search, self.item_start) = (repair::Search::default(), self.position);
         self.balance_braces(rule);
         if !self.at(Eof) {
             self.repairing(rule);
@@ -236,7 +239,7 @@ impl<'a> Parser<'a> {
     /// The empty span after the last real token before `position`.
     fn span_before(&mut self, position: usize) -> Span {
         let next = self.token(position);
-        let previous = self.tokens[..position].iter().rfind(|token| !token.assumed);
+        let previous = self.tokens[self.item_start.min(position)..position].iter().rfind(|token| !token.assumed);
         let mut span = self.span(previous.copied().unwrap_or(next));
         if span.is_plain() {
             span.range = FileRange::empty(if previous.is_some() { span.range.end } else { span.range.start });
