@@ -52,6 +52,9 @@ impl Includes for Search<'_> {
     }
 
     fn find(&self, include: &Include) -> Option<Arc<Header>> {
+        if Path::new(&include.name).is_absolute() {
+            return header_on_disk(self.db, normalised(include.name.as_ref()));
+        }
         let options = self.unit.options(self.db);
         let mut folders = options.include_paths.clone();
         folders.push(BUILT_IN_FOLDER.into());

@@ -156,6 +156,21 @@ fn typing_in_a_body_reads_no_header_again() {
     assert_eq!(["header", "file_scope", "typeck"].map(|query| session.runs(query)), [1, 0, 1]);
 }
 
+#[test]
+fn a_header_that_changes_during_an_edit_may_cut_the_function_in_two() {
+    let mut session = Session::new(Dialect::C, "#include \"/cut.h\"\nint f(void) {\n    return 1;\n}\n");
+    let set_header = |session: &mut Session, text: &str| {
+        session.db.update_header("/cut.h".as_ref(), Some(Arc::new(Text::new(text.into()))));
+    };
+    set_header(&mut session, "#define CUT\n");
+    session.refresh();
+    session.replace("return 1;", "return 2; CUT");
+    session.refresh();
+    set_header(&mut session, "#define CUT } int g(void) { return 3;\n");
+    let labels: Vec<_> = session.refresh().into_iter().map(|it| it.text).filter(|it| it.ends_with(':')).collect();
+    assert_eq!(labels, ["f:", "g:"]);
+}
+
 const C_PROGRAM: &str = "\
 #define SQUARE(x) ((x) * (x))
 typedef struct point { int x, y; } Point;
