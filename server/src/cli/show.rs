@@ -74,7 +74,8 @@ pub(super) fn run(args: &Args) -> Result<(), Failure> {
         outcome => outcome?,
     };
     if args.format == Format::Json {
-        let answer = views::Answer::new(view, &request, Ok(rendered), Encoding::Utf16);
+        let heading = views::Heading::new(view, &request, Encoding::Utf16);
+        let answer = views::Answer::new(heading, program.file().text(), Ok(rendered), Encoding::Utf16);
         super::print((serde_json::to_string(&answer).unwrap_or_default() + "\n").as_bytes())?;
     } else {
         rendered.notice.iter().for_each(|notice| _ = writeln!(std::io::stderr(), "note: {notice}"));

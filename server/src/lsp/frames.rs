@@ -152,6 +152,12 @@ pub(super) fn notify<N: Notification>(params: N::Params) {
     _ = write_out(&framed(&Message { jsonrpc: "2.0", method: N::METHOD, params }));
 }
 
+/// Answers a request with a result that is JSON already.
+pub(super) fn answer(id: &jsonrpc::Id, result: &str) {
+    let head = format!(r#"{{"jsonrpc":"2.0","id":{},"result":"#, json!(id));
+    _ = write_out(format!("Content-Length: {}\r\n\r\n{head}{result}}}", head.len() + result.len() + 1).as_bytes());
+}
+
 /// Standard output, written at once: tokio's own hands each write to another thread, which a keystroke would feel.
 pub(super) struct Output;
 

@@ -2,6 +2,7 @@
 
 mod abilities;
 mod convert;
+mod direct;
 mod editing;
 mod format;
 mod frames;
@@ -70,7 +71,7 @@ impl Shared {
 
 pub(crate) fn serve() -> ExitCode {
     let (service, socket) = LspService::build(|client| Server(Arc::new(Shared::new(client))))
-        .custom_method("glassc/view", Server::view)
+        .custom_method(direct::METHOD, Server::view)
         .custom_method("glassc/views", Server::views)
         .custom_method("glassc/explain", Server::explain)
         .custom_method("glassc/options", Server::options)
@@ -82,7 +83,7 @@ pub(crate) fn serve() -> ExitCode {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(STACK_BYTES).build();
     let runtime = runtime.expect("the system provides a timer");
     let server = tower_lsp::Server::new(frames::Input::start(), frames::Output, socket);
-    runtime.block_on(server.concurrency_level(CONCURRENT_MESSAGES).serve(service));
+    runtime.block_on(server.concurrency_level(CONCURRENT_MESSAGES).serve(direct::Direct(service)));
     library::remove_temporary_files();
     shared.jobs.clear();
     // Nothing is gained by waiting for workers or by freeing the database.

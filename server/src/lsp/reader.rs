@@ -61,6 +61,16 @@ impl Shared {
         key: &Key,
         work: impl Fn(&Snapshot) -> T + Send + Sync + 'static,
     ) -> Result<T> {
+        self.read_then(key, work, |answer| answer).await
+    }
+
+    /// The same, and `finish` then runs on that thread without the snapshot, where no change has to wait for it.
+    pub(super) async fn read_then<T: 'static, R: Send + 'static>(
+        self: &Arc<Self>,
+        key: &Key,
+        work: impl Fn(&Snapshot) -> T + Send + Sync + 'static,
+        finish: fn(T) -> R,
+    ) -> Result<R> {
         let first =
             self.workspace.document(key).ok_or_else(|| error(ErrorCode::InvalidParams, "the document is not open"))?;
         let (work, mut restarts) = (Arc::new(work), 0);
@@ -68,7 +78,12 @@ impl Shared {
             let (snapshot, work) =
                 (Snapshot { db: self.workspace.snapshot(), document, shared: self.clone() }, work.clone());
             let _guard = CancelOnDrop(snapshot.db.cancellation_token());
-            let outcome = tokio::task::spawn_blocking(move || catch_unwind(AssertUnwindSafe(|| work(&snapshot)))).await;
+            let both = move || {
+                let part = work(&snapshot);
+                drop(snapshot);
+                finish(part)
+            };
+            let outcome = tokio::task::spawn_blocking(|| catch_unwind(AssertUnwindSafe(both))).await;
             let Ok(outcome) = outcome else { break };
             match outcome.map_err(|panic| panic.downcast::<Cancelled>().map(|reason| *reason)) {
                 Ok(answer) => return Ok(answer),
@@ -127,6 +142,23 @@ mod tests {
             let change = TextDocumentContentChangeEvent { range: None, range_length: None, text: "int b;".into() };
             shared.workspace.change(&key, 2, vec![change], Encoding::Utf16);
             assert_eq!(request.await.unwrap().unwrap_err().code, ErrorCode::ContentModified);
+        });
+    }
+
+    #[test]
+    fn an_edit_does_not_wait_for_work_that_has_left_its_snapshot() {
+        run(async |shared, key| {
+            let meeting = Arc::new(std::sync::Barrier::new(2));
+            let request = tokio::spawn({
+                let (shared, key, meeting) = (shared.clone(), key.clone(), meeting.clone());
+                async move { shared.read_then(&key, move |_| meeting.clone(), |it| _ = [it.wait(), it.wait()]).await }
+            });
+            tokio::task::yield_now().await;
+            meeting.wait();
+            let change = TextDocumentContentChangeEvent { range: None, range_length: None, text: "int b;".into() };
+            shared.workspace.change(&key, 2, vec![change], Encoding::Utf16);
+            meeting.wait();
+            assert_eq!(request.await.unwrap(), Ok(()));
         });
     }
 

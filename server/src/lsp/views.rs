@@ -4,14 +4,14 @@ use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tower_lsp::jsonrpc::{ErrorCode, Result};
+use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::lsp_types::*;
 
 use super::reader::{Snapshot, error};
 use super::workspace::Key;
 use super::{Server, library};
 use crate::config::{DialectName, Opt, TargetName};
-use crate::views::{self, Answer, Format, Line, Refusal, Request};
+use crate::views::{self, Answer, Format, Heading, Line, Refusal, Request};
 
 /// The commands that show a view, with their titles and views.
 pub(super) const COMMANDS: [(&str, &str, &str); 2] =
@@ -78,36 +78,48 @@ impl ViewParams {
         })
     }
 
-    fn answer(&self, snapshot: &Snapshot) -> std::result::Result<Answer, Refusal> {
-        let (view, request) = (views::find(&self.view)?, self.request(snapshot, Variant::default())?);
-        let rendered = view.render(&request, self.format.unwrap_or_default()).and_then(|new| {
-            match (self.compare, &self.against) {
-                (Some(variant), _) => {
-                    Ok(views::diff(&view.render(&self.request(snapshot, variant)?, Format::Text)?.lines, new))
+    /// Does what needs the database, and returns the rest of the work: a large graph takes long to lay out.
+    fn prepare(&self, snapshot: &Snapshot) -> Result<Box<dyn FnOnce() -> Answer>> {
+        let invalid =
+            |(Refusal::BadRequest(message) | Refusal::Program(message))| error(ErrorCode::InvalidParams, message);
+        let (view, format) = (views::find(&self.view).map_err(invalid)?, self.format.unwrap_or_default());
+        let request = self.request(snapshot, Variant::default()).map_err(invalid)?;
+        let outputs = view.output(&request, format).and_then(|new| {
+            let old: Option<Vec<_>> = match (self.compare, &self.against) {
+                (Some(variant), _) => Some(view.output(&self.request(snapshot, variant)?, Format::Text)?.lines),
+                (_, old) => {
+                    old.as_ref().map(|old| old.lines().map(|it| Line { text: it.into(), source: None }).collect())
                 }
-                (_, Some(old)) => Ok(views::diff(
-                    &old.lines().map(|text| Line { text: text.into(), source: None }).collect::<Vec<_>>(),
-                    new,
-                )),
-                _ => Ok(new),
-            }
+            };
+            Ok((new, old))
         });
-        let outcome = match rendered {
+        let outputs = match outputs {
             Err(Refusal::Program(problem)) => Err(problem),
-            other => Ok(other?),
+            other => Ok(other.map_err(invalid)?),
         };
-        let mut answer = Answer::new(view, &request, outcome, snapshot.encoding());
-        answer.version = Some(snapshot.document.version);
-        Ok(answer)
+        let (text, encoding) = (snapshot.document.text.clone(), snapshot.encoding());
+        let mut heading = Heading::new(view, &request, encoding);
+        heading.version = Some(snapshot.document.version);
+        Ok(Box::new(move || {
+            let outcome = outputs.map(|(new, old)| match (view.draw(new, format), old) {
+                (new, Some(old)) => views::diff(&old, new),
+                (new, None) => new,
+            });
+            Answer::new(heading, &text, outcome, encoding)
+        }))
     }
 }
 
 impl Server {
-    pub(super) async fn view(&self, params: ViewParams) -> Result<Answer> {
-        let answer = self.0.read(&Key::of(&params.text_document.uri), move |snapshot| params.answer(snapshot)).await?;
-        answer.map_err(|(Refusal::BadRequest(message) | Refusal::Program(message))| {
-            error(ErrorCode::InvalidParams, message)
-        })
+    /// The answer as JSON, for [`super::direct`].
+    pub(super) async fn view(&self, params: ViewParams) -> Result<String> {
+        let key = Key::of(&params.text_document.uri);
+        let version = || self.0.workspace.document(&key).map(|document| document.version);
+        let (asked_at, prepare) = (version(), move |snapshot: &Snapshot| params.prepare(snapshot));
+        let json =
+            self.0.read_then(&key, prepare, |rest| Ok(serde_json::to_string(&rest?()).unwrap_or_default())).await?;
+        // A slow answer must not follow that for a newer text.
+        if version() == asked_at { json } else { Err(Error::content_modified()) }
     }
 
     pub(super) async fn explain(&self, params: ExplainParams) -> Result<Option<Value>> {
@@ -156,7 +168,8 @@ impl Server {
             .and_then(Path::file_stem)
             .unwrap_or("untitled".as_ref())
             .to_owned();
-        let answer = self.view(ViewParams { view: (*view).into(), ..request }).await?;
+        let (key, params) = (Key::of(&request.text_document.uri), ViewParams { view: (*view).into(), ..request });
+        let answer = self.0.read_then(&key, move |it| params.prepare(it), |rest| rest.map(|rest| rest())).await??;
         let name = format!("{}.{}", stem.display(), if *view == "asm" { "s" } else { "cfg.txt" });
         if let Some(uri) =
             self.0.abilities().shows_documents.then(|| library::temporary_file(name.as_ref(), &answer.text)).flatten()

@@ -1,6 +1,6 @@
 //! A view as JSON: the answer to `glassc/view`, and what `glassc show --format json` prints.
 
-use glassc_syntax::{Encoding, FileRange};
+use glassc_syntax::{Encoding, FileRange, Text};
 use serde::Serialize;
 
 use super::{Line, Rendered, Request, View};
@@ -11,14 +11,21 @@ pub(crate) struct Answer {
     pub(crate) text: String,
     sources: Vec<Option<Range>>,
     pub(crate) language: &'static str,
-    function: Option<Function>,
-    opt: Opt,
-    target: TargetName,
-    pub(crate) version: Option<i32>,
+    #[serde(flatten)]
+    heading: Heading,
     problem: Option<String>,
     notice: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     nodes: Option<Vec<Node>>,
+}
+
+/// The part of an answer that needs the database.
+#[derive(Serialize)]
+pub(crate) struct Heading {
+    function: Option<Function>,
+    opt: Opt,
+    target: TargetName,
+    pub(crate) version: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     passes: Option<Vec<&'static str>>,
 }
@@ -56,15 +63,34 @@ struct Edge {
     label: String,
 }
 
-impl Answer {
-    /// `outcome` is the view, or why the program has none.
-    pub(crate) fn new(view: &View, request: &Request, outcome: Result<Rendered, String>, encoding: Encoding) -> Self {
-        let (db, text) = (request.db, request.unit.text(request.db));
-        let position = |offset| {
+impl Range {
+    fn new(text: &Text, range: FileRange, encoding: Encoding) -> Self {
+        let [start, end] = [range.start, range.end].map(|offset| {
             let at = text.position(offset, encoding);
             Position { line: at.line, character: at.column }
-        };
-        let range = |range: FileRange| Range { start: position(range.start), end: position(range.end) };
+        });
+        Self { start, end }
+    }
+}
+
+impl Heading {
+    pub(crate) fn new(view: &View, request: &Request, encoding: Encoding) -> Self {
+        let &Request { db, unit, function, level, .. } = request;
+        let range = |range| Range::new(unit.text(db), range, encoding);
+        Self {
+            function: function.map(|it| Function { name: it.name(db).to_string(), range: range(it.span(db).range) }),
+            opt: Opt(level),
+            target: unit.options(db).target.into(),
+            version: None,
+            passes: view.takes_pass.then(|| glassc_backend::opt::pass_names(level)),
+        }
+    }
+}
+
+impl Answer {
+    /// `outcome` is the view of `text`, or why the program has none.
+    pub(crate) fn new(heading: Heading, text: &Text, outcome: Result<Rendered, String>, encoding: Encoding) -> Self {
+        let range = |range| Range::new(text, range, encoding);
         let sources = |lines: &[Line]| lines.iter().map(|line| line.source.map(range)).collect();
         let problem = outcome.as_ref().err().cloned();
         let rendered = outcome.unwrap_or_else(|text| Rendered {
@@ -91,16 +117,10 @@ impl Answer {
             text: rendered.text(),
             sources: sources(&rendered.lines),
             language: rendered.language,
-            function: request
-                .function
-                .map(|it| Function { name: it.name(db).to_string(), range: range(it.span(db).range) }),
-            opt: Opt(request.level),
-            target: request.unit.options(db).target.into(),
-            version: None,
+            heading,
             problem,
             notice: rendered.notice,
             nodes,
-            passes: view.takes_pass.then(|| glassc_backend::opt::pass_names(request.level).into_iter().collect()),
         }
     }
 }

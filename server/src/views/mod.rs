@@ -14,7 +14,7 @@ use glassc_backend::{Level, ir};
 use glassc_hir::{Db, Item, NodeId, Unit};
 use glassc_syntax::FileRange;
 
-pub(crate) use self::answer::Answer;
+pub(crate) use self::answer::{Answer, Heading};
 pub(crate) use self::diff::diff;
 pub(crate) use self::machine::explain;
 pub(crate) use self::render::{Format, Rendered, find, function_at, function_called};

@@ -63,6 +63,11 @@ pub(crate) fn function_at(db: &dyn Db, unit: Unit, offset: u32) -> Option<Item<'
 
 impl View {
     pub(crate) fn render(&self, request: &Request, format: Format) -> Result<Rendered, Refusal> {
+        Ok(self.draw(self.output(request, format)?, format))
+    }
+
+    /// The part of the work that needs the database.
+    pub(crate) fn output(&self, request: &Request, format: Format) -> Result<Output, Refusal> {
         if format != Format::Text && !self.is_graph {
             return Err(Refusal::BadRequest(format!(
                 "the view `{}` is not a graph, so it has no DOT or SVG form",
@@ -75,17 +80,20 @@ impl View {
                 self.name
             )));
         }
-        let Output { lines, graph } = match (&self.render, request.function) {
-            (Render::File(render), _) => render(request)?,
-            (Render::Function(render), Some(function)) => render(request, function)?,
-            (Render::Function(render), None) => self.each_function(request, *render)?,
-        };
+        match (&self.render, request.function) {
+            (Render::File(render), _) => render(request),
+            (Render::Function(render), Some(function)) => render(request, function),
+            (Render::Function(render), None) => self.each_function(request, *render),
+        }
+    }
+
+    pub(crate) fn draw(&self, Output { lines, graph }: Output, format: Format) -> Rendered {
         let picture = graph.as_ref().and_then(|graph| match format {
             Format::Text => None,
             Format::Dot => Some(Ok((graph.dot(), "dot"))),
             Format::Svg => Some(graph.svg().map(|svg| (svg, "svg"))),
         });
-        Ok(match picture {
+        match picture {
             Some(Ok((text, language))) => Rendered {
                 lines: text.lines().map(|text| Line { text: text.into(), source: None }).collect(),
                 language,
@@ -105,7 +113,7 @@ impl View {
                 graph,
             },
             None => Rendered { lines, language: self.language, notice: None, graph },
-        })
+        }
     }
 
     /// A function with errors is a line that says so, unless it is the only one.

@@ -5,6 +5,7 @@ mod preprocessed;
 use glassc_hir::Item;
 use glassc_syntax::{Encoding, Parse, SyntaxElement, SyntaxNode, SyntaxToken};
 use rowan::WalkEvent;
+use salsa::Database as _;
 
 use super::{Origins, Output, Refusal, Render, Request, View};
 
@@ -31,13 +32,14 @@ fn subject<'db>(request: &Request<'db>) -> (&'db Parse, SyntaxNode) {
     (parse, node.unwrap_or_else(|| parse.syntax()))
 }
 
-fn significant_tokens(node: &SyntaxNode) -> impl Iterator<Item = SyntaxToken> {
-    node.descendants_with_tokens().filter_map(SyntaxElement::into_token).filter(|token| !token.kind().is_trivia())
+fn significant_tokens(request: &Request, node: &SyntaxNode) -> impl Iterator<Item = SyntaxToken> {
+    let tokens = node.descendants_with_tokens().filter_map(SyntaxElement::into_token);
+    tokens.filter(|token| !token.kind().is_trivia()).inspect(|_| request.db.unwind_if_revision_cancelled())
 }
 
 fn tokens(request: &Request) -> Result<Output, Refusal> {
     let ((parse, node), mut output) = (subject(request), Output::default());
-    for token in significant_tokens(&node) {
+    for token in significant_tokens(request, &node) {
         let span = parse.span(token.text_range());
         if span.header.is_none() {
             let at = parse.text().position(span.range.start, Encoding::Characters);
@@ -57,6 +59,7 @@ fn syntax(request: &Request) -> Result<Output, Refusal> {
             depth -= 1;
             continue;
         };
+        request.db.unwind_if_revision_cancelled();
         let is_root = element.parent().is_none();
         let span = (!is_root).then(|| parse.span(element.text_range()));
         if span.as_ref().is_some_and(|span| span.header.is_some()) {

@@ -13,7 +13,7 @@ pub(super) fn render(request: &Request) -> Result<Output, Refusal> {
     let mut previous: Option<(SyntaxToken, FileRange, bool)> = None;
     // Where the last token, or the macro call that holds it, ends in the file.
     let mut reached = 0;
-    for token in significant_tokens(&node) {
+    for token in significant_tokens(request, &node) {
         let (span, is_spliced) = (parse.span(token.text_range()), parse.is_spliced(token.text_range()));
         let (range, line) = (span.range, text.line(text.line_of(span.range.start)));
         let starts_line = previous.is_none() || line.start >= reached.max(1);
