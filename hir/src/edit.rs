@@ -8,7 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use glassc_syntax::{Item, Text};
-use salsa::{Durability, Setter};
+use salsa::{Database as _, Durability, Setter};
 
 use crate::{Database, Db, Options, Unit, parse, surface};
 
@@ -64,6 +64,8 @@ impl Unit {
         if db.files().last_parse.contains_key(&self) {
             crate::file_scope::refresh(db, self);
             db.files().last_parse.remove(&self);
+            // Salsa keeps what a revision has replaced until the next one.
+            db.synthetic_write(Durability::LOW);
         }
     }
 

@@ -17,7 +17,7 @@ int first(int n) { return table[n] + 1; }
 int second(int n) { while (n > 2) n = n / 2; return n; }
 int main() { return first(getint()) + second(getint()); }
 ";
-const BACK_END: [&str; 2] = ["after_textbook_passes", "machine"];
+const BACK_END: [&str; 2] = ["after_textbook_passes", "machine_o1"];
 
 struct Session {
     db: Database,
@@ -104,7 +104,7 @@ fn an_edit_in_a_large_callee_leaves_its_callers_compiled() {
         session.replace(old, new);
         session.view("asm", Level::O2).unwrap();
     }
-    assert_eq!(["after_late_passes", "machine"].map(|query| session.runs(query)), [1, 1]);
+    assert_eq!(["after_late_passes", "machine_o2"].map(|query| session.runs(query)), [1, 1]);
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn a_comment_or_a_blank_line_only_moves_the_source_map() {
 fn diagnostics_generate_no_code() {
     let session = Session::new(Dialect::SysY, PROGRAM);
     diagnostics(session.file());
-    assert_eq!(["warnings", "after_textbook_passes", "machine"].map(|query| session.runs(query)), [3, 0, 0]);
+    assert_eq!(["warnings", "after_textbook_passes", "machine_o1"].map(|query| session.runs(query)), [3, 0, 0]);
 }
 
 #[test]

@@ -29,3 +29,9 @@ pub(crate) fn for_each<'db, R: Send>(
     };
     items.par_iter().with_max_len(32).map_with(db.clone(), run).collect()
 }
+
+/// Gives freed memory back to the system. The allocator would wait until the threads that once used it work again.
+pub(crate) fn return_memory() {
+    mimalloc::collect(true);
+    rayon::spawn_broadcast(|_| mimalloc::collect(true));
+}

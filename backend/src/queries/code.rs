@@ -13,9 +13,22 @@ use crate::machine::{Code, Reg, RegSet, SlotRole, Variable, compile, prepare};
 use crate::regalloc::{self, Home, Trace};
 
 /// The finished code of a function. One with errors has none.
-#[salsa::tracked]
-pub fn machine<'db>(db: &'db dyn Db, item: Item<'db>, level: Level) -> Option<Code> {
-    machine_with(db, item, level, RegSet::ALLOCATABLE)
+pub fn machine<'db>(db: &'db dyn Db, item: Item<'db>, level: Level) -> &'db Option<Code> {
+    // Salsa frees a result with its item only if the item is its whole key.
+    macro_rules! query {
+        ($name:ident, $level:expr) => {{
+            #[salsa::tracked]
+            fn $name<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Code> {
+                machine_with(db, item, $level, RegSet::ALLOCATABLE)
+            }
+            $name(db, item)
+        }};
+    }
+    match level {
+        Level::O0 => query!(machine_o0, Level::O0),
+        Level::O1 => query!(machine_o1, Level::O1),
+        Level::O2 => query!(machine_o2, Level::O2),
+    }
 }
 
 /// The same as [`machine`], if the allocator has only these registers.
@@ -71,8 +84,7 @@ impl fmt::Display for Location {
     }
 }
 
-#[salsa::tracked]
-pub fn summary<'db>(db: &'db dyn Db, item: Item<'db>, level: Level) -> Option<Summary> {
+pub fn summary(db: &dyn Db, item: Item<'_>, level: Level) -> Option<Summary> {
     let code @ Code { function, frame, homes, .. } = machine(db, item, level).as_ref()?;
     let mut locations = FxHashMap::<LocalId, SmallVec<[Location; 1]>>::default();
     let mut add = |variable: &Variable, location| {

@@ -124,6 +124,7 @@ impl LanguageServer for Server {
         let key = Key::of(&params.text_document.uri);
         let is_included = self.0.workspace.close(&key);
         self.0.jobs.remove(&key);
+        crate::parallel::return_memory();
         self.0.publish_change(key, is_included);
         super::publish::send(params.text_document.uri, Vec::new(), None);
     }

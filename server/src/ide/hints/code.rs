@@ -12,9 +12,9 @@ use crate::config::HintKind;
 const MAX_LISTED: usize = 3;
 
 impl<'db> Subject<'db> {
-    fn summary(&self) -> Option<&'db code::Summary> {
+    fn summary(&self) -> Option<code::Summary> {
         let is_function = self.item.is_function(self.file.db);
-        is_function.then(|| code::summary(self.file.db, self.item, self.file.settings.level()).as_ref())?
+        is_function.then(|| code::summary(self.file.db, self.item, self.file.settings.level()))?
     }
 
     fn end_of(&self, node: &SyntaxNode) -> Option<u32> {
@@ -55,7 +55,7 @@ pub(super) fn locations(subject: &Subject, hints: &mut Vec<Hint>) {
 }
 
 pub(super) fn function(subject: &Subject, hints: &mut Vec<Hint>) {
-    let Some(&code::Summary { frame_size, instructions, spills, .. }) = subject.summary() else { return };
+    let Some(code::Summary { frame_size, instructions, spills, .. }) = subject.summary() else { return };
     let counted = |number, noun| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
     let frame = if frame_size == 0 { "no frame".into() } else { format!("{frame_size}-byte frame") };
     let mut label = format!("{}, {frame}", counted(instructions, "instruction"));
