@@ -4,7 +4,7 @@
 //! move (Chaitin). Only virtual registers are nodes: a conflict with a physical register is a bit in the node's mask.
 
 use fixedbitset::FixedBitSet;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::liveness::{LiveSet, Liveness};
 use crate::Checkpoint;
@@ -38,7 +38,8 @@ pub struct Move {
 #[derive(Clone)]
 enum Edges {
     Matrix(FixedBitSet),
-    Hashed(FxHashSet<usize>),
+    /// The matrix's words that are not zero. Neighbours have close numbers, so this mostly stays in the cache.
+    Hashed(FxHashMap<usize, u64>),
 }
 
 fn edge_index(a: Reg, b: Reg) -> usize {
@@ -62,7 +63,7 @@ impl Interference {
             edges: if count <= MOST_IN_MATRIX {
                 Edges::Matrix(FixedBitSet::with_capacity(count * count / 2))
             } else {
-                Edges::Hashed(FxHashSet::default())
+                Edges::Hashed(FxHashMap::default())
             },
         };
         let mut classes = vec![Class::Int; count];
@@ -111,17 +112,22 @@ impl Interference {
     }
 
     pub(super) fn interferes(&self, a: Reg, b: Reg) -> bool {
+        let index = edge_index(a, b);
         match &self.edges {
-            Edges::Matrix(bits) => bits.contains(edge_index(a, b)),
-            Edges::Hashed(set) => set.contains(&edge_index(a, b)),
+            Edges::Matrix(bits) => bits.contains(index),
+            Edges::Hashed(words) => words.get(&(index / 64)).is_some_and(|word| word & (1 << (index % 64)) != 0),
         }
     }
 
     /// Returns whether the edge is new.
     pub(super) fn connect(&mut self, a: Reg, b: Reg) -> bool {
+        let index = edge_index(a, b);
         let is_new = match &mut self.edges {
-            Edges::Matrix(bits) => !bits.put(edge_index(a, b)),
-            Edges::Hashed(set) => set.insert(edge_index(a, b)),
+            Edges::Matrix(bits) => !bits.put(index),
+            Edges::Hashed(words) => {
+                let (word, bit) = (words.entry(index / 64).or_default(), 1 << (index % 64));
+                std::mem::replace(word, *word | bit) & bit == 0
+            }
         };
         if is_new {
             self.neighbours[a.index()].push(b);
