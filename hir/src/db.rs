@@ -87,7 +87,8 @@ pub struct Files {
     headers: DashMap<PathBuf, HeaderFile>,
     /// The texts in an editor, which hide those on disk.
     open: DashMap<PathBuf, Arc<Text>>,
-    /// The last parse of each unit. It only saves work: a parse gives the same tree without it.
+    /// The last parse of each unit, which only saves work. The keys matter too: they are the units whose edit a changed
+    /// header must end.
     pub(crate) last_parse: DashMap<Unit, Arc<Parse>>,
 }
 
