@@ -12,7 +12,10 @@ fn cost(text: &str, level: u8) -> (f64, f64) {
         let time = milliseconds(|| {
             let document = client.open("a.sy", text);
             client.diagnostics(&document);
-            let view = client.request("glassc/view", with(document.whole(), json!({ "view": "asm", "opt": level })));
+            let view = client.request(
+                "glassc/view",
+                with(document.whole(), json!({ "view": "asm", "opt": level })),
+            );
             assert!(view["problem"].is_null());
         });
         (time, megabytes(&client, "VmHWM"))
@@ -33,7 +36,10 @@ pub(crate) fn run() {
         for level in 0..=2 {
             let [small, large] = [size, 10 * size].map(|size| cost(&program(size), level));
             let (time, memory) = (large.0 / small.0, large.1 / small.1);
-            println!("| {name} | {size} | -O{level} | {:.0} | {:.0} | {time:.1}x | {memory:.1}x |", small.0, large.0);
+            println!(
+                "| {name} | {size} | -O{level} | {:.0} | {:.0} | {time:.1}x | {memory:.1}x |",
+                small.0, large.0
+            );
         }
     }
 }

@@ -19,13 +19,28 @@ fn milliseconds(action: impl FnOnce()) -> f64 {
 fn megabytes(client: &support::lsp::Client, field: &str) -> f64 {
     let status = std::fs::read_to_string(format!("/proc/{}/status", client.server.id())).unwrap();
     let line = status.lines().find(|line| line.starts_with(field)).unwrap();
-    line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() / 1024.0
+    line.split_whitespace()
+        .nth(1)
+        .unwrap()
+        .parse::<f64>()
+        .unwrap()
+        / 1024.0
 }
 
 fn main() {
-    let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let all: [(&str, fn()); 3] = [("latency", latency::run), ("growth", growth::run), ("memory", latency::memory)];
-    for (_, run) in all.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name)) {
+    let wanted: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with('-'))
+        .collect();
+    let all: [(&str, fn()); 3] = [
+        ("latency", latency::run),
+        ("growth", growth::run),
+        ("memory", latency::memory),
+    ];
+    for (_, run) in all
+        .iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name))
+    {
         run();
     }
 }

@@ -4,7 +4,11 @@
 pub(crate) fn functions(count: usize) -> String {
     let function = |number: usize| {
         let (step, limit) = (number % 7 + 2, number % 89 + 10);
-        let callee = if number == 0 { "n".into() } else { format!("walk{}(grid, n - 1)", number / 2) };
+        let callee = if number == 0 {
+            "n".into()
+        } else {
+            format!("walk{}(grid, n - 1)", number / 2)
+        };
         format!(
             "int walk{number}(int grid[][16], int n) {{
     int seed = 1;
@@ -49,10 +53,17 @@ pub(crate) fn live_variables(count: usize) -> String {
     let loads = lines(count, |n| format!("int v{n} = a[{n}];"));
     let updates = lines(count, |n| format!("v{n} = v{n} + v{};", (n + 1) % count));
     let stores = lines(count, |n| format!("a[{n}] = v{n};"));
-    format!("void f(int a[], int n) {{\n{loads}while (n > 0) {{\n{updates}n = n - 1;\n}}\n{stores}}}\n")
+    format!(
+        "void f(int a[], int n) {{\n{loads}while (n > 0) {{\n{updates}n = n - 1;\n}}\n{stores}}}\n"
+    )
 }
 
 pub(crate) fn nesting(depth: usize) -> String {
-    let open = lines(depth, |n| format!("{} (a[{n}] < x) {{ x = x - a[{n}];", ["if", "while"][n % 2]));
-    format!("int f(int a[], int x) {{\n{open}{}\nreturn x;\n}}\n", "}".repeat(depth))
+    let open = lines(depth, |n| {
+        format!("{} (a[{n}] < x) {{ x = x - a[{n}];", ["if", "while"][n % 2])
+    });
+    format!(
+        "int f(int a[], int x) {{\n{open}{}\nreturn x;\n}}\n",
+        "}".repeat(depth)
+    )
 }

@@ -9,19 +9,37 @@ const GOOD: &str = "// Adds two numbers.\nint main() {\n    int a = getint();\n 
 const BAD: &str = "int main() {\n    int a = 1;\n    int a = 2;\n    return a + b;\n}\n";
 
 fn check_json(folder: &Folder, arguments: &str) -> Vec<Value> {
-    serde_json::from_str(&folder.glassc(&format!("check --format json {arguments}")).stdout).unwrap()
+    serde_json::from_str(
+        &folder
+            .glassc(&format!("check --format json {arguments}"))
+            .stdout,
+    )
+    .unwrap()
 }
 
 fn codes(folder: &Folder, arguments: &str) -> Vec<String> {
-    let code = |it: &Value| format!("{} {}", it["severity"].as_str().unwrap(), it["code"].as_str().unwrap());
+    let code = |it: &Value| {
+        format!(
+            "{} {}",
+            it["severity"].as_str().unwrap(),
+            it["code"].as_str().unwrap()
+        )
+    };
     check_json(folder, arguments).iter().map(code).collect()
 }
 
 #[test]
 fn check_prints_snippets_and_a_summary() {
-    let outcome =
-        Folder::with(&[("src/bad.sy", BAD), ("src/good.sy", GOOD), ("src/notes.txt", "?")]).glassc("check src");
-    assert_eq!((outcome.status, outcome.stderr.as_str()), (Some(1), "checked 2 files: 2 errors, 0 warnings\n"));
+    let outcome = Folder::with(&[
+        ("src/bad.sy", BAD),
+        ("src/good.sy", GOOD),
+        ("src/notes.txt", "?"),
+    ])
+    .glassc("check src");
+    assert_eq!(
+        (outcome.status, outcome.stderr.as_str()),
+        (Some(1), "checked 2 files: 2 errors, 0 warnings\n")
+    );
     expect![[r#"
         error[redefined]: `a` is already defined in this scope
          --> src/bad.sy:3:9
@@ -53,12 +71,19 @@ fn check_prints_json_with_related_places() {
         "message": "`a` is already defined in this scope",
         "related": [{ "file": "bad.sy", "range": range(2, 9), "message": "the earlier `a` is here" }],
     });
-    assert_eq!(check_json(&Folder::with(&[("bad.sy", BAD)]), "bad.sy")[0], expected);
+    assert_eq!(
+        check_json(&Folder::with(&[("bad.sy", BAD)]), "bad.sy")[0],
+        expected
+    );
 }
 
 #[test]
 fn the_status_tells_errors_from_wrong_calls() {
-    let folder = Folder::with(&[("good.sy", GOOD), ("bad.sy", BAD), ("warned.sy", "int main() { int a; return 0; }")]);
+    let folder = Folder::with(&[
+        ("good.sy", GOOD),
+        ("bad.sy", BAD),
+        ("warned.sy", "int main() { int a; return 0; }"),
+    ]);
     for (arguments, status) in [
         ("check good.sy", 0),
         ("check warned.sy", 0),
@@ -89,7 +114,10 @@ fn a_failed_compile_leaves_the_output_as_it_was() {
 fn a_file_as_people_save_it_gives_the_clean_result() {
     let folder = Folder::with(&[]);
     let result = |bytes: &[u8]| {
-        (folder.glassc_with_input("show ir -", bytes), folder.glassc_with_input("check --format json -", bytes))
+        (
+            folder.glassc_with_input("show ir -", bytes),
+            folder.glassc_with_input("check --format json -", bytes),
+        )
     };
     for clean in [GOOD.to_owned(), format!("// A comment.\n{BAD}")] {
         let rest = clean.split_once('\n').unwrap().1;
@@ -104,7 +132,12 @@ fn a_file_as_people_save_it_gives_the_clean_result() {
         let expected = result(clean.as_bytes());
         for variant in variants {
             let (shown, checked) = result(&variant);
-            assert_eq!((&shown.stdout, &checked), (&expected.0.stdout, &expected.1), "{}", variant.escape_ascii());
+            assert_eq!(
+                (&shown.stdout, &checked),
+                (&expected.0.stdout, &expected.1),
+                "{}",
+                variant.escape_ascii()
+            );
         }
     }
 }
@@ -118,7 +151,13 @@ fn a_string_that_is_not_utf8_is_an_error() {
 
 #[test]
 fn input_beyond_a_limit_gets_one_error() {
-    let nested = |depth| format!("int main() {{ return {}1{}; }}", "(".repeat(depth), ")".repeat(depth));
+    let nested = |depth| {
+        format!(
+            "int main() {{ return {}1{}; }}",
+            "(".repeat(depth),
+            ")".repeat(depth)
+        )
+    };
     let folder = Folder::with(&[("deep.sy", &nested(2_000)), ("deeper.sy", &nested(100_000))]);
     folder.write("huge.sy", vec![b';'; 65 << 20]);
     assert!(codes(&folder, "deep.sy").is_empty());
@@ -129,25 +168,44 @@ fn input_beyond_a_limit_gets_one_error() {
 #[test]
 fn a_flag_outranks_the_nearest_project_file() {
     let project = "dialect = \"sysy\"\n[warnings]\nunused-variable = \"error\"\n";
-    let folder = Folder::with(&[("glassc.toml", project), ("lab/a.c", "int main() { int a; return getint(); }")]);
+    let folder = Folder::with(&[
+        ("glassc.toml", project),
+        ("lab/a.c", "int main() { int a; return getint(); }"),
+    ]);
     assert_eq!(codes(&folder, "lab/a.c"), ["error unused-variable"]);
     assert!(codes(&folder, "lab/a.c --dialect c").contains(&"warning undeclared".into()));
-    folder.write("lab/glassc.toml", "dialect = \"sysy\"\n[warnings]\nunused-variable = \"off\"\n");
+    folder.write(
+        "lab/glassc.toml",
+        "dialect = \"sysy\"\n[warnings]\nunused-variable = \"off\"\n",
+    );
     assert!(codes(&folder, "lab/a.c").is_empty());
 }
 
 #[test]
 fn a_mistake_in_the_project_file_names_its_line() {
-    let outcome = Folder::with(&[("glassc.toml", "opt = 2\ntarget = \"x86\"\n"), ("a.sy", GOOD)]).glassc("check a.sy");
+    let outcome = Folder::with(&[
+        ("glassc.toml", "opt = 2\ntarget = \"x86\"\n"),
+        ("a.sy", GOOD),
+    ])
+    .glassc("check a.sy");
     assert_eq!(outcome.status, Some(2));
-    assert!(outcome.stderr.contains("glassc.toml:2: unknown variant `x86`"), "{}", outcome.stderr);
+    assert!(
+        outcome
+            .stderr
+            .contains("glassc.toml:2: unknown variant `x86`"),
+        "{}",
+        outcome.stderr
+    );
 }
 
 #[test]
 fn include_paths_and_defines_reach_the_preprocessor() {
     let folder = Folder::with(&[
         ("inc/size.h", "#define SIZE (N * 2)\n"),
-        ("a.c", "#include <size.h>\n_Static_assert(SIZE == 6, \"\");\n"),
+        (
+            "a.c",
+            "#include <size.h>\n_Static_assert(SIZE == 6, \"\");\n",
+        ),
     ]);
     assert!(codes(&folder, "a.c -I inc -DN=3").is_empty());
     assert_eq!(codes(&folder, "a.c -I inc -D N=4"), ["error static-assert"]);

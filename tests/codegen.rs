@@ -7,14 +7,37 @@ const LEVELS: [&str; 3] = ["compile -O0", "compile -O1", "compile -O2"];
 
 fn run(machine: Machine, command: &str, name: &str, text: &str) -> String {
     let folder = Folder::with(&[(name, text)]);
-    folder.write("program.s", folder.glassc(&format!("{command} {name} --target {}", machine.target)).success());
-    machine.link_and_run(&folder, if name.ends_with(".sy") { "program.s sysy.c" } else { "program.s" }, "").success()
+    folder.write(
+        "program.s",
+        folder
+            .glassc(&format!("{command} {name} --target {}", machine.target))
+            .success(),
+    );
+    machine
+        .link_and_run(
+            &folder,
+            if name.ends_with(".sy") {
+                "program.s sysy.c"
+            } else {
+                "program.s"
+            },
+            "",
+        )
+        .success()
 }
 
 fn check(commands: &[&str], name: &str, text: &str, expected: &str) {
-    for machine in [RV64, RV32].into_iter().filter(|machine| machine.is_installed()) {
+    for machine in [RV64, RV32]
+        .into_iter()
+        .filter(|machine| machine.is_installed())
+    {
         for command in commands {
-            assert_eq!(run(machine, command, name, text), expected, "{command} for {}", machine.target);
+            assert_eq!(
+                run(machine, command, name, text),
+                expected,
+                "{command} for {}",
+                machine.target
+            );
         }
     }
 }
@@ -22,8 +45,14 @@ fn check(commands: &[&str], name: &str, text: &str, expected: &str) {
 /// The listing with source lines is a program too, and so is the one for a machine with three registers.
 fn check_program(name: &str) {
     let path = repository("tests/programs").join(name);
-    let [text, expected] = [&path, &path.with_extension("out")].map(|path| std::fs::read_to_string(path).unwrap());
-    check(&[&LEVELS[..], &["show asm -O2 --source --registers 3"]].concat(), name, &text, &expected);
+    let [text, expected] =
+        [&path, &path.with_extension("out")].map(|path| std::fs::read_to_string(path).unwrap());
+    check(
+        &[&LEVELS[..], &["show asm -O2 --source --registers 3"]].concat(),
+        name,
+        &text,
+        &expected,
+    );
 }
 
 #[test]
@@ -72,23 +101,44 @@ fn a_jump_reaches_beyond_1_mib() {
 }
 
 fn assembly(files: &[(&str, &str)], flags: &str) -> Vec<String> {
-    let text = Folder::with(files).glassc(&format!("compile {} {flags}", files[0].0)).success();
-    text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect()
+    let text = Folder::with(files)
+        .glassc(&format!("compile {} {flags}", files[0].0))
+        .success();
+    text.lines()
+        .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect()
 }
 
 fn with_prefix<'a>(lines: &'a [String], prefix: &str) -> Vec<&'a str> {
-    lines.iter().filter_map(|line| line.strip_prefix(prefix)).collect()
+    lines
+        .iter()
+        .filter_map(|line| line.strip_prefix(prefix))
+        .collect()
 }
 
 #[test]
 fn only_what_other_files_may_use_is_exported() {
     let part = "int g; int f() { return g; }";
-    assert_eq!(with_prefix(&assembly(&[("a.sy", part)], ""), ".globl "), ["f", "g"]);
+    assert_eq!(
+        with_prefix(&assembly(&[("a.sy", part)], ""), ".globl "),
+        ["f", "g"]
+    );
     let whole = format!("{part} int main() {{ return f(); }}");
-    assert_eq!(with_prefix(&assembly(&[("a.sy", &whole)], ""), ".globl "), ["main"]);
-    let c =
-        assembly(&[("a.c", "static int s; int g; inline int i(void) { return 1; } int main(void) { return s; }")], "");
-    assert_eq!((with_prefix(&c, ".globl "), with_prefix(&c, ".weak ")), (vec!["main", "g"], vec!["i"]));
+    assert_eq!(
+        with_prefix(&assembly(&[("a.sy", &whole)], ""), ".globl "),
+        ["main"]
+    );
+    let c = assembly(
+        &[(
+            "a.c",
+            "static int s; int g; inline int i(void) { return 1; } int main(void) { return s; }",
+        )],
+        "",
+    );
+    assert_eq!(
+        (with_prefix(&c, ".globl "), with_prefix(&c, ".weak ")),
+        (vec!["main", "g"], vec!["i"])
+    );
 }
 
 #[test]
@@ -97,13 +147,19 @@ fn a_headers_private_function_is_compiled_only_if_it_is_used() {
                   static int pointed(void) { return 2; } static inline int idle(void) { return 3; }";
     let text = "#include \"a.h\"\nint (*p)(void) = pointed; int f(void) { return outer(); }";
     let lines = assembly(&[("a.c", text), ("a.h", header)], "-O0");
-    let labels: Vec<_> = lines.iter().filter_map(|line| line.strip_suffix(':')).collect();
+    let labels: Vec<_> = lines
+        .iter()
+        .filter_map(|line| line.strip_suffix(':'))
+        .collect();
     assert_eq!(labels, ["f", "pointed", "outer", "inner", "p"]);
 }
 
 #[test]
 fn zeros_cost_one_line() {
-    let lines = assembly(&[("a.sy", "int a[50000000] = {1, 2}; int b[50000000];")], "");
+    let lines = assembly(
+        &[("a.sy", "int a[50000000] = {1, 2}; int b[50000000];")],
+        "",
+    );
     assert_eq!(
         (with_prefix(&lines, ".word "), with_prefix(&lines, ".zero ")),
         (vec!["1, 2"], vec!["199999992", "200000000"])
@@ -112,8 +168,16 @@ fn zeros_cost_one_line() {
 
 #[test]
 fn a_timer_gets_its_line() {
-    let lines = assembly(&[("a.sy", "int main() {\n\n  starttime();\n  return 0;\n}")], "");
-    assert!(lines.windows(2).any(|pair| pair == ["li a0, 3", "call _sysy_starttime"]), "{lines:#?}");
+    let lines = assembly(
+        &[("a.sy", "int main() {\n\n  starttime();\n  return 0;\n}")],
+        "",
+    );
+    assert!(
+        lines
+            .windows(2)
+            .any(|pair| pair == ["li a0, 3", "call _sysy_starttime"]),
+        "{lines:#?}"
+    );
 }
 
 #[test]
@@ -122,15 +186,34 @@ fn no_jump_leads_to_the_next_line_and_no_label_is_doubled() {
     for level in ["-O0", "-O1", "-O2"] {
         let lines = assembly(&[("a.c", &text)], level);
         for pair in lines.windows(2) {
-            let Some(label) = pair[1].strip_suffix(':').filter(|label| label.starts_with(".L")) else { continue };
-            assert!(!pair[0].ends_with(':') && !pair[0].ends_with(label), "{level}: {pair:?}");
+            let Some(label) = pair[1]
+                .strip_suffix(':')
+                .filter(|label| label.starts_with(".L"))
+            else {
+                continue;
+            };
+            assert!(
+                !pair[0].ends_with(':') && !pair[0].ends_with(label),
+                "{level}: {pair:?}"
+            );
         }
     }
 }
 
 #[test]
 fn an_early_return_needs_no_frame() {
-    let lines = assembly(&[("a.c", "int g(int); int f(int n) { if (n < 2) return n; return g(n) + n; }")], "-O2");
-    let first = |prefix: &str| lines.iter().position(|line| line.starts_with(prefix)).unwrap();
+    let lines = assembly(
+        &[(
+            "a.c",
+            "int g(int); int f(int n) { if (n < 2) return n; return g(n) + n; }",
+        )],
+        "-O2",
+    );
+    let first = |prefix: &str| {
+        lines
+            .iter()
+            .position(|line| line.starts_with(prefix))
+            .unwrap()
+    };
     assert!(first("b") < first("addi sp"), "{lines:#?}");
 }

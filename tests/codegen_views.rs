@@ -20,7 +20,9 @@ int main() {
 ";
 
 fn show(arguments: &str) -> String {
-    Folder::with(&[("a.sy", PROGRAM)]).glassc(&format!("show {arguments} a.sy -O0")).success()
+    Folder::with(&[("a.sy", PROGRAM)])
+        .glassc(&format!("show {arguments} a.sy -O0"))
+        .success()
 }
 
 #[test]
@@ -56,7 +58,10 @@ fn the_interference_graph() {
           %2    e + a - c  a0                a0
     "#]].assert_eq(&show("interference --function f"));
     let picture = show("interference --function f --registers 2 --format svg");
-    assert!(picture.contains(">spilled<") && picture.contains("edge dashed"), "{picture}");
+    assert!(
+        picture.contains(">spilled<") && picture.contains("edge dashed"),
+        "{picture}"
+    );
 }
 
 #[test]
@@ -102,7 +107,13 @@ fn the_allocators_steps() {
     "#]]
     .assert_eq(&show("regalloc --function f --registers 3"));
     let spilling = show("regalloc --function f --registers 2");
-    for words in ["K = 2", "may spill", "no register is left", "stored after each definition: c", "round 2"] {
+    for words in [
+        "K = 2",
+        "may spill",
+        "no register is left",
+        "stored after each definition: c",
+        "round 2",
+    ] {
         assert!(spilling.contains(words), "{words}: {spilling}");
     }
 }
@@ -111,7 +122,11 @@ fn the_allocators_steps() {
 fn too_few_registers_are_refused() {
     let outcome = Folder::with(&[("a.sy", PROGRAM)]).glassc("show regalloc a.sy --registers 1");
     assert_eq!(outcome.status, Some(2));
-    assert!(outcome.stderr.contains("at least 2 registers"), "{}", outcome.stderr);
+    assert!(
+        outcome.stderr.contains("at least 2 registers"),
+        "{}",
+        outcome.stderr
+    );
 }
 
 #[test]
@@ -139,23 +154,56 @@ fn frames() {
 fn instructions_lead_to_their_source_and_are_explained() {
     let mut client = Client::start(&[]);
     let document = client.open("a.sy", PROGRAM);
-    let request = json!({ "textDocument": { "uri": document.uri }, "view": "asm", "opt": 0, "source": true });
+    let request =
+        json!({ "textDocument": { "uri": document.uri }, "view": "asm", "opt": 0, "source": true });
     let view = client.request("glassc/view", request.clone());
     let lines: Vec<_> = view["text"].as_str().unwrap().lines().collect();
-    let line_of = |start: &str| lines.iter().position(|line| line.trim_start().starts_with(start)).unwrap();
-    assert_eq!(document.slice(&view["sources"][line_of("call    getarray")]), "getarray(cells)");
+    let line_of = |start: &str| {
+        lines
+            .iter()
+            .position(|line| line.trim_start().starts_with(start))
+            .unwrap()
+    };
+    assert_eq!(
+        document.slice(&view["sources"][line_of("call    getarray")]),
+        "getarray(cells)"
+    );
 
     let mut explain = |line: usize, character: usize| {
-        client.request("glassc/explain", with(request.clone(), json!({ "line": line, "character": character })))["markdown"].take()
+        client.request(
+            "glassc/explain",
+            with(
+                request.clone(),
+                json!({ "line": line, "character": character }),
+            ),
+        )["markdown"]
+            .take()
     };
     for (number, line) in lines.iter().enumerate() {
         let is_instruction = line.starts_with(' ') && !line.trim_start().starts_with('.');
-        assert_eq!(explain(number, 5).as_str().is_some_and(|text| !text.contains('{')), is_instruction, "{line}");
+        assert_eq!(
+            explain(number, 5)
+                .as_str()
+                .is_some_and(|text| !text.contains('{')),
+            is_instruction,
+            "{line}"
+        );
     }
     assert_eq!(explain(lines.len() + 9, 0), Value::Null);
-    let places =
-        [("mulw", 5), ("mulw", 17), ("sd      ra", 900), ("li      a2", 4), ("addi    a0, sp", 4), ("blez", 4)];
-    let texts = places.map(|(start, character)| explain(line_of(start), character).as_str().unwrap().to_owned());
+    let places = [
+        ("mulw", 5),
+        ("mulw", 17),
+        ("sd      ra", 900),
+        ("li      a2", 4),
+        ("addi    a0, sp", 4),
+        ("blez", 4),
+    ];
+    let texts = places.map(|(start, character)| {
+        explain(line_of(start), character)
+            .as_str()
+            .unwrap()
+            .to_owned()
+    });
     expect![[r#"
         `mulw t0, a0, a1`
 

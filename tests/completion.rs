@@ -13,13 +13,25 @@ fn ask(method: &str, name: &str, marked: &str) -> Value {
 
 fn labels(name: &str, marked: &str) -> Vec<String> {
     let found = ask("completion", name, marked);
-    found["items"].as_array().into_iter().flatten().map(|it| it["label"].as_str().unwrap().into()).collect()
+    found["items"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(|it| it["label"].as_str().unwrap().into())
+        .collect()
 }
 
 #[track_caller]
 fn assert_starts(name: &str, marked: &str, expected: &str) {
     let expected: Vec<_> = expected.split(' ').collect();
-    assert_eq!(labels(name, marked).iter().take(expected.len()).collect::<Vec<_>>(), expected, "{marked}");
+    assert_eq!(
+        labels(name, marked)
+            .iter()
+            .take(expected.len())
+            .collect::<Vec<_>>(),
+        expected,
+        "{marked}"
+    );
 }
 
 #[test]
@@ -34,27 +46,57 @@ fn nearer_names_come_first() {
         "int count; int main() {\n  int cost = 1;\n  while (cost) {\n    co|",
         "cost count continue const",
     );
-    assert_starts("a.c", "int main(void) { for (int index = 0; ; ) { in| } }", "index int");
-    assert!(!labels("a.c", "int main(void) { for (int index = 0; ; ) {} in| }").contains(&"index".into()));
+    assert_starts(
+        "a.c",
+        "int main(void) { for (int index = 0; ; ) { in| } }",
+        "index int",
+    );
+    assert!(
+        !labels("a.c", "int main(void) { for (int index = 0; ; ) {} in| }")
+            .contains(&"index".into())
+    );
 }
 
 #[test]
 fn the_expected_type_outranks_nearness() {
-    assert_starts("a.sy", "int main() { int row[3]; float x; int n; putarray(n, |", "row");
-    assert_starts("a.sy", "float f() { float x; int n; return |; }", "x f getfloat n");
+    assert_starts(
+        "a.sy",
+        "int main() { int row[3]; float x; int n; putarray(n, |",
+        "row",
+    );
+    assert_starts(
+        "a.sy",
+        "float f() { float x; int n; return |; }",
+        "x f getfloat n",
+    );
     assert_starts("a.sy", "int main() { int n; float x; int m = 1 + |", "m n");
 }
 
 #[test]
 fn keywords_fit_the_position() {
     let offers = |marked, word: &str| labels("a.sy", marked).contains(&word.into());
-    assert!(offers("int main() { while (1) { | } }", "break") && !offers("int main() { | }", "break"));
-    assert!(offers("int main() { if (1) putint(1); el| }", "else") && !offers("int main() { putint(1); el| }", "else"));
-    assert!(offers("int main() { if (1) | }", "return") && !offers("int main() { return 1 + |; }", "while"));
-    assert_eq!(labels("a.sy", "int g;\n|"), ["int", "float", "void", "const"]);
-    for silent in
-        ["int g; int main() { int g| }", "int g; // g|", "int g; /* g| */", "int g = 1|;", "int g; int f(int g|"]
-    {
+    assert!(
+        offers("int main() { while (1) { | } }", "break") && !offers("int main() { | }", "break")
+    );
+    assert!(
+        offers("int main() { if (1) putint(1); el| }", "else")
+            && !offers("int main() { putint(1); el| }", "else")
+    );
+    assert!(
+        offers("int main() { if (1) | }", "return")
+            && !offers("int main() { return 1 + |; }", "while")
+    );
+    assert_eq!(
+        labels("a.sy", "int g;\n|"),
+        ["int", "float", "void", "const"]
+    );
+    for silent in [
+        "int g; int main() { int g| }",
+        "int g; // g|",
+        "int g; /* g| */",
+        "int g = 1|;",
+        "int g; int f(int g|",
+    ] {
         assert_eq!(labels("a.sy", silent), [""; 0], "{silent}");
     }
 }
@@ -63,10 +105,25 @@ fn keywords_fit_the_position() {
 fn a_function_comes_with_a_snippet_and_its_docs() {
     let item = ask("completion", "a.sy", "int main() { putarr| }")["items"][0].take();
     assert_eq!(item["textEdit"]["newText"], "putarray(${1:n}, ${2:a})$0");
-    assert!(item["documentation"]["value"].as_str().unwrap().starts_with("Prints `n:`"));
-    assert_eq!(ask("completion", "a.sy", "int main() { putarr|(1); }")["items"][0]["textEdit"]["newText"], "putarray");
-    let printf = ask("completion", "a.c", "#include <stdio.h>\nint main(void) { prin| }");
-    assert_eq!(printf["items"][0]["textEdit"]["newText"], "printf(${1:format})$0");
+    assert!(
+        item["documentation"]["value"]
+            .as_str()
+            .unwrap()
+            .starts_with("Prints `n:`")
+    );
+    assert_eq!(
+        ask("completion", "a.sy", "int main() { putarr|(1); }")["items"][0]["textEdit"]["newText"],
+        "putarray"
+    );
+    let printf = ask(
+        "completion",
+        "a.c",
+        "#include <stdio.h>\nint main(void) { prin| }",
+    );
+    assert_eq!(
+        printf["items"][0]["textEdit"]["newText"],
+        "printf(${1:format})$0"
+    );
 }
 
 #[test]
@@ -81,7 +138,11 @@ fn members_follow_a_dot_or_an_arrow() {
         "struct node m = { .| }; }",
         "p->|\n  p = 0; }",
     ] {
-        assert_eq!(labels("a.c", &[head, line].concat()), ["key", "c", "next"], "{line}");
+        assert_eq!(
+            labels("a.c", &[head, line].concat()),
+            ["key", "c", "next"],
+            "{line}"
+        );
     }
     assert_eq!(
         ask("completion", "a.c", &[head, "p.k|"].concat())["items"][0]["additionalTextEdits"][0]["newText"],
@@ -92,7 +153,10 @@ fn members_follow_a_dot_or_an_arrow() {
 #[test]
 fn tags_labels_directives_and_headers_are_completed() {
     assert_eq!(labels("a.c", "struct a; union b; int c; struct |"), ["a"]);
-    assert_eq!(labels("a.c", "void f(int again) { goto |; out:; }"), ["out"]);
+    assert_eq!(
+        labels("a.c", "void f(int again) { goto |; out:; }"),
+        ["out"]
+    );
     assert_starts("a.c", "#inc|", "include");
     assert_starts("a.c", "#include <stdl|>", "stdlib.h");
     assert_starts("a.c", "#include \"ut|", "util.h");
@@ -103,20 +167,41 @@ fn tags_labels_directives_and_headers_are_completed() {
 fn signature_help_marks_the_active_parameter() {
     let active = |name, marked| {
         let help = ask("signatureHelp", name, marked)["signatures"][0].clone();
-        let [start, end] =
-            [0, 1].map(|side| help["parameters"][help["activeParameter"].as_u64()? as usize]["label"][side].as_u64());
+        let [start, end] = [0, 1].map(|side| {
+            help["parameters"][help["activeParameter"].as_u64()? as usize]["label"][side].as_u64()
+        });
         Some(help["label"].as_str()?[start? as usize..end? as usize].to_owned())
     };
     for (name, marked, expected) in [
         ("a.sy", "int main() { putarray(|", Some("int n")),
-        ("a.sy", "int main() { putarray(getch(), |); }", Some("int a[]")),
-        ("a.sy", "int main() { putarray(1, (|\n return 0; }", Some("int a[]")),
-        ("a.sy", "int main() { putarray(1, getarray(|)); }", Some("int a[]")),
+        (
+            "a.sy",
+            "int main() { putarray(getch(), |); }",
+            Some("int a[]"),
+        ),
+        (
+            "a.sy",
+            "int main() { putarray(1, (|\n return 0; }",
+            Some("int a[]"),
+        ),
+        (
+            "a.sy",
+            "int main() { putarray(1, getarray(|)); }",
+            Some("int a[]"),
+        ),
         ("a.sy", "int main() { putint(1)|; }", None),
         ("a.sy", "int f(int a, |) {}", None),
-        ("a.c", "#include <stdio.h>\nint main(void) { printf(\"a, b\", 1, |", Some("...")),
+        (
+            "a.c",
+            "#include <stdio.h>\nint main(void) { printf(\"a, b\", 1, |",
+            Some("..."),
+        ),
         ("a.c", "#define MAX(a, b) a\nint n = MAX(1, |2);", Some("b")),
-        ("a.c", "struct s { void (*run)(char how); } *p; void f(void) { p->run(|); }", Some("char how")),
+        (
+            "a.c",
+            "struct s { void (*run)(char how); } *p; void f(void) { p->run(|); }",
+            Some("char how"),
+        ),
     ] {
         assert_eq!(active(name, marked).as_deref(), expected, "{marked}");
     }

@@ -12,18 +12,26 @@ const TIDY: &str = "int main() {\n    return 1 + 2;\n}\n";
 fn a_folder_is_checked_and_then_formatted() {
     let folder = Folder::with(&[("a.sy", UNTIDY), ("sub/b.c", TIDY), ("notes.txt", UNTIDY)]);
     let outcome = folder.glassc("fmt --check .");
-    assert_eq!((outcome.status, outcome.stdout.as_str()), (Some(1), "./a.sy:1: not formatted\n"));
+    assert_eq!(
+        (outcome.status, outcome.stdout.as_str()),
+        (Some(1), "./a.sy:1: not formatted\n")
+    );
     assert_eq!(folder.read("a.sy"), UNTIDY);
 
     assert_eq!(folder.glassc("fmt .").success(), "");
-    assert_eq!([folder.read("a.sy"), folder.read("notes.txt")], [TIDY, UNTIDY]);
+    assert_eq!(
+        [folder.read("a.sy"), folder.read("notes.txt")],
+        [TIDY, UNTIDY]
+    );
     assert_eq!(folder.glassc("fmt --check .").success(), "");
 }
 
 #[test]
 fn standard_input_follows_the_project() {
     let folder = Folder::with(&[("glassc.toml", "[format]\nindent = 2\n")]);
-    let formatted = folder.glassc_with_input("fmt -", format!("\u{feff}{UNTIDY}")).success();
+    let formatted = folder
+        .glassc_with_input("fmt -", format!("\u{feff}{UNTIDY}"))
+        .success();
     assert_eq!(formatted, format!("\u{feff}{}", TIDY.replace("    ", "  ")));
 }
 
@@ -33,7 +41,13 @@ fn a_file_that_is_not_utf8_is_refused() {
     folder.write("a.sy", gbk);
     let outcome = folder.glassc("fmt a.sy b.sy");
     assert_eq!(outcome.status, Some(2));
-    assert!(outcome.stderr.contains("a.sy is left as it is: line 2 is not UTF-8"), "{}", outcome.stderr);
+    assert!(
+        outcome
+            .stderr
+            .contains("a.sy is left as it is: line 2 is not UTF-8"),
+        "{}",
+        outcome.stderr
+    );
     assert_eq!(std::fs::read(folder.path("a.sy")).unwrap(), gbk);
     assert_eq!(folder.read("b.sy"), TIDY);
 }
@@ -43,8 +57,17 @@ fn a_syntax_error_fails_but_the_rest_is_formatted() {
     let folder = Folder::with(&[("a.sy", &format!("int  f(){{return 1+;}}\n{UNTIDY}"))]);
     let outcome = folder.glassc("fmt a.sy");
     assert_eq!(outcome.status, Some(1));
-    assert!(outcome.stderr.contains("a.sy:1: the code around this syntax error"), "{}", outcome.stderr);
-    assert_eq!(folder.read("a.sy"), format!("int  f(){{return 1+;}}\n{TIDY}"));
+    assert!(
+        outcome
+            .stderr
+            .contains("a.sy:1: the code around this syntax error"),
+        "{}",
+        outcome.stderr
+    );
+    assert_eq!(
+        folder.read("a.sy"),
+        format!("int  f(){{return 1+;}}\n{TIDY}")
+    );
 }
 
 #[cfg(unix)]
@@ -57,9 +80,21 @@ fn links_and_permissions_stay() {
         std::fs::set_permissions(folder.path(name), PermissionsExt::from_mode(mode)).unwrap();
     }
     assert_eq!(folder.glassc("fmt link.c locked.c").status, Some(2));
-    assert_eq!([folder.read("real.c"), folder.read("locked.c")], [TIDY, UNTIDY]);
+    assert_eq!(
+        [folder.read("real.c"), folder.read("locked.c")],
+        [TIDY, UNTIDY]
+    );
     assert!(folder.path("link.c").is_symlink());
-    assert_eq!(folder.path("real.c").metadata().unwrap().permissions().mode() & 0o777, 0o750);
+    assert_eq!(
+        folder
+            .path("real.c")
+            .metadata()
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777,
+        0o750
+    );
 }
 
 #[test]
@@ -69,20 +104,30 @@ fn a_document_takes_the_editors_indentation_unless_the_project_has_its_own() {
         let document = client.open(name, &format!("/* 😀 */{UNTIDY}"));
         let options = json!({ "options": { "tabSize": 8, "insertSpaces": false } });
         let edits = client.request("textDocument/formatting", with(document.whole(), options));
-        assert_eq!(document.edited(&edits), format!("/* 😀 */ {}", TIDY.replace("    ", indentation)));
+        assert_eq!(
+            document.edited(&edits),
+            format!("/* 😀 */ {}", TIDY.replace("    ", indentation))
+        );
     }
 }
 
 #[test]
 fn a_range_grows_to_whole_statements_and_no_further() {
     let mut client = Client::start(&[]);
-    let document = client.open("a.sy", "int main(){\nint a=1;  \n\n\na=a+\n1;\na=2;\nreturn a+a;}");
+    let document = client.open(
+        "a.sy",
+        "int main(){\nint a=1;  \n\n\na=a+\n1;\na=2;\nreturn a+a;}",
+    );
     let mut format = |start, end| {
         let range = json!({ "start": document.position(start), "end": document.position(end) });
         let more = json!({ "range": range, "options": { "tabSize": 2, "insertSpaces": true } });
-        document.edited(&client.request("textDocument/rangeFormatting", with(document.whole(), more)))
+        document
+            .edited(&client.request("textDocument/rangeFormatting", with(document.whole(), more)))
     };
-    assert_eq!(format("\n|1;", "|a=2"), "int main(){\nint a=1;  \n\n\n  a = a + 1;\na=2;\nreturn a+a;}");
+    assert_eq!(
+        format("\n|1;", "|a=2"),
+        "int main(){\nint a=1;  \n\n\n  a = a + 1;\na=2;\nreturn a+a;}"
+    );
     assert_eq!(format("\n|\n\n", "\n\n|\n"), document.text);
     assert_eq!(
         format("|int main", "a;}|"),

@@ -5,17 +5,33 @@ use serde_json::{Value, json};
 
 use crate::support::lsp::{Client, Document};
 
-const KINDS: [&str; 7] = ["locations", "functions", "parameters", "constants", "remarks", "conversions", "live"];
+const KINDS: [&str; 7] = [
+    "locations",
+    "functions",
+    "parameters",
+    "constants",
+    "remarks",
+    "conversions",
+    "live",
+];
 
 /// The text as an editor shows it, with each hint between `‹` and `›`.
 pub(crate) fn shown(client: &mut Client, document: &Document, parameters: Value) -> String {
     let edit = |hint: &Value| {
-        let [left, right] = ["paddingLeft", "paddingRight"].map(|side| if hint[side] == true { " " } else { "" });
+        let [left, right] =
+            ["paddingLeft", "paddingRight"].map(|side| if hint[side] == true { " " } else { "" });
         let text = format!("{left}‹{}›{right}", hint["label"].as_str().unwrap());
         json!({ "range": { "start": hint["position"], "end": hint["position"] }, "newText": text })
     };
-    document
-        .edited(&client.request("textDocument/inlayHint", parameters).as_array().unwrap().iter().map(edit).collect())
+    document.edited(
+        &client
+            .request("textDocument/inlayHint", parameters)
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(edit)
+            .collect(),
+    )
 }
 
 /// The inverse of [`shown`]. A parameter's name has its padding after it, a cast has none, and the rest before.
@@ -24,14 +40,23 @@ pub(crate) fn without_hints(marked: &str) -> String {
     while let Some((start, end)) = plain.find('‹').zip(plain.find('›')) {
         let label = &plain[start + '‹'.len_utf8()..end];
         let (is_name, is_cast) = (label.ends_with(':'), label.starts_with(['(', ')']));
-        plain.replace_range(start - usize::from(!is_name && !is_cast)..end + '›'.len_utf8() + usize::from(is_name), "");
+        plain.replace_range(
+            start - usize::from(!is_name && !is_cast)..end + '›'.len_utf8() + usize::from(is_name),
+            "",
+        );
     }
     plain
 }
 
 fn with_only(kind: &str, opt: u8) -> Client {
-    let hints: serde_json::Map<_, _> = KINDS.iter().map(|&it| (it.into(), (it == kind).into())).collect();
-    Client::start_with(&[], json!({ "initializationOptions": { "hints": hints, "opt": opt } }))
+    let hints: serde_json::Map<_, _> = KINDS
+        .iter()
+        .map(|&it| (it.into(), (it == kind).into()))
+        .collect();
+    Client::start_with(
+        &[],
+        json!({ "initializationOptions": { "hints": hints, "opt": opt } }),
+    )
 }
 
 /// `marked` without its hints gets exactly those.
@@ -58,7 +83,11 @@ fn parameter_names() {
              calloc(‹count:› 2, ‹size:› 4);
          }",
     );
-    check("parameters", "a.sy", "int main() { int b[2] = {}; putint(1); putarray(‹n:› 2, ‹a:› b); return 0; }");
+    check(
+        "parameters",
+        "a.sy",
+        "int main() { int b[2] = {}; putint(1); putarray(‹n:› 2, ‹a:› b); return 0; }",
+    );
 }
 
 #[test]
@@ -109,32 +138,66 @@ fn the_optimisers_remarks() {
     check("remarks", "a.sy", text);
     let mut client = with_only("remarks", 0);
     let document = client.open("a.sy", &without_hints(text));
-    assert_eq!(shown(&mut client, &document, document.whole()), document.text);
+    assert_eq!(
+        shown(&mut client, &document, document.whole()),
+        document.text
+    );
 }
 
 #[test]
 fn locations_and_costs() {
-    check("locations", "a.sy", "float f(int n ‹a0›, float x ‹fa0›, int y ‹optimised out›) { return n + x; }");
-    check("locations", "a.sy", "void f() { const int N = 4; int a[N] ‹sp+8›; getarray(a); }");
-    check("functions", "a.sy", "int f(int n) { ‹1 instruction, no frame›\n return n; }\nint g() { return m; }");
+    check(
+        "locations",
+        "a.sy",
+        "float f(int n ‹a0›, float x ‹fa0›, int y ‹optimised out›) { return n + x; }",
+    );
+    check(
+        "locations",
+        "a.sy",
+        "void f() { const int N = 4; int a[N] ‹sp+8›; getarray(a); }",
+    );
+    check(
+        "functions",
+        "a.sy",
+        "int f(int n) { ‹1 instruction, no frame›\n return n; }\nint g() { return m; }",
+    );
 }
 
 #[test]
 fn locations_are_those_of_the_assembly() {
     let names: Vec<_> = (0..14).map(|number| format!("v{number}")).collect();
-    let reads: String = names.iter().map(|name| format!("int {name} = getint();\n")).collect();
+    let reads: String = names
+        .iter()
+        .map(|name| format!("int {name} = getint();\n"))
+        .collect();
     let mut client = Client::start(&[]);
-    let document = client.open("a.sy", &format!("int f() {{\n{reads}putch(10); return {}; }}", names.join(" * ")));
+    let document = client.open(
+        "a.sy",
+        &format!(
+            "int f() {{\n{reads}putch(10); return {}; }}",
+            names.join(" * ")
+        ),
+    );
     let text = shown(&mut client, &document, document.whole());
-    let assembly = client.request("glassc/view", json!({ "textDocument": { "uri": document.uri }, "view": "asm" }));
-    let assembly = assembly["text"].as_str().unwrap().split_whitespace().collect::<Vec<_>>().join(" ");
+    let assembly = client.request(
+        "glassc/view",
+        json!({ "textDocument": { "uri": document.uri }, "view": "asm" }),
+    );
+    let assembly = assembly["text"]
+        .as_str()
+        .unwrap()
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ");
 
     let labels: Vec<_> = text.split(['‹', '›']).skip(1).step_by(2).collect();
     assert!(labels[0].ends_with("2 spills"), "{text}");
-    let moves = labels[1..].iter().map(|label| match label.strip_prefix("spilled to sp+") {
-        Some(offset) => format!("sw a0, {offset}(sp)"),
-        None => format!("mv {label}, a0"),
-    });
+    let moves = labels[1..]
+        .iter()
+        .map(|label| match label.strip_prefix("spilled to sp+") {
+            Some(offset) => format!("sw a0, {offset}(sp)"),
+            None => format!("mv {label}, a0"),
+        });
     let after_reads: Vec<_> = assembly.split("call getint ").skip(1).collect();
     assert_eq!(after_reads.len(), names.len());
     after_reads
@@ -146,20 +209,33 @@ fn locations_are_those_of_the_assembly() {
 #[test]
 fn only_the_range_gets_hints_and_they_follow_the_settings() {
     let mut client = with_only("constants", 1);
-    let document = client.open("a.sy", "int a = 1 + 1;\nint f() { return 2 + 2; }\nint b = 3 + 3;");
+    let document = client.open(
+        "a.sy",
+        "int a = 1 + 1;\nint f() { return 2 + 2; }\nint b = 3 + 3;",
+    );
     let mut parameters = document.whole();
-    parameters["range"] = json!({ "start": document.position("int f"), "end": document.position("int b") });
-    assert_eq!(shown(&mut client, &document, parameters.clone()), document.text.replace("2 + 2", "2 + 2 ‹= 4›"));
+    parameters["range"] =
+        json!({ "start": document.position("int f"), "end": document.position("int b") });
+    assert_eq!(
+        shown(&mut client, &document, parameters.clone()),
+        document.text.replace("2 + 2", "2 + 2 ‹= 4›")
+    );
 
     let hints = json!({ "constants": false, "functions": false, "remarks": false });
-    client.notify("workspace/didChangeConfiguration", json!({ "settings": { "glassc": { "hints": hints } } }));
+    client.notify(
+        "workspace/didChangeConfiguration",
+        json!({ "settings": { "glassc": { "hints": hints } } }),
+    );
     assert_eq!(shown(&mut client, &document, parameters), document.text);
 }
 
 fn hover(text: &str, marked: &str) -> String {
     let mut client = Client::start(&[]);
     let document = client.open("a.sy", text);
-    client.request("textDocument/hover", document.at(marked))["contents"]["value"].as_str().unwrap().into()
+    client.request("textDocument/hover", document.at(marked))["contents"]["value"]
+        .as_str()
+        .unwrap()
+        .into()
 }
 
 #[test]

@@ -21,8 +21,7 @@ int main() {
 }
 ";
 
-const SHAPE_H: &str =
-    "#pragma once\n#define SIDES 4\ntypedef struct shape { char tag; int width; } Shape;\nint area(Shape *s);\n";
+const SHAPE_H: &str = "#pragma once\n#define SIDES 4\ntypedef struct shape { char tag; int width; } Shape;\nint area(Shape *s);\n";
 const SHAPE_C: &str = "#include \"shape.h\"\nint area(Shape *s) { return s->width * s->width; }\n";
 const MAIN_C: &str = "\
 #include <stdio.h>
@@ -43,22 +42,39 @@ const PROJECT: [(&str, &str); 4] = [
     ("shape.h", SHAPE_H),
     ("shape.c", SHAPE_C),
     ("main.c", MAIN_C),
-    ("other/lab.c", "static int area(int side) { return side * side; }\nint main(void) { return area(2); }\n"),
+    (
+        "other/lab.c",
+        "static int area(int side) { return side * side; }\nint main(void) { return area(2); }\n",
+    ),
 ];
 
 fn place(uri: &Value, range: &Value) -> String {
     let number = |field: &str| range["start"][field].as_u64().unwrap() + 1;
-    format!("{}:{}:{}", uri.as_str().unwrap().rsplit('/').next().unwrap(), number("line"), number("character"))
+    format!(
+        "{}:{}:{}",
+        uri.as_str().unwrap().rsplit('/').next().unwrap(),
+        number("line"),
+        number("character")
+    )
 }
 
 fn places(client: &mut Client, method: &str, params: Value) -> String {
     let params = with(params, json!({ "context": { "includeDeclaration": true } }));
     let found = client.request(&format!("textDocument/{method}"), params);
-    found.as_array().into_iter().flatten().map(|it| place(&it["uri"], &it["range"])).collect::<Vec<_>>().join(" ")
+    found
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(|it| place(&it["uri"], &it["range"]))
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn hover(client: &mut Client, document: &Document, marked: &str) -> String {
-    client.request("textDocument/hover", document.at(marked))["contents"]["value"].as_str().unwrap().into()
+    client.request("textDocument/hover", document.at(marked))["contents"]["value"]
+        .as_str()
+        .unwrap()
+        .into()
 }
 
 #[test]
@@ -83,7 +99,11 @@ fn hover_gives_types_values_comments_and_library_docs() {
         ```c
         int
         ```"#]]
-    .assert_eq(&["+ |SIZE", "|putint", "total |+ SIZE"].map(|it| hover(&mut client, &document, it)).join("\n====\n"));
+    .assert_eq(
+        &["+ |SIZE", "|putint", "total |+ SIZE"]
+            .map(|it| hover(&mut client, &document, it))
+            .join("\n====\n"),
+    );
 }
 
 #[test]
@@ -139,11 +159,25 @@ fn a_comment_stays_text_in_markdown() {
 fn references_follow_scopes() {
     let mut client = Client::start(&[]);
     let document = client.open("a.sy", SYSY);
-    assert_eq!(places(&mut client, "references", document.at("putint(|total")), "a.sy:3:5 a.sy:10:5 a.sy:11:12");
-    assert_eq!(places(&mut client, "definition", document.at("return total|")), "a.sy:5:9");
-    let highlights = client.request("textDocument/documentHighlight", document.at("return |total"));
     assert_eq!(
-        highlights.as_array().unwrap().iter().map(|it| it["kind"].as_u64().unwrap()).collect::<Vec<_>>(),
+        places(&mut client, "references", document.at("putint(|total")),
+        "a.sy:3:5 a.sy:10:5 a.sy:11:12"
+    );
+    assert_eq!(
+        places(&mut client, "definition", document.at("return total|")),
+        "a.sy:5:9"
+    );
+    let highlights = client.request(
+        "textDocument/documentHighlight",
+        document.at("return |total"),
+    );
+    assert_eq!(
+        highlights
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| it["kind"].as_u64().unwrap())
+            .collect::<Vec<_>>(),
         [3, 3, 2, 2]
     );
 }
@@ -153,8 +187,14 @@ fn a_library_function_opens_its_declaration() {
     let mut client = Client::start(&[]);
     let document = client.open("a.sy", SYSY);
     let found = client.request("textDocument/definition", document.at("putint"));
-    let path = tower_lsp::lsp_types::Url::parse(found[0]["uri"].as_str().unwrap()).unwrap().to_file_path().unwrap();
-    let library = Document { text: std::fs::read_to_string(path).unwrap(), ..document };
+    let path = tower_lsp::lsp_types::Url::parse(found[0]["uri"].as_str().unwrap())
+        .unwrap()
+        .to_file_path()
+        .unwrap();
+    let library = Document {
+        text: std::fs::read_to_string(path).unwrap(),
+        ..document
+    };
     assert_eq!(library.slice(&found[0]["range"]), "putint");
     assert!(library.text.contains("// Prints an integer in decimal"));
 }
@@ -166,16 +206,32 @@ fn navigation_crosses_files_and_macros() {
     for (method, marked, expected) in [
         ("definition", "|area", "shape.c:2:5"),
         ("declaration", "|area", "shape.h:4:5"),
-        ("references", "|area", "main.c:10:24 shape.c:2:5 shape.h:4:5"),
-        ("references", ".|width", "main.c:8:23 shape.c:2:32 shape.c:2:43 shape.h:3:38"),
+        (
+            "references",
+            "|area",
+            "main.c:10:24 shape.c:2:5 shape.h:4:5",
+        ),
+        (
+            "references",
+            ".|width",
+            "main.c:8:23 shape.c:2:32 shape.c:2:43 shape.h:3:38",
+        ),
         ("definition", "= |SIDES", "shape.h:2:9"),
-        ("references", "= |SIDES", "main.c:4:5 main.c:8:31 shape.h:2:9"),
+        (
+            "references",
+            "= |SIDES",
+            "main.c:4:5 main.c:8:31 shape.h:2:9",
+        ),
         ("definition", "\"|shape.h", "shape.h:1:1"),
         ("definition", "goto |end", "main.c:11:1"),
         ("definition", "|Shape square", "shape.h:3:47"),
         ("typeDefinition", "&|square", "shape.h:3:47"),
     ] {
-        assert_eq!(places(&mut client, method, document.at(marked)), expected, "{method} {marked}");
+        assert_eq!(
+            places(&mut client, method, document.at(marked)),
+            expected,
+            "{method} {marked}"
+        );
     }
     assert!(places(&mut client, "definition", document.at("printf")).starts_with("stdio.h:"));
 }
@@ -185,7 +241,10 @@ fn separate_programs_in_one_folder_stay_apart() {
     let program = "int gcd(int a) { return a; }\nint main(void) { return gcd(1); }\n";
     let mut client = Client::start(&[("a.c", program), ("b.c", program), ("c.sy", program)]);
     let document = client.open("a.c", program);
-    assert_eq!(places(&mut client, "references", document.at("gcd")), "a.c:1:5 a.c:2:25");
+    assert_eq!(
+        places(&mut client, "references", document.at("gcd")),
+        "a.c:1:5 a.c:2:25"
+    );
 }
 
 #[test]
@@ -194,10 +253,25 @@ fn the_call_hierarchy_leads_into_closed_files() {
     let document = client.open("main.c", MAIN_C);
     let main = client.request("textDocument/prepareCallHierarchy", document.at("main"))[0].take();
     let callees = client.request("callHierarchy/outgoingCalls", json!({ "item": main }));
-    assert_eq!([&callees[0]["to"]["name"], &callees[1]["to"]["name"]], ["area", "printf"]);
-    assert_eq!(place(&callees[0]["to"]["uri"], &callees[0]["to"]["selectionRange"]), "shape.c:2:5");
-    let callers = client.request("callHierarchy/incomingCalls", json!({ "item": callees[0]["to"] }));
-    assert_eq!((callers.as_array().unwrap().len(), &callers[0]["from"]), (1, &main));
+    assert_eq!(
+        [&callees[0]["to"]["name"], &callees[1]["to"]["name"]],
+        ["area", "printf"]
+    );
+    assert_eq!(
+        place(
+            &callees[0]["to"]["uri"],
+            &callees[0]["to"]["selectionRange"]
+        ),
+        "shape.c:2:5"
+    );
+    let callers = client.request(
+        "callHierarchy/incomingCalls",
+        json!({ "item": callees[0]["to"] }),
+    );
+    assert_eq!(
+        (callers.as_array().unwrap().len(), &callers[0]["from"]),
+        (1, &main)
+    );
     assert_eq!(document.slice(&callers[0]["fromRanges"][0]), "area");
 }
 
@@ -206,9 +280,21 @@ fn symbols_are_listed_for_a_file_and_the_workspace() {
     let mut client = Client::start(&PROJECT);
     let mut document = client.open("shape.h", SHAPE_H);
     fn names(symbols: &Value) -> String {
-        let name =
-            |it: &Value| format!("{}({})", it["name"].as_str().unwrap(), names(&it["children"])).replace("()", "");
-        symbols.as_array().unwrap().iter().map(name).collect::<Vec<_>>().join(" ")
+        let name = |it: &Value| {
+            format!(
+                "{}({})",
+                it["name"].as_str().unwrap(),
+                names(&it["children"])
+            )
+            .replace("()", "")
+        };
+        symbols
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(name)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
     assert_eq!(
         names(&client.request("textDocument/documentSymbol", document.whole())),
@@ -223,7 +309,10 @@ fn symbols_are_listed_for_a_file_and_the_workspace() {
             .map(|it| place(&it["location"]["uri"], &it["location"]["range"]))
             .collect::<Vec<_>>()
     };
-    assert_eq!(search(&mut client, "AEA"), ["lab.c:1:12", "shape.c:2:5", "shape.h:4:5"]);
+    assert_eq!(
+        search(&mut client, "AEA"),
+        ["lab.c:1:12", "shape.c:2:5", "shape.h:4:5"]
+    );
     client.replace(&mut document, "area", "size");
     assert_eq!(search(&mut client, "size"), ["shape.h:4:5"]);
 }
@@ -233,7 +322,10 @@ fn blocks_includes_and_inactive_lines_fold() {
     let mut client = Client::start(&PROJECT);
     let document = client.open("main.c", MAIN_C);
     let expected = json!([{ "startLine": 0, "endLine": 1, "kind": "imports" }, { "startLine": 3, "endLine": 4 }, { "startLine": 6, "endLine": 11 }]);
-    assert_eq!(client.request("textDocument/foldingRange", document.whole()), expected);
+    assert_eq!(
+        client.request("textDocument/foldingRange", document.whole()),
+        expected
+    );
 }
 
 #[test]
@@ -242,12 +334,21 @@ fn a_selection_grows_by_syntax() {
     let document = client.open("a.sy", SYSY);
     let found = client.request(
         "textDocument/selectionRange",
-        with(document.whole(), json!({ "positions": [document.position("+ S|IZE")] })),
+        with(
+            document.whole(),
+            json!({ "positions": [document.position("+ S|IZE")] }),
+        ),
     );
-    let ranges = std::iter::successors(Some(&found[0]), |it| it.get("parent")).map(|it| document.slice(&it["range"]));
+    let ranges = std::iter::successors(Some(&found[0]), |it| it.get("parent"))
+        .map(|it| document.slice(&it["range"]));
     assert_eq!(
         ranges.take(4).collect::<Vec<_>>(),
-        ["SIZE", "total + SIZE", "total = total + SIZE", "total = total + SIZE;"]
+        [
+            "SIZE",
+            "total + SIZE",
+            "total = total + SIZE",
+            "total = total + SIZE;"
+        ]
     );
 }
 
@@ -255,13 +356,25 @@ fn a_selection_grows_by_syntax() {
 fn semantic_tokens_tell_kinds_and_inactive_lines() {
     let mut client = Client::start(&PROJECT);
     let document = client.open("main.c", MAIN_C);
-    let data: Vec<usize> =
-        serde_json::from_value(client.request("textDocument/semanticTokens/full", document.whole())["data"].take())
-            .unwrap();
-    let (types, mut line, mut column) = (&client.capabilities["semanticTokensProvider"]["legend"]["tokenTypes"], 0, 0);
+    let data: Vec<usize> = serde_json::from_value(
+        client.request("textDocument/semanticTokens/full", document.whole())["data"].take(),
+    )
+    .unwrap();
+    let (types, mut line, mut column) = (
+        &client.capabilities["semanticTokensProvider"]["legend"]["tokenTypes"],
+        0,
+        0,
+    );
     let describe = |token: &[usize]| {
-        (line, column) = (line + token[0], token[1] + if token[0] == 0 { column } else { 0 });
-        format!("{} {}\n", types[token[3]].as_str().unwrap(), &MAIN_C.lines().nth(line).unwrap()[column..][..token[2]])
+        (line, column) = (
+            line + token[0],
+            token[1] + if token[0] == 0 { column } else { 0 },
+        );
+        format!(
+            "{} {}\n",
+            types[token[3]].as_str().unwrap(),
+            &MAIN_C.lines().nth(line).unwrap()[column..][..token[2]]
+        )
     };
     expect![[r#"
         macro TWICE
@@ -286,20 +399,37 @@ fn semantic_tokens_tell_kinds_and_inactive_lines() {
 
 #[test]
 fn a_code_action_shows_the_assembly_through_the_standard_protocol() {
-    let mut client =
-        Client::start_with(&[], json!({ "capabilities": { "window": { "showDocument": { "support": true } } } }));
+    let mut client = Client::start_with(
+        &[],
+        json!({ "capabilities": { "window": { "showDocument": { "support": true } } } }),
+    );
     let document = client.open("a.sy", SYSY);
     let range = json!({ "start": document.position("return total"), "end": document.position("return total") });
     let actions = client.request(
         "textDocument/codeAction",
-        with(document.whole(), json!({ "range": range, "context": { "diagnostics": [] } })),
+        with(
+            document.whole(),
+            json!({ "range": range, "context": { "diagnostics": [] } }),
+        ),
     );
-    assert_eq!([&actions[0]["title"], &actions[1]["title"]], ["Show assembly", "Show CFG"]);
+    assert_eq!(
+        [&actions[0]["title"], &actions[1]["title"]],
+        ["Show assembly", "Show CFG"]
+    );
     let answer = client.request("workspace/executeCommand", actions[0]["command"].clone());
     let shown = client.wait_for(|message| message["method"] == "window/showDocument");
-    let path =
-        tower_lsp::lsp_types::Url::parse(shown["params"]["uri"].as_str().unwrap()).unwrap().to_file_path().unwrap();
+    let path = tower_lsp::lsp_types::Url::parse(shown["params"]["uri"].as_str().unwrap())
+        .unwrap()
+        .to_file_path()
+        .unwrap();
     assert_eq!(answer["text"], std::fs::read_to_string(path).unwrap());
     assert!(answer["text"].as_str().unwrap().contains("add:"));
-    assert_eq!(client.request("textDocument/codeLens", document.whole()).as_array().unwrap().len(), 4);
+    assert_eq!(
+        client
+            .request("textDocument/codeLens", document.whole())
+            .as_array()
+            .unwrap()
+            .len(),
+        4
+    );
 }

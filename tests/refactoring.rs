@@ -7,7 +7,10 @@ use crate::support::lsp::{Client, Document, with};
 fn rename(name: &str, marked: &str, new: &str) -> Result<String, String> {
     let mut client = Client::start(&[]);
     let document = client.open(name, &marked.replace('|', ""));
-    let outcome = client.try_request("textDocument/rename", with(document.at(marked), json!({ "newName": new })));
+    let outcome = client.try_request(
+        "textDocument/rename",
+        with(document.at(marked), json!({ "newName": new })),
+    );
     outcome
         .map(|it| document.edited(&it["changes"][&document.uri]))
         .map_err(|it| it["message"].as_str().unwrap().into())
@@ -26,8 +29,16 @@ fn rename_changes_one_symbol() {
             "int |a; int f() { int x; return x; } int g() { return a; }",
             "int x; int f() { int x; return x; } int g() { return x; }",
         ),
-        ("a.sy", "int main() { int a|; a = a +\n}", "int main() { int x; x = x +\n}"),
-        ("a.c", "struct a { int |a; } a = { .a = 1 };", "struct a { int x; } a = { .x = 1 };"),
+        (
+            "a.sy",
+            "int main() { int a|; a = a +\n}",
+            "int main() { int x; x = x +\n}",
+        ),
+        (
+            "a.c",
+            "struct a { int |a; } a = { .a = 1 };",
+            "struct a { int x; } a = { .x = 1 };",
+        ),
         (
             "a.c",
             "#define UP(a) n += a\nint |n; void f(void) { UP(n); }",
@@ -45,18 +56,64 @@ fn rename_changes_one_symbol() {
 
 #[test]
 fn rename_says_why_it_refuses() {
-    let program = "int g;\nint f(int p) {\nint |a = 1;\n{ int inner = 2; a = inner; }\nreturn a + g + p;\n}";
+    let program =
+        "int g;\nint f(int p) {\nint |a = 1;\n{ int inner = 2; a = inner; }\nreturn a + g + p;\n}";
     for (name, marked, new, reason) in [
         ("a.sy", program, "while", "`while` is a keyword"),
-        ("a.sy", program, "2x", "`2x` is not a name: use letters, digits and `_`, and do not start with a digit"),
-        ("a.sy", program, "getint", "`getint` is a name of the SysY library"),
-        ("a.sy", program, "p", "`p` would clash on line 3: `p` is already a parameter"),
-        ("a.sy", program, "inner", "`inner` on line 4 would then mean another declaration"),
-        ("a.sy", program, "g", "`g` on line 5 would then mean another declaration"),
-        ("a.sy", "int main() { return |getint(); }", "x", "`getint` belongs to the library"),
-        ("a.c", "int |a; int b;", "b", "`b` on line 1 would then mean another declaration"),
-        ("a.c", "int |show(void);", "puts", "`puts` is a name of <stdio.h>"),
-        ("a.c", "#define N 1\nint |a;", "N", "`N` is the name of a macro"),
+        (
+            "a.sy",
+            program,
+            "2x",
+            "`2x` is not a name: use letters, digits and `_`, and do not start with a digit",
+        ),
+        (
+            "a.sy",
+            program,
+            "getint",
+            "`getint` is a name of the SysY library",
+        ),
+        (
+            "a.sy",
+            program,
+            "p",
+            "`p` would clash on line 3: `p` is already a parameter",
+        ),
+        (
+            "a.sy",
+            program,
+            "inner",
+            "`inner` on line 4 would then mean another declaration",
+        ),
+        (
+            "a.sy",
+            program,
+            "g",
+            "`g` on line 5 would then mean another declaration",
+        ),
+        (
+            "a.sy",
+            "int main() { return |getint(); }",
+            "x",
+            "`getint` belongs to the library",
+        ),
+        (
+            "a.c",
+            "int |a; int b;",
+            "b",
+            "`b` on line 1 would then mean another declaration",
+        ),
+        (
+            "a.c",
+            "int |show(void);",
+            "puts",
+            "`puts` is a name of <stdio.h>",
+        ),
+        (
+            "a.c",
+            "#define N 1\nint |a;",
+            "N",
+            "`N` is the name of a macro",
+        ),
         (
             "a.c",
             "#define V(n) v##n\nint |v1; int *p = &V(1);",
@@ -73,32 +130,64 @@ fn rename_crosses_files_and_checks_each() {
     let files = [
         ("a.h", "int next(void);\n"),
         ("a.c", "#include \"a.h\"\nint next(void) { return 1; }\n"),
-        ("b.c", "#include \"a.h\"\nint f(int n) { return next() + n; }\n"),
+        (
+            "b.c",
+            "#include \"a.h\"\nint f(int n) { return next() + n; }\n",
+        ),
     ];
     let mut client = Client::start(&files);
     let document = client.open("a.c", files[1].1);
-    let mut rename =
-        |new| client.try_request("textDocument/rename", with(document.at("next"), json!({ "newName": new })));
+    let mut rename = |new| {
+        client.try_request(
+            "textDocument/rename",
+            with(document.at("next"), json!({ "newName": new })),
+        )
+    };
     let (edit, refusal) = (rename("step").unwrap(), rename("n").unwrap_err());
-    assert!(refusal["message"].as_str().unwrap().starts_with("in b.c, `n` would clash on line 2"), "{refusal}");
+    assert!(
+        refusal["message"]
+            .as_str()
+            .unwrap()
+            .starts_with("in b.c, `n` would clash on line 2"),
+        "{refusal}"
+    );
     for (name, text) in files {
-        let file = Document { uri: client.uri(name), text: text.into(), version: 0 };
-        assert_eq!(file.edited(&edit["changes"][&file.uri]), text.replace("next", "step"));
+        let file = Document {
+            uri: client.uri(name),
+            text: text.into(),
+            version: 0,
+        };
+        assert_eq!(
+            file.edited(&edit["changes"][&file.uri]),
+            text.replace("next", "step")
+        );
     }
 }
 
 /// The text after the action whose title starts with `title`, if that is offered.
 fn act(client: &mut Client, name: &str, marked: &str, title: &str) -> Option<String> {
-    let marked = marked.replace("||", "\0").replace('|', "«»").replace('\0', "||");
+    let marked = marked
+        .replace("||", "\0")
+        .replace('|', "«»")
+        .replace('\0', "||");
     let document = client.open(name, &marked.replace(['«', '»'], ""));
-    let (start, end) = (marked.find('«').unwrap(), marked.find('»').unwrap() - '«'.len_utf8());
+    let (start, end) = (
+        marked.find('«').unwrap(),
+        marked.find('»').unwrap() - '«'.len_utf8(),
+    );
     let range = json!({ "start": document.position_of(start), "end": document.position_of(end) });
     let actions = client.request(
         "textDocument/codeAction",
-        with(document.whole(), json!({ "range": range, "context": { "diagnostics": [] } })),
+        with(
+            document.whole(),
+            json!({ "range": range, "context": { "diagnostics": [] } }),
+        ),
     );
     let is_wanted = |action: &&Value| action["title"].as_str().unwrap().starts_with(title);
-    Some(document.edited(&actions.as_array()?.iter().find(is_wanted)?["edit"]["changes"][&document.uri]))
+    Some(
+        document
+            .edited(&actions.as_array()?.iter().find(is_wanted)?["edit"]["changes"][&document.uri]),
+    )
 }
 
 /// Each case is the body of a function, before and after; an empty "after" means that the action is not offered.
@@ -121,38 +210,77 @@ fn slips_are_mended() {
     assert_bodies(
         "a.sy",
         "Insert",
-        &[("g = 1| return g;", "g = 1; return g;"), ("return h(a[1|);", "return h(a[1]);")],
+        &[
+            ("g = 1| return g;", "g = 1; return g;"),
+            ("return h(a[1|);", "return h(a[1]);"),
+        ],
     );
     assert_bodies("a.sy", "Replace", &[("return p|；", "return p;")]);
     assert_bodies(
         "a.sy",
         "Change",
-        &[("int total = 1; return |totla;", "int total = 1; return total;"), ("return |getInt();", "return getint();")],
+        &[
+            (
+                "int total = 1; return |totla;",
+                "int total = 1; return total;",
+            ),
+            ("return |getInt();", "return getint();"),
+        ],
     );
     assert_bodies(
         "a.c",
         "Change",
-        &[("struct { int width; } s = {1}; return s.|widht;", "struct { int width; } s = {1}; return s.width;")],
+        &[(
+            "struct { int width; } s = {1}; return s.|widht;",
+            "struct { int width; } s = {1}; return s.width;",
+        )],
     );
     assert_bodies(
         "a.sy",
         "Declare",
         &[
             ("|x = 1.5; return x;", "float x = 1.5; return x;"),
-            ("if (p) { |x = 1; } return x;", "int x = 0; if (p) { x = 1; } return x;"),
+            (
+                "if (p) { |x = 1; } return x;",
+                "int x = 0; if (p) { x = 1; } return x;",
+            ),
         ],
     );
-    assert_bodies("a.sy", "Initialise", &[("int x, y = 1; return |x + y;", "int x = 0, y = 1; return x + y;")]);
-    let included = act(&mut Client::start(&[]), "a.c", "#include <math.h>\nint main(void) { |puts(\"\"); }", "Include");
-    assert!(included.unwrap().starts_with("#include <math.h>\n#include <stdio.h>\nint"));
+    assert_bodies(
+        "a.sy",
+        "Initialise",
+        &[(
+            "int x, y = 1; return |x + y;",
+            "int x = 0, y = 1; return x + y;",
+        )],
+    );
+    let included = act(
+        &mut Client::start(&[]),
+        "a.c",
+        "#include <math.h>\nint main(void) { |puts(\"\"); }",
+        "Include",
+    );
+    assert!(
+        included
+            .unwrap()
+            .starts_with("#include <math.h>\n#include <stdio.h>\nint")
+    );
 }
 
 #[test]
 fn fixes_keep_the_indentation_and_the_line_endings() {
     let mut client = Client::start(&[]);
     for (before, title, after) in [
-        ("int f(int p) {\n\tif (p) return 1;\n|}\n", "Add", "int f(int p) {\n\tif (p) return 1;\n\treturn 0;\n}\n"),
-        ("int f() {\n  int |x;\n  return 1;\n}\n", "Remove", "int f() {\n  return 1;\n}\n"),
+        (
+            "int f(int p) {\n\tif (p) return 1;\n|}\n",
+            "Add",
+            "int f(int p) {\n\tif (p) return 1;\n\treturn 0;\n}\n",
+        ),
+        (
+            "int f() {\n  int |x;\n  return 1;\n}\n",
+            "Remove",
+            "int f() {\n  return 1;\n}\n",
+        ),
         (
             "int f(int p) {\n  if (p) {\n    p = 2;|\n  return p;\n}\n",
             "Insert",
@@ -160,7 +288,10 @@ fn fixes_keep_the_indentation_and_the_line_endings() {
         ),
     ] {
         let crlf = |text: &str| text.replace('\n', "\r\n");
-        assert_eq!(act(&mut client, "a.sy", &crlf(before), title), Some(crlf(after)));
+        assert_eq!(
+            act(&mut client, "a.sy", &crlf(before), title),
+            Some(crlf(after))
+        );
     }
 }
 
@@ -170,12 +301,30 @@ fn removal_keeps_side_effects() {
         "a.sy",
         "Remove",
         &[
-            ("int |x = 1 + h(2) * h(3); return p;", "h(2); h(3); return p;"),
-            ("int |x; if (p) x = 1; else x = h(1) + h(2); return p;", "if (p) {} else { h(1); h(2); } return p;"),
-            ("int y = 1, |x = p && h(1), z = 2; return y + z;", "int y = 1; p && h(1); int z = 2; return y + z;"),
-            ("int y = 1, |x[2] = {1, 2}; return y;", "int y = 1; return y;"),
-            ("int x = p; g = x; |x = h(1); x = 2; return x;", "int x = p; g = x; h(1); x = 2; return x;"),
-            ("int |x = h(1); x = 2; return x;", "int x; h(1); x = 2; return x;"),
+            (
+                "int |x = 1 + h(2) * h(3); return p;",
+                "h(2); h(3); return p;",
+            ),
+            (
+                "int |x; if (p) x = 1; else x = h(1) + h(2); return p;",
+                "if (p) {} else { h(1); h(2); } return p;",
+            ),
+            (
+                "int y = 1, |x = p && h(1), z = 2; return y + z;",
+                "int y = 1; p && h(1); int z = 2; return y + z;",
+            ),
+            (
+                "int y = 1, |x[2] = {1, 2}; return y;",
+                "int y = 1; return y;",
+            ),
+            (
+                "int x = p; g = x; |x = h(1); x = 2; return x;",
+                "int x = p; g = x; h(1); x = 2; return x;",
+            ),
+            (
+                "int |x = h(1); x = 2; return x;",
+                "int x; h(1); x = 2; return x;",
+            ),
             ("return p; |g = 1; int y = 2; g = y;", "return p;"),
         ],
     );
@@ -187,13 +336,22 @@ fn a_variable_is_extracted_only_where_that_is_safe() {
         "a.sy",
         "Extract",
         &[
-            ("return «(p + 1)» * 2;", "int value = p + 1; return value * 2;"),
+            (
+                "return «(p + 1)» * 2;",
+                "int value = p + 1; return value * 2;",
+            ),
             (
                 "int value = 1; if («p * 0.5» > value) g = 1; return 0;",
                 "int value = 1; float value2 = p * 0.5; if (value2 > value) g = 1; return 0;",
             ),
-            ("const int n = «2 * 3» + 1; return n;", "const int value = 2 * 3; const int n = value + 1; return n;"),
-            ("a[«h(p)»] = 1; return 0;", "int value = h(p); a[value] = 1; return 0;"),
+            (
+                "const int n = «2 * 3» + 1; return n;",
+                "const int value = 2 * 3; const int n = value + 1; return n;",
+            ),
+            (
+                "a[«h(p)»] = 1; return 0;",
+                "int value = h(p); a[value] = 1; return 0;",
+            ),
             ("while («p > 0») p = p - 1; return 0;", ""),
             ("return p && «h(1)»;", ""),
             ("if (p) g = «h(1)»; return 0;", ""),
@@ -212,9 +370,15 @@ fn a_variable_is_inlined_only_where_that_is_safe() {
         "a.sy",
         "Inline",
         &[
-            ("int |x = p + 1; h(x); return x * 2 + x;", "h(p + 1); return (p + 1) * 2 + (p + 1);"),
+            (
+                "int |x = p + 1; h(x); return x * 2 + x;",
+                "h(p + 1); return (p + 1) * 2 + (p + 1);",
+            ),
             ("int x = h(p); return |x + 1;", "return h(p) + 1;"),
-            ("int |x = p * 2; p = x + 1; return p;", "p = p * 2 + 1; return p;"),
+            (
+                "int |x = p * 2; p = x + 1; return p;",
+                "p = p * 2 + 1; return p;",
+            ),
             ("int |x = p; p = 1; return x;", ""),
             ("int |x = p; while (g) { g = x; p = 1; } return p;", ""),
             ("int |x = g; h(1); return x;", ""),
@@ -229,6 +393,9 @@ fn a_variable_is_inlined_only_where_that_is_safe() {
     assert_bodies(
         "a.c",
         "Inline",
-        &[("float |x = p; return x / 2;", "return (float)p / 2;"), ("int *q = &p, |x = p; *q = 1; return x;", "")],
+        &[
+            ("float |x = p; return x / 2;", "return (float)p / 2;"),
+            ("int *q = &p, |x = p; *q = 1; return x;", ""),
+        ],
     );
 }

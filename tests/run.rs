@@ -8,7 +8,8 @@ use expect_test::expect;
 use crate::support::qemu::{RV32, RV64};
 use crate::support::{Folder, GLASSC, Outcome};
 
-const HEADERS: &str = "#include <assert.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n";
+const HEADERS: &str =
+    "#include <assert.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n";
 
 fn run(name: &str, text: &str, input: &str) -> Outcome {
     Folder::with(&[(name, text)]).glassc_with_input(&format!("run {name}"), input)
@@ -16,8 +17,14 @@ fn run(name: &str, text: &str, input: &str) -> Outcome {
 
 /// The status and the first line of each report, for a C program whose `main` has this body.
 fn verdict(before: &str, body: &str) -> String {
-    let Outcome { status, stderr, .. } = run("a.c", &format!("{HEADERS}{before}\nint main(void) {{ {body} }}"), "");
-    let titles = stderr.lines().filter(|line| line.starts_with("error") || line.starts_with("warning"));
+    let Outcome { status, stderr, .. } = run(
+        "a.c",
+        &format!("{HEADERS}{before}\nint main(void) {{ {body} }}"),
+        "",
+    );
+    let titles = stderr
+        .lines()
+        .filter(|line| line.starts_with("error") || line.starts_with("warning"));
     titles.fold(status.unwrap().to_string(), |all, title| all + " " + title) + "\n"
 }
 
@@ -37,25 +44,52 @@ int main() {
 #[test]
 fn a_program_has_its_own_input_output_and_status() {
     let outcome = run("a.sy", SUM, "3 1 2 4 0.5");
-    assert_eq!(outcome, Outcome { status: Some(7), stdout: "7 0x1.cp+1".into(), stderr: String::new() });
+    assert_eq!(
+        outcome,
+        Outcome {
+            status: Some(7),
+            stdout: "7 0x1.cp+1".into(),
+            stderr: String::new()
+        }
+    );
 }
 
 #[test]
 fn a_program_with_errors_does_not_start() {
     let outcome = run("a.sy", "int main() { putint(1); return x; }", "");
     assert_eq!((outcome.status, outcome.stdout.as_str()), (Some(1), ""));
-    assert!(outcome.stderr.contains("error[undeclared]"), "{}", outcome.stderr);
-    assert!(run("a.c", "int f(void) { return 0; }", "").stderr.contains("there is no function `main`"));
+    assert!(
+        outcome.stderr.contains("error[undeclared]"),
+        "{}",
+        outcome.stderr
+    );
+    assert!(
+        run("a.c", "int f(void) { return 0; }", "")
+            .stderr
+            .contains("there is no function `main`")
+    );
 }
 
 #[test]
 fn a_call_outside_the_library_is_refused_by_name_before_the_run() {
-    let text =
-        format!("{HEADERS}int main(void) {{ puts(\"started\"); fopen(\"made\", \"w\"); return system(\"true\"); }}");
+    let text = format!(
+        "{HEADERS}int main(void) {{ puts(\"started\"); fopen(\"made\", \"w\"); return system(\"true\"); }}"
+    );
     let folder = Folder::with(&[("a.c", &text)]);
     let outcome = folder.glassc("run a.c");
-    assert_eq!((outcome.status, outcome.stdout.as_str(), folder.path("made").exists()), (Some(1), "", false));
-    assert!(outcome.stderr.contains("`fopen`") && outcome.stderr.contains("`system`"), "{}", outcome.stderr);
+    assert_eq!(
+        (
+            outcome.status,
+            outcome.stdout.as_str(),
+            folder.path("made").exists()
+        ),
+        (Some(1), "", false)
+    );
+    assert!(
+        outcome.stderr.contains("`fopen`") && outcome.stderr.contains("`system`"),
+        "{}",
+        outcome.stderr
+    );
 }
 
 #[test]
@@ -87,12 +121,16 @@ int main() {
 #[test]
 fn a_fault_in_a_header_shows_its_line_there() {
     let files = [
-        ("a.c", "#include \"h.h\"\nint main(void) { return share(0); }"),
+        (
+            "a.c",
+            "#include \"h.h\"\nint main(void) { return share(0); }",
+        ),
         ("h.h", "int share(int n) {\n  return 6 / n;\n}"),
     ];
     let report = Folder::with(&files).glassc("run a.c").stderr;
     assert!(
-        report.contains("2 |   return 6 / n;") && report.ends_with("h.h:2\n  called from `main` at a.c:2\n"),
+        report.contains("2 |   return 6 / n;")
+            && report.ends_with("h.h:2\n  called from `main` at a.c:2\n"),
         "{report}"
     );
 }
@@ -164,7 +202,13 @@ fn bad_and_freed_pointers_are_caught() {
 
 #[test]
 fn other_faults_are_caught() {
-    let bodies = ["return 1 / zero;", "return 1ul % zero;", "return 1.0 / zero > 0;", "assert(zero > 0);", "abort();"];
+    let bodies = [
+        "return 1 / zero;",
+        "return 1ul % zero;",
+        "return 1.0 / zero > 0;",
+        "assert(zero > 0);",
+        "abort();",
+    ];
     expect![[r#"
         134 error[division-by-zero]: division by zero
         134 error[division-by-zero]: division by zero
@@ -210,7 +254,10 @@ fn what_depends_on_an_uninitialised_value_is_a_warning_once() {
 #[test]
 fn a_range_in_an_initialiser_evaluates_its_value_once() {
     assert_eq!(
-        verdict("int n;", "int a[6] = {[0 ... 4] = ++n, [0] = 7}; return a[0] + a[1] + a[4] + a[5] + 10 * n;"),
+        verdict(
+            "int n;",
+            "int a[6] = {[0 ... 4] = ++n, [0] = 7}; return a[0] + a[1] + a[4] + a[5] + 10 * n;"
+        ),
         "19\n"
     );
 }
@@ -219,9 +266,19 @@ fn a_range_in_an_initialiser_evaluates_its_value_once() {
 fn a_prompt_is_seen_before_the_program_waits() {
     let folder = Folder::with(&[("a.sy", "int main() { putch(63); return getint(); }")]);
     let mut command = folder.command(GLASSC);
-    let mut child = command.args(["run", "a.sy"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .args(["run", "a.sy"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut prompt = [0];
-    child.stdout.as_mut().unwrap().read_exact(&mut prompt).unwrap();
+    child
+        .stdout
+        .as_mut()
+        .unwrap()
+        .read_exact(&mut prompt)
+        .unwrap();
     child.stdin.as_mut().unwrap().write_all(b"9\n").unwrap();
     assert_eq!((&prompt, child.wait().unwrap().code()), (b"?", Some(9)));
 }
@@ -239,15 +296,46 @@ fn wide_integers_computed_gotos_and_packing_behave_as_with_gcc() {
 
 #[test]
 fn qemu_runs_the_real_assembly() {
-    let folder = Folder::with(&[("a.sy", SUM), ("b.c", "int absent(void); int main(void) { return absent(); }")]);
-    for machine in [RV64, RV32].into_iter().filter(|machine| machine.is_installed()) {
-        let outcome = folder.glassc_with_input(&format!("run --qemu --target {} a.sy", machine.target), "3 1 2 4 0.5");
-        assert_eq!(outcome, Outcome { status: Some(7), stdout: "7 0x1.cp+1".into(), stderr: String::new() });
+    let folder = Folder::with(&[
+        ("a.sy", SUM),
+        (
+            "b.c",
+            "int absent(void); int main(void) { return absent(); }",
+        ),
+    ]);
+    for machine in [RV64, RV32]
+        .into_iter()
+        .filter(|machine| machine.is_installed())
+    {
+        let outcome = folder.glassc_with_input(
+            &format!("run --qemu --target {} a.sy", machine.target),
+            "3 1 2 4 0.5",
+        );
+        assert_eq!(
+            outcome,
+            Outcome {
+                status: Some(7),
+                stdout: "7 0x1.cp+1".into(),
+                stderr: String::new()
+            }
+        );
         let outcome = folder.glassc(&format!("run --qemu --target {} b.c", machine.target));
-        assert!(outcome.status == Some(1) && outcome.stderr.contains("absent"), "{outcome:?}");
+        assert!(
+            outcome.status == Some(1) && outcome.stderr.contains("absent"),
+            "{outcome:?}"
+        );
     }
-    let outcome = Outcome::of(folder.command(GLASSC).args(["run", "--qemu", "a.sy"]).env("PATH", folder.path("")), b"");
-    assert!(outcome.status == Some(2) && outcome.stderr.contains("needs `riscv64-linux-gnu-gcc`"), "{outcome:?}");
+    let outcome = Outcome::of(
+        folder
+            .command(GLASSC)
+            .args(["run", "--qemu", "a.sy"])
+            .env("PATH", folder.path("")),
+        b"",
+    );
+    assert!(
+        outcome.status == Some(2) && outcome.stderr.contains("needs `riscv64-linux-gnu-gcc`"),
+        "{outcome:?}"
+    );
 }
 
 #[test]
@@ -255,6 +343,9 @@ fn the_library_behaves_as_glibc_does() {
     let folder = Folder::with(&[("a.c", include_str!("run_library.c"))]);
     let input = "12 0x1f -3.5e2 word rest of line\nsecond\n";
     if RV64.is_installed() {
-        assert_eq!(folder.glassc_with_input("run a.c", input), RV64.link_and_run(&folder, "-fno-builtin a.c", input));
+        assert_eq!(
+            folder.glassc_with_input("run a.c", input),
+            RV64.link_and_run(&folder, "-fno-builtin a.c", input)
+        );
     }
 }

@@ -25,7 +25,9 @@ int main() {
 ";
 
 fn show(view: &str, text: &str) -> String {
-    Folder::with(&[("a.sy", text)]).glassc(&format!("show {view} a.sy")).success()
+    Folder::with(&[("a.sy", text)])
+        .glassc(&format!("show {view} a.sy"))
+        .success()
 }
 
 #[test]
@@ -236,10 +238,17 @@ const PROGRAMS: [&str; 7] = [
 #[test]
 fn the_stack_machine_computes_what_the_interpreter_does() {
     let input = INPUT.map(|number| number.to_string()).join(" ");
-    for (program, target) in PROGRAMS.into_iter().flat_map(|program| [(program, "rv64"), (program, "rv32")]) {
+    for (program, target) in PROGRAMS
+        .into_iter()
+        .flat_map(|program| [(program, "rv64"), (program, "rv32")])
+    {
         let folder = Folder::with(&[("a.sy", program)]);
-        let (output, result) =
-            evaluate(&folder.glassc(&format!("show stack a.sy --target {target}")).success(), &INPUT);
+        let (output, result) = evaluate(
+            &folder
+                .glassc(&format!("show stack a.sy --target {target}"))
+                .success(),
+            &INPUT,
+        );
         let expected = folder.glassc_with_input("run a.sy", &input);
         assert_eq!(
             (output, Some(result & 255), ""),
@@ -252,12 +261,18 @@ fn the_stack_machine_computes_what_the_interpreter_does() {
 #[test]
 fn a_refusal_names_its_cause() {
     let refusals = [
-        ("eeyore", "int main() {\nfloat x = getint();\nreturn x / 2;\n}"),
+        (
+            "eeyore",
+            "int main() {\nfloat x = getint();\nreturn x / 2;\n}",
+        ),
         ("tigger", PROGRAMS[4]),
         ("stack", "int main() { putf(\"%d\", 1); return 0; }"),
         ("eeyore", "int main() { return getint() >> 1; }"),
         ("eeyore", "int main() { char c = getch(); return c + 1; }"),
-        ("eeyore", "struct s { int a, b; }; int f(struct s v) { return v.b; }"),
+        (
+            "eeyore",
+            "struct s { int a, b; }; int f(struct s v) { return v.b; }",
+        ),
         ("tigger", "int abs(int); int main() { return abs(1); }"),
     ];
     let refusal = |(view, text)| {
@@ -280,14 +295,25 @@ fn a_refusal_names_its_cause() {
 #[test]
 fn one_function_is_shown_live_with_its_sources_whatever_the_others_hold() {
     let mut client = Client::start(&[]);
-    let mut document =
-        client.open("a.sy", "float half(float x) { return x / 2; }\nint f(int a, int b) {\n  return a * b;\n}");
+    let mut document = client.open(
+        "a.sy",
+        "float half(float x) { return x / 2; }\nint f(int a, int b) {\n  return a * b;\n}",
+    );
     for (symbol, word) in [("*", "times"), ("/", "div")] {
         for (view, spelling) in [("eeyore", symbol), ("tigger", symbol), ("stack", word)] {
-            let answer = client.request("glassc/view", with(document.at("int f"), json!({ "view": view })));
-            let line =
-                answer["text"].as_str().unwrap().lines().position(|line| line.split(' ').any(|it| it == spelling));
-            assert_eq!(document.slice(&answer["sources"][line.unwrap()]), format!("a {symbol} b"));
+            let answer = client.request(
+                "glassc/view",
+                with(document.at("int f"), json!({ "view": view })),
+            );
+            let line = answer["text"]
+                .as_str()
+                .unwrap()
+                .lines()
+                .position(|line| line.split(' ').any(|it| it == spelling));
+            assert_eq!(
+                document.slice(&answer["sources"][line.unwrap()]),
+                format!("a {symbol} b")
+            );
         }
         client.replace(&mut document, &format!("a {symbol} b"), "a / b");
     }

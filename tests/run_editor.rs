@@ -29,7 +29,11 @@ int main() {
 
 fn command(client: &mut Client, document: &Document, more: Value) -> Command {
     let launch = client.request("glassc/run", with(document.whole(), more));
-    let mut words = launch["command"].as_array().unwrap().iter().map(|word| word.as_str().unwrap());
+    let mut words = launch["command"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|word| word.as_str().unwrap());
     let mut command = client.folder.command(words.next().unwrap());
     command.args(words);
     command
@@ -43,35 +47,80 @@ fn opened(files: &[(&str, &str)], text: &str) -> (Client, Document) {
 }
 
 fn block_titles(client: &mut Client, document: &Document) -> String {
-    let view = client.request("glassc/view", with(document.at("main"), json!({ "view": "cfg", "pass": "lower" })));
-    let titles = view["text"].as_str().unwrap().lines().filter(|line| line.contains('┌'));
-    titles.map(|line| line.trim_matches([' ', '┌', '─', '┐']).to_owned() + "\n").collect()
+    let view = client.request(
+        "glassc/view",
+        with(
+            document.at("main"),
+            json!({ "view": "cfg", "pass": "lower" }),
+        ),
+    );
+    let titles = view["text"]
+        .as_str()
+        .unwrap()
+        .lines()
+        .filter(|line| line.contains('┌'));
+    titles
+        .map(|line| line.trim_matches([' ', '┌', '─', '┐']).to_owned() + "\n")
+        .collect()
 }
 
 #[test]
 fn input_comes_from_the_file_beside_the_buffer_or_from_the_terminal() {
     let (mut client, document) = opened(&[("a.in", "5")], "int main() { return getint(); }");
     for (input, status) in [(json!(null), 5), (json!("file"), 5), (json!("terminal"), 6)] {
-        let outcome = Outcome::of(&mut command(&mut client, &document, json!({ "input": input })), b"6");
-        assert_eq!((outcome.status, outcome.stderr), (Some(status), format!("\n[exit status {status}]\n")));
+        let outcome = Outcome::of(
+            &mut command(&mut client, &document, json!({ "input": input })),
+            b"6",
+        );
+        assert_eq!(
+            (outcome.status, outcome.stderr),
+            (Some(status), format!("\n[exit status {status}]\n"))
+        );
     }
     let other = client.open("b.sy", "int main() { return 0; }");
-    assert!(client.try_request("glassc/run", with(other.whole(), json!({ "input": "file" }))).is_err());
+    assert!(
+        client
+            .try_request(
+                "glassc/run",
+                with(other.whole(), json!({ "input": "file" }))
+            )
+            .is_err()
+    );
 }
 
 #[test]
 fn a_fault_is_a_diagnostic_until_the_next_edit() {
     let (mut client, mut document) = opened(&[], PROGRAM);
-    assert_eq!(Outcome::of(&mut command(&mut client, &document, json!({})), b"0").status, Some(134));
+    assert_eq!(
+        Outcome::of(&mut command(&mut client, &document, json!({})), b"0").status,
+        Some(134)
+    );
     let answer = client.request("glassc/runFinished", document.whole());
-    assert_eq!(answer, json!({ "counted": true, "error": "division by zero" }));
+    assert_eq!(
+        answer,
+        json!({ "counted": true, "error": "division by zero" })
+    );
     let fault = client.diagnostics(&document).pop().unwrap();
-    assert_eq!((&fault["code"], document.slice(&fault["range"])), (&json!("division-by-zero"), "whole / parts"));
-    assert_eq!(document.slice(&fault["relatedInformation"][0]["location"]["range"]), "share(sum, n)");
+    assert_eq!(
+        (&fault["code"], document.slice(&fault["range"])),
+        (&json!("division-by-zero"), "whole / parts")
+    );
+    assert_eq!(
+        document.slice(&fault["relatedInformation"][0]["location"]["range"]),
+        "share(sum, n)"
+    );
 
     client.replace(&mut document, "1200", "12");
-    assert!(client.diagnostics(&document).iter().all(|it| it["source"] != "glassc run"));
-    assert_eq!(client.request("glassc/runFinished", document.whole()), json!({ "counted": false, "error": null }));
+    assert!(
+        client
+            .diagnostics(&document)
+            .iter()
+            .all(|it| it["source"] != "glassc run")
+    );
+    assert_eq!(
+        client.request("glassc/runFinished", document.whole()),
+        json!({ "counted": false, "error": null })
+    );
 }
 
 #[test]
@@ -79,7 +128,11 @@ fn counts_are_hints_at_the_ends_of_lines_until_the_next_edit() {
     let (mut client, mut document) = opened(&[], PROGRAM);
     let counted = |client: &mut Client, document: &Document| {
         let hints = client.request("textDocument/inlayHint", document.whole());
-        let counts = hints.as_array().unwrap().iter().filter(|hint| hint["label"].as_str().unwrap().ends_with('×'));
+        let counts = hints
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|hint| hint["label"].as_str().unwrap().ends_with('×'));
         let edit = |hint: &Value| {
             let range = json!({ "start": hint["position"], "end": hint["position"] });
             json!({ "range": range, "newText": format!("  {}", hint["label"].as_str().unwrap()) })
@@ -125,9 +178,15 @@ fn counts_heat_the_flow_graph_until_the_next_edit() {
         B5 1×
     "#]]
     .assert_eq(&block_titles(&mut client, &document));
-    let picture = with(document.at("main"), json!({ "view": "cfg", "format": "svg" }));
-    let is_hot =
-        |client: &mut Client| client.request("glassc/view", picture.clone())["text"].to_string().contains("#ff5a1f");
+    let picture = with(
+        document.at("main"),
+        json!({ "view": "cfg", "format": "svg" }),
+    );
+    let is_hot = |client: &mut Client| {
+        client.request("glassc/view", picture.clone())["text"]
+            .to_string()
+            .contains("#ff5a1f")
+    };
     assert!(is_hot(&mut client));
     client.replace(&mut document, "1200", "12");
     assert!(!is_hot(&mut client) && !block_titles(&mut client, &document).contains('×'));
@@ -137,10 +196,20 @@ fn counts_heat_the_flow_graph_until_the_next_edit() {
 fn an_endless_loop_leaves_the_server_free_and_is_counted_when_killed() {
     let text = "int main() {\n    int i = 0;\n    while (1) {\n        i = i + 1;\n        if (i == 100000) putch(33);\n    }\n}";
     let (mut client, document) = opened(&[], text);
-    let mut child = command(&mut client, &document, json!({})).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = command(&mut client, &document, json!({}))
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-    assert!(!client.request("textDocument/hover", document.at("main")).is_null());
+    assert!(
+        !client
+            .request("textDocument/hover", document.at("main"))
+            .is_null()
+    );
     child.kill().and_then(|()| child.wait()).unwrap();
-    assert_eq!(client.request("glassc/runFinished", document.whole()), json!({ "counted": true, "error": null }));
+    assert_eq!(
+        client.request("glassc/runFinished", document.whole()),
+        json!({ "counted": true, "error": null })
+    );
     assert!(block_titles(&mut client, &document).starts_with("B0 (entry) 1×"));
 }

@@ -25,28 +25,65 @@ int main(void) {
 "#;
 
 fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
+    std::fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
 }
 
 /// The crate has no function that tells where its sources are, so Cargo is asked.
 fn lua_folder() -> PathBuf {
-    let arguments = ["metadata", "--format-version", "1", "--offline", "--filter-platform", "host-tuple"];
-    let metadata = Outcome::of(Command::new(env!("CARGO")).current_dir(repository("")).args(arguments), b"").success();
+    let arguments = [
+        "metadata",
+        "--format-version",
+        "1",
+        "--offline",
+        "--filter-platform",
+        "host-tuple",
+    ];
+    let metadata = Outcome::of(
+        Command::new(env!("CARGO"))
+            .current_dir(repository(""))
+            .args(arguments),
+        b"",
+    )
+    .success();
     let metadata: Value = serde_json::from_str(&metadata).unwrap();
-    let package = metadata["packages"].as_array().unwrap().iter().find(|it| it["name"] == "lua-src").unwrap();
-    let mut folders = files_in(Path::new(package["manifest_path"].as_str().unwrap()).parent().unwrap());
-    folders.find(|path| path.file_name().unwrap().to_string_lossy().starts_with("lua-5.4")).unwrap()
+    let package = metadata["packages"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|it| it["name"] == "lua-src")
+        .unwrap();
+    let mut folders = files_in(
+        Path::new(package["manifest_path"].as_str().unwrap())
+            .parent()
+            .unwrap(),
+    );
+    folders
+        .find(|path| {
+            path.file_name()
+                .unwrap()
+                .to_string_lossy()
+                .starts_with("lua-5.4")
+        })
+        .unwrap()
 }
 
 #[test]
 fn lua_compiles_and_runs_a_script() {
     let (lua, mut inputs) = (lua_folder(), String::new());
-    let folder = Folder::with(&[("driver.c", DRIVER), ("script.lua", include_str!("run_script.lua"))]);
+    let folder = Folder::with(&[
+        ("driver.c", DRIVER),
+        ("script.lua", include_str!("run_script.lua")),
+    ]);
     let level = std::env::var("GLASSC_LUA_LEVEL").unwrap_or("2".into());
-    let sources = files_in(&lua).filter(|path| path.extension().is_some_and(|ending| ending == "c"));
+    let sources =
+        files_in(&lua).filter(|path| path.extension().is_some_and(|ending| ending == "c"));
     for (number, source) in sources.chain([folder.path("driver.c")]).enumerate() {
         let mut command = folder.command(GLASSC);
-        command.args(["compile", "-O", &level, "-o", &format!("{number}.s"), "-I"]).args([&lua, &source]);
+        command
+            .args(["compile", "-O", &level, "-o", &format!("{number}.s"), "-I"])
+            .args([&lua, &source]);
         Outcome::of(&mut command, b"").success();
         inputs += &format!("{number}.s ");
     }

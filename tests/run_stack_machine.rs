@@ -27,7 +27,10 @@ struct Machine<'a> {
 
 /// What the program prints, and what `main` returns. The input is a list of integers.
 pub(crate) fn evaluate(code: &str, input: &[i32]) -> (String, i32) {
-    let lines: Vec<Vec<&str>> = code.lines().map(|line| line.split_whitespace().collect()).collect();
+    let lines: Vec<Vec<&str>> = code
+        .lines()
+        .map(|line| line.split_whitespace().collect())
+        .collect();
     let mut places = HashMap::new();
     for (position, line) in lines.iter().enumerate() {
         match **line {
@@ -36,22 +39,39 @@ pub(crate) fn evaluate(code: &str, input: &[i32]) -> (String, i32) {
             _ => None,
         };
     }
-    let mut machine = Machine { input: input.iter().copied().collect(), ..Machine::default() };
+    let mut machine = Machine {
+        input: input.iter().copied().collect(),
+        ..Machine::default()
+    };
     machine.enter(0);
-    lines.iter().take_while(|line| line.first() != Some(&".function")).for_each(|line| machine.step(line));
+    lines
+        .iter()
+        .take_while(|line| line.first() != Some(&".function"))
+        .for_each(|line| machine.step(line));
     machine.enter(lines.len());
     let mut next = places["main"];
     while let Some(line) = lines.get(next) {
         next += 1;
         match **line {
             [".function", _] => {
-                let parameters = lines[next..].iter().take_while(|line| line[0] == ".param").count();
+                let parameters = lines[next..]
+                    .iter()
+                    .take_while(|line| line[0] == ".param")
+                    .count();
                 let first = machine.stack.len() - parameters;
                 machine.stack[first..].reverse();
             }
             ["jump", label] => next = places[&*format!("{label}:")],
-            ["jumpif", label] => next = if machine.pop() != 0 { places[&*format!("{label}:")] } else { next },
-            ["call", name] if places.contains_key(name) => machine.enter(std::mem::replace(&mut next, places[name])),
+            ["jumpif", label] => {
+                next = if machine.pop() != 0 {
+                    places[&*format!("{label}:")]
+                } else {
+                    next
+                }
+            }
+            ["call", name] if places.contains_key(name) => {
+                machine.enter(std::mem::replace(&mut next, places[name]))
+            }
             ["return"] => {
                 let frame = machine.frames.pop().unwrap();
                 machine.memory.truncate(frame.memory_words);
@@ -66,7 +86,11 @@ pub(crate) fn evaluate(code: &str, input: &[i32]) -> (String, i32) {
 
 impl<'a> Machine<'a> {
     fn enter(&mut self, return_to: usize) {
-        self.frames.push(Frame { names: HashMap::new(), return_to, memory_words: self.memory.len() });
+        self.frames.push(Frame {
+            names: HashMap::new(),
+            return_to,
+            memory_words: self.memory.len(),
+        });
     }
 
     fn pop(&mut self) -> i32 {
@@ -74,12 +98,22 @@ impl<'a> Machine<'a> {
     }
 
     fn declare(&mut self, name: &'a str, bytes: usize, binding: fn(i32) -> Binding) {
-        self.frames.last_mut().unwrap().names.insert(name, binding(4 * self.memory.len() as i32));
+        self.frames
+            .last_mut()
+            .unwrap()
+            .names
+            .insert(name, binding(4 * self.memory.len() as i32));
         self.memory.resize(self.memory.len() + bytes / 4, 0);
     }
 
     fn binding(&self, name: &str) -> Binding {
-        *self.frames.last().unwrap().names.get(name).unwrap_or_else(|| &self.frames[0].names[name])
+        *self
+            .frames
+            .last()
+            .unwrap()
+            .names
+            .get(name)
+            .unwrap_or_else(|| &self.frames[0].names[name])
     }
 
     fn word(&mut self, address: i32) -> &mut i32 {
@@ -96,8 +130,12 @@ impl<'a> Machine<'a> {
             [] => return,
             [label] if label.ends_with(':') => return,
             [".int", name] => return self.declare(name, 4, Binding::Int),
-            [".array", name, bytes] => return self.declare(name, bytes.parse().unwrap(), Binding::Array),
-            [".set", name, offset, value] => return self.set(name, offset.parse().unwrap(), value.parse().unwrap()),
+            [".array", name, bytes] => {
+                return self.declare(name, bytes.parse().unwrap(), Binding::Array);
+            }
+            [".set", name, offset, value] => {
+                return self.set(name, offset.parse().unwrap(), value.parse().unwrap());
+            }
             [".param", name] => {
                 self.step(&[".int", name]);
                 return self.step(&["store", name]);
@@ -121,7 +159,11 @@ impl<'a> Machine<'a> {
             ["call", "getint"] => self.input.pop_front().unwrap(),
             ["call", name @ ("putint" | "putch")] => {
                 let value = self.pop();
-                self.output += &if name == "putch" { char::from(value as u8).into() } else { value.to_string() };
+                self.output += &if name == "putch" {
+                    char::from(value as u8).into()
+                } else {
+                    value.to_string()
+                };
                 0
             }
             [operator] => {

@@ -42,7 +42,8 @@ fn each_kind_of_failure_says_why() {
         ("int main() { while (1) {} }", "0\n"),
     ];
     let report = |(program, out)| {
-        let outcome = Folder::with(&[("a.sy", program), ("a.out", out)]).glassc("test --timeout 1 .");
+        let outcome =
+            Folder::with(&[("a.sy", program), ("a.out", out)]).glassc("test --timeout 1 .");
         assert_eq!(outcome.status, Some(1));
         outcome.stdout
     };
@@ -84,12 +85,36 @@ fn each_kind_of_failure_says_why() {
 
 #[test]
 fn bless_writes_what_a_later_test_accepts_and_nothing_for_a_fault() {
-    let folder = Folder::with(&[("a.sy", DOUBLE), ("a.in", "4"), ("b.sy", DOUBLE), ("b.out", "stale\n")]);
-    assert!(folder.glassc("test --bless .").success().ends_with("2 programs: 0 passed, 0 failed, 2 written\n"));
-    assert_eq!((folder.read("a.out"), folder.read("b.out")), ("8\n4\n".into(), "0\n0\n".into()));
-    assert!(folder.glassc("test .").success().ends_with("2 programs: 2 passed, 0 failed\n"));
+    let folder = Folder::with(&[
+        ("a.sy", DOUBLE),
+        ("a.in", "4"),
+        ("b.sy", DOUBLE),
+        ("b.out", "stale\n"),
+    ]);
+    assert!(
+        folder
+            .glassc("test --bless .")
+            .success()
+            .ends_with("2 programs: 0 passed, 0 failed, 2 written\n")
+    );
+    assert_eq!(
+        (folder.read("a.out"), folder.read("b.out")),
+        ("8\n4\n".into(), "0\n0\n".into())
+    );
+    assert!(
+        folder
+            .glassc("test .")
+            .success()
+            .ends_with("2 programs: 2 passed, 0 failed\n")
+    );
     folder.write("c.sy", "int main() { return 1 / getint(); }");
-    assert_eq!((folder.glassc("test --bless c.sy").status, folder.path("c.out").exists()), (Some(1), false));
+    assert_eq!(
+        (
+            folder.glassc("test --bless c.sy").status,
+            folder.path("c.out").exists()
+        ),
+        (Some(1), false)
+    );
 }
 
 #[test]
@@ -103,12 +128,20 @@ fn qemu_judges_the_real_assembly() {
     ]);
     if RV64.is_installed() {
         folder.glassc("test --qemu a.sy").success();
-        assert!(folder.glassc("test --qemu --timeout 1 endless.sy").stdout.contains("did not end in 1 s"));
+        assert!(
+            folder
+                .glassc("test --qemu --timeout 1 endless.sy")
+                .stdout
+                .contains("did not end in 1 s")
+        );
     }
 }
 
 #[test]
 fn nothing_to_test_is_a_wrong_call() {
     let folder = Folder::with(&[("a.sy", DOUBLE)]);
-    assert_eq!(["test .", "test missing"].map(|call| folder.glassc(call).status), [Some(2); 2]);
+    assert_eq!(
+        ["test .", "test missing"].map(|call| folder.glassc(call).status),
+        [Some(2); 2]
+    );
 }

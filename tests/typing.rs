@@ -31,12 +31,18 @@ fn assert_inside(document: &Document, answer: &Value) {
     match answer {
         Value::Object(fields) if fields.get("uri").is_some_and(|uri| *uri != document.uri) => {}
         Value::Object(fields) if fields.contains_key("character") => {
-            let line = document.text.split('\n').nth(fields["line"].as_u64().unwrap() as usize);
-            let fits =
-                line.is_some_and(|line| fields["character"].as_u64() <= Some(line.encode_utf16().count() as u64));
+            let line = document
+                .text
+                .split('\n')
+                .nth(fields["line"].as_u64().unwrap() as usize);
+            let fits = line.is_some_and(|line| {
+                fields["character"].as_u64() <= Some(line.encode_utf16().count() as u64)
+            });
             assert!(fits, "{answer} is outside\n{}", document.text);
         }
-        Value::Object(fields) => fields.values().for_each(|field| assert_inside(document, field)),
+        Value::Object(fields) => fields
+            .values()
+            .for_each(|field| assert_inside(document, field)),
         Value::Array(items) => items.iter().for_each(|item| assert_inside(document, item)),
         _ => {}
     }
@@ -52,24 +58,41 @@ fn ask_everything(client: &mut Client, document: &Document, start: usize, cursor
             "options": { "tabSize": 2, "insertSpaces": true }, "view": "asm",
         }),
     );
-    let methods =
-        METHODS.split_whitespace().map(|method| format!("textDocument/{method}")).chain(["glassc/view".into()]);
-    for (method, id) in methods.map(|method| (method.clone(), client.ask(&method, params.clone()))).collect::<Vec<_>>()
+    let methods = METHODS
+        .split_whitespace()
+        .map(|method| format!("textDocument/{method}"))
+        .chain(["glassc/view".into()]);
+    for (method, id) in methods
+        .map(|method| (method.clone(), client.ask(&method, params.clone())))
+        .collect::<Vec<_>>()
     {
         match client.answer(id) {
             Ok(answer) => assert_inside(document, &answer),
-            Err(error) => assert!(error["code"] == -32803, "{method}: {error} in\n{}", document.text),
+            Err(error) => assert!(
+                error["code"] == -32803,
+                "{method}: {error} in\n{}",
+                document.text
+            ),
         }
     }
     let found = client.diagnostics(document);
-    assert!(found.iter().all(|diagnostic| diagnostic["code"].is_string()), "{found:?} in\n{}", document.text);
+    assert!(
+        found
+            .iter()
+            .all(|diagnostic| diagnostic["code"].is_string()),
+        "{found:?} in\n{}",
+        document.text
+    );
     assert_inside(document, &found.into());
 }
 
 /// The lines are typed in a random order, so there is often code after the cursor.
 fn type_in(name: &str, program: &str, seed: u64) {
     let (mut client, mut random) = (Client::start(&[]), fastrand::Rng::with_seed(seed));
-    let (mut document, lines) = (client.open(name, ""), program.split_inclusive('\n').collect::<Vec<_>>());
+    let (mut document, lines) = (
+        client.open(name, ""),
+        program.split_inclusive('\n').collect::<Vec<_>>(),
+    );
     let (mut order, mut typed) = ((0..lines.len()).collect::<Vec<_>>(), vec![0; lines.len()]);
     random.shuffle(&mut order[2..]);
     for line in order {
@@ -81,7 +104,9 @@ fn type_in(name: &str, program: &str, seed: u64) {
             ask_everything(
                 &mut client,
                 &document,
-                document.text.floor_char_boundary(random.usize(start..=cursor)),
+                document
+                    .text
+                    .floor_char_boundary(random.usize(start..=cursor)),
                 cursor,
             );
         }

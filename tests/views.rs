@@ -23,7 +23,11 @@ int main(void) {
 
 fn views(client: &mut Client) -> Vec<(String, bool)> {
     let all = client.request("glassc/views", Value::Null);
-    all.as_array().unwrap().iter().map(|it| (it["name"].as_str().unwrap().into(), it["graph"] == true)).collect()
+    all.as_array()
+        .unwrap()
+        .iter()
+        .map(|it| (it["name"].as_str().unwrap().into(), it["graph"] == true))
+        .collect()
 }
 
 #[test]
@@ -32,20 +36,48 @@ fn every_view_leads_back_to_the_source_and_is_what_the_command_prints() {
     for (file, text) in [("a.sy", SYSY), ("a.c", C)] {
         let document = client.open(file, text);
         for (view, is_graph) in views(&mut client) {
-            let answer =
-                client.request("glassc/view", json!({ "textDocument": { "uri": document.uri }, "view": view }));
+            let answer = client.request(
+                "glassc/view",
+                json!({ "textDocument": { "uri": document.uri }, "view": view }),
+            );
             if file == "a.c" && ["stack", "eeyore", "tigger"].contains(&view.as_str()) {
                 continue;
             }
-            let (lines, sources) = (answer["text"].as_str().unwrap(), answer["sources"].as_array().unwrap());
-            assert_eq!(client.folder.glassc(&format!("show {view} {file}")).success(), lines);
-            assert_eq!((&answer["problem"], sources.len()), (&Value::Null, lines.lines().count()), "{view}");
-            let marked: Vec<_> = sources.iter().filter(|it| !it.is_null()).map(|range| document.slice(range)).collect();
-            assert!(marked.iter().any(|text| !text.is_empty()), "{view} has no sources");
+            let (lines, sources) = (
+                answer["text"].as_str().unwrap(),
+                answer["sources"].as_array().unwrap(),
+            );
+            assert_eq!(
+                client
+                    .folder
+                    .glassc(&format!("show {view} {file}"))
+                    .success(),
+                lines
+            );
+            assert_eq!(
+                (&answer["problem"], sources.len()),
+                (&Value::Null, lines.lines().count()),
+                "{view}"
+            );
+            let marked: Vec<_> = sources
+                .iter()
+                .filter(|it| !it.is_null())
+                .map(|range| document.slice(range))
+                .collect();
+            assert!(
+                marked.iter().any(|text| !text.is_empty()),
+                "{view} has no sources"
+            );
             let nodes = answer["nodes"].as_array().map_or(&[][..], |nodes| nodes);
             assert_eq!(!nodes.is_empty(), is_graph, "{view}");
-            for edge in nodes.iter().flat_map(|node| node["edges"].as_array().unwrap()) {
-                assert!(nodes.iter().any(|node| node["id"] == edge["to"]), "{view}: {edge}");
+            for edge in nodes
+                .iter()
+                .flat_map(|node| node["edges"].as_array().unwrap())
+            {
+                assert!(
+                    nodes.iter().any(|node| node["id"] == edge["to"]),
+                    "{view}: {edge}"
+                );
             }
         }
     }
@@ -57,25 +89,46 @@ fn other_tools_read_the_pictures() {
         return;
     }
     let folder = Folder::with(&[("a.c", C)]);
-    for view in ["cfg --overlay live", "dominators", "available", "interference --registers 2"] {
-        for (format, tool, argument) in [("dot", "dot", "-Tcanon"), ("svg", "rsvg-convert", "--width=20")] {
-            let picture = folder.glassc(&format!("show {view} a.c --format {format}")).success();
-            let read = crate::support::Outcome::of(folder.command(tool).arg(argument), picture.as_bytes());
-            assert_eq!((read.status, read.stderr.as_str()), (Some(0), ""), "{view} as {format}");
+    for view in [
+        "cfg --overlay live",
+        "dominators",
+        "available",
+        "interference --registers 2",
+    ] {
+        for (format, tool, argument) in [
+            ("dot", "dot", "-Tcanon"),
+            ("svg", "rsvg-convert", "--width=20"),
+        ] {
+            let picture = folder
+                .glassc(&format!("show {view} a.c --format {format}"))
+                .success();
+            let read =
+                crate::support::Outcome::of(folder.command(tool).arg(argument), picture.as_bytes());
+            assert_eq!(
+                (read.status, read.stderr.as_str()),
+                (Some(0), ""),
+                "{view} as {format}"
+            );
         }
     }
 }
 
 #[test]
 fn a_graph_that_is_too_large_is_given_as_text() {
-    let text = format!("int f(int n) {{ {} return n; }}", "if (getint()) n = n * n;".repeat(300));
+    let text = format!(
+        "int f(int n) {{ {} return n; }}",
+        "if (getint()) n = n * n;".repeat(300)
+    );
     let folder = Folder::with(&[("a.sy", &text)]);
     let outcome = folder.glassc("show cfg a.sy -O0 --format svg");
     assert_eq!(
         outcome.stderr,
         "note: the graph is too large to draw: it has 601 nodes, and the limit is 500; this is its text form\n"
     );
-    assert_eq!(outcome.success(), folder.glassc("show cfg a.sy -O0").success());
+    assert_eq!(
+        outcome.success(),
+        folder.glassc("show cfg a.sy -O0").success()
+    );
 }
 
 #[test]
@@ -83,15 +136,34 @@ fn a_view_says_which_stage_it_shows() {
     let mut client = Client::start(&[]);
     let document = client.open("a.sy", SYSY);
     let mut ask = |more| client.request("glassc/view", with(document.at("pick(int"), more));
-    let last = ask(json!({ "view": "cfg" }))["passes"].as_array().unwrap().last().unwrap().as_str().unwrap().to_owned();
+    let last = ask(json!({ "view": "cfg" }))["passes"]
+        .as_array()
+        .unwrap()
+        .last()
+        .unwrap()
+        .as_str()
+        .unwrap()
+        .to_owned();
     for (more, stage) in [
         (json!({ "view": "cfg" }), "at -O1".to_owned()),
         (json!({ "view": "cfg", "opt": 0 }), "unoptimised".into()),
         (json!({ "view": "live" }), "unoptimised".into()),
-        (json!({ "view": "live", "pass": last }), format!("after {last}")),
+        (
+            json!({ "view": "live", "pass": last }),
+            format!("after {last}"),
+        ),
     ] {
         let answer = ask(more);
-        assert!(answer["text"].as_str().unwrap().lines().next().unwrap().ends_with(&stage), "{answer}");
+        assert!(
+            answer["text"]
+                .as_str()
+                .unwrap()
+                .lines()
+                .next()
+                .unwrap()
+                .ends_with(&stage),
+            "{answer}"
+        );
     }
 }
 
@@ -122,11 +194,16 @@ fn the_manual_has_real_output_for_every_view() {
     let mut parts: Vec<_> = page.split("```").map(String::from).collect();
     for block in parts.iter_mut().skip(1).step_by(2) {
         match block.split_once('\n').unwrap() {
-            ("c", program) => client.folder.write(&program.lines().next().unwrap()["// ".len()..], program),
+            ("c", program) => client
+                .folder
+                .write(&program.lines().next().unwrap()["// ".len()..], program),
             ("console", session) => {
-                let commands = session.lines().filter_map(|line| line.strip_prefix("$ glassc "));
-                let runs =
-                    commands.map(|command| format!("$ glassc {command}\n{}", output_of(command, &client.folder)));
+                let commands = session
+                    .lines()
+                    .filter_map(|line| line.strip_prefix("$ glassc "));
+                let runs = commands.map(|command| {
+                    format!("$ glassc {command}\n{}", output_of(command, &client.folder))
+                });
                 *block = format!("console\n{}", runs.collect::<String>());
             }
             ("hints", marked) => {

@@ -18,7 +18,10 @@ fn a_macro_may_have_parts_that_one_use_does_not_need() {
         #define LIMIT 5\n";
     let uses = "void f(int y) { int x = 1; put(MAX(x, 2)); WHEN(x); SWAP(x, y); put(x); LEAVE; }";
     check(&format!("{macros}{uses}"), &[]);
-    check(&format!("{macros}void f(void) {{ int x = 1; if (LIMIT > x) put(1); }}"), &["constant-condition: LIMIT > x"]);
+    check(
+        &format!("{macros}void f(void) {{ int x = 1; if (LIMIT > x) put(1); }}"),
+        &["constant-condition: LIMIT > x"],
+    );
 }
 
 #[test]
@@ -32,12 +35,24 @@ fn a_fault_in_a_macro_is_still_one() {
 #[test]
 fn a_value_that_another_configuration_reads_is_not_dead() {
     let function = |rest| format!("void f(int x) {{ put(x); x = get();\n{rest}\n}}");
-    check(&format!("#define NDEBUG\n#include <assert.h>\n{}", function("assert(x > 0);")), &[]);
+    check(
+        &format!(
+            "#define NDEBUG\n#include <assert.h>\n{}",
+            function("assert(x > 0);")
+        ),
+        &[],
+    );
     check(&function("#ifdef DEBUG\nput(x);\n#endif"), &[]);
-    check(&function("#ifdef DEBUG\nput(1);\n#endif"), &["dead-store: x"]);
+    check(
+        &function("#ifdef DEBUG\nput(1);\n#endif"),
+        &["dead-store: x"],
+    );
 }
 
 #[test]
 fn an_assertion_may_be_unreachable() {
-    check("#include <assert.h>\nvoid f(void) { for (;;) put(1); assert(0); }", &[]);
+    check(
+        "#include <assert.h>\nvoid f(void) { for (;;) put(1); assert(0); }",
+        &[],
+    );
 }

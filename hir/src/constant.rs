@@ -61,7 +61,9 @@ impl Value {
 
     /// Reads a decimal or hexadecimal floating constant that has no suffix, rounding once.
     pub(crate) fn parse_float(text: &str, kind: FloatKind) -> Option<Self> {
-        in_format!(kind, |F| F::from_str_r(text, Round::NearestTiesToEven).ok().map(|it| widen(it.value)))
+        in_format!(kind, |F| F::from_str_r(text, Round::NearestTiesToEven)
+            .ok()
+            .map(|it| widen(it.value)))
     }
 
     pub(crate) fn infinity() -> Self {
@@ -83,14 +85,20 @@ impl Value {
     /// The bits of the value in memory. A negative integer has ones in all the upper bits.
     pub fn bits(self, ty: &Ty) -> u128 {
         match (self, ty.kind()) {
-            (Self::Float(bits), &TyKind::Float(kind)) => in_format!(kind, |F| narrow::<F>(bits).to_bits()),
+            (Self::Float(bits), &TyKind::Float(kind)) => {
+                in_format!(kind, |F| narrow::<F>(bits).to_bits())
+            }
             (Self::Float(bits), _) => bits,
             (Self::Int(value), _) => value as u128,
         }
     }
 
     pub fn as_int(self) -> Option<i128> {
-        if let Self::Int(value) = self { Some(value) } else { None }
+        if let Self::Int(value) = self {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     pub fn is_true(self) -> bool {
@@ -107,14 +115,24 @@ impl Value {
             (Self::Int(value), &TyKind::Float(kind)) if !from.is_signed() => {
                 in_format!(kind, |F| widen(F::from_u128(value as u128).value))
             }
-            (Self::Int(value), &TyKind::Float(kind)) => in_format!(kind, |F| widen(F::from_i128(value).value)),
-            (Self::Float(bits), &TyKind::Float(kind)) => in_format!(kind, |F| widen(narrow::<F>(bits))),
+            (Self::Int(value), &TyKind::Float(kind)) => {
+                in_format!(kind, |F| widen(F::from_i128(value).value))
+            }
+            (Self::Float(bits), &TyKind::Float(kind)) => {
+                in_format!(kind, |F| widen(narrow::<F>(bits)))
+            }
             (Self::Float(bits), TyKind::Int(_)) => {
                 // RISC-V saturates at 32 or 64 bits, and takes a NaN for the largest value.
-                let value = Some(Quad::from_bits(bits)).filter(|it| !it.is_nan()).unwrap_or(Quad::INFINITY);
+                let value = Some(Quad::from_bits(bits))
+                    .filter(|it| !it.is_nan())
+                    .unwrap_or(Quad::INFINITY);
                 let width = 8 * to.size()?.max(4) as usize;
                 Self::wrapped(
-                    if to.is_signed() { value.to_i128(width).value } else { value.to_u128(width).value as i128 },
+                    if to.is_signed() {
+                        value.to_i128(width).value
+                    } else {
+                        value.to_u128(width).value as i128
+                    },
                     to,
                 )
             }
@@ -161,7 +179,13 @@ impl Value {
                     BinaryOp::ShiftLeft => a << shift,
                     BinaryOp::ShiftRight if is_unsigned => (x >> shift) as i128,
                     BinaryOp::ShiftRight => a >> shift,
-                    _ => return Some(compared(Some(if is_unsigned { x.cmp(&y) } else { a.cmp(&b) }))),
+                    _ => {
+                        return Some(compared(Some(if is_unsigned {
+                            x.cmp(&y)
+                        } else {
+                            a.cmp(&b)
+                        })));
+                    }
                 };
                 Some(Self::wrapped(exact, ty))
             }
@@ -182,10 +206,16 @@ impl Value {
     /// The shortest text that reads back as the value.
     pub fn display(self, ty: &Ty) -> String {
         match (self, ty.kind()) {
-            (Self::Int(value), TyKind::Int(crate::IntKind::UnsignedInt128)) => (value as u128).to_string(),
+            (Self::Int(value), TyKind::Int(crate::IntKind::UnsignedInt128)) => {
+                (value as u128).to_string()
+            }
             (Self::Int(value), _) => value.to_string(),
-            (_, TyKind::Float(FloatKind::Float)) => format!("{:?}", f32::from_bits(self.bits(ty) as u32)),
-            (_, TyKind::Float(FloatKind::Double)) => format!("{:?}", f64::from_bits(self.bits(ty) as u64)),
+            (_, TyKind::Float(FloatKind::Float)) => {
+                format!("{:?}", f32::from_bits(self.bits(ty) as u32))
+            }
+            (_, TyKind::Float(FloatKind::Double)) => {
+                format!("{:?}", f64::from_bits(self.bits(ty) as u64))
+            }
             (Self::Float(bits), _) => Quad::from_bits(bits).to_string(),
         }
     }

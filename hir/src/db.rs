@@ -59,7 +59,10 @@ pub struct Unit {
 
 impl Unit {
     pub fn create(db: &dyn Db, text: Arc<Text>, options: Options) -> Self {
-        let settled = Settled { text: text.clone(), edited: None };
+        let settled = Settled {
+            text: text.clone(),
+            edited: None,
+        };
         Self::builder(text, options, settled)
             .durability(Durability::MEDIUM)
             .stored_text_durability(Durability::LOW)
@@ -94,8 +97,15 @@ pub struct Files {
 
 impl Files {
     fn content(&self, path: &Path) -> Option<Arc<Header>> {
-        let text = self.open.get(path).map(|text| text.clone()).or_else(|| read(path))?;
-        Some(Arc::new(Header { path: path.into(), text }))
+        let text = self
+            .open
+            .get(path)
+            .map(|text| text.clone())
+            .or_else(|| read(path))?;
+        Some(Arc::new(Header {
+            path: path.into(),
+            text,
+        }))
     }
 }
 
@@ -125,11 +135,18 @@ impl Database {
     /// A database that tells `observer` the name and key of every query that it runs (`true`) or finds unchanged.
     pub fn observed(observer: impl Fn(String, bool) + Send + Sync + 'static) -> Self {
         let callback = move |event: salsa::Event| match event.kind {
-            salsa::EventKind::WillExecute { database_key } => observer(format!("{database_key:?}"), true),
-            salsa::EventKind::DidValidateMemoizedValue { database_key } => observer(format!("{database_key:?}"), false),
+            salsa::EventKind::WillExecute { database_key } => {
+                observer(format!("{database_key:?}"), true)
+            }
+            salsa::EventKind::DidValidateMemoizedValue { database_key } => {
+                observer(format!("{database_key:?}"), false)
+            }
             _ => {}
         };
-        Self { storage: salsa::Storage::new(Some(Box::new(callback))), files: Arc::default() }
+        Self {
+            storage: salsa::Storage::new(Some(Box::new(callback))),
+            files: Arc::default(),
+        }
     }
 
     /// Gives the header at `path` an editor's text, or with `None` reads it from disk again.
@@ -139,12 +156,19 @@ impl Database {
             Some(text) => _ = self.files.open.insert(path.into(), text),
             None => _ = self.files.open.remove(path),
         }
-        let Some(file) = self.files.headers.get(path).map(|file| *file) else { return false };
+        let Some(file) = self.files.headers.get(path).map(|file| *file) else {
+            return false;
+        };
         let content = self.files.content(path);
         let has_changed = *file.content(self) != content;
         if has_changed {
             file.set_content(self).to(content);
-            let units: Vec<_> = self.files.last_parse.iter().map(|entry| *entry.key()).collect();
+            let units: Vec<_> = self
+                .files
+                .last_parse
+                .iter()
+                .map(|entry| *entry.key())
+                .collect();
             units.into_iter().for_each(|unit| unit.end_edit(self));
         }
         has_changed
@@ -152,12 +176,20 @@ impl Database {
 
     /// Every path that an `#include` has tried.
     pub fn header_paths(&self) -> Vec<PathBuf> {
-        self.files.headers.iter().map(|entry| entry.key().clone()).collect()
+        self.files
+            .headers
+            .iter()
+            .map(|entry| entry.key().clone())
+            .collect()
     }
 }
 
 pub(crate) fn header_on_disk(db: &dyn Db, path: PathBuf) -> Option<Arc<Header>> {
-    let load = || HeaderFile::builder(db.files().content(&path)).durability(Durability::MEDIUM).new(db);
+    let load = || {
+        HeaderFile::builder(db.files().content(&path))
+            .durability(Durability::MEDIUM)
+            .new(db)
+    };
     let file = *db.files().headers.entry(path.clone()).or_insert_with(load);
     file.content(db).clone()
 }

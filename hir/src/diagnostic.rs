@@ -92,7 +92,11 @@ impl Code {
     pub fn marks_needless_code(self) -> bool {
         matches!(
             self,
-            Self::DeadStore | Self::UnusedVariable | Self::Unreachable | Self::UnusedParameter | Self::UnusedFunction
+            Self::DeadStore
+                | Self::UnusedVariable
+                | Self::Unreachable
+                | Self::UnusedParameter
+                | Self::UnusedFunction
         )
     }
 }
@@ -111,12 +115,20 @@ pub struct Finding {
 
 impl Finding {
     pub fn new(code: Code, node: NodeId, message: impl Into<String>) -> Self {
-        Self { code, severity: code.severity(), message: message.into(), node, last: None, related: Vec::new() }
+        Self {
+            code,
+            severity: code.severity(),
+            message: message.into(),
+            node,
+            last: None,
+            related: Vec::new(),
+        }
     }
 
     /// Adds a related place, if there is one.
     pub fn see(&mut self, place: Option<Place>, message: impl Into<String>) -> &mut Self {
-        self.related.extend(place.map(|place| (place, message.into())));
+        self.related
+            .extend(place.map(|place| (place, message.into())));
         self
     }
 }
@@ -131,8 +143,14 @@ pub struct Location {
 impl From<Span> for Location {
     fn from(span: Span) -> Self {
         match span.header {
-            Some((header, range)) => Self { header: Some(header), range },
-            None => Self { header: None, range: span.range },
+            Some((header, range)) => Self {
+                header: Some(header),
+                range,
+            },
+            None => Self {
+                header: None,
+                range: span.range,
+            },
         }
     }
 }

@@ -24,12 +24,18 @@ impl Unit {
     pub fn edit(self, db: &mut Database, text: Arc<Text>) {
         let was_parsed = db.files().last_parse.contains_key(&self);
         // A bug in the parser shows again in the request that needs the tree, where it costs only that request.
-        let tree =
-            |db: &Database| was_parsed.then(|| catch_unwind(AssertUnwindSafe(|| parse(db, self).clone())).ok())?;
+        let tree = |db: &Database| {
+            was_parsed.then(|| catch_unwind(AssertUnwindSafe(|| parse(db, self).clone())).ok())?
+        };
         let old = tree(db);
         self.set_stored_text(db).to(text);
         let new = tree(db);
-        let edited = match old.as_ref().zip(new.as_ref()).and_then(|(old, new)| new.changed_items(old)).as_deref() {
+        let edited = match old
+            .as_ref()
+            .zip(new.as_ref())
+            .and_then(|(old, new)| new.changed_items(old))
+            .as_deref()
+        {
             Some([]) => return,
             Some(&[(position, old, new)]) if have_one_header(old, new) => {
                 if self.settled(db).edited == Some(position) {
@@ -58,7 +64,8 @@ impl Unit {
 
     /// Frees what has been computed. The unit is then as if it had been created with no text.
     pub fn clear(self, db: &mut Database) {
-        self.set_stored_text(db).to(Arc::new(Text::new(String::new())));
+        self.set_stored_text(db)
+            .to(Arc::new(Text::new(String::new())));
         self.set_stored_options(db).to(Options::default());
         self.settle(db, None, Durability::MEDIUM);
         if db.files().last_parse.contains_key(&self) {
@@ -78,7 +85,9 @@ impl Unit {
 
     fn settle(self, db: &mut Database, edited: Option<usize>, durability: Durability) {
         let text = self.text(db).clone();
-        self.set_settled(db).with_durability(durability).to(Settled { text, edited });
+        self.set_settled(db)
+            .with_durability(durability)
+            .to(Settled { text, edited });
     }
 }
 

@@ -12,7 +12,10 @@ use crate::check::check_header;
 use crate::item::{header, positions};
 use crate::symbol::Namespace;
 use crate::typed::Object;
-use crate::{Db, Dialect, Facts, Item, Linked, Place, Record, RecordId, Symbol, SymbolKind, Unit, items, library};
+use crate::{
+    Db, Dialect, Facts, Item, Linked, Place, Record, RecordId, Symbol, SymbolKind, Unit, items,
+    library,
+};
 
 /// A meaning that a name has had, with the position of the item that gave it.
 type Meaning = (usize, Arc<Symbol>);
@@ -43,34 +46,53 @@ impl FileScope {
         self.facts.len()
     }
 
-    pub(crate) fn visible(&self, namespace: Namespace, name: &Name, position: usize) -> Option<&Arc<Symbol>> {
+    pub(crate) fn visible(
+        &self,
+        namespace: Namespace,
+        name: &Name,
+        position: usize,
+    ) -> Option<&Arc<Symbol>> {
         last_before(self.names.get(&(namespace, name.clone()))?, position)
     }
 
     pub(crate) fn bind(&mut self, namespace: Namespace, symbol: Arc<Symbol>) {
         let position = self.position();
-        self.names.entry((namespace, symbol.name.clone())).or_default().push((position, symbol));
+        self.names
+            .entry((namespace, symbol.name.clone()))
+            .or_default()
+            .push((position, symbol));
     }
 
     /// The symbol with what only the whole file can tell: whether it is defined here.
     fn settled(&self, symbol: &Arc<Symbol>) -> Arc<Symbol> {
         let mut symbol = symbol.clone();
-        if symbol.linked().is_some_and(|linked| !linked.is_defined) && self.definitions.contains_key(&symbol.name) {
-            Arc::make_mut(&mut symbol).linked_mut().into_iter().for_each(|linked| linked.is_defined = true);
+        if symbol.linked().is_some_and(|linked| !linked.is_defined)
+            && self.definitions.contains_key(&symbol.name)
+        {
+            Arc::make_mut(&mut symbol)
+                .linked_mut()
+                .into_iter()
+                .for_each(|linked| linked.is_defined = true);
         }
         symbol
     }
 }
 
 fn last_before(meanings: &[Meaning], position: usize) -> Option<&Arc<Symbol>> {
-    Some(&meanings[..meanings.partition_point(|(given, _)| *given <= position)].last()?.1)
+    Some(
+        &meanings[..meanings.partition_point(|(given, _)| *given <= position)]
+            .last()?
+            .1,
+    )
 }
 
 #[salsa::tracked(no_eq)]
 fn file_scope(db: &dyn Db, unit: Unit) -> FileScope {
     let (mut scope, options) = (FileScope::default(), unit.options(db));
     if options.dialect == Dialect::SysY {
-        library::FUNCTIONS.iter().for_each(|it| scope.bind(Namespace::Ordinary, Arc::new(it.symbol(options.target))));
+        library::FUNCTIONS
+            .iter()
+            .for_each(|it| scope.bind(Namespace::Ordinary, Arc::new(it.symbol(options.target))));
     }
     for &item in items(db, unit) {
         let facts = check_header(db, item, header(db, item), &mut scope);
@@ -91,7 +113,12 @@ pub fn declared<'db>(db: &'db dyn Db, item: Item<'db>) -> Arc<Facts> {
 
 /// What a name at file scope means inside a function.
 #[salsa::tracked]
-pub(crate) fn lookup<'db>(db: &'db dyn Db, item: Item<'db>, namespace: Namespace, name: Name) -> Option<Arc<Symbol>> {
+pub(crate) fn lookup<'db>(
+    db: &'db dyn Db,
+    item: Item<'db>,
+    namespace: Namespace,
+    name: Name,
+) -> Option<Arc<Symbol>> {
     let scope = file_scope(db, item.unit(db));
     Some(scope.settled(scope.visible(namespace, &name, position(db, item))?))
 }
@@ -110,7 +137,11 @@ pub fn linkage_of<'db>(db: &'db dyn Db, unit: Unit, name: &Name) -> Option<&'db 
 
 /// The definition of a file-scope struct or union, if it precedes the end of `item`.
 #[salsa::tracked]
-pub(crate) fn record_definition<'db>(db: &'db dyn Db, item: Item<'db>, id: RecordId) -> Option<Arc<Record>> {
+pub(crate) fn record_definition<'db>(
+    db: &'db dyn Db,
+    item: Item<'db>,
+    id: RecordId,
+) -> Option<Arc<Record>> {
     let (given, record) = file_scope(db, item.unit(db)).records.get(&id)?;
     (*given <= position(db, item)).then(|| record.clone())
 }
@@ -120,7 +151,10 @@ pub fn record_seen_by<'db>(db: &'db dyn Db, item: Item<'db>, id: &RecordId) -> O
     if id.is_local {
         return crate::typeck(db, item).records.get(id).cloned();
     }
-    file_scope(db, item.unit(db)).records.get(id).map(|(_, record)| record.clone())
+    file_scope(db, item.unit(db))
+        .records
+        .get(id)
+        .map(|(_, record)| record.clone())
 }
 
 /// Runs the queries on the whole file again. That deletes the items that are gone, with every result keyed by one.
@@ -142,8 +176,11 @@ pub fn globals_visible_at<'db>(
     item: Option<Item<'db>>,
 ) -> impl Iterator<Item = &'db Arc<Symbol>> {
     let position = item.map(|item| position(db, item));
-    let meanings =
-        file_scope(db, unit).names.values().filter_map(move |meanings| last_before(meanings, position.unwrap_or(0)));
-    meanings
-        .filter(move |symbol| symbol.kind != SymbolKind::Undeclared && (position.is_some() || symbol.place.is_none()))
+    let meanings = file_scope(db, unit)
+        .names
+        .values()
+        .filter_map(move |meanings| last_before(meanings, position.unwrap_or(0)));
+    meanings.filter(move |symbol| {
+        symbol.kind != SymbolKind::Undeclared && (position.is_some() || symbol.place.is_none())
+    })
 }

@@ -33,7 +33,11 @@ static BUILT_IN: LazyLock<FxHashMap<&str, Arc<Header>>> = LazyLock::new(|| {
         path: Path::new(BUILT_IN_FOLDER).join(name).into(),
         text: Arc::new(Text::new(text.into())),
     };
-    COMPILER_HEADERS.iter().chain(LIBRARY_HEADERS).map(|&(name, text)| (name, Arc::new(header(name, text)))).collect()
+    COMPILER_HEADERS
+        .iter()
+        .chain(LIBRARY_HEADERS)
+        .map(|&(name, text)| (name, Arc::new(header(name, text))))
+        .collect()
 });
 
 pub(crate) struct Search<'db> {
@@ -48,7 +52,8 @@ impl Includes for Search<'_> {
 
     fn file_name(&self) -> String {
         let path = self.unit.options(self.db).path.as_deref();
-        path.and_then(Path::file_name).map_or("<stdin>".into(), |name| name.to_string_lossy().into_owned())
+        path.and_then(Path::file_name)
+            .map_or("<stdin>".into(), |name| name.to_string_lossy().into_owned())
     }
 
     fn find(&self, include: &Include) -> Option<Arc<Header>> {
@@ -59,12 +64,22 @@ impl Includes for Search<'_> {
         let mut folders = options.include_paths.clone();
         folders.push(BUILT_IN_FOLDER.into());
         if let Some(root) = &options.sysroot {
-            let multiarch = if options.target == Target::Rv64 { "riscv64-linux-gnu" } else { "riscv32-linux-gnu" };
-            folders.extend([root.join("usr/include").join(multiarch), root.join("usr/include"), root.join("include")]);
+            let multiarch = if options.target == Target::Rv64 {
+                "riscv64-linux-gnu"
+            } else {
+                "riscv32-linux-gnu"
+            };
+            folders.extend([
+                root.join("usr/include").join(multiarch),
+                root.join("usr/include"),
+                root.join("include"),
+            ]);
         }
         let asker = include.from.as_deref().or(options.path.as_deref());
         if include.next {
-            let own = folders.iter().position(|folder| asker.is_some_and(|asker| asker.starts_with(folder)));
+            let own = folders
+                .iter()
+                .position(|folder| asker.is_some_and(|asker| asker.starts_with(folder)));
             folders.drain(..own.map_or(0, |own| own + 1));
         } else if let Some(beside) = asker.and_then(Path::parent).filter(|_| !include.angled) {
             folders.insert(0, beside.into());
@@ -73,8 +88,14 @@ impl Includes for Search<'_> {
             if folder != Path::new(BUILT_IN_FOLDER) {
                 return header_on_disk(self.db, normalised(&folder.join(&include.name)));
             }
-            let applies = options.sysroot.is_none() || COMPILER_HEADERS.iter().any(|(name, _)| *name == include.name);
-            BUILT_IN.get(include.name.as_str()).filter(|_| applies).cloned()
+            let applies = options.sysroot.is_none()
+                || COMPILER_HEADERS
+                    .iter()
+                    .any(|(name, _)| *name == include.name);
+            BUILT_IN
+                .get(include.name.as_str())
+                .filter(|_| applies)
+                .cloned()
         })
     }
 }
@@ -103,5 +124,9 @@ pub fn built_in_text(name: &str) -> Option<String> {
 
 /// The standard headers that a program can include with nothing installed.
 pub fn built_in_headers() -> impl Iterator<Item = &'static str> {
-    LIBRARY_HEADERS.iter().chain(COMPILER_HEADERS).map(|(name, _)| *name).filter(|name| !name.starts_with("glassc"))
+    LIBRARY_HEADERS
+        .iter()
+        .chain(COMPILER_HEADERS)
+        .map(|(name, _)| *name)
+        .filter(|name| !name.starts_with("glassc"))
 }

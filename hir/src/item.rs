@@ -12,7 +12,11 @@ use crate::{Db, Unit, surface};
 #[salsa::tracked(no_eq)]
 pub fn parse(db: &dyn Db, unit: Unit) -> Arc<Parse> {
     let text = unit.text(db);
-    if Arc::ptr_eq(text, &unit.settled(db).text) { settled_parse(db, unit).clone() } else { reparse(db, unit, text) }
+    if Arc::ptr_eq(text, &unit.settled(db).text) {
+        settled_parse(db, unit).clone()
+    } else {
+        reparse(db, unit, text)
+    }
 }
 
 #[salsa::tracked(no_eq)]
@@ -21,9 +25,14 @@ fn settled_parse(db: &dyn Db, unit: Unit) -> Arc<Parse> {
 }
 
 fn reparse(db: &dyn Db, unit: Unit, text: &Arc<Text>) -> Arc<Parse> {
-    let (earlier, search) = (db.files().last_parse.get(&unit).map(|parse| parse.clone()), &Search { db, unit });
+    let (earlier, search) = (
+        db.files().last_parse.get(&unit).map(|parse| parse.clone()),
+        &Search { db, unit },
+    );
     let parse = match earlier {
-        Some(earlier) if Arc::ptr_eq(earlier.text(), text) && earlier.is_reusable_with(search) => earlier,
+        Some(earlier) if Arc::ptr_eq(earlier.text(), text) && earlier.is_reusable_with(search) => {
+            earlier
+        }
         earlier => Arc::new(Parse::new(text.clone(), search, earlier.as_deref())),
     };
     db.files().last_parse.insert(unit, parse.clone());
@@ -60,7 +69,9 @@ pub struct ItemId(salsa::Id);
 
 #[salsa::tracked]
 fn edited_syntax<'db>(db: &'db dyn Db, item: Item<'db>) -> glassc_syntax::Item {
-    parse(db, item.unit(db)).item(positions(db, item.unit(db))[&item.id()]).clone()
+    parse(db, item.unit(db))
+        .item(positions(db, item.unit(db))[&item.id()])
+        .clone()
 }
 
 #[salsa::tracked(returns(copy))]
@@ -70,11 +81,16 @@ fn edited_errors<'db>(db: &'db dyn Db, item: Item<'db>) -> bool {
 
 impl<'db> Item<'db> {
     pub fn syntax(self, db: &'db dyn Db) -> &'db glassc_syntax::Item {
-        if self.is_edited(db) { edited_syntax(db, self) } else { self.settled_syntax(db) }
+        if self.is_edited(db) {
+            edited_syntax(db, self)
+        } else {
+            self.settled_syntax(db)
+        }
     }
 
     pub fn has_syntax_errors(self, db: &dyn Db) -> bool {
-        self.settled_errors(db).unwrap_or_else(|| edited_errors(db, self))
+        self.settled_errors(db)
+            .unwrap_or_else(|| edited_errors(db, self))
     }
 
     fn is_edited(self, db: &dyn Db) -> bool {
@@ -100,14 +116,30 @@ pub fn items(db: &dyn Db, unit: Unit) -> Vec<Item<'_>> {
     let edited = unit.settled(db).edited;
     let make = |(position, it): (usize, &glassc_syntax::Item)| {
         let errors = (edited != Some(position)).then_some(it.has_errors);
-        Item::new(db, unit, it.name.clone(), it.is_function(), it.in_header, it.clone(), errors)
+        Item::new(
+            db,
+            unit,
+            it.name.clone(),
+            it.is_function(),
+            it.in_header,
+            it.clone(),
+            errors,
+        )
     };
-    settled_parse(db, unit).items().enumerate().map(make).collect()
+    settled_parse(db, unit)
+        .items()
+        .enumerate()
+        .map(make)
+        .collect()
 }
 
 #[salsa::tracked]
 pub(crate) fn positions(db: &dyn Db, unit: Unit) -> FxHashMap<ItemId, usize> {
-    items(db, unit).iter().enumerate().map(|(position, item)| (item.id(), position)).collect()
+    items(db, unit)
+        .iter()
+        .enumerate()
+        .map(|(position, item)| (item.id(), position))
+        .collect()
 }
 
 pub fn item_by_id(db: &dyn Db, unit: Unit, id: ItemId) -> Option<Item<'_>> {
@@ -156,12 +188,19 @@ impl SourceMap<'_> {
 }
 
 pub fn source_map<'db>(db: &'db dyn Db, item: Item<'db>) -> SourceMap<'db> {
-    SourceMap { parse: parse(db, item.unit(db)), item: item.tree_range(db), ranges: &body_with_map(db, item).1 }
+    SourceMap {
+        parse: parse(db, item.unit(db)),
+        item: item.tree_range(db),
+        ranges: &body_with_map(db, item).1,
+    }
 }
 
 /// The item without offsets, and the range of each node from the item's start.
 #[salsa::tracked]
-pub(crate) fn body_with_map<'db>(db: &'db dyn Db, item: Item<'db>) -> (Arc<surface::Item>, Box<[TreeRange]>) {
+pub(crate) fn body_with_map<'db>(
+    db: &'db dyn Db,
+    item: Item<'db>,
+) -> (Arc<surface::Item>, Box<[TreeRange]>) {
     let (lowered, ranges) = surface::lower(&item.syntax(db).syntax(), true);
     (Arc::new(lowered), ranges)
 }
@@ -184,14 +223,18 @@ pub(crate) fn header<'db>(db: &'db dyn Db, item: Item<'db>) -> Arc<surface::Item
 
 /// The functions that the file defines, those of its headers included.
 pub fn functions(db: &dyn Db, unit: Unit) -> impl Iterator<Item = Item<'_>> {
-    items(db, unit).iter().copied().filter(move |item| item.is_function(db))
+    items(db, unit)
+        .iter()
+        .copied()
+        .filter(move |item| item.is_function(db))
 }
 
 #[salsa::tracked]
 fn functions_by_name(db: &dyn Db, unit: Unit) -> FxHashMap<Name, ItemId> {
     let mut all = FxHashMap::default();
     for function in functions(db, unit) {
-        all.entry(function.name(db).clone()).or_insert(function.id());
+        all.entry(function.name(db).clone())
+            .or_insert(function.id());
     }
     all
 }

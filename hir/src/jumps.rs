@@ -21,22 +21,35 @@ struct Walk {
 impl Walk {
     fn block<'s>(&mut self, statements: impl IntoIterator<Item = &'s Stmt>) {
         let outer = self.open.len();
-        statements.into_iter().for_each(|statement| self.statement(statement));
-        self.scopes.extend(self.open.drain(outer..).map(|(array, start)| (array, start..self.number + 1)));
+        statements
+            .into_iter()
+            .for_each(|statement| self.statement(statement));
+        self.scopes.extend(
+            self.open
+                .drain(outer..)
+                .map(|(array, start)| (array, start..self.number + 1)),
+        );
     }
 
     fn statement(&mut self, statement: &Stmt) {
         self.number += 1;
         match &statement.kind {
             StmtKind::LetDynamic(array, _) => self.open.push((*array, self.number)),
-            StmtKind::Label(label) => self.labels.extend(self.open.last().map(|(array, _)| (*label, *array))),
+            StmtKind::Label(label) => self
+                .labels
+                .extend(self.open.last().map(|(array, _)| (*label, *array))),
             StmtKind::Goto(label) => self.jumps.push((self.number, *label, statement.node)),
             StmtKind::Block(statements) => self.block(statements),
-            StmtKind::If(arms, otherwise) => self.block(arms.iter().map(|(_, body)| body).chain(otherwise.as_deref())),
+            StmtKind::If(arms, otherwise) => self.block(
+                arms.iter()
+                    .map(|(_, body)| body)
+                    .chain(otherwise.as_deref()),
+            ),
             StmtKind::Loop { body, .. } => self.statement(body),
             StmtKind::Switch(switch) => {
                 let labels = switch.cases.iter().map(|case| case.2).chain(switch.default);
-                self.jumps.extend(labels.map(|label| (self.number, label, statement.node)));
+                self.jumps
+                    .extend(labels.map(|label| (self.number, label, statement.node)));
                 self.statement(&switch.body);
             }
             _ => {}
@@ -46,16 +59,32 @@ impl Walk {
 
 pub(crate) fn report(item: ItemId, body: &mut Body) {
     let mut walk = Walk::default();
-    walk.block(body.function.iter().flat_map(|function| &function.statements));
+    walk.block(
+        body.function
+            .iter()
+            .flat_map(|function| &function.statements),
+    );
     let skips = |&(number, label, node): &(u32, LabelId, NodeId)| {
-        walk.labels.get(&label).filter(|array| !walk.scopes[array].contains(&number)).map(|&array| (node, array))
+        walk.labels
+            .get(&label)
+            .filter(|array| !walk.scopes[array].contains(&number))
+            .map(|&array| (node, array))
     };
     let mut wrong: Vec<_> = walk.jumps.iter().filter_map(skips).collect();
     wrong.dedup_by_key(|(node, _)| *node);
     for (node, array) in wrong {
-        let message = format!("this jumps past the declaration of `{}`, whose length is variable", body[array].name);
+        let message = format!(
+            "this jumps past the declaration of `{}`, whose length is variable",
+            body[array].name
+        );
         let mut finding = Finding::new(Code::StrayJump, node, message);
-        finding.see(Some(Place { item, node: body[array].node }), "it is declared here");
+        finding.see(
+            Some(Place {
+                item,
+                node: body[array].node,
+            }),
+            "it is declared here",
+        );
         body.facts.findings.push(finding);
     }
 }

@@ -43,12 +43,30 @@ pub(crate) struct Member {
 
 impl Record {
     /// `pack` limits the alignment of each member. `None` if the size does not fit in 63 bits.
-    pub(crate) fn lay_out(is_union: bool, members: Vec<Member>, least_align: u64, pack: Option<u64>) -> Option<Self> {
+    pub(crate) fn lay_out(
+        is_union: bool,
+        members: Vec<Member>,
+        least_align: u64,
+        pack: Option<u64>,
+    ) -> Option<Self> {
         // Positions are in bits.
         let (mut fields, mut align, mut next, mut end) = (Vec::new(), least_align, 0u128, 0u128);
-        for Member { name, ty, width, align: asked, packed, place } in members {
-            let own_align = if packed { 1 } else { ty.align() }.max(asked.unwrap_or(1)).min(pack.unwrap_or(u64::MAX));
-            let (unit, mut start) = (u128::from(ty.size().unwrap_or(0)) * 8, if is_union { 0 } else { next });
+        for Member {
+            name,
+            ty,
+            width,
+            align: asked,
+            packed,
+            place,
+        } in members
+        {
+            let own_align = if packed { 1 } else { ty.align() }
+                .max(asked.unwrap_or(1))
+                .min(pack.unwrap_or(u64::MAX));
+            let (unit, mut start) = (
+                u128::from(ty.size().unwrap_or(0)) * 8,
+                if is_union { 0 } else { next },
+            );
             let (offset, bits) = match width {
                 None => {
                     start = start.next_multiple_of(u128::from(own_align) * 8);
@@ -57,35 +75,67 @@ impl Record {
                 Some(0) => (start.next_multiple_of(unit), None),
                 Some(width) if packed || pack.is_some() => {
                     let shift = (start % 8) as u8;
-                    (start / 8 * 8, Some(Bits { shift, width, bytes: (shift + width).div_ceil(8) }))
+                    (
+                        start / 8 * 8,
+                        Some(Bits {
+                            shift,
+                            width,
+                            bytes: (shift + width).div_ceil(8),
+                        }),
+                    )
                 }
                 Some(width) => {
                     start = start.next_multiple_of(asked.map_or(1, |asked| u128::from(asked) * 8));
                     if start % unit + u128::from(width) > unit {
                         start = start.next_multiple_of(unit);
                     }
-                    (start / unit * unit, Some(Bits { shift: (start % unit) as u8, width, bytes: (unit / 8) as u8 }))
+                    (
+                        start / unit * unit,
+                        Some(Bits {
+                            shift: (start % unit) as u8,
+                            width,
+                            bytes: (unit / 8) as u8,
+                        }),
+                    )
                 }
             };
-            next = if width == Some(0) { offset } else { start + width.map_or(unit, u128::from) };
+            next = if width == Some(0) {
+                offset
+            } else {
+                start + width.map_or(unit, u128::from)
+            };
             end = end.max(next);
             if name.is_some() || width.is_none() {
                 align = align.max(own_align);
             }
             if width != Some(0) {
-                fields.push(Field { name, ty, offset: (offset / 8) as u64, bits, place });
+                fields.push(Field {
+                    name,
+                    ty,
+                    offset: (offset / 8) as u64,
+                    bits,
+                    place,
+                });
             }
         }
         let size = i64::try_from(end.div_ceil(8).next_multiple_of(align.into())).ok()?;
-        Some(Self { is_union, fields, size: size as u64, align })
+        Some(Self {
+            is_union,
+            fields,
+            size: size as u64,
+            align,
+        })
     }
 
     /// The positions of the fields that lead to `name`: anonymous members, then the field itself.
     pub(crate) fn path_to(&self, name: &str) -> Option<Vec<usize>> {
-        self.fields.iter().enumerate().find_map(|(index, field)| match &field.name {
-            Some(own) => (own == name).then(|| vec![index]),
-            None => Some([vec![index], field.ty.definition()?.path_to(name)?].concat()),
-        })
+        self.fields
+            .iter()
+            .enumerate()
+            .find_map(|(index, field)| match &field.name {
+                Some(own) => (own == name).then(|| vec![index]),
+                None => Some([vec![index], field.ty.definition()?.path_to(name)?].concat()),
+            })
     }
 
     /// The fields that have names, those of anonymous members included, with their offsets in this record.
@@ -95,9 +145,10 @@ impl Record {
             match (&field.name, field.ty.definition()) {
                 (Some(_), _) => all.push(field.clone()),
                 (None, Some(inner)) => {
-                    all.extend(
-                        inner.named_fields().into_iter().map(|it| Field { offset: it.offset + field.offset, ..it }),
-                    );
+                    all.extend(inner.named_fields().into_iter().map(|it| Field {
+                        offset: it.offset + field.offset,
+                        ..it
+                    }));
                 }
                 (None, None) => {}
             }

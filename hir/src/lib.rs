@@ -38,7 +38,8 @@ pub use diagnostic::{Code, Diagnostic, Finding, Location, Severity};
 pub use file_scope::{declared, globals_visible_at, linkage_of, objects, record_seen_by};
 pub use headers::{BUILT_IN_FOLDER, built_in_headers, built_in_text, normalised};
 pub use item::{
-    Item, ItemId, NodeId, Place, SourceMap, function_named, functions, item_at, item_by_id, items, parse, source_map,
+    Item, ItemId, NodeId, Place, SourceMap, function_named, functions, item_at, item_by_id, items,
+    parse, source_map,
 };
 pub use layout::{Bits, Field, Record};
 pub use print::print_body;

@@ -31,15 +31,35 @@ const fn function(
     parameters: &'static [(&'static str, Shape)],
     documentation: &'static str,
 ) -> Function {
-    Function { name, result, parameters, documentation }
+    Function {
+        name,
+        result,
+        parameters,
+        documentation,
+    }
 }
 
 pub const FUNCTIONS: &[Function] = {
     use Shape::*;
     &[
-        function("getint", Int, &[], "Reads a decimal integer from standard input, after any white space."),
-        function("getch", Int, &[], "Reads one byte from standard input. Returns -1 at its end."),
-        function("getfloat", Float, &[], "Reads a decimal or hexadecimal float from standard input."),
+        function(
+            "getint",
+            Int,
+            &[],
+            "Reads a decimal integer from standard input, after any white space.",
+        ),
+        function(
+            "getch",
+            Int,
+            &[],
+            "Reads one byte from standard input. Returns -1 at its end.",
+        ),
+        function(
+            "getfloat",
+            Float,
+            &[],
+            "Reads a decimal or hexadecimal float from standard input.",
+        ),
         function(
             "getarray",
             Int,
@@ -52,9 +72,24 @@ pub const FUNCTIONS: &[Function] = {
             &[("a", Floats)],
             "Reads a count, then that many floats into `a`. Returns the count.",
         ),
-        function("putint", Void, &[("value", Int)], "Prints an integer in decimal, with nothing after it."),
-        function("putch", Void, &[("c", Int)], "Prints the byte with this code: 10 is a newline and 32 a space."),
-        function("putfloat", Void, &[("value", Float)], "Prints a float in hexadecimal, as `%a` does."),
+        function(
+            "putint",
+            Void,
+            &[("value", Int)],
+            "Prints an integer in decimal, with nothing after it.",
+        ),
+        function(
+            "putch",
+            Void,
+            &[("c", Int)],
+            "Prints the byte with this code: 10 is a newline and 32 a space.",
+        ),
+        function(
+            "putfloat",
+            Void,
+            &[("value", Float)],
+            "Prints a float in hexadecimal, as `%a` does.",
+        ),
         function(
             "putarray",
             Void,
@@ -67,7 +102,12 @@ pub const FUNCTIONS: &[Function] = {
             &[("n", Int), ("a", Floats)],
             "Prints `n:`, the first `n` floats each after a space, and a newline.",
         ),
-        function("putf", Void, &[("format", Format)], "Prints its arguments by a format, as `printf` does."),
+        function(
+            "putf",
+            Void,
+            &[("format", Format)],
+            "Prints its arguments by a format, as `printf` does.",
+        ),
         function("starttime", Void, &[], "Starts the contest's timer."),
         function("stoptime", Void, &[], "Stops the contest's timer."),
     ]
@@ -81,12 +121,19 @@ pub(crate) const FILE_NAME: &str = "sysy.h";
 
 /// The library as a header for people to read.
 pub fn header() -> Header {
-    let mut text = "// The SysY library. A program calls these functions without declaring them.\n".to_owned();
+    let mut text =
+        "// The SysY library. A program calls these functions without declaring them.\n".to_owned();
     for function in FUNCTIONS {
-        let declaration = function.symbol(Target::default()).ty.declaration(function.name);
+        let declaration = function
+            .symbol(Target::default())
+            .ty
+            .declaration(function.name);
         text += &format!("\n// {}\n{declaration};\n", function.documentation);
     }
-    Header { path: Path::new(crate::BUILT_IN_FOLDER).join(FILE_NAME).into(), text: Arc::new(Text::new(text)) }
+    Header {
+        path: Path::new(crate::BUILT_IN_FOLDER).join(FILE_NAME).into(),
+        text: Arc::new(Text::new(text)),
+    }
 }
 
 /// Whether calls of the function pass their line number, as the contest's timer takes it.
@@ -102,16 +149,23 @@ impl Function {
             Shape::Int => types.int(),
             Shape::Float => types.float(FloatKind::Float),
             Shape::Ints => types.pointer(&types.int()).as_array_parameter(),
-            Shape::Floats => types.pointer(&types.float(FloatKind::Float)).as_array_parameter(),
-            Shape::Format => types
-                .pointer(&types.integer(IntKind::Char).qualified(Qualifiers { is_const: true, is_volatile: false })),
+            Shape::Floats => types
+                .pointer(&types.float(FloatKind::Float))
+                .as_array_parameter(),
+            Shape::Format => types.pointer(&types.integer(IntKind::Char).qualified(Qualifiers {
+                is_const: true,
+                is_volatile: false,
+            })),
         };
         let signature = Signature {
             result: ty(self.result),
             parameters: self
                 .parameters
                 .iter()
-                .map(|&(name, shape)| Parameter { name: Some(name.into()), ty: ty(shape) })
+                .map(|&(name, shape)| Parameter {
+                    name: Some(name.into()),
+                    ty: ty(shape),
+                })
                 .collect(),
             variadic: matches!(self.parameters, [(_, Shape::Format)]),
             is_prototype: true,
@@ -122,6 +176,10 @@ impl Function {
         } else {
             self.name.into()
         };
-        Symbol::new(self.name.into(), SymbolKind::Function(Linked::external(link)), Ty::function(signature))
+        Symbol::new(
+            self.name.into(),
+            SymbolKind::Function(Linked::external(link)),
+            Ty::function(signature),
+        )
     }
 }

@@ -41,7 +41,10 @@ fn visit(
     if let Some(what) = what {
         found.push((TreeRange::at(start, node.text_len()), message(what)));
         // What is inside these would only say the same again.
-        if matches!(kind, ParamList | Pointer | CastExpr | CompoundLiteral | InitEntry) {
+        if matches!(
+            kind,
+            ParamList | Pointer | CastExpr | CompoundLiteral | InitEntry
+        ) {
             return;
         }
     }
@@ -52,16 +55,19 @@ fn visit(
             NodeOrToken::Token(token) => {
                 let is_foreign = match Language::kind_from_raw(token.kind()) {
                     VoidKw => above[0] == Param,
-                    IntKw | FloatKw | ConstKw | IfKw | ElseKw | WhileKw | BreakKw | ContinueKw | ReturnKw | CaseKw
-                    | DefaultKw => false,
+                    IntKw | FloatKw | ConstKw | IfKw | ElseKw | WhileKw | BreakKw | ContinueKw
+                    | ReturnKw | CaseKw | DefaultKw => false,
                     Star => kind == PrefixExpr,
-                    Character | Question | Dot | Arrow | Ellipsis | Amp | Pipe | Caret | Shl | Shr | Tilde
-                    | PlusPlus | MinusMinus => true,
+                    Character | Question | Dot | Arrow | Ellipsis | Amp | Pipe | Caret | Shl
+                    | Shr | Tilde | PlusPlus | MinusMinus => true,
                     AmpEq | PipeEq | CaretEq | ShlEq | ShrEq => true,
                     other => other.is_keyword(),
                 };
                 if is_foreign {
-                    found.push((TreeRange::at(at, token.text_len()), message(&format!("`{}`", token.text()))));
+                    found.push((
+                        TreeRange::at(at, token.text_len()),
+                        message(&format!("`{}`", token.text())),
+                    ));
                 }
             }
         }

@@ -15,12 +15,19 @@ pub(crate) fn macros(db: &dyn Db, unit: Unit) -> Arc<Header> {
     let options = unit.options(db);
     let mut text = String::new();
     if options.dialect == Dialect::C {
-        let bits = if options.target == Target::Rv64 { 64 } else { 32 };
+        let bits = if options.target == Target::Rv64 {
+            64
+        } else {
+            32
+        };
         text = format!("#define __riscv_xlen {bits}\n{TARGET_MACROS}");
     }
     for define in &options.defines {
         let (name, value) = define.split_once('=').unwrap_or((define, "1"));
         _ = writeln!(text, "#define {name} {}", value.replace(['\r', '\n'], " "));
     }
-    Arc::new(Header { path: Path::new(BUILT_IN_FOLDER).join("predefined.h").into(), text: Arc::new(Text::new(text)) })
+    Arc::new(Header {
+        path: Path::new(BUILT_IN_FOLDER).join("predefined.h").into(),
+        text: Arc::new(Text::new(text)),
+    })
 }

@@ -73,7 +73,13 @@ pub struct Linked {
 
 impl Linked {
     pub(crate) fn external(link: Name) -> Self {
-        Self { link, linkage: Linkage::External, is_defined: false, never_returns: false, is_inline: false }
+        Self {
+            link,
+            linkage: Linkage::External,
+            is_defined: false,
+            never_returns: false,
+            is_inline: false,
+        }
     }
 }
 
@@ -93,11 +99,19 @@ impl Symbol {
     }
 
     pub fn linked(&self) -> Option<&Linked> {
-        if let SymbolKind::Object(linked) | SymbolKind::Function(linked) = &self.kind { Some(linked) } else { None }
+        if let SymbolKind::Object(linked) | SymbolKind::Function(linked) = &self.kind {
+            Some(linked)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn linked_mut(&mut self) -> Option<&mut Linked> {
-        if let SymbolKind::Object(linked) | SymbolKind::Function(linked) = &mut self.kind { Some(linked) } else { None }
+        if let SymbolKind::Object(linked) | SymbolKind::Function(linked) = &mut self.kind {
+            Some(linked)
+        } else {
+            None
+        }
     }
 }
 

@@ -47,11 +47,18 @@ impl IntKind {
     ];
 
     pub fn is_signed(self) -> bool {
-        matches!(self, Self::SignedChar | Self::Short | Self::Int | Self::Long | Self::LongLong | Self::Int128)
+        matches!(
+            self,
+            Self::SignedChar | Self::Short | Self::Int | Self::Long | Self::LongLong | Self::Int128
+        )
     }
 
     pub(crate) fn unsigned(self) -> Self {
-        if self.is_signed() { Self::ALL[self as usize + 1].0 } else { self }
+        if self.is_signed() {
+            Self::ALL[self as usize + 1].0
+        } else {
+            self
+        }
     }
 
     fn bytes(self, target: Target) -> u64 {
@@ -129,7 +136,10 @@ pub(crate) struct Qualifiers {
 
 impl Qualifiers {
     pub(crate) fn union(self, other: Self) -> Self {
-        Self { is_const: self.is_const || other.is_const, is_volatile: self.is_volatile || other.is_volatile }
+        Self {
+            is_const: self.is_const || other.is_const,
+            is_volatile: self.is_volatile || other.is_volatile,
+        }
     }
 }
 
@@ -156,7 +166,13 @@ pub struct Ty(Arc<Data>);
 
 impl Ty {
     fn new(kind: TyKind, size: Option<u64>, align: u64) -> Self {
-        Self(Arc::new(Data { kind, qualifiers: Qualifiers::default(), spelling: Spelling::Plain, size, align }))
+        Self(Arc::new(Data {
+            kind,
+            qualifiers: Qualifiers::default(),
+            spelling: Spelling::Plain,
+            size,
+            align,
+        }))
     }
 
     fn changed(&self, change: impl FnOnce(&mut Data)) -> Self {
@@ -168,12 +184,17 @@ impl Ty {
     /// `None` if the size does not fit in 63 bits.
     pub(crate) fn array(element: Ty, length: Length) -> Option<Self> {
         let size = match (element.size(), length) {
-            (Some(size), Length::Known(length)) => {
-                Some(size.checked_mul(length).filter(|&size| size <= i64::MAX as u64)?)
-            }
+            (Some(size), Length::Known(length)) => Some(
+                size.checked_mul(length)
+                    .filter(|&size| size <= i64::MAX as u64)?,
+            ),
             _ => None,
         };
-        Some(Self::new(TyKind::Array(element.clone(), length), size, element.align()))
+        Some(Self::new(
+            TyKind::Array(element.clone(), length),
+            size,
+            element.align(),
+        ))
     }
 
     pub(crate) fn function(signature: Signature) -> Self {
@@ -186,10 +207,14 @@ impl Ty {
 
     /// The same record type with its definition, or without it.
     pub fn defined_as(&self, record: Option<Arc<Record>>) -> Self {
-        let TyKind::Record(id, _) = self.kind() else { return self.clone() };
+        let TyKind::Record(id, _) = self.kind() else {
+            return self.clone();
+        };
         self.changed(|data| {
             data.size = record.as_ref().map(|record| record.size);
-            data.align = record.as_ref().map_or(1, |record| record.align.max(data.align));
+            data.align = record
+                .as_ref()
+                .map_or(1, |record| record.align.max(data.align));
             data.kind = TyKind::Record(id.clone(), record);
         })
     }
@@ -287,7 +312,10 @@ impl Ty {
     }
 
     pub fn is_wide_integer(&self) -> bool {
-        matches!(self.kind(), TyKind::Int(IntKind::Int128 | IntKind::UnsignedInt128))
+        matches!(
+            self.kind(),
+            TyKind::Int(IntKind::Int128 | IntKind::UnsignedInt128)
+        )
     }
 
     pub fn is_bool(&self) -> bool {
@@ -319,15 +347,27 @@ impl Ty {
     }
 
     pub fn pointee(&self) -> Option<&Self> {
-        if let TyKind::Pointer(pointee) = self.kind() { Some(pointee) } else { None }
+        if let TyKind::Pointer(pointee) = self.kind() {
+            Some(pointee)
+        } else {
+            None
+        }
     }
 
     pub fn signature(&self) -> Option<&Signature> {
-        if let TyKind::Function(signature) = self.kind() { Some(signature) } else { None }
+        if let TyKind::Function(signature) = self.kind() {
+            Some(signature)
+        } else {
+            None
+        }
     }
 
     pub fn definition(&self) -> Option<&Arc<Record>> {
-        if let TyKind::Record(_, record) = self.kind() { record.as_ref() } else { None }
+        if let TyKind::Record(_, record) = self.kind() {
+            record.as_ref()
+        } else {
+            None
+        }
     }
 
     /// Whether the size is known only when the program runs.
@@ -355,7 +395,9 @@ impl Ty {
         match (self.kind(), other.kind()) {
             (TyKind::Error, _) | (_, TyKind::Error) => true,
             (TyKind::Pointer(a), TyKind::Pointer(b)) => a.matches(b),
-            (TyKind::Array(_, Length::Known(a)), TyKind::Array(_, Length::Known(b))) if a != b => false,
+            (TyKind::Array(_, Length::Known(a)), TyKind::Array(_, Length::Known(b))) if a != b => {
+                false
+            }
             (TyKind::Array(a, _), TyKind::Array(b, _)) => a.matches_unqualified(b),
             (TyKind::Function(a), TyKind::Function(b)) => a.matches(b),
             (TyKind::Record(a, _), TyKind::Record(b, _)) => a == b,
@@ -367,31 +409,55 @@ impl Ty {
     pub fn declaration(&self, name: &str) -> String {
         let (mut ty, mut inner) = (self, name.to_owned());
         let base = loop {
-            let Qualifiers { is_const, is_volatile } = ty.0.qualifiers;
-            let qualifiers =
-                [["", "const "][usize::from(is_const)], ["", "volatile "][usize::from(is_volatile)]].concat();
-            let grouped = |inner: &str| if inner.starts_with('*') { format!("({inner})") } else { inner.into() };
+            let Qualifiers {
+                is_const,
+                is_volatile,
+            } = ty.0.qualifiers;
+            let qualifiers = [
+                ["", "const "][usize::from(is_const)],
+                ["", "volatile "][usize::from(is_volatile)],
+            ]
+            .concat();
+            let grouped = |inner: &str| {
+                if inner.starts_with('*') {
+                    format!("({inner})")
+                } else {
+                    inner.into()
+                }
+            };
             (ty, inner) = match (ty.kind(), &ty.0.spelling) {
                 (_, Spelling::Alias(alias)) => break qualifiers + alias,
                 (TyKind::Pointer(to), Spelling::ArrayParameter) => (to, grouped(&inner) + "[]"),
                 (TyKind::Pointer(to), _) => (to, format!("*{qualifiers}{inner}").trim_end().into()),
-                (TyKind::Array(of, Length::Known(length)), _) => (of, format!("{}[{length}]", grouped(&inner))),
+                (TyKind::Array(of, Length::Known(length)), _) => {
+                    (of, format!("{}[{length}]", grouped(&inner)))
+                }
                 (TyKind::Array(of, Length::Unknown), _) => (of, grouped(&inner) + "[]"),
                 (TyKind::Array(of, Length::Variable(_)), _) => (of, grouped(&inner) + "[*]"),
-                (TyKind::Function(it), _) => {
-                    (&it.result, format!("{}({})", grouped(&inner), it.parameter_texts().join(", ")))
-                }
+                (TyKind::Function(it), _) => (
+                    &it.result,
+                    format!("{}({})", grouped(&inner), it.parameter_texts().join(", ")),
+                ),
                 (TyKind::Error, _) => break "?".into(),
                 (TyKind::Void, _) => break qualifiers + "void",
                 (TyKind::Int(kind), _) => break qualifiers + IntKind::ALL[*kind as usize].1,
-                (TyKind::Float(kind), _) => break qualifiers + ["float", "double", "long double"][*kind as usize],
+                (TyKind::Float(kind), _) => {
+                    break qualifiers + ["float", "double", "long double"][*kind as usize];
+                }
                 (TyKind::Record(id, _), _) => {
                     let keyword = if id.is_union { "union" } else { "struct" };
-                    break format!("{qualifiers}{keyword} {}", if id.has_tag { &id.name } else { "{...}" });
+                    break format!(
+                        "{qualifiers}{keyword} {}",
+                        if id.has_tag { &id.name } else { "{...}" }
+                    );
                 }
             };
         };
-        if inner.is_empty() || inner.starts_with('[') { base + &inner } else { format!("{base} {inner}") }
+        if inner.is_empty() || inner.starts_with('[') {
+            base + &inner
+        } else {
+            format!("{base} {inner}")
+        }
     }
 }
 
@@ -404,7 +470,9 @@ impl fmt::Display for Ty {
 impl Parameter {
     /// Without the underscores that keep a library's names clear of its users' macros.
     pub fn readable_name(&self) -> Option<&str> {
-        self.name.as_deref().map(|name| name.strip_prefix("__").unwrap_or(name))
+        self.name
+            .as_deref()
+            .map(|name| name.strip_prefix("__").unwrap_or(name))
     }
 }
 
@@ -413,13 +481,18 @@ impl Signature {
         let (mine, theirs) = (&self.parameters, &other.parameters);
         // A call without a prototype promotes its arguments, so the other side must not want narrow ones.
         let is_promoted = |it: &Parameter| {
-            !it.ty.is_arithmetic() || (it.ty.size() >= Some(4) && *it.ty.kind() != TyKind::Float(FloatKind::Float))
+            !it.ty.is_arithmetic()
+                || (it.ty.size() >= Some(4) && *it.ty.kind() != TyKind::Float(FloatKind::Float))
         };
-        let takes_promoted = |it: &Self| !it.is_prototype || (!it.variadic && it.parameters.iter().all(is_promoted));
+        let takes_promoted =
+            |it: &Self| !it.is_prototype || (!it.variadic && it.parameters.iter().all(is_promoted));
         self.result.matches_unqualified(&other.result)
             && if self.is_prototype && other.is_prototype {
                 (self.variadic, mine.len()) == (other.variadic, theirs.len())
-                    && mine.iter().zip(theirs).all(|(a, b)| a.ty.matches_unqualified(&b.ty))
+                    && mine
+                        .iter()
+                        .zip(theirs)
+                        .all(|(a, b)| a.ty.matches_unqualified(&b.ty))
             } else {
                 takes_promoted(self) && takes_promoted(other)
             }
@@ -427,7 +500,10 @@ impl Signature {
 
     /// Each parameter as it would be declared, and `...` if more may follow.
     pub fn parameter_texts(&self) -> Vec<String> {
-        let texts = self.parameters.iter().map(|it| it.ty.declaration(it.readable_name().unwrap_or_default()));
+        let texts = self
+            .parameters
+            .iter()
+            .map(|it| it.ty.declaration(it.readable_name().unwrap_or_default()));
         texts.chain(self.variadic.then(|| "...".into())).collect()
     }
 }
@@ -443,18 +519,31 @@ pub(crate) struct Types {
 
 impl Types {
     pub(crate) fn new(target: Target) -> Self {
-        let (error, void) = (Ty::new(TyKind::Error, None, 1), Ty::new(TyKind::Void, None, 1));
-        Self { target, error, void, integers: Default::default(), floats: Default::default() }
+        let (error, void) = (
+            Ty::new(TyKind::Error, None, 1),
+            Ty::new(TyKind::Void, None, 1),
+        );
+        Self {
+            target,
+            error,
+            void,
+            integers: Default::default(),
+            floats: Default::default(),
+        }
     }
 
     pub(crate) fn integer(&self, kind: IntKind) -> Ty {
         let bytes = kind.bytes(self.target);
-        self.integers[kind as usize].get_or_init(|| Ty::new(TyKind::Int(kind), Some(bytes), bytes)).clone()
+        self.integers[kind as usize]
+            .get_or_init(|| Ty::new(TyKind::Int(kind), Some(bytes), bytes))
+            .clone()
     }
 
     pub(crate) fn float(&self, kind: FloatKind) -> Ty {
         let bytes = 4 << kind as u64;
-        self.floats[kind as usize].get_or_init(|| Ty::new(TyKind::Float(kind), Some(bytes), bytes)).clone()
+        self.floats[kind as usize]
+            .get_or_init(|| Ty::new(TyKind::Float(kind), Some(bytes), bytes))
+            .clone()
     }
 
     pub(crate) fn int(&self) -> Ty {
@@ -463,19 +552,35 @@ impl Types {
 
     /// `ptrdiff_t`.
     pub(crate) fn difference(&self) -> Ty {
-        self.integer(if self.target == Target::Rv64 { IntKind::Long } else { IntKind::Int })
+        self.integer(if self.target == Target::Rv64 {
+            IntKind::Long
+        } else {
+            IntKind::Int
+        })
     }
 
     /// `size_t`.
     pub(crate) fn size(&self) -> Ty {
-        self.integer(if self.target == Target::Rv64 { IntKind::UnsignedLong } else { IntKind::Unsigned })
+        self.integer(if self.target == Target::Rv64 {
+            IntKind::UnsignedLong
+        } else {
+            IntKind::Unsigned
+        })
     }
 
     pub(crate) fn pointer(&self, to: &Ty) -> Ty {
         if to.is_error() {
             return to.clone();
         }
-        let to = if to.definition().is_some() { to.defined_as(None) } else { to.clone() };
-        Ty::new(TyKind::Pointer(to), Some(self.target.word_bytes()), self.target.word_bytes())
+        let to = if to.definition().is_some() {
+            to.defined_as(None)
+        } else {
+            to.clone()
+        };
+        Ty::new(
+            TyKind::Pointer(to),
+            Some(self.target.word_bytes()),
+            self.target.word_bytes(),
+        )
     }
 }

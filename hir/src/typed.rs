@@ -66,7 +66,9 @@ pub struct Local {
 impl Body {
     /// The value of a constant expression.
     pub fn constant(&self, expr: ExprId) -> Option<Value> {
-        self[expr].value.map(|index| self.values[index.get() as usize - 1])
+        self[expr]
+            .value
+            .map(|index| self.values[index.get() as usize - 1])
     }
 
     /// Every expression, operands before their operators.
@@ -218,7 +220,9 @@ impl BinaryOp {
     }
 
     pub(crate) fn spelling(self) -> &'static str {
-        ["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "==", "!=", "<", "<=", ">", ">="][self as usize]
+        [
+            "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "==", "!=", "<", "<=", ">", ">=",
+        ][self as usize]
     }
 }
 

@@ -28,13 +28,21 @@ pub(crate) enum TargetName {
 
 impl From<TargetName> for Target {
     fn from(name: TargetName) -> Self {
-        if name == TargetName::Rv64 { Self::Rv64 } else { Self::Rv32 }
+        if name == TargetName::Rv64 {
+            Self::Rv64
+        } else {
+            Self::Rv32
+        }
     }
 }
 
 impl From<Target> for TargetName {
     fn from(target: Target) -> Self {
-        if target == Target::Rv64 { Self::Rv64 } else { Self::Rv32 }
+        if target == Target::Rv64 {
+            Self::Rv64
+        } else {
+            Self::Rv32
+        }
     }
 }
 
@@ -47,7 +55,11 @@ impl TryFrom<u8> for Opt {
     type Error = &'static str;
 
     fn try_from(number: u8) -> Result<Self, Self::Error> {
-        [Level::O0, Level::O1, Level::O2].get(usize::from(number)).copied().map(Self).ok_or("the level is 0, 1 or 2")
+        [Level::O0, Level::O1, Level::O2]
+            .get(usize::from(number))
+            .copied()
+            .map(Self)
+            .ok_or("the level is 0, 1 or 2")
     }
 }
 
@@ -75,12 +87,14 @@ impl TryFrom<String> for WarningCode {
 
     fn try_from(name: String) -> Result<Self, String> {
         let codes = Code::ALL.iter().copied();
-        codes.clone().find(|code| code.name() == name).map(Self).ok_or_else(|| {
-            match crate::ide::closest(&name, codes.map(Code::name)) {
+        codes
+            .clone()
+            .find(|code| code.name() == name)
+            .map(Self)
+            .ok_or_else(|| match crate::ide::closest(&name, codes.map(Code::name)) {
                 Some(near) => format!("there is no diagnostic `{name}`; did you mean `{near}`?"),
                 None => format!("there is no diagnostic `{name}`"),
-            }
-        })
+            })
     }
 }
 
@@ -150,7 +164,12 @@ impl Settings {
         self.include_paths.extend_from_slice(&weaker.include_paths);
         // The last definition of a macro holds.
         self.defines.splice(..0, weaker.defines.iter().cloned());
-        self.warnings = weaker.warnings.clone().into_iter().chain(self.warnings).collect();
+        self.warnings = weaker
+            .warnings
+            .clone()
+            .into_iter()
+            .chain(self.warnings)
+            .collect();
         self.hints = weaker.hints.clone().into_iter().chain(self.hints).collect();
         self.format = self.format.or(weaker.format);
         self
@@ -158,7 +177,10 @@ impl Settings {
 
     /// Makes relative paths start at `folder`.
     pub(crate) fn relative_to(mut self, folder: &Path) -> Self {
-        self.include_paths.iter_mut().chain(&mut self.sysroot).for_each(|path| *path = folder.join(&*path));
+        self.include_paths
+            .iter_mut()
+            .chain(&mut self.sysroot)
+            .for_each(|path| *path = folder.join(&*path));
         self
     }
 
@@ -172,13 +194,17 @@ impl Settings {
                 DeValue::Table(inner) if !inner.is_empty() => inner
                     .clone()
                     .into_iter()
-                    .map(|(key, part)| Spanned::new(value.span(), DeValue::Table(single(key, part))))
+                    .map(|(key, part)| {
+                        Spanned::new(value.span(), DeValue::Table(single(key, part)))
+                    })
                     .collect(),
                 _ => vec![value],
             };
             for part in parts {
-                match Self::deserialize(toml::Deserializer::from(Spanned::new(span.clone(), single(key.clone(), part))))
-                {
+                match Self::deserialize(toml::Deserializer::from(Spanned::new(
+                    span.clone(),
+                    single(key.clone(), part),
+                ))) {
                     Ok(entry) => all = entry.or(&all),
                     Err(error) => errors.push(error),
                 }
@@ -187,9 +213,13 @@ impl Settings {
         // After a syntax error, the entries are only the parser's guess.
         errors.truncate(if syntax_errors > 0 { 1 } else { errors.len() });
         let mistakes = errors.iter().map(|error| {
-            let range =
-                error.span().map_or(FileRange::default(), |span| FileRange::new(span.start as u32, span.end as u32));
-            Mistake { range, message: error.message().trim().into() }
+            let range = error.span().map_or(FileRange::default(), |span| {
+                FileRange::new(span.start as u32, span.end as u32)
+            });
+            Mistake {
+                range,
+                message: error.message().trim().into(),
+            }
         });
         let mut mistakes: Vec<_> = mistakes.collect();
         mistakes.sort_by_key(|mistake| mistake.range);
@@ -201,11 +231,18 @@ impl Settings {
     pub(crate) fn from_json(value: &serde_json::Value) -> (Self, Vec<String>) {
         use serde_json::{Value, json};
         let (mut all, mut faults) = (Self::default(), Vec::new());
-        for (key, value) in value.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
+        for (key, value) in value
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(_, value)| !value.is_null())
+        {
             let parts = match value {
-                Value::Object(inner) => {
-                    inner.iter().filter(|(_, part)| !part.is_null()).map(|(name, part)| json!({ name: part })).collect()
-                }
+                Value::Object(inner) => inner
+                    .iter()
+                    .filter(|(_, part)| !part.is_null())
+                    .map(|(name, part)| json!({ name: part }))
+                    .collect(),
                 _ => vec![value.clone()],
             };
             for part in parts {
@@ -225,9 +262,15 @@ impl Settings {
 
     /// `language` is an editor's language id, which counts where the file's ending says nothing.
     pub(crate) fn options(&self, path: Option<&Path>, language: Option<&str>) -> Options {
-        let implied = path.and_then(dialect_of).or((language == Some("c")).then_some(DialectName::C));
+        let implied = path
+            .and_then(dialect_of)
+            .or((language == Some("c")).then_some(DialectName::C));
         Options {
-            dialect: if self.dialect.or(implied) == Some(DialectName::C) { Dialect::C } else { Dialect::SysY },
+            dialect: if self.dialect.or(implied) == Some(DialectName::C) {
+                Dialect::C
+            } else {
+                Dialect::SysY
+            },
             target: self.target.map_or(Target::default(), Target::from),
             path: path.map(Path::to_path_buf),
             include_paths: self.include_paths.clone(),
@@ -238,7 +281,11 @@ impl Settings {
 
     /// The severity that the user wants, or `None` for silence. An error stays one, since there is no code to show.
     pub(crate) fn severity(&self, code: Code, usual: Severity) -> Option<Severity> {
-        match self.warnings.get(&WarningCode(code)).filter(|_| usual != Severity::Error) {
+        match self
+            .warnings
+            .get(&WarningCode(code))
+            .filter(|_| usual != Severity::Error)
+        {
             None => Some(usual),
             Some(WarningLevel::Off) => None,
             Some(WarningLevel::Hint) => Some(Severity::Hint),
@@ -248,7 +295,10 @@ impl Settings {
     }
 
     pub(crate) fn shows(&self, kind: HintKind) -> bool {
-        self.hints.get(&kind).copied().unwrap_or(!matches!(kind, HintKind::Conversions | HintKind::Live))
+        self.hints
+            .get(&kind)
+            .copied()
+            .unwrap_or(!matches!(kind, HintKind::Conversions | HintKind::Live))
     }
 }
 
@@ -272,18 +322,32 @@ pub(crate) struct Project {
 impl Project {
     /// The `glassc.toml` in `folder` or the nearest above it.
     pub(crate) fn nearest(folder: &Path) -> Option<Self> {
-        let (folder, path) =
-            folder.ancestors().map(|folder| (folder, folder.join(FILE_NAME))).find(|(_, path)| path.is_file())?;
-        let (text, (settings, mistakes)) = match std::fs::read(&path).map(|bytes| glassc_hir::decode(&bytes)) {
-            Ok(text) => {
-                let read = Settings::from_toml(&text);
-                (text, read)
-            }
-            Err(error) => (
-                Text::new(String::new()),
-                (Settings::default(), vec![Mistake { range: FileRange::default(), message: error.to_string() }]),
-            ),
-        };
-        Some(Self { settings: settings.relative_to(folder), path, text, mistakes })
+        let (folder, path) = folder
+            .ancestors()
+            .map(|folder| (folder, folder.join(FILE_NAME)))
+            .find(|(_, path)| path.is_file())?;
+        let (text, (settings, mistakes)) =
+            match std::fs::read(&path).map(|bytes| glassc_hir::decode(&bytes)) {
+                Ok(text) => {
+                    let read = Settings::from_toml(&text);
+                    (text, read)
+                }
+                Err(error) => (
+                    Text::new(String::new()),
+                    (
+                        Settings::default(),
+                        vec![Mistake {
+                            range: FileRange::default(),
+                            message: error.to_string(),
+                        }],
+                    ),
+                ),
+            };
+        Some(Self {
+            settings: settings.relative_to(folder),
+            path,
+            text,
+            mistakes,
+        })
     }
 }

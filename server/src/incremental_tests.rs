@@ -32,12 +32,28 @@ impl Session {
         let events = Arc::<Mutex<Vec<_>>>::default();
         let log = events.clone();
         let db = Database::observed(move |query, ran| log.lock().unwrap().push((query, ran)));
-        let unit = Unit::create(&db, Arc::new(Text::new(text.into())), Options { dialect, ..Options::default() });
-        Self { db, unit, settings: Settings::default(), events }
+        let unit = Unit::create(
+            &db,
+            Arc::new(Text::new(text.into())),
+            Options {
+                dialect,
+                ..Options::default()
+            },
+        );
+        Self {
+            db,
+            unit,
+            settings: Settings::default(),
+            events,
+        }
     }
 
     fn file(&self) -> File<'_> {
-        File { db: &self.db, unit: self.unit, settings: &self.settings }
+        File {
+            db: &self.db,
+            unit: self.unit,
+            settings: &self.settings,
+        }
     }
 
     fn edit(&mut self, range: FileRange, new: &str) {
@@ -52,7 +68,13 @@ impl Session {
     }
 
     fn view(&self, name: &str, level: Level) -> Option<Vec<Line>> {
-        Some(views::find(name).unwrap().render(&Request::new(&self.db, self.unit, level), Format::Text).ok()?.lines)
+        Some(
+            views::find(name)
+                .unwrap()
+                .render(&Request::new(&self.db, self.unit, level), Format::Text)
+                .ok()?
+                .lines,
+        )
     }
 
     /// Asks for all that an editor with the assembly open does.
@@ -63,7 +85,12 @@ impl Session {
 
     /// How often a query has run since the last edit.
     fn runs(&self, query: &str) -> usize {
-        self.events.lock().unwrap().iter().filter(|(key, ran)| *ran && key.split('(').next() == Some(query)).count()
+        self.events
+            .lock()
+            .unwrap()
+            .iter()
+            .filter(|(key, ran)| *ran && key.split('(').next() == Some(query))
+            .count()
     }
 }
 
@@ -75,21 +102,32 @@ fn an_edit_in_a_body_recompiles_that_function_alone() {
     session.replace("n / 2", "n / 3");
     session.refresh();
     assert_eq!(BACK_END.map(|query| session.runs(query)), [1; 2]);
-    assert_eq!(["typeck", "warnings", "file_scope"].map(|query| session.runs(query)), [1, 1, 0]);
+    assert_eq!(
+        ["typeck", "warnings", "file_scope"].map(|query| session.runs(query)),
+        [1, 1, 0]
+    );
     assert!(session.file().parse().bytes_read() < PROGRAM.len() / 2);
 }
 
 #[test]
 fn typing_in_a_body_looks_at_no_other_function() {
-    for (dialect, head) in [(Dialect::SysY, ""), (Dialect::C, "#include <stdio.h>\nint getint(void);\n")] {
+    for (dialect, head) in [
+        (Dialect::SysY, ""),
+        (Dialect::C, "#include <stdio.h>\nint getint(void);\n"),
+    ] {
         let queries_looked_at = |others: usize| {
-            let others: String = (0..others).map(|n| format!("int other{n}(int n) {{ return table[n]; }}\n")).collect();
+            let others: String = (0..others)
+                .map(|n| format!("int other{n}(int n) {{ return table[n]; }}\n"))
+                .collect();
             let mut session = Session::new(dialect, &[head, PROGRAM, &others].concat());
             for (old, new) in [("/ 2", "/ 2"), ("/ 2", "/ 3"), ("/ 3", "/ 4")] {
                 session.replace(old, new);
                 diagnostics(session.file());
             }
-            assert_eq!(["items", "digest", "typeck"].map(|query| session.runs(query)), [0, 0, 1]);
+            assert_eq!(
+                ["items", "digest", "typeck"].map(|query| session.runs(query)),
+                [0, 0, 1]
+            );
             session.events.lock().unwrap().len()
         };
         assert_eq!(queries_looked_at(100), queries_looked_at(1));
@@ -98,13 +136,22 @@ fn typing_in_a_body_looks_at_no_other_function() {
 
 #[test]
 fn an_edit_in_a_large_callee_leaves_its_callers_compiled() {
-    let large = format!("int large(int n) {{ {} return n; }}\n", "n = n / 3 + getint();".repeat(100));
-    let mut session = Session::new(Dialect::SysY, &(large + "int main() { return large(getint()); }"));
+    let large = format!(
+        "int large(int n) {{ {} return n; }}\n",
+        "n = n / 3 + getint();".repeat(100)
+    );
+    let mut session = Session::new(
+        Dialect::SysY,
+        &(large + "int main() { return large(getint()); }"),
+    );
     for (old, new) in [("/ 3", "/ 3"), ("/ 3", "/ 5"), ("/ 5", "/ 7")] {
         session.replace(old, new);
         session.view("asm", Level::O2).unwrap();
     }
-    assert_eq!(["after_late_passes", "machine_o2"].map(|query| session.runs(query)), [1, 1]);
+    assert_eq!(
+        ["after_late_passes", "machine_o2"].map(|query| session.runs(query)),
+        [1, 1]
+    );
 }
 
 #[test]
@@ -120,17 +167,37 @@ fn a_changed_declaration_rechecks_only_its_users() {
 fn a_comment_or_a_blank_line_only_moves_the_source_map() {
     let mut session = Session::new(Dialect::SysY, PROGRAM);
     let mut before = session.refresh();
-    for (old, new) in
-        [("const", "// A comment.\nconst"), ("while", "\n\n/* halve */ while"), ("int main", "\nint main")]
-    {
+    for (old, new) in [
+        ("const", "// A comment.\nconst"),
+        ("while", "\n\n/* halve */ while"),
+        ("int main", "\nint main"),
+    ] {
         session.replace(old, new);
         let after = session.refresh();
-        assert_eq!(["typeck", "warnings"].map(|query| session.runs(query)), [0; 2], "{new}");
+        assert_eq!(
+            ["typeck", "warnings"].map(|query| session.runs(query)),
+            [0; 2],
+            "{new}"
+        );
         assert_eq!(BACK_END.map(|query| session.runs(query)), [0; 2], "{new}");
-        let last_source =
-            |lines: &[Line]| lines.iter().filter_map(|line| line.source).map(|range| range.start).max().unwrap();
-        assert_eq!(last_source(&after) - last_source(&before), (new.len() - old.len()) as u32);
-        assert!(after.iter().map(|line| &line.text).eq(before.iter().map(|line| &line.text)));
+        let last_source = |lines: &[Line]| {
+            lines
+                .iter()
+                .filter_map(|line| line.source)
+                .map(|range| range.start)
+                .max()
+                .unwrap()
+        };
+        assert_eq!(
+            last_source(&after) - last_source(&before),
+            (new.len() - old.len()) as u32
+        );
+        assert!(
+            after
+                .iter()
+                .map(|line| &line.text)
+                .eq(before.iter().map(|line| &line.text))
+        );
         before = after;
     }
 }
@@ -139,35 +206,58 @@ fn a_comment_or_a_blank_line_only_moves_the_source_map() {
 fn diagnostics_generate_no_code() {
     let session = Session::new(Dialect::SysY, PROGRAM);
     diagnostics(session.file());
-    assert_eq!(["warnings", "after_textbook_passes", "machine_o1"].map(|query| session.runs(query)), [3, 0, 0]);
+    assert_eq!(
+        ["warnings", "after_textbook_passes", "machine_o1"].map(|query| session.runs(query)),
+        [3, 0, 0]
+    );
 }
 
 #[test]
 fn typing_in_a_body_reads_no_header_again() {
     let mut session = Session::new(Dialect::C, include_str!("../../examples/words.c"));
     session.refresh();
-    let first = glassc_hir::items(&session.db, session.unit)[0].syntax(&session.db).syntax();
+    let first = glassc_hir::items(&session.db, session.unit)[0]
+        .syntax(&session.db)
+        .syntax();
     assert!(session.runs("header") > 100);
     session.replace("count++", "count += 2");
     session.refresh();
-    let again = glassc_hir::items(&session.db, session.unit)[0].syntax(&session.db).syntax();
-    assert!(std::ptr::eq::<rowan::GreenNodeData>(first.green(), again.green()));
+    let again = glassc_hir::items(&session.db, session.unit)[0]
+        .syntax(&session.db)
+        .syntax();
+    assert!(std::ptr::eq::<rowan::GreenNodeData>(
+        first.green(),
+        again.green()
+    ));
     assert!(session.file().parse().bytes_read() < session.file().text().len() / 2);
-    assert_eq!(["header", "file_scope", "typeck"].map(|query| session.runs(query)), [1, 0, 1]);
+    assert_eq!(
+        ["header", "file_scope", "typeck"].map(|query| session.runs(query)),
+        [1, 0, 1]
+    );
 }
 
 #[test]
 fn a_header_that_changes_during_an_edit_may_cut_the_function_in_two() {
-    let mut session = Session::new(Dialect::C, "#include \"/cut.h\"\nint f(void) {\n    return 1;\n}\n");
+    let mut session = Session::new(
+        Dialect::C,
+        "#include \"/cut.h\"\nint f(void) {\n    return 1;\n}\n",
+    );
     let set_header = |session: &mut Session, text: &str| {
-        session.db.update_header("/cut.h".as_ref(), Some(Arc::new(Text::new(text.into()))));
+        session
+            .db
+            .update_header("/cut.h".as_ref(), Some(Arc::new(Text::new(text.into()))));
     };
     set_header(&mut session, "#define CUT\n");
     session.refresh();
     session.replace("return 1;", "return 2; CUT");
     session.refresh();
     set_header(&mut session, "#define CUT } int g(void) { return 3;\n");
-    let labels: Vec<_> = session.refresh().into_iter().map(|it| it.text).filter(|it| it.ends_with(':')).collect();
+    let labels: Vec<_> = session
+        .refresh()
+        .into_iter()
+        .map(|it| it.text)
+        .filter(|it| it.ends_with(':'))
+        .collect();
     assert_eq!(labels, ["f:", "g:"]);
 }
 
@@ -187,25 +277,48 @@ int main(void) {
 
 #[test]
 fn random_edits_give_the_answers_of_a_fresh_start() {
-    const PIECES: [&str; 16] =
-        ["", "{", "}", ";", "(", ")", "\n", " ", "n", "1", "/*", "*/", "int x;", "#if 0\n", "typedef ", "中"];
+    const PIECES: [&str; 16] = [
+        "", "{", "}", ";", "(", ")", "\n", " ", "n", "1", "/*", "*/", "int x;", "#if 0\n",
+        "typedef ", "中",
+    ];
     let mut random = fastrand::Rng::with_seed(7);
     for (dialect, program) in [(Dialect::SysY, PROGRAM), (Dialect::C, C_PROGRAM)] {
-        let (mut session, mut undo) = (Session::new(dialect, program), Vec::<(FileRange, String)>::new());
+        let (mut session, mut undo) = (
+            Session::new(dialect, program),
+            Vec::<(FileRange, String)>::new(),
+        );
         for _ in 0..300 {
             let text = session.file().text();
             // Undoing most edits keeps the program close enough to a sound one to have code.
             let (range, new) = undo.pop_if(|_| random.u8(..5) < 3).unwrap_or_else(|| {
                 let start = random.usize(..=text.len());
-                let [start, end] = [start, start + random.usize(..4)].map(|at| text.floor_char_boundary(at) as u32);
-                let (range, new) = (FileRange::new(start, end), PIECES[random.usize(..PIECES.len())]);
-                undo.push((FileRange::new(start, start + new.len() as u32), text[range].into()));
+                let [start, end] = [start, start + random.usize(..4)]
+                    .map(|at| text.floor_char_boundary(at) as u32);
+                let (range, new) = (
+                    FileRange::new(start, end),
+                    PIECES[random.usize(..PIECES.len())],
+                );
+                undo.push((
+                    FileRange::new(start, start + new.len() as u32),
+                    text[range].into(),
+                ));
                 (range, new.into())
             });
             session.edit(range, &new);
             let fresh = Session::new(dialect, session.file().text());
-            let answers = |it: &Session| (diagnostics(it.file()), it.view("hir", Level::O0), it.view("asm", Level::O2));
-            assert_eq!(answers(&session), answers(&fresh), "{}", &**fresh.file().text());
+            let answers = |it: &Session| {
+                (
+                    diagnostics(it.file()),
+                    it.view("hir", Level::O0),
+                    it.view("asm", Level::O2),
+                )
+            };
+            assert_eq!(
+                answers(&session),
+                answers(&fresh),
+                "{}",
+                &**fresh.file().text()
+            );
         }
     }
 }
@@ -216,9 +329,18 @@ fn every_prefix_of_a_program_is_checked_and_shown() {
         for end in 0..=program.len() {
             let session = Session::new(dialect, &program[..end]);
             let found = diagnostics(session.file());
-            assert!(found.iter().all(|it| it.range.start <= it.range.end && it.range.end as usize <= end), "{found:?}");
+            assert!(
+                found
+                    .iter()
+                    .all(|it| it.range.start <= it.range.end && it.range.end as usize <= end),
+                "{found:?}"
+            );
             let has_errors = crate::ide::diagnostics::has_errors(&found);
-            assert!(session.view("asm", Level::O1).is_some() || has_errors, "{}", &program[..end]);
+            assert!(
+                session.view("asm", Level::O1).is_some() || has_errors,
+                "{}",
+                &program[..end]
+            );
         }
     }
 }

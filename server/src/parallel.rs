@@ -8,9 +8,17 @@ use rayon::prelude::*;
 use salsa::Database as _;
 
 pub(crate) fn with_large_stacks<T: Send + 'static>(main: fn() -> T) -> T {
-    _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global();
-    let thread = std::thread::Builder::new().name("main".into()).stack_size(STACK_BYTES).spawn(main);
-    thread.expect("the system starts a thread").join().unwrap_or_else(|panic| resume_unwind(panic))
+    _ = rayon::ThreadPoolBuilder::new()
+        .stack_size(STACK_BYTES)
+        .build_global();
+    let thread = std::thread::Builder::new()
+        .name("main".into())
+        .stack_size(STACK_BYTES)
+        .spawn(main);
+    thread
+        .expect("the system starts a thread")
+        .join()
+        .unwrap_or_else(|panic| resume_unwind(panic))
 }
 
 /// Applies `work` to each item on all cores, and gives the results in order. Call it outside any query.
@@ -27,7 +35,11 @@ pub(crate) fn for_each<'db, R: Send>(
         }
         work(db, item)
     };
-    items.par_iter().with_max_len(32).map_with(db.clone(), run).collect()
+    items
+        .par_iter()
+        .with_max_len(32)
+        .map_with(db.clone(), run)
+        .collect()
 }
 
 /// Gives freed memory back to the system. The allocator would wait until the threads that once used it work again.

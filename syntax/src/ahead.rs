@@ -19,7 +19,9 @@ const SMALLEST_SHARE: usize = if cfg!(test) { 40 } else { 32 << 10 };
 /// Where the threads can take over, if enough of the text is left there.
 pub(crate) fn start(text: &str) -> Option<u32> {
     let bytes = Some(text.as_bytes()).filter(|bytes| bytes.len() >= 2 * SMALLEST_SHARE)?;
-    let last = memchr::memrchr(b'#', bytes).max(memchr::memmem::rfind(bytes, b"typedef")).unwrap_or(0);
+    let last = memchr::memrchr(b'#', bytes)
+        .max(memchr::memmem::rfind(bytes, b"typedef"))
+        .unwrap_or(0);
     (bytes.len() - last >= 2 * SMALLEST_SHARE).then_some(last as u32)
 }
 
@@ -31,22 +33,35 @@ pub(crate) fn chunks(
     includes: &dyn Includes,
     chunks_from: impl Fn(u32, &dyn Includes, &mut dyn FnMut(Chunk) -> bool) + Sync,
 ) -> Vec<Chunk> {
-    let (rest, threads) = (text.len() - start as usize, std::thread::available_parallelism().map_or(1, usize::from));
+    let (rest, threads) = (
+        text.len() - start as usize,
+        std::thread::available_parallelism().map_or(1, usize::from),
+    );
     let shares = (rest / SMALLEST_SHARE).min(if cfg!(test) { 4 } else { threads });
     let guess = |share| {
         let from = start as usize + rest / shares * share;
         Some((from + memchr::memmem::find(&text.as_bytes()[from..], b"\n}")? + 2) as u32)
     };
-    let mut starts: Vec<_> = [start].into_iter().chain((1..shares).filter_map(guess)).collect();
+    let mut starts: Vec<_> = [start]
+        .into_iter()
+        .chain((1..shares).filter_map(guess))
+        .collect();
     starts.dedup();
 
-    let alone = &WithoutHeaders { predefined: includes.predefined(), file_name: includes.file_name() };
+    let alone = &WithoutHeaders {
+        predefined: includes.predefined(),
+        file_name: includes.file_name(),
+    };
     let keeps_state = |chunk: &Chunk| {
         (&chunk.state_after, chunk.typedefs_after) == (&last.state_after, last.typedefs_after)
             && chunk.notes.iter().all(|(_, note)| *note != Note::Directive)
     };
     let share = &|number: usize| {
-        let (mut chunks, mut end, until) = (Vec::new(), starts[number], *starts.get(number + 1).unwrap_or(&u32::MAX));
+        let (mut chunks, mut end, until) = (
+            Vec::new(),
+            starts[number],
+            *starts.get(number + 1).unwrap_or(&u32::MAX),
+        );
         chunks_from(end, alone, &mut |chunk| {
             keeps_state(&chunk) && {
                 end += chunk.file_width;
@@ -57,12 +72,19 @@ pub(crate) fn chunks(
         (chunks, end)
     };
     std::thread::scope(|scope| {
-        let spawn =
-            |number| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || share(number));
-        let others: Vec<_> = (1..starts.len()).map_while(|number| spawn(number).ok()).collect();
+        let spawn = |number| {
+            std::thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, move || share(number))
+        };
+        let others: Vec<_> = (1..starts.len())
+            .map_while(|number| spawn(number).ok())
+            .collect();
         let (mut all, mut end) = share(0);
         for (thread, &start) in others.into_iter().zip(&starts[1..]) {
-            let (mut chunks, next) = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            let (mut chunks, next) = thread
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             if start == end && all.last().is_none_or(|chunk| !chunk.is_last) {
                 all.append(&mut chunks);
                 end = next;

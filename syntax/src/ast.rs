@@ -155,16 +155,28 @@ alternatives! {
 
 /// The tokens directly inside a node, without trivia: its keywords, operators or literal text.
 pub fn tokens(node: &SyntaxNode) -> impl Iterator<Item = SyntaxToken> + use<> {
-    node.children_with_tokens().filter_map(|child| child.into_token()).filter(|token| !token.kind().is_trivia())
+    node.children_with_tokens()
+        .filter_map(|child| child.into_token())
+        .filter(|token| !token.kind().is_trivia())
 }
 
 /// The kinds of [`tokens`], read without making a handle for each.
 pub fn token_kinds(node: &SyntaxNode) -> impl Iterator<Item = SyntaxKind> {
-    let kinds = node.green().children().filter_map(|child| child.into_token()).map(|token| token.kind());
-    kinds.map(<Language as rowan::Language>::kind_from_raw).filter(|kind| !kind.is_trivia())
+    let kinds = node
+        .green()
+        .children()
+        .filter_map(|child| child.into_token())
+        .map(|token| token.kind());
+    kinds
+        .map(<Language as rowan::Language>::kind_from_raw)
+        .filter(|kind| !kind.is_trivia())
 }
 
 /// The text of a node that is one token: a name or a literal.
 pub fn leaf_text(node: &SyntaxNode) -> &str {
-    node.green().children().next().and_then(|child| child.into_token()).map_or("", |token| token.text())
+    node.green()
+        .children()
+        .next()
+        .and_then(|child| child.into_token())
+        .map_or("", |token| token.text())
 }

@@ -24,7 +24,13 @@ pub(crate) struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub(crate) fn new(text: &'a Text) -> Self {
         let last = vec![None; SyntaxKind::ALL.len()];
-        Self { text, tokens: FxHashMap::default(), last, spliced: FxHashMap::default(), leaves: FxHashMap::default() }
+        Self {
+            text,
+            tokens: FxHashMap::default(),
+            last,
+            spliced: FxHashMap::default(),
+            leaves: FxHashMap::default(),
+        }
     }
 
     /// The elements for `pieces[range]`. Trivia lies in the innermost node that has tokens on both sides of it.
@@ -38,15 +44,23 @@ impl<'a> Builder<'a> {
         // `firsts[i]` is the first piece of `elements[i]`.
         let (mut elements, mut firsts, mut next) = (Vec::new(), Vec::new(), range.start);
         for node in nodes {
-            let mut real = tokens[node.tokens.start as usize..node.tokens.end as usize].iter().filter(|it| !it.assumed);
+            let mut real = tokens[node.tokens.start as usize..node.tokens.end as usize]
+                .iter()
+                .filter(|it| !it.assumed);
             let Some(first) = real.next() else { continue };
-            let (first, last) = (first.piece as usize, real.next_back().unwrap_or(first).piece as usize);
+            let (first, last) = (
+                first.piece as usize,
+                real.next_back().unwrap_or(first).piece as usize,
+            );
             while next <= last {
                 elements.push(self.token(&pieces[next]).into());
                 firsts.push(next);
                 next += 1;
             }
-            let from = firsts.iter().rposition(|&piece| piece < first).map_or(0, |index| index + 1);
+            let from = firsts
+                .iter()
+                .rposition(|&piece| piece < first)
+                .map_or(0, |index| index + 1);
             let green = match &elements[from..] {
                 [Green::Token(token)] => self.leaf(node.kind, token),
                 _ => GreenNode::new(node.kind.into(), elements.drain(from..)),
@@ -55,7 +69,11 @@ impl<'a> Builder<'a> {
             elements.push(green.into());
             firsts.truncate(from + 1);
         }
-        elements.extend(pieces[next..range.end].iter().map(|piece| self.token(piece).into()));
+        elements.extend(
+            pieces[next..range.end]
+                .iter()
+                .map(|piece| self.token(piece).into()),
+        );
         elements
     }
 
@@ -63,15 +81,28 @@ impl<'a> Builder<'a> {
         let (kind, file): (_, &'a str) = (piece.kind, self.text);
         let make = |text: &str| GreenToken::new(kind.into(), text);
         if let Some(token) = &piece.spliced {
-            return self.spliced.entry((kind, token.text.clone())).or_insert_with(|| make(&token.text)).clone();
+            return self
+                .spliced
+                .entry((kind, token.text.clone()))
+                .or_insert_with(|| make(&token.text))
+                .clone();
         }
         let (text, last) = (&file[piece.range], &mut self.last[kind as usize]);
         last.take_if(|last| !last.text().bytes().eq(text.bytes()));
-        last.get_or_insert_with(|| self.tokens.entry((kind, text)).or_insert_with(|| make(text)).clone()).clone()
+        last.get_or_insert_with(|| {
+            self.tokens
+                .entry((kind, text))
+                .or_insert_with(|| make(text))
+                .clone()
+        })
+        .clone()
     }
 
     fn leaf(&mut self, kind: SyntaxKind, token: &GreenToken) -> GreenNode {
         let make = || GreenNode::new(kind.into(), [token.clone().into()]);
-        self.leaves.entry((kind, std::ptr::from_ref(&**token))).or_insert_with(make).clone()
+        self.leaves
+            .entry((kind, std::ptr::from_ref(&**token)))
+            .or_insert_with(make)
+            .clone()
     }
 }

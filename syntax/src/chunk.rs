@@ -8,7 +8,10 @@ use rowan::GreenNode;
 use crate::build::{Builder, Green};
 use crate::parser::Parser;
 use crate::preprocess::{Note, State};
-use crate::{ErrorKind, FileRange, Name, Span, SyntaxError, SyntaxKind, SyntaxNode, TreeOffset, TreeRange, grammar};
+use crate::{
+    ErrorKind, FileRange, Name, Span, SyntaxError, SyntaxKind, SyntaxNode, TreeOffset, TreeRange,
+    grammar,
+};
 
 /// A declaration or a function at file scope.
 #[derive(Clone, Debug)]
@@ -74,8 +77,9 @@ impl Chunk {
     /// The span of a range of the chunk's tree.
     pub(crate) fn span(&self, range: TreeRange) -> Span {
         let end_of = |offset: TreeOffset, is_end: bool| {
-            let before =
-                self.splices.partition_point(|it| it.tree.end() < offset || (!is_end && it.tree.end() == offset));
+            let before = self.splices.partition_point(|it| {
+                it.tree.end() < offset || (!is_end && it.tree.end() == offset)
+            });
             match self
                 .splices
                 .get(before)
@@ -84,12 +88,17 @@ impl Chunk {
                 Some(splice) => splice.span.clone(),
                 None => {
                     let last = self.splices[..before].last();
-                    let at = last.map_or(offset.into(), |last| last.resumes_at + u32::from(offset - last.tree.end()));
+                    let at = last.map_or(offset.into(), |last| {
+                        last.resumes_at + u32::from(offset - last.tree.end())
+                    });
                     Span::plain(FileRange::empty(at))
                 }
             }
         };
-        let (first, last) = (end_of(range.start(), false), end_of(range.end(), !range.is_empty()));
+        let (first, last) = (
+            end_of(range.start(), false),
+            end_of(range.end(), !range.is_empty()),
+        );
         if first.is_plain() || last.is_plain() {
             Span::plain(first.range.cover(last.range))
         } else {
@@ -99,14 +108,20 @@ impl Chunk {
 
     /// The tree offset of a byte of the file. In a macro's argument, that is the argument's first use.
     pub(crate) fn tree_offset(&self, offset: u32) -> TreeOffset {
-        let before = self.splices.partition_point(|splice| splice.resumes_at <= offset);
+        let before = self
+            .splices
+            .partition_point(|splice| splice.resumes_at <= offset);
         let call = self.splices.get(before).map(|splice| splice.resumes_at);
-        let mut expansion = self.splices[before..].iter().take_while(|splice| Some(splice.resumes_at) == call);
-        match expansion.find(|it| it.span.is_plain() && it.span.range.bytes().contains(&(offset as usize))) {
+        let mut expansion = self.splices[before..]
+            .iter()
+            .take_while(|splice| Some(splice.resumes_at) == call);
+        match expansion
+            .find(|it| it.span.is_plain() && it.span.range.bytes().contains(&(offset as usize)))
+        {
             Some(argument) => argument.tree.start(),
-            None => self.splices[..before]
-                .last()
-                .map_or(offset.into(), |last| last.tree.end() + TreeOffset::new(offset - last.resumes_at)),
+            None => self.splices[..before].last().map_or(offset.into(), |last| {
+                last.tree.end() + TreeOffset::new(offset - last.resumes_at)
+            }),
         }
     }
 }
@@ -122,7 +137,12 @@ pub(crate) struct Chunker<'a> {
 
 impl<'a> Chunker<'a> {
     pub(crate) fn new(parser: Parser<'a>, offset: u32) -> Self {
-        Self { builder: Builder::new(parser.text), parser, piece: 0, offset }
+        Self {
+            builder: Builder::new(parser.text),
+            parser,
+            piece: 0,
+            offset,
+        }
     }
 
     pub(crate) fn next_chunk(&mut self) -> Chunk {
@@ -135,14 +155,23 @@ impl<'a> Chunker<'a> {
                 p.item(grammar::item);
             }
             let next = p.token(p.position).piece as usize;
-            let last = p.tokens[first_token..p.position].iter().rfind(|token| !token.assumed);
-            let end = if chunk.is_last { next } else { last.map_or(self.piece, |token| token.piece as usize + 1) };
-            let is_clean_cut = p.stream.pieces[end..=next]
+            let last = p.tokens[first_token..p.position]
                 .iter()
-                .all(|it| it.spliced.is_none() || it.range.start > p.stream.pieces[end].range.start);
+                .rfind(|token| !token.assumed);
+            let end = if chunk.is_last {
+                next
+            } else {
+                last.map_or(self.piece, |token| token.piece as usize + 1)
+            };
+            let is_clean_cut = p.stream.pieces[end..=next].iter().all(|it| {
+                it.spliced.is_none() || it.range.start > p.stream.pieces[end].range.start
+            });
             // A parse that resumed here would read again a token that a repair has dropped.
-            let has_dropped = p.stream.pieces[end..next].iter().any(|it| it.kind == SyntaxKind::Skipped);
-            let can_stop = chunk.is_last || (is_clean_cut && !has_dropped && end > self.piece && p.could_resume_here());
+            let has_dropped = p.stream.pieces[end..next]
+                .iter()
+                .any(|it| it.kind == SyntaxKind::Skipped);
+            let can_stop = chunk.is_last
+                || (is_clean_cut && !has_dropped && end > self.piece && p.could_resume_here());
             self.append(&mut chunk, start, end);
             if can_stop {
                 return self.finish(chunk, start);
@@ -155,21 +184,37 @@ impl<'a> Chunker<'a> {
         let p = &mut self.parser;
         let (pieces, mut at) = (&p.stream.pieces, chunk.tree_width);
         for piece in &pieces[self.piece..end] {
-            let width = piece.spliced.as_ref().map_or(piece.range.bytes().len(), |token| token.text.len());
+            let width = piece
+                .spliced
+                .as_ref()
+                .map_or(piece.range.bytes().len(), |token| token.text.len());
             let tree = TreeRange::at(at, TreeOffset::new(width as u32));
             let splice = |span: &Span| Splice {
                 tree,
                 span: span.shifted(start.wrapping_neg()),
                 resumes_at: piece.range.start - start,
             };
-            chunk.splices.extend(piece.spliced.as_ref().map(|token| splice(&token.span)));
+            chunk
+                .splices
+                .extend(piece.spliced.as_ref().map(|token| splice(&token.span)));
             (at, self.offset) = (tree.end(), piece.range.end);
         }
-        for element in self.builder.build(pieces, self.piece..end, &p.tokens, &p.nodes) {
+        for element in self
+            .builder
+            .build(pieces, self.piece..end, &p.tokens, &p.nodes)
+        {
             if let Green::Node(green) = &element {
-                let in_header = chunk.span(TreeRange::at(chunk.tree_width, green.text_len())).header.is_some();
+                let in_header = chunk
+                    .span(TreeRange::at(chunk.tree_width, green.text_len()))
+                    .header
+                    .is_some();
                 let name = p.item_name.take().unwrap_or_default();
-                let item = Item { green: green.clone(), name, has_errors: false, in_header };
+                let item = Item {
+                    green: green.clone(),
+                    name,
+                    has_errors: false,
+                    in_header,
+                };
                 chunk.items.push((chunk.tree_width, item));
             }
             chunk.tree_width += element.text_len();
@@ -182,19 +227,41 @@ impl<'a> Chunker<'a> {
     fn finish(&mut self, mut chunk: Chunk, start: u32) -> Chunk {
         let (p, end, back) = (&mut self.parser, self.offset, start.wrapping_neg());
         let is_mine = |range: FileRange| chunk.is_last || range.start < end || range.end == end;
-        let early = p.stream.errors.extract_if(.., |error| is_mine(error.span.range));
-        chunk.errors = early.chain(p.errors.drain(..)).map(|error| error.shifted(back)).collect();
+        let early = p
+            .stream
+            .errors
+            .extract_if(.., |error| is_mine(error.span.range));
+        chunk.errors = early
+            .chain(p.errors.drain(..))
+            .map(|error| error.shifted(back))
+            .collect();
         chunk.errors.sort_by_key(|error| error.span.range);
-        let mine = p.stream.notes.iter().take_while(|(range, _)| is_mine(*range)).count();
-        chunk.notes = p.stream.notes.drain(..mine).map(|(range, note)| (range.shifted(back), note)).collect();
+        let mine = p
+            .stream
+            .notes
+            .iter()
+            .take_while(|(range, _)| is_mine(*range))
+            .count();
+        chunk.notes = p
+            .stream
+            .notes
+            .drain(..mine)
+            .map(|(range, note)| (range.shifted(back), note))
+            .collect();
 
-        let faults = chunk.errors.iter().filter(|error| error.kind != ErrorKind::PreprocessorWarning);
+        let faults = chunk
+            .errors
+            .iter()
+            .filter(|error| error.kind != ErrorKind::PreprocessorWarning);
         let faults: Vec<u32> = faults.map(|error| error.span.range.start).collect();
         for index in (0..chunk.items.len()).filter(|_| !faults.is_empty()) {
             let (offset, item) = &chunk.items[index];
             let range = chunk.span(TreeRange::at(*offset, item.width())).range;
             // An unfinished item is reported at the token after it.
-            let next = chunk.items.get(index + 1).map(|(next, _)| chunk.span(TreeRange::empty(*next)).range.start);
+            let next = chunk
+                .items
+                .get(index + 1)
+                .map(|(next, _)| chunk.span(TreeRange::empty(*next)).range.start);
             let first = faults.get(faults.partition_point(|&fault| fault < range.start));
             chunk.items[index].1.has_errors =
                 first.is_some_and(|&fault| next.is_none_or(|next| fault <= next.max(range.end)));

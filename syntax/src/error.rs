@@ -18,7 +18,10 @@ pub struct Span {
 
 impl Span {
     pub fn plain(range: FileRange) -> Self {
-        Self { range, ..Self::default() }
+        Self {
+            range,
+            ..Self::default()
+        }
     }
 
     /// Whether the text stands at `range`, letter for letter.
@@ -27,7 +30,10 @@ impl Span {
     }
 
     pub(crate) fn shifted(&self, by: u32) -> Self {
-        Self { range: self.range.shifted(by), ..self.clone() }
+        Self {
+            range: self.range.shifted(by),
+            ..self.clone()
+        }
     }
 
     pub(crate) fn cover(mut self, last: &Self) -> Self {
@@ -72,17 +78,33 @@ pub struct SyntaxError {
 
 impl SyntaxError {
     pub(crate) fn new(kind: ErrorKind, span: Span, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), span, fix: None }
+        Self {
+            kind,
+            message: message.into(),
+            span,
+            fix: None,
+        }
     }
 
     pub(crate) fn with_fix(mut self, range: FileRange, text: &str) -> Self {
-        self.fix = self.span.is_plain().then(|| Edit { range, text: text.into() });
+        self.fix = self.span.is_plain().then(|| Edit {
+            range,
+            text: text.into(),
+        });
         self
     }
 
     pub(crate) fn shifted(&self, by: u32) -> Self {
-        let fix = self.fix.as_ref().map(|fix| Edit { range: fix.range.shifted(by), text: fix.text.clone() });
-        Self { kind: self.kind, message: self.message.clone(), span: self.span.shifted(by), fix }
+        let fix = self.fix.as_ref().map(|fix| Edit {
+            range: fix.range.shifted(by),
+            text: fix.text.clone(),
+        });
+        Self {
+            kind: self.kind,
+            message: self.message.clone(),
+            span: self.span.shifted(by),
+            fix,
+        }
     }
 
     pub(crate) fn from_flaw(flaw: Flaw, mut span: Span) -> Self {
@@ -90,19 +112,29 @@ impl SyntaxError {
         let bad = |span, message: String| Self::new(ErrorKind::BadCharacter, span, message);
         match flaw {
             Flaw::LookAlike { found, meant: " " } => {
-                let message = format!("this is U+{:04X}, a special space; use a plain space", u32::from(found));
+                let message = format!(
+                    "this is U+{:04X}, a special space; use a plain space",
+                    u32::from(found)
+                );
                 bad(span, message).with_fix(range, " ")
             }
             Flaw::LookAlike { found, meant } => {
-                let message =
-                    format!("`{found}` (U+{:04X}) only looks like `{meant}`; type `{meant}`", u32::from(found));
+                let message = format!(
+                    "`{found}` (U+{:04X}) only looks like `{meant}`; type `{meant}`",
+                    u32::from(found)
+                );
                 bad(span, message).with_fix(range, meant)
             }
-            Flaw::Stray(found) if UNDECODABLE.contains(&found) => {
-                bad(span, "these bytes are not UTF-8; only a comment may hold them".into())
-            }
+            Flaw::Stray(found) if UNDECODABLE.contains(&found) => bad(
+                span,
+                "these bytes are not UTF-8; only a comment may hold them".into(),
+            ),
             Flaw::Stray(found) => {
-                let message = format!("`{}` (U+{:04X}) has no meaning here", found.escape_debug(), u32::from(found));
+                let message = format!(
+                    "`{}` (U+{:04X}) has no meaning here",
+                    found.escape_debug(),
+                    u32::from(found)
+                );
                 bad(span, message).with_fix(range, "")
             }
             Flaw::UnclosedComment => {
@@ -111,7 +143,9 @@ impl SyntaxError {
                 }
                 Self::new(ErrorKind::Syntax, span, "this comment has no closing `*/`")
             }
-            Flaw::UnclosedQuote => Self::new(ErrorKind::Syntax, span, "this literal has no closing quote"),
+            Flaw::UnclosedQuote => {
+                Self::new(ErrorKind::Syntax, span, "this literal has no closing quote")
+            }
         }
     }
 }

@@ -17,13 +17,19 @@ pub(crate) struct Log<T> {
 
 impl<T> Default for Log<T> {
     fn default() -> Self {
-        Self { events: Vec::new(), by_name: FxHashMap::default() }
+        Self {
+            events: Vec::new(),
+            by_name: FxHashMap::default(),
+        }
     }
 }
 
 impl<T> Log<T> {
     fn push(&mut self, name: Name, value: T) {
-        self.by_name.entry(name.clone()).or_default().push(self.events.len() as u32);
+        self.by_name
+            .entry(name.clone())
+            .or_default()
+            .push(self.events.len() as u32);
         self.events.push((name, value));
     }
 
@@ -44,7 +50,11 @@ pub(crate) struct History<T> {
 
 impl<T: Clone + PartialEq> History<T> {
     pub(crate) fn resume(earlier: Arc<Log<T>>, epoch: u32) -> Self {
-        Self { earlier, resumed_at: epoch, fresh: Log::default() }
+        Self {
+            earlier,
+            resumed_at: epoch,
+            fresh: Log::default(),
+        }
     }
 
     pub(crate) fn epoch(&self) -> u32 {
@@ -64,13 +74,20 @@ impl<T: Clone + PartialEq> History<T> {
 
     /// Whether both parses had the same events up to `epoch`.
     pub(crate) fn agrees_until(&self, epoch: u32) -> bool {
-        let earlier = self.earlier.events.get(self.resumed_at as usize..epoch as usize);
+        let earlier = self
+            .earlier
+            .events
+            .get(self.resumed_at as usize..epoch as usize);
         earlier.is_some_and(|earlier| self.fresh.events.starts_with(earlier))
     }
 
     pub(crate) fn finish(self) -> Arc<Log<T>> {
         let mut log = Log::default();
-        for (name, value) in self.earlier.events[..self.resumed_at as usize].iter().cloned().chain(self.fresh.events) {
+        for (name, value) in self.earlier.events[..self.resumed_at as usize]
+            .iter()
+            .cloned()
+            .chain(self.fresh.events)
+        {
             log.push(name, value);
         }
         Arc::new(log)

@@ -24,7 +24,10 @@ pub(crate) fn token_at(text: &str, start: u32) -> (SyntaxKind, u32) {
         [b' ' | b'\t'..=b'\r', ..] => (Whitespace, blanks(rest.as_bytes())),
         [b'\\', b'\n' | b'\r', ..] => (Whitespace, continuation(rest.as_bytes())),
         [b'/', b'/', ..] => (Comment, line_comment(rest)),
-        [b'/', b'*', body @ ..] => (Comment, memchr::memmem::find(body, b"*/").map_or(rest.len(), |at| at + 4)),
+        [b'/', b'*', body @ ..] => (
+            Comment,
+            memchr::memmem::find(body, b"*/").map_or(rest.len(), |at| at + 4),
+        ),
         [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Number, number(rest.as_bytes())),
         [b'"' | b'\'', ..] => quoted(rest.as_bytes(), 0),
         [b'L' | b'u' | b'U', b'"' | b'\'', ..] => quoted(rest.as_bytes(), 1),
@@ -37,7 +40,10 @@ pub(crate) fn token_at(text: &str, start: u32) -> (SyntaxKind, u32) {
 }
 
 fn blanks(bytes: &[u8]) -> usize {
-    bytes.iter().take_while(|byte| matches!(byte, b' ' | b'\t'..=b'\r')).count()
+    bytes
+        .iter()
+        .take_while(|byte| matches!(byte, b' ' | b'\t'..=b'\r'))
+        .count()
 }
 
 /// The length of a backslash and line ending at the start of `bytes`, or 0.
@@ -76,17 +82,28 @@ fn is_word_byte(byte: u8) -> bool {
 /// The length of a line continuation that lies inside a word or a number, or 0.
 fn inner_continuation(bytes: &[u8]) -> usize {
     let length = continuation(bytes);
-    if bytes.get(length).is_some_and(|&next| is_word_byte(next)) { length } else { 0 }
+    if bytes.get(length).is_some_and(|&next| is_word_byte(next)) {
+        length
+    } else {
+        0
+    }
 }
 
 fn word(text: &str) -> (SyntaxKind, usize) {
     let bytes = text.as_bytes();
     let mut end = 0;
     loop {
-        end += bytes[end..].iter().take_while(|&&byte| is_word_byte(byte)).count();
+        end += bytes[end..]
+            .iter()
+            .take_while(|&&byte| is_word_byte(byte))
+            .count();
         let more = match bytes.get(end) {
             Some(b'\\') => inner_continuation(&bytes[end..]),
-            Some(0x80..) => text[end..].chars().next().filter(|next| next.is_alphanumeric()).map_or(0, char::len_utf8),
+            Some(0x80..) => text[end..]
+                .chars()
+                .next()
+                .filter(|next| next.is_alphanumeric())
+                .map_or(0, char::len_utf8),
             _ => 0,
         };
         if more == 0 {
@@ -194,7 +211,10 @@ fn beyond_ascii(text: &str) -> (SyntaxKind, usize) {
         Some(b' ') => (Whitespace, run(|next| ascii_twin(next) == Some(b' '))),
         Some(twin) => (punctuation(&[twin]).0, first.len_utf8()),
         None if first.is_alphabetic() => word(text),
-        None => (Unknown, run(|next| !next.is_ascii() && ascii_twin(next).is_none())),
+        None => (
+            Unknown,
+            run(|next| !next.is_ascii() && ascii_twin(next).is_none()),
+        ),
     }
 }
 
@@ -210,7 +230,9 @@ fn ascii_twin(character: char) -> Option<u8> {
         '、' => Some(b','),
         '\u{37e}' => Some(b';'),
         '\u{2013}' | '\u{2212}' => Some(b'-'),
-        '\u{ff01}'..='\u{ff5e}' => Some((u32::from(character) - 0xfee0) as u8).filter(u8::is_ascii_punctuation),
+        '\u{ff01}'..='\u{ff5e}' => {
+            Some((u32::from(character) - 0xfee0) as u8).filter(u8::is_ascii_punctuation)
+        }
         _ => None,
     }
 }
@@ -227,10 +249,17 @@ pub(crate) fn flaw(kind: SyntaxKind, text: &str) -> Option<Flaw> {
     let first = || text.chars().next().unwrap_or_default();
     match kind {
         Unknown => Some(Flaw::Stray(first())),
-        Comment => (text.starts_with("/*") && !text[2..].ends_with("*/")).then_some(Flaw::UnclosedComment),
-        String | Character => literal::split_quoted(text).is_none().then_some(Flaw::UnclosedQuote),
+        Comment => {
+            (text.starts_with("/*") && !text[2..].ends_with("*/")).then_some(Flaw::UnclosedComment)
+        }
+        String | Character => literal::split_quoted(text)
+            .is_none()
+            .then_some(Flaw::UnclosedQuote),
         Ident => None,
         _ if text.as_bytes().first().is_none_or(u8::is_ascii) => None,
-        _ => Some(Flaw::LookAlike { found: first(), meant: kind.spelling().unwrap_or(" ") }),
+        _ => Some(Flaw::LookAlike {
+            found: first(),
+            meant: kind.spelling().unwrap_or(" "),
+        }),
     }
 }

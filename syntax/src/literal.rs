@@ -17,7 +17,11 @@ pub fn is_hexadecimal(number: &str) -> bool {
 
 /// Whether a number token is meant as a floating constant.
 pub fn is_float(number: &str) -> bool {
-    number.contains(if is_hexadecimal(number) { ['.', 'p', 'P'] } else { ['.', 'e', 'E'] })
+    number.contains(if is_hexadecimal(number) {
+        ['.', 'p', 'P']
+    } else {
+        ['.', 'e', 'E']
+    })
 }
 
 pub fn integer(text: &str) -> Result<Integer, String> {
@@ -27,22 +31,35 @@ pub fn integer(text: &str) -> Result<Integer, String> {
         [b'0', ..] => (8, "octal", text),
         _ => (10, "decimal", text),
     };
-    let (digits, suffix) = body.split_at(body.find(|next: char| !next.is_digit(radix.max(10))).unwrap_or(body.len()));
+    let (digits, suffix) = body.split_at(
+        body.find(|next: char| !next.is_digit(radix.max(10)))
+            .unwrap_or(body.len()),
+    );
     if digits.is_empty() {
         return Err(format!("this {base} number has no digits"));
     }
     if let Some(digit) = digits.chars().find(|digit| !digit.is_digit(radix)) {
-        return Err(format!("`{digit}` is not a digit in {base}, which the start of this number selects"));
+        return Err(format!(
+            "`{digit}` is not a digit in {base}, which the start of this number selects"
+        ));
     }
-    let size = suffix.strip_prefix(['u', 'U']).or(suffix.strip_suffix(['u', 'U']));
+    let size = suffix
+        .strip_prefix(['u', 'U'])
+        .or(suffix.strip_suffix(['u', 'U']));
     let longs = match size.unwrap_or(suffix) {
         "" => 0,
         "l" | "L" => 1,
         "ll" | "LL" => 2,
         _ => return Err(format!("`{suffix}` is not a suffix of an integer")),
     };
-    let value = u64::from_str_radix(digits, radix).map_err(|_| "this integer does not fit in 64 bits")?;
-    Ok(Integer { value, decimal: radix == 10, unsigned: size.is_some(), longs })
+    let value =
+        u64::from_str_radix(digits, radix).map_err(|_| "this integer does not fit in 64 bits")?;
+    Ok(Integer {
+        value,
+        decimal: radix == 10,
+        unsigned: size.is_some(),
+        longs,
+    })
 }
 
 /// The kind of character that a literal's prefix selects.
@@ -72,7 +89,12 @@ pub fn split_quoted(token: &str) -> Option<(Prefix, &str)> {
 pub fn unescape(mut body: &str, prefix: Prefix, units: &mut Vec<u32>) -> Result<(), String> {
     let push = |character: char, units: &mut Vec<u32>| match prefix {
         Prefix::Narrow => units.extend(character.encode_utf8(&mut [0; 4]).bytes().map(u32::from)),
-        Prefix::Utf16 => units.extend(character.encode_utf16(&mut [0; 2]).iter().map(|&unit| u32::from(unit))),
+        Prefix::Utf16 => units.extend(
+            character
+                .encode_utf16(&mut [0; 2])
+                .iter()
+                .map(|&unit| u32::from(unit)),
+        ),
         Prefix::Utf32 | Prefix::Wide => units.push(character.into()),
     };
     let mask = match prefix {
@@ -110,9 +132,13 @@ fn escape(rest: &mut &str) -> Result<Escape, String> {
         *rest = rest.get(letter.len_utf8()..).unwrap_or_default();
     }
     let mut digits = |radix: u32, most: usize| {
-        let found = rest.chars().take(most).map_while(|digit| digit.to_digit(radix));
-        let (value, count) =
-            found.fold((0u32, 0), |(value, count), digit| (value.wrapping_mul(radix).wrapping_add(digit), count + 1));
+        let found = rest
+            .chars()
+            .take(most)
+            .map_while(|digit| digit.to_digit(radix));
+        let (value, count) = found.fold((0u32, 0), |(value, count), digit| {
+            (value.wrapping_mul(radix).wrapping_add(digit), count + 1)
+        });
         *rest = &rest[count..];
         (value, count)
     };
@@ -126,7 +152,9 @@ fn escape(rest: &mut &str) -> Result<Escape, String> {
             let wanted = if letter == 'u' { 4 } else { 8 };
             let (value, count) = digits(16, wanted);
             let named = char::from_u32(value).filter(|_| count == wanted);
-            Escape::Character(named.ok_or(format!("`\\{letter}` needs {wanted} hexadecimal digits of a character"))?)
+            Escape::Character(named.ok_or(format!(
+                "`\\{letter}` needs {wanted} hexadecimal digits of a character"
+            ))?)
         }
         'a' => Escape::Unit(7),
         'b' => Escape::Unit(8),
@@ -147,7 +175,10 @@ pub fn character(token: &str) -> Result<(Prefix, u32), String> {
     unescape(body, prefix, &mut units)?;
     match (prefix, units.last()) {
         (_, None) => Err("there is no character between these quotes".into()),
-        (Prefix::Narrow, _) => Ok((prefix, units.iter().fold(0, |value, unit| value << 8 | unit))),
+        (Prefix::Narrow, _) => Ok((
+            prefix,
+            units.iter().fold(0, |value, unit| value << 8 | unit),
+        )),
         (_, Some(&last)) => Ok((prefix, last)),
     }
 }

@@ -40,7 +40,10 @@ struct Headers;
 
 impl Includes for Headers {
     fn predefined(&self) -> Arc<Header> {
-        Arc::new(Header { path: Path::new("<built-in>").into(), text: Arc::new(Text::new(String::new())) })
+        Arc::new(Header {
+            path: Path::new("<built-in>").into(),
+            text: Arc::new(Text::new(String::new())),
+        })
     }
 
     fn file_name(&self) -> String {
@@ -53,7 +56,10 @@ impl Includes for Headers {
             "loop.h" => "#include \"loop.h\"\n#include \"loop.h\"\n",
             _ => return None,
         };
-        Some(Arc::new(Header { path: Path::new(&include.name).into(), text: Arc::new(Text::new(text.into())) }))
+        Some(Arc::new(Header {
+            path: Path::new(&include.name).into(),
+            text: Arc::new(Text::new(text.into())),
+        }))
     }
 }
 
@@ -66,24 +72,39 @@ fn parse(text: &str) -> Parse {
 }
 
 fn tokens(parse: &Parse) -> impl Iterator<Item = SyntaxToken> {
-    parse.syntax().descendants_with_tokens().filter_map(SyntaxElement::into_token)
+    parse
+        .syntax()
+        .descendants_with_tokens()
+        .filter_map(SyntaxElement::into_token)
 }
 
 fn file_text(parse: &Parse) -> String {
-    tokens(parse).filter(|token| !parse.is_spliced(token.text_range())).map(|token| token.text().to_owned()).collect()
+    tokens(parse)
+        .filter(|token| !parse.is_spliced(token.text_range()))
+        .map(|token| token.text().to_owned())
+        .collect()
 }
 
 fn expanded(text: &str) -> String {
     let parse = parse(text);
     let words = tokens(&parse).filter(|token| !token.kind().is_trivia());
-    words.map(|token| token.text().to_owned()).collect::<Vec<_>>().join(" ")
+    words
+        .map(|token| token.text().to_owned())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn errors(text: &str) -> Vec<String> {
     let parse = parse(text);
     parse
         .errors()
-        .map(|error| format!("{}: {}", parse.text().line_of(error.span.range.start) + 1, error.message))
+        .map(|error| {
+            format!(
+                "{}: {}",
+                parse.text().line_of(error.span.range.start) + 1,
+                error.message
+            )
+        })
         .collect()
 }
 
@@ -93,9 +114,18 @@ fn observe(parse: &Parse) -> String {
     for token in tokens(parse) {
         write!(all, "{:?}", parse.span(token.text_range()).range).unwrap();
     }
-    let items: Vec<_> = parse.items().map(|item| (&item.name, item.has_errors)).collect();
-    let errors: Vec<_> = parse.errors().map(|error| (error.span.range, error.message, error.fix)).collect();
-    format!("{all}{items:?}{errors:?}{:?}", parse.macro_mentions().collect::<Vec<_>>())
+    let items: Vec<_> = parse
+        .items()
+        .map(|item| (&item.name, item.has_errors))
+        .collect();
+    let errors: Vec<_> = parse
+        .errors()
+        .map(|error| (error.span.range, error.message, error.fix))
+        .collect();
+    format!(
+        "{all}{items:?}{errors:?}{:?}",
+        parse.macro_mentions().collect::<Vec<_>>()
+    )
 }
 
 fn random_fragment(random: &mut fastrand::Rng) -> &'static str {
@@ -160,7 +190,11 @@ fn random_fragment(random: &mut fastrand::Rng) -> &'static str {
 #[test]
 fn operators_of_one_precedence_are_one_flat_chain() {
     let tree = parse("int x = 1 + 2 * 3 - f(4)[5];").syntax();
-    let shape: Vec<_> = tree.descendants().skip(6).map(|node| format!("{:?} {node}\n", node.kind())).collect();
+    let shape: Vec<_> = tree
+        .descendants()
+        .skip(6)
+        .map(|node| format!("{:?} {node}\n", node.kind()))
+        .collect();
     expect![[r#"
         ChainExpr 1 + 2 * 3 - f(4)[5]
         Literal 1
@@ -181,7 +215,9 @@ fn operators_of_one_precedence_are_one_flat_chain() {
 fn the_tree_of_any_text_is_that_text() {
     let mut random = fastrand::Rng::with_seed(2);
     for _ in 0..4000 {
-        let text: String = (0..random.usize(..40)).map(|_| random_fragment(&mut random)).collect();
+        let text: String = (0..random.usize(..40))
+            .map(|_| random_fragment(&mut random))
+            .collect();
         assert_eq!(file_text(&parse(&text)), text);
     }
 }
@@ -203,9 +239,20 @@ fn a_reparse_equals_a_fresh_parse() {
             let start = text.floor_char_boundary(random.usize(..=text.len()));
             let end = text.floor_char_boundary(start + random.usize(..4));
             let before = text.clone();
-            text.replace_range(start..end, if random.bool() { random_fragment(&mut random) } else { "" });
+            text.replace_range(
+                start..end,
+                if random.bool() {
+                    random_fragment(&mut random)
+                } else {
+                    ""
+                },
+            );
             earlier = parse_after(&text, Some(&earlier));
-            assert_eq!(observe(&earlier), observe(&parse(&text)), "{before:?}\n{text:?}");
+            assert_eq!(
+                observe(&earlier),
+                observe(&parse(&text)),
+                "{before:?}\n{text:?}"
+            );
         }
     }
 }
@@ -215,9 +262,18 @@ fn an_error_at_the_start_of_an_item_is_placed_alike_after_any_item() {
     let rest = "int g() {\n}\n\nint a = 1;\n    return a;\n}\n\nint main() {\n}\n";
     let last_errors = |first: &str| {
         let parse = parse_after(&[first, rest].concat(), Some(&parse("")));
-        parse.errors().map(|it| (it.span.range.start as usize - first.len(), it.message)).collect::<Vec<_>>()
+        parse
+            .errors()
+            .map(|it| (it.span.range.start as usize - first.len(), it.message))
+            .collect::<Vec<_>>()
     };
-    assert!(last_errors("").iter().all(|(at, _)| Some(*at) == rest.find("return")), "{:?}", last_errors(""));
+    assert!(
+        last_errors("")
+            .iter()
+            .all(|(at, _)| Some(*at) == rest.find("return")),
+        "{:?}",
+        last_errors("")
+    );
     for count in 1..20 {
         assert_eq!(last_errors(&"int x;\n".repeat(count)), last_errors(""));
     }
@@ -239,8 +295,15 @@ fn a_parse_on_several_threads_equals_one_on_a_single_thread() {
     let mut random = fastrand::Rng::with_seed(4);
     for _ in 0..300 {
         let kinds = random.usize(1..=PARTS.len());
-        let text: String = [HEAD].into_iter().chain((0..12).map(|_| PARTS[random.usize(..kinds)])).collect();
-        assert_eq!(observe(&parse(&text)), observe(&parse_after(&text, Some(&parse("")))), "{text}");
+        let text: String = [HEAD]
+            .into_iter()
+            .chain((0..12).map(|_| PARTS[random.usize(..kinds)]))
+            .collect();
+        assert_eq!(
+            observe(&parse(&text)),
+            observe(&parse_after(&text, Some(&parse("")))),
+            "{text}"
+        );
     }
 }
 
@@ -248,19 +311,25 @@ fn a_parse_on_several_threads_equals_one_on_a_single_thread() {
 fn an_edit_in_a_body_reads_that_function_alone() {
     let edited = PROGRAM.replace("return total;", "return total + ;");
     let function = &edited[edited.find("\n\nint sum").unwrap()..edited.find("\n#ifdef").unwrap()];
-    assert_eq!(parse_after(&edited, Some(&parse(PROGRAM))).bytes_read(), function.len());
+    assert_eq!(
+        parse_after(&edited, Some(&parse(PROGRAM))).bytes_read(),
+        function.len()
+    );
 }
 
 #[test]
 fn one_missing_mark_gives_one_error_on_its_line() {
     let body = PROGRAM.find("const int").unwrap()..PROGRAM.find("#ifdef").unwrap();
-    let macro_call = PROGRAM.find("TWICE(a").unwrap()..PROGRAM.find(");\n        } else").unwrap() + 1;
+    let macro_call =
+        PROGRAM.find("TWICE(a").unwrap()..PROGRAM.find(");\n        } else").unwrap() + 1;
     for (at, mark) in PROGRAM.match_indices([';', ',', '(', ')', '[', ']', '{', '}']) {
         if body.contains(&at) && !macro_call.contains(&at) {
             let parse = parse(&format!("{} {}", &PROGRAM[..at], &PROGRAM[at + 1..]));
             let line = |offset: u32| parse.text().line_of(offset);
-            let distances: Vec<_> =
-                parse.errors().map(|it| line(it.span.range.start).abs_diff(line(at as u32))).collect();
+            let distances: Vec<_> = parse
+                .errors()
+                .map(|it| line(it.span.range.start).abs_diff(line(at as u32)))
+                .collect();
             assert!(
                 matches!(distances[..], [0 | 1]),
                 "without `{mark}` on line {}: {distances:?}",
@@ -282,7 +351,10 @@ fn an_error_stays_inside_its_statement() {
         ]
     "#]]
     .assert_debug_eq(&errors(text));
-    let flags: Vec<_> = parse(text).items().map(|item| (item.name.to_string(), item.has_errors)).collect();
+    let flags: Vec<_> = parse(text)
+        .items()
+        .map(|item| (item.name.to_string(), item.has_errors))
+        .collect();
     assert_eq!(flags, [("f".into(), true), ("g".into(), false)]);
 }
 
@@ -301,16 +373,40 @@ fn look_alike_characters_are_named_and_read_as_meant() {
 #[test]
 fn nesting_past_the_limit_is_one_error() {
     let check = || {
-        for (open, close) in [("(", ")"), ("-", ""), ("x = ", ""), ("f(", ")"), ("", "[0]")] {
-            let nest =
-                |depth| format!("int f() {{ {}x{}; }}\nint g;", format!("{open} ").repeat(depth), close.repeat(depth));
+        for (open, close) in [
+            ("(", ")"),
+            ("-", ""),
+            ("x = ", ""),
+            ("f(", ")"),
+            ("", "[0]"),
+        ] {
+            let nest = |depth| {
+                format!(
+                    "int f() {{ {}x{}; }}\nint g;",
+                    format!("{open} ").repeat(depth),
+                    close.repeat(depth)
+                )
+            };
             assert_eq!(errors(&nest(4000)), [""; 0]);
             let deep = parse(&nest(100_000));
-            assert_eq!(deep.errors().map(|error| error.kind).collect::<Vec<_>>(), [ErrorKind::TooDeep]);
-            assert_eq!(deep.items().map(|item| item.name.as_str()).collect::<Vec<_>>(), ["f", "g"]);
+            assert_eq!(
+                deep.errors().map(|error| error.kind).collect::<Vec<_>>(),
+                [ErrorKind::TooDeep]
+            );
+            assert_eq!(
+                deep.items()
+                    .map(|item| item.name.as_str())
+                    .collect::<Vec<_>>(),
+                ["f", "g"]
+            );
         }
     };
-    std::thread::Builder::new().stack_size(256 << 20).spawn(check).unwrap().join().unwrap();
+    std::thread::Builder::new()
+        .stack_size(256 << 20)
+        .spawn(check)
+        .unwrap()
+        .join()
+        .unwrap();
 }
 
 #[test]
@@ -318,14 +414,35 @@ fn macros_expand_as_the_standard_says() {
     let cases = [
         ("#define x x + y\n#define y x\nx", "x + x"),
         ("#define f(a) a*g\n#define g(a) f(a)\nf(2)(9)", "2 * 9 * g"),
-        ("#define s(a) #a\n#define t(a) s(a)\n#define N 4\ns(N  \"\\n\") t(N)", r#""N \"\\n\"" "4""#),
-        ("#define c(a, b, d) a ## b ## d\nc(1, , 3) c(, , ) c(x, y, z) c(, +, =)", "13 xyz +="),
-        ("#define p(f, ...) q(f, ## __VA_ARGS__)\np(1) p(1, 2, 3)", "q ( 1 ) q ( 1 , 2 , 3 )"),
+        (
+            "#define s(a) #a\n#define t(a) s(a)\n#define N 4\ns(N  \"\\n\") t(N)",
+            r#""N \"\\n\"" "4""#,
+        ),
+        (
+            "#define c(a, b, d) a ## b ## d\nc(1, , 3) c(, , ) c(x, y, z) c(, +, =)",
+            "13 xyz +=",
+        ),
+        (
+            "#define p(f, ...) q(f, ## __VA_ARGS__)\np(1) p(1, 2, 3)",
+            "q ( 1 ) q ( 1 , 2 , 3 )",
+        ),
         ("#define f(a) a\nf + f\n(1)", "f + 1"),
-        ("#if -1 > 0u && !defined X || 1 / 0\na\n#elif 1\nb\n#endif", "a"),
-        ("#if __has_include(<no.h>)\na\n#elif __has_include(\"pair.h\")\nb\n#endif", "b"),
-        ("#line 40 \"x.c\"\n__LINE__ __FILE__ __COUNTER__ __COUNTER__", "40 \"x.c\" 0 1"),
-        ("#define A 1\n#pragma push_macro(\"A\")\n#undef A\nA\n#pragma pop_macro(\"A\")\nA", "A 1"),
+        (
+            "#if -1 > 0u && !defined X || 1 / 0\na\n#elif 1\nb\n#endif",
+            "a",
+        ),
+        (
+            "#if __has_include(<no.h>)\na\n#elif __has_include(\"pair.h\")\nb\n#endif",
+            "b",
+        ),
+        (
+            "#line 40 \"x.c\"\n__LINE__ __FILE__ __COUNTER__ __COUNTER__",
+            "40 \"x.c\" 0 1",
+        ),
+        (
+            "#define A 1\n#pragma push_macro(\"A\")\n#undef A\nA\n#pragma pop_macro(\"A\")\nA",
+            "A 1",
+        ),
         ("re\\\nturn 1\\\r\n2", "return 12"),
     ];
     for (text, wanted) in cases {
@@ -335,8 +452,13 @@ fn macros_expand_as_the_standard_says() {
 
 #[test]
 fn runaway_macros_and_include_cycles_are_one_error() {
-    let doubling: String = (0..40).map(|level| format!("#define m{level} m{0} + m{0}\n", level + 1)).collect();
-    assert_eq!(errors(&format!("{doubling}int x = m0;")), ["41: this macro expands to over 1048576 tokens"]);
+    let doubling: String = (0..40)
+        .map(|level| format!("#define m{level} m{0} + m{0}\n", level + 1))
+        .collect();
+    assert_eq!(
+        errors(&format!("{doubling}int x = m0;")),
+        ["41: this macro expands to over 1048576 tokens"]
+    );
     let cycle = "1: \"loop.h\" includes itself, or headers nest more than 200 deep";
     assert_eq!(errors("#include \"loop.h\"\nint x;"), [cycle]);
 }
@@ -344,8 +466,16 @@ fn runaway_macros_and_include_cycles_are_one_error() {
 #[test]
 fn an_argument_maps_to_itself_and_a_body_to_the_call() {
     let parse = parse(PROGRAM);
-    let argument = parse.token_at(PROGRAM.find("a[i]);").unwrap() as u32).unwrap();
+    let argument = parse
+        .token_at(PROGRAM.find("a[i]);").unwrap() as u32)
+        .unwrap();
     assert_eq!(&PROGRAM[parse.span(argument.text_range()).range], "a");
-    let whole = argument.parent_ancestors().find(|node| node.kind() == SyntaxKind::ChainExpr).unwrap();
-    assert_eq!(&PROGRAM[parse.span(whole.text_range()).range], "TWICE(a[i])");
+    let whole = argument
+        .parent_ancestors()
+        .find(|node| node.kind() == SyntaxKind::ChainExpr)
+        .unwrap();
+    assert_eq!(
+        &PROGRAM[parse.span(whole.text_range()).range],
+        "TWICE(a[i])"
+    );
 }

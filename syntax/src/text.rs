@@ -87,25 +87,46 @@ pub struct Text {
 impl Text {
     pub fn new(string: String) -> Self {
         let all = 0..string.len();
-        let line_starts = std::iter::once(0).chain(line_starts(&string, all.clone())).collect();
-        Self { wide: wide_characters(&string, all), line_starts, string }
+        let line_starts = std::iter::once(0)
+            .chain(line_starts(&string, all.clone()))
+            .collect();
+        Self {
+            wide: wide_characters(&string, all),
+            line_starts,
+            string,
+        }
     }
 
     /// The text with `range` replaced. Only the replacement is scanned.
     pub fn edited(&self, range: FileRange, replacement: &str) -> Self {
-        let string = [&self[..range.start as usize], replacement, &self[range.end as usize..]].concat();
+        let string = [
+            &self[..range.start as usize],
+            replacement,
+            &self[range.end as usize..],
+        ]
+        .concat();
         let new = range.start as usize..range.start as usize + replacement.len();
         let growth = (new.end as u32).wrapping_sub(range.end);
         let splice = |old: &[u32], keep_before: u32, fresh: Vec<u32>, keep_from: u32| {
             let before = &old[..old.partition_point(|&at| at < keep_before)];
             let after = &old[old.partition_point(|&at| at < keep_from)..];
-            before.iter().copied().chain(fresh).chain(after.iter().map(|at| at.wrapping_add(growth))).collect()
+            before
+                .iter()
+                .copied()
+                .chain(fresh)
+                .chain(after.iter().map(|at| at.wrapping_add(growth)))
+                .collect()
         };
         // The byte before the edit is scanned again: it may be a CR that gains or loses its LF.
         let starts = line_starts(&string, new.start.saturating_sub(1)..new.end).collect();
         Self {
             line_starts: splice(&self.line_starts, range.start.max(1), starts, range.end + 1),
-            wide: splice(&self.wide, range.start, wide_characters(&string, new), range.end),
+            wide: splice(
+                &self.wide,
+                range.start,
+                wide_characters(&string, new),
+                range.end,
+            ),
             string,
         }
     }
@@ -120,18 +141,32 @@ impl Text {
 
     /// A line without its ending. A line past the last is empty and at the end of the text.
     pub fn line(&self, line: u32) -> FileRange {
-        let start_of = |line: usize| self.line_starts.get(line).map_or(self.len(), |&start| start as usize);
+        let start_of = |line: usize| {
+            self.line_starts
+                .get(line)
+                .map_or(self.len(), |&start| start as usize)
+        };
         let (start, next) = (start_of(line as usize), start_of(line as usize + 1));
-        FileRange::new(start as u32, (start + self[start..next].trim_end_matches(['\n', '\r']).len()) as u32)
+        FileRange::new(
+            start as u32,
+            (start + self[start..next].trim_end_matches(['\n', '\r']).len()) as u32,
+        )
     }
 
     pub fn position(&self, offset: u32, encoding: Encoding) -> LineColumn {
         let line = self.line_of(offset);
         let start = self.line_starts[line as usize];
-        let wide = self.wide[self.wide.partition_point(|&at| at < start)..].iter().take_while(|&&at| at < offset);
+        let wide = self.wide[self.wide.partition_point(|&at| at < start)..]
+            .iter()
+            .take_while(|&&at| at < offset);
         let characters = wide.filter_map(|&at| self[at as usize..].chars().next());
-        let surplus: u32 = characters.map(|character| character.len_utf8() as u32 - encoding.width(character)).sum();
-        LineColumn { line, column: (offset - start).saturating_sub(surplus) }
+        let surplus: u32 = characters
+            .map(|character| character.len_utf8() as u32 - encoding.width(character))
+            .sum();
+        LineColumn {
+            line,
+            column: (offset - start).saturating_sub(surplus),
+        }
     }
 
     /// The offset of a position. One beyond its line, beyond the text or inside a character moves back to fit.
@@ -160,7 +195,9 @@ impl Deref for Text {
 fn line_starts(text: &str, within: Range<usize>) -> impl Iterator<Item = u32> {
     let (bytes, base) = (text.as_bytes(), within.start);
     let endings = memchr::memchr2_iter(b'\n', b'\r', &bytes[within]).map(move |at| base + at);
-    endings.filter(move |&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n')).map(|at| at as u32 + 1)
+    endings
+        .filter(move |&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'))
+        .map(|at| at as u32 + 1)
 }
 
 fn wide_characters(text: &str, within: Range<usize>) -> Vec<u32> {
@@ -182,7 +219,11 @@ mod tests {
     fn columns_follow_the_encoding() {
         let text = Text::new("a\r\n中😀x\ry".into());
         let x = text.find('x').unwrap() as u32;
-        for (encoding, column) in [(Encoding::Utf8, 7), (Encoding::Utf16, 3), (Encoding::Characters, 2)] {
+        for (encoding, column) in [
+            (Encoding::Utf8, 7),
+            (Encoding::Utf16, 3),
+            (Encoding::Characters, 2),
+        ] {
             assert_eq!(text.position(x, encoding), LineColumn { line: 1, column });
             assert_eq!(text.offset(LineColumn { line: 1, column }, encoding), x);
         }
@@ -193,7 +234,10 @@ mod tests {
     fn positions_out_of_range_are_clamped() {
         let text = Text::new("😀b\r\nc".into());
         let offset = |line, column| text.offset(LineColumn { line, column }, Encoding::Utf16);
-        assert_eq!([offset(0, 1), offset(0, 99), offset(u32::MAX, 0)], [0, 5, 8]);
+        assert_eq!(
+            [offset(0, 1), offset(0, 99), offset(u32::MAX, 0)],
+            [0, 5, 8]
+        );
     }
 
     #[test]
@@ -201,9 +245,12 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let mut text = Text::new(String::new());
         for _ in 0..5000 {
-            let mut ends = [0; 2].map(|_| text.floor_char_boundary(random.usize(..=text.len())) as u32);
+            let mut ends =
+                [0; 2].map(|_| text.floor_char_boundary(random.usize(..=text.len())) as u32);
             ends.sort_unstable();
-            let new: String = (0..random.usize(..5)).map(|_| ['\r', '\n', 'a', '中'][random.usize(..4)]).collect();
+            let new: String = (0..random.usize(..5))
+                .map(|_| ['\r', '\n', 'a', '中'][random.usize(..4)])
+                .collect();
             text = text.edited(FileRange::new(ends[0], ends[1]), &new);
             assert_eq!(text, Text::new(text.to_string()));
         }

@@ -6,12 +6,37 @@ use fastrand::Rng;
 const LENGTH: i32 = 24;
 /// A loop's counter stays in `MARGIN..LENGTH - MARGIN`, so that an index may stray this far from it.
 const MARGIN: i32 = 2;
-const CONSTANTS: &[i32] =
-    &[0, 1, 1, 2, 2, 3, 4, 5, 7, 8, 16, 31, 100, 255, 2047, 2048, 65535, 1 << 30, 1_000_000_007, i32::MAX];
+const CONSTANTS: &[i32] = &[
+    0,
+    1,
+    1,
+    2,
+    2,
+    3,
+    4,
+    5,
+    7,
+    8,
+    16,
+    31,
+    100,
+    255,
+    2047,
+    2048,
+    65535,
+    1 << 30,
+    1_000_000_007,
+    i32::MAX,
+];
 
 pub(super) fn program(seed: u64) -> String {
-    let mut writer =
-        Writer { rng: Rng::with_seed(seed), text: String::new(), functions: 0, counters: Vec::new(), names: 0 };
+    let mut writer = Writer {
+        rng: Rng::with_seed(seed),
+        text: String::new(),
+        functions: 0,
+        counters: Vec::new(),
+        names: 0,
+    };
     writer.text = format!(
         "int g0 = 3, g1, g2 = -7, fixed = 5; float r = 1.5;
 const int table[{LENGTH}] = {{3, -1, 4, 1, -5, 9, 2, 6}};
@@ -26,7 +51,9 @@ int tree(int x, int n) {{ if (n <= 0) return x; return tree(x + 1, n - 1) - tree
 "
     );
     for number in 0..writer.rng.usize(1..4) {
-        writer.text += &format!("int f{number}(int a, int b, int p[], int q[]) {{\nint c = a - b, d = {number};\n");
+        writer.text += &format!(
+            "int f{number}(int a, int b, int p[], int q[]) {{\nint c = a - b, d = {number};\n"
+        );
         writer.text += &format!("int w[{LENGTH}] = {{a, b}}, pair[2] = {{}};\n");
         let budget = writer.rng.usize(1..8);
         writer.statements(budget, 0);
@@ -60,17 +87,30 @@ struct Writer {
 
 impl Writer {
     fn pick(&mut self, choices: &str) -> String {
-        self.rng.choice(choices.split(' ').collect::<Vec<_>>()).unwrap().to_owned()
+        self.rng
+            .choice(choices.split(' ').collect::<Vec<_>>())
+            .unwrap()
+            .to_owned()
     }
 
     fn constant(&mut self) -> String {
         let value = *self.rng.choice(CONSTANTS).unwrap();
-        if self.rng.u8(..5) == 0 { format!("(-{value})") } else { value.to_string() }
+        if self.rng.u8(..5) == 0 {
+            format!("(-{value})")
+        } else {
+            value.to_string()
+        }
     }
 
     fn counter(&mut self) -> Option<String> {
-        let outermost = if self.rng.bool() { self.counters.len().saturating_sub(1) } else { 0 };
-        self.rng.choice(&self.counters[outermost..]).map(|counter| counter.0.clone())
+        let outermost = if self.rng.bool() {
+            self.counters.len().saturating_sub(1)
+        } else {
+            0
+        };
+        self.rng
+            .choice(&self.counters[outermost..])
+            .map(|counter| counter.0.clone())
     }
 
     fn index(&mut self) -> String {
@@ -88,7 +128,12 @@ impl Writer {
             0..5 => self.pick("a b c d"),
             5 | 6 => self.pick("g0 g1 g2 pair[0] pair[1]"),
             7 => format!("m[{}][{}]", self.index(), self.index()),
-            8 => format!("flat[({}) * {} + {}]", self.index(), self.pick("fixed 24 within(a,24)"), self.index()),
+            8 => format!(
+                "flat[({}) * {} + {}]",
+                self.index(),
+                self.pick("fixed 24 within(a,24)"),
+                self.index()
+            ),
             _ => format!("{}[{}]", self.pick("p q u v w"), self.index()),
         }
     }
@@ -104,23 +149,54 @@ impl Writer {
         };
         let left = self.expression(depth);
         match self.rng.u8(..20) {
-            0..8 => format!("({left} {} {})", self.pick("+ + - *"), self.expression(depth)),
-            8..11 => format!("({left} {} {})", self.pick("/ %"), self.pick("2 2 3 4 7 10 -5 -8 1024 65535 1000000007")),
-            11 => format!("({left} {} nonzero({}))", self.pick("/ %"), self.pick("a b g0")),
+            0..8 => format!(
+                "({left} {} {})",
+                self.pick("+ + - *"),
+                self.expression(depth)
+            ),
+            8..11 => format!(
+                "({left} {} {})",
+                self.pick("/ %"),
+                self.pick("2 2 3 4 7 10 -5 -8 1024 65535 1000000007")
+            ),
+            11 => format!(
+                "({left} {} nonzero({}))",
+                self.pick("/ %"),
+                self.pick("a b g0")
+            ),
             12 => format!("({})", self.condition()),
             13 => format!("larger({left}, {})", self.expression(depth)),
             14 => format!("{}({left})", self.pick("peek is_odd - !")),
-            15 => format!("{}({left}, {})", self.pick("power tree"), self.pick("1 3 within(b,4)")),
+            15 => format!(
+                "{}({left}, {})",
+                self.pick("power tree"),
+                self.pick("1 3 within(b,4)")
+            ),
             _ => left,
         }
     }
 
     fn condition(&mut self) -> String {
         match self.rng.u8(..10) {
-            0 | 1 => format!("{} {} {}", self.condition(), self.pick("&& ||"), self.condition()),
-            2 => format!("{} % {} == {}", self.expression(0), self.pick("2 4"), self.pick("0 1")),
+            0 | 1 => format!(
+                "{} {} {}",
+                self.condition(),
+                self.pick("&& ||"),
+                self.condition()
+            ),
+            2 => format!(
+                "{} % {} == {}",
+                self.expression(0),
+                self.pick("2 4"),
+                self.pick("0 1")
+            ),
             3 => format!("r {} {}", self.pick("< >= !="), self.expression(0)),
-            _ => format!("{} {} {}", self.expression(1), self.pick("< <= > >= == !="), self.expression(0)),
+            _ => format!(
+                "{} {} {}",
+                self.expression(1),
+                self.pick("< <= > >= == !="),
+                self.expression(0)
+            ),
         }
     }
 
@@ -147,16 +223,27 @@ impl Writer {
                 "}".into()
             }
             9 if depth > 0 => match (self.counters.last().cloned(), self.rng.u8(..5)) {
-                (Some((_, step)), 0 | 1) => format!("if ({}) {{ {step} continue; }}", self.condition()),
+                (Some((_, step)), 0 | 1) => {
+                    format!("if ({}) {{ {step} continue; }}", self.condition())
+                }
                 (Some(_), 2 | 3) => format!("if ({}) break;", self.condition()),
                 _ => format!("if ({}) return {};", self.condition(), self.expression(1)),
             },
             10 if self.functions > 0 && self.counters.is_empty() => {
                 let (callee, arrays) = (self.rng.usize(..self.functions), "p q u v w m[1]");
-                format!("c = f{callee}({}, d, {}, {});", self.expression(1), self.pick(arrays), self.pick(arrays))
+                format!(
+                    "c = f{callee}({}, d, {}, {});",
+                    self.expression(1),
+                    self.pick(arrays),
+                    self.pick(arrays)
+                )
             }
             11 if depth < 3 => format!("putint({});", self.expression(1)),
-            12 => format!("r = r / {} + {} % 100;", self.pick("2 3 4.0 -1.25"), self.expression(0)),
+            12 => format!(
+                "r = r / {} + {} % 100;",
+                self.pick("2 3 4.0 -1.25"),
+                self.expression(0)
+            ),
             13..16 => {
                 let place = self.place();
                 format!("{place} = {place} + {};", self.expression(1))
@@ -174,10 +261,15 @@ impl Writer {
             _ => (MARGIN + self.rng.i32(from..to)).to_string(),
         });
         let (stride, test) = (self.pick("1 1 1 2 3"), self.pick("< < <="));
-        let (start, end, test, sign) =
-            if self.rng.u8(..4) == 0 { (high, low, test.replace('<', ">"), '-') } else { (low, high, test, '+') };
+        let (start, end, test, sign) = if self.rng.u8(..4) == 0 {
+            (high, low, test.replace('<', ">"), '-')
+        } else {
+            (low, high, test, '+')
+        };
         let step = format!("{name} = {name} {sign} {stride};");
-        self.text += &format!("int {name} = {start}, {name}_end = {end};\nwhile ({name} {test} {name}_end) {{\n");
+        self.text += &format!(
+            "int {name} = {start}, {name}_end = {end};\nwhile ({name} {test} {name}_end) {{\n"
+        );
         self.counters.push((name.clone(), step.clone()));
         self.block(depth);
         self.counters.pop();

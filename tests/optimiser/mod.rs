@@ -12,7 +12,9 @@ const INPUT: &str = "12345";
 
 /// `GLASSC_SEEDS=100..5000` makes a long run of it.
 fn seeds(default: std::ops::Range<u64>) -> std::ops::Range<u64> {
-    let Ok(range) = std::env::var("GLASSC_SEEDS") else { return default };
+    let Ok(range) = std::env::var("GLASSC_SEEDS") else {
+        return default;
+    };
     let (first, end) = range.split_once("..").expect("GLASSC_SEEDS is FIRST..END");
     first.parse().unwrap()..end.parse().unwrap()
 }
@@ -21,7 +23,12 @@ fn seeds(default: std::ops::Range<u64>) -> std::ops::Range<u64> {
 fn each_pass_keeps_what_random_programs_print() {
     for seed in seeds(0..8) {
         println!("seed {seed}");
-        stages::check(&generator::program(seed), Dialect::SysY, [Target::Rv64, Target::Rv32][seed as usize % 2], INPUT);
+        stages::check(
+            &generator::program(seed),
+            Dialect::SysY,
+            [Target::Rv64, Target::Rv32][seed as usize % 2],
+            INPUT,
+        );
     }
 }
 
@@ -34,8 +41,15 @@ fn random_programs_print_the_same_at_every_level() {
         let (source, machine) = (generator::program(seed), [RV64, RV32][seed as usize % 2]);
         let folder = Folder::with(&[("random.sy", &source)]);
         let [plain, textbook, best] = [0, 1, 2].map(|level| {
-            folder.glassc(&format!("compile random.sy -O{level} --target {} -o random.s", machine.target)).success();
-            machine.link_and_run(&folder, "random.s sysy.c", INPUT).success()
+            folder
+                .glassc(&format!(
+                    "compile random.sy -O{level} --target {} -o random.s",
+                    machine.target
+                ))
+                .success();
+            machine
+                .link_and_run(&folder, "random.s sysy.c", INPUT)
+                .success()
         });
         assert_eq!([&textbook, &best], [&plain; 2], "seed {seed}\n{source}");
     }

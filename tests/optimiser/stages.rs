@@ -14,14 +14,24 @@ const STEPS: u64 = 50_000_000;
 #[track_caller]
 pub(super) fn check(source: &str, dialect: Dialect, target: Target, input: &str) -> String {
     let db = &Database::default();
-    let unit = Unit::create(db, Arc::new(decode(source.as_bytes())), Options { dialect, target, ..Options::default() });
+    let unit = Unit::create(
+        db,
+        Arc::new(decode(source.as_bytes())),
+        Options {
+            dialect,
+            target,
+            ..Options::default()
+        },
+    );
     let statics = functions(db, unit).flat_map(|item| &typeck(db, item).statics);
     let objects: Vec<_> = objects(db, unit).iter().chain(statics).collect();
     let mut expected = None;
     for level in [Level::O1, Level::O2] {
-        let all = functions(db, unit)
-            .map(|item| middle::stages(db, item, level).unwrap_or_else(|| panic!("errors in\n{source}")));
-        let (all, mut form, mut before): (Vec<_>, _, Vec<&Function>) = (all.collect(), Form::ThreeAddress, Vec::new());
+        let all = functions(db, unit).map(|item| {
+            middle::stages(db, item, level).unwrap_or_else(|| panic!("errors in\n{source}"))
+        });
+        let (all, mut form, mut before): (Vec<_>, _, Vec<&Function>) =
+            (all.collect(), Form::ThreeAddress, Vec::new());
         for (position, pass) in opt::pass_names(level).into_iter().enumerate() {
             form = match pass {
                 "ssa" => Form::Ssa,
@@ -29,9 +39,16 @@ pub(super) fn check(source: &str, dialect: Dialect, target: Target, input: &str)
                 _ => form,
             };
             let after: Vec<_> = all.iter().map(|stages| &stages[position].1).collect();
-            for (number, function) in after.iter().enumerate().filter(|(_, function)| !function.calls_setjmp()) {
+            for (number, function) in after
+                .iter()
+                .enumerate()
+                .filter(|(_, function)| !function.calls_setjmp())
+            {
                 if let Err(fault) = verify(function, form) {
-                    panic!("after `{pass}` at {level:?}: {fault}\n{source}\n{}\n{function}", before[number]);
+                    panic!(
+                        "after `{pass}` at {level:?}: {fault}\n{source}\n{}\n{function}",
+                        before[number]
+                    );
                 }
             }
             if after == before {
@@ -61,8 +78,13 @@ pub(super) fn check(source: &str, dialect: Dialect, target: Target, input: &str)
             );
             before = after;
         }
-        let queried: Vec<_> = functions(db, unit).filter_map(|item| middle::optimised(db, item, level)).collect();
-        assert!(queried == before, "the last stage at {level:?} is not what is compiled");
+        let queried: Vec<_> = functions(db, unit)
+            .filter_map(|item| middle::optimised(db, item, level))
+            .collect();
+        assert!(
+            queried == before,
+            "the last stage at {level:?} is not what is compiled"
+        );
     }
     expected.unwrap().0
 }

@@ -37,7 +37,10 @@ impl Document {
     #[track_caller]
     pub(crate) fn position(&self, marked: &str) -> Value {
         let (before, after) = marked.split_once('|').unwrap_or(("", marked));
-        let found = self.text.find(&[before, after].concat()).unwrap_or_else(|| panic!("no `{marked}` in the text"));
+        let found = self
+            .text
+            .find(&[before, after].concat())
+            .unwrap_or_else(|| panic!("no `{marked}` in the text"));
         self.position_of(found + before.len())
     }
 
@@ -48,8 +51,14 @@ impl Document {
 
     #[track_caller]
     pub(crate) fn offset(&self, position: &Value) -> usize {
-        let [line, character] = ["line", "character"].map(|field| position[field].as_u64().unwrap() as usize);
-        let start: usize = self.text.split_inclusive('\n').take(line).map(str::len).sum();
+        let [line, character] =
+            ["line", "character"].map(|field| position[field].as_u64().unwrap() as usize);
+        let start: usize = self
+            .text
+            .split_inclusive('\n')
+            .take(line)
+            .map(str::len)
+            .sum();
         let units: Vec<_> = self.text[start..].encode_utf16().take(character).collect();
         start + String::from_utf16(&units).unwrap().len()
     }
@@ -63,16 +72,19 @@ impl Document {
     pub(crate) fn edited(&self, edits: &Value) -> String {
         let mut edits: Vec<_> = edits.as_array().unwrap().iter().collect();
         edits.sort_by_key(|edit| self.offset(&edit["range"]["start"]));
-        edits.into_iter().rfold(self.text.clone(), |mut text, edit| {
-            let [start, end] = ["start", "end"].map(|side| self.offset(&edit["range"][side]));
-            text.replace_range(start..end, edit["newText"].as_str().unwrap());
-            text
-        })
+        edits
+            .into_iter()
+            .rfold(self.text.clone(), |mut text, edit| {
+                let [start, end] = ["start", "end"].map(|side| self.offset(&edit["range"][side]));
+                text.replace_range(start..end, edit["newText"].as_str().unwrap());
+                text
+            })
     }
 
     /// The parameters of a request about the whole document.
     pub(crate) fn whole(&self) -> Value {
-        let range = json!({ "start": self.position_of(0), "end": self.position_of(self.text.len()) });
+        let range =
+            json!({ "start": self.position_of(0), "end": self.position_of(self.text.len()) });
         json!({ "textDocument": { "uri": self.uri }, "range": range })
     }
 
@@ -85,13 +97,22 @@ impl Document {
 
 /// One JSON object with the fields of both.
 pub(crate) fn with(mut object: Value, more: Value) -> Value {
-    object.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    object
+        .as_object_mut()
+        .unwrap()
+        .extend(more.as_object().unwrap().clone());
     object
 }
 
 fn read_frame(output: &mut impl BufRead) -> Option<Value> {
-    let headers: Vec<_> = output.lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-    let length = headers.iter().find_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok())?;
+    let headers: Vec<_> = output
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty())
+        .collect();
+    let length = headers
+        .iter()
+        .find_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok())?;
     let mut body = vec![0; length];
     output.read_exact(&mut body).ok()?;
     serde_json::from_slice(&body).ok()
@@ -116,11 +137,22 @@ impl Client {
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        let (mut output, (sender, incoming)) = (BufReader::new(server.stdout.take().unwrap()), channel());
-        std::thread::spawn(move || std::iter::from_fn(|| read_frame(&mut output)).all(|it| sender.send(it).is_ok()));
-        let mut this = Self { folder, capabilities: Value::Null, server, incoming, unread: Vec::new(), last_id: 0 };
+        let (mut output, (sender, incoming)) =
+            (BufReader::new(server.stdout.take().unwrap()), channel());
+        std::thread::spawn(move || {
+            std::iter::from_fn(|| read_frame(&mut output)).all(|it| sender.send(it).is_ok())
+        });
+        let mut this = Self {
+            folder,
+            capabilities: Value::Null,
+            server,
+            incoming,
+            unread: Vec::new(),
+            last_id: 0,
+        };
         let defaults = json!({ "capabilities": {}, "rootUri": this.uri("") });
-        this.capabilities = this.request("initialize", with(defaults, parameters))["capabilities"].take();
+        this.capabilities =
+            this.request("initialize", with(defaults, parameters))["capabilities"].take();
         this.notify("initialized", json!({}));
         this
     }
@@ -130,15 +162,30 @@ impl Client {
     }
 
     pub(crate) fn send_bytes(&mut self, bytes: &[u8]) {
-        self.server.stdin.as_mut().unwrap().write_all(bytes).unwrap();
+        self.server
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(bytes)
+            .unwrap();
     }
 
     pub(crate) fn send_body(&mut self, body: &[u8]) {
-        self.send_bytes(&[format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(), body].concat());
+        self.send_bytes(
+            &[
+                format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(),
+                body,
+            ]
+            .concat(),
+        );
     }
 
     fn send(&mut self, message: Value) {
-        self.send_body(with(message, json!({ "jsonrpc": "2.0" })).to_string().as_bytes());
+        self.send_body(
+            with(message, json!({ "jsonrpc": "2.0" }))
+                .to_string()
+                .as_bytes(),
+        );
     }
 
     pub(crate) fn notify(&mut self, method: &str, params: Value) {
@@ -152,7 +199,10 @@ impl Client {
             if let Some(position) = self.unread.iter().position(&is_wanted) {
                 return self.unread.remove(position);
             }
-            let message = self.incoming.recv_timeout(PATIENCE).unwrap_or_else(|why| panic!("{why}: {:?}", self.unread));
+            let message = self
+                .incoming
+                .recv_timeout(PATIENCE)
+                .unwrap_or_else(|why| panic!("{why}: {:?}", self.unread));
             if message.get("method").is_some() && message.get("id").is_some() {
                 self.send(json!({ "id": message["id"], "result": null }));
             }
@@ -170,8 +220,12 @@ impl Client {
     /// The result or the error of a request.
     #[track_caller]
     pub(crate) fn answer(&mut self, id: u32) -> Result<Value, Value> {
-        let mut answer = self.wait_for(|message| message["id"] == id && message.get("method").is_none());
-        answer.get("error").cloned().map_or(Ok(answer["result"].take()), Err)
+        let mut answer =
+            self.wait_for(|message| message["id"] == id && message.get("method").is_none());
+        answer
+            .get("error")
+            .cloned()
+            .map_or(Ok(answer["result"].take()), Err)
     }
 
     #[track_caller]
@@ -187,13 +241,21 @@ impl Client {
 
     /// Opens a file of the workspace with this text. It need not be on disk.
     pub(crate) fn open(&mut self, name: &str, text: &str) -> Document {
-        self.open_uri(&self.uri(name), if name.ends_with(".sy") { "sysy" } else { "c" }, text)
+        self.open_uri(
+            &self.uri(name),
+            if name.ends_with(".sy") { "sysy" } else { "c" },
+            text,
+        )
     }
 
     pub(crate) fn open_uri(&mut self, uri: &str, language: &str, text: &str) -> Document {
         let item = json!({ "uri": uri, "languageId": language, "version": 1, "text": text });
         self.notify("textDocument/didOpen", json!({ "textDocument": item }));
-        Document { uri: uri.into(), text: text.into(), version: 1 }
+        Document {
+            uri: uri.into(),
+            text: text.into(),
+            version: 1,
+        }
     }
 
     /// Replaces the first `old` in the document.
@@ -213,21 +275,33 @@ impl Client {
         document.version += 1;
         let id = json!({ "uri": document.uri, "version": document.version });
         let changes = json!([{ "range": range, "text": new }]);
-        self.notify("textDocument/didChange", json!({ "textDocument": id, "contentChanges": changes }));
+        self.notify(
+            "textDocument/didChange",
+            json!({ "textDocument": id, "contentChanges": changes }),
+        );
     }
 
     /// The next diagnostics that are published for the document's present version.
     #[track_caller]
     pub(crate) fn diagnostics(&mut self, document: &Document) -> Vec<Value> {
-        let is_ours = |params: &Value| params["uri"] == document.uri && params["version"] == document.version;
-        let message = self.wait_for(|it| it["method"] == "textDocument/publishDiagnostics" && is_ours(&it["params"]));
+        let is_ours =
+            |params: &Value| params["uri"] == document.uri && params["version"] == document.version;
+        let message = self.wait_for(|it| {
+            it["method"] == "textDocument/publishDiagnostics" && is_ours(&it["params"])
+        });
         message["params"]["diagnostics"].as_array().unwrap().clone()
     }
 
     /// [`Self::diagnostics`], each as its code and the text that it marks.
     #[track_caller]
     pub(crate) fn marks(&mut self, document: &Document) -> Vec<String> {
-        let mark = |it: &Value| format!("{}: {}", it["code"].as_str().unwrap(), document.slice(&it["range"]));
+        let mark = |it: &Value| {
+            format!(
+                "{}: {}",
+                it["code"].as_str().unwrap(),
+                document.slice(&it["range"])
+            )
+        };
         self.diagnostics(document).iter().map(mark).collect()
     }
 

@@ -24,7 +24,12 @@ pub(crate) struct Outcome {
 
 impl Outcome {
     pub(crate) fn of(command: &mut Command, input: &[u8]) -> Self {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let mut stdin = child.stdin.take().unwrap();
         let output = std::thread::scope(|scope| {
             // A program need not read its input.
@@ -32,7 +37,11 @@ impl Outcome {
             child.wait_with_output().unwrap()
         });
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-        Self { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Self {
+            status: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 
     /// The standard output of a command that must succeed.
@@ -49,7 +58,9 @@ pub(crate) struct Folder(tempfile::TempDir);
 impl Folder {
     pub(crate) fn with(files: &[(&str, &str)]) -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, text)| folder.write(name, text));
+        files
+            .iter()
+            .for_each(|(name, text)| folder.write(name, text));
         folder
     }
 
@@ -78,19 +89,31 @@ impl Folder {
     }
 
     pub(crate) fn glassc_with_input(&self, arguments: &str, input: impl AsRef<[u8]>) -> Outcome {
-        Outcome::of(self.command(GLASSC).args(arguments.split_whitespace()), input.as_ref())
+        Outcome::of(
+            self.command(GLASSC).args(arguments.split_whitespace()),
+            input.as_ref(),
+        )
     }
 }
 
 /// Whether all the programs are installed. If not, the test says that it is skipped, or fails where
 /// `GLASSC_REQUIRE_TOOLS` is set.
 pub(crate) fn has_tools(programs: &[&str]) -> bool {
-    let Some(missing) = programs.iter().find(|program| Command::new(program).arg("--version").output().is_err()) else {
+    let Some(missing) = programs
+        .iter()
+        .find(|program| Command::new(program).arg("--version").output().is_err())
+    else {
         return true;
     };
-    assert!(std::env::var_os("GLASSC_REQUIRE_TOOLS").is_none(), "`{missing}` is not installed");
+    assert!(
+        std::env::var_os("GLASSC_REQUIRE_TOOLS").is_none(),
+        "`{missing}` is not installed"
+    );
     // The test harness would swallow `eprintln!`.
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    _ = writeln!(std::io::stderr(), "skipped {test}: `{missing}` is not installed");
+    _ = writeln!(
+        std::io::stderr(),
+        "skipped {test}: `{missing}` is not installed"
+    );
     false
 }

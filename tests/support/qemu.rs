@@ -11,8 +11,12 @@ pub(crate) struct Machine {
     emulator: &'static str,
 }
 
-pub(crate) const RV64: Machine =
-    Machine { target: "rv64", compiler: "riscv64-linux-gnu-gcc", flags: "-static", emulator: "qemu-riscv64" };
+pub(crate) const RV64: Machine = Machine {
+    target: "rv64",
+    compiler: "riscv64-linux-gnu-gcc",
+    flags: "-static",
+    emulator: "qemu-riscv64",
+};
 
 pub(crate) const RV32: Machine = Machine {
     target: "rv32",
@@ -32,7 +36,18 @@ impl Machine {
         folder.write("rv32.c", include_str!("../../server/src/run/rv32.c"));
         folder.write("linux.ld", "SECTIONS {} INSERT AFTER .bss;\n");
         let arguments = format!("-w -o program {} {inputs} -lm", self.flags);
-        Outcome::of(folder.command(self.compiler).args(arguments.split_whitespace()), b"").success();
-        Outcome::of(folder.command(self.emulator).args(["-s", "256M", "./program"]), stdin.as_bytes())
+        Outcome::of(
+            folder
+                .command(self.compiler)
+                .args(arguments.split_whitespace()),
+            b"",
+        )
+        .success();
+        Outcome::of(
+            folder
+                .command(self.emulator)
+                .args(["-s", "256M", "./program"]),
+            stdin.as_bytes(),
+        )
     }
 }

@@ -24,30 +24,52 @@ impl Expression {
     pub fn of(function: &Function, op: &Op) -> Option<Self> {
         Some(match *op {
             Op::Unary { dst, op, src } => Self::Unary(op, src, function.regs[dst].ty),
-            Op::Binary { op, left, right, .. } => Self::Binary(op, left, right),
-            Op::Compare { test, left, right, .. } => Self::Compare(test, left, right),
+            Op::Binary {
+                op, left, right, ..
+            } => Self::Binary(op, left, right),
+            Op::Compare {
+                test, left, right, ..
+            } => Self::Compare(test, left, right),
             Op::AddressOf { address, .. } => Self::AddressOf(address),
-            Op::Load { access, address, volatile: false, .. } => Self::Load(access, address),
+            Op::Load {
+                access,
+                address,
+                volatile: false,
+                ..
+            } => Self::Load(access, address),
             _ => return None,
         })
     }
 }
 
 /// Follows the expressions that are `wanted`.
-pub fn available_expressions(function: &Function, wanted: impl Fn(Expression) -> bool) -> GenKill<Expression> {
-    GenKillBuilder::new(Direction::Forward, Meet::Intersection).build(function, |available, _, op| {
-        let Some(op) = op else { return };
-        if let Some(expression) = Expression::of(function, op).filter(|&expression| wanted(expression)) {
-            op.for_each_use(|&reg| available.add_to(Group::Reads(reg), expression));
-            if matches!(expression, Expression::Load(..)) {
-                available.add_to(Group::ReadsMemory, expression);
+pub fn available_expressions(
+    function: &Function,
+    wanted: impl Fn(Expression) -> bool,
+) -> GenKill<Expression> {
+    GenKillBuilder::new(Direction::Forward, Meet::Intersection).build(
+        function,
+        |available, _, op| {
+            let Some(op) = op else { return };
+            if let Some(expression) =
+                Expression::of(function, op).filter(|&expression| wanted(expression))
+            {
+                op.for_each_use(|&reg| available.add_to(Group::Reads(reg), expression));
+                if matches!(expression, Expression::Load(..)) {
+                    available.add_to(Group::ReadsMemory, expression);
+                }
+                available.generate(expression);
             }
-            available.generate(expression);
-        }
-        // This comes second, so that `i = i + 1` does not leave `i + 1` available.
-        op.defs().iter().for_each(|&reg| available.kill_group(Group::Reads(reg)));
-        if matches!(op, Op::Store { .. } | Op::Clear { .. } | Op::CopyMemory { .. } | Op::Call(_)) {
-            available.kill_group(Group::ReadsMemory);
-        }
-    })
+            // This comes second, so that `i = i + 1` does not leave `i + 1` available.
+            op.defs()
+                .iter()
+                .for_each(|&reg| available.kill_group(Group::Reads(reg)));
+            if matches!(
+                op,
+                Op::Store { .. } | Op::Clear { .. } | Op::CopyMemory { .. } | Op::Call(_)
+            ) {
+                available.kill_group(Group::ReadsMemory);
+            }
+        },
+    )
 }

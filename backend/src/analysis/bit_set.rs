@@ -17,7 +17,9 @@ impl BitSet {
     pub fn full(capacity: usize) -> Self {
         let mut set = Self::new(capacity);
         for first in (0..capacity).step_by(WORD) {
-            set.0.update(first / WORD, |_| u64::MAX >> WORD.saturating_sub(capacity - first));
+            set.0.update(first / WORD, |_| {
+                u64::MAX >> WORD.saturating_sub(capacity - first)
+            });
         }
         set
     }
@@ -27,7 +29,10 @@ impl BitSet {
     }
 
     pub fn len(&self) -> usize {
-        self.0.iter().map(|(_, word)| word.count_ones() as usize).sum()
+        self.0
+            .iter()
+            .map(|(_, word)| word.count_ones() as usize)
+            .sum()
     }
 
     pub fn contains(&self, number: usize) -> bool {
@@ -35,11 +40,13 @@ impl BitSet {
     }
 
     pub fn insert(&mut self, number: usize) {
-        self.0.update(number / WORD, |word| word | 1 << (number % WORD));
+        self.0
+            .update(number / WORD, |word| word | 1 << (number % WORD));
     }
 
     pub fn remove(&mut self, number: usize) {
-        self.0.update(number / WORD, |word| word & !(1 << (number % WORD)));
+        self.0
+            .update(number / WORD, |word| word & !(1 << (number % WORD)));
     }
 
     pub fn union_with(&mut self, other: &Self) {

@@ -17,12 +17,17 @@ pub struct Cfg<B = Block> {
 
 impl Cfg {
     pub fn new(function: &Function) -> Self {
-        Self::from_successors(function.blocks.len(), |block| function.blocks[block].exit.successors())
+        Self::from_successors(function.blocks.len(), |block| {
+            function.blocks[block].exit.successors()
+        })
     }
 }
 
 impl<B: EntityRef> Cfg<B> {
-    pub fn from_successors<I: IntoIterator<Item = B>>(blocks: usize, mut successors: impl FnMut(B) -> I) -> Self {
+    pub fn from_successors<I: IntoIterator<Item = B>>(
+        blocks: usize,
+        mut successors: impl FnMut(B) -> I,
+    ) -> Self {
         let mut edges = Vec::with_capacity(2 * blocks);
         let mut last_source = vec![usize::MAX; blocks];
         for from in 0..blocks {
@@ -39,7 +44,12 @@ impl<B: EntityRef> Cfg<B> {
         for (position, block) in (0..).zip(&order) {
             positions[block.index()] = Some(position);
         }
-        Self { successors, predecessors, order, positions }
+        Self {
+            successors,
+            predecessors,
+            order,
+            positions,
+        }
     }
 
     pub fn block_count(&self) -> usize {
@@ -75,9 +85,12 @@ impl<B: EntityRef> Cfg<B> {
 
     /// Every block, in reverse postorder of the graph with its edges turned round.
     pub(super) fn backward_order(&self) -> Vec<B> {
-        let exits = self.blocks().filter(|&block| self.successors(block).is_empty());
+        let exits = self
+            .blocks()
+            .filter(|&block| self.successors(block).is_empty());
         // An endless loop leads to no exit, so any block may have to start a search.
-        self.predecessors.reverse_postorder(exits.chain(self.blocks().rev()))
+        self.predecessors
+            .reverse_postorder(exits.chain(self.blocks().rev()))
     }
 
     pub(super) fn successor_lists(&self) -> &Lists<B> {
@@ -99,9 +112,14 @@ pub(super) enum Step<B> {
 
 impl<B: EntityRef> Lists<B> {
     /// Each pair puts its second block on the list of its first. Lists keep the order of the pairs.
-    pub(super) fn new(blocks: usize, pairs: impl DoubleEndedIterator<Item = (B, B)> + Clone) -> Self {
+    pub(super) fn new(
+        blocks: usize,
+        pairs: impl DoubleEndedIterator<Item = (B, B)> + Clone,
+    ) -> Self {
         let mut starts = vec![0u32; blocks + 1];
-        pairs.clone().for_each(|(owner, _)| starts[owner.index()] += 1);
+        pairs
+            .clone()
+            .for_each(|(owner, _)| starts[owner.index()] += 1);
         for index in 1..=blocks {
             starts[index] += starts[index - 1];
         }
@@ -118,7 +136,11 @@ impl<B: EntityRef> Lists<B> {
     }
 
     /// Follows each list from its end.
-    pub(super) fn depth_first(&self, roots: impl IntoIterator<Item = B>, mut visit: impl FnMut(Step<B>)) {
+    pub(super) fn depth_first(
+        &self,
+        roots: impl IntoIterator<Item = B>,
+        mut visit: impl FnMut(Step<B>),
+    ) {
         let mut seen = vec![false; self.starts.len() - 1];
         let mut stack = Vec::new();
         for root in roots {
@@ -126,10 +148,15 @@ impl<B: EntityRef> Lists<B> {
             loop {
                 if let Some(block) = next.filter(|block| !seen[block.index()]) {
                     seen[block.index()] = true;
-                    visit(Step::Enter { block, parent: stack.last().map(|&(parent, _)| parent) });
+                    visit(Step::Enter {
+                        block,
+                        parent: stack.last().map(|&(parent, _)| parent),
+                    });
                     stack.push((block, self.of(block).iter()));
                 }
-                let Some((block, rest)) = stack.last_mut() else { break };
+                let Some((block, rest)) = stack.last_mut() else {
+                    break;
+                };
                 next = rest.next_back().copied();
                 if next.is_none() {
                     visit(Step::Leave(*block));

@@ -23,18 +23,27 @@ impl Constants {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Reg, Const)> {
-        self.0.iter().filter_map(|(index, value)| Some((Reg::new(index), value?)))
+        self.0
+            .iter()
+            .filter_map(|(index, value)| Some((Reg::new(index), value?)))
     }
 
     /// The value that the operation would assign here, if that is known.
     pub fn evaluate(&self, function: &Function, op: &Op) -> Option<Const> {
         match *op {
             Op::Copy { src, .. } => self.value(src),
-            Op::Unary { dst, op, src } => Some(op.evaluate(self.value(src)?, function.regs[dst].ty)),
-            Op::Binary { op, left, right, .. } => op.evaluate(self.value(left)?, self.value(right)?),
-            Op::Compare { test, left, right, .. } => {
-                Some(Const { ty: Type::I32, bits: test.evaluate(self.value(left)?, self.value(right)?).into() })
+            Op::Unary { dst, op, src } => {
+                Some(op.evaluate(self.value(src)?, function.regs[dst].ty))
             }
+            Op::Binary {
+                op, left, right, ..
+            } => op.evaluate(self.value(left)?, self.value(right)?),
+            Op::Compare {
+                test, left, right, ..
+            } => Some(Const {
+                ty: Type::I32,
+                bits: test.evaluate(self.value(left)?, self.value(right)?).into(),
+            }),
             // It was assigned on the edge.
             Op::Phi { dst, .. } => self.value(Operand::Reg(dst)),
             _ => None,
@@ -54,10 +63,20 @@ impl Constants {
     /// Where a branch or a jump table goes from here, if that is known.
     pub fn taken(&self, exit: &Exit) -> Option<Block> {
         match *exit {
-            Exit::Branch { test, left, right, then, otherwise } => {
-                Some(if test.evaluate(self.value(left)?, self.value(right)?) { then } else { otherwise })
-            }
-            Exit::Table { index, ref targets } => targets.get(usize::try_from(self.value(index)?.bits).ok()?).copied(),
+            Exit::Branch {
+                test,
+                left,
+                right,
+                then,
+                otherwise,
+            } => Some(if test.evaluate(self.value(left)?, self.value(right)?) {
+                then
+            } else {
+                otherwise
+            }),
+            Exit::Table { index, ref targets } => targets
+                .get(usize::try_from(self.value(index)?.bits).ok()?)
+                .copied(),
             _ => None,
         }
     }
@@ -70,7 +89,10 @@ pub struct ConstantPropagation<'a> {
 
 impl<'a> ConstantPropagation<'a> {
     pub fn new(function: &'a Function) -> Self {
-        Self { function, phi_moves: phi_moves(function) }
+        Self {
+            function,
+            phi_moves: phi_moves(function),
+        }
     }
 }
 
@@ -92,7 +114,9 @@ impl Analysis for ConstantPropagation<'_> {
 
     fn meet(&self, fact: &mut Self::Fact, other: &Self::Fact) {
         match (fact.as_mut(), other) {
-            (Some(known), Some(other)) => known.0.merge(&other.0, Merge::Intersection, |a, b| a.filter(|_| a == b)),
+            (Some(known), Some(other)) => known
+                .0
+                .merge(&other.0, Merge::Intersection, |a, b| a.filter(|_| a == b)),
             (None, _) => fact.clone_from(other),
             (_, None) => {}
         }
@@ -100,17 +124,25 @@ impl Analysis for ConstantPropagation<'_> {
 
     fn transfer(&self, block: Block, fact: &mut Self::Fact) {
         if let Some(known) = fact {
-            self.function.blocks[block].insts.iter().for_each(|inst| known.step(self.function, &inst.op));
+            self.function.blocks[block]
+                .insts
+                .iter()
+                .for_each(|inst| known.step(self.function, &inst.op));
         }
     }
 
     fn transfer_edge(&self, from: Block, to: Block, fact: &mut Self::Fact) {
         let Some(known) = fact else { return };
-        if known.taken(&self.function.blocks[from].exit).is_some_and(|target| target != to) {
+        if known
+            .taken(&self.function.blocks[from].exit)
+            .is_some_and(|target| target != to)
+        {
             *fact = None;
         } else if let Some(moves) = self.phi_moves.get(&(from, to)) {
             let before = known.clone();
-            moves.iter().for_each(|&(dst, source)| known.set(dst, before.value(source)));
+            moves
+                .iter()
+                .for_each(|&(dst, source)| known.set(dst, before.value(source)));
         }
     }
 
@@ -152,7 +184,11 @@ mod tests {
             (ShrUnsigned, -8, -1, 1),
         ];
         for (op, a, b, expected) in cases {
-            assert_eq!(op.evaluate(int(a), int(b)), Some(int(expected)), "{a} {op:?} {b}");
+            assert_eq!(
+                op.evaluate(int(a), int(b)),
+                Some(int(expected)),
+                "{a} {op:?} {b}"
+            );
         }
         assert_eq!(Div.evaluate(long(i64::MIN), long(-1)), Some(long(i64::MIN)));
         assert_eq!(Shl.evaluate(long(1), long(33)), Some(long(1 << 33)));
@@ -166,7 +202,10 @@ mod tests {
         assert_eq!(FloatToSigned.evaluate(single(-2.9), I32), int(-2));
         assert_eq!(FloatToUnsigned.evaluate(single(-2.9), I32), int(0));
         assert_eq!(FloatToUnsigned.evaluate(single(1e20), I32), int(-1));
-        assert_eq!(UnsignedToFloat.evaluate(int(-1), F32), single(4_294_967_296.0));
+        assert_eq!(
+            UnsignedToFloat.evaluate(int(-1), F32),
+            single(4_294_967_296.0)
+        );
         assert_eq!(
             SignedToFloat.evaluate(long((1 << 60) + (1 << 36) + 1), F32),
             single(((1i64 << 60) + (1 << 37)) as f32)
@@ -180,7 +219,11 @@ mod tests {
         let nan = Div.evaluate(single(0.0), single(-0.0)).unwrap();
         assert_eq!(nan.bits, 0x7fc0_0000);
         assert_eq!(Neg.evaluate(nan, F32).bits, 0xffc0_0000);
-        assert!(Test::Ne.evaluate(nan, nan) && !Test::Eq.evaluate(nan, nan) && !Test::Ge.evaluate(nan, nan));
+        assert!(
+            Test::Ne.evaluate(nan, nan)
+                && !Test::Eq.evaluate(nan, nan)
+                && !Test::Ge.evaluate(nan, nan)
+        );
         assert!(Test::Eq.evaluate(single(0.0), single(-0.0)));
     }
 }

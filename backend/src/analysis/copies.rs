@@ -20,7 +20,10 @@ pub fn available_copies(function: &Function) -> GenKill<AvailableCopy> {
             copies.kill_group(Group::Writes(reg));
             copies.kill_group(Group::Reads(reg));
         }
-        if let Op::Copy { dst, src: Operand::Reg(src) } = *op
+        if let Op::Copy {
+            dst,
+            src: Operand::Reg(src),
+        } = *op
             && dst != src
         {
             let copy = AvailableCopy { dst, src };
@@ -34,6 +37,8 @@ pub fn available_copies(function: &Function) -> GenKill<AvailableCopy> {
 impl GenKill<AvailableCopy> {
     /// The register that `reg` is a copy of, where `available` holds.
     pub fn source_of(&self, reg: Reg, available: &BitSet) -> Option<Reg> {
-        self.members(&self.select(Group::Writes(reg), available)).next().map(|copy| copy.src)
+        self.members(&self.select(Group::Writes(reg), available))
+            .next()
+            .map(|copy| copy.src)
     }
 }

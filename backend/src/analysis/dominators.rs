@@ -24,23 +24,38 @@ impl<B: EntityRef> Dominators<B> {
     pub fn new(cfg: &Cfg<B>) -> Self {
         let count = cfg.block_count();
         let parents = immediate_dominators(cfg);
-        let edges = cfg.reverse_postorder().iter().filter_map(|&block| Some((parents[block.index()]?, block)));
+        let edges = cfg
+            .reverse_postorder()
+            .iter()
+            .filter_map(|&block| Some((parents[block.index()]?, block)));
         let children = Lists::new(count, edges);
 
         let mut sizes = vec![1; count];
         for &block in cfg.reverse_postorder().iter().rev() {
-            sizes[block.index()] += children.of(block).iter().map(|child| sizes[child.index()]).sum::<u32>();
+            sizes[block.index()] += children
+                .of(block)
+                .iter()
+                .map(|child| sizes[child.index()])
+                .sum::<u32>();
         }
-        let (mut preorder, mut subtrees, mut depths) = (Vec::new(), vec![0..0; count], vec![0; count]);
+        let (mut preorder, mut subtrees, mut depths) =
+            (Vec::new(), vec![0..0; count], vec![0; count]);
         let mut stack = Vec::from_iter(cfg.reverse_postorder().first().copied());
         while let Some(block) = stack.pop() {
             let start = preorder.len() as u32;
             subtrees[block.index()] = start..start + sizes[block.index()];
-            depths[block.index()] = parents[block.index()].map_or(0, |parent| depths[parent.index()] + 1);
+            depths[block.index()] =
+                parents[block.index()].map_or(0, |parent| depths[parent.index()] + 1);
             preorder.push(block);
             stack.extend(children.of(block).iter().rev());
         }
-        Self { parents, children, preorder, subtrees, depths }
+        Self {
+            parents,
+            children,
+            preorder,
+            subtrees,
+            depths,
+        }
     }
 
     /// `None` for the entry and for an unreachable block.
@@ -74,7 +89,11 @@ impl<B: EntityRef> Dominators<B> {
     pub fn frontiers(&self, cfg: &Cfg<B>) -> Vec<Vec<B>> {
         let mut frontiers = vec![Vec::new(); cfg.block_count()];
         for join in cfg.blocks() {
-            for &predecessor in cfg.predecessors(join).iter().filter(|&&block| cfg.is_reachable(block)) {
+            for &predecessor in cfg
+                .predecessors(join)
+                .iter()
+                .filter(|&&block| cfg.is_reachable(block))
+            {
                 let mut runner = Some(predecessor);
                 while let Some(block) = runner.filter(|_| runner != self.immediate(join)) {
                     let frontier = &mut frontiers[block.index()];
@@ -94,21 +113,34 @@ fn immediate_dominators<B: EntityRef>(cfg: &Cfg<B>) -> Vec<Option<B>> {
     // From here on a vertex is its number in the depth-first search.
     let (mut blocks, mut parent) = (Vec::new(), Vec::new());
     let mut number = vec![None; cfg.block_count()];
-    cfg.successor_lists().depth_first(cfg.reverse_postorder().first().copied(), |step| {
-        if let Step::Enter { block, parent: from } = step {
-            parent.push(from.and_then(|from| number[from.index()]).unwrap_or(0));
-            number[block.index()] = Some(blocks.len());
-            blocks.push(block);
-        }
-    });
+    cfg.successor_lists()
+        .depth_first(cfg.reverse_postorder().first().copied(), |step| {
+            if let Step::Enter {
+                block,
+                parent: from,
+            } = step
+            {
+                parent.push(from.and_then(|from| number[from.index()]).unwrap_or(0));
+                number[block.index()] = Some(blocks.len());
+                blocks.push(block);
+            }
+        });
 
     let count = blocks.len();
-    let mut forest =
-        Forest { semi: (0..count).collect(), best: (0..count).collect(), ancestor: vec![None; count], path: vec![] };
+    let mut forest = Forest {
+        semi: (0..count).collect(),
+        best: (0..count).collect(),
+        ancestor: vec![None; count],
+        path: vec![],
+    };
     let mut buckets = vec![smallvec::SmallVec::<[usize; 2]>::new(); count];
     let mut idom = vec![0; count];
     for w in (1..count).rev() {
-        for v in cfg.predecessors(blocks[w]).iter().filter_map(|block| number[block.index()]) {
+        for v in cfg
+            .predecessors(blocks[w])
+            .iter()
+            .filter_map(|block| number[block.index()])
+        {
             let u = forest.eval(v);
             forest.semi[w] = forest.semi[w].min(forest.semi[u]);
         }
@@ -116,7 +148,11 @@ fn immediate_dominators<B: EntityRef>(cfg: &Cfg<B>) -> Vec<Option<B>> {
         forest.ancestor[w] = Some(parent[w]);
         for v in std::mem::take(&mut buckets[parent[w]]) {
             let u = forest.eval(v);
-            idom[v] = if forest.semi[u] < forest.semi[v] { u } else { parent[w] };
+            idom[v] = if forest.semi[u] < forest.semi[v] {
+                u
+            } else {
+                parent[w]
+            };
         }
     }
     let mut result = vec![None; cfg.block_count()];
@@ -142,7 +178,8 @@ impl Forest {
     /// The vertex with the least semidominator on the way from `v` to its root.
     fn eval(&mut self, v: usize) -> usize {
         let mut below = v;
-        while let Some(above) = self.ancestor[below].filter(|&above| self.ancestor[above].is_some()) {
+        while let Some(above) = self.ancestor[below].filter(|&above| self.ancestor[above].is_some())
+        {
             self.path.push((below, above));
             below = above;
         }

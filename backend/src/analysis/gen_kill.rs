@@ -86,7 +86,11 @@ impl<F: Copy + Eq + Hash> GenKillBuilder<F> {
             first_effects: vec![0],
             first_points: vec![0],
         };
-        Self { problem, members: Vec::new(), boundary: Vec::new() }
+        Self {
+            problem,
+            members: Vec::new(),
+            boundary: Vec::new(),
+        }
     }
 
     /// Facts are numbered as they are first mentioned.
@@ -110,7 +114,11 @@ impl<F: Copy + Eq + Hash> GenKillBuilder<F> {
 
     pub fn generate_on_edge(&mut self, from: Block, to: Block, fact: F) {
         let number = self.number(fact);
-        self.problem.on_edges.entry((from, to)).or_default().push(number);
+        self.problem
+            .on_edges
+            .entry((from, to))
+            .or_default()
+            .push(number);
     }
 
     pub fn generate(&mut self, fact: F) {
@@ -124,23 +132,46 @@ impl<F: Copy + Eq + Hash> GenKillBuilder<F> {
     }
 
     pub fn kill_group(&mut self, group: Group) {
-        self.problem.effects.push(Effect::KillGroup(group.index() as u32));
+        self.problem
+            .effects
+            .push(Effect::KillGroup(group.index() as u32));
     }
 
     /// Asks `describe` for the effects at each point. At a block's exit it gets no operation.
-    pub fn build(mut self, function: &Function, mut describe: impl FnMut(&mut Self, Point, Option<&Op>)) -> GenKill<F> {
+    pub fn build(
+        mut self,
+        function: &Function,
+        mut describe: impl FnMut(&mut Self, Point, Option<&Op>),
+    ) -> GenKill<F> {
         for (block, data) in &function.blocks {
             for index in 0..=data.insts.len() {
-                describe(&mut self, Point { block, index }, data.insts.get(index).map(|inst| &inst.op));
-                self.problem.first_effects.push(self.problem.effects.len() as u32);
+                describe(
+                    &mut self,
+                    Point { block, index },
+                    data.insts.get(index).map(|inst| &inst.op),
+                );
+                self.problem
+                    .first_effects
+                    .push(self.problem.effects.len() as u32);
             }
-            self.problem.first_points.push(self.problem.first_effects.len() as u32 - 1);
+            self.problem
+                .first_points
+                .push(self.problem.first_effects.len() as u32 - 1);
         }
-        let Self { mut problem, members, boundary } = self;
+        let Self {
+            mut problem,
+            members,
+            boundary,
+        } = self;
         problem.boundary = problem.empty_set();
-        boundary.into_iter().for_each(|number| problem.boundary.insert(number as usize));
-        problem.groups = vec![problem.empty_set(); members.iter().map(|it| it.0.index() + 1).max().unwrap_or(0)];
-        members.into_iter().for_each(|(group, number)| problem.groups[group.index()].insert(number as usize));
+        boundary
+            .into_iter()
+            .for_each(|number| problem.boundary.insert(number as usize));
+        problem.groups =
+            vec![problem.empty_set(); members.iter().map(|it| it.0.index() + 1).max().unwrap_or(0)];
+        members
+            .into_iter()
+            .for_each(|(group, number)| problem.groups[group.index()].insert(number as usize));
         problem
     }
 }
@@ -164,7 +195,11 @@ impl<F: Copy + Eq + Hash> GenKill<F> {
 
     /// The facts of `set` that are in the group.
     pub fn select(&self, group: Group, set: &BitSet) -> BitSet {
-        let mut selected = self.groups.get(group.index()).cloned().unwrap_or_else(|| self.empty_set());
+        let mut selected = self
+            .groups
+            .get(group.index())
+            .cloned()
+            .unwrap_or_else(|| self.empty_set());
         selected.intersect_with(set);
         selected
     }
@@ -176,7 +211,10 @@ impl<F: Copy + Eq + Hash> GenKill<F> {
     /// The block's points, in the problem's direction.
     fn points(&self, block: Block) -> impl Iterator<Item = Point> + use<F> {
         let (count, forward) = (self.cost(block), self.direction == Direction::Forward);
-        (0..count).map(move |step| Point { block, index: if forward { step } else { count - 1 - step } })
+        (0..count).map(move |step| Point {
+            block,
+            index: if forward { step } else { count - 1 - step },
+        })
     }
 
     fn effects_at(&self, point: Point) -> &[Effect] {
@@ -190,18 +228,30 @@ impl<F: Copy + Eq + Hash> GenKill<F> {
             match effect {
                 Effect::Generate(number) => set.insert(number as usize),
                 Effect::Kill(number) => set.remove(number as usize),
-                Effect::KillGroup(group) => {
-                    self.groups.get(group as usize).into_iter().for_each(|it| set.difference_with(it))
-                }
+                Effect::KillGroup(group) => self
+                    .groups
+                    .get(group as usize)
+                    .into_iter()
+                    .for_each(|it| set.difference_with(it)),
             }
         }
     }
 
     /// Visits the block's points in the problem's direction, each with the facts that flow into it: those that hold
     /// before the instruction in a forward problem, and after it in a backward one.
-    pub fn replay(&self, solution: &Solution<BitSet>, block: Block, mut visit: impl FnMut(Point, &BitSet)) {
+    pub fn replay(
+        &self,
+        solution: &Solution<BitSet>,
+        block: Block,
+        mut visit: impl FnMut(Point, &BitSet),
+    ) {
         let forward = self.direction == Direction::Forward;
-        let mut set = if forward { solution.at_entry(block) } else { solution.at_exit(block) }.clone();
+        let mut set = if forward {
+            solution.at_entry(block)
+        } else {
+            solution.at_exit(block)
+        }
+        .clone();
         for point in self.points(block) {
             visit(point, &set);
             self.step(point, &mut set);
@@ -216,9 +266,11 @@ impl<F: Copy + Eq + Hash> GenKill<F> {
             match effect {
                 Effect::Generate(_) => {}
                 Effect::Kill(number) => killed.insert(number as usize),
-                Effect::KillGroup(group) => {
-                    self.groups.get(group as usize).into_iter().for_each(|it| killed.union_with(it))
-                }
+                Effect::KillGroup(group) => self
+                    .groups
+                    .get(group as usize)
+                    .into_iter()
+                    .for_each(|it| killed.union_with(it)),
             }
         }
         killed.difference_with(&generated);
@@ -234,7 +286,11 @@ impl<F: Copy + Eq + Hash> Analysis for GenKill<F> {
     }
 
     fn top(&self) -> BitSet {
-        if self.meet == Meet::Union { self.empty_set() } else { BitSet::full(self.facts.len()) }
+        if self.meet == Meet::Union {
+            self.empty_set()
+        } else {
+            BitSet::full(self.facts.len())
+        }
     }
 
     fn boundary(&self) -> BitSet {
@@ -242,7 +298,11 @@ impl<F: Copy + Eq + Hash> Analysis for GenKill<F> {
     }
 
     fn meet(&self, set: &mut BitSet, other: &BitSet) {
-        if self.meet == Meet::Union { set.union_with(other) } else { set.intersect_with(other) }
+        if self.meet == Meet::Union {
+            set.union_with(other)
+        } else {
+            set.intersect_with(other)
+        }
     }
 
     fn transfer(&self, block: Block, set: &mut BitSet) {
@@ -250,7 +310,11 @@ impl<F: Copy + Eq + Hash> Analysis for GenKill<F> {
     }
 
     fn transfer_edge(&self, from: Block, to: Block, set: &mut BitSet) {
-        self.on_edges.get(&(from, to)).into_iter().flatten().for_each(|&number| set.insert(number as usize));
+        self.on_edges
+            .get(&(from, to))
+            .into_iter()
+            .flatten()
+            .for_each(|&number| set.insert(number as usize));
     }
 
     fn cost(&self, block: Block) -> usize {

@@ -26,6 +26,8 @@ pub fn live_variables(function: &Function) -> GenKill<Reg> {
             op.defs().iter().for_each(|&reg| live.kill(reg));
             op.for_each_use(|&reg| live.generate(reg));
         }
-        None => function.blocks[point.block].exit.for_each_use(|&reg| live.generate(reg)),
+        None => function.blocks[point.block]
+            .exit
+            .for_each_use(|&reg| live.generate(reg)),
     })
 }

@@ -42,7 +42,12 @@ impl<B: EntityRef> Loops<B> {
         let mut outer: Vec<B> = cfg.blocks().collect();
         for &header in cfg.reverse_postorder().iter().rev() {
             let from_within = |&from: &B| dominators.dominates(header, from);
-            let latches: Vec<B> = cfg.predecessors(header).iter().copied().filter(from_within).collect();
+            let latches: Vec<B> = cfg
+                .predecessors(header)
+                .iter()
+                .copied()
+                .filter(from_within)
+                .collect();
             if latches.is_empty() {
                 continue;
             }
@@ -64,11 +69,25 @@ impl<B: EntityRef> Loops<B> {
                     innermost[block.index()] = Some(id);
                     size += 1;
                 }
-                stack.extend(cfg.predecessors(block).iter().filter(|&&from| cfg.is_reachable(from)));
+                stack.extend(
+                    cfg.predecessors(block)
+                        .iter()
+                        .filter(|&&from| cfg.is_reachable(from)),
+                );
             }
-            loops.push(Loop { header, latches, parent: None, depth: 1, members: 0..size });
+            loops.push(Loop {
+                header,
+                latches,
+                parent: None,
+                depth: 1,
+                members: 0..size,
+            });
         }
-        let mut nest = Self { loops, innermost, members: Vec::new() };
+        let mut nest = Self {
+            loops,
+            innermost,
+            members: Vec::new(),
+        };
         nest.place_members(cfg);
         nest
     }
@@ -77,7 +96,9 @@ impl<B: EntityRef> Loops<B> {
     fn place_members(&mut self, cfg: &Cfg<B>) {
         let mut next = vec![0; self.loops.len()];
         for &block in cfg.reverse_postorder() {
-            let Some(id) = self.innermost(block) else { continue };
+            let Some(id) = self.innermost(block) else {
+                continue;
+            };
             if self.loops[id].header == block {
                 let size = self.loops[id].members.len();
                 let start = if let Some(parent) = self.loops[id].parent {
@@ -111,7 +132,8 @@ impl<B: EntityRef> Loops<B> {
     }
 
     pub fn with_header(&self, block: B) -> Option<LoopId> {
-        self.innermost(block).filter(|&id| self.loops[id].header == block)
+        self.innermost(block)
+            .filter(|&id| self.loops[id].header == block)
     }
 
     /// The loop's blocks, those of inner loops included. Each comes after its dominators, so the header is first.
@@ -120,11 +142,16 @@ impl<B: EntityRef> Loops<B> {
     }
 
     pub fn contains(&self, id: LoopId, block: B) -> bool {
-        self.innermost(block).is_some_and(|inner| self.loops[id].members.contains(&self.loops[inner].members.start))
+        self.innermost(block).is_some_and(|inner| {
+            self.loops[id]
+                .members
+                .contains(&self.loops[inner].members.start)
+        })
     }
 
     pub fn is_back_edge(&self, from: B, to: B) -> bool {
-        self.with_header(to).is_some_and(|id| self.contains(id, from))
+        self.with_header(to)
+            .is_some_and(|id| self.contains(id, from))
     }
 }
 

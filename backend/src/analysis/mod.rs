@@ -47,7 +47,9 @@ fn phi_moves(function: &Function) -> PhiMoves {
     let mut moves = PhiMoves::default();
     for (block, data) in &function.blocks {
         for inst in &data.insts {
-            let Op::Phi { dst, sources } = &inst.op else { break };
+            let Op::Phi { dst, sources } = &inst.op else {
+                break;
+            };
             for &(from, source) in sources {
                 moves.entry((from, block)).or_default().push((*dst, source));
             }

@@ -15,7 +15,10 @@ pub struct Definition {
 }
 
 /// Follows the definitions of the registers that are `wanted`. Those of one register are its [`Group::Writes`].
-pub fn reaching_definitions(function: &Function, wanted: impl Fn(Reg) -> bool) -> GenKill<Definition> {
+pub fn reaching_definitions(
+    function: &Function,
+    wanted: impl Fn(Reg) -> bool,
+) -> GenKill<Definition> {
     let mut reaching = GenKillBuilder::new(Direction::Forward, Meet::Union);
     for &reg in function.parameters.iter().filter(|&&reg| wanted(reg)) {
         let definition = Definition { reg, point: None };
@@ -23,8 +26,15 @@ pub fn reaching_definitions(function: &Function, wanted: impl Fn(Reg) -> bool) -
         reaching.holds_at_boundary(definition);
     }
     reaching.build(function, |reaching, point, op| {
-        for &reg in op.map_or(&[][..], Op::defs).iter().filter(|&&reg| wanted(reg)) {
-            let definition = Definition { reg, point: Some(point) };
+        for &reg in op
+            .map_or(&[][..], Op::defs)
+            .iter()
+            .filter(|&&reg| wanted(reg))
+        {
+            let definition = Definition {
+                reg,
+                point: Some(point),
+            };
             reaching.add_to(Group::Writes(reg), definition);
             reaching.kill_group(Group::Writes(reg));
             reaching.generate(definition);

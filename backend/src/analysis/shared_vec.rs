@@ -35,7 +35,10 @@ pub(super) enum Merge {
 impl<T: Copy + Default + Eq> SharedVec<T> {
     /// At least `len` default values.
     pub(super) fn new(len: usize) -> Self {
-        Self { shift: (len.max(2) - 1).ilog2() / FAN_BITS * FAN_BITS, root: None }
+        Self {
+            shift: (len.max(2) - 1).ilog2() / FAN_BITS * FAN_BITS,
+            root: None,
+        }
     }
 
     pub(super) fn is_all_default(&self) -> bool {
@@ -61,7 +64,10 @@ impl<T: Copy + Default + Eq> SharedVec<T> {
         let old = self.get(index);
         let new = change(old);
         if new != old {
-            assert!(index >> self.shift < FAN, "index {index} is beyond the vector");
+            assert!(
+                index >> self.shift < FAN,
+                "index {index} is beyond the vector"
+            );
             set(&mut self.root, self.shift, index, new);
         }
     }
@@ -74,14 +80,19 @@ impl<T: Copy + Default + Eq> SharedVec<T> {
 
     /// The values that are not the default, with their indices, in order.
     pub(super) fn iter(&self) -> impl Iterator<Item = (usize, T)> {
-        let mut stack = smallvec::SmallVec::<[_; 4]>::from_iter(self.root.as_deref().map(|root| (root, 0)));
+        let mut stack =
+            smallvec::SmallVec::<[_; 4]>::from_iter(self.root.as_deref().map(|root| (root, 0)));
         let leaves = std::iter::from_fn(move || {
             loop {
                 match stack.pop()? {
-                    (Node::Leaf(values), prefix) => return Some((prefix * FAN..).zip(values.iter().copied())),
+                    (Node::Leaf(values), prefix) => {
+                        return Some((prefix * FAN..).zip(values.iter().copied()));
+                    }
                     (Node::Branch(children), prefix) => {
                         let numbered = children.iter().enumerate().rev();
-                        stack.extend(numbered.filter_map(|(at, child)| Some((child.as_deref()?, prefix * FAN + at))));
+                        stack.extend(numbered.filter_map(|(at, child)| {
+                            Some((child.as_deref()?, prefix * FAN + at))
+                        }));
                     }
                 }
             }
@@ -101,20 +112,32 @@ impl<T: Copy + Default + Eq> Node<T> {
     /// Equality that looks no deeper than this node.
     fn is_copy_of(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Branch(a), Self::Branch(b)) => {
-                a.iter().zip(b).all(|(a, b)| a.as_ref().map(Rc::as_ptr) == b.as_ref().map(Rc::as_ptr))
-            }
+            (Self::Branch(a), Self::Branch(b)) => a
+                .iter()
+                .zip(b)
+                .all(|(a, b)| a.as_ref().map(Rc::as_ptr) == b.as_ref().map(Rc::as_ptr)),
             _ => self == other,
         }
     }
 }
 
 fn set<T: Copy + Default + Eq>(link: &mut Link<T>, shift: u32, index: usize, value: T) {
-    let blank = || if shift == 0 { Node::Leaf([T::default(); FAN]) } else { Node::Branch(Default::default()) };
+    let blank = || {
+        if shift == 0 {
+            Node::Leaf([T::default(); FAN])
+        } else {
+            Node::Branch(Default::default())
+        }
+    };
     let node = Rc::make_mut(link.get_or_insert_with(|| Rc::new(blank())));
     match node {
         Node::Leaf(values) => values[index % FAN] = value,
-        Node::Branch(children) => set(&mut children[(index >> shift) % FAN], shift - FAN_BITS, index, value),
+        Node::Branch(children) => set(
+            &mut children[(index >> shift) % FAN],
+            shift - FAN_BITS,
+            index,
+            value,
+        ),
     }
     if value == T::default() && node.is_all_default() {
         *link = None;
@@ -134,13 +157,19 @@ fn merged<T: Copy + Default + Eq>(
         (Some(left), Some(right), _) => (left, right),
     };
     if Rc::ptr_eq(left, right) {
-        return if matches!(kind, Merge::Difference) { None } else { a.clone() };
+        return if matches!(kind, Merge::Difference) {
+            None
+        } else {
+            a.clone()
+        };
     }
     let node = match (&**left, &**right) {
-        (Node::Leaf(a), Node::Leaf(b)) => Node::Leaf(std::array::from_fn(|at| combine(a[at], b[at]))),
-        (Node::Branch(a), Node::Branch(b)) => {
-            Node::Branch(std::array::from_fn(|at| merged(&a[at], &b[at], kind, combine)))
+        (Node::Leaf(a), Node::Leaf(b)) => {
+            Node::Leaf(std::array::from_fn(|at| combine(a[at], b[at])))
         }
+        (Node::Branch(a), Node::Branch(b)) => Node::Branch(std::array::from_fn(|at| {
+            merged(&a[at], &b[at], kind, combine)
+        })),
         _ => unreachable!("vectors of one length have one height"),
     };
     match [left, right].into_iter().find(|side| node.is_copy_of(side)) {

@@ -102,12 +102,20 @@ pub fn try_solve<B: EntityRef, A: Analysis<B>>(
     analysis: &A,
     checkpoint: Checkpoint<'_>,
 ) -> Option<Solution<A::Fact, B>> {
-    let cost = |block| analysis.cost(block) + cfg.predecessors(block).len() + cfg.successors(block).len();
-    let (budget, mut spent) = (FREE_WORK + SWEEPS * cfg.blocks().map(cost).sum::<usize>(), 0);
+    let cost =
+        |block| analysis.cost(block) + cfg.predecessors(block).len() + cfg.successors(block).len();
+    let (budget, mut spent) = (
+        FREE_WORK + SWEEPS * cfg.blocks().map(cost).sum::<usize>(),
+        0,
+    );
     solve_watched(cfg, analysis, |visit| {
         checkpoint();
         spent += cost(visit.block);
-        if spent > budget { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if spent > budget {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     })
 }
 
@@ -118,28 +126,52 @@ pub fn solve_watched<B: EntityRef, A: Analysis<B>>(
     mut watch: impl FnMut(Visit<'_, A::Fact, B>) -> ControlFlow<()>,
 ) -> Option<Solution<A::Fact, B>> {
     let forward = analysis.direction() == Direction::Forward;
-    let order = if forward { cfg.reverse_postorder().to_vec() } else { cfg.backward_order() };
+    let order = if forward {
+        cfg.reverse_postorder().to_vec()
+    } else {
+        cfg.backward_order()
+    };
     let mut positions = vec![0; cfg.block_count()];
-    order.iter().enumerate().for_each(|(position, block)| positions[block.index()] = position);
+    order
+        .iter()
+        .enumerate()
+        .for_each(|(position, block)| positions[block.index()] = position);
 
     let top = analysis.top();
     let mut inputs = vec![top.clone(); cfg.block_count()];
     let mut outputs = inputs.clone();
     let mut visited = vec![false; cfg.block_count()];
     let mut queued = vec![true; cfg.block_count()];
-    let mut worklist: BinaryHeap<_> = (0..order.len()).map(|position| Reverse((1, position))).collect();
+    let mut worklist: BinaryHeap<_> = (0..order.len())
+        .map(|position| Reverse((1, position)))
+        .collect();
     let mut arriving = Vec::new();
 
     while let Some(Reverse((round, position))) = worklist.pop() {
         let block = order[position];
         let (before, after) = (cfg.predecessors(block), cfg.successors(block));
-        let (sources, dependents) = if forward { (before, after) } else { (after, before) };
-        if if forward { position == 0 } else { sources.is_empty() } {
+        let (sources, dependents) = if forward {
+            (before, after)
+        } else {
+            (after, before)
+        };
+        if if forward {
+            position == 0
+        } else {
+            sources.is_empty()
+        } {
             arriving.push(analysis.boundary());
         }
-        for &source in sources.iter().filter(|source| visited[source.index()] || !forward) {
+        for &source in sources
+            .iter()
+            .filter(|source| visited[source.index()] || !forward)
+        {
             let mut fact = outputs[source.index()].clone();
-            let (from, to) = if forward { (source, block) } else { (block, source) };
+            let (from, to) = if forward {
+                (source, block)
+            } else {
+                (block, source)
+            };
             analysis.transfer_edge(from, to, &mut fact);
             arriving.push(fact);
         }
@@ -162,18 +194,40 @@ pub fn solve_watched<B: EntityRef, A: Analysis<B>>(
             (inputs[block.index()], outputs[block.index()]) = (input, output);
         }
         let (input, output) = (&inputs[block.index()], &outputs[block.index()]);
-        let (at_entry, at_exit) = if forward { (input, output) } else { (output, input) };
-        watch(Visit { round, block, at_entry, at_exit, changed }).continue_value()?;
+        let (at_entry, at_exit) = if forward {
+            (input, output)
+        } else {
+            (output, input)
+        };
+        watch(Visit {
+            round,
+            block,
+            at_entry,
+            at_exit,
+            changed,
+        })
+        .continue_value()?;
     }
-    let (ins, outs) = if forward { (inputs, outputs) } else { (outputs, inputs) };
-    Some(Solution { ins, outs, blocks: PhantomData })
+    let (ins, outs) = if forward {
+        (inputs, outputs)
+    } else {
+        (outputs, inputs)
+    };
+    Some(Solution {
+        ins,
+        outs,
+        blocks: PhantomData,
+    })
 }
 
 /// Empties `facts`. Neighbours differ least, so at a join of thousands of edges it pays to meet them pair by pair.
 fn meet_all<B, A: Analysis<B>>(analysis: &A, facts: &mut Vec<A::Fact>) -> Option<A::Fact> {
     let mut stride = 1;
     while stride < facts.len() {
-        for group in facts.chunks_mut(2 * stride).filter(|group| group.len() > stride) {
+        for group in facts
+            .chunks_mut(2 * stride)
+            .filter(|group| group.len() > stride)
+        {
             let (left, right) = group.split_at_mut(stride);
             analysis.meet(&mut left[0], &right[0]);
         }

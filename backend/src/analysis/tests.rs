@@ -16,25 +16,55 @@ fn random_function(rng: &mut Rng) -> Function {
     let count = rng.usize(2..10);
     let reg = |rng: &mut Rng| Reg::new(rng.usize(..REGS));
     let operand = |rng: &mut Rng| {
-        if rng.bool() { Operand::Reg(reg(rng)) } else { Operand::Const(Const { ty: Type::I32, bits: rng.i64(0..2) }) }
+        if rng.bool() {
+            Operand::Reg(reg(rng))
+        } else {
+            Operand::Const(Const {
+                ty: Type::I32,
+                bits: rng.i64(0..2),
+            })
+        }
     };
     let target = |rng: &mut Rng| Block::new(rng.usize(1..count));
     let mut blocks = PrimaryMap::new();
     for _ in 0..count {
         let inst = |rng: &mut Rng| match rng.bool() {
-            true => Op::Copy { dst: reg(rng), src: operand(rng) },
-            false => Op::Binary { dst: reg(rng), op: BinaryOp::Add, left: operand(rng), right: operand(rng) },
+            true => Op::Copy {
+                dst: reg(rng),
+                src: operand(rng),
+            },
+            false => Op::Binary {
+                dst: reg(rng),
+                op: BinaryOp::Add,
+                left: operand(rng),
+                right: operand(rng),
+            },
         };
-        let insts = (0..rng.usize(..4)).map(|_| Inst { op: inst(rng), origin: Origin::default() }).collect();
+        let insts = (0..rng.usize(..4))
+            .map(|_| Inst {
+                op: inst(rng),
+                origin: Origin::default(),
+            })
+            .collect();
         let exit = match rng.usize(..8) {
             0 => Exit::Return([operand(rng)].into_iter().collect()),
             1..3 => Exit::Jump(target(rng)),
             _ => {
                 let (left, right) = (operand(rng), operand(rng));
-                Exit::Branch { test: Test::Lt, left, right, then: target(rng), otherwise: target(rng) }
+                Exit::Branch {
+                    test: Test::Lt,
+                    left,
+                    right,
+                    then: target(rng),
+                    otherwise: target(rng),
+                }
             }
         };
-        blocks.push(BasicBlock { insts, exit, exit_origin: Origin::default() });
+        blocks.push(BasicBlock {
+            insts,
+            exit,
+            exit_origin: Origin::default(),
+        });
     }
     Function {
         name: "f".into(),
@@ -42,7 +72,12 @@ fn random_function(rng: &mut Rng) -> Function {
         parameters: vec![Reg::new(0)],
         variadic: false,
         results: [Type::I32].into_iter().collect(),
-        regs: (0..REGS).map(|_| RegInfo { ty: Type::I32, variable: None }).collect(),
+        regs: (0..REGS)
+            .map(|_| RegInfo {
+                ty: Type::I32,
+                variable: None,
+            })
+            .collect(),
         slots: PrimaryMap::new(),
         globals: PrimaryMap::new(),
         blocks,
@@ -59,7 +94,10 @@ fn for_random_functions(check: impl Fn(&Function, &Cfg)) {
 }
 
 /// Everything that can be reached from `starts`, themselves included.
-fn closure<T: Ord + Copy>(starts: impl IntoIterator<Item = T>, next: impl Fn(T) -> Vec<T>) -> BTreeSet<T> {
+fn closure<T: Ord + Copy>(
+    starts: impl IntoIterator<Item = T>,
+    next: impl Fn(T) -> Vec<T>,
+) -> BTreeSet<T> {
     let (mut seen, mut stack) = (BTreeSet::new(), Vec::from_iter(starts));
     while let Some(item) = stack.pop() {
         if seen.insert(item) {
@@ -69,29 +107,55 @@ fn closure<T: Ord + Copy>(starts: impl IntoIterator<Item = T>, next: impl Fn(T) 
     seen
 }
 
-const START: Point = Point { block: Function::ENTRY, index: 0 };
+const START: Point = Point {
+    block: Function::ENTRY,
+    index: 0,
+};
 
 fn op_at(function: &Function, point: Point) -> Option<&Op> {
-    function.blocks[point.block].insts.get(point.index).map(|inst| &inst.op)
+    function.blocks[point.block]
+        .insts
+        .get(point.index)
+        .map(|inst| &inst.op)
 }
 
 fn after(function: &Function, point: Point) -> Vec<Point> {
     match op_at(function, point) {
-        Some(_) => vec![Point { index: point.index + 1, ..point }],
-        None => function.blocks[point.block].exit.successors().iter().map(|&block| Point { block, index: 0 }).collect(),
+        Some(_) => vec![Point {
+            index: point.index + 1,
+            ..point
+        }],
+        None => function.blocks[point.block]
+            .exit
+            .successors()
+            .iter()
+            .map(|&block| Point { block, index: 0 })
+            .collect(),
     }
 }
 
 /// The points that a path from `starts` arrives at, if it cannot get past an operation that `stops` it.
-fn paths(function: &Function, starts: impl IntoIterator<Item = Point>, stops: impl Fn(&Op) -> bool) -> BTreeSet<Point> {
-    closure(starts, |point| if op_at(function, point).is_some_and(&stops) { vec![] } else { after(function, point) })
+fn paths(
+    function: &Function,
+    starts: impl IntoIterator<Item = Point>,
+    stops: impl Fn(&Op) -> bool,
+) -> BTreeSet<Point> {
+    closure(starts, |point| {
+        if op_at(function, point).is_some_and(&stops) {
+            vec![]
+        } else {
+            after(function, point)
+        }
+    })
 }
 
 fn reads(function: &Function, point: Point, reg: Reg) -> bool {
     let mut found = false;
     match op_at(function, point) {
         Some(op) => op.for_each_use(|&used| found |= used == reg),
-        None => function.blocks[point.block].exit.for_each_use(|&used| found |= used == reg),
+        None => function.blocks[point.block]
+            .exit
+            .for_each_use(|&used| found |= used == reg),
     }
     found
 }
@@ -107,12 +171,19 @@ where
         let holds_at = expected(fact);
         for &block in cfg.reverse_postorder() {
             problem.replay(&solution, block, |point, set| {
-                assert_eq!(problem.holds(fact, set), holds_at(point), "{fact:?} at {point:?}");
+                assert_eq!(
+                    problem.holds(fact, set),
+                    holds_at(point),
+                    "{fact:?} at {point:?}"
+                );
             });
         }
     }
     for &block in cfg.reverse_postorder() {
-        let mut ends = [solution.at_entry(block).clone(), solution.at_exit(block).clone()];
+        let mut ends = [
+            solution.at_entry(block).clone(),
+            solution.at_exit(block).clone(),
+        ];
         if problem.direction() == Direction::Backward {
             ends.reverse();
         }
@@ -129,8 +200,12 @@ fn on_every_path<G: Fn(&Op) -> bool, K: Fn(&Op) -> bool>(
     generates: G,
     kills: K,
 ) -> impl Fn(Point) -> bool + use<G, K> {
-    let killers = paths(function, [START], |_| false).into_iter().filter(|&it| op_at(function, it).is_some_and(&kills));
-    let starts = killers.flat_map(|point| after(function, point)).chain([START]);
+    let killers = paths(function, [START], |_| false)
+        .into_iter()
+        .filter(|&it| op_at(function, it).is_some_and(&kills));
+    let starts = killers
+        .flat_map(|point| after(function, point))
+        .chain([START]);
     let without = paths(function, starts, |op| generates(op) && !kills(op));
     move |point| !without.contains(&point)
 }
@@ -140,7 +215,9 @@ fn a_register_is_live_if_a_path_reads_it_before_writing_it() {
     for_random_functions(|function, cfg| {
         compare(cfg, &live_variables(function), |reg| {
             move |point| {
-                let ahead = paths(function, after(function, point), |op| op.defs().contains(&reg));
+                let ahead = paths(function, after(function, point), |op| {
+                    op.defs().contains(&reg)
+                });
                 ahead.into_iter().any(|point| reads(function, point, reg))
             }
         });
@@ -150,27 +227,52 @@ fn a_register_is_live_if_a_path_reads_it_before_writing_it() {
 #[test]
 fn a_definition_reaches_as_far_as_a_path_without_another() {
     for_random_functions(|function, cfg| {
-        compare(cfg, &reaching_definitions(function, |_| true), |Definition { reg, point }| {
-            let mut starts = point.map_or(vec![START], |point| after(function, point));
-            starts.retain(|start| cfg.is_reachable(start.block));
-            let reached = paths(function, starts, |op| op.defs().contains(&reg));
-            move |point| reached.contains(&point)
-        });
+        compare(
+            cfg,
+            &reaching_definitions(function, |_| true),
+            |Definition { reg, point }| {
+                let mut starts = point.map_or(vec![START], |point| after(function, point));
+                starts.retain(|start| cfg.is_reachable(start.block));
+                let reached = paths(function, starts, |op| op.defs().contains(&reg));
+                move |point| reached.contains(&point)
+            },
+        );
     });
 }
 
 #[test]
 fn expressions_and_copies_are_available_if_no_path_lacks_them() {
     for_random_functions(|function, cfg| {
-        compare(cfg, &available_expressions(function, |_| true), |expression| {
-            let Expression::Binary(_, left, right) = expression else { unreachable!() };
-            let kills = move |op: &Op| [left, right].contains(&Operand::Reg(op.defs()[0]));
-            on_every_path(function, move |op| Expression::of(function, op) == Some(expression), kills)
-        });
-        compare(cfg, &available_copies(function), |AvailableCopy { dst, src }| {
-            let is_copy = move |op: &Op| *op == Op::Copy { dst, src: Operand::Reg(src) };
-            on_every_path(function, is_copy, move |op| !is_copy(op) && [dst, src].contains(&op.defs()[0]))
-        });
+        compare(
+            cfg,
+            &available_expressions(function, |_| true),
+            |expression| {
+                let Expression::Binary(_, left, right) = expression else {
+                    unreachable!()
+                };
+                let kills = move |op: &Op| [left, right].contains(&Operand::Reg(op.defs()[0]));
+                on_every_path(
+                    function,
+                    move |op| Expression::of(function, op) == Some(expression),
+                    kills,
+                )
+            },
+        );
+        compare(
+            cfg,
+            &available_copies(function),
+            |AvailableCopy { dst, src }| {
+                let is_copy = move |op: &Op| {
+                    *op == Op::Copy {
+                        dst,
+                        src: Operand::Reg(src),
+                    }
+                };
+                on_every_path(function, is_copy, move |op| {
+                    !is_copy(op) && [dst, src].contains(&op.defs()[0])
+                })
+            },
+        );
     });
 }
 
@@ -188,20 +290,32 @@ fn constants_hold_on_every_run() {
             };
             let mut block = Function::ENTRY;
             for _ in 0..30 {
-                for (reg, constant) in solution.at_entry(block).as_ref().expect("a run got here").iter() {
+                for (reg, constant) in solution
+                    .at_entry(block)
+                    .as_ref()
+                    .expect("a run got here")
+                    .iter()
+                {
                     assert_eq!(constant.bits, values[reg.index()].into());
                     claims.set(claims.get() + 1);
                 }
                 for inst in &function.blocks[block].insts {
                     values[inst.op.defs()[0].index()] = match inst.op {
                         Op::Copy { src, .. } => value(&values, src),
-                        Op::Binary { left, right, .. } => value(&values, left).wrapping_add(value(&values, right)),
+                        Op::Binary { left, right, .. } => {
+                            value(&values, left).wrapping_add(value(&values, right))
+                        }
                         _ => unreachable!(),
                     };
                 }
                 block = match function.blocks[block].exit {
-                    Exit::Branch { left, right, then, .. } if value(&values, left) < value(&values, right) => then,
-                    Exit::Branch { otherwise: next, .. } | Exit::Jump(next) => next,
+                    Exit::Branch {
+                        left, right, then, ..
+                    } if value(&values, left) < value(&values, right) => then,
+                    Exit::Branch {
+                        otherwise: next, ..
+                    }
+                    | Exit::Jump(next) => next,
                     _ => break,
                 };
             }
@@ -216,25 +330,59 @@ fn dominators_frontiers_and_loops_meet_their_definitions() {
         let dominators = Dominators::new(cfg);
         let (frontiers, loops) = (dominators.frontiers(cfg), Loops::new(cfg, &dominators));
         let dominates = |a, b| {
-            let avoiding = closure([Function::ENTRY], |it| if it == a { vec![] } else { cfg.successors(it).to_vec() });
+            let avoiding = closure([Function::ENTRY], |it| {
+                if it == a {
+                    vec![]
+                } else {
+                    cfg.successors(it).to_vec()
+                }
+            });
             cfg.is_reachable(b) && (a == b || !avoiding.contains(&b))
         };
         let mut depths = vec![0; cfg.block_count()];
         for a in cfg.blocks() {
             for b in cfg.blocks() {
                 assert_eq!(dominators.dominates(a, b), dominates(a, b), "{a} over {b}");
-                let ends = cfg.predecessors(b).iter().any(|&it| dominates(a, it)) && (a == b || !dominates(a, b));
-                assert_eq!(frontiers[a.index()].contains(&b), ends, "{b} in the frontier of {a}");
+                let ends = cfg.predecessors(b).iter().any(|&it| dominates(a, it))
+                    && (a == b || !dominates(a, b));
+                assert_eq!(
+                    frontiers[a.index()].contains(&b),
+                    ends,
+                    "{b} in the frontier of {a}"
+                );
             }
-            let latches = cfg.predecessors(a).iter().copied().filter(|&from| dominates(a, from));
-            let mut body = closure(latches, |it| if it == a { vec![] } else { cfg.predecessors(it).to_vec() });
+            let latches = cfg
+                .predecessors(a)
+                .iter()
+                .copied()
+                .filter(|&from| dominates(a, from));
+            let mut body = closure(latches, |it| {
+                if it == a {
+                    vec![]
+                } else {
+                    cfg.predecessors(it).to_vec()
+                }
+            });
             body.retain(|&block| cfg.is_reachable(block));
             let id = loops.with_header(a);
-            assert_eq!(id.map_or(BTreeSet::new(), |id| loops.blocks(id).iter().copied().collect()), body);
-            assert!(id.is_none_or(|id| cfg.blocks().all(|it| loops.contains(id, it) == body.contains(&it))));
+            assert_eq!(
+                id.map_or(BTreeSet::new(), |id| loops
+                    .blocks(id)
+                    .iter()
+                    .copied()
+                    .collect()),
+                body
+            );
+            assert!(id.is_none_or(|id| {
+                cfg.blocks()
+                    .all(|it| loops.contains(id, it) == body.contains(&it))
+            }));
             body.iter().for_each(|block| depths[block.index()] += 1);
         }
-        assert_eq!(Vec::from_iter(cfg.blocks().map(|block| loops.depth(block))), depths);
+        assert_eq!(
+            Vec::from_iter(cfg.blocks().map(|block| loops.depth(block))),
+            depths
+        );
     });
 }
 
@@ -245,7 +393,9 @@ fn a_deep_nest_of_loops_needs_no_deep_stack() {
     let cfg = Cfg::from_successors(last + 2, |block: Block| {
         let index = block.index();
         let back = (index > last / 2 && index <= last).then(|| last + 1 - index);
-        back.into_iter().chain((index <= last).then_some(index + 1)).map(Block::new)
+        back.into_iter()
+            .chain((index <= last).then_some(index + 1))
+            .map(Block::new)
     });
     let loops = Loops::new(&cfg, &Dominators::new(&cfg));
     assert_eq!(loops.depth(Block::new(last / 2)), 20_000);
@@ -281,17 +431,28 @@ fn bit_sets_behave_as_sets() {
                 }
             }
             assert!(set.ones().eq(model.iter().copied()));
-            assert_eq!((set.is_empty(), set.contains(number)), (model.is_empty(), model.contains(&number)));
+            assert_eq!(
+                (set.is_empty(), set.contains(number)),
+                (model.is_empty(), model.contains(&number))
+            );
             assert_eq!(*set == other, *model == other_model);
         }
     }
 }
 
 /// For each block after the entry, the numbers of the facts at its start and at its end, counted from 1.
-fn numbered<F: Copy + Eq + std::hash::Hash>(function: &Function, problem: &GenKill<F>) -> Vec<[String; 2]> {
+fn numbered<F: Copy + Eq + std::hash::Hash>(
+    function: &Function,
+    problem: &GenKill<F>,
+) -> Vec<[String; 2]> {
     let solution = solve(&Cfg::new(function), problem, &|| ());
     let text = |set: &BitSet| set.ones().map(|number| (number + 1).to_string()).collect();
-    function.blocks.keys().skip(1).map(|block| [solution.at_entry(block), solution.at_exit(block)].map(text)).collect()
+    function
+        .blocks
+        .keys()
+        .skip(1)
+        .map(|block| [solution.at_entry(block), solution.at_exit(block)].map(text))
+        .collect()
 }
 
 #[test]
@@ -306,7 +467,13 @@ fn reaching_definitions_of_a_loop_worked_by_hand() {
     }";
     let function = crate::ir::parse(text).unwrap();
     let reaching = reaching_definitions(&function, |reg| !function.parameters.contains(&reg));
-    let expected = [["", "123"], ["123567", "3456"], ["3456", "456"], ["3456", "3567"], ["3567", "3567"]];
+    let expected = [
+        ["", "123"],
+        ["123567", "3456"],
+        ["3456", "456"],
+        ["3456", "3567"],
+        ["3567", "3567"],
+    ];
     assert_eq!(numbered(&function, &reaching), expected);
 }
 
@@ -319,7 +486,10 @@ fn a_store_kills_loads_but_not_arithmetic() {
         B3:\n return
     }";
     let function = crate::ir::parse(text).unwrap();
-    assert_eq!(numbered(&function, &available_expressions(&function, |_| true)), [["2", "2"]; 3]);
+    assert_eq!(
+        numbered(&function, &available_expressions(&function, |_| true)),
+        [["2", "2"]; 3]
+    );
 }
 
 #[test]
@@ -336,8 +506,15 @@ fn phis_act_on_their_edges() {
     let live = [["1", "12"], ["12", "12"], ["1", "1"], ["1", "13"], ["", ""]];
     assert_eq!(numbered(&function, &live_variables(&function)), live);
 
-    let constants = solve(&Cfg::new(&function), &ConstantPropagation::new(&function), &|| ());
+    let constants = solve(
+        &Cfg::new(&function),
+        &ConstantPropagation::new(&function),
+        &|| (),
+    );
     assert_eq!(*constants.at_entry(Block::new(3)), None);
     let at_end = constants.at_exit(Block::new(4)).as_ref().unwrap();
-    assert_eq!(Vec::from_iter(at_end.iter().map(|(reg, value)| (reg.index(), value.bits))), [(1, 1), (2, 1)]);
+    assert_eq!(
+        Vec::from_iter(at_end.iter().map(|(reg, value)| (reg.index(), value.bits))),
+        [(1, 1), (2, 1)]
+    );
 }

@@ -3,11 +3,22 @@
 use super::{Element, Function, Listing, Operation, Program, Statement, Value, Variable};
 
 pub(super) fn write(program: &Program, listing: &mut Listing) {
-    for (number, global) in program.globals.iter().enumerate().filter(|_| program.is_whole) {
+    for (number, global) in program
+        .globals
+        .iter()
+        .enumerate()
+        .filter(|_| program.is_whole)
+    {
         let name = format!("T{number}");
-        listing.push(declaration(&name, global.array_bytes, Some(&global.name)), global.source);
+        listing.push(
+            declaration(&name, global.array_bytes, Some(&global.name)),
+            global.source,
+        );
         for (offset, word) in &global.words {
-            let index = global.array_bytes.map(|_| format!("[{offset}]")).unwrap_or_default();
+            let index = global
+                .array_bytes
+                .map(|_| format!("[{offset}]"))
+                .unwrap_or_default();
             listing.push(format!("{name}{index} = {word}"), global.source);
         }
     }
@@ -18,8 +29,15 @@ pub(super) fn write(program: &Program, listing: &mut Listing) {
 }
 
 fn declaration(name: &str, array_bytes: Option<u64>, source_name: Option<&str>) -> String {
-    let size = array_bytes.map(|bytes| format!("{bytes} ")).unwrap_or_default();
-    format!("var {size}{name}{}", source_name.map(|name| format!(" // {name}")).unwrap_or_default())
+    let size = array_bytes
+        .map(|bytes| format!("{bytes} "))
+        .unwrap_or_default();
+    format!(
+        "var {size}{name}{}",
+        source_name
+            .map(|name| format!(" // {name}"))
+            .unwrap_or_default()
+    )
 }
 
 fn write_function(function: &Function, globals: usize, listing: &mut Listing) {
@@ -30,9 +48,22 @@ fn write_function(function: &Function, globals: usize, listing: &mut Listing) {
         None => format!("t{}", temporaries.next().unwrap_or_default()),
     };
     let locals: Vec<_> = function.locals.iter().enumerate().map(name_local).collect();
-    listing.push(format!("f_{} [{}]", function.name, function.parameters), function.source);
-    for (name, local) in locals.iter().zip(&function.locals).skip(function.parameters) {
-        listing.push(format!("  {}", declaration(name, local.array_bytes, local.name.as_deref())), function.source);
+    listing.push(
+        format!("f_{} [{}]", function.name, function.parameters),
+        function.source,
+    );
+    for (name, local) in locals
+        .iter()
+        .zip(&function.locals)
+        .skip(function.parameters)
+    {
+        listing.push(
+            format!(
+                "  {}",
+                declaration(name, local.array_bytes, local.name.as_deref())
+            ),
+            function.source,
+        );
     }
 
     let name = |variable| match variable {
@@ -43,8 +74,9 @@ fn write_function(function: &Function, globals: usize, listing: &mut Listing) {
         Value::Variable(variable) => name(variable),
         Value::Number(number) => number.to_string(),
     };
-    let operation =
-        |Operation(left, operator, right)| format!("{} {} {}", value(left), operator.symbol(), value(right));
+    let operation = |Operation(left, operator, right)| {
+        format!("{} {} {}", value(left), operator.symbol(), value(right))
+    };
     let element = |Element(base, offset)| format!("{}[{}]", name(base), value(offset));
     let first_label = listing.labels;
     for (statement, source) in &function.statements {
@@ -54,8 +86,14 @@ fn write_function(function: &Function, globals: usize, listing: &mut Listing) {
             Statement::Compute(_, it) => operation(it),
             Statement::Load(_, from) => element(from),
             Statement::Store(to, from) => format!("{} = {}", element(to), value(from)),
-            Statement::Call { ref name, ref arguments, .. } => {
-                arguments.iter().for_each(|&argument| listing.push(format!("  param {}", value(argument)), *source));
+            Statement::Call {
+                ref name,
+                ref arguments,
+                ..
+            } => {
+                arguments.iter().for_each(|&argument| {
+                    listing.push(format!("  param {}", value(argument)), *source)
+                });
                 format!("call f_{name}")
             }
             Statement::Label(label) => {
@@ -63,11 +101,16 @@ fn write_function(function: &Function, globals: usize, listing: &mut Listing) {
                 continue;
             }
             Statement::Goto(label) => format!("goto l{}", first_label + label),
-            Statement::If(test, label) => format!("if {} goto l{}", operation(test), first_label + label),
+            Statement::If(test, label) => {
+                format!("if {} goto l{}", operation(test), first_label + label)
+            }
             Statement::Return(Some(result)) => format!("return {}", value(result)),
             Statement::Return(None) => "return".into(),
         };
-        let target = statement.target().map(|to| format!("{} = ", name(to))).unwrap_or_default();
+        let target = statement
+            .target()
+            .map(|to| format!("{} = ", name(to)))
+            .unwrap_or_default();
         listing.push(format!("  {target}{text}"), *source);
     }
     listing.labels += function.labels;

@@ -152,7 +152,11 @@ enum Statement {
     Compute(Variable, Operation),
     Load(Variable, Element),
     Store(Element, Value),
-    Call { result: Option<Variable>, name: SmolStr, arguments: Vec<Value> },
+    Call {
+        result: Option<Variable>,
+        name: SmolStr,
+        arguments: Vec<Value>,
+    },
     Label(usize),
     Goto(usize),
     If(Operation, usize),
@@ -162,17 +166,24 @@ enum Statement {
 impl Statement {
     fn target(&self) -> Option<Variable> {
         match *self {
-            Self::Copy(to, _) | Self::Negate(to, _) | Self::Compute(to, _) | Self::Load(to, _) => Some(to),
+            Self::Copy(to, _) | Self::Negate(to, _) | Self::Compute(to, _) | Self::Load(to, _) => {
+                Some(to)
+            }
             Self::Call { result, .. } => result,
-            Self::Store(..) | Self::Label(_) | Self::Goto(_) | Self::If(..) | Self::Return(_) => None,
+            Self::Store(..) | Self::Label(_) | Self::Goto(_) | Self::If(..) | Self::Return(_) => {
+                None
+            }
         }
     }
 
     /// What it reads, from left to right.
     fn operands(&self) -> Vec<Value> {
         match *self {
-            Self::Copy(_, value) | Self::Negate(_, value) | Self::Return(Some(value)) => vec![value],
-            Self::Compute(_, Operation(left, _, right)) | Self::If(Operation(left, _, right), _) => vec![left, right],
+            Self::Copy(_, value) | Self::Negate(_, value) | Self::Return(Some(value)) => {
+                vec![value]
+            }
+            Self::Compute(_, Operation(left, _, right))
+            | Self::If(Operation(left, _, right), _) => vec![left, right],
             Self::Load(_, Element(base, offset)) => vec![Value::Variable(base), offset],
             Self::Store(Element(base, offset), value) => vec![Value::Variable(base), offset, value],
             Self::Call { ref arguments, .. } => arguments.clone(),
@@ -208,12 +219,18 @@ struct Listing {
 
 impl Listing {
     fn push(&mut self, text: String, source: Source) {
-        self.lines.push(Line { text, source: Some(source) });
+        self.lines.push(Line {
+            text,
+            source: Some(source),
+        });
     }
 
     fn start_function(&mut self) {
         if !self.lines.is_empty() {
-            self.lines.push(Line { text: String::new(), source: None });
+            self.lines.push(Line {
+                text: String::new(),
+                source: None,
+            });
         }
     }
 }

@@ -9,7 +9,8 @@ use smol_str::SmolStr;
 use super::{Element, Function, Operation, Operator, Program, Source, Statement, Value, Variable};
 use crate::ir::GlobalInfo;
 use crate::machine::{
-    self, BasicBlock, Block, Class, Global, Imm, Inst, Opcode, Origin, Reg, RegSet, Slot, SlotRole, Type,
+    self, BasicBlock, Block, Class, Global, Imm, Inst, Opcode, Origin, Reg, RegSet, Slot, SlotRole,
+    Type,
 };
 
 const ZERO: Reg = Reg::ZERO;
@@ -31,16 +32,27 @@ struct Selector<'a> {
 /// The blocks are in the order of the statements, and a branch falls through to the next. A global's name is
 /// Tigger's for it.
 pub(super) fn select(program: &Program, function: &Function) -> machine::Function {
-    let mut code = machine::Function::new(function.name.clone(), Target::Rv32, origin(function.source));
+    let mut code =
+        machine::Function::new(function.name.clone(), Target::Rv32, origin(function.source));
     let homes = function.locals.iter().map(|local| match local.array_bytes {
         Some(bytes) => Home::Slot(code.new_slot(bytes, SlotRole::Local, None)),
         None => Home::Reg(code.new_virtual(Type::I32, None)),
     });
     let (homes, origin) = (homes.collect(), origin(function.source));
-    let mut selector = Selector { program, code, homes, symbols: FxHashMap::default(), labels: Vec::new(), origin };
+    let mut selector = Selector {
+        program,
+        code,
+        homes,
+        symbols: FxHashMap::default(),
+        labels: Vec::new(),
+        origin,
+    };
     selector.code.blocks.push(BasicBlock::default());
     for position in 0..function.parameters {
-        selector.assign(Variable::Local(position), Reg::argument(Class::Int, position));
+        selector.assign(
+            Variable::Local(position),
+            Reg::argument(Class::Int, position),
+        );
     }
     for (statement, source) in &function.statements {
         selector.origin = self::origin(*source);
@@ -50,7 +62,11 @@ pub(super) fn select(program: &Program, function: &Function) -> machine::Functio
 }
 
 fn origin(source: Source) -> Origin {
-    if let Source::Code(_, origin) = source { origin } else { Origin::default() }
+    if let Source::Code(_, origin) = source {
+        origin
+    } else {
+        Origin::default()
+    }
 }
 
 impl Selector<'_> {
@@ -58,12 +74,17 @@ impl Selector<'_> {
     fn finish(mut self) -> machine::Function {
         let mut loop_ends = vec![None; self.code.blocks.len()];
         for (block, data) in &mut self.code.blocks {
-            if let Some(Inst { imm: imm @ Imm::Int(_), op, .. }) = data.insts.last_mut()
+            if let Some(Inst {
+                imm: imm @ Imm::Int(_),
+                op,
+                ..
+            }) = data.insts.last_mut()
                 && let Imm::Int(label) = std::mem::replace(imm, Imm::None)
             {
                 let target = self.labels[label as usize];
                 data.successors.push(target);
-                data.successors.extend((*op != Opcode::J).then(|| Block::new(block.index() + 1)));
+                data.successors
+                    .extend((*op != Opcode::J).then(|| Block::new(block.index() + 1)));
                 if target <= block {
                     loop_ends[target.index()] = Some(block);
                 }
@@ -79,7 +100,11 @@ impl Selector<'_> {
     }
 
     fn block(&mut self) -> &mut BasicBlock {
-        self.code.blocks.values_mut().next_back().expect("the entry is made first")
+        self.code
+            .blocks
+            .values_mut()
+            .next_back()
+            .expect("the entry is made first")
     }
 
     fn emit(&mut self, op: Opcode, regs: [Reg; 3], imm: Imm) {
@@ -94,9 +119,16 @@ impl Selector<'_> {
     }
 
     fn symbol(&mut self, name: String) -> Global {
-        let info =
-            |name: &SmolStr| GlobalInfo { name: name.clone(), is_defined: true, is_read_only: false, bytes: None };
-        *self.symbols.entry(name.into()).or_insert_with_key(|name| self.code.globals.push(info(name)))
+        let info = |name: &SmolStr| GlobalInfo {
+            name: name.clone(),
+            is_defined: true,
+            is_read_only: false,
+            bytes: None,
+        };
+        *self
+            .symbols
+            .entry(name.into())
+            .or_insert_with_key(|name| self.code.globals.push(info(name)))
     }
 
     fn global(&mut self, number: usize) -> Imm {
@@ -108,7 +140,11 @@ impl Selector<'_> {
             Value::Number(0) => ZERO,
             Value::Number(number) => self.compute(Opcode::Li, ZERO, ZERO, Imm::Int(number.into())),
             Value::Variable(Variable::Global(number)) => {
-                let op = if self.program.globals[number].array_bytes.is_some() { Opcode::Lla } else { Opcode::Lw };
+                let op = if self.program.globals[number].array_bytes.is_some() {
+                    Opcode::Lla
+                } else {
+                    Opcode::Lw
+                };
                 let global = self.global(number);
                 self.compute(op, ZERO, ZERO, global)
             }
@@ -120,7 +156,11 @@ impl Selector<'_> {
     }
 
     fn copy(&mut self, to: Reg, from: Reg) {
-        let (op, imm) = if from == ZERO { (Opcode::Li, Imm::Int(0)) } else { (Opcode::Mv, Imm::None) };
+        let (op, imm) = if from == ZERO {
+            (Opcode::Li, Imm::Int(0))
+        } else {
+            (Opcode::Mv, Imm::None)
+        };
         self.emit(op, [to, from, ZERO], imm);
     }
 
@@ -142,8 +182,13 @@ impl Selector<'_> {
             {
                 (Reg::SP, Imm::Slot(slot, offset))
             }
-            (_, Value::Number(offset)) => (self.value(Value::Variable(base)), Imm::Int(offset.into())),
-            _ => (self.operation(Operation(Value::Variable(base), Operator::Add, offset)), Imm::Int(0)),
+            (_, Value::Number(offset)) => {
+                (self.value(Value::Variable(base)), Imm::Int(offset.into()))
+            }
+            _ => (
+                self.operation(Operation(Value::Variable(base), Operator::Add, offset)),
+                Imm::Int(0),
+            ),
         }
     }
 
@@ -161,7 +206,11 @@ impl Selector<'_> {
             Operator::Ge => (Opcode::Slt, false, Some(Opcode::Seqz)),
             Operator::Le => (Opcode::Slt, true, Some(Opcode::Seqz)),
         };
-        let (left, right) = if is_swapped { (right, left) } else { (left, right) };
+        let (left, right) = if is_swapped {
+            (right, left)
+        } else {
+            (left, right)
+        };
         let left = self.value(left);
         let result = match right {
             Value::Number(0) if op == Opcode::Sub => left,
@@ -205,16 +254,27 @@ impl Selector<'_> {
                 let ((base, offset), value) = (self.element(element), self.value(value));
                 return self.emit(Opcode::Sw, [ZERO, base, value], offset);
             }
-            Statement::Call { ref name, ref arguments, .. } => {
+            Statement::Call {
+                ref name,
+                ref arguments,
+                ..
+            } => {
                 let (callee, passed) = (self.symbol(format!("f_{name}")), self.pass(arguments));
                 self.emit(Opcode::Call, [ZERO; 3], Imm::Passes(Some(callee), passed));
                 Reg::argument(Class::Int, 0)
             }
             Statement::Label(label) => {
-                if !self.block().insts.last().is_some_and(|inst| matches!(inst.op, Opcode::J | Opcode::Ret)) {
+                if !self
+                    .block()
+                    .insts
+                    .last()
+                    .is_some_and(|inst| matches!(inst.op, Opcode::J | Opcode::Ret))
+                {
                     self.jump(Opcode::J, ZERO, ZERO, label);
                 }
-                return self.labels.push(self.code.blocks.push(BasicBlock::default()));
+                return self
+                    .labels
+                    .push(self.code.blocks.push(BasicBlock::default()));
             }
             Statement::Goto(label) => return self.jump(Opcode::J, ZERO, ZERO, label),
             Statement::If(Operation(left, operator, right), label) => {

@@ -8,7 +8,9 @@ use std::collections::LinkedList;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Element, Function, Line, Listing, Operation, Program, Source, Statement, Value, Variable};
+use super::{
+    Element, Function, Line, Listing, Operation, Program, Source, Statement, Value, Variable,
+};
 
 /// Pieces are joined many times over, and a list does that in constant time.
 type Code = LinkedList<Line>;
@@ -17,10 +19,17 @@ pub(super) fn write(program: &Program, listing: &mut Listing) {
     for global in program.globals.iter().filter(|_| program.is_whole) {
         listing.push(declaration(&global.name, global.array_bytes), global.source);
         for (offset, word) in &global.words {
-            listing.push(format!(".set {} {offset} {word}", global.name), global.source);
+            listing.push(
+                format!(".set {} {offset} {word}", global.name),
+                global.source,
+            );
         }
     }
-    let globals = program.globals.iter().map(|global| global.name.as_str()).collect();
+    let globals = program
+        .globals
+        .iter()
+        .map(|global| global.name.as_str())
+        .collect();
     for function in &program.functions {
         listing.start_function();
         let mut writer = Writer {
@@ -33,10 +42,14 @@ pub(super) fn write(program: &Program, listing: &mut Listing) {
             held: Vec::new(),
             first_label: listing.labels,
         };
-        (0..function.parameters).for_each(|parameter| drop(writer.name(Variable::Local(parameter))));
+        (0..function.parameters)
+            .for_each(|parameter| drop(writer.name(Variable::Local(parameter))));
         let body = writer.body();
         listing.push(format!(".function {}", function.name), function.source);
-        writer.declarations.into_iter().for_each(|text| listing.push(format!("  {text}"), function.source));
+        writer
+            .declarations
+            .into_iter()
+            .for_each(|text| listing.push(format!("  {text}"), function.source));
         listing.lines.extend(body);
         listing.push(".end".into(), function.source);
         listing.labels += function.labels;
@@ -44,7 +57,10 @@ pub(super) fn write(program: &Program, listing: &mut Listing) {
 }
 
 fn declaration(name: &str, array_bytes: Option<u64>) -> String {
-    array_bytes.map_or_else(|| format!(".int {name}"), |bytes| format!(".array {name} {bytes}"))
+    array_bytes.map_or_else(
+        || format!(".int {name}"),
+        |bytes| format!(".array {name} {bytes}"),
+    )
 }
 
 struct Writer<'a> {
@@ -61,7 +77,10 @@ struct Writer<'a> {
 }
 
 fn emit(code: &mut Code, instruction: impl std::fmt::Display, source: Source) {
-    code.push_back(Line { text: format!("  {instruction}"), source: Some(source) });
+    code.push_back(Line {
+        text: format!("  {instruction}"),
+        source: Some(source),
+    });
 }
 
 impl Writer<'_> {
@@ -76,8 +95,15 @@ impl Writer<'_> {
         }
         let local = &self.function.locals[position];
         let stem = local.name.as_deref().unwrap_or_default();
-        let count = self.namesakes.entry(stem).or_insert((stem.is_empty() || self.globals.contains(stem)).into());
-        let name = if *count == 0 { stem.into() } else { format!("{stem}%{count}") };
+        let count = self
+            .namesakes
+            .entry(stem)
+            .or_insert((stem.is_empty() || self.globals.contains(stem)).into());
+        let name = if *count == 0 {
+            stem.into()
+        } else {
+            format!("{stem}%{count}")
+        };
         *count += 1;
         let is_parameter = position < self.function.parameters;
         self.declarations.push(if is_parameter {
@@ -102,7 +128,11 @@ impl Writer<'_> {
             }
             self.release(&mut body);
             if let Some(target) = statement.target() {
-                emit(&mut code, format_args!("store {}", self.name(target)), source);
+                emit(
+                    &mut code,
+                    format_args!("store {}", self.name(target)),
+                    source,
+                );
             }
             body.append(&mut code);
         }
@@ -120,7 +150,11 @@ impl Writer<'_> {
     /// The code that pushes each operand.
     fn operands(&mut self, operands: &[Value], source: Source) -> Vec<Code> {
         let mut pushes: Vec<_> = (operands.iter().rev())
-            .map(|&operand| self.held.pop_if(|held| Value::Variable(held.0) == operand).map(|held| held.1))
+            .map(|&operand| {
+                self.held
+                    .pop_if(|held| Value::Variable(held.0) == operand)
+                    .map(|held| held.1)
+            })
             .collect();
         pushes.reverse();
         let push = |(held, &operand): (Option<Code>, &Value)| {
@@ -128,7 +162,11 @@ impl Writer<'_> {
                 let mut code = Code::new();
                 match operand {
                     Value::Number(number) => emit(&mut code, format_args!("push {number}"), source),
-                    Value::Variable(variable) => emit(&mut code, format_args!("load {}", self.name(variable)), source),
+                    Value::Variable(variable) => emit(
+                        &mut code,
+                        format_args!("load {}", self.name(variable)),
+                        source,
+                    ),
                 }
                 code
             })
@@ -139,9 +177,16 @@ impl Writer<'_> {
     /// The statement's code, without the store of its result.
     fn statement(&mut self, statement: &Statement, source: Source) -> Code {
         let mut code = Code::new();
-        for (position, mut push) in self.operands(&statement.operands(), source).into_iter().enumerate() {
+        for (position, mut push) in self
+            .operands(&statement.operands(), source)
+            .into_iter()
+            .enumerate()
+        {
             match *statement {
-                Statement::Load(_, Element(_, offset)) | Statement::Store(Element(_, offset), _) if position == 1 => {
+                Statement::Load(_, Element(_, offset))
+                | Statement::Store(Element(_, offset), _)
+                    if position == 1 =>
+                {
                     if offset != Value::Number(0) {
                         code.append(&mut push);
                         emit(&mut code, "add", source);
@@ -151,7 +196,9 @@ impl Writer<'_> {
             }
         }
         let operator = |Operation(_, operator, _)| {
-            ["add", "sub", "times", "div", "mod", "eq", "ne", "lt", "le", "gt", "ge"][operator as usize]
+            [
+                "add", "sub", "times", "div", "mod", "eq", "ne", "lt", "le", "gt", "ge",
+            ][operator as usize]
         };
         let label = |label: usize| format!("L{}", self.first_label + label);
         let mut add = |instruction: &str| emit(&mut code, instruction, source);
@@ -161,15 +208,18 @@ impl Writer<'_> {
             Statement::Compute(_, operation) => add(operator(operation)),
             Statement::Load(..) => add("fetch"),
             Statement::Store(..) => add("assign"),
-            Statement::Call { result, ref name, .. } => {
+            Statement::Call {
+                result, ref name, ..
+            } => {
                 add(&format!("call {name}"));
                 if result.is_none() {
                     add("pop");
                 }
             }
-            Statement::Label(number) => {
-                code.push_back(Line { text: format!("{}:", label(number)), source: Some(source) })
-            }
+            Statement::Label(number) => code.push_back(Line {
+                text: format!("{}:", label(number)),
+                source: Some(source),
+            }),
             Statement::Goto(number) => add(&format!("jump {}", label(number))),
             Statement::If(test, number) => {
                 add(operator(test));

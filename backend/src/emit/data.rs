@@ -29,7 +29,13 @@ pub fn object(object: &Object, binding: Binding, target: Target) -> Vec<String> 
         zeros(run[0].offset - end, &mut lines);
         let size = match &run[0].kind {
             DatumKind::Number { bytes, .. } => {
-                let bits = |it: &Datum| if let DatumKind::Number { bits, .. } = it.kind { Some(bits) } else { None };
+                let bits = |it: &Datum| {
+                    if let DatumKind::Number { bits, .. } = it.kind {
+                        Some(bits)
+                    } else {
+                        None
+                    }
+                };
                 let values: Vec<_> = run.iter().filter_map(bits).collect();
                 if is_floats(&object.ty, *bytes) {
                     lines.extend(values.iter().map(|bits| float(*bytes, *bits)));
@@ -48,7 +54,11 @@ pub fn object(object: &Object, binding: Binding, target: Target) -> Vec<String> 
                         name
                     }
                 };
-                let sum = if address.1 == 0 { base } else { format!("{base}{:+}", address.1) };
+                let sum = if address.1 == 0 {
+                    base
+                } else {
+                    format!("{base}{:+}", address.1)
+                };
                 lines.push(directive(unit(target.word_bytes() as u8), sum));
                 target.word_bytes()
             }
@@ -57,7 +67,10 @@ pub fn object(object: &Object, binding: Binding, target: Target) -> Vec<String> 
     }
     // Even an empty object has an address of its own.
     zeros(object.size.max(1).saturating_sub(end), &mut lines);
-    lines.push(directive(".size", format_args!("{}, {}", object.link, object.size)));
+    lines.push(directive(
+        ".size",
+        format_args!("{}, {}", object.link, object.size),
+    ));
     if !strings.is_empty() {
         lines.push(directive(".section", ".rodata"));
         lines.append(&mut strings);
@@ -67,9 +80,16 @@ pub fn object(object: &Object, binding: Binding, target: Target) -> Vec<String> 
 
 fn section(object: &Object) -> String {
     let is_constant = object.ty.is_const() && !object.ty.is_volatile();
-    let has_addresses = || object.data.iter().any(|datum| matches!(datum.kind, DatumKind::Address(_)));
+    let has_addresses = || {
+        object
+            .data
+            .iter()
+            .any(|datum| matches!(datum.kind, DatumKind::Address(_)))
+    };
     match (object.data.is_empty(), object.size <= SMALL) {
-        (false, _) if is_constant && has_addresses() => directive(".section", ".data.rel.ro,\"aw\""),
+        (false, _) if is_constant && has_addresses() => {
+            directive(".section", ".data.rel.ro,\"aw\"")
+        }
         (false, _) if is_constant => directive(".section", ".rodata"),
         (false, true) => directive(".section", ".sdata,\"aw\""),
         (true, true) => directive(".section", ".sbss,\"aw\",@nobits"),
@@ -87,11 +107,22 @@ pub(super) fn constant(name: &str, bytes: &[u8], lines: &mut Vec<String>) {
         return string(text, ".string", lines);
     }
     let (words, rest) = bytes.as_chunks::<4>();
-    let words: Vec<_> = words.iter().map(|word| u64::from(u32::from_le_bytes(*word))).collect();
+    let words: Vec<_> = words
+        .iter()
+        .map(|word| u64::from(u32::from_le_bytes(*word)))
+        .collect();
     for run in words.chunk_by(|a, b| (*a == 0) == (*b == 0)) {
-        if run[0] == 0 { zeros(4 * run.len() as u64, lines) } else { numbers(4, run, lines) }
+        if run[0] == 0 {
+            zeros(4 * run.len() as u64, lines)
+        } else {
+            numbers(4, run, lines)
+        }
     }
-    numbers(1, &rest.iter().copied().map(u64::from).collect::<Vec<_>>(), lines);
+    numbers(
+        1,
+        &rest.iter().copied().map(u64::from).collect::<Vec<_>>(),
+        lines,
+    );
 }
 
 fn zeros(count: u64, lines: &mut Vec<String>) {
@@ -110,7 +141,13 @@ fn numbers(bytes: u8, values: &[u64], lines: &mut Vec<String>) {
         }
     }
     let unused = 64 - 8 * u32::from(bytes);
-    let signed = |value: &u64| if bytes == 1 { *value as i64 } else { (*value as i64) << unused >> unused };
+    let signed = |value: &u64| {
+        if bytes == 1 {
+            *value as i64
+        } else {
+            (*value as i64) << unused >> unused
+        }
+    };
     for row in values.chunks(NUMBERS_IN_A_LINE) {
         let row: Vec<_> = row.iter().map(|value| signed(value).to_string()).collect();
         lines.push(directive(unit(bytes), row.join(", ")));
@@ -124,20 +161,34 @@ fn is_floats(ty: &Ty, bytes: u8) -> bool {
 /// The bits are exact, and the comment is for the reader.
 fn float(bytes: u8, bits: u64) -> String {
     if bytes == 4 {
-        directive(".word", format_args!("{bits:#010x}  # {:?}", f32::from_bits(bits as u32)))
+        directive(
+            ".word",
+            format_args!("{bits:#010x}  # {:?}", f32::from_bits(bits as u32)),
+        )
     } else {
-        directive(".dword", format_args!("{bits:#018x}  # {:?}", f64::from_bits(bits)))
+        directive(
+            ".dword",
+            format_args!("{bits:#018x}  # {:?}", f64::from_bits(bits)),
+        )
     }
 }
 
 fn is_text(bytes: &[u8]) -> bool {
-    str::from_utf8(bytes).is_ok_and(|text| text.chars().all(|it| !it.is_control() || "\n\t\r\x1b".contains(it)))
+    str::from_utf8(bytes).is_ok_and(|text| {
+        text.chars()
+            .all(|it| !it.is_control() || "\n\t\r\x1b".contains(it))
+    })
 }
 
 /// `ending` is the directive of the last line.
 fn string(text: &[u8], ending: &str, lines: &mut Vec<String>) {
-    let (whole_rows, last) = text.split_at(text.len().saturating_sub(1) / CHARACTERS_IN_A_LINE * CHARACTERS_IN_A_LINE);
-    for (name, row) in whole_rows.chunks(CHARACTERS_IN_A_LINE).map(|row| (".ascii", row)).chain([(ending, last)]) {
+    let (whole_rows, last) =
+        text.split_at(text.len().saturating_sub(1) / CHARACTERS_IN_A_LINE * CHARACTERS_IN_A_LINE);
+    for (name, row) in whole_rows
+        .chunks(CHARACTERS_IN_A_LINE)
+        .map(|row| (".ascii", row))
+        .chain([(ending, last)])
+    {
         let mut quoted = String::from('"');
         for &byte in row {
             match byte {

@@ -2,11 +2,19 @@
 
 use super::LineNumbers;
 use super::spelling::{Speller, against_zero};
-use crate::machine::{Class, Code, Format, Imm, Inst, Opcode, Reg, RegSet, SlotRole, fits_immediate, split_immediate};
+use crate::machine::{
+    Class, Code, Format, Imm, Inst, Opcode, Reg, RegSet, SlotRole, fits_immediate, split_immediate,
+};
 
 /// What the instruction does to its operands, and what the assembler makes of it if it is a pseudo-instruction.
 pub fn describe_instruction(code: &Code, inst: &Inst, line_numbers: LineNumbers<'_>) -> String {
-    let imm = Speller { function: &code.function, line_numbers, names: None }.immediate(inst).to_string();
+    let imm = Speller {
+        function: &code.function,
+        line_numbers,
+        names: None,
+    }
+    .immediate(inst)
+    .to_string();
     let named = |position: usize| {
         let reg = [inst.rd, inst.rs1, inst.rs2][position];
         match code.function.variable(inst.virtuals[position]) {
@@ -17,18 +25,41 @@ pub fn describe_instruction(code: &Code, inst: &Inst, line_numbers: LineNumbers<
     };
     let address = match inst.imm {
         Imm::Int(0) => format!("the address in {}", named(1)),
-        Imm::Int(offset) => format!("{} {} {}", named(1), if offset < 0 { '−' } else { '+' }, offset.unsigned_abs()),
+        Imm::Int(offset) => format!(
+            "{} {} {}",
+            named(1),
+            if offset < 0 { '−' } else { '+' },
+            offset.unsigned_abs()
+        ),
         _ => format!("`{imm}`"),
     };
-    let number = if let Imm::Int(_) | Imm::Line = inst.imm { imm.clone() } else { format!("`{imm}`") };
-    let holes = [("{rd}", named(0)), ("{rs1}", named(1)), ("{rs2}", named(2)), ("{address}", address)];
-    let holes = holes.into_iter().chain([("{imm}", number.clone()), ("{target}", number)]);
-    let mut sentences = vec![holes.fold(inst.op.meaning().to_owned(), |text, (hole, with)| text.replace(hole, &with))];
+    let number = if let Imm::Int(_) | Imm::Line = inst.imm {
+        imm.clone()
+    } else {
+        format!("`{imm}`")
+    };
+    let holes = [
+        ("{rd}", named(0)),
+        ("{rs1}", named(1)),
+        ("{rs2}", named(2)),
+        ("{address}", address),
+    ];
+    let holes = holes
+        .into_iter()
+        .chain([("{imm}", number.clone()), ("{target}", number)]);
+    let mut sentences = vec![
+        holes.fold(inst.op.meaning().to_owned(), |text, (hole, with)| {
+            text.replace(hole, &with)
+        }),
+    ];
     if inst.op.is_word_sized() && inst.op != Opcode::SextW {
         sentences.push("It works on the low 32 bits, and sign-extends the result to 64".into());
     }
     if inst.op.format() == Format::Truncating {
-        sentences.push("`rtz` rounds toward zero, and a value out of range gives the nearest integer in range".into());
+        sentences.push(
+            "`rtz` rounds toward zero, and a value out of range gives the nearest integer in range"
+                .into(),
+        );
     }
     sentences.extend(purpose(code, inst));
     let mut text = sentences.join(". ") + ".";
@@ -40,10 +71,19 @@ pub fn describe_instruction(code: &Code, inst: &Inst, line_numbers: LineNumbers<
 
 /// What the instruction is for, where the frame or the calling convention tells.
 fn purpose(code: &Code, inst: &Inst) -> Option<String> {
-    let list = |regs: RegSet| regs.iter().map(|reg| format!("`{reg}`")).collect::<Vec<_>>().join(", ");
+    let list = |regs: RegSet| {
+        regs.iter()
+            .map(|reg| format!("`{reg}`"))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
     Some(match (inst.op, inst.imm) {
         (Opcode::Addi, Imm::Int(bytes)) if [inst.rd, inst.rs1] == [Reg::SP; 2] => {
-            format!("This {} {} bytes of stack", if bytes < 0 { "takes" } else { "gives back" }, bytes.unsigned_abs())
+            format!(
+                "This {} {} bytes of stack",
+                if bytes < 0 { "takes" } else { "gives back" },
+                bytes.unsigned_abs()
+            )
         }
         (_, Imm::Passes(_, regs)) if regs.is_empty() => return None,
         (Opcode::Ret, Imm::Passes(_, regs)) => format!("The result is in {}", list(regs)),
@@ -51,14 +91,21 @@ fn purpose(code: &Code, inst: &Inst) -> Option<String> {
         (Opcode::Jr, Imm::Table(_)) => "The address came from the jump table of a `switch`".into(),
         _ => {
             let slot = &code.function.slots[code.slot_at(inst)?];
-            let names: Vec<_> = slot.variables.iter().map(|variable| format!("`{}`", variable.name)).collect();
+            let names: Vec<_> = slot
+                .variables
+                .iter()
+                .map(|variable| format!("`{}`", variable.name))
+                .collect();
             match slot.role {
                 SlotRole::Saved(Reg::RA) => "That slot keeps the return address".into(),
                 SlotRole::Saved(reg) => format!("That slot keeps the caller's value of `{reg}`"),
                 SlotRole::Variadic => "The variadic arguments are gathered there".into(),
                 SlotRole::Spill if names.is_empty() => "A temporary was spilled there".into(),
                 SlotRole::Spill => format!("The allocator spilled {} there", names.join(" and ")),
-                SlotRole::Incoming => format!("The caller put {} there", names.first().map_or("an argument", |it| it)),
+                SlotRole::Incoming => format!(
+                    "The caller put {} there",
+                    names.first().map_or("an argument", |it| it)
+                ),
                 SlotRole::Local => format!("That is in {}", names.first()?),
             }
         }
@@ -67,9 +114,13 @@ fn purpose(code: &Code, inst: &Inst) -> Option<String> {
 
 fn expansion(inst: &Inst, imm: &str) -> Option<String> {
     use Opcode::*;
-    let &Inst { op, rd, rs1, rs2, .. } = inst;
+    let &Inst {
+        op, rd, rs1, rs2, ..
+    } = inst;
     let relative = |temporary: Reg, second: &str| {
-        format!("`auipc {temporary}` and `{second}`, with the distance to `{imm}` split between them")
+        format!(
+            "`auipc {temporary}` and `{second}`, with the distance to `{imm}` split between them"
+        )
     };
     let shortened = ", and the linker makes them one if it is near enough";
     if let Some(temporary) = inst.address_temporary() {
@@ -81,12 +132,17 @@ fn expansion(inst: &Inst, imm: &str) -> Option<String> {
             Some(value) if fits_immediate(value) => format!("`addi {rd}, zero, {value}`"),
             Some(value) => match split_immediate(value) {
                 (high, 0) => format!("`lui {rd}, {:#x}`", high >> 12 & 0xf_ffff),
-                (high, low) => format!("`lui {rd}, {:#x}` and then adds {low}", high >> 12 & 0xf_ffff),
+                (high, low) => format!(
+                    "`lui {rd}, {:#x}` and then adds {low}",
+                    high >> 12 & 0xf_ffff
+                ),
             },
             None => "up to eight instructions that shift and add its parts".into(),
         },
         Lla => relative(rd, "addi") + shortened,
-        La => format!("`auipc {rd}` and a load in position-independent code, and otherwise the same as for `lla`"),
+        La => format!(
+            "`auipc {rd}` and a load in position-independent code, and otherwise the same as for `lla`"
+        ),
         Call => relative(Reg::RA, "jalr") + shortened,
         Tail => relative(Reg::T1, "jr") + shortened,
         Jump => relative(rd, "jr") + shortened,
@@ -111,7 +167,11 @@ fn expansion(inst: &Inst, imm: &str) -> Option<String> {
 
 /// The register's role in the calling convention, and the variables that it holds in `inst`.
 pub fn describe_register(code: &Code, inst: &Inst, reg: Reg) -> String {
-    let (letter, kind) = if reg.class() == Class::Int { ('x', "") } else { ('f', "floating-point ") };
+    let (letter, kind) = if reg.class() == Class::Int {
+        ('x', "")
+    } else {
+        ('f', "floating-point ")
+    };
     let number = reg.index() % 32;
     let role = match reg {
         Reg::ZERO => "always 0. What is written to it is lost".into(),
@@ -137,7 +197,9 @@ pub fn describe_register(code: &Code, inst: &Inst, reg: Reg) -> String {
         ([inst.rd, inst.rs1, inst.rs2][position] == reg).then_some(&variable.name)
     };
     let here = match (held(1).or(held(2)), held(0)) {
-        (Some(read), Some(written)) if read != written => format!("\n\nHere it holds `{read}`, and then `{written}`."),
+        (Some(read), Some(written)) if read != written => {
+            format!("\n\nHere it holds `{read}`, and then `{written}`.")
+        }
         (Some(name), _) => format!("\n\nHere it holds `{name}`."),
         (None, Some(name)) => format!("\n\nHere it receives `{name}`."),
         (None, None) => String::new(),

@@ -33,8 +33,19 @@ pub struct Line<'a> {
 }
 
 /// The function's code, followed by its jump tables and constants.
-pub fn function<'a>(code: &'a Code, binding: Binding, line_numbers: LineNumbers<'_>) -> Vec<Line<'a>> {
-    let (function, speller) = (&code.function, Speller { function: &code.function, line_numbers, names: None });
+pub fn function<'a>(
+    code: &'a Code,
+    binding: Binding,
+    line_numbers: LineNumbers<'_>,
+) -> Vec<Line<'a>> {
+    let (function, speller) = (
+        &code.function,
+        Speller {
+            function: &code.function,
+            line_numbers,
+            names: None,
+        },
+    );
     let plain = |text| Line { text, inst: None };
     let mut lines = Vec::with_capacity(code.entries.len() + 5);
     lines.push(plain(format!("{INDENT}.text")));
@@ -47,21 +58,38 @@ pub fn function<'a>(code: &'a Code, binding: Binding, line_numbers: LineNumbers<
                 if let Imm::Global(global, _) = inst.imm {
                     used.insert(global);
                 }
-                Line { text: speller.instruction(inst), inst: Some(inst) }
+                Line {
+                    text: speller.instruction(inst),
+                    inst: Some(inst),
+                }
             }
         });
     }
-    lines.push(plain(directive(".size", format_args!("{0}, .-{0}", function.name))));
+    lines.push(plain(directive(
+        ".size",
+        format_args!("{0}, .-{0}", function.name),
+    )));
 
     let mut constants = Vec::new();
-    for (table, targets) in (0..).zip(&function.tables).filter(|(_, targets)| !targets.is_empty()) {
+    for (table, targets) in (0..)
+        .zip(&function.tables)
+        .filter(|(_, targets)| !targets.is_empty())
+    {
         let name = speller.table(table);
         constants.extend([directive(".balign", 4), format!("{name}:")]);
-        constants.extend(targets.iter().map(|it| directive(".word", format_args!("{}-{name}", speller.label(*it)))));
+        constants.extend(
+            targets
+                .iter()
+                .map(|it| directive(".word", format_args!("{}-{name}", speller.label(*it)))),
+        );
     }
     for global in used.iter() {
         if let Some(bytes) = &function.globals[global].bytes {
-            data::constant(&data::private_name(&function.name, global.index()), bytes, &mut constants);
+            data::constant(
+                &data::private_name(&function.name, global.index()),
+                bytes,
+                &mut constants,
+            );
         }
     }
     if !constants.is_empty() {
@@ -72,12 +100,33 @@ pub fn function<'a>(code: &'a Code, binding: Binding, line_numbers: LineNumbers<
 }
 
 /// A block's instructions before allocation, with one of `names` for each register.
-pub fn unallocated(function: &Function, block: Block, names: &[String], line_numbers: LineNumbers<'_>) -> Vec<String> {
-    let (speller, block) = (Speller { function, line_numbers, names: Some(names) }, &function.blocks[block]);
+pub fn unallocated(
+    function: &Function,
+    block: Block,
+    names: &[String],
+    line_numbers: LineNumbers<'_>,
+) -> Vec<String> {
+    let (speller, block) = (
+        Speller {
+            function,
+            line_numbers,
+            names: Some(names),
+        },
+        &function.blocks[block],
+    );
     let spell = |inst: &Inst| match block.successors[..] {
-        [target] if inst.op == Opcode::J => speller.instruction(&Inst { imm: Imm::Label(target), ..*inst }),
+        [target] if inst.op == Opcode::J => speller.instruction(&Inst {
+            imm: Imm::Label(target),
+            ..*inst
+        }),
         [then, otherwise] if inst.op.format() == Format::Branch => {
-            format!("{} else {otherwise}", speller.instruction(&Inst { imm: Imm::Label(then), ..*inst }))
+            format!(
+                "{} else {otherwise}",
+                speller.instruction(&Inst {
+                    imm: Imm::Label(then),
+                    ..*inst
+                })
+            )
         }
         _ => speller.instruction(inst),
     };
@@ -99,5 +148,8 @@ fn introduce(name: &str, binding: Binding, kind: &str) -> impl Iterator<Item = S
         Binding::Global => Some(directive(".globl", name)),
         Binding::Weak => Some(directive(".weak", name)),
     };
-    export.into_iter().chain([directive(".type", format_args!("{name}, @{kind}")), format!("{name}:")])
+    export.into_iter().chain([
+        directive(".type", format_args!("{name}, @{kind}")),
+        format!("{name}:"),
+    ])
 }

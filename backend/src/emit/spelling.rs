@@ -16,7 +16,8 @@ pub(super) struct Speller<'a> {
 
 impl Speller<'_> {
     fn reg(&self, reg: Reg) -> &str {
-        self.names.map_or_else(|| reg.name(), |names| &names[reg.index()])
+        self.names
+            .map_or_else(|| reg.name(), |names| &names[reg.index()])
     }
 
     pub(super) fn label(&self, label: Block) -> String {
@@ -40,7 +41,9 @@ impl Speller<'_> {
         fmt::from_fn(move |f| match inst.imm {
             Imm::Int(value) => write!(f, "{value}"),
             Imm::Global(global, 0) | Imm::Passes(Some(global), _) => self.symbol(global, f),
-            Imm::Global(global, offset) => self.symbol(global, f).and_then(|()| write!(f, "{offset:+}")),
+            Imm::Global(global, offset) => self
+                .symbol(global, f)
+                .and_then(|()| write!(f, "{offset:+}")),
             Imm::Table(table) => f.write_str(&self.table(table)),
             Imm::Line => write!(f, "{}", (self.line_numbers)(inst.origin)),
             Imm::Slot(slot, 0) => write!(f, "{slot}"),

@@ -16,8 +16,8 @@ mod wrap;
 pub(crate) use self::wrap::split_live_ranges;
 use crate::Level;
 use crate::machine::{
-    BasicBlock, Block, Class, Format, Function, Imm, Inst, Opcode, Origin, Reg, RegSet, Slot, SlotInfo, SlotRole, Type,
-    fits_immediate, split_immediate,
+    BasicBlock, Block, Class, Format, Function, Imm, Inst, Opcode, Origin, Reg, RegSet, Slot,
+    SlotInfo, SlotRole, Type, fits_immediate, split_immediate,
 };
 
 /// A function with fewer instructions cannot outgrow the reach of `j`, however they expand.
@@ -41,7 +41,11 @@ impl Frame {
     /// The register and the offset by which the body reaches a slot.
     pub fn address(&self, function: &Function, slot: Slot) -> Option<(Reg, i64)> {
         let offset = function.slots[slot].offset?;
-        Some(if self.has_pointer { (Reg::FP, offset) } else { (Reg::SP, offset + self.size as i64) })
+        Some(if self.has_pointer {
+            (Reg::FP, offset)
+        } else {
+            (Reg::SP, offset + self.size as i64)
+        })
     }
 
     /// The offset from `sp` by which the prologue and the epilogue reach the slot of a saved register.
@@ -56,7 +60,8 @@ pub(crate) fn build(function: &mut Function, level: Level) -> Frame {
     for block in function.blocks.keys() {
         let old = std::mem::take(&mut function.blocks[block].insts);
         let mut new = Vec::with_capacity(old.len());
-        old.into_iter().for_each(|inst| frame.resolve(function, inst, &mut new));
+        old.into_iter()
+            .for_each(|inst| frame.resolve(function, inst, &mut new));
         function.blocks[block].insts = new;
     }
     if frame.size == 0 {
@@ -64,11 +69,24 @@ pub(crate) fn build(function: &mut Function, level: Level) -> Frame {
     }
 
     let tied = RegSet::CALLEE_SAVED | RegSet::of(Reg::SP);
-    let needs_frame = |inst: &Inst| inst.op.is_call() || !((inst.reads() | inst.writes()) & tied).is_empty();
+    let needs_frame =
+        |inst: &Inst| inst.op.is_call() || !((inst.reads() | inst.writes()) & tied).is_empty();
     // A far jump might use `ra` anywhere, but a function that long is not wrapped.
-    let region = if level == Level::O2 { wrap::isolate(function, needs_frame) } else { None };
+    let region = if level == Level::O2 {
+        wrap::isolate(function, needs_frame)
+    } else {
+        None
+    };
     let mut region = region.unwrap_or_else(|| function.blocks.keys().collect());
-    share_return(function, &mut region, if level == Level::O2 { MOST_EPILOGUES } else { 1 });
+    share_return(
+        function,
+        &mut region,
+        if level == Level::O2 {
+            MOST_EPILOGUES
+        } else {
+            1
+        },
+    );
     for &block in &region {
         let exit = *function.blocks[block].exit();
         if exit.leaves_function() {
@@ -87,7 +105,11 @@ fn lay_out(function: &mut Function) -> Frame {
     let mut slots = Vec::new();
     for inst in function.insts() {
         calls |= inst.op.is_call();
-        written |= if inst.op.is_call() { RegSet::EMPTY } else { inst.writes() };
+        written |= if inst.op.is_call() {
+            RegSet::EMPTY
+        } else {
+            inst.writes()
+        };
         named |= written | inst.reads();
         if let Imm::Slot(slot, _) = inst.imm {
             slots.push(slot);
@@ -100,11 +122,21 @@ fn lay_out(function: &mut Function) -> Frame {
     slots.sort_unstable_by_key(|slot| (std::cmp::Reverse(function.slots[*slot].size), *slot));
     slots.dedup();
 
-    let mut to_save = (written | if has_pointer { RegSet::of(Reg::FP) } else { RegSet::EMPTY }) & RegSet::CALLEE_SAVED;
+    let mut to_save = (written
+        | if has_pointer {
+            RegSet::of(Reg::FP)
+        } else {
+            RegSet::EMPTY
+        })
+        & RegSet::CALLEE_SAVED;
     if calls || (scratch == Reg::RA && may_need_scratch(function)) {
         to_save |= RegSet::of(Reg::RA);
     }
-    let variadic = function.slots.values().filter(|slot| slot.role == SlotRole::Variadic).map(|slot| slot.size);
+    let variadic = function
+        .slots
+        .values()
+        .filter(|slot| slot.role == SlotRole::Variadic)
+        .map(|slot| slot.size);
     let mut depth: u64 = variadic.sum();
     let mut place = |function: &mut Function, slot: Slot| {
         let slot = &mut function.slots[slot];
@@ -114,7 +146,11 @@ fn lay_out(function: &mut Function) -> Frame {
     };
     let (mut saved, mut first_step) = (Vec::new(), 0);
     for reg in to_save.iter() {
-        let slot = function.new_slot(saved_type(function, reg).bytes(), SlotRole::Saved(reg), None);
+        let slot = function.new_slot(
+            saved_type(function, reg).bytes(),
+            SlotRole::Saved(reg),
+            None,
+        );
         first_step = place(function, slot).next_multiple_of(16);
         saved.push((reg, slot));
     }
@@ -122,29 +158,59 @@ fn lay_out(function: &mut Function) -> Frame {
         place(function, slot);
     }
     let size = depth.next_multiple_of(16) + function.outgoing;
-    Frame { size, first_step: if fits_immediate(size as i64) { size } else { first_step }, saved, has_pointer, scratch }
+    Frame {
+        size,
+        first_step: if fits_immediate(size as i64) {
+            size
+        } else {
+            first_step
+        },
+        saved,
+        has_pointer,
+        scratch,
+    }
 }
 
 /// Errs on the safe side, since the answer decides whether there is one more register to save.
 fn may_need_scratch(function: &Function) -> bool {
-    let slots: u64 = function.slots.values().map(|slot| slot.size + slot.align).sum();
-    let has_far_offset = |inst: &Inst| matches!(inst.imm, Imm::Slot(_, offset) if offset.unsigned_abs() > 512);
-    slots + function.outgoing > 1200 || function.insts().count() > SURELY_NEAR || function.insts().any(has_far_offset)
+    let slots: u64 = function
+        .slots
+        .values()
+        .map(|slot| slot.size + slot.align)
+        .sum();
+    let has_far_offset =
+        |inst: &Inst| matches!(inst.imm, Imm::Slot(_, offset) if offset.unsigned_abs() > 512);
+    slots + function.outgoing > 1200
+        || function.insts().count() > SURELY_NEAR
+        || function.insts().any(has_far_offset)
 }
 
 fn saved_type(function: &Function, reg: Reg) -> Type {
-    if reg.class() == Class::Float { Type::F64 } else { function.word() }
+    if reg.class() == Class::Float {
+        Type::F64
+    } else {
+        function.word()
+    }
 }
 
 /// Sends the region's returns to one block, if there are more than `most`.
 fn share_return(function: &mut Function, region: &mut Vec<Block>, most: usize) {
-    let returns: Vec<_> = region.iter().copied().filter(|it| function.blocks[*it].exit().op == Opcode::Ret).collect();
+    let returns: Vec<_> = region
+        .iter()
+        .copied()
+        .filter(|it| function.blocks[*it].exit().op == Opcode::Ret)
+        .collect();
     if returns.len() <= most {
         return;
     }
-    let passed = returns.iter().fold(RegSet::EMPTY, |all, block| all | function.blocks[*block].exit().reads());
+    let passed = returns.iter().fold(RegSet::EMPTY, |all, block| {
+        all | function.blocks[*block].exit().reads()
+    });
     let ret = Inst::bare(Opcode::Ret, Imm::Passes(None, passed), function.origin);
-    let shared = function.blocks.push(BasicBlock { insts: vec![ret], ..BasicBlock::default() });
+    let shared = function.blocks.push(BasicBlock {
+        insts: vec![ret],
+        ..BasicBlock::default()
+    });
     for block in returns {
         function.blocks[block].end_with_jump(shared);
     }
@@ -155,25 +221,33 @@ impl Frame {
     fn prologue(&self, function: &Function) -> Vec<Inst> {
         let (mut out, origin, first_step) = (Vec::new(), function.origin, self.first_step as i64);
         self.add(Reg::SP, Reg::SP, -first_step, origin, &mut out);
-        out.extend(
-            self.saves(function)
-                .map(|(reg, ty, offset)| Inst::new(Opcode::store(ty), [Reg::ZERO, Reg::SP, reg], offset, origin)),
-        );
+        out.extend(self.saves(function).map(|(reg, ty, offset)| {
+            Inst::new(Opcode::store(ty), [Reg::ZERO, Reg::SP, reg], offset, origin)
+        }));
         if self.has_pointer {
             self.add(Reg::FP, Reg::SP, first_step, origin, &mut out);
         }
-        self.add(Reg::SP, Reg::SP, first_step - self.size as i64, origin, &mut out);
+        self.add(
+            Reg::SP,
+            Reg::SP,
+            first_step - self.size as i64,
+            origin,
+            &mut out,
+        );
         out
     }
 
     fn epilogue(&self, function: &Function, origin: Origin) -> Vec<Inst> {
         let (mut out, first_step) = (Vec::new(), self.first_step as i64);
-        let (base, distance) = if self.has_pointer { (Reg::FP, 0) } else { (Reg::SP, self.size as i64) };
+        let (base, distance) = if self.has_pointer {
+            (Reg::FP, 0)
+        } else {
+            (Reg::SP, self.size as i64)
+        };
         self.add(Reg::SP, base, distance - first_step, origin, &mut out);
-        out.extend(
-            self.saves(function)
-                .map(|(reg, ty, offset)| Inst::new(Opcode::load(ty), [reg, Reg::SP, Reg::ZERO], offset, origin)),
-        );
+        out.extend(self.saves(function).map(|(reg, ty, offset)| {
+            Inst::new(Opcode::load(ty), [reg, Reg::SP, Reg::ZERO], offset, origin)
+        }));
         self.add(Reg::SP, Reg::SP, first_step, origin, &mut out);
         out
     }
@@ -181,19 +255,38 @@ impl Frame {
     /// Each saved register, with its offset from `sp` after the first step.
     fn saves(&self, function: &Function) -> impl Iterator<Item = (Reg, Type, Imm)> {
         self.saved.iter().filter_map(|&(reg, slot)| {
-            Some((reg, saved_type(function, reg), Imm::Int(self.save_offset(&function.slots[slot])?)))
+            Some((
+                reg,
+                saved_type(function, reg),
+                Imm::Int(self.save_offset(&function.slots[slot])?),
+            ))
         })
     }
 
     fn add(&self, rd: Reg, base: Reg, value: i64, origin: Origin, out: &mut Vec<Inst>) {
         if !fits_immediate(value) {
             let held = if rd == Reg::SP { self.scratch } else { rd };
-            out.push(Inst::new(Opcode::Li, [held, Reg::ZERO, Reg::ZERO], Imm::Int(value), origin));
+            out.push(Inst::new(
+                Opcode::Li,
+                [held, Reg::ZERO, Reg::ZERO],
+                Imm::Int(value),
+                origin,
+            ));
             out.push(Inst::new(Opcode::Add, [rd, base, held], Imm::None, origin));
         } else if value != 0 {
-            out.push(Inst::new(Opcode::Addi, [rd, base, Reg::ZERO], Imm::Int(value), origin));
+            out.push(Inst::new(
+                Opcode::Addi,
+                [rd, base, Reg::ZERO],
+                Imm::Int(value),
+                origin,
+            ));
         } else if rd != base {
-            out.push(Inst::new(Opcode::Mv, [rd, base, Reg::ZERO], Imm::None, origin));
+            out.push(Inst::new(
+                Opcode::Mv,
+                [rd, base, Reg::ZERO],
+                Imm::None,
+                origin,
+            ));
         }
     }
 
@@ -201,22 +294,40 @@ impl Frame {
     fn resolve(&self, function: &Function, inst: Inst, out: &mut Vec<Inst>) {
         let (base, offset) = match inst.imm {
             Imm::Slot(slot, more) => {
-                let (base, offset) = self.address(function, slot).expect("a slot that is used has been placed");
+                let (base, offset) = self
+                    .address(function, slot)
+                    .expect("a slot that is used has been placed");
                 (base, offset + i64::from(more))
             }
-            Imm::Int(offset) if inst.rs1 == Reg::SP && inst.op.format() == Format::Store => (Reg::SP, offset),
+            Imm::Int(offset) if inst.rs1 == Reg::SP && inst.op.format() == Format::Store => {
+                (Reg::SP, offset)
+            }
             _ => return out.push(inst),
         };
         if inst.op == Opcode::Addi {
             self.add(inst.rd, base, offset, inst.origin, out);
-            out.last_mut().expect("an address takes an instruction").virtuals = inst.virtuals;
+            out.last_mut()
+                .expect("an address takes an instruction")
+                .virtuals = inst.virtuals;
         } else if fits_immediate(offset) {
-            out.push(Inst { rs1: base, imm: Imm::Int(offset), ..inst });
+            out.push(Inst {
+                rs1: base,
+                imm: Imm::Int(offset),
+                ..inst
+            });
         } else {
             let (high, low) = split_immediate(offset);
-            let held = if inst.rd != Reg::ZERO && inst.rd.class() == Class::Int { inst.rd } else { self.scratch };
+            let held = if inst.rd != Reg::ZERO && inst.rd.class() == Class::Int {
+                inst.rd
+            } else {
+                self.scratch
+            };
             self.add(held, base, high, inst.origin, out);
-            out.push(Inst { rs1: held, imm: Imm::Int(low), ..inst });
+            out.push(Inst {
+                rs1: held,
+                imm: Imm::Int(low),
+                ..inst
+            });
         }
     }
 }

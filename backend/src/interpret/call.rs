@@ -41,14 +41,22 @@ impl<'p> Process<'p> {
         self.presets = presets.collect();
         let word = self.memory.word;
         let name = self.static_string(b"program")?;
-        let list = self.memory.allocate(Kind::Static("argv"), 2 * word as u64, 1, true).ok_or(Fault::OutOfMemory)?;
+        let list = self
+            .memory
+            .allocate(Kind::Static("argv"), 2 * word as u64, 1, true)
+            .ok_or(Fault::OutOfMemory)?;
         self.memory.store(list, word, name)?;
-        self.call_back(self.addresses[0], &[Value::number(1), list, list.plus(word as i64)])
+        self.call_back(
+            self.addresses[0],
+            &[Value::number(1), list, list.plus(word as i64)],
+        )
     }
 
     fn symbol_at(&self, pointer: Value) -> Step<usize> {
         match self.memory.kind(pointer)? {
-            Kind::Function(symbol) if self.addresses[symbol as usize].bits == pointer.bits => Ok(symbol as usize),
+            Kind::Function(symbol) if self.addresses[symbol as usize].bits == pointer.bits => {
+                Ok(symbol as usize)
+            }
             _ => Err(Fault::NotAFunction.into()),
         }
     }
@@ -58,11 +66,18 @@ impl<'p> Process<'p> {
         let base = self.frames[self.frames.len() - 1].base;
         let symbol = match call.callee {
             Callee::Symbol(symbol) => symbol as usize,
-            Callee::Pointer(pointer) => self.symbol_at(self.registers[base + pointer.0 as usize])?,
+            Callee::Pointer(pointer) => {
+                self.symbol_at(self.registers[base + pointer.0 as usize])?
+            }
         };
-        let argument = |process: &Self, at: usize| process.registers[base + call.arguments[at].0.0 as usize];
+        let argument =
+            |process: &Self, at: usize| process.registers[base + call.arguments[at].0.0 as usize];
         let gather = |process: &Self| -> SmallVec<[_; 8]> {
-            call.arguments.iter().enumerate().map(|(at, &(_, ty))| (argument(process, at), ty)).collect()
+            call.arguments
+                .iter()
+                .enumerate()
+                .map(|(at, &(_, ty))| (argument(process, at), ty))
+                .collect()
         };
         match &self.program.symbols[symbol] {
             Symbol::Routine(routine) if !call.is_tail && !routine.variadic => {
@@ -75,7 +90,8 @@ impl<'p> Process<'p> {
                 let top = self.frames.len() - 1;
                 self.frames[top].is_callback = replaced.is_some_and(|frame| frame.is_callback);
                 if routine.variadic {
-                    self.frames[top].variadic_area = self.variadic_area(&arguments, routine.parameters.len())?;
+                    self.frames[top].variadic_area =
+                        self.variadic_area(&arguments, routine.parameters.len())?;
                 }
                 Ok(())
             }
@@ -98,9 +114,10 @@ impl<'p> Process<'p> {
     pub(super) fn call_back(&mut self, function: Value, arguments: &[Value]) -> Step {
         let symbol = self.symbol_at(function)?;
         let Symbol::Routine(routine) = &self.program.symbols[symbol] else {
-            return Err(
-                Fault::Misuse("a library function cannot be a callback here; wrap it in one of yours".into()).into()
-            );
+            return Err(Fault::Misuse(
+                "a library function cannot be a callback here; wrap it in one of yours".into(),
+            )
+            .into());
         };
         self.enter(symbol, routine, arguments.len(), |_, at| arguments[at])?;
         let top = self.frames.len() - 1;
@@ -116,7 +133,10 @@ impl<'p> Process<'p> {
         count: usize,
         argument: impl Fn(&Self, usize) -> Value,
     ) -> Step {
-        let base = self.frames.last().map_or(0, |frame| frame.base + frame.routine.registers);
+        let base = self
+            .frames
+            .last()
+            .map_or(0, |frame| frame.base + frame.routine.registers);
         let end = base + routine.registers;
         if end > self.registers.len() {
             let bytes = end * size_of::<Value>() + self.frames.len() * size_of::<Frame<'_>>();
@@ -127,7 +147,12 @@ impl<'p> Process<'p> {
         }
         // An old-style declaration lets a call pass fewer arguments than the function has parameters.
         for (at, &ty) in routine.parameters.iter().enumerate() {
-            self.registers[base + at] = if at < count { argument(self, at) } else { Value::UNSET }.fitted(ty);
+            self.registers[base + at] = if at < count {
+                argument(self, at)
+            } else {
+                Value::UNSET
+            }
+            .fitted(ty);
         }
         let (presets, first_preset) = (&self.presets[symbol], base + routine.parameters.len());
         self.registers[first_preset..][..presets.len()].copy_from_slice(presets);
@@ -137,7 +162,15 @@ impl<'p> Process<'p> {
         }
         self.calls_made = self.calls_made.wrapping_add(1);
         let (return_to, serial, variadic_area) = (self.pc, self.calls_made, Value::default());
-        self.frames.push(Frame { routine, base, stack_depth, return_to, variadic_area, serial, is_callback: false });
+        self.frames.push(Frame {
+            routine,
+            base,
+            stack_depth,
+            return_to,
+            variadic_area,
+            serial,
+            is_callback: false,
+        });
         self.pc = routine.blocks[0];
         self.counts[self.pc as usize] += 1;
         Ok(())
@@ -176,7 +209,11 @@ impl<'p> Process<'p> {
     }
 
     /// Lays out the arguments after the first `fixed` as the psABI does, in an object on the stack.
-    pub(super) fn variadic_area(&mut self, arguments: &[(Value, Type)], fixed: usize) -> Step<Value> {
+    pub(super) fn variadic_area(
+        &mut self,
+        arguments: &[(Value, Type)],
+        fixed: usize,
+    ) -> Step<Value> {
         const ARGUMENT_REGISTERS: usize = 8;
         let word = self.memory.word as u64;
         let (mut end, mut floats, mut places) = (0, 0, Vec::new());
@@ -197,7 +234,8 @@ impl<'p> Process<'p> {
         }
         let area = self.memory.push(Kind::VariadicArguments, end)?;
         for (offset, bytes, value) in places {
-            self.memory.store(area.plus(offset as i64), bytes as usize, value)?;
+            self.memory
+                .store(area.plus(offset as i64), bytes as usize, value)?;
         }
         Ok(area.plus(start as i64))
     }

@@ -17,7 +17,11 @@ pub(super) type Pc = u32;
 
 /// The destination and the two operands.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Three(pub(super) Register, pub(super) Register, pub(super) Register);
+pub(super) struct Three(
+    pub(super) Register,
+    pub(super) Register,
+    pub(super) Register,
+);
 
 /// The value that is loaded or stored, the pointer and the offset from it.
 #[derive(Clone, Copy, Debug)]
@@ -43,17 +47,38 @@ pub(super) enum Instruction {
     Offset32(Three),
     Offset64(Three),
     Binary(BinaryOp, Type, Three),
-    Unary { op: UnaryOp, from: Type, to: Type, dst: Register, src: Register },
+    Unary {
+        op: UnaryOp,
+        from: Type,
+        to: Type,
+        dst: Register,
+        src: Register,
+    },
     Compare(Test, Type, Three),
     AddressOf(Transfer),
     Load32(Transfer),
     Load(Access, Transfer),
     Store32(Transfer),
     Store(u8, Transfer),
-    Clear { pointer: Register, size: u64 },
-    CopyMemory { to: Register, from: Register, size: u64 },
-    Alloca { dst: Register, size: Register, below: Option<Register>, name: u32 },
-    CheckIndex { index: Register, length: u64 },
+    Clear {
+        pointer: Register,
+        size: u64,
+    },
+    CopyMemory {
+        to: Register,
+        from: Register,
+        size: u64,
+    },
+    Alloca {
+        dst: Register,
+        size: Register,
+        below: Option<Register>,
+        name: u32,
+    },
+    CheckIndex {
+        index: Register,
+        length: u64,
+    },
     Forget(Register),
     ForgetSlot(Register),
     VariadicArea(Register),

@@ -6,10 +6,15 @@
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
 
-use super::code::{CallSite, Callee, Fork, Instruction, Pc, Preset, Register, Routine, Three, Transfer};
+use super::code::{
+    CallSite, Callee, Fork, Instruction, Pc, Preset, Register, Routine, Three, Transfer,
+};
 use super::fault::Site;
 use super::link::Linker;
-use crate::ir::{self, Access, Address, Base, BinaryOp, Block, Exit, Op, Operand, Origin, Reg, Test, Type, UnaryOp};
+use crate::ir::{
+    self, Access, Address, Base, BinaryOp, Block, Exit, Op, Operand, Origin, Reg, Test, Type,
+    UnaryOp,
+};
 
 /// Frames are numbered once all presets are known, so the code is made twice: the first time only finds them.
 struct Decoder<'a, 'p> {
@@ -39,14 +44,31 @@ struct Edge {
     stub: Pc,
 }
 
-pub(super) fn decode<'p>(linker: &mut Linker<'p>, position: usize, function: &'p ir::Function) -> Routine {
-    let name = |variable: &Option<ir::Variable>| variable.as_ref().map(|it| it.name.clone()).unwrap_or_default();
+pub(super) fn decode<'p>(
+    linker: &mut Linker<'p>,
+    position: usize,
+    function: &'p ir::Function,
+) -> Routine {
+    let name = |variable: &Option<ir::Variable>| {
+        variable
+            .as_ref()
+            .map(|it| it.name.clone())
+            .unwrap_or_default()
+    };
     let routine = Routine {
         function: position,
-        parameters: function.parameters.iter().map(|&reg| function.regs[reg].ty).collect(),
+        parameters: function
+            .parameters
+            .iter()
+            .map(|&reg| function.regs[reg].ty)
+            .collect(),
         variadic: function.variadic,
         presets: Vec::new(),
-        slots: function.slots.values().map(|slot| (name(&slot.variable), slot.size)).collect(),
+        slots: function
+            .slots
+            .values()
+            .map(|slot| (name(&slot.variable), slot.size))
+            .collect(),
         dynamic: Vec::new(),
         registers: 0,
         blocks: vec![0; function.blocks.len()],
@@ -54,7 +76,10 @@ pub(super) fn decode<'p>(linker: &mut Linker<'p>, position: usize, function: &'p
     let mut decoder = Decoder {
         linker,
         function,
-        site: Site { function: position, origin: function.origin },
+        site: Site {
+            function: position,
+            origin: function.origin,
+        },
         routine,
         preset_positions: FxHashMap::default(),
         homes: SecondaryMap::with_default(Home::Temporary(0)),
@@ -84,13 +109,22 @@ impl Decoder<'_, '_> {
         let mut scopes = SecondaryMap::<Reg, Scope>::new();
         for (block, data) in &self.function.blocks {
             let mut see = |reg: Reg, is_defined: bool| {
-                let is_local = scopes[reg] == Scope::Within(block) || scopes[reg] == Scope::Unseen && is_defined;
-                scopes[reg] = if is_local { Scope::Within(block) } else { Scope::Function };
+                let is_local = scopes[reg] == Scope::Within(block)
+                    || scopes[reg] == Scope::Unseen && is_defined;
+                scopes[reg] = if is_local {
+                    Scope::Within(block)
+                } else {
+                    Scope::Function
+                };
             };
             for inst in &data.insts {
                 // A phi reads and writes on the edges, outside its block.
                 let is_phi = matches!(inst.op, Op::Phi { .. });
-                inst.op.defs().iter().filter(|_| is_phi).for_each(|&reg| see(reg, false));
+                inst.op
+                    .defs()
+                    .iter()
+                    .filter(|_| is_phi)
+                    .for_each(|&reg| see(reg, false));
                 inst.op.for_each_use(|&reg| see(reg, false));
                 inst.op.defs().iter().for_each(|&reg| see(reg, true));
             }
@@ -103,7 +137,8 @@ impl Decoder<'_, '_> {
         let mut used = SecondaryMap::<Block, usize>::new();
         for (reg, &scope) in scopes.iter() {
             if scope == Scope::Function {
-                self.homes[reg] = Home::Fixed(self.routine.parameters.len() + self.routine.presets.len());
+                self.homes[reg] =
+                    Home::Fixed(self.routine.parameters.len() + self.routine.presets.len());
                 self.routine.presets.push(Preset::Unset);
             } else if let Scope::Within(block) = scope {
                 self.homes[reg] = Home::Temporary(used[block]);
@@ -118,7 +153,11 @@ impl Decoder<'_, '_> {
             for inst in &data.insts {
                 if let Op::Phi { dst, sources } = &inst.op {
                     for &(from, source) in sources {
-                        self.edges.entry((from, block)).or_default().copies.push((*dst, source));
+                        self.edges
+                            .entry((from, block))
+                            .or_default()
+                            .copies
+                            .push((*dst, source));
                     }
                 }
             }
@@ -137,13 +176,17 @@ impl Decoder<'_, '_> {
             let mut successors = data.exit.successors();
             successors.sort_unstable();
             successors.dedup();
-            successors.into_iter().for_each(|successor| self.stub(block, successor, data.exit_origin));
+            successors
+                .into_iter()
+                .for_each(|successor| self.stub(block, successor, data.exit_origin));
         }
         self.scratch(0);
     }
 
     fn stub(&mut self, from: Block, to: Block, origin: Origin) {
-        let Some(mut edge) = self.edges.remove(&(from, to)) else { return };
+        let Some(mut edge) = self.edges.remove(&(from, to)) else {
+            return;
+        };
         self.site.origin = origin;
         edge.stub = self.here();
         for (position, &(_, source)) in edge.copies.iter().enumerate() {
@@ -208,7 +251,9 @@ impl Decoder<'_, '_> {
             Base::Reg(reg) => self.reg(reg),
             Base::Slot(slot) => Register((self.first_slot() + slot.index()) as u32),
             Base::Global(global) => {
-                let symbol = self.linker.global(&self.function.globals[global], self.site);
+                let symbol = self
+                    .linker
+                    .global(&self.function.globals[global], self.site);
                 self.preset(Preset::AddressOf(symbol))
             }
         }
@@ -220,7 +265,11 @@ impl Decoder<'_, '_> {
 
     /// Computes an address into a scratch register.
     fn pointer(&mut self, address: Address, scratch: usize) -> Register {
-        let transfer = Transfer(self.scratch(scratch), self.base(address.base), address.offset);
+        let transfer = Transfer(
+            self.scratch(scratch),
+            self.base(address.base),
+            address.offset,
+        );
         self.emit(Instruction::AddressOf(transfer));
         transfer.0
     }
@@ -232,32 +281,70 @@ impl Decoder<'_, '_> {
     fn op(&mut self, op: &Op) {
         let function = self.function;
         let instruction = match *op {
-            Op::Copy { dst, src } | Op::Unary { dst, op: UnaryOp::SignExtend, src } => {
-                Instruction::Copy(self.reg(dst), self.operand(src))
-            }
+            Op::Copy { dst, src }
+            | Op::Unary {
+                dst,
+                op: UnaryOp::SignExtend,
+                src,
+            } => Instruction::Copy(self.reg(dst), self.operand(src)),
             Op::Unary { dst, op, src } => {
                 let (from, to) = (function.type_of(src), function.regs[dst].ty);
-                Instruction::Unary { op, from, to, dst: self.reg(dst), src: self.operand(src) }
+                Instruction::Unary {
+                    op,
+                    from,
+                    to,
+                    dst: self.reg(dst),
+                    src: self.operand(src),
+                }
             }
-            Op::Binary { dst, op, left, right } => binary(op, function.regs[dst].ty, self.three(dst, left, right)),
-            Op::Compare { dst, test, left, right } => {
-                Instruction::Compare(test, function.type_of(left), self.three(dst, left, right))
+            Op::Binary {
+                dst,
+                op,
+                left,
+                right,
+            } => binary(op, function.regs[dst].ty, self.three(dst, left, right)),
+            Op::Compare {
+                dst,
+                test,
+                left,
+                right,
+            } => Instruction::Compare(test, function.type_of(left), self.three(dst, left, right)),
+            Op::AddressOf { dst, address } => {
+                Instruction::AddressOf(self.transfer(Operand::Reg(dst), address))
             }
-            Op::AddressOf { dst, address } => Instruction::AddressOf(self.transfer(Operand::Reg(dst), address)),
-            Op::Load { dst, access, address, .. } => match (access, self.transfer(Operand::Reg(dst), address)) {
+            Op::Load {
+                dst,
+                access,
+                address,
+                ..
+            } => match (access, self.transfer(Operand::Reg(dst), address)) {
                 (Access::Whole(Type::I32), transfer) => Instruction::Load32(transfer),
                 (_, transfer) => Instruction::Load(access, transfer),
             },
-            Op::Store { value, access, address, .. } => match (access.bytes(), self.transfer(value, address)) {
+            Op::Store {
+                value,
+                access,
+                address,
+                ..
+            } => match (access.bytes(), self.transfer(value, address)) {
                 (4, transfer) => Instruction::Store32(transfer),
                 (bytes, transfer) => Instruction::Store(bytes as u8, transfer),
             },
-            Op::Clear { address, size, .. } => Instruction::Clear { pointer: self.pointer(address, 0), size },
-            Op::CopyMemory { to, from, size, .. } => {
-                Instruction::CopyMemory { to: self.pointer(to, 0), from: self.pointer(from, 1), size }
-            }
+            Op::Clear { address, size, .. } => Instruction::Clear {
+                pointer: self.pointer(address, 0),
+                size,
+            },
+            Op::CopyMemory { to, from, size, .. } => Instruction::CopyMemory {
+                to: self.pointer(to, 0),
+                from: self.pointer(from, 1),
+                size,
+            },
             Op::Call(ref call) => {
-                let results = call.results.iter().map(|&reg| (self.reg(reg), function.regs[reg].ty)).collect();
+                let results = call
+                    .results
+                    .iter()
+                    .map(|&reg| (self.reg(reg), function.regs[reg].ty))
+                    .collect();
                 self.call(call, results, false)
             }
             Op::Phi { .. } => return,
@@ -267,46 +354,93 @@ impl Decoder<'_, '_> {
             Op::Alloca { dst, size, below } => {
                 let name = self.routine.dynamic.len() as u32;
                 let variable = function.regs[dst].variable.as_ref();
-                self.routine.dynamic.push(variable.map(|it| it.name.clone()).unwrap_or_default());
+                self.routine
+                    .dynamic
+                    .push(variable.map(|it| it.name.clone()).unwrap_or_default());
                 let below = below.map(|reg| self.reg(reg));
-                Instruction::Alloca { dst: self.reg(dst), size: self.operand(size), below, name }
+                Instruction::Alloca {
+                    dst: self.reg(dst),
+                    size: self.operand(size),
+                    below,
+                    name,
+                }
             }
-            Op::CheckIndex { index, length } => Instruction::CheckIndex { index: self.operand(index), length },
+            Op::CheckIndex { index, length } => Instruction::CheckIndex {
+                index: self.operand(index),
+                length,
+            },
             Op::Forget(Base::Reg(reg)) => Instruction::Forget(self.reg(reg)),
             Op::Forget(base) => Instruction::ForgetSlot(self.base(base)),
         };
         self.emit(instruction);
     }
 
-    fn call(&mut self, call: &ir::Call, results: Vec<(Register, Type)>, is_tail: bool) -> Instruction {
+    fn call(
+        &mut self,
+        call: &ir::Call,
+        results: Vec<(Register, Type)>,
+        is_tail: bool,
+    ) -> Instruction {
         let callee = match call.callee {
-            ir::Callee::Direct(global) => Callee::Symbol(self.linker.global(&self.function.globals[global], self.site)),
+            ir::Callee::Direct(global) => Callee::Symbol(
+                self.linker
+                    .global(&self.function.globals[global], self.site),
+            ),
             ir::Callee::Indirect(pointer) => Callee::Pointer(self.operand(pointer)),
         };
-        let arguments = call.arguments.iter().map(|&it| (self.operand(it), self.function.type_of(it))).collect();
-        Instruction::Call(Box::new(CallSite { callee, arguments, results: results.into(), is_tail }))
+        let arguments = call
+            .arguments
+            .iter()
+            .map(|&it| (self.operand(it), self.function.type_of(it)))
+            .collect();
+        Instruction::Call(Box::new(CallSite {
+            callee,
+            arguments,
+            results: results.into(),
+            is_tail,
+        }))
     }
 
     fn target(&self, from: Block, to: Block) -> Pc {
-        self.edges.get(&(from, to)).map_or(self.routine.blocks[to.index()], |edge| edge.stub)
+        self.edges
+            .get(&(from, to))
+            .map_or(self.routine.blocks[to.index()], |edge| edge.stub)
     }
 
     fn exit(&mut self, block: Block, exit: &Exit) {
         let instruction = match *exit {
             Exit::Jump(to) => Instruction::Jump(self.target(block, to)),
-            Exit::Branch { test, left, right, then, otherwise } => {
+            Exit::Branch {
+                test,
+                left,
+                right,
+                then,
+                otherwise,
+            } => {
                 let (then, otherwise) = (self.target(block, then), self.target(block, otherwise));
-                let fork = Fork { left: self.operand(left), right: self.operand(right), then, otherwise };
+                let fork = Fork {
+                    left: self.operand(left),
+                    right: self.operand(right),
+                    then,
+                    otherwise,
+                };
                 branch(test, self.function.type_of(left), fork)
             }
-            Exit::Table { index, ref targets } => {
-                Instruction::Table(self.operand(index), targets.iter().map(|&to| self.target(block, to)).collect())
+            Exit::Table { index, ref targets } => Instruction::Table(
+                self.operand(index),
+                targets.iter().map(|&to| self.target(block, to)).collect(),
+            ),
+            Exit::Return(ref values) => {
+                Instruction::Return([0, 1].map(|at| Some(self.operand(*values.get(at)?))))
             }
-            Exit::Return(ref values) => Instruction::Return([0, 1].map(|at| Some(self.operand(*values.get(at)?)))),
             Exit::TailCall(ref call) => {
                 // The return is reached only from the library, which makes no frame to replace the caller's.
                 let types = &self.function.results;
-                let results: Vec<_> = types.iter().enumerate().map(|(at, &ty)| (self.scratch(at), ty)).collect();
+                let results: Vec<_> = types
+                    .iter()
+                    .enumerate()
+                    .map(|(at, &ty)| (self.scratch(at), ty))
+                    .collect();
                 let values = [0, 1].map(|at| Some(results.get(at)?.0));
                 let call = self.call(call, results, true);
                 self.emit(call);
@@ -335,8 +469,16 @@ fn binary(op: BinaryOp, ty: Type, three: Three) -> Instruction {
 
 /// Every signed test of integers is `==` or `<`, with its operands or its targets exchanged.
 fn branch(test: Test, ty: Type, fork: Fork) -> Instruction {
-    let negated = |fork: Fork| Fork { then: fork.otherwise, otherwise: fork.then, ..fork };
-    let mirrored = Fork { left: fork.right, right: fork.left, ..fork };
+    let negated = |fork: Fork| Fork {
+        then: fork.otherwise,
+        otherwise: fork.then,
+        ..fork
+    };
+    let mirrored = Fork {
+        left: fork.right,
+        right: fork.left,
+        ..fork
+    };
     match test {
         _ if ty.is_float() => Instruction::Branch(test, ty, fork),
         Test::Eq => Instruction::BranchEq(fork),

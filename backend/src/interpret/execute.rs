@@ -73,7 +73,14 @@ impl Window<'_> {
     #[inline(always)]
     fn fork(&self, fork: &Fork, test: impl Fn(Value, Value) -> bool) -> (Pc, u32) {
         let (left, right) = (self[fork.left], self[fork.right]);
-        (if test(left, right) { fork.then } else { fork.otherwise }, left.unset | right.unset)
+        (
+            if test(left, right) {
+                fork.then
+            } else {
+                fork.otherwise
+            },
+            left.unset | right.unset,
+        )
     }
 }
 
@@ -123,8 +130,17 @@ impl<'p> Process<'p> {
     /// For each function that `main` can reach, its position and how often each of its blocks has been entered.
     pub fn block_counts(&self) -> impl Iterator<Item = (usize, Vec<u64>)> {
         self.program.symbols.iter().filter_map(|symbol| {
-            let Symbol::Routine(routine) = symbol else { return None };
-            Some((routine.function, routine.blocks.iter().map(|&pc| self.counts[pc as usize]).collect()))
+            let Symbol::Routine(routine) = symbol else {
+                return None;
+            };
+            Some((
+                routine.function,
+                routine
+                    .blocks
+                    .iter()
+                    .map(|&pc| self.counts[pc as usize])
+                    .collect(),
+            ))
         })
     }
 
@@ -133,15 +149,27 @@ impl<'p> Process<'p> {
     }
 
     fn report(&self, fault: Fault) -> Report {
-        let callers = self.frames.iter().skip(1).rev().map(|frame| frame.return_to);
+        let callers = self
+            .frames
+            .iter()
+            .skip(1)
+            .rev()
+            .map(|frame| frame.return_to);
         let mut stack: Vec<(Site, usize)> = Vec::new();
-        for site in std::iter::once(self.pc).chain(callers).map(|pc| self.site_before(pc)) {
+        for site in std::iter::once(self.pc)
+            .chain(callers)
+            .map(|pc| self.site_before(pc))
+        {
             match stack.last_mut() {
                 Some((last, times)) if *last == site => *times += 1,
                 _ => stack.push((site, 1)),
             }
         }
-        Report { fault, inside: self.inside, stack }
+        Report {
+            fault,
+            inside: self.inside,
+            stack,
+        }
     }
 
     pub(super) fn warn(&mut self, fault: Fault) {
@@ -194,14 +222,27 @@ impl<'p> Process<'p> {
                     Instruction::Offset32(three) => r.binary(BinaryOp::Offset, Type::I32, three)?,
                     Instruction::Offset64(three) => r.binary(BinaryOp::Offset, Type::I64, three)?,
                     Instruction::Binary(op, ty, three) => r.binary(op, ty, three)?,
-                    Instruction::Unary { op, from, to, dst, src } => r[dst] = unary(op, from, to, r[src]),
+                    Instruction::Unary {
+                        op,
+                        from,
+                        to,
+                        dst,
+                        src,
+                    } => r[dst] = unary(op, from, to, r[src]),
                     Instruction::Compare(test, ty, Three(dst, left, right)) => {
                         let unset = u32::from(r[left].unset | r[right].unset != 0);
-                        r[dst] = Value { unset, ..Value::number(holds(test, ty, r[left], r[right]).into()) };
+                        r[dst] = Value {
+                            unset,
+                            ..Value::number(holds(test, ty, r[left], r[right]).into())
+                        };
                     }
-                    Instruction::AddressOf(Transfer(dst, base, offset)) => r[dst] = r[base].plus(offset.into()),
+                    Instruction::AddressOf(Transfer(dst, base, offset)) => {
+                        r[dst] = r[base].plus(offset.into())
+                    }
                     Instruction::Load32(Transfer(dst, base, offset)) => {
-                        r[dst] = memory.load(r[base].plus(offset.into()), 4)?.fitted(Type::I32);
+                        r[dst] = memory
+                            .load(r[base].plus(offset.into()), 4)?
+                            .fitted(Type::I32);
                     }
                     Instruction::Load(access, Transfer(dst, base, offset)) => {
                         r[dst] = load(memory, access, r[base].plus(offset.into()))?;
@@ -213,17 +254,30 @@ impl<'p> Process<'p> {
                         memory.store(r[base].plus(offset.into()), bytes.into(), r[src])?;
                     }
                     Instruction::Clear { pointer, size } => memory.fill(r[pointer], 0, size)?,
-                    Instruction::CopyMemory { to, from, size } => memory.copy(r[to], r[from], size)?,
-                    Instruction::Alloca { dst, size, below, name } => {
+                    Instruction::CopyMemory { to, from, size } => {
+                        memory.copy(r[to], r[from], size)?
+                    }
+                    Instruction::Alloca {
+                        dst,
+                        size,
+                        below,
+                        name,
+                    } => {
                         if let Some(below) = below {
                             memory.pop_to(memory.depth_at(r[below].bits).max(frame.stack_depth));
                         }
-                        r[dst] =
-                            memory.push(Kind::Local(&frame.routine.dynamic[name as usize]), r[size].bits as u64)?;
+                        r[dst] = memory.push(
+                            Kind::Local(&frame.routine.dynamic[name as usize]),
+                            r[size].bits as u64,
+                        )?;
                     }
                     Instruction::CheckIndex { index, length } => match r[index] {
                         Value { bits, .. } if bits as u64 >= length => {
-                            return Err(Fault::Index { index: bits, length }.into());
+                            return Err(Fault::Index {
+                                index: bits,
+                                length,
+                            }
+                            .into());
                         }
                         Value { unset: 0, .. } => {}
                         _ => return Ok(Pause::Unset("this index", None)),
@@ -234,14 +288,27 @@ impl<'p> Process<'p> {
                     Instruction::Call(ref call) => return Ok(Pause::Call(call)),
 
                     Instruction::Jump(target) => break 'jump (target, 0),
-                    Instruction::BranchEq(ref fork) => break 'jump r.fork(fork, |a, b| a.bits == b.bits),
-                    Instruction::BranchLt(ref fork) => break 'jump r.fork(fork, |a, b| a.bits < b.bits),
-                    Instruction::Branch(test, ty, ref fork) => break 'jump r.fork(fork, |a, b| holds(test, ty, a, b)),
+                    Instruction::BranchEq(ref fork) => {
+                        break 'jump r.fork(fork, |a, b| a.bits == b.bits);
+                    }
+                    Instruction::BranchLt(ref fork) => {
+                        break 'jump r.fork(fork, |a, b| a.bits < b.bits);
+                    }
+                    Instruction::Branch(test, ty, ref fork) => {
+                        break 'jump r.fork(fork, |a, b| holds(test, ty, a, b));
+                    }
                     Instruction::Table(index, ref targets) => {
-                        break 'jump (*targets.get(r[index].bits as usize).ok_or(Fault::Unreachable)?, r[index].unset);
+                        break 'jump (
+                            *targets
+                                .get(r[index].bits as usize)
+                                .ok_or(Fault::Unreachable)?,
+                            r[index].unset,
+                        );
                     }
                     Instruction::Return(values) => {
-                        return Ok(Pause::Return(values.map(|value| value.map_or(Value::UNSET, |value| r[value]))));
+                        return Ok(Pause::Return(
+                            values.map(|value| value.map_or(Value::UNSET, |value| r[value])),
+                        ));
                     }
                     Instruction::Unreachable => return Err(Fault::Unreachable.into()),
                     Instruction::Trap => return Err(Fault::Abort.into()),
@@ -253,7 +320,9 @@ impl<'p> Process<'p> {
                 return Ok(Pause::Unset("this condition", Some(target)));
             }
             *pc = target;
-            let Some(left) = steps.checked_sub(1) else { return Ok(Pause::OutOfSteps) };
+            let Some(left) = steps.checked_sub(1) else {
+                return Ok(Pause::OutOfSteps);
+            };
             *steps = left;
         }
     }
@@ -261,7 +330,10 @@ impl<'p> Process<'p> {
 
 #[inline(always)]
 fn load(memory: &Memory<'_>, access: Access, pointer: Value) -> Step<Value> {
-    let extended = |value: Value, shift: u32| Value { bits: value.bits << shift >> shift, ..value };
+    let extended = |value: Value, shift: u32| Value {
+        bits: value.bits << shift >> shift,
+        ..value
+    };
     Ok(match access {
         Access::U8 => memory.load(pointer, 1)?,
         Access::U16 => memory.load(pointer, 2)?,

@@ -80,28 +80,53 @@ impl Fault {
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Index { index, length } => write!(f, "index {index} is outside an array of length {length}"),
-            Self::OutOfBounds { object, size, offset, bytes } => {
-                write!(f, "a {bytes}-byte access at offset {offset} is outside {object}, whose size is {size}")
+            Self::Index { index, length } => {
+                write!(f, "index {index} is outside an array of length {length}")
+            }
+            Self::OutOfBounds {
+                object,
+                size,
+                offset,
+                bytes,
+            } => {
+                write!(
+                    f,
+                    "a {bytes}-byte access at offset {offset} is outside {object}, whose size is {size}"
+                )
             }
             Self::NullPointer => f.write_str("the pointer is null"),
             Self::UnsetPointer => f.write_str("the pointer was never given a value"),
             Self::WildPointer(address) => write!(f, "the address {address:#x} is in no object"),
-            Self::Dangling(Some(object)) => write!(f, "the pointer refers to {object}, whose lifetime has ended"),
-            Self::Dangling(None) => f.write_str("the pointer refers to an object whose lifetime has ended"),
+            Self::Dangling(Some(object)) => write!(
+                f,
+                "the pointer refers to {object}, whose lifetime has ended"
+            ),
+            Self::Dangling(None) => {
+                f.write_str("the pointer refers to an object whose lifetime has ended")
+            }
             Self::Freed => f.write_str("the pointer refers to a block that has been freed"),
             Self::ReadOnly(object) => write!(f, "{object} cannot be modified"),
-            Self::BadFree => f.write_str("the pointer is not one that `malloc`, `calloc` or `realloc` returned"),
-            Self::NotAFunction => f.write_str("the pointer that is called does not point to a function"),
+            Self::BadFree => {
+                f.write_str("the pointer is not one that `malloc`, `calloc` or `realloc` returned")
+            }
+            Self::NotAFunction => {
+                f.write_str("the pointer that is called does not point to a function")
+            }
             Self::DivisionByZero => f.write_str("division by zero"),
             Self::StackOverflow => f.write_str("stack overflow"),
-            Self::OutOfMemory => f.write_str("the program's variables need more memory than a run is given"),
-            Self::Unreachable => f.write_str("control reached a place that was declared unreachable"),
+            Self::OutOfMemory => {
+                f.write_str("the program's variables need more memory than a run is given")
+            }
+            Self::Unreachable => {
+                f.write_str("control reached a place that was declared unreachable")
+            }
             Self::Abort => f.write_str("the program aborted"),
             Self::Assertion(condition) => write!(f, "the assertion `{condition}` failed"),
             Self::Misuse(message) => f.write_str(message),
             Self::OutputClosed => f.write_str("the output cannot be written"),
-            Self::Peek(fault) => write!(f, "{fault}; the value is only compared, so the run goes on"),
+            Self::Peek(fault) => {
+                write!(f, "{fault}; the value is only compared, so the run goes on")
+            }
             Self::Uninitialized(what) => write!(f, "{what} depends on an uninitialised value"),
         }
     }

@@ -66,7 +66,13 @@ impl<'p> Linker<'p> {
     }
 
     pub(super) fn global(&mut self, global: &'p GlobalInfo, site: Site) -> u32 {
-        self.want(global.bytes.as_ref().map_or(Key::Name(&global.name), Key::Literal), Some(site))
+        self.want(
+            global
+                .bytes
+                .as_ref()
+                .map_or(Key::Name(&global.name), Key::Literal),
+            Some(site),
+        )
     }
 
     pub(super) fn code_length(&self) -> Pc {
@@ -95,23 +101,51 @@ impl<'p> Linker<'p> {
 impl Program {
     /// A [`Site`] counts positions in `functions`. `objects` includes the `static` variables inside them.
     pub fn link(functions: &[&Function], objects: &[&Object]) -> Result<Self, Vec<Missing>> {
-        let target = functions.first().map_or(Target::Rv64, |function| function.target);
-        let positions: FxHashMap<_, _> = functions.iter().enumerate().map(|(at, it)| (it.name.as_str(), at)).collect();
-        let objects: FxHashMap<_, _> = objects.iter().map(|&object| (object.link.as_str(), object)).collect();
+        let target = functions
+            .first()
+            .map_or(Target::Rv64, |function| function.target);
+        let positions: FxHashMap<_, _> = functions
+            .iter()
+            .enumerate()
+            .map(|(at, it)| (it.name.as_str(), at))
+            .collect();
+        let objects: FxHashMap<_, _> = objects
+            .iter()
+            .map(|&object| (object.link.as_str(), object))
+            .collect();
         if !positions.contains_key("main") {
-            return Err(vec![Missing { name: "main".into(), site: None }]);
+            return Err(vec![Missing {
+                name: "main".into(),
+                site: None,
+            }]);
         }
-        let program =
-            Self { target, symbols: Vec::new(), code: Vec::new(), sites: Vec::new(), peeks: FxHashSet::default() };
-        let mut linker = Linker { program, wanted: Vec::new(), positions: FxHashMap::default() };
+        let program = Self {
+            target,
+            symbols: Vec::new(),
+            code: Vec::new(),
+            sites: Vec::new(),
+            peeks: FxHashSet::default(),
+        };
+        let mut linker = Linker {
+            program,
+            wanted: Vec::new(),
+            positions: FxHashMap::default(),
+        };
         linker.want(Key::Name("main"), None);
         let mut missing = Vec::new();
-        while let Some((key, site)) = linker.wanted.get(linker.program.symbols.len() + missing.len()).cloned() {
+        while let Some((key, site)) = linker
+            .wanted
+            .get(linker.program.symbols.len() + missing.len())
+            .cloned()
+        {
             let symbol = match key {
                 Key::Literal(bytes) => Symbol::Literal(bytes.clone()),
                 Key::Name(name) => {
                     if let Some(&position) = positions.get(name) {
-                        let sites = peeks(functions[position]).map(|origin| Site { function: position, origin });
+                        let sites = peeks(functions[position]).map(|origin| Site {
+                            function: position,
+                            origin,
+                        });
                         linker.program.peeks.extend(sites);
                         Symbol::Routine(decode(&mut linker, position, functions[position]))
                     } else if let Some(object) = objects.get(name) {
@@ -119,14 +153,21 @@ impl Program {
                     } else if let Some(symbol) = library::find(name) {
                         symbol
                     } else {
-                        missing.push(Missing { name: name.into(), site });
+                        missing.push(Missing {
+                            name: name.into(),
+                            site,
+                        });
                         continue;
                     }
                 }
             };
             linker.program.symbols.push(symbol);
         }
-        if missing.is_empty() { Ok(linker.program) } else { Err(missing) }
+        if missing.is_empty() {
+            Ok(linker.program)
+        } else {
+            Err(missing)
+        }
     }
 
     /// Creates the objects of static storage, and gives the address of each symbol.
@@ -134,13 +175,22 @@ impl Program {
         let allocate = |(position, symbol): (usize, &'p Symbol)| {
             let (kind, size, align) = match symbol {
                 Symbol::Routine(_) | Symbol::Builtin(_) => (Kind::Function(position as u32), 0, 1),
-                Symbol::Variable(object, _) => (Kind::Static(&object.link), object.size, object.align),
+                Symbol::Variable(object, _) => {
+                    (Kind::Static(&object.link), object.size, object.align)
+                }
                 Symbol::Literal(bytes) => (Kind::Literal, bytes.len() as u64, 1),
                 Symbol::Stream(_) => (Kind::Static(""), memory.word as u64, 1),
             };
-            memory.allocate(kind, size, align, true).ok_or(Fault::OutOfMemory)
+            memory
+                .allocate(kind, size, align, true)
+                .ok_or(Fault::OutOfMemory)
         };
-        let addresses = self.symbols.iter().enumerate().map(allocate).collect::<Result<Vec<_>, _>>()?;
+        let addresses = self
+            .symbols
+            .iter()
+            .enumerate()
+            .map(allocate)
+            .collect::<Result<Vec<_>, _>>()?;
         for (symbol, &start) in self.symbols.iter().zip(&addresses) {
             match symbol {
                 Symbol::Routine(_) | Symbol::Builtin(_) => {}
@@ -148,8 +198,12 @@ impl Program {
                     let mut named = named.iter().map(|&symbol| addresses[symbol as usize]);
                     for datum in object.data.iter() {
                         let (bytes, value) = match &datum.kind {
-                            DatumKind::Number { bytes, bits } => (usize::from(*bytes), Value::number(*bits as i64)),
-                            DatumKind::Address(to) => (memory.word, named.next().unwrap_or_default().plus(to.1)),
+                            DatumKind::Number { bytes, bits } => {
+                                (usize::from(*bytes), Value::number(*bits as i64))
+                            }
+                            DatumKind::Address(to) => {
+                                (memory.word, named.next().unwrap_or_default().plus(to.1))
+                            }
                         };
                         memory.store(start.plus(datum.offset as i64), bytes, value)?;
                     }

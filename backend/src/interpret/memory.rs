@@ -40,7 +40,9 @@ pub(super) enum Kind<'p> {
 impl Kind<'_> {
     fn describe(self) -> String {
         match self {
-            Self::Static(name) | Self::Local(name) if !name.is_empty() && !name.starts_with('.') => {
+            Self::Static(name) | Self::Local(name)
+                if !name.is_empty() && !name.starts_with('.') =>
+            {
                 // A static variable in a function has a suffix in the assembly.
                 format!("`{}`", name.split('.').next().unwrap_or(name))
             }
@@ -69,14 +71,22 @@ struct Object<'p> {
 
 impl Object<'_> {
     fn start(&self) -> Value {
-        Value { bits: self.base, provenance: self.provenance, unset: 0 }
+        Value {
+            bits: self.base,
+            provenance: self.provenance,
+            unset: 0,
+        }
     }
 
     #[inline(always)]
     fn word(&self, cell: usize) -> Value {
         let cell = self.cells[cell] ^ self.blank;
         let shadow = (cell >> 32) as u32;
-        Value { bits: (cell as u32).into(), provenance: Provenance(shadow & !0xf), unset: shadow & 0xf }
+        Value {
+            bits: (cell as u32).into(),
+            provenance: Provenance(shadow & !0xf),
+            unset: shadow & 0xf,
+        }
     }
 
     #[inline(always)]
@@ -95,14 +105,22 @@ impl Object<'_> {
             return low;
         }
         let high = self.word(offset / 4 + 1);
-        Value { bits: low.bits | high.bits << 32, unset: low.unset | high.unset << 4, ..low }
+        Value {
+            bits: low.bits | high.bits << 32,
+            unset: low.unset | high.unset << 4,
+            ..low
+        }
     }
 
     fn read_bytes(&self, offset: usize, bytes: usize) -> Value {
         (0..bytes).fold(Value::default(), |value, byte| {
             let (word, at) = (self.word((offset + byte) / 4), (offset + byte) % 4);
             let bits = value.bits | (word.bits >> (8 * at) & 0xff) << (8 * byte);
-            Value { bits, unset: value.unset | (word.unset >> at & 1) << byte, ..value }
+            Value {
+                bits,
+                unset: value.unset | (word.unset >> at & 1) << byte,
+                ..value
+            }
         })
     }
 
@@ -113,7 +131,11 @@ impl Object<'_> {
         }
         self.set_word(offset / 4, value);
         if bytes == 8 {
-            let high = Value { bits: value.bits >> 32, provenance: Provenance::NONE, unset: value.unset >> 4 };
+            let high = Value {
+                bits: value.bits >> 32,
+                provenance: Provenance::NONE,
+                unset: value.unset >> 4,
+            };
             self.set_word(offset / 4 + 1, high);
         }
     }
@@ -122,9 +144,17 @@ impl Object<'_> {
         for byte in 0..bytes {
             let (cell, at) = ((offset + byte) / 4, (offset + byte) % 4);
             let old = self.word(cell);
-            let bits = old.bits & !(0xff << (8 * at)) | (value.bits >> (8 * byte) & 0xff) << (8 * at);
+            let bits =
+                old.bits & !(0xff << (8 * at)) | (value.bits >> (8 * byte) & 0xff) << (8 * at);
             let unset = old.unset & !(1 << at) | (value.unset >> byte & 1) << at;
-            self.set_word(cell, Value { bits, provenance: Provenance::NONE, unset });
+            self.set_word(
+                cell,
+                Value {
+                    bits,
+                    provenance: Provenance::NONE,
+                    unset,
+                },
+            );
         }
     }
 }
@@ -154,7 +184,11 @@ fn room(size: u64) -> u64 {
 impl<'p> Memory<'p> {
     pub(super) fn new(target: Target) -> Self {
         // On rv64 no address fits in 32 bits, so a pointer that was cut short is caught. On rv32 all are positive.
-        let (data_end, stack_top) = if target == Target::Rv64 { (1 << 36, 1 << 38) } else { (1 << 16, 0x7fff_0000) };
+        let (data_end, stack_top) = if target == Target::Rv64 {
+            (1 << 36, 1 << 38)
+        } else {
+            (1 << 16, 0x7fff_0000)
+        };
         let mut memory = Self {
             objects: Vec::new(),
             vacant: VecDeque::new(),
@@ -174,7 +208,8 @@ impl<'p> Memory<'p> {
 
     fn create(&mut self, kind: Kind<'p>, base: i64, size: u64, blank: u64) -> Option<usize> {
         let length = size.div_ceil(4) as usize;
-        let is_recycled = matches!(kind, Kind::Local(_) | Kind::VariadicArguments) && size <= RECYCLED_BYTES;
+        let is_recycled =
+            matches!(kind, Kind::Local(_) | Kind::VariadicArguments) && size <= RECYCLED_BYTES;
         let cells = match self.spare_cells.pop_if(|_| is_recycled) {
             Some(mut cells) => {
                 cells.clear();
@@ -183,7 +218,16 @@ impl<'p> Memory<'p> {
             }
             None => vec![0; length],
         };
-        let object = |provenance| Object { provenance, base, size, writable: size, blank, cells, kind, is_alive: true };
+        let object = |provenance| Object {
+            provenance,
+            base,
+            size,
+            writable: size,
+            blank,
+            cells,
+            kind,
+            is_alive: true,
+        };
         if self.vacant.len() > REMEMBERED {
             let place = self.vacant.pop_front()?;
             self.objects[place] = object(self.objects[place].provenance.successor());
@@ -202,11 +246,21 @@ impl<'p> Memory<'p> {
     }
 
     /// An object outside the stack, or `None` if there is no room.
-    pub(super) fn allocate(&mut self, kind: Kind<'p>, size: u64, align: u64, is_zeroed: bool) -> Option<Value> {
+    pub(super) fn allocate(
+        &mut self,
+        kind: Kind<'p>,
+        size: u64,
+        align: u64,
+        is_zeroed: bool,
+    ) -> Option<Value> {
         if size > DATA_BYTES - self.data_bytes || align > DATA_BYTES {
             return None;
         }
-        let reused = self.free_addresses.get_mut(&room(size)).filter(|_| align <= 16).and_then(Vec::pop);
+        let reused = self
+            .free_addresses
+            .get_mut(&room(size))
+            .filter(|_| align <= 16)
+            .and_then(Vec::pop);
         let base = reused.unwrap_or((self.data_end as u64).next_multiple_of(align.max(16)) as i64);
         let end = base + room(size) as i64;
         if end > self.stack_top - STACK_BYTES as i64 {
@@ -239,7 +293,10 @@ impl<'p> Memory<'p> {
         self.destroy(self.find(pointer)?);
         self.data.remove(&pointer.bits);
         self.data_bytes -= size;
-        self.free_addresses.entry(room(size)).or_default().push(pointer.bits);
+        self.free_addresses
+            .entry(room(size))
+            .or_default()
+            .push(pointer.bits);
         Ok(())
     }
 
@@ -248,12 +305,15 @@ impl<'p> Memory<'p> {
     }
 
     pub(super) fn stack_bytes(&self) -> u64 {
-        self.stack.last().map_or(0, |&place| (self.stack_top - self.objects[place].base) as u64)
+        self.stack.last().map_or(0, |&place| {
+            (self.stack_top - self.objects[place].base) as u64
+        })
     }
 
     pub(super) fn push(&mut self, kind: Kind<'p>, size: u64) -> Step<Value> {
         let used = self.stack_bytes() + (size.min(STACK_BYTES) + 1).next_multiple_of(16);
-        let place = (used <= STACK_BYTES).then(|| self.create(kind, self.stack_top - used as i64, size, ALL_UNSET));
+        let place = (used <= STACK_BYTES)
+            .then(|| self.create(kind, self.stack_top - used as i64, size, ALL_UNSET));
         let place = place.flatten().ok_or(Fault::StackOverflow)?;
         self.stack.push(place);
         Ok(self.objects[place].start())
@@ -265,7 +325,8 @@ impl<'p> Memory<'p> {
             && let Some(place) = self.stack.pop()
         {
             let cells = self.destroy(place);
-            if cells.capacity() as u64 <= RECYCLED_BYTES / 2 && self.spare_cells.len() < REMEMBERED {
+            if cells.capacity() as u64 <= RECYCLED_BYTES / 2 && self.spare_cells.len() < REMEMBERED
+            {
                 self.spare_cells.push(cells);
             }
         }
@@ -273,13 +334,18 @@ impl<'p> Memory<'p> {
 
     /// How many objects on the stack start at this address or above it.
     pub(super) fn depth_at(&self, address: i64) -> usize {
-        self.stack.partition_point(|&place| self.objects[place].base >= address)
+        self.stack
+            .partition_point(|&place| self.objects[place].base >= address)
     }
 
     /// Makes every byte of a local variable unset again.
     pub(super) fn forget(&mut self, start: Value) {
         let cells = &mut self.objects[start.provenance.place()].cells;
-        if cells.len() as u64 > RECYCLED_BYTES { *cells = vec![0; cells.len()] } else { cells.fill(0) }
+        if cells.len() as u64 > RECYCLED_BYTES {
+            *cells = vec![0; cells.len()]
+        } else {
+            cells.fill(0)
+        }
     }
 
     /// The place of the live object that a pointer refers to.
@@ -293,8 +359,15 @@ impl<'p> Memory<'p> {
                 kind => Err(Fault::Dangling(Some(kind.describe()))),
             };
         }
-        let on_stack = self.stack.get(self.depth_at(pointer.bits.saturating_add(1)));
-        let below = on_stack.or_else(|| self.data.range(..=pointer.bits).next_back().map(|(_, place)| place));
+        let on_stack = self
+            .stack
+            .get(self.depth_at(pointer.bits.saturating_add(1)));
+        let below = on_stack.or_else(|| {
+            self.data
+                .range(..=pointer.bits)
+                .next_back()
+                .map(|(_, place)| place)
+        });
         let is_near = |&&place: &&usize| {
             let object = &self.objects[place];
             ((pointer.bits - object.base) as u64) < object.size + 16
@@ -325,10 +398,22 @@ impl<'p> Memory<'p> {
     #[cold]
     fn locate_slowly(&self, pointer: Value, bytes: u64, writes: bool) -> Step<(usize, usize)> {
         let place = self.find(pointer)?;
-        let Object { base, size, writable, kind, .. } = self.objects[place];
+        let Object {
+            base,
+            size,
+            writable,
+            kind,
+            ..
+        } = self.objects[place];
         let offset = pointer.bits.wrapping_sub(base);
         if offset as u64 > size || bytes > size - offset as u64 {
-            Err(Fault::OutOfBounds { object: kind.describe(), size, offset, bytes }.into())
+            Err(Fault::OutOfBounds {
+                object: kind.describe(),
+                size,
+                offset,
+                bytes,
+            }
+            .into())
         } else if writes && writable < size {
             Err(Fault::ReadOnly(kind.describe()).into())
         } else {
@@ -351,7 +436,9 @@ impl<'p> Memory<'p> {
     }
 
     pub(super) fn store_bytes(&mut self, pointer: Value, bytes: &[u8]) -> Step {
-        (0..).zip(bytes).try_for_each(|(at, &byte)| self.store(pointer.plus(at), 1, Value::number(byte.into())))
+        (0..)
+            .zip(bytes)
+            .try_for_each(|(at, &byte)| self.store(pointer.plus(at), 1, Value::number(byte.into())))
     }
 
     pub(super) fn fill(&mut self, pointer: Value, byte: u8, size: u64) -> Step {
@@ -359,8 +446,15 @@ impl<'p> Memory<'p> {
             return Ok(());
         }
         let (place, offset) = self.locate(pointer, size, true)?;
-        let (object, value) = (&mut self.objects[place], Value::number(i64::from_le_bytes([byte; 8])));
-        let words = if offset.is_multiple_of(4) { size as usize / 4 } else { 0 };
+        let (object, value) = (
+            &mut self.objects[place],
+            Value::number(i64::from_le_bytes([byte; 8])),
+        );
+        let words = if offset.is_multiple_of(4) {
+            size as usize / 4
+        } else {
+            0
+        };
         object.cells[offset / 4..][..words].fill(u64::from(value.bits as u32) ^ object.blank);
         (4 * words..size as usize).for_each(|at| object.write_bytes(offset + at, 1, value));
         Ok(())
@@ -371,9 +465,18 @@ impl<'p> Memory<'p> {
         if size == 0 {
             return Ok(());
         }
-        let ((source, read_at), (target, write_at)) = (self.locate(from, size, false)?, self.locate(to, size, true)?);
-        let words = if (read_at | write_at).is_multiple_of(4) { size as usize / 4 } else { 0 };
-        let pieces = (0..words).map(|word| (4 * word, 4)).chain((4 * words..size as usize).map(|at| (at, 1)));
+        let ((source, read_at), (target, write_at)) = (
+            self.locate(from, size, false)?,
+            self.locate(to, size, true)?,
+        );
+        let words = if (read_at | write_at).is_multiple_of(4) {
+            size as usize / 4
+        } else {
+            0
+        };
+        let pieces = (0..words)
+            .map(|word| (4 * word, 4))
+            .chain((4 * words..size as usize).map(|at| (at, 1)));
         let copy = |(at, bytes)| {
             let value = self.objects[source].read(read_at + at, bytes);
             self.objects[target].write(write_at + at, bytes, value);

@@ -44,11 +44,27 @@ pub struct Transcript {
 }
 
 /// Runs `main` on `input` for at most `steps` basic blocks.
-pub fn run(functions: &[&Function], objects: &[&Object], input: &[u8], steps: u64) -> Result<Transcript, Vec<Missing>> {
+pub fn run(
+    functions: &[&Function],
+    objects: &[&Object],
+    input: &[u8],
+    steps: u64,
+) -> Result<Transcript, Vec<Missing>> {
     let program = Program::link(functions, objects)?;
     let (mut input, mut output, mut errors) = (input, Vec::new(), std::io::sink());
-    let mut process = Process::new(&program, Streams { input: &mut input, output: &mut output, errors: &mut errors });
+    let mut process = Process::new(
+        &program,
+        Streams {
+            input: &mut input,
+            output: &mut output,
+            errors: &mut errors,
+        },
+    );
     let end = process.run_for(steps);
     let warnings = process.take_warnings();
-    Ok(Transcript { output, end, warnings })
+    Ok(Transcript {
+        output,
+        end,
+        warnings,
+    })
 }

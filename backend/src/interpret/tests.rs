@@ -24,7 +24,10 @@ fn phis_copy_all_at_once() {
           return b
         }";
     let transcript = try_text(swaps, 100).unwrap();
-    assert_eq!((transcript.output.as_slice(), transcript.end), (&b"1212"[..], Some(End::Exit(1))));
+    assert_eq!(
+        (transcript.output.as_slice(), transcript.end),
+        (&b"1212"[..], Some(End::Exit(1)))
+    );
 }
 
 #[test]
@@ -47,19 +50,40 @@ fn tail_calls_reach_functions_and_the_library() {
 
 #[test]
 fn an_endless_loop_uses_up_its_steps() {
-    assert_eq!(try_text("function main() {\nB0:\ngoto B1\nB1:\ngoto B1\n}", 1000).unwrap().end, None);
+    assert_eq!(
+        try_text("function main() {\nB0:\ngoto B1\nB1:\ngoto B1\n}", 1000)
+            .unwrap()
+            .end,
+        None
+    );
 }
 
 #[test]
 fn a_pointer_cannot_reach_a_neighbouring_object() {
     let text = "function main() {\nslot a, 8 align 4\nslot b, 64 align 4\nB0:\nstore [a - 32], 1\nreturn\n}";
-    let Some(End::Fault(report)) = try_text(text, 10).unwrap().end else { panic!("no fault") };
-    assert_eq!(report.fault, Fault::OutOfBounds { object: "`a`".into(), size: 8, offset: -32, bytes: 4 });
+    let Some(End::Fault(report)) = try_text(text, 10).unwrap().end else {
+        panic!("no fault")
+    };
+    assert_eq!(
+        report.fault,
+        Fault::OutOfBounds {
+            object: "`a`".into(),
+            size: 8,
+            offset: -32,
+            bytes: 4
+        }
+    );
 }
 
 #[test]
 fn only_names_that_main_can_reach_must_be_defined() {
     let text = "function main() {\nB0:\ncall @fopen()\nreturn\n}\nfunction unused() {\nB0:\ncall @system()\nreturn\n}";
     let missing = try_text(text, 10).unwrap_err();
-    assert_eq!(missing.iter().map(|it| it.name.as_str()).collect::<Vec<_>>(), ["fopen"]);
+    assert_eq!(
+        missing
+            .iter()
+            .map(|it| it.name.as_str())
+            .collect::<Vec<_>>(),
+        ["fopen"]
+    );
 }

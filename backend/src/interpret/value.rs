@@ -35,10 +35,17 @@ pub(super) struct Value {
 }
 
 impl Value {
-    pub(super) const UNSET: Self = Self { bits: 0, provenance: Provenance::NONE, unset: 0xff };
+    pub(super) const UNSET: Self = Self {
+        bits: 0,
+        provenance: Provenance::NONE,
+        unset: 0xff,
+    };
 
     pub(super) fn number(bits: i64) -> Self {
-        Self { bits, ..Self::default() }
+        Self {
+            bits,
+            ..Self::default()
+        }
     }
 
     pub(super) fn double(number: f64) -> Self {
@@ -52,21 +59,36 @@ impl Value {
     /// A number that was computed from this value and another.
     #[inline(always)]
     pub(super) fn with(self, other: Self, bits: i64) -> Self {
-        Self { bits, provenance: Provenance::NONE, unset: self.unset | other.unset }
+        Self {
+            bits,
+            provenance: Provenance::NONE,
+            unset: self.unset | other.unset,
+        }
     }
 
     /// The pointer this many bytes further on.
     #[inline(always)]
     pub(super) fn plus(self, bytes: i64) -> Self {
-        Self { bits: self.bits.wrapping_add(bytes), ..self }
+        Self {
+            bits: self.bits.wrapping_add(bytes),
+            ..self
+        }
     }
 
     /// The value as a register of this type holds it.
     #[inline(always)]
     pub(super) fn fitted(self, ty: Type) -> Self {
         match ty {
-            Type::I32 => Self { bits: (self.bits as i32).into(), unset: self.unset & 0xf, ..self },
-            Type::F32 => Self { bits: (self.bits as u32).into(), unset: self.unset & 0xf, ..self },
+            Type::I32 => Self {
+                bits: (self.bits as i32).into(),
+                unset: self.unset & 0xf,
+                ..self
+            },
+            Type::F32 => Self {
+                bits: (self.bits as u32).into(),
+                unset: self.unset & 0xf,
+                ..self
+            },
             Type::I64 | Type::F64 => self,
         }
     }

@@ -7,7 +7,9 @@ use cranelift_entity::{EntityRef, PrimaryMap};
 use glassc_hir::Target;
 use smol_str::{SmolStr, format_smolstr};
 
-use super::{Address, Base, BasicBlock, Block, Call, Callee, Exit, Function, Inst, Op, Operand, Origin};
+use super::{
+    Address, Base, BasicBlock, Block, Call, Callee, Exit, Function, Inst, Op, Operand, Origin,
+};
 use super::{Global, GlobalInfo, Reg, RegInfo, Type};
 
 impl Address {
@@ -29,9 +31,15 @@ impl Op {
     pub fn defs_mut(&mut self) -> &mut [Reg] {
         match self {
             Self::Call(call) => &mut call.results,
-            Self::Copy { dst, .. } | Self::Phi { dst, .. } | Self::Forget(Base::Reg(dst)) => slice::from_mut(dst),
-            Self::Unary { dst, .. } | Self::Binary { dst, .. } | Self::Compare { dst, .. } => slice::from_mut(dst),
-            Self::AddressOf { dst, .. } | Self::Load { dst, .. } | Self::Alloca { dst, .. } => slice::from_mut(dst),
+            Self::Copy { dst, .. } | Self::Phi { dst, .. } | Self::Forget(Base::Reg(dst)) => {
+                slice::from_mut(dst)
+            }
+            Self::Unary { dst, .. } | Self::Binary { dst, .. } | Self::Compare { dst, .. } => {
+                slice::from_mut(dst)
+            }
+            Self::AddressOf { dst, .. } | Self::Load { dst, .. } | Self::Alloca { dst, .. } => {
+                slice::from_mut(dst)
+            }
             Self::Line { dst } | Self::VariadicArea { dst } => slice::from_mut(dst),
             _ => &mut [],
         }
@@ -72,7 +80,10 @@ impl Op {
                 rename(reg);
             }
         });
-        if let Self::Alloca { below: Some(reg), .. } = self {
+        if let Self::Alloca {
+            below: Some(reg), ..
+        } = self
+        {
             rename(reg);
         }
     }
@@ -109,7 +120,9 @@ impl Exit {
     pub fn for_each_successor_mut(&mut self, mut visit: impl FnMut(&mut Block)) {
         match self {
             Self::Jump(target) => visit(target),
-            Self::Branch { then, otherwise, .. } => [then, otherwise].into_iter().for_each(visit),
+            Self::Branch {
+                then, otherwise, ..
+            } => [then, otherwise].into_iter().for_each(visit),
             Self::Table { targets, .. } => targets.iter_mut().for_each(visit),
             Self::Return(_) | Self::TailCall(_) | Self::Unreachable | Self::Trap => {}
         }
@@ -123,11 +136,18 @@ impl Exit {
 
 impl BasicBlock {
     pub fn empty(exit: Exit, exit_origin: Origin) -> Self {
-        Self { insts: Vec::new(), exit, exit_origin }
+        Self {
+            insts: Vec::new(),
+            exit,
+            exit_origin,
+        }
     }
 
     pub fn phi_count(&self) -> usize {
-        self.insts.iter().take_while(|inst| inst.op.is_phi()).count()
+        self.insts
+            .iter()
+            .take_while(|inst| inst.op.is_phi())
+            .count()
     }
 
     /// Each phi's destination and sources.
@@ -160,7 +180,12 @@ impl Function {
     /// Read-only bytes that are emitted with the function, under a label that no other function uses.
     pub(crate) fn private_constant(&mut self, bytes: Arc<[u8]>) -> Global {
         let name = format_smolstr!(".L.data.{}.{}", self.name, self.globals.len());
-        self.globals.push(GlobalInfo { name, is_defined: true, is_read_only: true, bytes: Some(bytes) })
+        self.globals.push(GlobalInfo {
+            name,
+            is_defined: true,
+            is_read_only: true,
+            bytes: Some(bytes),
+        })
     }
 
     pub fn temporary(&mut self, ty: Type) -> Reg {
@@ -178,38 +203,60 @@ impl Function {
 
     /// The number of instructions, exits included.
     pub fn size(&self) -> usize {
-        self.blocks.values().map(|block| block.insts.len() + 1).sum()
+        self.blocks
+            .values()
+            .map(|block| block.insts.len() + 1)
+            .sum()
     }
 
     /// Whether it calls `setjmp` or a relative, whose second return takes an edge that the graph does not have.
     pub fn calls_setjmp(&self) -> bool {
-        self.globals.values().any(|global| returns_twice(&global.name))
+        self.globals
+            .values()
+            .any(|global| returns_twice(&global.name))
     }
 
     /// Whether it takes neither variadic arguments nor more stack as it runs.
     pub(crate) fn has_fixed_frame(&self) -> bool {
-        !self.variadic && !self.insts().any(|inst| matches!(inst.op, Op::Alloca { .. }))
+        !self.variadic
+            && !self
+                .insts()
+                .any(|inst| matches!(inst.op, Op::Alloca { .. }))
     }
 
     /// Whether a call in `caller` has this function's types. One without a prototype may not.
     pub(crate) fn accepts(&self, caller: &Self, call: &Call) -> bool {
         let parameters = self.parameters.iter().map(|&reg| self.regs[reg].ty);
-        parameters.eq(call.arguments.iter().map(|&argument| caller.type_of(argument)))
-            && (call.results.is_empty() || call.results.iter().map(|&reg| &caller.regs[reg].ty).eq(&self.results))
+        parameters.eq(call
+            .arguments
+            .iter()
+            .map(|&argument| caller.type_of(argument)))
+            && (call.results.is_empty()
+                || call
+                    .results
+                    .iter()
+                    .map(|&reg| &caller.regs[reg].ty)
+                    .eq(&self.results))
     }
 
     /// Keeps the blocks of `order`, numbered in that order. No kept block may lead to a dropped one.
     pub fn keep_blocks(&mut self, order: impl IntoIterator<Item = Block>) {
-        let mut old: Vec<_> = std::mem::take(&mut self.blocks).into_iter().map(|(_, block)| Some(block)).collect();
+        let mut old: Vec<_> = std::mem::take(&mut self.blocks)
+            .into_iter()
+            .map(|(_, block)| Some(block))
+            .collect();
         let mut renamed = vec![None; old.len()];
         let mut blocks = PrimaryMap::with_capacity(old.len());
         for block in order {
             renamed[block.index()] = old[block.index()].take().map(|it| blocks.push(it));
         }
         for block in blocks.values_mut() {
-            block.exit.for_each_successor_mut(|to| *to = renamed[to.index()].expect("the successor is kept"));
+            block.exit.for_each_successor_mut(|to| {
+                *to = renamed[to.index()].expect("the successor is kept")
+            });
             for (_, sources) in block.phis_mut() {
-                sources.retain_mut(|(from, _)| renamed[from.index()].map(|new| *from = new).is_some());
+                sources
+                    .retain_mut(|(from, _)| renamed[from.index()].map(|new| *from = new).is_some());
             }
         }
         self.blocks = blocks;
@@ -231,5 +278,8 @@ impl Function {
 /// Whether the C library's function of this name may return a second time.
 pub(crate) fn returns_twice(name: &str) -> bool {
     let name = name.trim_start_matches("__builtin").trim_start_matches('_');
-    matches!(name, "setjmp" | "sigsetjmp" | "savectx" | "vfork" | "getcontext")
+    matches!(
+        name,
+        "setjmp" | "sigsetjmp" | "savectx" | "vfork" | "getcontext"
+    )
 }

@@ -21,7 +21,11 @@ impl Access {
 
     /// The type of the value in a register.
     pub fn ty(self) -> Type {
-        if let Self::Whole(ty) = self { ty } else { Type::I32 }
+        if let Self::Whole(ty) = self {
+            ty
+        } else {
+            Type::I32
+        }
     }
 }
 
@@ -52,7 +56,11 @@ impl Const {
     }
 
     pub fn as_float(self) -> f64 {
-        if self.ty == Type::F32 { f32::from_bits(self.bits as u32).into() } else { f64::from_bits(self.bits as u64) }
+        if self.ty == Type::F32 {
+            f32::from_bits(self.bits as u32).into()
+        } else {
+            f64::from_bits(self.bits as u64)
+        }
     }
 }
 
@@ -62,15 +70,25 @@ impl Operand {
     }
 
     pub fn as_reg(self) -> Option<Reg> {
-        if let Self::Reg(reg) = self { Some(reg) } else { None }
+        if let Self::Reg(reg) = self {
+            Some(reg)
+        } else {
+            None
+        }
     }
 
     pub fn as_const(self) -> Option<Const> {
-        if let Self::Const(constant) = self { Some(constant) } else { None }
+        if let Self::Const(constant) = self {
+            Some(constant)
+        } else {
+            None
+        }
     }
 
     pub fn as_int(self) -> Option<i64> {
-        self.as_const().filter(|it| !it.ty.is_float()).map(|it| it.bits)
+        self.as_const()
+            .filter(|it| !it.ty.is_float())
+            .map(|it| it.bits)
     }
 }
 
@@ -89,7 +107,11 @@ impl From<Const> for Operand {
 impl UnaryOp {
     pub fn evaluate(self, value: Const, to: Type) -> Const {
         // RISC-V takes a NaN for the largest integer, where Rust takes it for zero.
-        let real = || Some(value.as_float()).filter(|it| !it.is_nan()).unwrap_or(f64::INFINITY);
+        let real = || {
+            Some(value.as_float())
+                .filter(|it| !it.is_nan())
+                .unwrap_or(f64::INFINITY)
+        };
         let bits = match (self, to) {
             (Self::Neg, Type::F32 | Type::F64) => value.bits ^ 1 << (to.bits() - 1),
             (Self::Neg, _) => value.bits.wrapping_neg(),
@@ -139,7 +161,9 @@ impl BinaryOp {
             Self::DivUnsigned => left.unsigned().checked_div(right.unsigned())? as i64,
             Self::RemUnsigned => left.unsigned().checked_rem(right.unsigned())? as i64,
             Self::MulHigh => ((i128::from(a) * i128::from(b)) >> ty.bits()) as i64,
-            Self::MulHighUnsigned => ((u128::from(left.unsigned()) * u128::from(right.unsigned())) >> ty.bits()) as i64,
+            Self::MulHighUnsigned => {
+                ((u128::from(left.unsigned()) * u128::from(right.unsigned())) >> ty.bits()) as i64
+            }
             Self::And => a & b,
             Self::Or => a | b,
             Self::Xor => a ^ b,
@@ -156,7 +180,10 @@ impl BinaryOp {
     }
 
     pub fn is_division(self) -> bool {
-        matches!(self, Self::Div | Self::DivUnsigned | Self::Rem | Self::RemUnsigned)
+        matches!(
+            self,
+            Self::Div | Self::DivUnsigned | Self::Rem | Self::RemUnsigned
+        )
     }
 }
 
@@ -171,7 +198,9 @@ impl Test {
 
     /// Whether the test holds of operands in this order. `None` is the order of a NaN.
     pub fn accepts(self, order: Option<Ordering>) -> bool {
-        let Some(order) = order else { return self == Self::Ne };
+        let Some(order) = order else {
+            return self == Self::Ne;
+        };
         match self {
             Self::Eq => order.is_eq(),
             Self::Ne => order.is_ne(),
@@ -183,18 +212,25 @@ impl Test {
     }
 
     pub fn is_unsigned(self) -> bool {
-        matches!(self, Self::LtUnsigned | Self::LeUnsigned | Self::GtUnsigned | Self::GeUnsigned)
+        matches!(
+            self,
+            Self::LtUnsigned | Self::LeUnsigned | Self::GtUnsigned | Self::GeUnsigned
+        )
     }
 
     /// The test of integers that holds when this one fails.
     pub fn negated(self) -> Self {
         use Test::*;
-        [Ne, Eq, Ge, Gt, Le, Lt, GeUnsigned, GtUnsigned, LeUnsigned, LtUnsigned][self as usize]
+        [
+            Ne, Eq, Ge, Gt, Le, Lt, GeUnsigned, GtUnsigned, LeUnsigned, LtUnsigned,
+        ][self as usize]
     }
 
     /// The test that says the same of the operands in the other order.
     pub fn swapped(self) -> Self {
         use Test::*;
-        [Eq, Ne, Gt, Ge, Lt, Le, GtUnsigned, GeUnsigned, LtUnsigned, LeUnsigned][self as usize]
+        [
+            Eq, Ne, Gt, Ge, Lt, Le, GtUnsigned, GeUnsigned, LtUnsigned, LeUnsigned,
+        ][self as usize]
     }
 }

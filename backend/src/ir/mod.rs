@@ -55,7 +55,11 @@ pub enum Type {
 
 impl Type {
     pub fn word(target: Target) -> Self {
-        if target == Target::Rv64 { Self::I64 } else { Self::I32 }
+        if target == Target::Rv64 {
+            Self::I64
+        } else {
+            Self::I32
+        }
     }
 
     pub fn is_float(self) -> bool {
@@ -63,7 +67,11 @@ impl Type {
     }
 
     pub fn bytes(self) -> u64 {
-        if matches!(self, Self::I32 | Self::F32) { 4 } else { 8 }
+        if matches!(self, Self::I32 | Self::F32) {
+            4
+        } else {
+            8
+        }
     }
 }
 

@@ -9,7 +9,10 @@ use cranelift_entity::{EntityRef, PrimaryMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::{SmolStr, format_smolstr};
 
-use super::{Access, Address, Base, BinaryOp, Block, Call, Callee, Const, Exit, Function, Op, Operand, Origin};
+use super::{
+    Access, Address, Base, BinaryOp, Block, Call, Callee, Const, Exit, Function, Op, Operand,
+    Origin,
+};
 use super::{Reg, Slot, Test, Type, UnaryOp, Variable};
 
 /// Gives an enum a table of spellings, for printing and for parsing.
@@ -86,35 +89,73 @@ pub struct Names<'a> {
 impl<'a> Names<'a> {
     pub fn new(function: &'a Function) -> Self {
         let of_regs = function.regs.values().filter_map(|it| it.variable.as_ref());
-        let mut variables: Vec<&Variable> =
-            of_regs.chain(function.slots.values().filter_map(|it| it.variable.as_ref())).collect();
+        let mut variables: Vec<&Variable> = of_regs
+            .chain(
+                function
+                    .slots
+                    .values()
+                    .filter_map(|it| it.variable.as_ref()),
+            )
+            .collect();
         variables.sort_by_key(|it| (it.local.is_none(), it.local));
 
         let (mut stems, mut namesakes) = (FxHashMap::default(), FxHashMap::default());
         for Variable { name, local } in variables {
             stems.entry((name, *local)).or_insert_with(|| {
-                let count = *namesakes.entry(name).and_modify(|count| *count += 1).or_insert(1);
-                (if count == 1 { name.clone() } else { format_smolstr!("{name}#{count}") }, 0)
+                let count = *namesakes
+                    .entry(name)
+                    .and_modify(|count| *count += 1)
+                    .or_insert(1);
+                (
+                    if count == 1 {
+                        name.clone()
+                    } else {
+                        format_smolstr!("{name}#{count}")
+                    },
+                    0,
+                )
             });
         }
         let mut taken = FxHashSet::default();
         let mut name = |variable: &'a Option<Variable>, prefix: &str, index: usize| {
             let Some(variable) = variable else {
                 let plain = format_smolstr!("{prefix}{index}");
-                return if namesakes.contains_key(&plain) { format_smolstr!("%{plain}") } else { plain };
+                return if namesakes.contains_key(&plain) {
+                    format_smolstr!("%{plain}")
+                } else {
+                    plain
+                };
             };
-            let (stem, version) = stems.get_mut(&(&variable.name, variable.local)).expect("it was collected");
+            let (stem, version) = stems
+                .get_mut(&(&variable.name, variable.local))
+                .expect("it was collected");
             loop {
-                let name = if *version == 0 { stem.clone() } else { format_smolstr!("{stem}.{version}") };
+                let name = if *version == 0 {
+                    stem.clone()
+                } else {
+                    format_smolstr!("{stem}.{version}")
+                };
                 *version += 1;
                 if taken.insert(name.clone()) {
                     return name;
                 }
             }
         };
-        let slots = function.slots.iter().map(|(slot, it)| name(&it.variable, "slot", slot.index())).collect();
-        let regs = function.regs.iter().map(|(reg, it)| name(&it.variable, "t", reg.index())).collect();
-        Self { function, regs, slots }
+        let slots = function
+            .slots
+            .iter()
+            .map(|(slot, it)| name(&it.variable, "slot", slot.index()))
+            .collect();
+        let regs = function
+            .regs
+            .iter()
+            .map(|(reg, it)| name(&it.variable, "t", reg.index()))
+            .collect();
+        Self {
+            function,
+            regs,
+            slots,
+        }
     }
 
     pub fn reg(&self, reg: Reg) -> &str {
@@ -152,32 +193,78 @@ impl<'a> Names<'a> {
     pub fn op(&self, op: &Op) -> String {
         match op.defs() {
             defs if defs.is_empty() || matches!(op, Op::Forget(_)) => self.expression(op),
-            defs => format!("{} = {}", list(defs, |&reg| self.typed(reg)), self.expression(op)),
+            defs => format!(
+                "{} = {}",
+                list(defs, |&reg| self.typed(reg)),
+                self.expression(op)
+            ),
         }
     }
 
     /// An instruction without its destination, such as `add i, 1`.
     pub fn expression(&self, op: &Op) -> String {
-        let (value, at) = (|it: &Operand| self.operand(*it), |it: &Address| self.address(*it));
-        let mode = |access: &Access, volatile| access.suffix().to_owned() + if volatile { " volatile" } else { "" };
+        let (value, at) = (
+            |it: &Operand| self.operand(*it),
+            |it: &Address| self.address(*it),
+        );
+        let mode = |access: &Access, volatile| {
+            access.suffix().to_owned() + if volatile { " volatile" } else { "" }
+        };
         match op {
             Op::Copy { src, .. } => value(src),
             Op::Unary { op, src, .. } => format!("{op} {}", value(src)),
-            Op::Binary { op, left, right, .. } => format!("{op} {}, {}", value(left), value(right)),
-            Op::Compare { test, left, right, .. } => format!("{} {test} {}", value(left), value(right)),
+            Op::Binary {
+                op, left, right, ..
+            } => format!("{op} {}, {}", value(left), value(right)),
+            Op::Compare {
+                test, left, right, ..
+            } => format!("{} {test} {}", value(left), value(right)),
             Op::AddressOf { address, .. } => format!("address {}", at(address)),
-            Op::Load { access, address, volatile, .. } => format!("load{} {}", mode(access, *volatile), at(address)),
-            Op::Store { value: it, access, address, volatile } => {
-                format!("store{} {}, {}", mode(access, *volatile), at(address), value(it))
+            Op::Load {
+                access,
+                address,
+                volatile,
+                ..
+            } => format!("load{} {}", mode(access, *volatile), at(address)),
+            Op::Store {
+                value: it,
+                access,
+                address,
+                volatile,
+            } => {
+                format!(
+                    "store{} {}, {}",
+                    mode(access, *volatile),
+                    at(address),
+                    value(it)
+                )
             }
-            Op::Clear { address, size, align } => format!("clear {}, {size} align {align}", at(address)),
-            Op::CopyMemory { to, from, size, align } => format!("move {}, {}, {size} align {align}", at(to), at(from)),
+            Op::Clear {
+                address,
+                size,
+                align,
+            } => format!("clear {}, {size} align {align}", at(address)),
+            Op::CopyMemory {
+                to,
+                from,
+                size,
+                align,
+            } => format!("move {}, {}, {size} align {align}", at(to), at(from)),
             Op::Call(call) => self.call(call),
-            Op::Phi { sources, .. } => format!("phi({})", list(sources, |(from, it)| format!("{from}: {}", value(it)))),
+            Op::Phi { sources, .. } => format!(
+                "phi({})",
+                list(sources, |(from, it)| format!("{from}: {}", value(it)))
+            ),
             Op::Line { .. } => "line()".into(),
             Op::VariadicArea { .. } => "varargs()".into(),
-            Op::Alloca { size, below: None, .. } => format!("alloca {}", value(size)),
-            Op::Alloca { size, below: Some(below), .. } => format!("alloca {} below {}", value(size), self.reg(*below)),
+            Op::Alloca {
+                size, below: None, ..
+            } => format!("alloca {}", value(size)),
+            Op::Alloca {
+                size,
+                below: Some(below),
+                ..
+            } => format!("alloca {} below {}", value(size), self.reg(*below)),
             Op::CheckIndex { index, length } => format!("check {} < {length}", value(index)),
             Op::Forget(Base::Reg(reg)) => format!("forget {}", self.typed(*reg)),
             Op::Forget(base) => format!("forget {}", self.base(*base)),
@@ -187,11 +274,25 @@ impl<'a> Names<'a> {
     pub fn exit(&self, exit: &Exit) -> String {
         match exit {
             Exit::Jump(target) => format!("goto {target}"),
-            Exit::Branch { test, left, right, then, otherwise } => {
-                format!("if {} {test} {} goto {then} else {otherwise}", self.operand(*left), self.operand(*right))
+            Exit::Branch {
+                test,
+                left,
+                right,
+                then,
+                otherwise,
+            } => {
+                format!(
+                    "if {} {test} {} goto {then} else {otherwise}",
+                    self.operand(*left),
+                    self.operand(*right)
+                )
             }
             Exit::Table { index, targets } => {
-                format!("table {} goto {}", self.operand(*index), list(targets, Block::to_string))
+                format!(
+                    "table {} goto {}",
+                    self.operand(*index),
+                    list(targets, Block::to_string)
+                )
             }
             Exit::Return(values) if values.is_empty() => "return".into(),
             Exit::Return(values) => format!("return {}", list(values, |it| self.operand(*it))),
@@ -223,9 +324,17 @@ impl<'a> Names<'a> {
     /// Such as `function max(a, b) -> i32`.
     pub fn header(&self) -> String {
         let function = self.function;
-        let mut parameters: Vec<_> = function.parameters.iter().map(|&reg| self.typed(reg)).collect();
+        let mut parameters: Vec<_> = function
+            .parameters
+            .iter()
+            .map(|&reg| self.typed(reg))
+            .collect();
         parameters.extend(function.variadic.then(|| "...".into()));
-        let arrow = if function.results.is_empty() { "" } else { " -> " };
+        let arrow = if function.results.is_empty() {
+            ""
+        } else {
+            " -> "
+        };
         format!(
             "function {}({}){arrow}{}",
             function.name,
@@ -237,22 +346,57 @@ impl<'a> Names<'a> {
     /// The whole function.
     pub fn lines(&self) -> Vec<Line> {
         let function = self.function;
-        let mut lines = vec![Line { text: self.header() + " {", origin: Some(function.origin), block: None }];
-        let mut push = |text, origin, block| lines.push(Line { text, origin, block });
-        for (slot, info) in function.slots.iter().filter(|(_, info)| info.size > 0 || info.variable.is_some()) {
-            push(format!("  slot {}, {} align {}", self.slot(slot), info.size, info.align), None, None);
+        let mut lines = vec![Line {
+            text: self.header() + " {",
+            origin: Some(function.origin),
+            block: None,
+        }];
+        let mut push = |text, origin, block| {
+            lines.push(Line {
+                text,
+                origin,
+                block,
+            })
+        };
+        for (slot, info) in function
+            .slots
+            .iter()
+            .filter(|(_, info)| info.size > 0 || info.variable.is_some())
+        {
+            push(
+                format!(
+                    "  slot {}, {} align {}",
+                    self.slot(slot),
+                    info.size,
+                    info.align
+                ),
+                None,
+                None,
+            );
         }
         for global in function.globals.values() {
             if let Some(bytes) = &global.bytes {
-                push(format!("  data @{} \"{}\"", global.name, bytes.escape_ascii()), None, None);
+                push(
+                    format!("  data @{} \"{}\"", global.name, bytes.escape_ascii()),
+                    None,
+                    None,
+                );
             }
         }
         for (id, block) in &function.blocks {
             push(format!("{id}:"), None, Some(id));
             for inst in &block.insts {
-                push(format!("  {}", self.op(&inst.op)), Some(inst.origin), Some(id));
+                push(
+                    format!("  {}", self.op(&inst.op)),
+                    Some(inst.origin),
+                    Some(id),
+                );
             }
-            push(format!("  {}", self.exit(&block.exit)), Some(block.exit_origin), Some(id));
+            push(
+                format!("  {}", self.exit(&block.exit)),
+                Some(block.exit_origin),
+                Some(id),
+            );
         }
         push("}".into(), None, None);
         lines
@@ -265,6 +409,9 @@ fn list<T>(items: &[T], text: impl Fn(&T) -> String) -> String {
 
 impl fmt::Display for Function {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Names::new(self).lines().iter().try_for_each(|line| writeln!(f, "{}", line.text))
+        Names::new(self)
+            .lines()
+            .iter()
+            .try_for_each(|line| writeln!(f, "{}", line.text))
     }
 }

@@ -2,7 +2,10 @@
 
 use cranelift_entity::SecondaryMap;
 
-use super::{Access, Address, Base, BinaryOp, Block, Call, Callee, Const, Exit, Function, Names, Op, Operand, Reg};
+use super::{
+    Access, Address, Base, BinaryOp, Block, Call, Callee, Const, Exit, Function, Names, Op,
+    Operand, Reg,
+};
 use super::{Type, UnaryOp};
 use crate::analysis::{Cfg, Dominators};
 
@@ -19,30 +22,63 @@ pub fn verify(function: &Function, form: Form) -> Result<(), String> {
     if function.blocks.is_empty() {
         return Err("there is no entry block".into());
     }
-    let checker = Checker { function, word: Type::word(function.target) };
+    let checker = Checker {
+        function,
+        word: Type::word(function.target),
+    };
     for (id, block) in &function.blocks {
-        let phis = if form == Form::Ssa { block.phi_count() } else { 0 };
+        let phis = if form == Form::Ssa {
+            block.phi_count()
+        } else {
+            0
+        };
         for (index, inst) in block.insts.iter().enumerate() {
-            let mut is_known = inst.op.defs().iter().all(|&reg| function.regs.is_valid(reg));
-            inst.op.for_each_use(|&reg| is_known &= function.regs.is_valid(reg));
+            let mut is_known = inst
+                .op
+                .defs()
+                .iter()
+                .all(|&reg| function.regs.is_valid(reg));
+            inst.op
+                .for_each_use(|&reg| is_known &= function.regs.is_valid(reg));
             if !is_known {
-                return Err(format!("{id}: instruction {index} names a register that does not exist"));
+                return Err(format!(
+                    "{id}: instruction {index} names a register that does not exist"
+                ));
             }
-            let fault = |what| Err(format!("{id}: `{}` {what}", Names::new(function).op(&inst.op)));
+            let fault = |what| {
+                Err(format!(
+                    "{id}: `{}` {what}",
+                    Names::new(function).op(&inst.op)
+                ))
+            };
             if inst.op.is_phi() && index >= phis {
                 return fault("is out of place");
             } else if !checker.op(&inst.op) {
                 return fault("has the wrong types");
             }
         }
-        let fault = |what| Err(format!("{id}: `{}` {what}", Names::new(function).exit(&block.exit)));
-        if block.exit.successors().iter().any(|&to| to == Function::ENTRY || !function.blocks.is_valid(to)) {
+        let fault = |what| {
+            Err(format!(
+                "{id}: `{}` {what}",
+                Names::new(function).exit(&block.exit)
+            ))
+        };
+        if block
+            .exit
+            .successors()
+            .iter()
+            .any(|&to| to == Function::ENTRY || !function.blocks.is_valid(to))
+        {
             return fault("leads to the entry or to no block");
         } else if !checker.exit(&block.exit) {
             return fault("has the wrong types");
         }
     }
-    if form == Form::Ssa { single_assignment(function) } else { Ok(()) }
+    if form == Form::Ssa {
+        single_assignment(function)
+    } else {
+        Ok(())
+    }
 }
 
 struct Checker<'a> {
@@ -53,7 +89,10 @@ struct Checker<'a> {
 impl Checker<'_> {
     fn is(&self, operand: impl Into<Operand>, ty: Type) -> bool {
         let operand = operand.into();
-        self.function.type_of(operand) == ty && operand.as_const().is_none_or(|it| it == Const::new(ty, it.bits))
+        self.function.type_of(operand) == ty
+            && operand
+                .as_const()
+                .is_none_or(|it| it == Const::new(ty, it.bits))
     }
 
     fn address(&self, address: Address) -> bool {
@@ -82,23 +121,47 @@ impl Checker<'_> {
     }
 
     fn op(&self, op: &Op) -> bool {
-        let ty = op.defs().first().map_or(Type::I32, |&dst| self.function.regs[dst].ty);
+        let ty = op
+            .defs()
+            .first()
+            .map_or(Type::I32, |&dst| self.function.regs[dst].ty);
         match *op {
             Op::Copy { src, .. } => self.is(src, ty),
             Op::Unary { op, src, .. } => converts(op, self.function.type_of(src), ty),
-            Op::Binary { op, left, right, .. } => {
-                let takes_floats = matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div);
-                let fits = if op == BinaryOp::Offset { ty == self.word } else { takes_floats || !ty.is_float() };
+            Op::Binary {
+                op, left, right, ..
+            } => {
+                let takes_floats = matches!(
+                    op,
+                    BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Div
+                );
+                let fits = if op == BinaryOp::Offset {
+                    ty == self.word
+                } else {
+                    takes_floats || !ty.is_float()
+                };
                 fits && self.is(left, ty) && self.is(right, ty)
             }
-            Op::Compare { test, left, right, .. } => {
-                ty == Type::I32 && self.comparison(test.is_unsigned(), left, right)
-            }
+            Op::Compare {
+                test, left, right, ..
+            } => ty == Type::I32 && self.comparison(test.is_unsigned(), left, right),
             Op::AddressOf { address, .. } => ty == self.word && self.address(address),
-            Op::Load { dst, access, address, .. } => self.access(dst.into(), access, address),
-            Op::Store { value, access, address, .. } => self.access(value, access, address),
+            Op::Load {
+                dst,
+                access,
+                address,
+                ..
+            } => self.access(dst.into(), access, address),
+            Op::Store {
+                value,
+                access,
+                address,
+                ..
+            } => self.access(value, access, address),
             Op::Clear { address, align, .. } => self.address(address) && align.is_power_of_two(),
-            Op::CopyMemory { to, from, align, .. } => self.address(to) && self.address(from) && align.is_power_of_two(),
+            Op::CopyMemory {
+                to, from, align, ..
+            } => self.address(to) && self.address(from) && align.is_power_of_two(),
             Op::Call(ref call) => self.call(call),
             Op::Phi { ref sources, .. } => sources.iter().all(|&(_, source)| self.is(source, ty)),
             Op::Line { .. } => ty == Type::I32,
@@ -114,11 +177,16 @@ impl Checker<'_> {
     fn exit(&self, exit: &Exit) -> bool {
         let results = &self.function.results;
         match exit {
-            &Exit::Branch { test, left, right, .. } => self.comparison(test.is_unsigned(), left, right),
+            &Exit::Branch {
+                test, left, right, ..
+            } => self.comparison(test.is_unsigned(), left, right),
             Exit::Table { index, targets } => self.is(*index, self.word) && !targets.is_empty(),
             Exit::Return(values) => {
                 (values.is_empty() || values.len() == results.len())
-                    && values.iter().zip(results).all(|(&value, &ty)| self.is(value, ty))
+                    && values
+                        .iter()
+                        .zip(results)
+                        .all(|(&value, &ty)| self.is(value, ty))
             }
             Exit::TailCall(call) => self.call(call),
             Exit::Jump(_) | Exit::Unreachable | Exit::Trap => true,
@@ -144,10 +212,17 @@ fn converts(op: UnaryOp, from: Type, to: Type) -> bool {
 fn single_assignment(function: &Function) -> Result<(), String> {
     let name = |reg| Names::new(function).reg(reg).to_owned();
     let mut definitions: SecondaryMap<Reg, Option<(Block, usize)>> = SecondaryMap::new();
-    function.parameters.iter().for_each(|&reg| definitions[reg] = Some((Function::ENTRY, 0)));
+    function
+        .parameters
+        .iter()
+        .for_each(|&reg| definitions[reg] = Some((Function::ENTRY, 0)));
     for (id, block) in &function.blocks {
         for (index, inst) in block.insts.iter().enumerate() {
-            if let Some(&reg) = inst.op.defs().iter().find(|&&reg| definitions[reg].replace((id, index + 1)).is_some())
+            if let Some(&reg) = inst
+                .op
+                .defs()
+                .iter()
+                .find(|&&reg| definitions[reg].replace((id, index + 1)).is_some())
             {
                 return Err(format!("{id}: `{}` is defined twice", name(reg)));
             }
@@ -165,16 +240,33 @@ fn single_assignment(function: &Function) -> Result<(), String> {
             let mut edges: Vec<_> = sources.iter().map(|source| source.0).collect();
             edges.sort_unstable();
             if edges != cfg.predecessors(id) {
-                return Err(format!("{id}: the phi of `{}` does not match the predecessors", name(*dst)));
+                return Err(format!(
+                    "{id}: the phi of `{}` does not match the predecessors",
+                    name(*dst)
+                ));
             }
-            uses.extend(sources.iter().filter_map(|&(from, source)| Some((source.as_reg()?, from, usize::MAX))));
+            uses.extend(
+                sources
+                    .iter()
+                    .filter_map(|&(from, source)| Some((source.as_reg()?, from, usize::MAX))),
+            );
         }
-        block.exit.for_each_use(|&reg| uses.push((reg, id, usize::MAX)));
+        block
+            .exit
+            .for_each_use(|&reg| uses.push((reg, id, usize::MAX)));
         for (reg, place, index) in uses {
-            let reaches =
-                |(home, after)| if home == place { after <= index } else { dominators.dominates(home, place) };
+            let reaches = |(home, after)| {
+                if home == place {
+                    after <= index
+                } else {
+                    dominators.dominates(home, place)
+                }
+            };
             if !definitions[reg].is_some_and(reaches) {
-                return Err(format!("{id}: no definition of `{}` dominates its use", name(reg)));
+                return Err(format!(
+                    "{id}: no definition of `{}` dominates its use",
+                    name(reg)
+                ));
             }
         }
     }

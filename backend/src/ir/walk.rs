@@ -110,7 +110,9 @@ impl Exit {
     pub fn successors(&self) -> SmallVec<[Block; 2]> {
         match self {
             Self::Jump(target) => [*target].into_iter().collect(),
-            Self::Branch { then, otherwise, .. } => [*then, *otherwise].into(),
+            Self::Branch {
+                then, otherwise, ..
+            } => [*then, *otherwise].into(),
             Self::Table { targets, .. } => targets.as_slice().into(),
             Self::Return(_) | Self::TailCall(_) | Self::Unreachable | Self::Trap => SmallVec::new(),
         }

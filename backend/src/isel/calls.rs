@@ -21,14 +21,23 @@ impl Selector<'_> {
     fn placements(&self, values: &[Operand], fixed: Option<usize>) -> (Vec<Placement>, Convention) {
         let mut convention = Convention::new(self.word);
         let place = |(position, value): (usize, &Operand)| {
-            convention.place(self.source.type_of(*value), fixed.is_some_and(|fixed| position >= fixed))
+            convention.place(
+                self.source.type_of(*value),
+                fixed.is_some_and(|fixed| position >= fixed),
+            )
         };
         (values.iter().enumerate().map(place).collect(), convention)
     }
 
     pub(super) fn reserve_outgoing(&mut self) {
         let insts = self.source.blocks.values().flat_map(|block| &block.insts);
-        let calls = insts.filter_map(|inst| if let Op::Call(call) = &inst.op { Some(call) } else { None });
+        let calls = insts.filter_map(|inst| {
+            if let Op::Call(call) = &inst.op {
+                Some(call)
+            } else {
+                None
+            }
+        });
         let sizes = calls.map(|call| self.placements(&call.arguments, call.fixed).1.stack);
         self.function.outgoing = sizes.max().unwrap_or(0).next_multiple_of(16);
     }
@@ -41,7 +50,11 @@ impl Selector<'_> {
         // The registers go just beneath the arguments on the stack, so that `va_arg` finds them all in a row.
         let word = self.word.bytes();
         let size = convention.remaining().len() as u64 * word;
-        let area = self.function.new_slot(size, SlotRole::Variadic, Some(convention.stack as i64 - size as i64));
+        let area = self.function.new_slot(
+            size,
+            SlotRole::Variadic,
+            Some(convention.stack as i64 - size as i64),
+        );
         self.variadic_area = Some(Imm::Slot(area, 0));
         let stores = convention.remaining().zip(0..).map(|(reg, position)| Inst {
             imm: Imm::Slot(area, position * word as i32),
@@ -61,7 +74,9 @@ impl Selector<'_> {
             let rd = self.reg(reg);
             match placement {
                 Placement::Whole(location) => words.push((rd, location)),
-                Placement::Halves([location @ Location::Stack(_), _]) if !self.is_pair(Operand::Reg(reg)) => {
+                Placement::Halves([location @ Location::Stack(_), _])
+                    if !self.is_pair(Operand::Reg(reg)) =>
+                {
                     words.push((rd, location));
                 }
                 Placement::Halves(locations) if self.is_pair(Operand::Reg(reg)) => {
@@ -74,7 +89,12 @@ impl Selector<'_> {
                 }
             }
         }
-        words.sort_by_key(|(rd, location)| (matches!(location, Location::Stack(_)), self.function[*rd].ty.is_float()));
+        words.sort_by_key(|(rd, location)| {
+            (
+                matches!(location, Location::Stack(_)),
+                self.function[*rd].ty.is_float(),
+            )
+        });
         for (rd, location) in words {
             self.receive_word(rd, location);
         }
@@ -88,11 +108,23 @@ impl Selector<'_> {
         let ty = self.function[rd].ty;
         match location {
             Location::Reg(reg) if reg.class() == Class::of(ty) => self.move_reg(ty, rd, reg),
-            Location::Reg(reg) => self.set(if ty == Type::F32 { Opcode::FmvWX } else { Opcode::FmvDX }, rd, reg, ZERO),
+            Location::Reg(reg) => self.set(
+                if ty == Type::F32 {
+                    Opcode::FmvWX
+                } else {
+                    Opcode::FmvDX
+                },
+                rd,
+                reg,
+                ZERO,
+            ),
             Location::Stack(offset) => {
                 let size = ty.bytes().max(self.word.bytes());
-                let slot = self.function.new_slot(size, SlotRole::Incoming, Some(offset as i64));
-                self.function.slots[slot].variables = self.function.variable(rd).cloned().into_iter().collect();
+                let slot = self
+                    .function
+                    .new_slot(size, SlotRole::Incoming, Some(offset as i64));
+                self.function.slots[slot].variables =
+                    self.function.variable(rd).cloned().into_iter().collect();
                 self.push(Inst::load(ty, rd, slot, self.origin));
             }
         }
@@ -110,7 +142,15 @@ impl Selector<'_> {
                 }
                 Placement::Whole(Location::Reg(reg)) => {
                     let float = self.value(value);
-                    let bits = self.compute(if ty == Type::F32 { Opcode::FmvXW } else { Opcode::FmvXD }, float, ZERO);
+                    let bits = self.compute(
+                        if ty == Type::F32 {
+                            Opcode::FmvXW
+                        } else {
+                            Opcode::FmvXD
+                        },
+                        float,
+                        ZERO,
+                    );
                     last.push((reg, Source::Bits(bits)));
                 }
                 Placement::Whole(Location::Stack(offset)) => {
@@ -146,7 +186,11 @@ impl Selector<'_> {
     }
 
     fn pass_on_stack(&mut self, ty: Type, value: Reg, offset: u64) {
-        self.store_to(Opcode::store(ty), value, Mode(Reg::SP, Imm::Int(offset as i64)));
+        self.store_to(
+            Opcode::store(ty),
+            value,
+            Mode(Reg::SP, Imm::Int(offset as i64)),
+        );
     }
 
     pub(super) fn call(&mut self, call: &Call) {
@@ -162,7 +206,9 @@ impl Selector<'_> {
     fn transfer_control(&mut self, call: &Call, [direct, indirect]: [Opcode; 2]) {
         let passed = self.pass(&call.arguments, call.fixed);
         match call.callee {
-            Callee::Direct(global) => self.emit(direct, [ZERO; 3], Imm::Passes(Some(global), passed)),
+            Callee::Direct(global) => {
+                self.emit(direct, [ZERO; 3], Imm::Passes(Some(global), passed))
+            }
             Callee::Indirect(pointer) => {
                 self.copy(Reg::T1, pointer);
                 self.emit(indirect, [ZERO, Reg::T1, ZERO], Imm::Passes(None, passed));
@@ -170,9 +216,19 @@ impl Selector<'_> {
         }
     }
 
-    pub(super) fn call_routine(&mut self, name: &'static str, arguments: Vec<Operand>, result: ir::Reg) {
+    pub(super) fn call_routine(
+        &mut self,
+        name: &'static str,
+        arguments: Vec<Operand>,
+        result: ir::Reg,
+    ) {
         let callee = Callee::Direct(self.made_up(MadeUp::Routine(name)));
-        self.call(&Call { callee, arguments, fixed: None, results: smallvec![result] });
+        self.call(&Call {
+            callee,
+            arguments,
+            fixed: None,
+            results: smallvec![result],
+        });
     }
 
     pub(super) fn give_back(&mut self, values: &[Operand]) {

@@ -34,15 +34,26 @@ impl Question {
             GtUnsigned | LeUnsigned => (Relation::Below, true),
         };
         let (left, right) = if swaps { (right, left) } else { (left, right) };
-        Self { relation, left, right, is_negated: matches!(test, Ne | Ge | Le | GeUnsigned | LeUnsigned) }
+        Self {
+            relation,
+            left,
+            right,
+            is_negated: matches!(test, Ne | Ge | Le | GeUnsigned | LeUnsigned),
+        }
     }
 
     /// Writes `c < x` as `!(x < c + 1)` and `x < c` as `!(c - 1 < x)`, if `wanted` accepts the new constant.
     fn turned(self, wanted: impl Fn(i64) -> bool) -> Option<Self> {
         let shifted = |operand, by: i64| match operand {
-            Operand::Const(constant) if fits_immediate(constant.bits) && wanted(constant.bits + by) => {
-                let wraps = self.relation == Relation::Below && (constant.bits < 0) != (constant.bits + by < 0);
-                (!wraps).then_some(Operand::Const(crate::ir::Const { bits: constant.bits + by, ..constant }))
+            Operand::Const(constant)
+                if fits_immediate(constant.bits) && wanted(constant.bits + by) =>
+            {
+                let wraps = self.relation == Relation::Below
+                    && (constant.bits < 0) != (constant.bits + by < 0);
+                (!wraps).then_some(Operand::Const(crate::ir::Const {
+                    bits: constant.bits + by,
+                    ..constant
+                }))
             }
             _ => None,
         };
@@ -51,14 +62,23 @@ impl Question {
             (_, Operand::Const(_)) => (self.right, shifted(self.left, 1)?),
             (_, Operand::Reg(_)) => (shifted(self.right, -1)?, self.left),
         };
-        Some(Self { left, right, is_negated: !self.is_negated, ..self })
+        Some(Self {
+            left,
+            right,
+            is_negated: !self.is_negated,
+            ..self
+        })
     }
 }
 
 impl Selector<'_> {
     pub(super) fn compare(&mut self, rd: Reg, test: Test, left: Operand, right: Operand) {
         if self.source.type_of(left).is_float() {
-            let answer = if test == Test::Ne { self.temporary(Type::I32) } else { rd };
+            let answer = if test == Test::Ne {
+                self.temporary(Type::I32)
+            } else {
+                rd
+            };
             self.compare_floats(answer, test, left, right);
             if test == Test::Ne {
                 self.set_immediate(Xori, rd, answer, 1);
@@ -68,12 +88,21 @@ impl Selector<'_> {
         let mut question = Question::of_integers(test, left, right);
         if question.relation == Relation::Equal {
             let difference = self.difference(question.left, question.right);
-            return self.set(if question.is_negated { Snez } else { Seqz }, rd, difference, ZERO);
+            return self.set(
+                if question.is_negated { Snez } else { Seqz },
+                rd,
+                difference,
+                ZERO,
+            );
         }
         if integer_constant(question.left).is_some_and(|value| value != 0 || question.is_negated) {
             question = question.turned(fits_immediate).unwrap_or(question);
         }
-        let answer = if question.is_negated { self.temporary(Type::I32) } else { rd };
+        let answer = if question.is_negated {
+            self.temporary(Type::I32)
+        } else {
+            rd
+        };
         self.less(answer, question);
         if question.is_negated {
             self.set_immediate(Xori, rd, answer, 1);
@@ -89,7 +118,11 @@ impl Selector<'_> {
         };
         let opcode = choices[usize::from(self.source.type_of(left) == Type::F64)];
         let (left, right) = (self.value(left), self.value(right));
-        let (left, right) = if matches!(test, Test::Gt | Test::Ge) { (right, left) } else { (left, right) };
+        let (left, right) = if matches!(test, Test::Gt | Test::Ge) {
+            (right, left)
+        } else {
+            (left, right)
+        };
         self.set(opcode, rd, left, right);
     }
 
@@ -97,8 +130,13 @@ impl Selector<'_> {
     fn difference(&mut self, left: Operand, right: Operand) -> Reg {
         if self.is_pair(left) {
             let (left, right) = (self.pair(left), self.pair(right));
-            let [low, high] =
-                [0, 1].map(|i| if right[i] == ZERO { left[i] } else { self.compute(Xor, left[i], right[i]) });
+            let [low, high] = [0, 1].map(|i| {
+                if right[i] == ZERO {
+                    left[i]
+                } else {
+                    self.compute(Xor, left[i], right[i])
+                }
+            });
             return self.compute(Or, low, high);
         }
         let left = self.value(left);
@@ -112,8 +150,21 @@ impl Selector<'_> {
         }
     }
 
-    fn less(&mut self, rd: Reg, Question { relation, left, right, .. }: Question) {
-        let (opcode, immediate) = if relation == Relation::Less { (Slt, Slti) } else { (Sltu, Sltiu) };
+    fn less(
+        &mut self,
+        rd: Reg,
+        Question {
+            relation,
+            left,
+            right,
+            ..
+        }: Question,
+    ) {
+        let (opcode, immediate) = if relation == Relation::Less {
+            (Slt, Slti)
+        } else {
+            (Sltu, Sltiu)
+        };
         if self.is_pair(left) {
             return self.less_pair(rd, opcode, left, right);
         }
@@ -138,14 +189,29 @@ impl Selector<'_> {
         // Zero is the one constant that a branch has for nothing.
         let question = question.turned(|value| value == 0).unwrap_or(question);
         let (opcode, rs1, rs2) = match question.relation {
-            Relation::Equal if self.is_pair(left) => (Beq, self.difference(question.left, question.right), ZERO),
+            Relation::Equal if self.is_pair(left) => {
+                (Beq, self.difference(question.left, question.right), ZERO)
+            }
             _ if self.is_pair(left) => {
                 let answer = self.temporary(Type::I32);
                 self.less(answer, question);
                 (Bne, answer, ZERO)
             }
-            relation => ([Beq, Blt, Bltu][relation as usize], self.value(question.left), self.value(question.right)),
+            relation => (
+                [Beq, Blt, Bltu][relation as usize],
+                self.value(question.left),
+                self.value(question.right),
+            ),
         };
-        self.set(if question.is_negated { opcode.inverted() } else { opcode }, ZERO, rs1, rs2);
+        self.set(
+            if question.is_negated {
+                opcode.inverted()
+            } else {
+                opcode
+            },
+            ZERO,
+            rs1,
+            rs2,
+        );
     }
 }

@@ -28,7 +28,12 @@ pub(super) struct Convention {
 
 impl Convention {
     pub(super) fn new(word: Type) -> Self {
-        Self { word: word.bytes(), ints: 0, floats: 0, stack: 0 }
+        Self {
+            word: word.bytes(),
+            ints: 0,
+            floats: 0,
+            stack: 0,
+        }
     }
 
     pub(super) fn place(&mut self, ty: Type, is_variadic: bool) -> Placement {

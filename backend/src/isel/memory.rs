@@ -29,7 +29,11 @@ impl Selector<'_> {
     pub(super) fn address_of(&mut self, rd: Reg, Address { base, offset }: Address) {
         let base = match base {
             Base::Slot(slot) => {
-                return self.emit(Addi, [rd, Reg::SP, ZERO], Imm::Slot(Slot::new(slot.index()), offset));
+                return self.emit(
+                    Addi,
+                    [rd, Reg::SP, ZERO],
+                    Imm::Slot(Slot::new(slot.index()), offset),
+                );
             }
             Base::Global(global) if offset == 0 => return self.global_address(rd, global),
             Base::Global(global) if self.lies_near(global, offset) => {
@@ -47,7 +51,11 @@ impl Selector<'_> {
     }
 
     fn global_address(&mut self, rd: Reg, global: Global) {
-        let opcode = if self.function.globals[global].is_defined { Lla } else { La };
+        let opcode = if self.function.globals[global].is_defined {
+            Lla
+        } else {
+            La
+        };
         self.emit(opcode, [rd, ZERO, ZERO], Imm::Global(global, 0));
     }
 
@@ -69,7 +77,10 @@ impl Selector<'_> {
         if let Base::Slot(slot) = address.base {
             return Mode(Reg::SP, Imm::Slot(Slot::new(slot.index()), address.offset));
         }
-        let Some(high) = i32::try_from(high).ok().filter(|_| fits_immediate(low + reach as i64)) else {
+        let Some(high) = i32::try_from(high)
+            .ok()
+            .filter(|_| fits_immediate(low + reach as i64))
+        else {
             return Mode(self.pointer(address), Imm::Int(0));
         };
         let base = match address.base {
@@ -108,12 +119,20 @@ impl Selector<'_> {
     pub(super) fn store(&mut self, value: Operand, access: Access, address: Address) {
         // A constant float need not visit a float register.
         let value = match value {
-            Operand::Const(ir::Const { ty: Type::F32, bits }) => {
-                Operand::Const(ir::Const { ty: Type::I32, bits: i64::from(bits as i32) })
-            }
-            Operand::Const(ir::Const { ty: Type::F64, bits: 0 }) => {
-                Operand::Const(ir::Const { ty: Type::I64, bits: 0 })
-            }
+            Operand::Const(ir::Const {
+                ty: Type::F32,
+                bits,
+            }) => Operand::Const(ir::Const {
+                ty: Type::I32,
+                bits: i64::from(bits as i32),
+            }),
+            Operand::Const(ir::Const {
+                ty: Type::F64,
+                bits: 0,
+            }) => Operand::Const(ir::Const {
+                ty: Type::I64,
+                bits: 0,
+            }),
             value => value,
         };
         let opcode = match access {
@@ -136,7 +155,10 @@ impl Selector<'_> {
         for address in std::iter::once(to).chain(from) {
             let mut known = u64::from(align.max(1));
             // A slot can be given the alignment that makes this quick.
-            if let (Base::Slot(slot), true) = (address.base, size >= word && address.offset % word as i32 == 0) {
+            if let (Base::Slot(slot), true) = (
+                address.base,
+                size >= word && address.offset % word as i32 == 0,
+            ) {
                 let slot = &mut self.function.slots[Slot::new(slot.index())];
                 slot.align = slot.align.max(word);
                 known = word;
@@ -149,14 +171,21 @@ impl Selector<'_> {
         }
 
         let stride = unit * STORES_PER_ITERATION;
-        let (to, from, end) = (self.pointer(to), from.map(|from| self.pointer(from)), self.temporary(self.word));
+        let (to, from, end) = (
+            self.pointer(to),
+            from.map(|from| self.pointer(from)),
+            self.temporary(self.word),
+        );
         self.add_constant(end, to, (size - size % stride) as i64);
         let [body, after] = [(); 2].map(|()| self.function.blocks.push(BasicBlock::default()));
         self.emit(J, [ZERO; 3], Imm::None);
         self.function.blocks[self.block].successors.push(body);
 
         self.block = body;
-        let (to_mode, from_mode) = (Mode(to, Imm::Int(0)), from.map(|from| Mode(from, Imm::Int(0))));
+        let (to_mode, from_mode) = (
+            Mode(to, Imm::Int(0)),
+            from.map(|from| Mode(from, Imm::Int(0))),
+        );
         self.fill_inline(to_mode, from_mode, stride, unit);
         for pointer in from.into_iter().chain([to]) {
             self.set_immediate(Addi, pointer, pointer, stride as i64);

@@ -19,7 +19,8 @@ use smallvec::SmallVec;
 use crate::Checkpoint;
 use crate::ir::{self, Const, Exit, Op, Operand};
 use crate::machine::{
-    BasicBlock, Block, Function, Global, Imm, Inst, Opcode, Origin, Reg, Slot, SlotInfo, SlotRole, Type, fits_immediate,
+    BasicBlock, Block, Function, Global, Imm, Inst, Opcode, Origin, Reg, Slot, SlotInfo, SlotRole,
+    Type, fits_immediate,
 };
 
 const ZERO: Reg = Reg::ZERO;
@@ -28,7 +29,11 @@ pub(crate) fn select(source: &ir::Function, checkpoint: Checkpoint<'_>) -> Funct
     let mut function = Function::new(source.name.clone(), source.target, source.origin);
     function.globals = source.globals.clone();
     function.inlined = source.inlined.clone();
-    function.blocks = source.blocks.keys().map(|_| BasicBlock::default()).collect();
+    function.blocks = source
+        .blocks
+        .keys()
+        .map(|_| BasicBlock::default())
+        .collect();
     for slot in source.slots.values() {
         let variables = slot.variable.iter().cloned().collect();
         function.slots.push(SlotInfo {
@@ -98,9 +103,24 @@ impl Selector<'_> {
                 self.unary_pair(dst, op, src);
             }
             Op::Unary { dst, op, src } => self.unary(dst, op, src),
-            Op::Binary { dst, op, left, right } if self.is_pair(left) => self.binary_pair(dst, op, left, right),
-            Op::Binary { dst, op, left, right } => self.binary(dst, op, left, right),
-            Op::Compare { dst, test, left, right } => {
+            Op::Binary {
+                dst,
+                op,
+                left,
+                right,
+            } if self.is_pair(left) => self.binary_pair(dst, op, left, right),
+            Op::Binary {
+                dst,
+                op,
+                left,
+                right,
+            } => self.binary(dst, op, left, right),
+            Op::Compare {
+                dst,
+                test,
+                left,
+                right,
+            } => {
                 let rd = self.reg(dst);
                 self.compare(rd, test, left, right);
             }
@@ -108,17 +128,39 @@ impl Selector<'_> {
                 let rd = self.reg(dst);
                 self.address_of(rd, address);
             }
-            Op::Load { dst, access, address, .. } => self.load(dst, access, address),
-            Op::Store { value, access, address, .. } => self.store(value, access, address),
-            Op::Clear { address, size, align } => self.fill(address, None, size, align),
-            Op::CopyMemory { to, from, size, align } => self.fill(to, Some(from), size, align),
+            Op::Load {
+                dst,
+                access,
+                address,
+                ..
+            } => self.load(dst, access, address),
+            Op::Store {
+                value,
+                access,
+                address,
+                ..
+            } => self.store(value, access, address),
+            Op::Clear {
+                address,
+                size,
+                align,
+            } => self.fill(address, None, size, align),
+            Op::CopyMemory {
+                to,
+                from,
+                size,
+                align,
+            } => self.fill(to, Some(from), size, align),
             Op::Call(ref call) => self.call(call),
             Op::Line { dst } => {
                 let rd = self.reg(dst);
                 self.emit(Opcode::Li, [rd, ZERO, ZERO], Imm::Line);
             }
             Op::VariadicArea { dst } => {
-                let (rd, area) = (self.reg(dst), self.variadic_area.expect("the function is variadic"));
+                let (rd, area) = (
+                    self.reg(dst),
+                    self.variadic_area.expect("the function is variadic"),
+                );
                 self.emit(Opcode::Addi, [rd, Reg::SP, ZERO], area);
             }
             Op::Alloca { dst, size, below } => self.allocate(dst, size, below),
@@ -130,7 +172,9 @@ impl Selector<'_> {
     fn exit(&mut self, exit: &Exit) {
         match *exit {
             Exit::Jump(_) => self.emit(Opcode::J, [ZERO; 3], Imm::None),
-            Exit::Branch { test, left, right, .. } => self.branch(test, left, right),
+            Exit::Branch {
+                test, left, right, ..
+            } => self.branch(test, left, right),
             Exit::Table { index, ref targets } => self.table(index, targets),
             Exit::Return(ref values) => self.give_back(values),
             Exit::TailCall(ref call) => self.tail_call(call),
@@ -214,7 +258,11 @@ impl Selector<'_> {
     fn reg(&mut self, reg: ir::Reg) -> Reg {
         if self.regs[reg.index()] == ZERO {
             let info = &self.source.regs[reg];
-            let (ty, count) = if self.is_pair(Operand::Reg(reg)) { (Type::I32, 2) } else { (info.ty, 1) };
+            let (ty, count) = if self.is_pair(Operand::Reg(reg)) {
+                (Type::I32, 2)
+            } else {
+                (info.ty, 1)
+            };
             self.regs[reg.index()] = Reg::new(self.function.reg_count());
             for _ in 0..count {
                 self.function.new_virtual(ty, info.variable.clone());
@@ -238,12 +286,24 @@ impl Selector<'_> {
 
     /// The registers that hold the operand, the low half first.
     fn parts(&mut self, operand: Operand) -> SmallVec<[Reg; 2]> {
-        if self.is_pair(operand) { self.pair(operand).into() } else { smallvec::smallvec![self.value(operand)] }
+        if self.is_pair(operand) {
+            self.pair(operand).into()
+        } else {
+            smallvec::smallvec![self.value(operand)]
+        }
     }
 
     fn integer(&mut self, value: i64) -> Reg {
-        let value = if self.word == Type::I32 { i64::from(value as i32) } else { value };
-        if value == 0 { ZERO } else { self.with_immediate(Opcode::Li, ZERO, value) }
+        let value = if self.word == Type::I32 {
+            i64::from(value as i32)
+        } else {
+            value
+        };
+        if value == 0 {
+            ZERO
+        } else {
+            self.with_immediate(Opcode::Li, ZERO, value)
+        }
     }
 
     fn copy(&mut self, rd: Reg, operand: Operand) {
@@ -268,7 +328,10 @@ impl Selector<'_> {
             let bits = self.integer(bits);
             self.set(Opcode::FmvDX, rd, bits, ZERO);
         } else {
-            let (address, pooled) = (self.temporary(self.word), self.made_up(MadeUp::Double(bits)));
+            let (address, pooled) = (
+                self.temporary(self.word),
+                self.made_up(MadeUp::Double(bits)),
+            );
             self.emit(Opcode::Lla, [address, ZERO, ZERO], Imm::Global(pooled, 0));
             self.set_immediate(Opcode::Fld, rd, address, 0);
         }
@@ -280,11 +343,20 @@ impl Selector<'_> {
             let (name, bytes) = match what {
                 MadeUp::Routine(name) => (name.into(), None),
                 MadeUp::Double(bits) => {
-                    let name = smol_str::format_smolstr!(".L{}.double{}", function.name, function.globals.len());
+                    let name = smol_str::format_smolstr!(
+                        ".L{}.double{}",
+                        function.name,
+                        function.globals.len()
+                    );
                     (name, Some(bits.to_le_bytes().into()))
                 }
             };
-            function.globals.push(ir::GlobalInfo { name, is_defined: bytes.is_some(), is_read_only: true, bytes })
+            function.globals.push(ir::GlobalInfo {
+                name,
+                is_defined: bytes.is_some(),
+                is_read_only: true,
+                bytes,
+            })
         })
     }
 }

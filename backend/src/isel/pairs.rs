@@ -17,7 +17,10 @@ impl Selector<'_> {
                 let low = self.reg(reg);
                 [low, Reg::new(low.index() + 1)]
             }
-            Operand::Const(constant) => [self.integer(constant.bits), self.integer(constant.bits >> 32)],
+            Operand::Const(constant) => [
+                self.integer(constant.bits),
+                self.integer(constant.bits >> 32),
+            ],
         }
     }
 
@@ -59,7 +62,13 @@ impl Selector<'_> {
         self.set_pair(dst, value);
     }
 
-    pub(super) fn binary_pair(&mut self, dst: ir::Reg, op: BinaryOp, left: Operand, right: Operand) {
+    pub(super) fn binary_pair(
+        &mut self,
+        dst: ir::Reg,
+        op: BinaryOp,
+        left: Operand,
+        right: Operand,
+    ) {
         let routine = match op {
             BinaryOp::Div => "__divdi3",
             BinaryOp::DivUnsigned => "__udivdi3",
@@ -75,7 +84,9 @@ impl Selector<'_> {
 
     fn binary_pair_inline(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Pair {
         let a = self.pair(left);
-        if let (BinaryOp::Shl | BinaryOp::Shr | BinaryOp::ShrUnsigned, Some(count)) = (op, integer_constant(right)) {
+        if let (BinaryOp::Shl | BinaryOp::Shr | BinaryOp::ShrUnsigned, Some(count)) =
+            (op, integer_constant(right))
+        {
             return self.shift_by_constant(op, a, count & 63);
         }
         let b = self.pair(right);
@@ -87,7 +98,8 @@ impl Selector<'_> {
             BinaryOp::Xor => [0, 1].map(|half| self.compute(Xor, a[half], b[half])),
             BinaryOp::Mul => {
                 let [low, carry] = self.product(a[0], b[0]);
-                let (first, second) = (self.compute(Mul, a[0], b[1]), self.compute(Mul, a[1], b[0]));
+                let (first, second) =
+                    (self.compute(Mul, a[0], b[1]), self.compute(Mul, a[1], b[0]));
                 let crossed = self.compute(Add, first, second);
                 [low, self.compute(Add, carry, crossed)]
             }
@@ -95,11 +107,13 @@ impl Selector<'_> {
             BinaryOp::MulHigh => {
                 // A negative factor, read as unsigned, adds the other factor to the upper half.
                 let unsigned = self.high_product(a, b);
-                [(a, b), (b, a)].into_iter().fold(unsigned, |high, (factor, other)| {
-                    let sign = self.with_immediate(Srai, factor[1], 31);
-                    let excess = other.map(|half| self.compute(And, half, sign));
-                    self.subtract(high, excess)
-                })
+                [(a, b), (b, a)]
+                    .into_iter()
+                    .fold(unsigned, |high, (factor, other)| {
+                        let sign = self.with_immediate(Srai, factor[1], 31);
+                        let excess = other.map(|half| self.compute(And, half, sign));
+                        self.subtract(high, excess)
+                    })
             }
             _ => self.shift(op, a, b[0]),
         }
@@ -112,8 +126,14 @@ impl Selector<'_> {
     }
 
     fn subtract(&mut self, a: Pair, b: Pair) -> Pair {
-        let (borrow, high) = (self.compute(Sltu, a[0], b[0]), self.compute(Sub, a[1], b[1]));
-        [self.compute(Sub, a[0], b[0]), self.compute(Sub, high, borrow)]
+        let (borrow, high) = (
+            self.compute(Sltu, a[0], b[0]),
+            self.compute(Sub, a[1], b[1]),
+        );
+        [
+            self.compute(Sub, a[0], b[0]),
+            self.compute(Sub, high, borrow),
+        ]
     }
 
     fn product(&mut self, a: Reg, b: Reg) -> Pair {
@@ -154,9 +174,15 @@ impl Selector<'_> {
         let moved = self.compute(shift.giving.0, shift.giver, count);
         let kept = self.compute(shift.taking.0, shift.taker, count);
         // 32 − count is taken as 1 + (31 − count), which is right for a count of 0 too.
-        let (once, rest) = (self.with_immediate(shift.crossing.1, shift.giver, 1), self.compute(Not, count, ZERO));
+        let (once, rest) = (
+            self.with_immediate(shift.crossing.1, shift.giver, 1),
+            self.compute(Not, count, ZERO),
+        );
         let crossing = self.compute(shift.crossing.0, once, rest);
-        let (joined, fill) = (self.compute(Or, kept, crossing), self.shifted_out(op, value));
+        let (joined, fill) = (
+            self.compute(Or, kept, crossing),
+            self.shifted_out(op, value),
+        );
         let raised = self.with_immediate(Slli, count, 26);
         let is_far = self.with_immediate(Srai, raised, 31);
         let mut pick = |near, far| {
@@ -169,20 +195,32 @@ impl Selector<'_> {
 
     /// What is left in a half whose own bits have all gone.
     fn shifted_out(&mut self, op: BinaryOp, value: Pair) -> Reg {
-        if op == BinaryOp::Shr { self.with_immediate(Srai, value[1], 31) } else { ZERO }
+        if op == BinaryOp::Shr {
+            self.with_immediate(Srai, value[1], 31)
+        } else {
+            ZERO
+        }
     }
 
     /// `less` is `slt` or `sltu`. The low halves decide only between equal high ones, and have no sign.
     pub(super) fn less_pair(&mut self, rd: Reg, less: Opcode, left: Operand, right: Operand) {
         let (a, b) = (self.pair(left), self.pair(right));
-        let (low_is_less, high_is_greater) = (self.compute(Sltu, a[0], b[0]), self.compute(less, b[1], a[1]));
-        let (by_low, by_high) = (self.compute(Sltu, high_is_greater, low_is_less), self.compute(less, a[1], b[1]));
+        let (low_is_less, high_is_greater) = (
+            self.compute(Sltu, a[0], b[0]),
+            self.compute(less, b[1], a[1]),
+        );
+        let (by_low, by_high) = (
+            self.compute(Sltu, high_is_greater, low_is_less),
+            self.compute(less, a[1], b[1]),
+        );
         self.set(Or, rd, by_high, by_low);
     }
 
     /// RV32 has no move between a `double` and integer registers, so the bits go through memory.
     fn transfer(&mut self, offset: i32) -> Imm {
-        let slot = self.transfer_slot.get_or_insert_with(|| self.function.new_slot(8, SlotRole::Local, None));
+        let slot = self
+            .transfer_slot
+            .get_or_insert_with(|| self.function.new_slot(8, SlotRole::Local, None));
         Imm::Slot(*slot, offset)
     }
 
@@ -220,13 +258,35 @@ impl Shift {
     fn new(op: BinaryOp, [low, high]: Pair) -> Self {
         let (left, right) = ((Sll, Slli), (Srl, Srli));
         if op == BinaryOp::Shl {
-            return Self { is_left: true, giver: low, taker: high, giving: left, taking: left, crossing: right };
+            return Self {
+                is_left: true,
+                giver: low,
+                taker: high,
+                giving: left,
+                taking: left,
+                crossing: right,
+            };
         }
-        let giving = if op == BinaryOp::Shr { (Sra, Srai) } else { right };
-        Self { is_left: false, giver: high, taker: low, giving, taking: right, crossing: left }
+        let giving = if op == BinaryOp::Shr {
+            (Sra, Srai)
+        } else {
+            right
+        };
+        Self {
+            is_left: false,
+            giver: high,
+            taker: low,
+            giving,
+            taking: right,
+            crossing: left,
+        }
     }
 
     fn arrange(&self, giver: Reg, taker: Reg) -> Pair {
-        if self.is_left { [giver, taker] } else { [taker, giver] }
+        if self.is_left {
+            [giver, taker]
+        } else {
+            [taker, giver]
+        }
     }
 }

@@ -21,7 +21,11 @@ pub(super) enum Shape<'a> {
 }
 
 impl<'a> Shape<'a> {
-    pub(super) const LONG_DOUBLE: Self = Self::Memory { size: 16, align: 16, ty: None };
+    pub(super) const LONG_DOUBLE: Self = Self::Memory {
+        size: 16,
+        align: 16,
+        ty: None,
+    };
 
     pub(super) fn of(ty: &'a Ty) -> Self {
         match access(ty) {
@@ -38,15 +42,21 @@ impl<'a> Shape<'a> {
 
 /// How a value of this type is loaded, if it fits in a register.
 pub(super) fn access(ty: &Ty) -> Option<Access> {
-    Some(match (ty.size().filter(|_| ty.is_scalar())?, ty.is_float(), ty.is_signed()) {
-        (1, _, true) => Access::I8,
-        (1, _, false) => Access::U8,
-        (2, _, true) => Access::I16,
-        (2, _, false) => Access::U16,
-        (4, is_float, _) => Access::Whole(if is_float { Type::F32 } else { Type::I32 }),
-        (8, is_float, _) => Access::Whole(if is_float { Type::F64 } else { Type::I64 }),
-        _ => return None,
-    })
+    Some(
+        match (
+            ty.size().filter(|_| ty.is_scalar())?,
+            ty.is_float(),
+            ty.is_signed(),
+        ) {
+            (1, _, true) => Access::I8,
+            (1, _, false) => Access::U8,
+            (2, _, true) => Access::I16,
+            (2, _, false) => Access::U16,
+            (4, is_float, _) => Access::Whole(if is_float { Type::F32 } else { Type::I32 }),
+            (8, is_float, _) => Access::Whole(if is_float { Type::F64 } else { Type::I64 }),
+            _ => return None,
+        },
+    )
 }
 
 /// A scalar inside an aggregate.
@@ -63,7 +73,8 @@ pub(super) fn leaves(ty: &Ty, limit: usize) -> Option<Vec<Leaf<'_>>> {
         match ty.kind() {
             TyKind::Array(element, Length::Known(length @ 1..)) => {
                 let size = element.size().filter(|&size| size > 0)?;
-                (0..*length).try_for_each(|index| collect(element, offset + index * size, limit, all))?;
+                (0..*length)
+                    .try_for_each(|index| collect(element, offset + index * size, limit, all))?;
             }
             TyKind::Record(_, Some(record)) if !record.is_union => {
                 for field in &record.fields {
@@ -74,7 +85,12 @@ pub(super) fn leaves(ty: &Ty, limit: usize) -> Option<Vec<Leaf<'_>>> {
                     }
                 }
             }
-            _ => all.push(Leaf { offset, size: access(ty)?.bytes(), ty, is_bit_field: false }),
+            _ => all.push(Leaf {
+                offset,
+                size: access(ty)?.bytes(),
+                ty,
+                is_bit_field: false,
+            }),
         }
         (all.len() <= limit).then_some(())
     }
@@ -115,7 +131,11 @@ pub(super) struct Convention {
 
 impl Convention {
     pub(super) fn new(word: Type) -> Self {
-        Self { word, words: 0, floats: 0 }
+        Self {
+            word,
+            words: 0,
+            floats: 0,
+        }
     }
 
     /// A result travels as a first argument would. If that is by reference, the caller's pointer is the first argument.
@@ -139,22 +159,37 @@ impl Convention {
                 return Passing::Scalar(ty);
             }
         };
-        if let Some(pieces) = ty.filter(|_| !is_variadic).and_then(|ty| self.take_float_registers(ty)) {
-            Passing::Pieces { pieces, padded: false }
+        if let Some(pieces) = ty
+            .filter(|_| !is_variadic)
+            .and_then(|ty| self.take_float_registers(ty))
+        {
+            Passing::Pieces {
+                pieces,
+                padded: false,
+            }
         } else if size > 2 * word {
             self.words += 1;
             Passing::Reference { size, align }
         } else {
-            let piece = |offset| Piece { offset, size: word.min(size - offset), align, ty: self.word };
+            let piece = |offset| Piece {
+                offset,
+                size: word.min(size - offset),
+                align,
+                ty: self.word,
+            };
             let pieces = (0..size).step_by(word as usize).map(piece).collect();
-            Passing::Pieces { pieces, padded: self.take_words(size, align, is_variadic) }
+            Passing::Pieces {
+                pieces,
+                padded: self.take_words(size, align, is_variadic),
+            }
         }
     }
 
     /// Returns whether a word had to be skipped.
     fn take_words(&mut self, size: u64, align: u64, is_variadic: bool) -> bool {
         let is_wide = size > 0 && align > self.word.bytes();
-        let padded = is_wide && self.words % 2 == 1 && (is_variadic || self.words >= ARGUMENT_REGISTERS);
+        let padded =
+            is_wide && self.words % 2 == 1 && (is_variadic || self.words >= ARGUMENT_REGISTERS);
         self.words += u64::from(padded) + size.div_ceil(self.word.bytes());
         padded
     }
@@ -163,7 +198,11 @@ impl Convention {
     fn take_float_registers(&mut self, ty: &Ty) -> Option<SmallVec<[Piece; 2]>> {
         let piece = |leaf: &Leaf<'_>| {
             let is_integer = leaf.ty.is_integer() && leaf.size <= self.word.bytes();
-            let register = if is_integer { self.word } else { access(leaf.ty)?.ty() };
+            let register = if is_integer {
+                self.word
+            } else {
+                access(leaf.ty)?.ty()
+            };
             let align = 1 << (ty.align() | leaf.offset).trailing_zeros();
             (is_integer || register.is_float()).then_some(Piece {
                 offset: leaf.offset,
@@ -172,10 +211,14 @@ impl Convention {
                 ty: register,
             })
         };
-        let pieces: SmallVec<[Piece; 2]> = leaves(ty, 2)?.iter().map(piece).collect::<Option<_>>()?;
+        let pieces: SmallVec<[Piece; 2]> =
+            leaves(ty, 2)?.iter().map(piece).collect::<Option<_>>()?;
         let floats = pieces.iter().filter(|piece| piece.ty.is_float()).count() as u64;
         let words = pieces.len() as u64 - floats;
-        if floats == 0 || self.floats + floats > ARGUMENT_REGISTERS || (words > 0 && self.words >= ARGUMENT_REGISTERS) {
+        if floats == 0
+            || self.floats + floats > ARGUMENT_REGISTERS
+            || (words > 0 && self.words >= ARGUMENT_REGISTERS)
+        {
             return None;
         }
         self.floats += floats;

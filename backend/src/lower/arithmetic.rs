@@ -27,9 +27,16 @@ impl Lowerer<'_> {
         }
         let (object, word) = (self.code.scratch(16, 16), self.code.word);
         for offset in (0..16).step_by(word.bytes() as usize) {
-            let (address, value) =
-                (self.code.displaced(object, offset), Operand::int(word, (bits >> (8 * offset)) as i64));
-            self.code.push(Op::Store { value, access: Access::Whole(word), address, volatile: false });
+            let (address, value) = (
+                self.code.displaced(object, offset),
+                Operand::int(word, (bits >> (8 * offset)) as i64),
+            );
+            self.code.push(Op::Store {
+                value,
+                access: Access::Whole(word),
+                address,
+                volatile: false,
+            });
         }
         Value::Memory(object)
     }
@@ -40,7 +47,13 @@ impl Lowerer<'_> {
             let (test, left, right) = self.comparison(op, left, right, ty);
             return Value::Scalar(self.code.compare(test, left, right));
         }
-        let by_sign = |signed, unsigned| if ty.is_signed() || ty.is_float() { signed } else { unsigned };
+        let by_sign = |signed, unsigned| {
+            if ty.is_signed() || ty.is_float() {
+                signed
+            } else {
+                unsigned
+            }
+        };
         let op = match op {
             SourceOp::Add => BinaryOp::Add,
             SourceOp::Subtract => BinaryOp::Sub,
@@ -63,11 +76,19 @@ impl Lowerer<'_> {
                 Shape::LONG_DOUBLE,
             );
         };
-        let right = self.code.resize(right.scalar(), self.code.function.type_of(left), false);
+        let right = self
+            .code
+            .resize(right.scalar(), self.code.function.type_of(left), false);
         Value::Scalar(self.code.binary(op, left, right))
     }
 
-    pub(super) fn comparison(&mut self, op: SourceOp, left: Value, right: Value, ty: &Ty) -> Comparison {
+    pub(super) fn comparison(
+        &mut self,
+        op: SourceOp,
+        left: Value,
+        right: Value,
+        ty: &Ty,
+    ) -> Comparison {
         let (signed, unsigned, name) = match op {
             SourceOp::Equal => (Test::Eq, Test::Eq, "__eqtf2"),
             SourceOp::NotEqual => (Test::Ne, Test::Ne, "__netf2"),
@@ -77,12 +98,28 @@ impl Lowerer<'_> {
             _ => (Test::Ge, Test::GeUnsigned, "__getf2"),
         };
         if ty.is_wide_integer() {
-            return self.wide_comparison(if ty.is_signed() { signed } else { unsigned }, unsigned, left, right);
+            return self.wide_comparison(
+                if ty.is_signed() { signed } else { unsigned },
+                unsigned,
+                left,
+                right,
+            );
         } else if let Value::Scalar(left) = left {
-            return (if ty.is_signed() || ty.is_float() { signed } else { unsigned }, left, right.scalar());
+            return (
+                if ty.is_signed() || ty.is_float() {
+                    signed
+                } else {
+                    unsigned
+                },
+                left,
+                right.scalar(),
+            );
         }
-        let order =
-            self.call_runtime(name, &[left, right].map(|it| (it, Shape::LONG_DOUBLE)), Shape::Scalar(Type::I32));
+        let order = self.call_runtime(
+            name,
+            &[left, right].map(|it| (it, Shape::LONG_DOUBLE)),
+            Shape::Scalar(Type::I32),
+        );
         (signed, order.scalar(), Operand::int(Type::I32, 0))
     }
 
@@ -94,14 +131,28 @@ impl Lowerer<'_> {
 
     pub(super) fn negate(&mut self, value: Value) -> Value {
         if let Value::Scalar(value) = value {
-            return Value::Scalar(self.code.unary(UnaryOp::Neg, value, self.code.function.type_of(value)));
+            return Value::Scalar(self.code.unary(
+                UnaryOp::Neg,
+                value,
+                self.code.function.type_of(value),
+            ));
         }
         let (result, word) = (self.code.scratch(16, 16), self.code.word);
         self.copy_object(result, value.address(), Shape::LONG_DOUBLE, false);
-        let (address, access) = (self.code.displaced(result, 16 - word.bytes() as i64), Access::Whole(word));
+        let (address, access) = (
+            self.code.displaced(result, 16 - word.bytes() as i64),
+            Access::Whole(word),
+        );
         let top = self.load(address, access, false);
-        let value = self.code.immediate(BinaryOp::Xor, top, 1 << (word.bits() - 1));
-        self.code.push(Op::Store { value, access, address, volatile: false });
+        let value = self
+            .code
+            .immediate(BinaryOp::Xor, top, 1 << (word.bits() - 1));
+        self.code.push(Op::Store {
+            value,
+            access,
+            address,
+            volatile: false,
+        });
         Value::Memory(result)
     }
 
@@ -147,7 +198,11 @@ impl Lowerer<'_> {
             (true, true) => self.code.unary(UnaryOp::FloatToFloat, value, ty),
         };
         let fits = source.bytes() < target.bytes() && (to.is_signed() || !from.is_signed());
-        Value::Scalar(if fits { wide } else { self.narrow(wide, target) })
+        Value::Scalar(if fits {
+            wide
+        } else {
+            self.narrow(wide, target)
+        })
     }
 
     /// Wraps an `I32` into the range of a `char` or a `short`.

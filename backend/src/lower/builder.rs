@@ -7,7 +7,10 @@ use glassc_hir::{NodeId, Target};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use crate::ir::{Address, Base, BasicBlock, BinaryOp, Block, Exit, Function, Global, GlobalInfo, Inst, Op, Operand};
+use crate::ir::{
+    Address, Base, BasicBlock, BinaryOp, Block, Exit, Function, Global, GlobalInfo, Inst, Op,
+    Operand,
+};
 use crate::ir::{Origin, Reg, SlotInfo, Test, Type, UnaryOp};
 
 pub(super) struct Builder {
@@ -56,7 +59,9 @@ impl Builder {
     }
 
     pub(super) fn new_block(&mut self) -> Block {
-        self.function.blocks.push(BasicBlock::empty(Exit::Unreachable, self.origin))
+        self.function
+            .blocks
+            .push(BasicBlock::empty(Exit::Unreachable, self.origin))
     }
 
     pub(super) fn is_open(&self) -> bool {
@@ -87,8 +92,12 @@ impl Builder {
     }
 
     pub(super) fn end(&mut self, exit: Exit) {
-        let Some(block) = self.current.take() else { return };
-        exit.successors().into_iter().for_each(|target| self.is_target[target] = true);
+        let Some(block) = self.current.take() else {
+            return;
+        };
+        exit.successors()
+            .into_iter()
+            .for_each(|target| self.is_target[target] = true);
         let block = &mut self.function.blocks[block];
         (block.exit, block.exit_origin, self.fresh) = (exit, self.origin, None);
     }
@@ -99,13 +108,19 @@ impl Builder {
 
     pub(super) fn push(&mut self, op: Op) {
         let block = self.open();
-        self.function.blocks[block].insts.push(Inst { op, origin: self.origin });
+        self.function.blocks[block].insts.push(Inst {
+            op,
+            origin: self.origin,
+        });
         self.fresh = None;
     }
 
     /// Appends an instruction that writes a new temporary.
     pub(super) fn compute(&mut self, ty: Type, op: impl FnOnce(Reg) -> Op) -> Reg {
-        let dst = self.spare.take().unwrap_or_else(|| self.function.temporary(ty));
+        let dst = self
+            .spare
+            .take()
+            .unwrap_or_else(|| self.function.temporary(ty));
         self.function.regs[dst].ty = ty;
         self.push(op(dst));
         self.fresh = Some(dst);
@@ -115,7 +130,9 @@ impl Builder {
     /// `dst = src`. If the last instruction computed `src`, it writes `dst` instead and takes the assignment's origin.
     /// One that can fail keeps its own origin, and with `keep_both_origins` a copy follows it.
     pub(super) fn assign(&mut self, dst: Reg, src: Operand, keep_both_origins: bool) {
-        let last = self.current.and_then(|block| self.function.blocks[block].insts.last_mut());
+        let last = self
+            .current
+            .and_then(|block| self.function.blocks[block].insts.last_mut());
         if let Some(last) = last.filter(|_| self.fresh.is_some_and(|fresh| src == fresh.into())) {
             let can_fail = match last.op {
                 Op::Binary { op, .. } => op.is_division(),
@@ -140,7 +157,13 @@ impl Builder {
     }
 
     pub(super) fn binary(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Operand {
-        self.compute(self.function.type_of(left), |dst| Op::Binary { dst, op, left, right }).into()
+        self.compute(self.function.type_of(left), |dst| Op::Binary {
+            dst,
+            op,
+            left,
+            right,
+        })
+        .into()
     }
 
     /// An operation that lowering itself needs, on an integer and a number. One that would do nothing is left out.
@@ -150,11 +173,21 @@ impl Builder {
             BinaryOp::And => -1,
             _ => 0,
         };
-        if right == neutral { left } else { self.binary(op, left, Operand::int(self.function.type_of(left), right)) }
+        if right == neutral {
+            left
+        } else {
+            self.binary(op, left, Operand::int(self.function.type_of(left), right))
+        }
     }
 
     pub(super) fn compare(&mut self, test: Test, left: Operand, right: Operand) -> Operand {
-        self.compute(Type::I32, |dst| Op::Compare { dst, test, left, right }).into()
+        self.compute(Type::I32, |dst| Op::Compare {
+            dst,
+            test,
+            left,
+            right,
+        })
+        .into()
     }
 
     /// An integer as one of another width.
@@ -165,25 +198,35 @@ impl Builder {
             (_, true) => UnaryOp::SignExtend,
             (_, false) => UnaryOp::ZeroExtend,
         };
-        value.as_const().map_or_else(|| self.unary(op, value, to), |constant| op.evaluate(constant, to).into())
+        value.as_const().map_or_else(
+            || self.unary(op, value, to),
+            |constant| op.evaluate(constant, to).into(),
+        )
     }
 
     /// An address as a value.
     pub(super) fn pointer(&mut self, address: Address) -> Operand {
         match address.base {
             Base::Reg(reg) => self.immediate(BinaryOp::Offset, reg.into(), address.offset.into()),
-            _ => self.compute(self.word, |dst| Op::AddressOf { dst, address }).into(),
+            _ => self
+                .compute(self.word, |dst| Op::AddressOf { dst, address })
+                .into(),
         }
     }
 
     /// A value as an address.
     pub(super) fn pointee(&mut self, pointer: Operand) -> Address {
-        let reg = pointer.as_reg().unwrap_or_else(|| self.compute(self.word, |dst| Op::Copy { dst, src: pointer }));
+        let reg = pointer
+            .as_reg()
+            .unwrap_or_else(|| self.compute(self.word, |dst| Op::Copy { dst, src: pointer }));
         Address::new(Base::Reg(reg))
     }
 
     pub(super) fn displaced(&mut self, address: Address, bytes: i64) -> Address {
-        match i64::from(address.offset).checked_add(bytes).and_then(|sum| sum.try_into().ok()) {
+        match i64::from(address.offset)
+            .checked_add(bytes)
+            .and_then(|sum| sum.try_into().ok())
+        {
             Some(offset) => Address { offset, ..address },
             None => {
                 let start = self.pointer(address);
@@ -195,18 +238,37 @@ impl Builder {
 
     /// A new piece of the frame for a value that has no name.
     pub(super) fn scratch(&mut self, size: u64, align: u64) -> Address {
-        let info = SlotInfo { size, align: align.min(super::STACK_ALIGN), variable: None };
+        let info = SlotInfo {
+            size,
+            align: align.min(super::STACK_ALIGN),
+            variable: None,
+        };
         Address::new(Base::Slot(self.function.slots.push(info)))
     }
 
-    pub(super) fn global(&mut self, name: &SmolStr, is_defined: bool, is_read_only: bool) -> Global {
-        let info = || GlobalInfo { name: name.clone(), is_defined, is_read_only, bytes: None };
-        *self.named.entry(name.clone()).or_insert_with(|| self.function.globals.push(info()))
+    pub(super) fn global(
+        &mut self,
+        name: &SmolStr,
+        is_defined: bool,
+        is_read_only: bool,
+    ) -> Global {
+        let info = || GlobalInfo {
+            name: name.clone(),
+            is_defined,
+            is_read_only,
+            bytes: None,
+        };
+        *self
+            .named
+            .entry(name.clone())
+            .or_insert_with(|| self.function.globals.push(info()))
     }
 
     pub(super) fn constant_bytes(&mut self, bytes: &Arc<[u8]>) -> Address {
-        let global =
-            self.constants.entry(bytes.clone()).or_insert_with(|| self.function.private_constant(bytes.clone()));
+        let global = self
+            .constants
+            .entry(bytes.clone())
+            .or_insert_with(|| self.function.private_constant(bytes.clone()));
         Address::new(Base::Global(*global))
     }
 }

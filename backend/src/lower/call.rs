@@ -10,15 +10,29 @@ use super::{Lowerer, Value};
 use crate::ir::{Access, Address, Base, BinaryOp, Call, Callee, Exit, Op, Operand, Reg, Type};
 
 impl<'a> Lowerer<'a> {
-    pub(super) fn call(&mut self, id: ExprId, callee: ExprId, arguments: &[ExprId], is_used: bool) -> Value {
+    pub(super) fn call(
+        &mut self,
+        id: ExprId,
+        callee: ExprId,
+        arguments: &[ExprId],
+        is_used: bool,
+    ) -> Value {
         let body = self.body;
         let signature = body[callee].ty.pointee().and_then(Ty::signature);
-        let fixed = signature.filter(|it| it.variadic).map(|it| it.parameters.len());
+        let fixed = signature
+            .filter(|it| it.variadic)
+            .map(|it| it.parameters.len());
         let callee = match self.pointer_address(callee) {
-            Address { base: Base::Global(global), offset: 0 } => Callee::Direct(global),
+            Address {
+                base: Base::Global(global),
+                offset: 0,
+            } => Callee::Direct(global),
             address => Callee::Indirect(self.code.pointer(address)),
         };
-        let arguments: Vec<_> = arguments.iter().map(|&it| (self.value(it), Shape::of(&body[it].ty))).collect();
+        let arguments: Vec<_> = arguments
+            .iter()
+            .map(|&it| (self.value(it), Shape::of(&body[it].ty)))
+            .collect();
         self.code.at(body[id].node);
         let value = self.invoke(callee, &arguments, fixed, Shape::of(&body[id].ty), is_used);
         if matches!(callee, Callee::Direct(global) if self.never_return.contains(&global)) {
@@ -28,7 +42,12 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Calls a routine of libgcc.
-    pub(super) fn call_runtime(&mut self, name: &str, arguments: &[(Value, Shape<'_>)], result: Shape<'_>) -> Value {
+    pub(super) fn call_runtime(
+        &mut self,
+        name: &str,
+        arguments: &[(Value, Shape<'_>)],
+        result: Shape<'_>,
+    ) -> Value {
         let callee = Callee::Direct(self.code.global(&name.into(), false, false));
         self.invoke(callee, arguments, None, result, true)
     }
@@ -43,7 +62,12 @@ impl<'a> Lowerer<'a> {
     ) -> Value {
         let mut convention = Convention::new(self.code.word);
         let returned = convention.result(result);
-        let mut call = Box::new(Call { callee, arguments: Vec::new(), fixed: None, results: SmallVec::new() });
+        let mut call = Box::new(Call {
+            callee,
+            arguments: Vec::new(),
+            fixed: None,
+            results: SmallVec::new(),
+        });
         let mut value = Value::Void;
         if let Shape::Memory { size, align, .. } = result {
             value = Value::Memory(self.code.scratch(size, align));
@@ -51,20 +75,39 @@ impl<'a> Lowerer<'a> {
                 call.arguments.push(self.code.pointer(value.address()));
             }
         }
-        let (named, rest) = values.split_at(fixed.map_or(values.len(), |fixed| fixed.min(values.len())));
-        named.iter().for_each(|&(value, shape)| self.pass(value, shape, convention.argument(shape, false), &mut call));
+        let (named, rest) =
+            values.split_at(fixed.map_or(values.len(), |fixed| fixed.min(values.len())));
+        named.iter().for_each(|&(value, shape)| {
+            self.pass(value, shape, convention.argument(shape, false), &mut call)
+        });
         call.fixed = fixed.map(|_| call.arguments.len());
-        rest.iter().for_each(|&(value, shape)| self.pass(value, shape, convention.argument(shape, true), &mut call));
+        rest.iter().for_each(|&(value, shape)| {
+            self.pass(value, shape, convention.argument(shape, true), &mut call)
+        });
 
         match returned {
             Passing::Scalar(ty) if is_used => {
-                let op = |dst| Op::Call(Box::new(Call { results: smallvec![dst], ..*call }));
+                let op = |dst| {
+                    Op::Call(Box::new(Call {
+                        results: smallvec![dst],
+                        ..*call
+                    }))
+                };
                 value = Value::Scalar(self.code.compute(ty, op).into());
             }
             Passing::Pieces { pieces, .. } if is_used => {
-                let results: SmallVec<_> = pieces.iter().map(|piece| self.code.function.temporary(piece.ty)).collect();
-                self.code.push(Op::Call(Box::new(Call { results: results.clone(), ..*call })));
-                pieces.iter().zip(results).for_each(|(piece, reg)| self.store_piece(value.address(), piece, reg));
+                let results: SmallVec<_> = pieces
+                    .iter()
+                    .map(|piece| self.code.function.temporary(piece.ty))
+                    .collect();
+                self.code.push(Op::Call(Box::new(Call {
+                    results: results.clone(),
+                    ..*call
+                })));
+                pieces
+                    .iter()
+                    .zip(results)
+                    .for_each(|(piece, reg)| self.store_piece(value.address(), piece, reg));
             }
             _ => self.code.push(Op::Call(call)),
         }
@@ -75,8 +118,13 @@ impl<'a> Lowerer<'a> {
         match passing {
             Passing::Scalar(_) => call.arguments.push(value.scalar()),
             Passing::Pieces { pieces, padded } => {
-                call.arguments.extend(padded.then(|| self.code.word_constant(0)));
-                call.arguments.extend(pieces.iter().map(|piece| self.load_piece(value.address(), piece)));
+                call.arguments
+                    .extend(padded.then(|| self.code.word_constant(0)));
+                call.arguments.extend(
+                    pieces
+                        .iter()
+                        .map(|piece| self.load_piece(value.address(), piece)),
+                );
             }
             Passing::Reference { size, align } => {
                 let copy = self.code.scratch(size, align);
@@ -97,9 +145,12 @@ impl<'a> Lowerer<'a> {
     fn store_piece(&mut self, object: Address, piece: &Piece, reg: Reg) {
         let (address, value) = (self.code.displaced(object, piece.offset as i64), reg.into());
         match piece.ty {
-            Type::F32 | Type::F64 => {
-                self.code.push(Op::Store { value, access: Access::Whole(piece.ty), address, volatile: false })
-            }
+            Type::F32 | Type::F64 => self.code.push(Op::Store {
+                value,
+                access: Access::Whole(piece.ty),
+                address,
+                volatile: false,
+            }),
             _ => self.store_bytes(address, piece.size, piece.align, value, false),
         }
     }
@@ -116,14 +167,25 @@ impl<'a> Lowerer<'a> {
         self.code.function.variadic = source.variadic;
         match convention.result(Shape::of(&source.result)) {
             Passing::Scalar(ty) => self.code.function.results.push(ty),
-            Passing::Pieces { pieces, .. } => self.code.function.results.extend(pieces.iter().map(|piece| piece.ty)),
-            Passing::Reference { .. } => self.result_address = Some(Address::new(Base::Reg(self.parameter(word)))),
+            Passing::Pieces { pieces, .. } => self
+                .code
+                .function
+                .results
+                .extend(pieces.iter().map(|piece| piece.ty)),
+            Passing::Reference { .. } => {
+                self.result_address = Some(Address::new(Base::Reg(self.parameter(word))))
+            }
         }
         for (local, arrives) in &source.parameters {
             let place = self.local_place(*local);
             self.code.at(self.body[*local].node);
-            match (convention.argument(Shape::of(arrives), false), place.location) {
-                (Passing::Scalar(_), Location::Register(reg)) if arrives.matches_unqualified(place.ty) => {
+            match (
+                convention.argument(Shape::of(arrives), false),
+                place.location,
+            ) {
+                (Passing::Scalar(_), Location::Register(reg))
+                    if arrives.matches_unqualified(place.ty) =>
+                {
                     self.code.function.parameters.push(reg);
                 }
                 (Passing::Scalar(ty), _) => {
@@ -163,10 +225,14 @@ impl<'a> Lowerer<'a> {
             return smallvec![];
         }
         let value = self.value(value);
-        match (Convention::new(self.code.word).result(shape), self.result_address) {
-            (Passing::Pieces { pieces, .. }, _) => {
-                pieces.iter().map(|it| self.load_piece(value.address(), it)).collect()
-            }
+        match (
+            Convention::new(self.code.word).result(shape),
+            self.result_address,
+        ) {
+            (Passing::Pieces { pieces, .. }, _) => pieces
+                .iter()
+                .map(|it| self.load_piece(value.address(), it))
+                .collect(),
             (_, Some(result)) => {
                 self.copy_object(result, value.address(), shape, false);
                 smallvec![]
@@ -183,8 +249,16 @@ impl<'a> Lowerer<'a> {
         if !is_reference && size > 0 && ty.align() > word.bytes() {
             start = self.align_up(start, 2 * word.bytes());
         }
-        let taken = if is_reference { word.bytes() } else { size.next_multiple_of(word.bytes()) };
-        let next = self.code.binary(BinaryOp::Offset, start, self.code.word_constant(taken as i64));
+        let taken = if is_reference {
+            word.bytes()
+        } else {
+            size.next_multiple_of(word.bytes())
+        };
+        let next = self.code.binary(
+            BinaryOp::Offset,
+            start,
+            self.code.word_constant(taken as i64),
+        );
         self.write(list, Value::Scalar(next));
         let mut address = self.code.pointee(start);
         if is_reference {

@@ -11,15 +11,25 @@ use crate::ir::returns_twice;
 /// The set is indexed by `LocalId`.
 pub(super) fn escaping_locals(body: &Body) -> FixedBitSet {
     let mut escapes = FixedBitSet::with_capacity(body.locals.len());
-    escapes.extend(body.local_ids().filter(|&local| body[local].ty.is_volatile()).map(|local| local.index()));
+    escapes.extend(
+        body.local_ids()
+            .filter(|&local| body[local].ty.is_volatile())
+            .map(|local| local.index()),
+    );
     for (_, expr) in body.exprs() {
         match expr.kind {
             ExprKind::AddressOf { place, .. } => {
-                if let ExprKind::Local(local) | ExprKind::CompoundLiteral(local, _) = body[place].kind {
+                if let ExprKind::Local(local) | ExprKind::CompoundLiteral(local, _) =
+                    body[place].kind
+                {
                     escapes.insert(local.index());
                 }
             }
-            ExprKind::Global(symbol) if body.facts[symbol].linked().is_some_and(|it| returns_twice(&it.link)) => {
+            ExprKind::Global(symbol)
+                if body.facts[symbol]
+                    .linked()
+                    .is_some_and(|it| returns_twice(&it.link)) =>
+            {
                 escapes.insert_range(..);
                 break;
             }

@@ -13,7 +13,9 @@ impl Lowerer<'_> {
         let expr = &self.body[id];
         let value = self.body.constant(id).filter(|_| expr.ty.is_scalar())?;
         let is_arithmetic = matches!(expr.kind, ExprKind::Binary(op, ..) if !op.is_comparison());
-        let is_left = is_arithmetic && self.mode == Mode::Plain && matches!(Shape::of(&expr.ty), Shape::Scalar(_));
+        let is_left = is_arithmetic
+            && self.mode == Mode::Plain
+            && matches!(Shape::of(&expr.ty), Shape::Scalar(_));
         (!is_left).then(|| value.bits(&expr.ty))
     }
 
@@ -38,7 +40,9 @@ impl Lowerer<'_> {
         };
         while let Some((expr, left)) = spine.pop() {
             let right = match expr.kind {
-                ExprKind::Binary(_, _, right) | ExprKind::Offset { index: right, .. } => self.value(right),
+                ExprKind::Binary(_, _, right) | ExprKind::Offset { index: right, .. } => {
+                    self.value(right)
+                }
                 _ => Value::Void,
             };
             self.code.at(expr.node);
@@ -82,13 +86,16 @@ impl Lowerer<'_> {
                 match op {
                     UnaryOp::Negate | UnaryOp::Complement if ty.is_wide_integer() => {
                         // `-x` is `0 - x`, and `~x` is `-1 - x`.
-                        let from = self.constant(if op == UnaryOp::Negate { 0 } else { u128::MAX }, ty);
+                        let from =
+                            self.constant(if op == UnaryOp::Negate { 0 } else { u128::MAX }, ty);
                         return self.arithmetic(BinaryOp::Subtract, from, value, ty);
                     }
                     UnaryOp::Negate => return self.negate(value),
-                    UnaryOp::Complement => {
-                        self.code.unary(ir::UnaryOp::Not, value.scalar(), self.code.function.type_of(value.scalar()))
-                    }
+                    UnaryOp::Complement => self.code.unary(
+                        ir::UnaryOp::Not,
+                        value.scalar(),
+                        self.code.function.type_of(value.scalar()),
+                    ),
                     UnaryOp::Not => {
                         let (test, left, right) = self.against_zero(BinaryOp::Equal, value, ty);
                         self.code.compare(test, left, right)
@@ -98,7 +105,10 @@ impl Lowerer<'_> {
             ExprKind::Logical { .. } => {
                 let dst = self.code.function.temporary(Type::I32);
                 self.either(id, |this, holds| {
-                    this.code.push(Op::Copy { dst, src: Operand::int(Type::I32, holds.into()) })
+                    this.code.push(Op::Copy {
+                        dst,
+                        src: Operand::int(Type::I32, holds.into()),
+                    })
                 });
                 dst.into()
             }
@@ -106,9 +116,15 @@ impl Lowerer<'_> {
                 let location = match Shape::of(&expr.ty) {
                     Shape::Void => return self.effect(id),
                     Shape::Scalar(ty) => Location::Register(self.code.function.temporary(ty)),
-                    Shape::Memory { size, align, .. } => Location::Memory(self.code.scratch(size, align)),
+                    Shape::Memory { size, align, .. } => {
+                        Location::Memory(self.code.scratch(size, align))
+                    }
                 };
-                let result = Place { location, ty: &expr.ty, volatile: false };
+                let result = Place {
+                    location,
+                    ty: &expr.ty,
+                    volatile: false,
+                };
                 self.either(condition, |this, holds| {
                     let value = this.value(if holds { then } else { otherwise });
                     this.write(result, value);
@@ -116,17 +132,25 @@ impl Lowerer<'_> {
                 return self.read(result);
             }
             ExprKind::Comma(ref operands) => {
-                let Some((&last, others)) = operands.split_last() else { return Value::Void };
+                let Some((&last, others)) = operands.split_last() else {
+                    return Value::Void;
+                };
                 others.iter().for_each(|&operand| _ = self.effect(operand));
                 return self.value(last);
             }
             ExprKind::Assign { .. } | ExprKind::Modify { .. } => return self.assignment(id, true),
             ExprKind::OldValue => return self.modifying.0,
             ExprKind::Operand => return self.modifying.1,
-            ExprKind::Call { callee, ref arguments } => return self.call(id, callee, arguments, true),
+            ExprKind::Call {
+                callee,
+                ref arguments,
+            } => return self.call(id, callee, arguments, true),
             ExprKind::Block(ref block) => return self.scope(&block.0, block.1),
             ExprKind::Line => self.code.compute(Type::I32, |dst| Op::Line { dst }).into(),
-            ExprKind::VariadicArea => self.code.compute(word, |dst| Op::VariadicArea { dst }).into(),
+            ExprKind::VariadicArea => self
+                .code
+                .compute(word, |dst| Op::VariadicArea { dst })
+                .into(),
             ExprKind::NextArgument(list) => {
                 let list = self.place(list);
                 self.code.at(expr.node);
@@ -135,14 +159,22 @@ impl Lowerer<'_> {
             ExprKind::Alloca(size) => {
                 let size = self.value(size).scalar();
                 self.code.at(expr.node);
-                self.code.compute(word, |dst| Op::Alloca { dst, size, below: None }).into()
+                self.code
+                    .compute(word, |dst| Op::Alloca {
+                        dst,
+                        size,
+                        below: None,
+                    })
+                    .into()
             }
             ExprKind::Trap => {
                 self.code.end(Exit::Trap);
                 return Value::Void;
             }
             ExprKind::Constant | ExprKind::Error => return Value::Void,
-            ExprKind::Binary(..) | ExprKind::Convert { .. } | ExprKind::Offset { .. } => return self.value(id),
+            ExprKind::Binary(..) | ExprKind::Convert { .. } | ExprKind::Offset { .. } => {
+                return self.value(id);
+            }
         })
     }
 
@@ -150,11 +182,20 @@ impl Lowerer<'_> {
     pub(super) fn effect(&mut self, id: ExprId) -> Value {
         match self.body[id].kind {
             ExprKind::Assign { .. } | ExprKind::Modify { .. } => _ = self.assignment(id, false),
-            ExprKind::Call { callee, ref arguments } => _ = self.call(id, callee, arguments, false),
-            ExprKind::Convert { operand, .. } if self.body[id].ty.is_void() => _ = self.effect(operand),
-            ExprKind::Comma(ref operands) => operands.iter().for_each(|&operand| _ = self.effect(operand)),
+            ExprKind::Call {
+                callee,
+                ref arguments,
+            } => _ = self.call(id, callee, arguments, false),
+            ExprKind::Convert { operand, .. } if self.body[id].ty.is_void() => {
+                _ = self.effect(operand)
+            }
+            ExprKind::Comma(ref operands) => operands
+                .iter()
+                .for_each(|&operand| _ = self.effect(operand)),
             ExprKind::Conditional(condition, then, otherwise) => {
-                self.either(condition, |this, holds| _ = this.effect(if holds { then } else { otherwise }));
+                self.either(condition, |this, holds| {
+                    _ = this.effect(if holds { then } else { otherwise })
+                });
             }
             _ => _ = self.value(id),
         }
@@ -167,12 +208,25 @@ impl Lowerer<'_> {
                 let value = self.value(value);
                 (self.place(place), value, None)
             }
-            ExprKind::Modify { place: target, operand, value, yields_old } => {
+            ExprKind::Modify {
+                place: target,
+                operand,
+                value,
+                yields_old,
+            } => {
                 let (operand, place) = (self.value(operand), self.place(target));
                 self.code.at(self.body[target].node);
-                let old = if yields_old && is_used { self.snapshot(place) } else { self.read(place) };
+                let old = if yields_old && is_used {
+                    self.snapshot(place)
+                } else {
+                    self.read(place)
+                };
                 // A register is stepped in place, as in `i = add i, 1`, whether or not its old value is kept.
-                let current = if matches!(place.location, Location::Register(_)) { self.read(place) } else { old };
+                let current = if matches!(place.location, Location::Register(_)) {
+                    self.read(place)
+                } else {
+                    old
+                };
                 let outer = std::mem::replace(&mut self.modifying, (current, operand));
                 let new = self.value(value);
                 self.modifying = outer;
@@ -207,15 +261,23 @@ impl Lowerer<'_> {
         let (body, expr) = (self.body, &self.body[id]);
         if let Some(value) = body.constant(id) {
             self.code.at(expr.node);
-            return self.code.jump(if value.is_true() { then } else { otherwise });
+            return self
+                .code
+                .jump(if value.is_true() { then } else { otherwise });
         }
         let (test, left, right) = match expr.kind {
             ExprKind::Unary(UnaryOp::Not, operand) => return self.branch(operand, otherwise, then),
             ExprKind::Logical { all, ref operands } => {
-                let (&last, others) = operands.split_last().expect("a logical operator has operands");
+                let (&last, others) = operands
+                    .split_last()
+                    .expect("a logical operator has operands");
                 for &operand in others {
                     let next = self.code.new_block();
-                    self.branch(operand, if all { next } else { then }, if all { otherwise } else { next });
+                    self.branch(
+                        operand,
+                        if all { next } else { then },
+                        if all { otherwise } else { next },
+                    );
                     self.code.resume(next);
                 }
                 return self.branch(last, then, otherwise);
@@ -231,6 +293,12 @@ impl Lowerer<'_> {
                 self.against_zero(BinaryOp::NotEqual, value, &expr.ty)
             }
         };
-        self.code.end(Exit::Branch { test, left, right, then, otherwise });
+        self.code.end(Exit::Branch {
+            test,
+            left,
+            right,
+            then,
+            otherwise,
+        });
     }
 }

@@ -38,11 +38,25 @@ fn align_at(align: u64, offset: u64) -> u8 {
 
 impl Lowerer<'_> {
     pub(super) fn load(&mut self, address: Address, access: Access, volatile: bool) -> Operand {
-        self.code.compute(access.ty(), |dst| Op::Load { dst, access, address, volatile }).into()
+        self.code
+            .compute(access.ty(), |dst| Op::Load {
+                dst,
+                access,
+                address,
+                volatile,
+            })
+            .into()
     }
 
     /// Reads up to 8 bytes as the low part of a little-endian integer, and touches no other.
-    pub(super) fn load_bytes(&mut self, start: Address, size: u64, align: u64, ty: Type, volatile: bool) -> Operand {
+    pub(super) fn load_bytes(
+        &mut self,
+        start: Address,
+        size: u64,
+        align: u64,
+        ty: Type,
+        volatile: bool,
+    ) -> Operand {
         let mut whole = None;
         for (offset, access) in chunks(size, align) {
             let address = self.code.displaced(start, offset as i64);
@@ -54,40 +68,97 @@ impl Lowerer<'_> {
         whole.unwrap_or(Operand::int(ty, 0))
     }
 
-    pub(super) fn store_bytes(&mut self, start: Address, size: u64, align: u64, whole: Operand, volatile: bool) {
+    pub(super) fn store_bytes(
+        &mut self,
+        start: Address,
+        size: u64,
+        align: u64,
+        whole: Operand,
+        volatile: bool,
+    ) {
         for (offset, access) in chunks(size, align) {
             let address = self.code.displaced(start, offset as i64);
-            let chunk = self.code.immediate(BinaryOp::ShrUnsigned, whole, 8 * offset as i64);
+            let chunk = self
+                .code
+                .immediate(BinaryOp::ShrUnsigned, whole, 8 * offset as i64);
             let value = self.code.resize(chunk, access.ty(), false);
-            self.code.push(Op::Store { value, access, address, volatile });
+            self.code.push(Op::Store {
+                value,
+                access,
+                address,
+                volatile,
+            });
         }
     }
 
     /// The scalars of a small object. Checked code moves objects whole, since a member may well have no value yet.
     fn few_scalars(&self, shape: Shape<'_>) -> Option<Vec<(u64, Access)>> {
-        let (Shape::Memory { size, align, ty }, Mode::Plain) = (shape, self.mode) else { return None };
-        let Some(ty) = ty else { return Some(chunks(size, self.code.word.bytes()).collect()) };
+        let (Shape::Memory { size, align, ty }, Mode::Plain) = (shape, self.mode) else {
+            return None;
+        };
+        let Some(ty) = ty else {
+            return Some(chunks(size, self.code.word.bytes()).collect());
+        };
         let leaves = abi::leaves(ty, (size as usize / 4).clamp(4, FEW_SCALARS))?;
-        let is_plain =
-            |leaf: &abi::Leaf<'_>| !leaf.is_bit_field && u64::from(align_at(align, leaf.offset)) >= leaf.size;
-        leaves.iter().map(|leaf| Some((leaf.offset, abi::access(leaf.ty).filter(|_| is_plain(leaf))?))).collect()
+        let is_plain = |leaf: &abi::Leaf<'_>| {
+            !leaf.is_bit_field && u64::from(align_at(align, leaf.offset)) >= leaf.size
+        };
+        leaves
+            .iter()
+            .map(|leaf| {
+                Some((
+                    leaf.offset,
+                    abi::access(leaf.ty).filter(|_| is_plain(leaf))?,
+                ))
+            })
+            .collect()
     }
 
-    pub(super) fn copy_object(&mut self, to: Address, from: Address, shape: Shape<'_>, volatile: bool) {
-        let Shape::Memory { size: size @ 1.., align, .. } = shape else { return };
+    pub(super) fn copy_object(
+        &mut self,
+        to: Address,
+        from: Address,
+        shape: Shape<'_>,
+        volatile: bool,
+    ) {
+        let Shape::Memory {
+            size: size @ 1..,
+            align,
+            ..
+        } = shape
+        else {
+            return;
+        };
         let Some(scalars) = self.few_scalars(shape) else {
-            return self.code.push(Op::CopyMemory { to, from, size, align: align_at(align, 0) });
+            return self.code.push(Op::CopyMemory {
+                to,
+                from,
+                size,
+                align: align_at(align, 0),
+            });
         };
         for (offset, access) in scalars {
-            let (address, from) = (self.code.displaced(to, offset as i64), self.code.displaced(from, offset as i64));
+            let (address, from) = (
+                self.code.displaced(to, offset as i64),
+                self.code.displaced(from, offset as i64),
+            );
             let value = self.load(from, access, volatile);
-            self.code.push(Op::Store { value, access, address, volatile });
+            self.code.push(Op::Store {
+                value,
+                access,
+                address,
+                volatile,
+            });
         }
     }
 
     pub(super) fn initialise(&mut self, local: LocalId, Initializer { parts }: &Initializer) {
         let (body, place) = (self.body, self.local_place(local));
-        let (node, size, align) = (body[local].node, place.ty.size().unwrap_or(0), body[local].align);
+        let (node, size, align) = (
+            body[local].node,
+            place.ty.size().unwrap_or(0),
+            body[local].align,
+        );
         self.code.at(node);
         if place.ty.is_scalar() {
             let value = match parts.last() {
@@ -101,17 +172,30 @@ impl Lowerer<'_> {
         let start = place.location.address();
         if let Some(image) = self.image(parts, size) {
             let from = self.code.constant_bytes(&image);
-            return self.code.push(Op::CopyMemory { to: start, from, size, align: align_at(align, 4) });
+            return self.code.push(Op::CopyMemory {
+                to: start,
+                from,
+                size,
+                align: align_at(align, 4),
+            });
         }
         self.clear_gaps(start, parts, place, align);
         // `[first ... last] = value` gives one expression to many parts, and evaluates it once.
         let mut values = FxHashMap::default();
         for part in parts {
-            let (expr, address) = (&body[part.value], self.code.displaced(start, part.offset as i64));
-            let value = *values.entry(part.value).or_insert_with(|| self.value(part.value));
+            let (expr, address) = (
+                &body[part.value],
+                self.code.displaced(start, part.offset as i64),
+            );
+            let value = *values
+                .entry(part.value)
+                .or_insert_with(|| self.value(part.value));
             self.code.at(expr.node);
             if matches!(expr.kind, ExprKind::String(_)) {
-                let (from, size) = (value.address(), self.part_size(part).min(size - part.offset));
+                let (from, size) = (
+                    value.address(),
+                    self.part_size(part).min(size - part.offset),
+                );
                 self.code.push(Op::CopyMemory {
                     to: address,
                     from,
@@ -119,8 +203,17 @@ impl Lowerer<'_> {
                     align: align_at(expr.ty.align(), part.offset),
                 });
             } else {
-                let location = part.bits.map_or(Location::Memory(address), |bits| Location::Bits(address, bits, false));
-                self.write(Place { location, ty: &expr.ty, volatile: place.volatile }, value);
+                let location = part.bits.map_or(Location::Memory(address), |bits| {
+                    Location::Bits(address, bits, false)
+                });
+                self.write(
+                    Place {
+                        location,
+                        ty: &expr.ty,
+                        volatile: place.volatile,
+                    },
+                    value,
+                );
             }
         }
     }
@@ -128,7 +221,11 @@ impl Lowerer<'_> {
     fn part_size(&self, part: &InitPart) -> u64 {
         let expr = &self.body[part.value];
         let size = expr.ty.size().unwrap_or(0);
-        if let ExprKind::String(bytes) = &expr.kind { size.min(bytes.len() as u64) } else { size }
+        if let ExprKind::String(bytes) = &expr.kind {
+            size.min(bytes.len() as u64)
+        } else {
+            size
+        }
     }
 
     /// The bytes of an object that is mostly given, and all in constants.
@@ -138,7 +235,11 @@ impl Lowerer<'_> {
         }
         let mut image = vec![0; size as usize];
         for part in parts {
-            let bits = self.body.constant(part.value).filter(|_| part.bits.is_none())?.bits(&self.body[part.value].ty);
+            let bits = self
+                .body
+                .constant(part.value)
+                .filter(|_| part.bits.is_none())?
+                .bits(&self.body[part.value].ty);
             let size = self.part_size(part) as usize;
             image[part.offset as usize..][..size].copy_from_slice(&bits.to_le_bytes()[..size]);
         }
@@ -148,23 +249,41 @@ impl Lowerer<'_> {
     /// Zeroes at least what no part will overwrite.
     fn clear_gaps(&mut self, start: Address, parts: &[InitPart], object: Place<'_>, align: u64) {
         let (size, mut covered, mut gaps) = (object.ty.size().unwrap_or(0), 0, Vec::new());
-        let given = parts.iter().filter(|part| part.bits.is_none()).map(|part| (part.offset, self.part_size(part)));
+        let given = parts
+            .iter()
+            .filter(|part| part.bits.is_none())
+            .map(|part| (part.offset, self.part_size(part)));
         for (offset, length) in given.chain([(size, 0)]) {
             gaps.extend((offset > covered).then_some(covered..offset));
             covered = covered.max(offset + length);
         }
         if let Some(scalars) = self.few_scalars(Shape::of(object.ty)) {
             for (offset, access) in scalars {
-                if gaps.iter().any(|gap| gap.start < offset + access.bytes() && offset < gap.end) {
-                    let (address, value) = (self.code.displaced(start, offset as i64), Operand::int(access.ty(), 0));
-                    self.code.push(Op::Store { value, access, address, volatile: object.volatile });
+                if gaps
+                    .iter()
+                    .any(|gap| gap.start < offset + access.bytes() && offset < gap.end)
+                {
+                    let (address, value) = (
+                        self.code.displaced(start, offset as i64),
+                        Operand::int(access.ty(), 0),
+                    );
+                    self.code.push(Op::Store {
+                        value,
+                        access,
+                        address,
+                        volatile: object.volatile,
+                    });
                 }
             }
         } else if let (Some(first), Some(last)) = (gaps.first(), gaps.last()) {
             // One wide clear is cheaper than several narrow ones.
             let from = first.start - first.start % u64::from(align_at(align, 0));
             let (address, size) = (self.code.displaced(start, from as i64), last.end - from);
-            self.code.push(Op::Clear { address, size, align: align_at(align, 0) });
+            self.code.push(Op::Clear {
+                address,
+                size,
+                align: align_at(align, 0),
+            });
         }
     }
 }

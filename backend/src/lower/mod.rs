@@ -25,7 +25,8 @@ use self::builder::Builder;
 use self::place::Location;
 use crate::Checkpoint;
 use crate::ir::{
-    Address, Base, BinaryOp, Block, Exit, Function, Global, Op, Operand, Reg, RegInfo, SlotInfo, Type, Variable,
+    Address, Base, BinaryOp, Block, Exit, Function, Global, Op, Operand, Reg, RegInfo, SlotInfo,
+    Type, Variable,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,7 +48,9 @@ enum Value {
 
 impl Value {
     fn scalar(self) -> Operand {
-        let Self::Scalar(operand) = self else { unreachable!("the checker gives this operand a scalar type") };
+        let Self::Scalar(operand) = self else {
+            unreachable!("the checker gives this operand a scalar type")
+        };
         operand
     }
 
@@ -82,7 +85,12 @@ struct Lowerer<'a> {
 }
 
 /// `None` if the body is flawed.
-pub(crate) fn lower(body: &Body, target: Target, mode: Mode, checkpoint: Checkpoint<'_>) -> Option<Function> {
+pub(crate) fn lower(
+    body: &Body,
+    target: Target,
+    mode: Mode,
+    checkpoint: Checkpoint<'_>,
+) -> Option<Function> {
     let source = body.function.as_ref().filter(|_| !body.is_flawed)?;
     let mut lowerer = Lowerer {
         body,
@@ -112,26 +120,45 @@ impl Lowerer<'_> {
     fn function(&mut self) {
         let (body, source) = (self.body, self.source);
         let escapes = escape::escaping_locals(body);
-        self.homes = body.local_ids().map(|local| self.home(local, escapes.contains(local.index()))).collect();
+        self.homes = body
+            .local_ids()
+            .map(|local| self.home(local, escapes.contains(local.index())))
+            .collect();
         self.receive_parameters();
 
         // Memory from `alloca` lasts until the function returns, so then no array may give its space back.
         if body.locals.iter().any(|local| local.ty.has_variable_size())
-            && !body.exprs().any(|(_, expr)| matches!(expr.kind, ExprKind::Alloca(_)))
+            && !body
+                .exprs()
+                .any(|(_, expr)| matches!(expr.kind, ExprKind::Alloca(_)))
         {
             let size = self.code.word_constant(0);
-            self.stack_top = Some(self.code.compute(self.code.word, |dst| Op::Alloca { dst, size, below: None }));
+            self.stack_top = Some(self.code.compute(self.code.word, |dst| Op::Alloca {
+                dst,
+                size,
+                below: None,
+            }));
         }
-        source.statements.iter().for_each(|statement| self.statement(statement));
+        source
+            .statements
+            .iter()
+            .for_each(|statement| self.statement(statement));
 
         self.code.at(source.end);
         let is_main = source.symbol.name == "main" && self.code.function.results[..] == [Type::I32];
-        self.code.end(Exit::Return(if is_main { smallvec![Operand::int(Type::I32, 0)] } else { smallvec![] }));
+        self.code.end(Exit::Return(if is_main {
+            smallvec![Operand::int(Type::I32, 0)]
+        } else {
+            smallvec![]
+        }));
     }
 
     fn variable(&self, local: LocalId) -> Option<Variable> {
         let name = &self.body[local].name;
-        (!name.is_empty()).then(|| Variable { name: name.clone(), local: Some(local) })
+        (!name.is_empty()).then(|| Variable {
+            name: name.clone(),
+            local: Some(local),
+        })
     }
 
     fn home(&mut self, id: LocalId, escapes: bool) -> Location {
@@ -139,23 +166,37 @@ impl Lowerer<'_> {
         let (size, align) = (local.ty.size().unwrap_or(0), local.align.max(1));
         let function = &mut self.code.function;
         Location::Memory(match Shape::of(&local.ty) {
-            Shape::Scalar(ty) if !escapes => return Location::Register(function.regs.push(RegInfo { ty, variable })),
-            _ if local.ty.has_variable_size() => {
-                Address::new(Base::Reg(function.regs.push(RegInfo { ty: word, variable })))
+            Shape::Scalar(ty) if !escapes => {
+                return Location::Register(function.regs.push(RegInfo { ty, variable }));
             }
+            _ if local.ty.has_variable_size() => Address::new(Base::Reg(
+                function.regs.push(RegInfo { ty: word, variable }),
+            )),
             _ if align > STACK_ALIGN => {
-                let slot = function.slots.push(SlotInfo { size: size + align, align: STACK_ALIGN, variable });
+                let slot = function.slots.push(SlotInfo {
+                    size: size + align,
+                    align: STACK_ALIGN,
+                    variable,
+                });
                 let start = self.code.pointer(Address::new(Base::Slot(slot)));
                 let aligned = self.align_up(start, align);
                 self.code.pointee(aligned)
             }
-            _ => Address::new(Base::Slot(function.slots.push(SlotInfo { size, align, variable }))),
+            _ => Address::new(Base::Slot(function.slots.push(SlotInfo {
+                size,
+                align,
+                variable,
+            }))),
         })
     }
 
     fn align_up(&mut self, pointer: Operand, align: u64) -> Operand {
-        let negated = self.code.binary(BinaryOp::Sub, self.code.word_constant(0), pointer);
-        let padding = self.code.immediate(BinaryOp::And, negated, align as i64 - 1);
+        let negated = self
+            .code
+            .binary(BinaryOp::Sub, self.code.word_constant(0), pointer);
+        let padding = self
+            .code
+            .immediate(BinaryOp::And, negated, align as i64 - 1);
         self.code.binary(BinaryOp::Offset, pointer, padding)
     }
 }

@@ -17,7 +17,9 @@ pub(super) enum Location {
 
 impl Location {
     pub(super) fn address(self) -> Address {
-        let Self::Memory(address) = self else { unreachable!("what has an address escapes, or is no scalar") };
+        let Self::Memory(address) = self else {
+            unreachable!("what has an address escapes, or is no scalar")
+        };
         address
     }
 }
@@ -31,13 +33,20 @@ pub(super) struct Place<'a> {
 
 impl<'a> Place<'a> {
     pub(super) fn new(location: Location, ty: &'a Ty) -> Self {
-        Self { location, ty, volatile: ty.is_volatile() }
+        Self {
+            location,
+            ty,
+            volatile: ty.is_volatile(),
+        }
     }
 }
 
 /// The integer that holds a bit-field's bytes, and the alignment with which they may be moved.
 fn container(bits: Bits) -> (Type, u64) {
-    (if bits.bytes > 4 { Type::I64 } else { Type::I32 }, if bits.bytes.is_power_of_two() { 8 } else { 1 })
+    (
+        if bits.bytes > 4 { Type::I64 } else { Type::I32 },
+        if bits.bytes.is_power_of_two() { 8 } else { 1 },
+    )
 }
 
 impl<'a> Lowerer<'a> {
@@ -55,9 +64,14 @@ impl<'a> Lowerer<'a> {
             }
             ExprKind::Global(symbol) => {
                 let symbol = &body.facts[symbol];
-                let linked = symbol.linked().expect("a global has a name in the assembly");
-                let global =
-                    self.code.global(&linked.link, linked.is_defined, symbol.ty.is_const() && !symbol.ty.is_volatile());
+                let linked = symbol
+                    .linked()
+                    .expect("a global has a name in the assembly");
+                let global = self.code.global(
+                    &linked.link,
+                    linked.is_defined,
+                    symbol.ty.is_const() && !symbol.ty.is_volatile(),
+                );
                 if linked.never_returns {
                     self.never_return.insert(global);
                 }
@@ -67,13 +81,23 @@ impl<'a> Lowerer<'a> {
             ExprKind::Deref(pointer) => self.pointer_address(pointer),
             ExprKind::Index { .. } => self.element(id, false),
             ExprKind::Member { base, field } => {
-                let field = &body[base].ty.definition().expect("a member's record is complete").fields[field as usize];
+                let field = &body[base]
+                    .ty
+                    .definition()
+                    .expect("a member's record is complete")
+                    .fields[field as usize];
                 let whole = self.place(base);
-                let address = self.code.displaced(whole.location.address(), field.offset as i64);
-                let location = field
-                    .bits
-                    .map_or(Location::Memory(address), |bits| Location::Bits(address, bits, field.ty.is_signed()));
-                return Place { location, ty: &expr.ty, volatile: whole.volatile || expr.ty.is_volatile() };
+                let address = self
+                    .code
+                    .displaced(whole.location.address(), field.offset as i64);
+                let location = field.bits.map_or(Location::Memory(address), |bits| {
+                    Location::Bits(address, bits, field.ty.is_signed())
+                });
+                return Place {
+                    location,
+                    ty: &expr.ty,
+                    volatile: whole.volatile || expr.ty.is_volatile(),
+                };
             }
             // A struct that a call or an operator gave.
             _ => self.value(id).address(),
@@ -101,11 +125,21 @@ impl<'a> Lowerer<'a> {
     }
 
     fn element(&mut self, id: ExprId, may_be_end: bool) -> Address {
-        let ExprKind::Index { pointer, index, scale } = self.body[id].kind else { unreachable!("it is an element") };
+        let ExprKind::Index {
+            pointer,
+            index,
+            scale,
+        } = self.body[id].kind
+        else {
+            unreachable!("it is an element")
+        };
         let (start, index) = (self.pointer_address(pointer), self.value(index).scalar());
         self.code.at(self.body[id].node);
         if let Some(length) = self.checked_length(pointer) {
-            self.code.push(Op::CheckIndex { index, length: length + u64::from(may_be_end) });
+            self.code.push(Op::CheckIndex {
+                index,
+                length: length + u64::from(may_be_end),
+            });
         }
         self.indexed(start, index, scale)
     }
@@ -114,25 +148,46 @@ impl<'a> Lowerer<'a> {
         if let Some(index) = index.as_int() {
             return self.code.displaced(start, index.wrapping_mul(scale));
         }
-        let (bytes, base) =
-            (self.code.immediate(BinaryOp::Mul, index, scale), self.code.pointer(Address::new(start.base)));
+        let (bytes, base) = (
+            self.code.immediate(BinaryOp::Mul, index, scale),
+            self.code.pointer(Address::new(start.base)),
+        );
         let sum = self.code.binary(BinaryOp::Offset, base, bytes);
-        Address { offset: start.offset, ..self.code.pointee(sum) }
+        Address {
+            offset: start.offset,
+            ..self.code.pointee(sum)
+        }
     }
 
     /// The length of the array that decayed to `pointer`. A struct's last array is often longer than it says.
     fn checked_length(&self, pointer: ExprId) -> Option<u64> {
         let body = self.body;
-        let (Mode::Checked, &ExprKind::AddressOf { place, implicit: true }) = (self.mode, &body[pointer].kind) else {
+        let (
+            Mode::Checked,
+            &ExprKind::AddressOf {
+                place,
+                implicit: true,
+            },
+        ) = (self.mode, &body[pointer].kind)
+        else {
             return None;
         };
-        let TyKind::Array(_, Length::Known(length @ 1..)) = *body[place].ty.kind() else { return None };
+        let TyKind::Array(_, Length::Known(length @ 1..)) = *body[place].ty.kind() else {
+            return None;
+        };
         let is_trailing = matches!(body[place].kind, ExprKind::Member { base, field }
             if body[base].ty.definition().is_some_and(|it| it.is_union || it.fields.len() == field as usize + 1));
         (!is_trailing && !body[place].ty.has_variable_size()).then_some(length)
     }
 
-    pub(super) fn read(&mut self, Place { location, ty, volatile }: Place<'_>) -> Value {
+    pub(super) fn read(
+        &mut self,
+        Place {
+            location,
+            ty,
+            volatile,
+        }: Place<'_>,
+    ) -> Value {
         Value::Scalar(match (location, abi::access(ty)) {
             (Location::Register(reg), _) => reg.into(),
             (Location::Memory(address), Some(access)) => self.load(address, access, volatile),
@@ -155,11 +210,15 @@ impl<'a> Lowerer<'a> {
     /// The value of a place, safe from a later write to it.
     pub(super) fn snapshot(&mut self, place: Place<'_>) -> Value {
         match (place.location, self.read(place)) {
-            (Location::Register(reg), Value::Scalar(src)) => {
-                Value::Scalar(self.code.compute(self.code.function.regs[reg].ty, |dst| Op::Copy { dst, src }).into())
-            }
+            (Location::Register(reg), Value::Scalar(src)) => Value::Scalar(
+                self.code
+                    .compute(self.code.function.regs[reg].ty, |dst| Op::Copy { dst, src })
+                    .into(),
+            ),
             (_, Value::Memory(address)) => {
-                let copy = self.code.scratch(place.ty.size().unwrap_or(0), place.ty.align());
+                let copy = self
+                    .code
+                    .scratch(place.ty.size().unwrap_or(0), place.ty.align());
                 self.copy_object(copy, address, Shape::of(place.ty), false);
                 Value::Memory(copy)
             }
@@ -168,23 +227,42 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Returns where the value can be had from now on. For a bit-field it is still to be cut to width.
-    pub(super) fn write(&mut self, Place { location, ty, volatile }: Place<'_>, value: Value) -> Value {
+    pub(super) fn write(
+        &mut self,
+        Place {
+            location,
+            ty,
+            volatile,
+        }: Place<'_>,
+        value: Value,
+    ) -> Value {
         match (location, abi::access(ty)) {
             (Location::Register(reg), _) => {
-                self.code.assign(reg, value.scalar(), self.mode == Mode::Checked);
+                self.code
+                    .assign(reg, value.scalar(), self.mode == Mode::Checked);
                 return Value::Scalar(reg.into());
             }
             (Location::Memory(address), Some(access)) => {
-                self.code.push(Op::Store { value: value.scalar(), access, address, volatile });
+                self.code.push(Op::Store {
+                    value: value.scalar(),
+                    access,
+                    address,
+                    volatile,
+                });
             }
-            (Location::Memory(address), None) => self.copy_object(address, value.address(), Shape::of(ty), volatile),
+            (Location::Memory(address), None) => {
+                self.copy_object(address, value.address(), Shape::of(ty), volatile)
+            }
             (Location::Bits(address, bits, _), _) => {
-                let ((unit, align), mask) = (container(bits), (u64::MAX >> (64 - bits.width)) as i64);
+                let ((unit, align), mask) =
+                    (container(bits), (u64::MAX >> (64 - bits.width)) as i64);
                 let field = self.code.resize(value.scalar(), unit, false);
                 let field = self.code.immediate(BinaryOp::And, field, mask);
                 let field = self.code.immediate(BinaryOp::Shl, field, bits.shift.into());
                 let old = self.load_bytes(address, bits.bytes.into(), align, unit, volatile);
-                let others = self.code.immediate(BinaryOp::And, old, !(mask << bits.shift));
+                let others = self
+                    .code
+                    .immediate(BinaryOp::And, old, !(mask << bits.shift));
                 let new = self.code.binary(BinaryOp::Or, others, field);
                 self.store_bytes(address, bits.bytes.into(), align, new, volatile);
             }
@@ -193,9 +271,25 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The `width` bits of `whole` from bit `shift` up, as a number.
-    pub(super) fn extract(&mut self, whole: Operand, shift: u8, width: u8, is_signed: bool) -> Operand {
+    pub(super) fn extract(
+        &mut self,
+        whole: Operand,
+        shift: u8,
+        width: u8,
+        is_signed: bool,
+    ) -> Operand {
         let spare = i64::from(self.code.function.type_of(whole).bits()) - i64::from(width);
-        let top = self.code.immediate(BinaryOp::Shl, whole, spare - i64::from(shift));
-        self.code.immediate(if is_signed { BinaryOp::Shr } else { BinaryOp::ShrUnsigned }, top, spare)
+        let top = self
+            .code
+            .immediate(BinaryOp::Shl, whole, spare - i64::from(shift));
+        self.code.immediate(
+            if is_signed {
+                BinaryOp::Shr
+            } else {
+                BinaryOp::ShrUnsigned
+            },
+            top,
+            spare,
+        )
     }
 }

@@ -24,7 +24,12 @@ impl Lowerer<'_> {
         let object = self.code.scratch(16, 16);
         for (offset, value) in [(0, low), (8, high)] {
             let address = self.code.displaced(object, offset);
-            self.code.push(Op::Store { value, access: WORD, address, volatile: false });
+            self.code.push(Op::Store {
+                value,
+                access: WORD,
+                address,
+                volatile: false,
+            });
         }
         Value::Memory(object)
     }
@@ -53,7 +58,10 @@ impl Lowerer<'_> {
         let ([a_low, a_high], [b_low, b_high]) = (self.halves(left), self.halves(right));
         let low = self.code.binary(op, a_low, b_low);
         let high = if op == BinaryOp::Mul {
-            let (first, second) = (self.code.binary(op, a_low, b_high), self.code.binary(op, a_high, b_low));
+            let (first, second) = (
+                self.code.binary(op, a_low, b_high),
+                self.code.binary(op, a_high, b_low),
+            );
             let (crossed, carry) = (
                 self.code.binary(BinaryOp::Add, first, second),
                 self.code.binary(BinaryOp::MulHighUnsigned, a_low, b_low),
@@ -72,33 +80,62 @@ impl Lowerer<'_> {
     }
 
     /// The high words decide by `test` unless they are equal. Then the low words do, by its `unsigned` form.
-    pub(super) fn wide_comparison(&mut self, test: Test, unsigned: Test, left: Value, right: Value) -> Comparison {
+    pub(super) fn wide_comparison(
+        &mut self,
+        test: Test,
+        unsigned: Test,
+        left: Value,
+        right: Value,
+    ) -> Comparison {
         let ([a_low, a_high], [b_low, b_high]) = (self.halves(left), self.halves(right));
-        let [by_low, by_high] =
-            [(Test::Eq, unsigned, a_low, b_low), (Test::Ne, test, a_high, b_high)].map(|(when, test, a, b)| {
-                let (decides, holds) = (self.code.compare(when, a_high, b_high), self.code.compare(test, a, b));
-                self.code.binary(BinaryOp::And, decides, holds)
-            });
-        (Test::Ne, self.code.binary(BinaryOp::Or, by_low, by_high), Operand::int(Type::I32, 0))
+        let [by_low, by_high] = [
+            (Test::Eq, unsigned, a_low, b_low),
+            (Test::Ne, test, a_high, b_high),
+        ]
+        .map(|(when, test, a, b)| {
+            let (decides, holds) = (
+                self.code.compare(when, a_high, b_high),
+                self.code.compare(test, a, b),
+            );
+            self.code.binary(BinaryOp::And, decides, holds)
+        });
+        (
+            Test::Ne,
+            self.code.binary(BinaryOp::Or, by_low, by_high),
+            Operand::int(Type::I32, 0),
+        )
     }
 
     /// One of the two types is wide, and the other is not.
     pub(super) fn wide_conversion(&mut self, value: Value, from: &Ty, to: &Ty) -> Value {
         let mode = |float: &Ty| abi::access(float).map_or("tf", |access| mode_name(access.ty()));
         if to.is_float() {
-            let name = format!("__float{}ti{}", if from.is_signed() { "" } else { "un" }, mode(to));
+            let name = format!(
+                "__float{}ti{}",
+                if from.is_signed() { "" } else { "un" },
+                mode(to)
+            );
             self.call_runtime(&name, &[(value, WIDE)], Shape::of(to))
         } else if from.is_float() {
-            let name = format!("__fix{}{}ti", if to.is_signed() { "" } else { "uns" }, mode(from));
+            let name = format!(
+                "__fix{}{}ti",
+                if to.is_signed() { "" } else { "uns" },
+                mode(from)
+            );
             self.call_runtime(&name, &[(value, Shape::of(from))], WIDE)
         } else if let Some(access) = abi::access(to) {
             let low = self.load(value.address(), WORD, false);
             let low = self.code.resize(low, access.ty(), false);
             Value::Scalar(self.narrow(low, access))
         } else {
-            let low = self.code.resize(value.scalar(), Type::I64, from.is_signed());
-            let high =
-                if from.is_signed() { self.code.immediate(BinaryOp::Shr, low, 63) } else { Operand::int(Type::I64, 0) };
+            let low = self
+                .code
+                .resize(value.scalar(), Type::I64, from.is_signed());
+            let high = if from.is_signed() {
+                self.code.immediate(BinaryOp::Shr, low, 63)
+            } else {
+                Operand::int(Type::I64, 0)
+            };
             self.joined(low, high)
         }
     }

@@ -9,15 +9,24 @@ pub(super) fn remove(function: &mut Function) {
     if !function.insts().any(|inst| inst.op == Opcode::SextW) {
         return;
     }
-    let (is_extended, mut is_read_whole) = (extended_registers(function), vec![false; function.reg_count()]);
+    let (is_extended, mut is_read_whole) = (
+        extended_registers(function),
+        vec![false; function.reg_count()],
+    );
     for inst in function.insts() {
         // An extension that is about to become a move passes all its operand's bits on.
         is_read_whole[inst.rs1.index()] |= !inst.op.is_word_sized() || inst.op == Opcode::SextW;
         is_read_whole[inst.rs2.index()] |=
             !inst.op.is_word_sized() && !matches!(inst.op, Opcode::Sb | Opcode::Sh | Opcode::Sw);
     }
-    for inst in function.blocks.values_mut().flat_map(|block| &mut block.insts) {
-        if inst.op == Opcode::SextW && (is_extended[inst.rs1.index()] || !is_read_whole[inst.rd.index()]) {
+    for inst in function
+        .blocks
+        .values_mut()
+        .flat_map(|block| &mut block.insts)
+    {
+        if inst.op == Opcode::SextW
+            && (is_extended[inst.rs1.index()] || !is_read_whole[inst.rd.index()])
+        {
             inst.op = Opcode::Mv;
         }
     }
@@ -25,13 +34,23 @@ pub(super) fn remove(function: &mut Function) {
 
 /// The greatest fixed point: a register is taken to be sign-extended until one of its definitions shows otherwise.
 fn extended_registers(function: &Function) -> Vec<bool> {
-    let mut is_extended: Vec<_> =
-        (0..function.reg_count()).map(|index| index == 0 || Reg::new(index).is_virtual()).collect();
+    let mut is_extended: Vec<_> = (0..function.reg_count())
+        .map(|index| index == 0 || Reg::new(index).is_virtual())
+        .collect();
     let (mut dependents, mut refuted) = (vec![Vec::new(); function.reg_count()], Vec::new());
-    for inst in function.insts().filter(|inst| inst.rd.is_virtual() && function[inst.rd].ty != Type::I32) {
+    for inst in function
+        .insts()
+        .filter(|inst| inst.rd.is_virtual() && function[inst.rd].ty != Type::I32)
+    {
         if matches!(
             inst.op,
-            Opcode::Mv | Opcode::Not | Opcode::And | Opcode::Or | Opcode::Xor | Opcode::Ori | Opcode::Xori
+            Opcode::Mv
+                | Opcode::Not
+                | Opcode::And
+                | Opcode::Or
+                | Opcode::Xor
+                | Opcode::Ori
+                | Opcode::Xori
         ) {
             dependents[inst.rs1.index()].push(inst.rd);
             dependents[inst.rs2.index()].push(inst.rd);

@@ -22,7 +22,9 @@ pub(super) fn constants(function: &mut Function, cfg: &Cfg, loops: &Loops) {
     // The address of bytes that the compiler made up, which never change.
     let mut is_pooled = vec![false; function.reg_count()];
     for &block in cfg.reverse_postorder() {
-        let Some(home) = loops.innermost(block).and_then(|id| homes[id]) else { continue };
+        let Some(home) = loops.innermost(block).and_then(|id| homes[id]) else {
+            continue;
+        };
         let mut insts = std::mem::take(&mut function.blocks[block].insts);
         insts.retain_mut(|inst| {
             let source = replacements[inst.rs1.index()];
@@ -57,12 +59,18 @@ pub(super) fn constants(function: &mut Function, cfg: &Cfg, loops: &Loops) {
         function.blocks[block].insts = insts;
     }
     let replaced = |reg: Reg| replacements.get(reg.index()).copied().unwrap_or(reg);
-    for inst in function.blocks.values_mut().flat_map(|block| &mut block.insts) {
+    for inst in function
+        .blocks
+        .values_mut()
+        .flat_map(|block| &mut block.insts)
+    {
         (inst.rs1, inst.rs2) = (replaced(inst.rs1), replaced(inst.rs2));
     }
     for (id, insts) in hoisted.iter_mut().filter(|(_, insts)| !insts.is_empty()) {
         let preheader = add_preheader(function, cfg, loops, id);
-        function.blocks[preheader].insts.splice(0..0, insts.drain(..));
+        function.blocks[preheader]
+            .insts
+            .splice(0..0, insts.drain(..));
     }
 }
 
@@ -75,11 +83,16 @@ fn outermost_homes(function: &Function, loops: &Loops) -> SecondaryMap<LoopId, O
         }
     }
     for (id, it) in loops.iter() {
-        it.parent.into_iter().for_each(|parent| calls[parent] |= calls[id]);
+        it.parent
+            .into_iter()
+            .for_each(|parent| calls[parent] |= calls[id]);
     }
     let mut homes = SecondaryMap::new();
     for (id, it) in loops.iter().rev() {
-        homes[id] = it.parent.filter(|parent| calls[*parent] == calls[id]).map_or(Some(id), |parent| homes[parent]);
+        homes[id] = it
+            .parent
+            .filter(|parent| calls[*parent] == calls[id])
+            .map_or(Some(id), |parent| homes[parent]);
     }
     homes
 }
@@ -87,9 +100,18 @@ fn outermost_homes(function: &Function, loops: &Loops) -> SecondaryMap<LoopId, O
 fn add_preheader(function: &mut Function, cfg: &Cfg, loops: &Loops, id: LoopId) -> Block {
     let header = loops[id].header;
     let origin = function.blocks[header].exit().origin;
-    let preheader = function.blocks.push(BasicBlock::jump_to(header, origin, loops[id].depth - 1));
-    for &entering in cfg.predecessors(header).iter().filter(|block| !loops.contains(id, **block)) {
-        function.redirect(entering, |target| if target == header { preheader } else { target });
+    let preheader = function
+        .blocks
+        .push(BasicBlock::jump_to(header, origin, loops[id].depth - 1));
+    for &entering in cfg
+        .predecessors(header)
+        .iter()
+        .filter(|block| !loops.contains(id, **block))
+    {
+        function.redirect(
+            entering,
+            |target| if target == header { preheader } else { target },
+        );
     }
     preheader
 }

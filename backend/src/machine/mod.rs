@@ -122,7 +122,15 @@ pub enum Imm {
 
 impl Inst {
     pub fn new(op: Opcode, [rd, rs1, rs2]: [Reg; 3], imm: Imm, origin: Origin) -> Self {
-        Self { op, rd, rs1, rs2, imm, origin, virtuals: [Reg::ZERO; 3] }
+        Self {
+            op,
+            rd,
+            rs1,
+            rs2,
+            imm,
+            origin,
+            virtuals: [Reg::ZERO; 3],
+        }
     }
 
     pub fn bare(op: Opcode, imm: Imm, origin: Origin) -> Self {
@@ -139,11 +147,21 @@ impl Inst {
     }
 
     pub(crate) fn load(ty: Type, to: Reg, slot: Slot, origin: Origin) -> Self {
-        Self::new(Opcode::load(ty), [to, Reg::SP, Reg::ZERO], Imm::Slot(slot, 0), origin)
+        Self::new(
+            Opcode::load(ty),
+            [to, Reg::SP, Reg::ZERO],
+            Imm::Slot(slot, 0),
+            origin,
+        )
     }
 
     pub(crate) fn store(ty: Type, from: Reg, slot: Slot, origin: Origin) -> Self {
-        Self::new(Opcode::store(ty), [Reg::ZERO, Reg::SP, from], Imm::Slot(slot, 0), origin)
+        Self::new(
+            Opcode::store(ty),
+            [Reg::ZERO, Reg::SP, from],
+            Imm::Slot(slot, 0),
+            origin,
+        )
     }
 
     /// Whether the register is one of its operands.
@@ -175,7 +193,8 @@ impl Inst {
         if self.op.is_call() {
             return RegSet::CALLER_SAVED;
         }
-        (RegSet::of(self.rd) | RegSet::of(self.address_temporary().unwrap_or(Reg::ZERO))) - RegSet::of(Reg::ZERO)
+        (RegSet::of(self.rd) | RegSet::of(self.address_temporary().unwrap_or(Reg::ZERO)))
+            - RegSet::of(Reg::ZERO)
     }
 
     /// Whether it gives the same value wherever it stands, and reads no allocatable register.
@@ -218,13 +237,21 @@ impl Opcode {
 
 impl Class {
     pub fn of(ty: Type) -> Self {
-        if ty.is_float() { Self::Float } else { Self::Int }
+        if ty.is_float() {
+            Self::Float
+        } else {
+            Self::Int
+        }
     }
 }
 
 impl BasicBlock {
     pub(crate) fn jump_to(target: Block, origin: Origin, depth: u32) -> Self {
-        Self { insts: vec![Inst::bare(Opcode::J, Imm::None, origin)], successors: smallvec::smallvec![target], depth }
+        Self {
+            insts: vec![Inst::bare(Opcode::J, Imm::None, origin)],
+            successors: smallvec::smallvec![target],
+            depth,
+        }
     }
 
     /// Replaces the exit.
@@ -264,12 +291,22 @@ impl Function {
     }
 
     pub fn new_virtual(&mut self, ty: Type, variable: Option<Variable>) -> Reg {
-        self.virtuals.push(Virtual { ty, variable, is_fleeting: false });
+        self.virtuals.push(Virtual {
+            ty,
+            variable,
+            is_fleeting: false,
+        });
         Reg::new(self.reg_count() - 1)
     }
 
     pub(crate) fn new_slot(&mut self, size: u64, role: SlotRole, offset: Option<i64>) -> Slot {
-        self.slots.push(SlotInfo { size, align: size, role, variables: SmallVec::new(), offset })
+        self.slots.push(SlotInfo {
+            size,
+            align: size,
+            role,
+            variables: SmallVec::new(),
+            offset,
+        })
     }
 
     /// The length of a table with an entry for each register, physical or virtual.
@@ -282,7 +319,9 @@ impl Function {
     }
 
     pub fn variable(&self, reg: Reg) -> Option<&Variable> {
-        self.virtuals[reg.index().checked_sub(Reg::PHYSICAL)?].variable.as_ref()
+        self.virtuals[reg.index().checked_sub(Reg::PHYSICAL)?]
+            .variable
+            .as_ref()
     }
 
     pub(crate) fn word(&self) -> Type {
@@ -299,15 +338,22 @@ impl Function {
     }
 
     pub(crate) fn cfg(&self) -> Cfg {
-        Cfg::from_successors(self.blocks.len(), |block| self.blocks[block].successors.iter().copied())
+        Cfg::from_successors(self.blocks.len(), |block| {
+            self.blocks[block].successors.iter().copied()
+        })
     }
 
     /// Changes where the edges that leave `block` lead.
     pub(crate) fn redirect(&mut self, block: Block, mut map: impl FnMut(Block) -> Block) {
         let block = &mut self.blocks[block];
-        block.successors.iter_mut().for_each(|target| *target = map(*target));
+        block
+            .successors
+            .iter_mut()
+            .for_each(|target| *target = map(*target));
         if let Imm::Table(table) = block.exit().imm {
-            self.tables[table as usize].iter_mut().for_each(|target| *target = map(*target));
+            self.tables[table as usize]
+                .iter_mut()
+                .for_each(|target| *target = map(*target));
         }
     }
 

@@ -185,15 +185,20 @@ impl Opcode {
     /// Whether it only computes `rd` from its operands.
     pub(crate) fn is_pure(self) -> bool {
         use Format::*;
-        matches!(self.format(), Constant | Unary | Truncating | Binary | Immediate)
+        matches!(
+            self.format(),
+            Constant | Unary | Truncating | Binary | Immediate
+        )
     }
 
     /// Whether it is one of RV64's instructions that read the low 32 bits of their operands and sign-extend their
     /// result.
     pub fn is_word_sized(self) -> bool {
         use Opcode::*;
-        matches!(self, Addw | Subw | Mulw | Divw | Divuw | Remw | Remuw | Sllw | Srlw | Sraw)
-            || matches!(self, Addiw | Slliw | Srliw | Sraiw | Negw | SextW)
+        matches!(
+            self,
+            Addw | Subw | Mulw | Divw | Divuw | Remw | Remuw | Sllw | Srlw | Sraw
+        ) || matches!(self, Addiw | Slliw | Srliw | Sraiw | Negw | SextW)
     }
 
     /// The branch that is taken when this one is not.

@@ -9,7 +9,11 @@ use super::{Block, Class, Format, Function, Imm, Inst, Opcode, Reg, RegSet, Slot
 use crate::Checkpoint;
 
 pub(super) fn run(function: &mut Function, checkpoint: Checkpoint<'_>) {
-    let is_spill: Vec<_> = function.slots.values().map(|slot| slot.role == SlotRole::Spill).collect();
+    let is_spill: Vec<_> = function
+        .slots
+        .values()
+        .map(|slot| slot.role == SlotRole::Spill)
+        .collect();
     for block in function.blocks.values_mut() {
         checkpoint();
         reuse_contents(&mut block.insts, &is_spill);
@@ -33,23 +37,31 @@ impl Contents {
     }
 
     fn holders(&self, mut wanted: impl FnMut((Opcode, Imm)) -> bool) -> RegSet {
-        self.known.iter().filter(|reg| wanted(self.fetches[reg.index()])).collect()
+        self.known
+            .iter()
+            .filter(|reg| wanted(self.fetches[reg.index()]))
+            .collect()
     }
 }
 
 fn reuse_contents(insts: &mut Vec<Inst>, is_spill: &[bool]) {
-    let mut contents = Contents { known: RegSet::EMPTY, fetches: [(Opcode::Li, Imm::None); Reg::PHYSICAL] };
+    let mut contents = Contents {
+        known: RegSet::EMPTY,
+        fetches: [(Opcode::Li, Imm::None); Reg::PHYSICAL],
+    };
     insts.retain_mut(|inst| {
-        let touches_spill = matches!(inst.imm, Imm::Slot(slot, _) if is_spill[slot.as_u32() as usize]);
-        let fetch =
-            (inst.is_constant() || (touches_spill && inst.op.format() == Format::Load)).then_some((inst.op, inst.imm));
+        let touches_spill =
+            matches!(inst.imm, Imm::Slot(slot, _) if is_spill[slot.as_u32() as usize]);
+        let fetch = (inst.is_constant() || (touches_spill && inst.op.format() == Format::Load))
+            .then_some((inst.op, inst.imm));
         if let Some(fetch) = fetch {
             let holders = contents.holders(|held| held == fetch);
             if holders.contains(inst.rd) {
                 return false;
             }
-            if let Some(holder) =
-                holders.first().filter(|_| touches_spill || (inst.op == Opcode::Li && inst.most_words() > 1))
+            if let Some(holder) = holders
+                .first()
+                .filter(|_| touches_spill || (inst.op == Opcode::Li && inst.most_words() > 1))
             {
                 let ty = if holder.class() == Class::Int {
                     Type::I64
@@ -58,7 +70,10 @@ fn reuse_contents(insts: &mut Vec<Inst>, is_spill: &[bool]) {
                 } else {
                     Type::F64
                 };
-                *inst = Inst { virtuals: inst.virtuals, ..Inst::copy(ty, inst.rd, holder, inst.origin) };
+                *inst = Inst {
+                    virtuals: inst.virtuals,
+                    ..Inst::copy(ty, inst.rd, holder, inst.origin)
+                };
             }
         }
         contents.known = contents.known - inst.writes();
@@ -66,8 +81,11 @@ fn reuse_contents(insts: &mut Vec<Inst>, is_spill: &[bool]) {
             contents.set(inst.rd, fetch);
         } else if touches_spill {
             contents.known = contents.known - contents.holders(|(_, imm)| imm == inst.imm);
-            let ty = [Type::I32, Type::I64, Type::F32, Type::F64].into_iter().find(|ty| Opcode::store(*ty) == inst.op);
-            ty.into_iter().for_each(|ty| contents.set(inst.rs2, (Opcode::load(ty), inst.imm)));
+            let ty = [Type::I32, Type::I64, Type::F32, Type::F64]
+                .into_iter()
+                .find(|ty| Opcode::store(*ty) == inst.op);
+            ty.into_iter()
+                .for_each(|ty| contents.set(inst.rs2, (Opcode::load(ty), inst.imm)));
         }
         true
     });
@@ -76,7 +94,10 @@ fn reuse_contents(insts: &mut Vec<Inst>, is_spill: &[bool]) {
 /// The physical registers that are live at the end of each block.
 fn live_out(function: &Function) -> SecondaryMap<Block, RegSet> {
     let cfg = function.cfg();
-    let (mut live_out, mut written) = (SecondaryMap::<Block, RegSet>::new(), SecondaryMap::<Block, RegSet>::new());
+    let (mut live_out, mut written) = (
+        SecondaryMap::<Block, RegSet>::new(),
+        SecondaryMap::<Block, RegSet>::new(),
+    );
     let mut live_in = SecondaryMap::<Block, RegSet>::new();
     for (id, block) in &function.blocks {
         for inst in block.insts.iter().rev() {
@@ -109,7 +130,9 @@ fn merge_backward(insts: &mut Vec<Inst>, mut live: RegSet) {
         }
         while let Some(&before) = insts.last() {
             let dies = before.rd != Reg::ZERO && (is_dead(before.rd) || before.rd == inst.rd);
-            let Some(merged) = dies.then(|| merge(before, inst)).flatten() else { break };
+            let Some(merged) = dies.then(|| merge(before, inst)).flatten() else {
+                break;
+            };
             inst = merged;
             insts.pop();
         }
@@ -128,21 +151,50 @@ fn merge(first: Inst, second: Inst) -> Option<Inst> {
     let is_access = matches!(second.op.format(), Format::Load | Format::Store);
     match (first.op, first.imm, second.imm) {
         _ if second.address_temporary().is_some() || first.address_temporary().is_some() => None,
-        (Opcode::Lla, Imm::Global(global, offset), Imm::Int(more)) if is_access && second.rs1 == value => {
+        (Opcode::Lla, Imm::Global(global, offset), Imm::Int(more))
+            if is_access && second.rs1 == value =>
+        {
             let (rd, rs2) = match second.op.format() {
                 Format::Store if second.rs2 == value => return None,
                 Format::Store => (value, second.rs2),
-                _ => (second.rd, if second.rd.class() == Class::Int { Reg::ZERO } else { value }),
+                _ => (
+                    second.rd,
+                    if second.rd.class() == Class::Int {
+                        Reg::ZERO
+                    } else {
+                        value
+                    },
+                ),
             };
-            let (imm, [written, _, stored]) = (Imm::Global(global, offset + more as i32), second.virtuals);
-            Some(Inst { rd, rs1: Reg::ZERO, rs2, imm, virtuals: [written, Reg::ZERO, stored], ..second })
+            let (imm, [written, _, stored]) =
+                (Imm::Global(global, offset + more as i32), second.virtuals);
+            Some(Inst {
+                rd,
+                rs1: Reg::ZERO,
+                rs2,
+                imm,
+                virtuals: [written, Reg::ZERO, stored],
+                ..second
+            })
         }
-        (op, ..) if op.is_move() && second.op.format() != Format::Register && second.op.format() != Format::Target => {
+        (op, ..)
+            if op.is_move()
+                && second.op.format() != Format::Register
+                && second.op.format() != Format::Target =>
+        {
             let source = |reg| if reg == value { first.rs1 } else { reg };
             let is_read = second.rs1 == value || second.rs2 == value;
-            is_read.then(|| Inst { rs1: source(second.rs1), rs2: source(second.rs2), ..second })
+            is_read.then(|| Inst {
+                rs1: source(second.rs1),
+                rs2: source(second.rs2),
+                ..second
+            })
         }
-        (op, ..) if second.op.is_move() && second.rs1 == value && (op.is_pure() || op.format() == Format::Load) => {
+        (op, ..)
+            if second.op.is_move()
+                && second.rs1 == value
+                && (op.is_pure() || op.format() == Format::Load) =>
+        {
             let [_, left, right] = first.virtuals;
             (second.rd != Reg::SP).then_some(Inst {
                 rd: second.rd,

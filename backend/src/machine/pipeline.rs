@@ -20,26 +20,49 @@ pub struct Code {
 
 impl Code {
     pub fn insts(&self) -> impl Iterator<Item = &Inst> {
-        self.entries.iter().filter_map(|entry| if let Entry::Inst(inst) = entry { Some(inst) } else { None })
+        self.entries.iter().filter_map(|entry| {
+            if let Entry::Inst(inst) = entry {
+                Some(inst)
+            } else {
+                None
+            }
+        })
     }
 
     /// The slot that a load or a store reaches directly, or whose address an `addi` takes.
     pub(crate) fn slot_at(&self, inst: &Inst) -> Option<Slot> {
-        let reaches = matches!(inst.op.format(), Format::Load | Format::Store) || inst.op == Opcode::Addi;
-        let Imm::Int(offset) = inst.imm else { return None };
-        let value = if inst.op.format() == Format::Store { inst.rs2 } else { inst.rd };
+        let reaches =
+            matches!(inst.op.format(), Format::Load | Format::Store) || inst.op == Opcode::Addi;
+        let Imm::Int(offset) = inst.imm else {
+            return None;
+        };
+        let value = if inst.op.format() == Format::Store {
+            inst.rs2
+        } else {
+            inst.rd
+        };
         let is_match = |(slot, info): &(Slot, &SlotInfo)| match info.role {
             // The prologue and the epilogue of a large frame run with `sp` elsewhere.
-            SlotRole::Saved(reg) => (reg, Reg::SP, Some(offset)) == (value, inst.rs1, self.frame.save_offset(info)),
+            SlotRole::Saved(reg) => {
+                (reg, Reg::SP, Some(offset)) == (value, inst.rs1, self.frame.save_offset(info))
+            }
             _ => self
                 .frame
                 .address(&self.function, *slot)
-                .is_some_and(|(base, start)| base == inst.rs1 && (start..start + info.size as i64).contains(&offset)),
+                .is_some_and(|(base, start)| {
+                    base == inst.rs1 && (start..start + info.size as i64).contains(&offset)
+                }),
         };
         let is_restore = inst.virtuals == [Reg::ZERO; 3];
-        let mut candidates =
-            self.function.slots.iter().filter(|(_, info)| matches!(info.role, SlotRole::Saved(_)) == is_restore);
-        candidates.find(is_match).filter(|_| reaches).map(|(slot, _)| slot)
+        let mut candidates = self
+            .function
+            .slots
+            .iter()
+            .filter(|(_, info)| matches!(info.role, SlotRole::Saved(_)) == is_restore);
+        candidates
+            .find(is_match)
+            .filter(|_| reaches)
+            .map(|(slot, _)| slot)
     }
 }
 
@@ -66,7 +89,12 @@ pub fn prepare(source: &ir::Function, level: Level, checkpoint: Checkpoint<'_>) 
     function
 }
 
-pub fn compile(source: &ir::Function, level: Level, registers: RegSet, checkpoint: Checkpoint<'_>) -> Code {
+pub fn compile(
+    source: &ir::Function,
+    level: Level,
+    registers: RegSet,
+    checkpoint: Checkpoint<'_>,
+) -> Code {
     let mut function = prepare(source, level, checkpoint);
     let homes = regalloc::allocate(&mut function, registers, None, checkpoint);
     if level >= Level::O1 {
@@ -78,5 +106,10 @@ pub fn compile(source: &ir::Function, level: Level, registers: RegSet, checkpoin
     let frame = frame::build(&mut function, level);
     let order = layout::order(&mut function, level);
     let entries = linear::flatten(&mut function, &order, frame.scratch);
-    Code { function, entries, frame, homes }
+    Code {
+        function,
+        entries,
+        frame,
+        homes,
+    }
 }

@@ -14,10 +14,11 @@ pub enum Class {
 }
 
 const NAMES: [&str; Reg::PHYSICAL] = [
-    "zero", "ra", "sp", "gp", "tp", "t0", "t1", "t2", "s0", "s1", "a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7", "s2",
-    "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11", "t3", "t4", "t5", "t6", "ft0", "ft1", "ft2", "ft3", "ft4",
-    "ft5", "ft6", "ft7", "fs0", "fs1", "fa0", "fa1", "fa2", "fa3", "fa4", "fa5", "fa6", "fa7", "fs2", "fs3", "fs4",
-    "fs5", "fs6", "fs7", "fs8", "fs9", "fs10", "fs11", "ft8", "ft9", "ft10", "ft11",
+    "zero", "ra", "sp", "gp", "tp", "t0", "t1", "t2", "s0", "s1", "a0", "a1", "a2", "a3", "a4",
+    "a5", "a6", "a7", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11", "t3", "t4",
+    "t5", "t6", "ft0", "ft1", "ft2", "ft3", "ft4", "ft5", "ft6", "ft7", "fs0", "fs1", "fa0", "fa1",
+    "fa2", "fa3", "fa4", "fa5", "fa6", "fa7", "fs2", "fs3", "fs4", "fs5", "fs6", "fs7", "fs8",
+    "fs9", "fs10", "fs11", "ft8", "ft9", "ft10", "ft11",
 ];
 
 impl Reg {
@@ -59,7 +60,11 @@ impl Reg {
 
     /// The class of a physical register.
     pub fn class(self) -> Class {
-        if self.0 < 32 { Class::Int } else { Class::Float }
+        if self.0 < 32 {
+            Class::Int
+        } else {
+            Class::Float
+        }
     }
 }
 
@@ -92,7 +97,11 @@ impl RegSet {
     pub const ALLOCATABLE: Self = Self(Self::CALLER_SAVED.0 | Self::CALLEE_SAVED.0);
 
     pub fn of_class(class: Class) -> Self {
-        Self(if class == Class::Int { 0xffff_ffff } else { 0xffff_ffff << 32 })
+        Self(if class == Class::Int {
+            0xffff_ffff
+        } else {
+            0xffff_ffff << 32
+        })
     }
 
     /// Empty for a virtual register.
@@ -107,7 +116,11 @@ impl RegSet {
         let of_class = |class| {
             let part = |set: Self| (set & Self::of_class(class)).iter();
             let saved = (count / 3).max(count.saturating_sub(part(Self::CALLER_SAVED).count()));
-            part(Self::CALLEE_SAVED).take(saved).chain(part(Self::ARGUMENTS)).chain(part(Self::TEMPORARIES)).take(count)
+            part(Self::CALLEE_SAVED)
+                .take(saved)
+                .chain(part(Self::ARGUMENTS))
+                .chain(part(Self::TEMPORARIES))
+                .take(count)
         };
         of_class(Class::Int).chain(of_class(Class::Float)).collect()
     }
@@ -135,7 +148,8 @@ impl RegSet {
 
 impl FromIterator<Reg> for RegSet {
     fn from_iter<I: IntoIterator<Item = Reg>>(regs: I) -> Self {
-        regs.into_iter().fold(Self::EMPTY, |set, reg| set | Self::of(reg))
+        regs.into_iter()
+            .fold(Self::EMPTY, |set, reg| set | Self::of(reg))
     }
 }
 

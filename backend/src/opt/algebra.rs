@@ -9,7 +9,12 @@ use super::Context;
 use crate::ir::{Base, BinaryOp, Const, Function, Op, Operand, Test, Type, UnaryOp};
 
 pub(super) fn fold_constants(function: &mut Function, _: &mut Context<'_>) {
-    rewrite_each(function, |op, ty| folded(op, ty).map(|value| Op::Copy { dst: op.defs()[0], src: value.into() }));
+    rewrite_each(function, |op, ty| {
+        folded(op, ty).map(|value| Op::Copy {
+            dst: op.defs()[0],
+            src: value.into(),
+        })
+    });
 }
 
 pub(super) fn run(function: &mut Function, _: &mut Context<'_>) {
@@ -17,8 +22,14 @@ pub(super) fn run(function: &mut Function, _: &mut Context<'_>) {
 }
 
 fn rewrite_each(function: &mut Function, rule: impl Fn(&Op, Type) -> Option<Op>) {
-    for inst in function.blocks.values_mut().flat_map(|block| &mut block.insts) {
-        let Some(&dst) = inst.op.defs().first() else { continue };
+    for inst in function
+        .blocks
+        .values_mut()
+        .flat_map(|block| &mut block.insts)
+    {
+        let Some(&dst) = inst.op.defs().first() else {
+            continue;
+        };
         while let Some(simpler) = rule(&inst.op, function.regs[dst].ty) {
             inst.op = simpler;
         }
@@ -31,10 +42,15 @@ pub(super) fn folded(op: &Op, ty: Type) -> Option<Const> {
         // Any value will do for a variable that was given none.
         Op::Forget(Base::Reg(_)) => Some(Const::new(ty, 0)),
         Op::Unary { op, src, .. } => Some(op.evaluate(src.as_const()?, ty)),
-        Op::Binary { op, left, right, .. } => op.evaluate(left.as_const()?, right.as_const()?),
-        Op::Compare { test, left, right, .. } => {
-            Some(Const::new(ty, test.evaluate(left.as_const()?, right.as_const()?).into()))
-        }
+        Op::Binary {
+            op, left, right, ..
+        } => op.evaluate(left.as_const()?, right.as_const()?),
+        Op::Compare {
+            test, left, right, ..
+        } => Some(Const::new(
+            ty,
+            test.evaluate(left.as_const()?, right.as_const()?).into(),
+        )),
         _ => None,
     }
 }
@@ -48,12 +64,20 @@ pub(super) fn simplified(op: &Op, ty: Type) -> Option<Op> {
         return copy(value.into());
     }
     match *op {
-        Op::Binary { op, left: left @ Operand::Const(_), right: right @ Operand::Reg(_), .. }
-            if op.is_commutative() =>
-        {
-            Some(Op::Binary { dst, op, left: right, right: left })
-        }
-        Op::Binary { op, left, right, .. } if ty.is_float() => {
+        Op::Binary {
+            op,
+            left: left @ Operand::Const(_),
+            right: right @ Operand::Reg(_),
+            ..
+        } if op.is_commutative() => Some(Op::Binary {
+            dst,
+            op,
+            left: right,
+            right: left,
+        }),
+        Op::Binary {
+            op, left, right, ..
+        } if ty.is_float() => {
             let constant = right.as_const()?;
             match (op, constant.as_float()) {
                 (Mul | Div, 1.0) => copy(left),
@@ -61,21 +85,39 @@ pub(super) fn simplified(op: &Op, ty: Type) -> Option<Op> {
                 _ => None,
             }
         }
-        Op::Binary { op, left, right, .. } => match (op, left.as_int(), right.as_int()) {
+        Op::Binary {
+            op, left, right, ..
+        } => match (op, left.as_int(), right.as_int()) {
             (Add | Sub | Offset | Or | Xor | Shl | Shr | ShrUnsigned, _, Some(0)) => copy(left),
             (Mul | Div | DivUnsigned, _, Some(1)) | (And, _, Some(-1)) => copy(left),
             (Mul | And, _, Some(0)) | (Or, _, Some(-1)) => copy(right),
             (Shl | Shr | ShrUnsigned, Some(0), _) => copy(left),
             (Rem | RemUnsigned, _, Some(1)) | (Rem, _, Some(-1)) => copy(Operand::int(ty, 0)),
-            (Mul | Div, _, Some(-1)) => Some(Op::Unary { dst, op: UnaryOp::Neg, src: left }),
-            (Sub, Some(0), _) => Some(Op::Unary { dst, op: UnaryOp::Neg, src: right }),
+            (Mul | Div, _, Some(-1)) => Some(Op::Unary {
+                dst,
+                op: UnaryOp::Neg,
+                src: left,
+            }),
+            (Sub, Some(0), _) => Some(Op::Unary {
+                dst,
+                op: UnaryOp::Neg,
+                src: right,
+            }),
             (Sub | Xor, ..) if left == right => copy(Operand::int(ty, 0)),
             (And | Or, ..) if left == right => copy(left),
             _ => None,
         },
-        Op::Compare { test, left: left @ Operand::Const(_), right, .. } => {
-            Some(Op::Compare { dst, test: test.swapped(), left: right, right: left })
-        }
+        Op::Compare {
+            test,
+            left: left @ Operand::Const(_),
+            right,
+            ..
+        } => Some(Op::Compare {
+            dst,
+            test: test.swapped(),
+            left: right,
+            right: left,
+        }),
         _ => None,
     }
 }

@@ -8,7 +8,9 @@ use smallvec::SmallVec;
 
 use super::effects::{self, Callees, Effects, Footprint};
 use super::program::{ObjectFacts, Program};
-use crate::ir::{Address, Base, BinaryOp, Call, Exit, Function, Global, GlobalInfo, Op, Operand, Reg, Slot};
+use crate::ir::{
+    Address, Base, BinaryOp, Call, Exit, Function, Global, GlobalInfo, Op, Operand, Reg, Slot,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Root {
@@ -29,27 +31,48 @@ pub(super) struct Place {
 impl Place {
     pub(super) fn read_by(op: &Op) -> Option<Self> {
         match *op {
-            Op::Load { address, access, .. } => Some(Self { address, size: access.bytes() }),
-            Op::CopyMemory { from, size, .. } => Some(Self { address: from, size }),
+            Op::Load {
+                address, access, ..
+            } => Some(Self {
+                address,
+                size: access.bytes(),
+            }),
+            Op::CopyMemory { from, size, .. } => Some(Self {
+                address: from,
+                size,
+            }),
             _ => None,
         }
     }
 
     pub(super) fn written_by(op: &Op) -> Option<Self> {
         match *op {
-            Op::Store { address, access, .. } => Some(Self { address, size: access.bytes() }),
-            Op::Clear { address, size, .. } | Op::CopyMemory { to: address, size, .. } => Some(Self { address, size }),
+            Op::Store {
+                address, access, ..
+            } => Some(Self {
+                address,
+                size: access.bytes(),
+            }),
+            Op::Clear { address, size, .. }
+            | Op::CopyMemory {
+                to: address, size, ..
+            } => Some(Self { address, size }),
             _ => None,
         }
     }
 
     /// The offsets of its first byte and of the one after its last.
     pub(super) fn span(self) -> (i64, i64) {
-        (self.address.offset.into(), i64::from(self.address.offset) + self.size as i64)
+        (
+            self.address.offset.into(),
+            i64::from(self.address.offset) + self.size as i64,
+        )
     }
 
     pub(super) fn covers(self, other: Self) -> bool {
-        self.address.base == other.address.base && self.span().0 <= other.span().0 && other.span().1 <= self.span().1
+        self.address.base == other.address.base
+            && self.span().0 <= other.span().0
+            && other.span().1 <= self.span().1
     }
 }
 
@@ -70,7 +93,11 @@ impl<'a> Aliases<'a> {
                 .then(|| program.object(&info.name))
                 .flatten()
         };
-        let globals = function.globals.iter().map(|(global, info)| (info.clone(), facts(global, info))).collect();
+        let globals = function
+            .globals
+            .iter()
+            .map(|(global, info)| (info.clone(), facts(global, info)))
+            .collect();
         let mut aliases = Self {
             roots: roots(function),
             slot_escapes: SecondaryMap::new(),
@@ -93,9 +120,19 @@ impl<'a> Aliases<'a> {
         for block in function.blocks.values() {
             for inst in &block.insts {
                 match inst.op {
-                    Op::Store { value: it, .. } | Op::Binary { op: BinaryOp::Offset, right: it, .. } => escape(it),
+                    Op::Store { value: it, .. }
+                    | Op::Binary {
+                        op: BinaryOp::Offset,
+                        right: it,
+                        ..
+                    } => escape(it),
                     Op::Phi { dst, .. } if roots[dst] != Some(Root::Unknown) => {}
-                    Op::Binary { op: BinaryOp::Sub, left, right, .. } if root(left) == root(right) => {}
+                    Op::Binary {
+                        op: BinaryOp::Sub,
+                        left,
+                        right,
+                        ..
+                    } if root(left) == root(right) => {}
                     Op::Copy { .. } | Op::Compare { .. } | Op::AddressOf { .. } => {}
                     Op::Load { .. } | Op::Clear { .. } | Op::CopyMemory { .. } => {}
                     ref op => op.for_each_use(|&reg| escape(reg.into())),
@@ -111,9 +148,12 @@ impl<'a> Aliases<'a> {
     pub(super) fn note(&mut self, op: &Op) {
         match *op {
             Op::AddressOf { dst, address } => self.roots[dst] = Some(self.root(address.base)),
-            Op::Binary { dst, op: BinaryOp::Offset, left: Operand::Reg(left), .. } => {
-                self.roots[dst] = self.roots[left]
-            }
+            Op::Binary {
+                dst,
+                op: BinaryOp::Offset,
+                left: Operand::Reg(left),
+                ..
+            } => self.roots[dst] = self.roots[left],
             _ => {}
         }
     }
@@ -133,7 +173,9 @@ impl<'a> Aliases<'a> {
     pub(super) fn escapes(&self, root: Root) -> bool {
         match root {
             Root::Slot(slot) => self.slot_escapes[slot],
-            Root::Global(global) => self.global_escapes[global] || self.object(global).is_none_or(|it| it.escapes),
+            Root::Global(global) => {
+                self.global_escapes[global] || self.object(global).is_none_or(|it| it.escapes)
+            }
             Root::Parameter | Root::Unknown => true,
         }
     }
@@ -167,7 +209,9 @@ impl<'a> Aliases<'a> {
         }
         match (self.root(a.address.base), self.root(b.address.base)) {
             (Root::Slot(_), Root::Parameter) | (Root::Parameter, Root::Slot(_)) => false,
-            (Root::Parameter | Root::Unknown, other) | (other, Root::Parameter | Root::Unknown) => self.escapes(other),
+            (Root::Parameter | Root::Unknown, other) | (other, Root::Parameter | Root::Unknown) => {
+                self.escapes(other)
+            }
             (a, b) => a == b,
         }
     }
@@ -198,7 +242,11 @@ impl<'a> Aliases<'a> {
     }
 
     pub(super) fn writes_memory(&self, op: &Op) -> bool {
-        if let Op::Call(call) = op { !self.effects(call).writes.is_empty() } else { Place::written_by(op).is_some() }
+        if let Op::Call(call) = op {
+            !self.effects(call).writes.is_empty()
+        } else {
+            Place::written_by(op).is_some()
+        }
     }
 
     /// Whether `writer` may change the result of `reader`, which is a load or a pure call.
@@ -206,7 +254,9 @@ impl<'a> Aliases<'a> {
         match (Place::read_by(reader), Place::written_by(writer), reader) {
             (Some(read), ..) => self.may_write(writer, read),
             (_, Some(written), _) => self.may_read(reader, written),
-            (.., Op::Call(call)) => self.writes_memory(writer) && !self.effects(call).reads.is_empty(),
+            (.., Op::Call(call)) => {
+                self.writes_memory(writer) && !self.effects(call).reads.is_empty()
+            }
             _ => false,
         }
     }
@@ -215,7 +265,13 @@ impl<'a> Aliases<'a> {
     pub(super) fn is_plain_read(&self, op: &Op) -> bool {
         match op {
             Op::Call(call) => call.results.len() == 1 && self.effects(call).is_pure(),
-            _ => matches!(op, Op::Load { volatile: false, .. }),
+            _ => matches!(
+                op,
+                Op::Load {
+                    volatile: false,
+                    ..
+                }
+            ),
         }
     }
 }
@@ -223,15 +279,27 @@ impl<'a> Aliases<'a> {
 /// Roots flow along copies, offsets and phis, and where two meet they become unknown.
 fn roots(function: &Function) -> SecondaryMap<Reg, Option<Root>> {
     let mut derived = SecondaryMap::<Reg, SmallVec<[Reg; 4]>>::with_capacity(function.regs.len());
-    let mut worklist: Vec<_> = function.parameters.iter().map(|&reg| (reg, Root::Parameter)).collect();
+    let mut worklist: Vec<_> = function
+        .parameters
+        .iter()
+        .map(|&reg| (reg, Root::Parameter))
+        .collect();
     for inst in function.insts() {
         let mut flow = |source, dst| match source {
             Operand::Reg(source) => derived[source].push(dst),
             Operand::Const(_) => worklist.push((dst, Root::Unknown)),
         };
         match inst.op {
-            Op::Copy { dst, src } | Op::Binary { dst, op: BinaryOp::Offset, left: src, .. } => flow(src, dst),
-            Op::Phi { dst, ref sources } => sources.iter().for_each(|&(_, source)| flow(source, dst)),
+            Op::Copy { dst, src }
+            | Op::Binary {
+                dst,
+                op: BinaryOp::Offset,
+                left: src,
+                ..
+            } => flow(src, dst),
+            Op::Phi { dst, ref sources } => {
+                sources.iter().for_each(|&(_, source)| flow(source, dst))
+            }
             Op::AddressOf { dst, address } => match address.base {
                 Base::Reg(reg) => flow(reg.into(), dst),
                 Base::Slot(slot) => worklist.push((dst, Root::Slot(slot))),
@@ -242,7 +310,11 @@ fn roots(function: &Function) -> SecondaryMap<Reg, Option<Root>> {
     }
     let mut roots = SecondaryMap::with_capacity(function.regs.len());
     while let Some((reg, root)) = worklist.pop() {
-        let merged = if Option::is_none_or(roots[reg], |known| known == root) { root } else { Root::Unknown };
+        let merged = if Option::is_none_or(roots[reg], |known| known == root) {
+            root
+        } else {
+            Root::Unknown
+        };
         if roots[reg].replace(merged) != Some(merged) {
             worklist.extend(derived[reg].iter().map(|&dst| (dst, merged)));
         }

@@ -10,7 +10,9 @@ use smallvec::SmallVec;
 
 use super::Context;
 use super::definitions::Definitions;
-use crate::analysis::{Cfg, Direction, Dominators, Expression, GenKillBuilder, Group, Meet, Point, try_solve};
+use crate::analysis::{
+    Cfg, Direction, Dominators, Expression, GenKillBuilder, Group, Meet, Point, try_solve,
+};
 use crate::ir::{Function, Op, Reg};
 
 /// How many of an expression's earlier computations are considered.
@@ -25,27 +27,40 @@ pub(super) fn run(function: &mut Function, context: &mut Context<'_>) {
     if repeated.is_empty() {
         return;
     }
-    let available = GenKillBuilder::new(Direction::Forward, Meet::Intersection).build(function, |facts, point, op| {
-        let Some(op) = op else { return };
-        op.defs().iter().filter(|&&reg| !is_stable(reg)).for_each(|&reg| facts.kill_group(Group::Reads(reg)));
-        if matches!(op, Op::Store { .. } | Op::Clear { .. } | Op::CopyMemory { .. } | Op::Call(_)) {
-            facts.kill_group(Group::ReadsMemory);
-        }
-        let Some(&dst) = repeated.get(&point) else { return };
-        let mut regs = SmallVec::<[Reg; 3]>::new();
-        op.for_each_use(|&reg| regs.push(reg));
-        if !regs.contains(&dst) {
-            regs.into_iter()
-                .chain([dst])
-                .filter(|&reg| !is_stable(reg))
-                .for_each(|reg| facts.add_to(Group::Reads(reg), point));
-            if matches!(op, Op::Load { .. }) {
-                facts.add_to(Group::ReadsMemory, point);
+    let available = GenKillBuilder::new(Direction::Forward, Meet::Intersection).build(
+        function,
+        |facts, point, op| {
+            let Some(op) = op else { return };
+            op.defs()
+                .iter()
+                .filter(|&&reg| !is_stable(reg))
+                .for_each(|&reg| facts.kill_group(Group::Reads(reg)));
+            if matches!(
+                op,
+                Op::Store { .. } | Op::Clear { .. } | Op::CopyMemory { .. } | Op::Call(_)
+            ) {
+                facts.kill_group(Group::ReadsMemory);
             }
-            facts.generate(point);
-        }
-    });
-    let Some(solution) = try_solve(&cfg, &available, context.checkpoint) else { return };
+            let Some(&dst) = repeated.get(&point) else {
+                return;
+            };
+            let mut regs = SmallVec::<[Reg; 3]>::new();
+            op.for_each_use(|&reg| regs.push(reg));
+            if !regs.contains(&dst) {
+                regs.into_iter()
+                    .chain([dst])
+                    .filter(|&reg| !is_stable(reg))
+                    .for_each(|reg| facts.add_to(Group::Reads(reg), point));
+                if matches!(op, Op::Load { .. }) {
+                    facts.add_to(Group::ReadsMemory, point);
+                }
+                facts.generate(point);
+            }
+        },
+    );
+    let Some(solution) = try_solve(&cfg, &available, context.checkpoint) else {
+        return;
+    };
 
     let mut renamed = SecondaryMap::<Reg, Option<Reg>>::new();
     let mut computed = FxHashMap::<Expression, SmallVec<[Point; 2]>>::default();
@@ -53,18 +68,32 @@ pub(super) fn run(function: &mut Function, context: &mut Context<'_>) {
         available.replay(&solution, block, |point, holding| {
             let rename = |reg: &mut Reg| *reg = renamed[*reg].unwrap_or(*reg);
             let code = &mut function.blocks[block];
-            let Some(inst) = code.insts.get_mut(point.index) else { return code.exit.for_each_use_mut(rename) };
+            let Some(inst) = code.insts.get_mut(point.index) else {
+                return code.exit.for_each_use_mut(rename);
+            };
             inst.op.for_each_use_mut(rename);
-            let Some(&dst) = repeated.get(&point) else { return };
-            let Some(expression) = Expression::of(function, &function.blocks[block].insts[point.index].op) else {
+            let Some(&dst) = repeated.get(&point) else {
+                return;
+            };
+            let Some(expression) =
+                Expression::of(function, &function.blocks[block].insts[point.index].op)
+            else {
                 return;
             };
             let earlier = computed.entry(expression).or_default();
-            let Some(holder) = earlier.iter().rev().take(CANDIDATES).find(|&&it| available.holds(it, holding)) else {
+            let Some(holder) = earlier
+                .iter()
+                .rev()
+                .take(CANDIDATES)
+                .find(|&&it| available.holds(it, holding))
+            else {
                 return earlier.push(point);
             };
             let holder = repeated[holder];
-            function.blocks[block].insts[point.index].op = Op::Copy { dst, src: holder.into() };
+            function.blocks[block].insts[point.index].op = Op::Copy {
+                dst,
+                src: holder.into(),
+            };
             renamed[dst] = (is_stable(dst) && is_stable(holder)).then_some(holder);
         });
     }

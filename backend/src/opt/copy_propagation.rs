@@ -10,20 +10,41 @@ use crate::ir::{Function, Op, Operand, Reg};
 const LONGEST_CHAIN: usize = 8;
 
 pub(super) fn run(function: &mut Function, context: &mut Context<'_>) {
-    if !function.insts().any(|inst| matches!(inst.op, Op::Copy { src: Operand::Reg(_), .. })) {
+    if !function.insts().any(|inst| {
+        matches!(
+            inst.op,
+            Op::Copy {
+                src: Operand::Reg(_),
+                ..
+            }
+        )
+    }) {
         return;
     }
     let (cfg, copies) = (Cfg::new(function), available_copies(function));
-    let Some(solution) = try_solve(&cfg, &copies, context.checkpoint) else { return };
+    let Some(solution) = try_solve(&cfg, &copies, context.checkpoint) else {
+        return;
+    };
     let mut is_copy = vec![false; function.regs.len()];
-    copies.facts().iter().for_each(|copy| is_copy[copy.dst.as_u32() as usize] = true);
+    copies
+        .facts()
+        .iter()
+        .for_each(|copy| is_copy[copy.dst.as_u32() as usize] = true);
     for &id in cfg.reverse_postorder() {
         let block = &mut function.blocks[id];
         copies.replay(&solution, id, |point, available| {
-            let source =
-                |reg: &Reg| is_copy[reg.as_u32() as usize].then(|| copies.source_of(*reg, available)).flatten();
-            let original =
-                |reg| std::iter::successors(Some(reg), source).take(LONGEST_CHAIN).last().unwrap_or(reg).into();
+            let source = |reg: &Reg| {
+                is_copy[reg.as_u32() as usize]
+                    .then(|| copies.source_of(*reg, available))
+                    .flatten()
+            };
+            let original = |reg| {
+                std::iter::successors(Some(reg), source)
+                    .take(LONGEST_CHAIN)
+                    .last()
+                    .unwrap_or(reg)
+                    .into()
+            };
             match block.insts.get_mut(point.index) {
                 Some(inst) => inst.op.substitute(original),
                 None => block.exit.substitute(original),

@@ -12,7 +12,9 @@ use crate::ir::{Base, Function, Op, Reg, Slot};
 pub(super) fn with_liveness(function: &mut Function, context: &mut Context<'_>) {
     sweep(function, |op| !op.has_effect());
     let (cfg, liveness) = (Cfg::new(function), live_variables(function));
-    let Some(solution) = try_solve(&cfg, &liveness, context.checkpoint) else { return };
+    let Some(solution) = try_solve(&cfg, &liveness, context.checkpoint) else {
+        return;
+    };
     let size = function.size();
     for (block, code) in &mut function.blocks {
         let (mut live, mut index) = (solution.at_exit(block).clone(), code.insts.len());
@@ -20,7 +22,8 @@ pub(super) fn with_liveness(function: &mut Function, context: &mut Context<'_>) 
         code.insts.reverse();
         code.insts.retain(|inst| {
             index -= 1;
-            let is_needed = inst.op.has_effect() || inst.op.defs().iter().any(|reg| live.contains(reg.index()));
+            let is_needed =
+                inst.op.has_effect() || inst.op.defs().iter().any(|reg| live.contains(reg.index()));
             if is_needed {
                 liveness.step(Point { block, index }, &mut live);
             }
@@ -41,14 +44,22 @@ pub(super) fn in_ssa(function: &mut Function, context: &mut Context<'_>) {
         _ => !op.has_effect(),
     });
     let mut is_used = SecondaryMap::<Slot, bool>::new();
-    for inst in function.blocks.values_mut().flat_map(|block| &mut block.insts) {
+    for inst in function
+        .blocks
+        .values_mut()
+        .flat_map(|block| &mut block.insts)
+    {
         inst.op.for_each_address_mut(|address| {
             if let Base::Slot(slot) = address.base {
                 is_used[slot] = true;
             }
         });
     }
-    for (_, slot) in function.slots.iter_mut().filter(|(slot, _)| !is_used[*slot]) {
+    for (_, slot) in function
+        .slots
+        .iter_mut()
+        .filter(|(slot, _)| !is_used[*slot])
+    {
         (slot.size, slot.variable) = (0, None);
     }
 }

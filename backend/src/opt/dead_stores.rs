@@ -21,7 +21,8 @@ pub(super) fn run(function: &mut Function, context: &mut Context<'_>) {
         }
     }
     for block in function.blocks.values_mut() {
-        let (mut overwritten, mut frame_is_dead) = (Vec::<Place>::new(), matches!(block.exit, Exit::Return(_)));
+        let (mut overwritten, mut frame_is_dead) =
+            (Vec::<Place>::new(), matches!(block.exit, Exit::Return(_)));
         block.insts.reverse();
         block.insts.retain(|inst| {
             if let Some(place) =

@@ -19,9 +19,14 @@ pub(super) struct Definitions(SecondaryMap<Reg, Definition>);
 impl Definitions {
     pub(super) fn new(function: &Function, dominators: &Dominators) -> Self {
         let mut all = SecondaryMap::<Reg, Definition>::with_capacity(function.regs.len());
-        function.parameters.iter().for_each(|&reg| all[reg].first = Some(Function::ENTRY));
+        function
+            .parameters
+            .iter()
+            .for_each(|&reg| all[reg].first = Some(Function::ENTRY));
         let mention = |it: &mut Definition, block| {
-            it.can_be_bypassed |= !it.first.is_some_and(|first| first == block || dominators.dominates(first, block));
+            it.can_be_bypassed |= !it
+                .first
+                .is_some_and(|first| first == block || dominators.dominates(first, block));
         };
         let mut on_edges = Vec::new();
         for &block in dominators.preorder() {
@@ -37,7 +42,9 @@ impl Definitions {
                     mention(it, block);
                 }
             }
-            function.blocks[block].exit.for_each_use(|&reg| mention(&mut all[reg], block));
+            function.blocks[block]
+                .exit
+                .for_each_use(|&reg| mention(&mut all[reg], block));
         }
         for (from, source) in on_edges {
             if let Operand::Reg(reg) = source {

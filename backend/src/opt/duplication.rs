@@ -11,7 +11,10 @@ const MOST_EDGES: usize = 16;
 
 fn is_small_branch(function: &Function, cfg: &Cfg, block: Block, size: usize) -> bool {
     let code = &function.blocks[block];
-    let is_header = cfg.predecessors(block).iter().any(|&from| cfg.position(from) >= cfg.position(block));
+    let is_header = cfg
+        .predecessors(block)
+        .iter()
+        .any(|&from| cfg.position(from) >= cfg.position(block));
     let is_join = (2..=MOST_EDGES).contains(&cfg.predecessors(block).len());
     is_join && code.insts.len() <= size && matches!(code.exit, Exit::Branch { .. }) && !is_header
 }
@@ -26,11 +29,18 @@ pub(super) fn thread_branches(function: &mut Function, _: &mut Context<'_>) {
             }
             let code = &function.blocks[block];
             let mut exit = code.exit.clone();
-            exit.substitute(|reg| match code.insts.iter().map(|inst| &inst.op).find(|op| op.defs() == [reg]) {
-                Some(Op::Phi { sources, .. }) => {
-                    edges::source_from(sources, from).filter(|it| it.as_const().is_some()).unwrap_or(reg.into())
+            exit.substitute(|reg| {
+                match code
+                    .insts
+                    .iter()
+                    .map(|inst| &inst.op)
+                    .find(|op| op.defs() == [reg])
+                {
+                    Some(Op::Phi { sources, .. }) => edges::source_from(sources, from)
+                        .filter(|it| it.as_const().is_some())
+                        .unwrap_or(reg.into()),
+                    _ => reg.into(),
                 }
-                _ => reg.into(),
             });
             if let Some(target) = jumps::foregone(function, &exit) {
                 let copy = edges::copy_target(function, from, block);
@@ -47,18 +57,25 @@ pub(super) fn thread_branches(function: &mut Function, _: &mut Context<'_>) {
 pub(super) fn copy_latches(function: &mut Function, _: &mut Context<'_>) {
     let cfg = Cfg::new(function);
     for &block in cfg.reverse_postorder() {
-        let is_latch = cfg.successors(block).iter().any(|&to| cfg.position(to) < cfg.position(block));
+        let is_latch = cfg
+            .successors(block)
+            .iter()
+            .any(|&to| cfg.position(to) < cfg.position(block));
         if !is_latch || !is_small_branch(function, &cfg, block, LARGEST_TAIL) {
             continue;
         }
-        let mut arms: Vec<_> =
-            cfg.predecessors(block).iter().filter(|&&from| function.blocks[from].exit == Exit::Jump(block)).collect();
+        let mut arms: Vec<_> = cfg
+            .predecessors(block)
+            .iter()
+            .filter(|&&from| function.blocks[from].exit == Exit::Jump(block))
+            .collect();
         // The last arm falls into the original.
         arms.sort_by_key(|&&from| cfg.position(from));
         arms.pop();
         for &from in arms {
             let mut tail = function.blocks[block].clone();
-            tail.insts.splice(0..0, std::mem::take(&mut function.blocks[from].insts));
+            tail.insts
+                .splice(0..0, std::mem::take(&mut function.blocks[from].insts));
             function.blocks[from] = tail;
         }
     }

@@ -9,15 +9,32 @@ use crate::ir::{BasicBlock, Block, Exit, Function, Inst, Op, Operand, Reg};
 /// Makes the edges from the sorted blocks `from` meet in a new block, which goes on to `to`.
 pub(super) fn funnel(function: &mut Function, from: &[Block], to: Block) -> Block {
     let origin = function.blocks[from[0]].exit_origin;
-    let middle = function.blocks.push(BasicBlock::empty(Exit::Jump(to), origin));
-    from.iter().for_each(|&block| function.blocks[block].exit.redirect(to, middle));
+    let middle = function
+        .blocks
+        .push(BasicBlock::empty(Exit::Jump(to), origin));
+    from.iter()
+        .for_each(|&block| function.blocks[block].exit.redirect(to, middle));
     for index in 0..function.blocks[to].phi_count() {
-        let Inst { op: Op::Phi { dst, sources }, origin } = &mut function.blocks[to].insts[index] else { continue };
-        let moved: Vec<_> = sources.extract_if(.., |(block, _)| from.binary_search(block).is_ok()).collect();
+        let Inst {
+            op: Op::Phi { dst, sources },
+            origin,
+        } = &mut function.blocks[to].insts[index]
+        else {
+            continue;
+        };
+        let moved: Vec<_> = sources
+            .extract_if(.., |(block, _)| from.binary_search(block).is_ok())
+            .collect();
         let (variable, origin, mut value) = (*dst, *origin, moved[0].1);
         if moved.iter().any(|it| it.1 != value) {
             let dst = function.version_of(variable);
-            function.blocks[middle].insts.push(Inst { op: Op::Phi { dst, sources: moved }, origin });
+            function.blocks[middle].insts.push(Inst {
+                op: Op::Phi {
+                    dst,
+                    sources: moved,
+                },
+                origin,
+            });
             value = dst.into();
         }
         if let Op::Phi { sources, .. } = &mut function.blocks[to].insts[index].op {
@@ -43,9 +60,17 @@ pub(super) fn phi_moves(function: &Function) -> SecondaryMap<Block, Vec<PhiMove>
     let mut moves = SecondaryMap::<Block, Vec<PhiMove>>::new();
     for (to, block) in &function.blocks {
         for (phi, inst) in block.insts.iter().enumerate() {
-            let Op::Phi { dst, ref sources } = inst.op else { break };
+            let Op::Phi { dst, ref sources } = inst.op else {
+                break;
+            };
             for (position, &(from, source)) in sources.iter().enumerate() {
-                moves[from].push(PhiMove { to, dst, source, phi, position });
+                moves[from].push(PhiMove {
+                    to,
+                    dst,
+                    source,
+                    phi,
+                    position,
+                });
             }
         }
     }
@@ -67,17 +92,28 @@ pub(super) fn copy_sources(function: &mut Function, to: Block, old: Block, new: 
 /// Copies blocks, which then lead to one another's copies. The copies assign the same registers as the originals, so
 /// SSA form has to be constructed again.
 pub(super) fn copy_blocks(function: &mut Function, blocks: &[Block]) -> FxHashMap<Block, Block> {
-    let copies: FxHashMap<_, _> =
-        blocks.iter().map(|&it| (it, function.blocks.push(function.blocks[it].clone()))).collect();
+    let copies: FxHashMap<_, _> = blocks
+        .iter()
+        .map(|&it| (it, function.blocks.push(function.blocks[it].clone())))
+        .collect();
     let renamed = |block: &mut Block| *block = copies.get(block).copied().unwrap_or(*block);
     for &block in blocks {
         let copy = &mut function.blocks[copies[&block]];
-        let mut outside: Vec<_> = copy.exit.successors().into_iter().filter(|to| !copies.contains_key(to)).collect();
+        let mut outside: Vec<_> = copy
+            .exit
+            .successors()
+            .into_iter()
+            .filter(|to| !copies.contains_key(to))
+            .collect();
         copy.exit.for_each_successor_mut(renamed);
-        copy.phis_mut().flat_map(|(_, sources)| sources).for_each(|(from, _)| renamed(from));
+        copy.phis_mut()
+            .flat_map(|(_, sources)| sources)
+            .for_each(|(from, _)| renamed(from));
         outside.sort_unstable();
         outside.dedup();
-        outside.into_iter().for_each(|to| copy_sources(function, to, block, copies[&block]));
+        outside
+            .into_iter()
+            .for_each(|to| copy_sources(function, to, block, copies[&block]));
     }
     copies
 }

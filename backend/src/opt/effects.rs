@@ -23,7 +23,11 @@ pub(super) struct Footprint {
 }
 
 impl Footprint {
-    const ALL: Self = Self { names: Vec::new(), through_pointers: true, has_all_names: true };
+    const ALL: Self = Self {
+        names: Vec::new(),
+        through_pointers: true,
+        has_all_names: true,
+    };
 
     pub(super) fn is_empty(&self) -> bool {
         !self.through_pointers && !self.has_any_name()
@@ -61,8 +65,12 @@ pub(super) struct Effects {
     pub(super) may_not_return: bool,
 }
 
-pub(super) static UNKNOWN: Effects =
-    Effects { reads: Footprint::ALL, writes: Footprint::ALL, is_observable: true, may_not_return: true };
+pub(super) static UNKNOWN: Effects = Effects {
+    reads: Footprint::ALL,
+    writes: Footprint::ALL,
+    is_observable: true,
+    may_not_return: true,
+};
 
 impl Effects {
     /// Whether a call does nothing but give its result.
@@ -79,9 +87,13 @@ impl Effects {
 
     pub(super) fn of_sysy_library(name: &str) -> Option<Self> {
         let function = glassc_hir::library::find(name.trim_start_matches("_sysy_"))?;
-        let mut effects = Self { is_observable: true, ..Self::default() };
+        let mut effects = Self {
+            is_observable: true,
+            ..Self::default()
+        };
         effects.reads.through_pointers = matches!(function.name, "putarray" | "putfarray" | "putf");
-        effects.writes.through_pointers = matches!(function.name, "getarray" | "getfarray" | "putf");
+        effects.writes.through_pointers =
+            matches!(function.name, "getarray" | "getfarray" | "putf");
         Some(effects)
     }
 
@@ -93,13 +105,18 @@ impl Effects {
         }
         for inst in function.insts() {
             match &inst.op {
-                Op::Call(call) if matches!(call.callee, Callee::Indirect(_)) => effects.include(&UNKNOWN),
-                Op::Load { volatile, .. } | Op::Store { volatile, .. } => effects.is_observable |= volatile,
+                Op::Call(call) if matches!(call.callee, Callee::Indirect(_)) => {
+                    effects.include(&UNKNOWN)
+                }
+                Op::Load { volatile, .. } | Op::Store { volatile, .. } => {
+                    effects.is_observable |= volatile
+                }
                 _ => {}
             }
-            for (place, footprint) in
-                [(Place::read_by(&inst.op), &mut effects.reads), (Place::written_by(&inst.op), &mut effects.writes)]
-            {
+            for (place, footprint) in [
+                (Place::read_by(&inst.op), &mut effects.reads),
+                (Place::written_by(&inst.op), &mut effects.writes),
+            ] {
                 match place.map(|place| aliases.root(place.address.base)) {
                     Some(Root::Global(global)) if !function.globals[global].is_read_only => {
                         footprint.add(&function.globals[global].name)
@@ -121,8 +138,10 @@ impl Effects {
 /// Whether a path leads from every block to a `return`. C lets a compiler take it that such a path is found.
 fn always_can_return(function: &Function) -> bool {
     let (cfg, mut can_return) = (Cfg::new(function), SecondaryMap::<Block, bool>::new());
-    let mut stack: Vec<_> =
-        cfg.blocks().filter(|&block| matches!(function.blocks[block].exit, Exit::Return(_))).collect();
+    let mut stack: Vec<_> = cfg
+        .blocks()
+        .filter(|&block| matches!(function.blocks[block].exit, Exit::Return(_)))
+        .collect();
     while let Some(block) = stack.pop() {
         if !std::mem::replace(&mut can_return[block], true) {
             stack.extend(cfg.predecessors(block));
@@ -141,7 +160,9 @@ pub(super) fn of_callees<'a>(function: &Function, program: &'a dyn Program) -> C
             && let Callee::Direct(global) = call.callee
         {
             callees[global].get_or_insert_with(|| {
-                program.function(&function.globals[global].name).map_or(&UNKNOWN, |it| &it.effects)
+                program
+                    .function(&function.globals[global].name)
+                    .map_or(&UNKNOWN, |it| &it.effects)
             });
         }
     }
@@ -149,5 +170,9 @@ pub(super) fn of_callees<'a>(function: &Function, program: &'a dyn Program) -> C
 }
 
 pub(super) fn of_call<'a>(callees: &Callees<'a>, call: &Call) -> &'a Effects {
-    if let Callee::Direct(global) = call.callee { callees[global].unwrap_or(&UNKNOWN) } else { &UNKNOWN }
+    if let Callee::Direct(global) = call.callee {
+        callees[global].unwrap_or(&UNKNOWN)
+    } else {
+        &UNKNOWN
+    }
 }

@@ -11,7 +11,11 @@ pub(super) struct Emitter<'a> {
 
 impl<'a> Emitter<'a> {
     pub(super) fn new(function: &'a mut Function, origin: Origin) -> Self {
-        Self { function, origin, insts: Vec::new() }
+        Self {
+            function,
+            origin,
+            insts: Vec::new(),
+        }
     }
 
     /// Gives `rule` each instruction of the block. Where it returns a value, that and what it emitted replace it.
@@ -21,16 +25,25 @@ impl<'a> Emitter<'a> {
         mut rule: impl FnMut(&mut Self, &Op) -> Option<Operand>,
     ) {
         let old = std::mem::take(&mut function.blocks[block].insts);
-        let mut code = Self { origin: function.origin, function, insts: Vec::with_capacity(old.len()) };
+        let mut code = Self {
+            origin: function.origin,
+            function,
+            insts: Vec::with_capacity(old.len()),
+        };
         for inst in old {
             code.origin = inst.origin;
             let first_new = code.function.regs.next_key();
             match (rule(&mut code, &inst.op), code.insts.last_mut()) {
                 (None, _) => code.insts.push(inst),
-                (Some(Operand::Reg(reg)), Some(last)) if reg >= first_new && last.op.defs() == [reg] => {
+                (Some(Operand::Reg(reg)), Some(last))
+                    if reg >= first_new && last.op.defs() == [reg] =>
+                {
                     last.op.defs_mut()[0] = inst.op.defs()[0];
                 }
-                (Some(src), _) => code.push(Op::Copy { dst: inst.op.defs()[0], src }),
+                (Some(src), _) => code.push(Op::Copy {
+                    dst: inst.op.defs()[0],
+                    src,
+                }),
             }
         }
         code.append_to(block);
@@ -39,11 +52,18 @@ impl<'a> Emitter<'a> {
     /// Puts what was emitted before the block's exit.
     pub(super) fn append_to(mut self, block: Block) {
         let insts = &mut self.function.blocks[block].insts;
-        if insts.is_empty() { *insts = self.insts } else { insts.append(&mut self.insts) }
+        if insts.is_empty() {
+            *insts = self.insts
+        } else {
+            insts.append(&mut self.insts)
+        }
     }
 
     pub(super) fn push(&mut self, op: Op) {
-        self.insts.push(Inst { op, origin: self.origin });
+        self.insts.push(Inst {
+            op,
+            origin: self.origin,
+        });
     }
 
     pub(super) fn compute(&mut self, ty: Type, op: impl FnOnce(Reg) -> Op) -> Operand {
@@ -63,7 +83,12 @@ impl<'a> Emitter<'a> {
     }
 
     pub(super) fn binary(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Operand {
-        self.compute(self.function.type_of(left), |dst| Op::Binary { dst, op, left, right })
+        self.compute(self.function.type_of(left), |dst| Op::Binary {
+            dst,
+            op,
+            left,
+            right,
+        })
     }
 
     pub(super) fn immediate(&mut self, op: BinaryOp, left: Operand, right: i64) -> Operand {
@@ -71,6 +96,11 @@ impl<'a> Emitter<'a> {
     }
 
     pub(super) fn compare(&mut self, test: Test, left: Operand, right: Operand) -> Operand {
-        self.compute(Type::I32, |dst| Op::Compare { dst, test, left, right })
+        self.compute(Type::I32, |dst| Op::Compare {
+            dst,
+            test,
+            left,
+            right,
+        })
     }
 }

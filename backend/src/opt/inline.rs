@@ -12,7 +12,8 @@ use smol_str::SmolStr;
 use super::{Context, edges};
 use crate::analysis::{Cfg, Dominators, Loops, Point};
 use crate::ir::{
-    Base, BasicBlock, Block, Call, Callee, Exit, Function, Global, Inst, Op, Operand, Origin, Reg, Slot, Variable,
+    Base, BasicBlock, Block, Call, Callee, Exit, Function, Global, Inst, Op, Operand, Origin, Reg,
+    Slot, Variable,
 };
 
 /// In instructions: the largest callee at all, and the largest at a call that runs once.
@@ -36,7 +37,10 @@ pub(super) fn run(function: &mut Function, context: &mut Context<'_>) {
         return;
     }
     let cfg = Cfg::new(function);
-    let (loops, repeats) = (Loops::new(&cfg, &Dominators::new(&cfg)), is_recursive(&function.name));
+    let (loops, repeats) = (
+        Loops::new(&cfg, &Dominators::new(&cfg)),
+        is_recursive(&function.name),
+    );
     sites.sort_by_key(|(point, ..)| Reverse(loops.depth(point.block)));
     let mut is_address = SecondaryMap::<Reg, bool>::new();
     function
@@ -44,13 +48,22 @@ pub(super) fn run(function: &mut Function, context: &mut Context<'_>) {
         .filter(|it| matches!(it.op, Op::AddressOf { .. }))
         .for_each(|it| is_address[it.op.defs()[0]] = true);
 
-    let (mut room, mut frame_room) =
-        (ALLOWANCE + function.size(), if repeats { RECURSIVE_FRAME_ALLOWANCE } else { FRAME_ALLOWANCE });
+    let (mut room, mut frame_room) = (
+        ALLOWANCE + function.size(),
+        if repeats {
+            RECURSIVE_FRAME_ALLOWANCE
+        } else {
+            FRAME_ALLOWANCE
+        },
+    );
     let mut chosen = FxHashMap::default();
     for (point, call, name) in sites {
         let Point { block, index } = point;
         let origin = function.blocks[block].insts[index].origin;
-        let Some(callee) = program.inline_body(name).filter(|callee| callee.accepts(function, call)) else {
+        let Some(callee) = program
+            .inline_body(name)
+            .filter(|callee| callee.accepts(function, call))
+        else {
             if is_recursive(name) && *name != function.name {
                 context.remark(origin, "not inlined: recursive");
             } else if program.function(name).is_some_and(|it| it.may_be_inlined) {
@@ -59,9 +72,12 @@ pub(super) fn run(function: &mut Function, context: &mut Context<'_>) {
             continue;
         };
         // A constant or the address of a known object tells the copy something that the callee cannot know.
-        let informs = call.arguments.iter().any(|argument| argument.as_reg().is_none_or(|reg| is_address[reg]));
-        let is_cold =
-            matches!(function.blocks[block].exit, Exit::Unreachable) || !(repeats || informs || loops.depth(block) > 0);
+        let informs = call
+            .arguments
+            .iter()
+            .any(|argument| argument.as_reg().is_none_or(|reg| is_address[reg]));
+        let is_cold = matches!(function.blocks[block].exit, Exit::Unreachable)
+            || !(repeats || informs || loops.depth(block) > 0);
         if is_cold && callee.size() > LARGEST_COLD_CALLEE {
             context.remark(origin, "not inlined: too large for a call outside loops");
         } else if callee.size() > room || frame_size(callee) > frame_room {
@@ -85,7 +101,11 @@ fn direct_calls(function: &Function) -> Vec<(Point, &Call, &SmolStr)> {
             if let Op::Call(call) = &inst.op
                 && let Callee::Direct(global) = call.callee
             {
-                calls.push((Point { block, index }, &**call, &function.globals[global].name));
+                calls.push((
+                    Point { block, index },
+                    &**call,
+                    &function.globals[global].name,
+                ));
             }
         }
     }
@@ -105,36 +125,62 @@ fn unfold_recursion(function: &mut Function, context: &mut Context<'_>) {
             && frame_size(&body) == 0
             && body.has_fixed_frame();
         for (point, ..) in sites.iter().filter(|_| level == 0) {
-            let text =
-                if fits { format!("inlined `{}` into itself", body.name) } else { "not inlined: recursive".into() };
+            let text = if fits {
+                format!("inlined `{}` into itself", body.name)
+            } else {
+                "not inlined: recursive".into()
+            };
             context.remark(function.blocks[point.block].insts[point.index].origin, text);
         }
         if !fits {
             return;
         }
-        let chosen = sites.into_iter().map(|(point, ..)| (point, &body)).collect();
+        let chosen = sites
+            .into_iter()
+            .map(|(point, ..)| (point, &body))
+            .collect();
         expand(function, &chosen);
     }
 }
 
 /// Splits the blocks at the chosen calls, and puts the callees between the pieces.
 fn expand(function: &mut Function, chosen: &FxHashMap<Point, &Function>) {
-    let (blocks, mut last_pieces) = (function.blocks.keys(), SecondaryMap::<Block, Option<Block>>::new());
-    let globals = function.globals.iter().map(|(global, info)| (info.name.clone(), global)).collect();
+    let (blocks, mut last_pieces) = (
+        function.blocks.keys(),
+        SecondaryMap::<Block, Option<Block>>::new(),
+    );
+    let globals = function
+        .globals
+        .iter()
+        .map(|(global, info)| (info.name.clone(), global))
+        .collect();
     let inlined = function.inlined.iter().cloned().zip(1..).collect();
-    let mut caller = Caller { function, globals, inlined };
+    let mut caller = Caller {
+        function,
+        globals,
+        inlined,
+    };
     for block in blocks {
         let mut piece = block;
-        for (index, inst) in std::mem::take(&mut caller.function.blocks[block].insts).into_iter().enumerate() {
+        for (index, inst) in std::mem::take(&mut caller.function.blocks[block].insts)
+            .into_iter()
+            .enumerate()
+        {
             match (&inst.op, chosen.get(&Point { block, index })) {
-                (Op::Call(call), Some(callee)) => piece = caller.insert(piece, call, inst.origin, callee),
+                (Op::Call(call), Some(callee)) => {
+                    piece = caller.insert(piece, call, inst.origin, callee)
+                }
                 _ => caller.function.blocks[piece].insts.push(inst),
             }
         }
         last_pieces[block] = Some(piece);
     }
     for (id, block) in function.blocks.iter_mut() {
-        for (from, _) in block.phis_mut().flat_map(|(_, sources)| sources).filter(|_| last_pieces[id].is_some()) {
+        for (from, _) in block
+            .phis_mut()
+            .flat_map(|(_, sources)| sources)
+            .filter(|_| last_pieces[id].is_some())
+        {
             *from = last_pieces[*from].unwrap_or(*from);
         }
     }
@@ -151,31 +197,49 @@ struct Caller<'a> {
 impl Caller<'_> {
     /// Makes `from` lead into a copy of the callee. Returns the block after it, which takes over the exit of `from`.
     fn insert(&mut self, from: Block, call: &Call, origin: Origin, callee: &Function) -> Block {
-        let Self { function, globals, inlined } = self;
-        let foreign = |variable: &Option<Variable>| variable.clone().map(|it| Variable { local: None, ..it });
+        let Self {
+            function,
+            globals,
+            inlined,
+        } = self;
+        let foreign =
+            |variable: &Option<Variable>| variable.clone().map(|it| Variable { local: None, ..it });
         let number = |name: &SmolStr| {
             *inlined.entry(name.clone()).or_insert_with(|| {
                 function.inlined.push(name.clone());
                 function.inlined.len() as u32
             })
         };
-        let sources: Vec<_> = std::iter::once(&callee.name).chain(&callee.inlined).map(number).collect();
+        let sources: Vec<_> = std::iter::once(&callee.name)
+            .chain(&callee.inlined)
+            .map(number)
+            .collect();
         let mut import = |global: Global| {
             let info = &callee.globals[global];
-            *globals.entry(info.name.clone()).or_insert_with(|| match info.bytes.clone() {
-                Some(bytes) => function.private_constant(bytes),
-                None => function.globals.push(info.clone()),
-            })
+            *globals
+                .entry(info.name.clone())
+                .or_insert_with(|| match info.bytes.clone() {
+                    Some(bytes) => function.private_constant(bytes),
+                    None => function.globals.push(info.clone()),
+                })
         };
         let globals: Vec<_> = callee.globals.keys().map(&mut import).collect();
         let (first_slot, first_block) = (function.slots.len(), function.blocks.len());
         for slot in callee.slots.values() {
-            function.slots.push(crate::ir::SlotInfo { variable: foreign(&slot.variable), ..*slot });
+            function.slots.push(crate::ir::SlotInfo {
+                variable: foreign(&slot.variable),
+                ..*slot
+            });
         }
         let mut regs = FxHashMap::default();
         let mut rename = |reg: &mut Reg| {
             let info = &callee.regs[*reg];
-            let new = || function.regs.push(crate::ir::RegInfo { ty: info.ty, variable: foreign(&info.variable) });
+            let new = || {
+                function.regs.push(crate::ir::RegInfo {
+                    ty: info.ty,
+                    variable: foreign(&info.variable),
+                })
+            };
             *reg = *regs.entry(*reg).or_insert_with(new);
         };
         let moved = |block: &mut Block| *block = Block::new(first_block + block.index());
@@ -199,13 +263,19 @@ impl Caller<'_> {
                     *global = globals[global.index()];
                 }
             }
-            block.phis_mut().flat_map(|(_, sources)| sources).for_each(|(from, _)| moved(from));
+            block
+                .phis_mut()
+                .flat_map(|(_, sources)| sources)
+                .for_each(|(from, _)| moved(from));
             relocate(&mut block.exit_origin);
             block.exit.for_each_use_mut(&mut rename);
             block.exit.for_each_successor_mut(moved);
             if let Exit::Return(values) = &block.exit {
                 for (position, sources) in results.iter_mut().enumerate() {
-                    let value = values.get(position).copied().unwrap_or(Operand::int(callee.results[position], 0));
+                    let value = values
+                        .get(position)
+                        .copied()
+                        .unwrap_or(Operand::int(callee.results[position], 0));
                     sources.push((function.blocks.next_key(), value));
                 }
                 block.exit = Exit::Jump(after);
@@ -215,12 +285,25 @@ impl Caller<'_> {
         let before = &mut function.blocks[from];
         for (mut dst, &src) in callee.parameters.iter().copied().zip(&call.arguments) {
             rename(&mut dst);
-            before.insts.push(Inst { op: Op::Copy { dst, src }, origin });
+            before.insts.push(Inst {
+                op: Op::Copy { dst, src },
+                origin,
+            });
         }
         let exit = std::mem::replace(&mut before.exit, Exit::Jump(Block::new(first_block)));
         let exit_origin = std::mem::replace(&mut before.exit_origin, origin);
-        let phis =
-            call.results.iter().zip(results).map(|(&dst, sources)| Inst { op: Op::Phi { dst, sources }, origin });
-        function.blocks.push(BasicBlock { insts: phis.collect(), exit, exit_origin })
+        let phis = call
+            .results
+            .iter()
+            .zip(results)
+            .map(|(&dst, sources)| Inst {
+                op: Op::Phi { dst, sources },
+                origin,
+            });
+        function.blocks.push(BasicBlock {
+            insts: phis.collect(),
+            exit,
+            exit_origin,
+        })
     }
 }

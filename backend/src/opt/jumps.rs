@@ -9,7 +9,10 @@ use super::{Context, algebra, edges};
 use crate::ir::{BasicBlock, Block, Exit, Function, Op, Operand};
 
 pub(super) fn remove_unreachable(function: &mut Function, _: &mut Context<'_>) {
-    function.blocks.keys().for_each(|block| fold_exit(function, block));
+    function
+        .blocks
+        .keys()
+        .for_each(|block| fold_exit(function, block));
     edges::prune(function);
 }
 
@@ -34,11 +37,25 @@ pub(super) fn run(function: &mut Function, context: &mut Context<'_>) {
 /// Where an exit leads, if that does not depend on any register.
 pub(super) fn foregone(function: &Function, exit: &Exit) -> Option<Block> {
     match *exit {
-        Exit::Branch { then, otherwise, .. } if then == otherwise => Some(then),
-        Exit::Branch { test, left, right, then, otherwise } => {
-            Some(if algebra::decided(test, left, right, function.type_of(left))? { then } else { otherwise })
+        Exit::Branch {
+            then, otherwise, ..
+        } if then == otherwise => Some(then),
+        Exit::Branch {
+            test,
+            left,
+            right,
+            then,
+            otherwise,
+        } => Some(
+            if algebra::decided(test, left, right, function.type_of(left))? {
+                then
+            } else {
+                otherwise
+            },
+        ),
+        Exit::Table { index, ref targets } => {
+            targets.get(usize::try_from(index.as_int()?).ok()?).copied()
         }
-        Exit::Table { index, ref targets } => targets.get(usize::try_from(index.as_int()?).ok()?).copied(),
         _ => None,
     }
 }
@@ -50,9 +67,20 @@ fn fold_exit(function: &mut Function, block: Block) {
 }
 
 /// The end of a chain of empty blocks. It stops short of phis, which tell their edges apart by those blocks.
-fn destination(function: &Function, mut block: Block, known: &mut SecondaryMap<Block, Option<Block>>) -> Block {
+fn destination(
+    function: &Function,
+    mut block: Block,
+    known: &mut SecondaryMap<Block, Option<Block>>,
+) -> Block {
     let mut path = Vec::new();
-    while let (None, BasicBlock { insts, exit: Exit::Jump(next), .. }) = (known[block], &function.blocks[block])
+    while let (
+        None,
+        BasicBlock {
+            insts,
+            exit: Exit::Jump(next),
+            ..
+        },
+    ) = (known[block], &function.blocks[block])
         && insts.is_empty()
         && !starts_with_phi(function, *next)
     {
@@ -66,21 +94,35 @@ fn destination(function: &Function, mut block: Block, known: &mut SecondaryMap<B
 }
 
 fn starts_with_phi(function: &Function, block: Block) -> bool {
-    function.blocks[block].insts.first().is_some_and(|inst| inst.op.is_phi())
+    function.blocks[block]
+        .insts
+        .first()
+        .is_some_and(|inst| inst.op.is_phi())
 }
 
 /// Where `to` leads when control comes from `from`, whose last instruction sets what `to` tests: as after `a && b`.
 fn foregone_branch(function: &Function, from: Block, to: Block) -> Option<Block> {
-    let Op::Copy { dst, src: value @ Operand::Const(_) } = function.blocks[from].insts.last()?.op else { return None };
+    let Op::Copy {
+        dst,
+        src: value @ Operand::Const(_),
+    } = function.blocks[from].insts.last()?.op
+    else {
+        return None;
+    };
     let block = &function.blocks[to];
-    let mut exit = (block.insts.is_empty() && matches!(block.exit, Exit::Branch { .. })).then(|| block.exit.clone())?;
+    let mut exit = (block.insts.is_empty() && matches!(block.exit, Exit::Branch { .. }))
+        .then(|| block.exit.clone())?;
     exit.substitute(|reg| if reg == dst { value } else { reg.into() });
     foregone(function, &exit).filter(|&next| !starts_with_phi(function, next))
 }
 
 fn merge_blocks(function: &mut Function) {
     let mut entries = SecondaryMap::<Block, u32>::new();
-    function.blocks.values().flat_map(|block| block.exit.successors()).for_each(|target| entries[target] += 1);
+    function
+        .blocks
+        .values()
+        .flat_map(|block| block.exit.successors())
+        .for_each(|target| entries[target] += 1);
     let mut is_tail = SecondaryMap::<Block, bool>::new();
     for block in function.blocks.values() {
         if let Exit::Jump(next) = block.exit {
@@ -95,19 +137,29 @@ fn merge_blocks(function: &mut Function) {
         while let Exit::Jump(next) = function.blocks[head].exit
             && is_tail[next]
         {
-            let mut tail =
-                std::mem::replace(&mut function.blocks[next], BasicBlock::empty(Exit::Unreachable, function.origin));
+            let mut tail = std::mem::replace(
+                &mut function.blocks[next],
+                BasicBlock::empty(Exit::Unreachable, function.origin),
+            );
             for inst in &mut tail.insts {
-                let Op::Phi { dst, sources } = &inst.op else { break };
-                inst.op = Op::Copy { dst: *dst, src: sources[0].1 };
+                let Op::Phi { dst, sources } = &inst.op else {
+                    break;
+                };
+                inst.op = Op::Copy {
+                    dst: *dst,
+                    src: sources[0].1,
+                };
             }
             let block = &mut function.blocks[head];
             block.insts.append(&mut tail.insts);
-            (block.exit, block.exit_origin, heads[next]) = (tail.exit, tail.exit_origin, Some(head));
+            (block.exit, block.exit_origin, heads[next]) =
+                (tail.exit, tail.exit_origin, Some(head));
         }
     }
     for (_, sources) in function.blocks.values_mut().flat_map(BasicBlock::phis_mut) {
-        sources.iter_mut().for_each(|(from, _)| *from = heads[*from].unwrap_or(*from));
+        sources
+            .iter_mut()
+            .for_each(|(from, _)| *from = heads[*from].unwrap_or(*from));
     }
     function.keep_blocks(function.blocks.keys().filter(|&block| !is_tail[block]));
 }

@@ -51,20 +51,32 @@ pub(crate) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub(crate) fn new(program: &'a dyn Program, checkpoint: Checkpoint<'a>, remarks: Vec<Remark>) -> Self {
-        Self { program, checkpoint, remarks }
+    pub(crate) fn new(
+        program: &'a dyn Program,
+        checkpoint: Checkpoint<'a>,
+        remarks: Vec<Remark>,
+    ) -> Self {
+        Self {
+            program,
+            checkpoint,
+            remarks,
+        }
     }
 
     /// A remark on inlined code is dropped: the callee makes its own.
     fn remark(&mut self, origin: Origin, text: impl Into<String>) {
         if origin.inlined == 0 {
-            self.remarks.push(Remark { origin, text: text.into() });
+            self.remarks.push(Remark {
+                origin,
+                text: text.into(),
+            });
         }
     }
 
     /// In the order of the source, and each once, though passes copy code.
     pub(crate) fn into_remarks(mut self) -> Vec<Remark> {
-        self.remarks.sort_by(|a, b| (a.origin.node, &a.text).cmp(&(b.origin.node, &b.text)));
+        self.remarks
+            .sort_by(|a, b| (a.origin.node, &a.text).cmp(&(b.origin.node, &b.text)));
         self.remarks.dedup();
         self.remarks
     }

@@ -128,14 +128,19 @@ pub(crate) fn run(
 pub fn pass_names(level: Level) -> Vec<&'static str> {
     static NAMES: LazyLock<[Vec<String>; 3]> =
         LazyLock::new(|| [&[], TEXTBOOK, &[ALONE, INLINING, LATE].concat()].map(numbered));
-    std::iter::once("lower").chain(NAMES[level as usize].iter().map(String::as_str)).collect()
+    std::iter::once("lower")
+        .chain(NAMES[level as usize].iter().map(String::as_str))
+        .collect()
 }
 
 fn numbered(passes: &[Pass]) -> Vec<String> {
-    let name =
-        |(position, &(name, _)): (usize, &Pass)| match passes[..position].iter().filter(|it| it.0 == name).count() {
-            0 => name.to_owned(),
-            earlier => format!("{name}-{}", earlier + 1),
-        };
+    let name = |(position, &(name, _)): (usize, &Pass)| match passes[..position]
+        .iter()
+        .filter(|it| it.0 == name)
+        .count()
+    {
+        0 => name.to_owned(),
+        earlier => format!("{name}-{}", earlier + 1),
+    };
     passes.iter().enumerate().map(name).collect()
 }

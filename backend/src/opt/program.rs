@@ -84,20 +84,41 @@ impl Summary {
         let aliases = Aliases::new(function, &Isolated);
         let (effects, written) = Effects::of_body(function, &aliases);
         let names = |wanted: &dyn Fn(_) -> bool| {
-            let mut names: Vec<_> =
-                function.globals.iter().filter(|it| wanted(it.0)).map(|it| it.1.name.clone()).collect();
+            let mut names: Vec<_> = function
+                .globals
+                .iter()
+                .filter(|it| wanted(it.0))
+                .map(|it| it.1.name.clone())
+                .collect();
             names.sort_unstable();
             names
         };
-        let callee = |op: &Op| if let Op::Call(call) = op { Some(call.callee) } else { None };
-        let direct = |callee| if let Callee::Direct(global) = callee { Some(global) } else { None };
-        let called: FxHashSet<_> = function.insts().filter_map(|inst| callee(&inst.op).and_then(direct)).collect();
+        let callee = |op: &Op| {
+            if let Op::Call(call) = op {
+                Some(call.callee)
+            } else {
+                None
+            }
+        };
+        let direct = |callee| {
+            if let Callee::Direct(global) = callee {
+                Some(global)
+            } else {
+                None
+            }
+        };
+        let called: FxHashSet<_> = function
+            .insts()
+            .filter_map(|inst| callee(&inst.op).and_then(direct))
+            .collect();
         Self {
             name: function.name.clone(),
             effects,
             callees: names(&|global| called.contains(&global)),
             imports: names(&|global| !function.globals[global].is_defined),
-            escaping: names(&|global| function.globals[global].bytes.is_none() && aliases.lets_escape(global)),
+            escaping: names(&|global| {
+                function.globals[global].bytes.is_none() && aliases.lets_escape(global)
+            }),
             written: names(&|global| written.contains(&global)),
             statics: statics.to_vec(),
         }
@@ -113,21 +134,30 @@ pub(crate) struct FileFacts {
 impl FileFacts {
     /// A SysY file with a `main` is the whole program, unless it declares things that SysY's library lacks.
     pub(crate) fn new(summaries: &[&Summary], objects: &[Object], is_sysy: bool) -> Self {
-        let (mut facts, mut is_whole_program) =
-            (Self::default(), is_sysy && summaries.iter().any(|it| it.name == "main"));
+        let (mut facts, mut is_whole_program) = (
+            Self::default(),
+            is_sysy && summaries.iter().any(|it| it.name == "main"),
+        );
         for name in summaries.iter().flat_map(|it| &it.imports) {
             match Effects::of_sysy_library(name).filter(|_| is_sysy) {
                 Some(effects) => {
-                    facts
-                        .functions
-                        .insert(name.clone(), FunctionFacts { effects, is_recursive: false, may_be_inlined: false });
+                    facts.functions.insert(
+                        name.clone(),
+                        FunctionFacts {
+                            effects,
+                            is_recursive: false,
+                            may_be_inlined: false,
+                        },
+                    );
                 }
                 None => is_whole_program = false,
             }
         }
         facts.add_functions(summaries);
 
-        let objects = objects.iter().chain(summaries.iter().flat_map(|it| &it.statics));
+        let objects = objects
+            .iter()
+            .chain(summaries.iter().flat_map(|it| &it.statics));
         let mut escaping: FxHashSet<_> = summaries.iter().flat_map(|it| &it.escaping).collect();
         for datum in objects.clone().flat_map(|object| &object.data[..]) {
             if let DatumKind::Address(address) = &datum.kind
@@ -138,17 +168,34 @@ impl FileFacts {
         }
         let written: FxHashSet<_> = summaries.iter().flat_map(|it| &it.written).collect();
         for object in objects {
-            let escapes = escaping.contains(&object.link) || (object.linkage == Linkage::External && !is_whole_program);
+            let escapes = escaping.contains(&object.link)
+                || (object.linkage == Linkage::External && !is_whole_program);
             let is_constant = object.ty.is_const() || !(escapes || written.contains(&object.link));
             let constant = is_constant.then(|| object.data.clone());
-            facts.objects.insert(object.link.clone(), ObjectFacts { size: object.size, escapes, constant });
+            facts.objects.insert(
+                object.link.clone(),
+                ObjectFacts {
+                    size: object.size,
+                    escapes,
+                    constant,
+                },
+            );
         }
         facts
     }
 
     fn add_functions(&mut self, summaries: &[&Summary]) {
-        let numbers: FxHashMap<_, _> = summaries.iter().enumerate().map(|(number, it)| (&it.name, number)).collect();
-        let calls = |it: &&Summary| it.callees.iter().filter_map(|name| numbers.get(name).copied()).collect();
+        let numbers: FxHashMap<_, _> = summaries
+            .iter()
+            .enumerate()
+            .map(|(number, it)| (&it.name, number))
+            .collect();
+        let calls = |it: &&Summary| {
+            it.callees
+                .iter()
+                .filter_map(|name| numbers.get(name).copied())
+                .collect()
+        };
         let edges: Vec<Vec<usize>> = summaries.iter().map(calls).collect();
         let mut depths = vec![0; summaries.len()];
         for component in components(&edges) {
@@ -164,11 +211,19 @@ impl FileFacts {
                 }
             }
             let is_recursive = component.len() > 1 || edges[first].contains(&first);
-            let depth = 1 + edges[first].iter().map(|&callee| depths[callee]).max().unwrap_or(0);
+            let depth = 1 + edges[first]
+                .iter()
+                .map(|&callee| depths[callee])
+                .max()
+                .unwrap_or(0);
             let may_be_inlined = !is_recursive && depth <= DEEPEST_INLINING;
             for member in component {
                 depths[member] = if may_be_inlined { depth } else { 0 };
-                let facts = FunctionFacts { effects: effects.clone(), is_recursive, may_be_inlined };
+                let facts = FunctionFacts {
+                    effects: effects.clone(),
+                    is_recursive,
+                    may_be_inlined,
+                };
                 self.functions.insert(summaries[member].name.clone(), facts);
             }
         }
@@ -189,12 +244,19 @@ fn components(edges: &[Vec<usize>]) -> Vec<Vec<usize>> {
                 path.push((vertex, open.len(), edges[vertex].iter()));
                 open.push(vertex);
             }
-            let Some((vertex, place, rest)) = path.last_mut() else { break };
+            let Some((vertex, place, rest)) = path.last_mut() else {
+                break;
+            };
             next = rest.next().copied();
             if next.is_none() {
-                lowest[*vertex] = edges[*vertex].iter().map(|&to| lowest[to]).fold(lowest[*vertex], Ord::min);
+                lowest[*vertex] = edges[*vertex]
+                    .iter()
+                    .map(|&to| lowest[to])
+                    .fold(lowest[*vertex], Ord::min);
                 if lowest[*vertex] == Some(*place) {
-                    open[*place..].iter().for_each(|&member| lowest[member] = Some(DONE));
+                    open[*place..]
+                        .iter()
+                        .for_each(|&member| lowest[member] = Some(DONE));
                     components.push(open.split_off(*place));
                 }
                 path.pop();

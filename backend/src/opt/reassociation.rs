@@ -33,10 +33,29 @@ struct Tree {
 fn parts(op: &Op, function: &Function) -> Option<SmallVec<[(Operand, i64); 2]>> {
     match *op {
         Op::Unary { dst, .. } | Op::Binary { dst, .. } if function.regs[dst].ty.is_float() => None,
-        Op::Unary { op: UnaryOp::Neg, src, .. } => Some(smallvec![(src, -1)]),
-        Op::Binary { op: BinaryOp::Add, left, right, .. } => Some(smallvec![(left, 1), (right, 1)]),
-        Op::Binary { op: BinaryOp::Sub, left, right, .. } => Some(smallvec![(left, 1), (right, -1)]),
-        Op::Binary { op: BinaryOp::Mul, left, right, .. } => Some(smallvec![(left, right.as_int()?)]),
+        Op::Unary {
+            op: UnaryOp::Neg,
+            src,
+            ..
+        } => Some(smallvec![(src, -1)]),
+        Op::Binary {
+            op: BinaryOp::Add,
+            left,
+            right,
+            ..
+        } => Some(smallvec![(left, 1), (right, 1)]),
+        Op::Binary {
+            op: BinaryOp::Sub,
+            left,
+            right,
+            ..
+        } => Some(smallvec![(left, 1), (right, -1)]),
+        Op::Binary {
+            op: BinaryOp::Mul,
+            left,
+            right,
+            ..
+        } => Some(smallvec![(left, right.as_int()?)]),
         _ => None,
     }
 }
@@ -53,7 +72,8 @@ fn cost_of_factor(factor: i64) -> u32 {
 
 impl Linear {
     fn add(&mut self, other: &Self, factor: i64, ty: Type) {
-        let plus = |sum: i64, term: i64| Const::new(ty, sum.wrapping_add(term.wrapping_mul(factor))).bits;
+        let plus =
+            |sum: i64, term: i64| Const::new(ty, sum.wrapping_add(term.wrapping_mul(factor))).bits;
         self.constant = plus(self.constant, other.constant);
         for &(reg, coefficient) in &other.terms {
             match self.terms.iter_mut().find(|term| term.0 == reg) {
@@ -68,17 +88,31 @@ impl Linear {
         let varying = || self.terms.iter().filter(|term| varies(term.0));
         let has_start = self.constant != 0 || varying().count() < self.terms.len();
         let is_first_free = !has_start && varying().any(|term| term.1 > 0);
-        varying().map(|term| 1 + cost_of_factor(term.1)).sum::<u32>() - u32::from(is_first_free)
+        varying()
+            .map(|term| 1 + cost_of_factor(term.1))
+            .sum::<u32>()
+            - u32::from(is_first_free)
     }
 
     fn emit(mut self, code: &mut Emitter<'_>, ty: Type, varies: impl Fn(Reg) -> bool) -> Operand {
         self.terms.sort_by_key(|term| (varies(term.0), term.1 < 0));
         // The constant goes with the invariant terms, or it saves a negation, or else it comes last.
-        let leads = self.terms.first().is_some_and(|term| !varies(term.0) || term.1 < 0);
+        let leads = self
+            .terms
+            .first()
+            .is_some_and(|term| !varies(term.0) || term.1 < 0);
         let mut sum = Operand::int(ty, if leads { self.constant } else { 0 });
         for (reg, coefficient) in self.terms {
             let term = code.immediate(BinaryOp::Mul, reg.into(), coefficient.wrapping_abs());
-            sum = code.binary(if coefficient < 0 { BinaryOp::Sub } else { BinaryOp::Add }, sum, term);
+            sum = code.binary(
+                if coefficient < 0 {
+                    BinaryOp::Sub
+                } else {
+                    BinaryOp::Add
+                },
+                sum,
+                term,
+            );
         }
         code.immediate(BinaryOp::Add, sum, if leads { 0 } else { self.constant })
     }
@@ -87,7 +121,10 @@ impl Linear {
 pub(super) fn run(function: &mut Function, _: &mut Context<'_>) {
     let cfg = Cfg::new(function);
     let loops = Loops::new(&cfg, &Dominators::new(&cfg));
-    let (mut homes, mut uses) = (SecondaryMap::<Reg, Option<Block>>::new(), SecondaryMap::<Reg, u32>::new());
+    let (mut homes, mut uses) = (
+        SecondaryMap::<Reg, Option<Block>>::new(),
+        SecondaryMap::<Reg, u32>::new(),
+    );
     let mut feeds_tree = SecondaryMap::<Reg, bool>::new();
     for (id, block) in &function.blocks {
         for inst in &block.insts {
@@ -102,32 +139,48 @@ pub(super) fn run(function: &mut Function, _: &mut Context<'_>) {
     let is_inner = |reg: Reg| uses[reg] == 1 && feeds_tree[reg];
     let mut trees = SecondaryMap::<Reg, Option<Box<Tree>>>::new();
     for &block in cfg.reverse_postorder() {
-        let varies =
-            |reg: Reg| loops.innermost(block).is_none_or(|id| homes[reg].is_some_and(|home| loops.contains(id, home)));
+        let varies = |reg: Reg| {
+            loops
+                .innermost(block)
+                .is_none_or(|id| homes[reg].is_some_and(|home| loops.contains(id, home)))
+        };
         Emitter::rewrite(function, block, |code, op| {
             let (parts, dst) = (parts(op, code.function)?, op.defs()[0]);
-            let (ty, mut tree) =
-                (code.function.regs[dst].ty, Tree { forms: Default::default(), cost: 0, varies: false });
+            let (ty, mut tree) = (
+                code.function.regs[dst].ty,
+                Tree {
+                    forms: Default::default(),
+                    cost: 0,
+                    varies: false,
+                },
+            );
             for &(operand, factor) in &parts {
                 let leaf = Linear {
                     terms: operand.as_reg().map(|reg| (reg, 1)).into_iter().collect(),
                     constant: operand.as_int().unwrap_or(0),
                 };
                 let below = operand.as_reg().and_then(|reg| trees[reg].as_deref());
-                let own =
-                    below.filter(|it| operand.as_reg().is_some_and(is_inner) && it.forms[0].terms.len() < MOST_TERMS);
+                let own = below.filter(|it| {
+                    operand.as_reg().is_some_and(is_inner) && it.forms[0].terms.len() < MOST_TERMS
+                });
                 // What was computed before the loop is best left whole.
-                let deep =
-                    below.filter(|it| operand.as_reg().is_some_and(varies) && it.forms[1].terms.len() < MOST_TERMS);
+                let deep = below.filter(|it| {
+                    operand.as_reg().is_some_and(varies) && it.forms[1].terms.len() < MOST_TERMS
+                });
                 tree.forms[0].add(own.map_or(&leaf, |it| &it.forms[0]), factor, ty);
                 tree.forms[1].add(deep.map_or(&leaf, |it| &it.forms[1]), factor, ty);
                 tree.cost += own.map_or(0, |it| it.cost);
                 tree.varies |= own.map_or(operand.as_reg().is_some_and(varies), |it| it.varies);
             }
-            tree.cost += if tree.varies { cost_of_factor(parts[0].1).max(1) } else { 0 };
+            tree.cost += if tree.varies {
+                cost_of_factor(parts[0].1).max(1)
+            } else {
+                0
+            };
             let best = tree.forms.iter().min_by_key(|form| form.cost(varies))?;
             let is_root = !is_inner(dst) || tree.forms[0].terms.len() >= MOST_TERMS;
-            let value = (is_root && best.cost(varies) < tree.cost).then(|| best.clone().emit(code, ty, varies));
+            let value = (is_root && best.cost(varies) < tree.cost)
+                .then(|| best.clone().emit(code, ty, varies));
             trees[dst] = Some(Box::new(tree));
             value
         });

@@ -18,26 +18,49 @@ pub(super) fn run(function: &mut Function, _: &mut Context<'_>) {
     let dominators = Dominators::new(&cfg);
     let loops = Loops::new(&cfg, &dominators);
     let mut places = SecondaryMap::<Block, usize>::new();
-    dominators.preorder().iter().enumerate().for_each(|(place, &block)| places[block] = place);
+    dominators
+        .preorder()
+        .iter()
+        .enumerate()
+        .for_each(|(place, &block)| places[block] = place);
     // The first and the last use in the preorder: what dominates both dominates all.
     let mut uses = SecondaryMap::<Reg, Option<(usize, usize)>>::with_capacity(function.regs.len());
     let note = |uses: &mut Option<(usize, usize)>, block: Block| {
-        *uses =
-            Some(uses.map_or((places[block], places[block]), |it| (it.0.min(places[block]), it.1.max(places[block]))));
+        *uses = Some(uses.map_or((places[block], places[block]), |it| {
+            (it.0.min(places[block]), it.1.max(places[block]))
+        }));
     };
-    let (mut mentions, mut is_mentioned_early) =
-        (SecondaryMap::<Slot, Option<(usize, usize)>>::new(), SecondaryMap::<Slot, bool>::new());
+    let (mut mentions, mut is_mentioned_early) = (
+        SecondaryMap::<Slot, Option<(usize, usize)>>::new(),
+        SecondaryMap::<Slot, bool>::new(),
+    );
     for inst in &function.blocks[Function::ENTRY].insts {
-        if let Op::AddressOf { address: Address { base: Base::Slot(slot), .. }, .. } = inst.op {
+        if let Op::AddressOf {
+            address:
+                Address {
+                    base: Base::Slot(slot),
+                    ..
+                },
+            ..
+        } = inst.op
+        {
             is_mentioned_early[slot] = true;
         }
     }
     let mut arrivals = SecondaryMap::<Block, Vec<Inst>>::new();
     for &block in dominators.preorder().iter().rev() {
-        function.blocks[block].exit.for_each_use(|&reg| note(&mut uses[reg], block));
-        moves[block].iter().filter_map(|it| it.source.as_reg()).for_each(|reg| note(&mut uses[reg], block));
+        function.blocks[block]
+            .exit
+            .for_each_use(|&reg| note(&mut uses[reg], block));
+        moves[block]
+            .iter()
+            .filter_map(|it| it.source.as_reg())
+            .for_each(|reg| note(&mut uses[reg], block));
         let (mut kept, mut passes_call) = (Vec::new(), false);
-        for mut inst in std::mem::take(&mut function.blocks[block].insts).into_iter().rev() {
+        for mut inst in std::mem::take(&mut function.blocks[block].insts)
+            .into_iter()
+            .rev()
+        {
             passes_call |= matches!(inst.op, Op::Call(_));
             let mut place = block;
             let wanted = match inst.op {
@@ -46,21 +69,37 @@ pub(super) fn run(function: &mut Function, _: &mut Context<'_>) {
                 | Op::Compare { dst, .. }
                 | Op::AddressOf { dst, .. } => uses[dst],
                 // The entry runs once, so all that reads the slot comes later and has been seen.
-                Op::Clear { address: Address { base: Base::Slot(slot), .. }, .. } if block == Function::ENTRY => {
+                Op::Clear {
+                    address:
+                        Address {
+                            base: Base::Slot(slot),
+                            ..
+                        },
+                    ..
+                } if block == Function::ENTRY => {
                     mentions[slot].filter(|_| !is_mentioned_early[slot])
                 }
                 _ => None,
             };
             if let Some((first, last)) = wanted.filter(|_| !passes_call) {
                 let needs = |arm: &&Block| {
-                    let is_arm = cfg.predecessors(**arm).len() == 1 && loops.innermost(**arm) == loops.innermost(block);
-                    is_arm && [first, last].iter().all(|&it| dominators.dominates(**arm, dominators.preorder()[it]))
+                    let is_arm = cfg.predecessors(**arm).len() == 1
+                        && loops.innermost(**arm) == loops.innermost(block);
+                    is_arm
+                        && [first, last]
+                            .iter()
+                            .all(|&it| dominators.dominates(**arm, dominators.preorder()[it]))
                 };
                 let further = |&at: &Block| {
                     let is_branch = matches!(function.blocks[at].exit, Exit::Branch { .. });
-                    is_branch.then(|| cfg.successors(at).iter().find(needs).copied()).flatten()
+                    is_branch
+                        .then(|| cfg.successors(at).iter().find(needs).copied())
+                        .flatten()
                 };
-                place = std::iter::successors(Some(block), further).take(FARTHEST).last().unwrap_or(block);
+                place = std::iter::successors(Some(block), further)
+                    .take(FARTHEST)
+                    .last()
+                    .unwrap_or(block);
             }
             if !inst.op.is_phi() {
                 inst.op.for_each_use(|&reg| note(&mut uses[reg], place));
@@ -70,15 +109,25 @@ pub(super) fn run(function: &mut Function, _: &mut Context<'_>) {
                     note(&mut mentions[slot], place);
                 }
             });
-            if place == block { kept.push(inst) } else { arrivals[place].push(inst) }
+            if place == block {
+                kept.push(inst)
+            } else {
+                arrivals[place].push(inst)
+            }
         }
         kept.reverse();
         function.blocks[block].insts = kept;
     }
     for (id, block) in &mut function.blocks {
         let phis = block.phi_count();
-        block.insts.splice(phis..phis, std::mem::take(&mut arrivals[id]).into_iter().rev());
-        let stepped: FxHashMap<_, _> = moves[id].iter().map(|it| (it.source, Operand::Reg(it.dst))).collect();
+        block.insts.splice(
+            phis..phis,
+            std::mem::take(&mut arrivals[id]).into_iter().rev(),
+        );
+        let stepped: FxHashMap<_, _> = moves[id]
+            .iter()
+            .map(|it| (it.source, Operand::Reg(it.dst)))
+            .collect();
         if !stepped.is_empty() {
             delay_steps(&mut block.insts, &stepped);
         }
@@ -91,13 +140,20 @@ fn delay_steps(insts: &mut Vec<Inst>, stepped: &FxHashMap<Operand, Operand>) {
     for inst in std::mem::take(insts) {
         if !inst.op.is_phi() {
             inst.op.for_each_use(|reg| {
-                insts.extend(positions.get(reg).and_then(|&at: &usize| Option::take(&mut waiting[at])))
+                insts.extend(
+                    positions
+                        .get(reg)
+                        .and_then(|&at: &usize| Option::take(&mut waiting[at])),
+                )
             });
         }
         match inst.op {
-            Op::Binary { dst, op: BinaryOp::Add | BinaryOp::Offset, left, right: Operand::Const(_) }
-                if stepped.get(&dst.into()) == Some(&left) =>
-            {
+            Op::Binary {
+                dst,
+                op: BinaryOp::Add | BinaryOp::Offset,
+                left,
+                right: Operand::Const(_),
+            } if stepped.get(&dst.into()) == Some(&left) => {
                 positions.insert(dst, waiting.len());
                 waiting.push(Some(inst));
             }

@@ -11,11 +11,18 @@ use crate::ir::{Const, Function, Op, Operand, Test, Type, UnaryOp};
 pub(super) fn run(function: &mut Function, _: &mut Context<'_>) {
     let applies = |op: BinaryOp| op == Mul || op.is_division();
     for block in function.blocks.keys() {
-        if function.blocks[block].insts.iter().any(|inst| matches!(inst.op, Op::Binary { op, .. } if applies(op))) {
+        if function.blocks[block]
+            .insts
+            .iter()
+            .any(|inst| matches!(inst.op, Op::Binary { op, .. } if applies(op)))
+        {
             Emitter::rewrite(function, block, |code, op| match *op {
-                Op::Binary { op, left, right: Operand::Const(right), .. } if applies(op) => {
-                    reduce(code, op, left, right)
-                }
+                Op::Binary {
+                    op,
+                    left,
+                    right: Operand::Const(right),
+                    ..
+                } if applies(op) => reduce(code, op, left, right),
                 _ => None,
             });
         }
@@ -28,19 +35,32 @@ fn reduce(code: &mut Emitter<'_>, op: BinaryOp, x: Operand, constant: Const) -> 
         // Only a power of two has an exact reciprocal.
         let divisor = constant.as_float();
         let is_exact = divisor.to_bits() << 12 == 0 && (1e-30..1e30).contains(&divisor.abs());
-        return (op == Div && is_exact).then(|| code.binary(Mul, x, Const::float(ty, 1.0 / divisor).into()));
+        return (op == Div && is_exact)
+            .then(|| code.binary(Mul, x, Const::float(ty, 1.0 / divisor).into()));
     }
     let is_unsigned = matches!(op, DivUnsigned | RemUnsigned);
-    let magnitude = if is_unsigned { constant.unsigned() } else { value.unsigned_abs() };
+    let magnitude = if is_unsigned {
+        constant.unsigned()
+    } else {
+        value.unsigned_abs()
+    };
     let quotient = match op {
         Mul => return multiply(code, x, value),
         _ if magnitude < 2 => return None,
-        RemUnsigned if magnitude.is_power_of_two() => return Some(code.immediate(And, x, value.wrapping_sub(1))),
-        DivUnsigned if magnitude.is_power_of_two() => code.immediate(ShrUnsigned, x, magnitude.ilog2().into()),
+        RemUnsigned if magnitude.is_power_of_two() => {
+            return Some(code.immediate(And, x, value.wrapping_sub(1)));
+        }
+        DivUnsigned if magnitude.is_power_of_two() => {
+            code.immediate(ShrUnsigned, x, magnitude.ilog2().into())
+        }
         _ if magnitude.is_power_of_two() => {
             // A shift rounds down, so a negative number is first raised by one less than the divisor.
             let shift = magnitude.ilog2();
-            let sign = if shift == 1 { x } else { code.immediate(Shr, x, (ty.bits() - 1).into()) };
+            let sign = if shift == 1 {
+                x
+            } else {
+                code.immediate(Shr, x, (ty.bits() - 1).into())
+            };
             let bias = code.immediate(ShrUnsigned, sign, (ty.bits() - shift).into());
             let raised = code.binary(Add, x, bias);
             if op == Rem {
@@ -62,8 +82,8 @@ fn reduce(code: &mut Emitter<'_>, op: BinaryOp, x: Operand, constant: Const) -> 
         Div | DivUnsigned => quotient,
         _ => {
             let factor = Const::new(ty, magnitude as i64);
-            let multiple =
-                multiply(code, quotient, factor.bits).unwrap_or_else(|| code.binary(Mul, quotient, factor.into()));
+            let multiple = multiply(code, quotient, factor.bits)
+                .unwrap_or_else(|| code.binary(Mul, quotient, factor.into()));
             code.binary(Sub, x, multiple)
         }
     })
@@ -71,8 +91,9 @@ fn reduce(code: &mut Emitter<'_>, op: BinaryOp, x: Operand, constant: Const) -> 
 
 /// With at most two instructions.
 fn multiply(code: &mut Emitter<'_>, x: Operand, factor: i64) -> Option<Operand> {
-    let mut shifted =
-        |power: i64| (power.count_ones() == 1).then(|| code.immediate(Shl, x, power.trailing_zeros().into()));
+    let mut shifted = |power: i64| {
+        (power.count_ones() == 1).then(|| code.immediate(Shl, x, power.trailing_zeros().into()))
+    };
     if let Some(product) = shifted(factor) {
         Some(product)
     } else if let Some(product) = shifted(factor.wrapping_neg()) {
@@ -93,11 +114,19 @@ fn reciprocal(divisor: u64, bits: u32, precision: u32) -> (u128, u32) {
     let is_close = |&(multiplier, shift): &(u128, u32)| {
         multiplier * u128::from(divisor) - (1 << shift) <= 1 << (shift - precision)
     };
-    candidates.into_iter().find(is_close).expect("the error is below the divisor, and the bound keeps doubling")
+    candidates
+        .into_iter()
+        .find(is_close)
+        .expect("the error is below the divisor, and the bound keeps doubling")
 }
 
 /// The quotient if `x` is not negative, and one less if it is.
-pub(super) fn divide_rounding_down(code: &mut Emitter<'_>, x: Operand, divisor: u64, ty: Type) -> Operand {
+pub(super) fn divide_rounding_down(
+    code: &mut Emitter<'_>,
+    x: Operand,
+    divisor: u64,
+    ty: Type,
+) -> Operand {
     let (multiplier, shift) = reciprocal(divisor, ty.bits(), ty.bits() - 1);
     if ty != Type::word(code.function.target) {
         let wide = code.unary(UnaryOp::SignExtend, x, Type::I64);
@@ -115,7 +144,11 @@ pub(super) fn divide_rounding_down(code: &mut Emitter<'_>, x: Operand, divisor: 
 fn divide_unsigned(code: &mut Emitter<'_>, x: Operand, divisor: u64, ty: Type) -> Operand {
     if divisor >> (ty.bits() - 1) != 0 {
         let fits = code.compare(Test::GeUnsigned, x, Operand::int(ty, divisor as i64));
-        return if ty == Type::I32 { fits } else { code.unary(UnaryOp::SignExtend, fits, ty) };
+        return if ty == Type::I32 {
+            fits
+        } else {
+            code.unary(UnaryOp::SignExtend, fits, ty)
+        };
     }
     let (multiplier, shift) = reciprocal(divisor, ty.bits(), ty.bits());
     let high = code.immediate(MulHighUnsigned, x, multiplier as i64);

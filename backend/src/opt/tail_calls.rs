@@ -25,19 +25,48 @@ struct Site {
 impl Site {
     fn at(function: &Function, block: Block) -> Option<Self> {
         let (call, pending, result) = match &function.blocks[block].insts[..] {
-            [.., Inst { op: Op::Call(call), .. }] => (call, None, &call.results[..]),
-            [.., Inst { op: Op::Call(call), .. }, Inst { op: Op::Binary { dst, op, left, right }, .. }] => {
+            [
+                ..,
+                Inst {
+                    op: Op::Call(call), ..
+                },
+            ] => (call, None, &call.results[..]),
+            [
+                ..,
+                Inst {
+                    op: Op::Call(call), ..
+                },
+                Inst {
+                    op:
+                        Op::Binary {
+                            dst,
+                            op,
+                            left,
+                            right,
+                        },
+                    ..
+                },
+            ] => {
                 let result = Operand::Reg(*call.results.first()?);
                 let other = if *left == result { *right } else { *left };
-                let is_associative = matches!(op, BinaryOp::Add | BinaryOp::Mul) && !function.regs[*dst].ty.is_float();
+                let is_associative = matches!(op, BinaryOp::Add | BinaryOp::Mul)
+                    && !function.regs[*dst].ty.is_float();
                 (is_associative && (*left == result) != (*right == result)).then_some(())?;
                 (call, Some((*op, other)), std::slice::from_ref(dst))
             }
             _ => return None,
         };
         let returned = returned_after(function, block)?;
-        let is_passed_on = returned.is_empty() || returned.iter().copied().eq(result.iter().map(|&reg| reg.into()));
-        is_passed_on.then(|| Self { block, call: call.clone(), pending: pending.filter(|_| !returned.is_empty()) })
+        let is_passed_on = returned.is_empty()
+            || returned
+                .iter()
+                .copied()
+                .eq(result.iter().map(|&reg| reg.into()));
+        is_passed_on.then(|| Self {
+            block,
+            call: call.clone(),
+            pending: pending.filter(|_| !returned.is_empty()),
+        })
     }
 
     /// Takes the call and what follows it out of the block.
@@ -59,7 +88,8 @@ fn returned_after(function: &Function, block: Block) -> Option<SmallVec<[Operand
         match &function.blocks[path[path.len() - 1]].exit {
             Exit::Return(values) => break values.clone(),
             &Exit::Jump(next)
-                if path.len() < LONGEST_WAY && function.blocks[next].insts.iter().all(|it| it.op.is_phi()) =>
+                if path.len() < LONGEST_WAY
+                    && function.blocks[next].insts.iter().all(|it| it.op.is_phi()) =>
             {
                 path.push(next)
             }
@@ -68,7 +98,10 @@ fn returned_after(function: &Function, block: Block) -> Option<SmallVec<[Operand
     };
     for edge in path.windows(2).rev() {
         for value in &mut values {
-            let phi = function.blocks[edge[1]].insts.iter().find(|phi| *value == phi.op.defs()[0].into());
+            let phi = function.blocks[edge[1]]
+                .insts
+                .iter()
+                .find(|phi| *value == phi.op.defs()[0].into());
             if let Some(Op::Phi { sources, .. }) = phi.map(|phi| &phi.op) {
                 *value = edges::source_from(sources, edge[0])?;
             }
@@ -79,18 +112,32 @@ fn returned_after(function: &Function, block: Block) -> Option<SmallVec<[Operand
 
 /// There are none if the callee might be handed a pointer into the frame.
 fn sites(function: &Function, is_wanted: impl Fn(&Site) -> bool) -> Vec<Site> {
-    let sites: Vec<_> =
-        function.blocks.keys().filter_map(|block| Site::at(function, block)).filter(is_wanted).collect();
+    let sites: Vec<_> = function
+        .blocks
+        .keys()
+        .filter_map(|block| Site::at(function, block))
+        .filter(is_wanted)
+        .collect();
     let needs_frame = || {
         let aliases = Aliases::new(function, &Isolated);
-        function.slots.keys().any(|slot| aliases.escapes(Root::Slot(slot))) || !function.has_fixed_frame()
+        function
+            .slots
+            .keys()
+            .any(|slot| aliases.escapes(Root::Slot(slot)))
+            || !function.has_fixed_frame()
     };
-    if sites.is_empty() || needs_frame() { Vec::new() } else { sites }
+    if sites.is_empty() || needs_frame() {
+        Vec::new()
+    } else {
+        sites
+    }
 }
 
 pub(super) fn remove_recursion(function: &mut Function, context: &mut Context<'_>) {
     let is_self = |call: &Call| matches!(call.callee, Callee::Direct(it) if function.globals[it].name == function.name);
-    let mut sites = sites(function, |site| is_self(&site.call) && function.accepts(function, &site.call));
+    let mut sites = sites(function, |site| {
+        is_self(&site.call) && function.accepts(function, &site.call)
+    });
     let operator = sites.iter().find_map(|site| site.pending).map(|(op, _)| op);
     sites.retain(|site| site.pending.is_none_or(|(op, _)| Some(op) == operator));
     if sites.is_empty() {
@@ -104,29 +151,64 @@ pub(super) fn remove_recursion(function: &mut Function, context: &mut Context<'_
         let mut code = Emitter::new(function, function.blocks[site.block].exit_origin);
         context.remark(code.origin, "tail recursion became a loop");
         if let (Some((op, dst)), Some((_, right))) = (accumulator, site.pending) {
-            code.push(Op::Binary { dst, op, left: dst.into(), right });
+            code.push(Op::Binary {
+                dst,
+                op,
+                left: dst.into(),
+                right,
+            });
         }
         let parameters = code.function.parameters.clone();
-        let saved: Vec<_> = parameters.iter().map(|&reg| code.function.version_of(reg)).collect();
-        saved.iter().zip(&site.call.arguments).for_each(|(&dst, &src)| code.push(Op::Copy { dst, src }));
-        parameters.iter().zip(saved).for_each(|(&dst, src)| code.push(Op::Copy { dst, src: src.into() }));
+        let saved: Vec<_> = parameters
+            .iter()
+            .map(|&reg| code.function.version_of(reg))
+            .collect();
+        saved
+            .iter()
+            .zip(&site.call.arguments)
+            .for_each(|(&dst, &src)| code.push(Op::Copy { dst, src }));
+        parameters.iter().zip(saved).for_each(|(&dst, src)| {
+            code.push(Op::Copy {
+                dst,
+                src: src.into(),
+            })
+        });
         code.append_to(site.block);
     }
-    let body = std::mem::replace(&mut function.blocks[Function::ENTRY], BasicBlock::empty(Exit::Jump(top), origin));
+    let body = std::mem::replace(
+        &mut function.blocks[Function::ENTRY],
+        BasicBlock::empty(Exit::Jump(top), origin),
+    );
     function.blocks.push(body);
-    for (from, _) in function.blocks.values_mut().flat_map(BasicBlock::phis_mut).flat_map(|(_, sources)| sources) {
+    for (from, _) in function
+        .blocks
+        .values_mut()
+        .flat_map(BasicBlock::phis_mut)
+        .flat_map(|(_, sources)| sources)
+    {
         *from = if *from == Function::ENTRY { top } else { *from };
     }
     if let Some((op, total)) = accumulator {
         let neutral = Operand::int(function.results[0], (op == BinaryOp::Mul).into());
-        function.blocks[Function::ENTRY].insts.push(Inst { op: Op::Copy { dst: total, src: neutral }, origin });
+        function.blocks[Function::ENTRY].insts.push(Inst {
+            op: Op::Copy {
+                dst: total,
+                src: neutral,
+            },
+            origin,
+        });
         for block in function.blocks.values_mut() {
             if let Exit::Return(values) = &mut block.exit
                 && let Some(value) = values.first_mut()
             {
                 let right = std::mem::replace(value, total.into());
                 block.insts.push(Inst {
-                    op: Op::Binary { dst: total, op, left: total.into(), right },
+                    op: Op::Binary {
+                        dst: total,
+                        op,
+                        left: total.into(),
+                        right,
+                    },
                     origin: block.exit_origin,
                 });
             }
@@ -138,8 +220,15 @@ pub(super) fn remove_recursion(function: &mut Function, context: &mut Context<'_
 pub(super) fn reuse_frame(function: &mut Function, context: &mut Context<'_>) {
     let word = function.target.word_bytes();
     // A variadic pair of registers may need one more, to start at an even number.
-    let registers = |&argument: &Operand| if function.type_of(argument).bytes() > word { 3 } else { 1 };
-    let fits = |call: &Call| call.arguments.iter().map(registers).sum::<u64>() <= ARGUMENT_REGISTERS;
+    let registers = |&argument: &Operand| {
+        if function.type_of(argument).bytes() > word {
+            3
+        } else {
+            1
+        }
+    };
+    let fits =
+        |call: &Call| call.arguments.iter().map(registers).sum::<u64>() <= ARGUMENT_REGISTERS;
     for mut site in sites(function, |site| site.pending.is_none() && fits(&site.call)) {
         site.call.results.clear();
         site.cut(function, Exit::TailCall(site.call.clone()));

@@ -34,7 +34,9 @@ pub fn machine<'db>(db: &'db dyn Db, item: Item<'db>, level: Level) -> &'db Opti
 /// The same as [`machine`], if the allocator has only these registers.
 pub fn machine_with(db: &dyn Db, item: Item<'_>, level: Level, registers: RegSet) -> Option<Code> {
     let source = optimised(db, item, level)?;
-    Some(compile(source, level, registers, &|| db.unwind_if_revision_cancelled()))
+    Some(compile(source, level, registers, &|| {
+        db.unwind_if_revision_cancelled()
+    }))
 }
 
 /// How the allocator reaches the answer that [`machine_with`] gives.
@@ -69,7 +71,9 @@ pub enum Location {
 impl Summary {
     /// None if the variable is optimised out, and several if its life was split or it needs a pair of registers.
     pub fn locations(&self, local: LocalId) -> &[Location] {
-        self.locations.get(&local).map_or(&[], |locations| locations)
+        self.locations
+            .get(&local)
+            .map_or(&[], |locations| locations)
     }
 }
 
@@ -85,13 +89,26 @@ impl fmt::Display for Location {
 }
 
 pub fn summary(db: &dyn Db, item: Item<'_>, level: Level) -> Option<Summary> {
-    let code @ Code { function, frame, homes, .. } = machine(db, item, level).as_ref()?;
+    let code @ Code {
+        function,
+        frame,
+        homes,
+        ..
+    } = machine(db, item, level).as_ref()?;
     let mut locations = FxHashMap::<LocalId, SmallVec<[Location; 1]>>::default();
     let mut add = |variable: &Variable, location| {
-        variable.local.into_iter().for_each(|local| locations.entry(local).or_default().push(location));
+        variable
+            .local
+            .into_iter()
+            .for_each(|local| locations.entry(local).or_default().push(location));
     };
     let mut is_spilled_to = vec![false; function.slots.len()];
-    for (info, home) in function.virtuals.iter().zip(homes).filter(|(info, _)| !info.is_fleeting) {
+    for (info, home) in function
+        .virtuals
+        .iter()
+        .zip(homes)
+        .filter(|(info, _)| !info.is_fleeting)
+    {
         match (*home, &info.variable) {
             (Home::Spilled(slot), _) => is_spilled_to[slot.as_u32() as usize] = true,
             (Home::Reg(reg), Some(variable)) => add(variable, Location::Register(reg)),
@@ -101,18 +118,27 @@ pub fn summary(db: &dyn Db, item: Item<'_>, level: Level) -> Option<Summary> {
     }
     let mut spills = 0;
     for ((slot, info), is_spilled_to) in function.slots.iter().zip(is_spilled_to) {
-        let Some((base, offset)) = frame.address(function, slot) else { continue };
+        let Some((base, offset)) = frame.address(function, slot) else {
+            continue;
+        };
         spills += usize::from(info.role == SlotRole::Spill);
         let location = match info.role {
             SlotRole::Spill => Location::Spilled(base, offset),
             SlotRole::Incoming if !is_spilled_to => continue,
             _ => Location::Frame(base, offset),
         };
-        info.variables.iter().for_each(|variable| add(variable, location));
+        info.variables
+            .iter()
+            .for_each(|variable| add(variable, location));
     }
     for all in locations.values_mut() {
         all.sort_unstable();
         all.dedup();
     }
-    Some(Summary { frame_size: frame.size, instructions: code.insts().count(), spills, locations })
+    Some(Summary {
+        frame_size: frame.size,
+        instructions: code.insts().count(),
+        spills,
+        locations,
+    })
 }

@@ -19,14 +19,25 @@ const MAX_LIVE_VARIABLES: usize = 24;
 
 #[salsa::tracked(returns(deref))]
 pub fn warnings<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<Finding> {
-    let Some(mut function) = (!item.in_header(db)).then(|| lower_checked(db, item)).flatten() else {
+    let Some(mut function) = (!item.in_header(db))
+        .then(|| lower_checked(db, item))
+        .flatten()
+    else {
         return Vec::new();
     };
-    let check =
-        |function: &Function| check(item.id(), typeck(db, item), function, &|| db.unwind_if_revision_cancelled());
+    let check = |function: &Function| {
+        check(item.id(), typeck(db, item), function, &|| {
+            db.unwind_if_revision_cancelled()
+        })
+    };
     let mut findings = check(&function);
     // Only a function with such a warning comes to depend on the bodies of those that it calls.
-    let needs_path = |it: &Finding| !matches!(it.code, Code::DeadStore | Code::Unreachable | Code::ConstantCondition);
+    let needs_path = |it: &Finding| {
+        !matches!(
+            it.code,
+            Code::DeadStore | Code::Unreachable | Code::ConstantCondition
+        )
+    };
     if findings.iter().any(needs_path) && end_at_fatal_calls(db, item, &mut function, CALL_DEPTH) {
         findings.retain(|it| !needs_path(it));
         findings.extend(check(&function).into_iter().filter(needs_path));
@@ -62,32 +73,57 @@ pub struct VariableFacts {
 }
 
 /// `None` for a variable that lives in memory, and in a function with errors.
-pub fn variable_facts(db: &dyn Db, item: Item<'_>, local: LocalId, mention: NodeId) -> Option<VariableFacts> {
+pub fn variable_facts(
+    db: &dyn Db,
+    item: Item<'_>,
+    local: LocalId,
+    mention: NodeId,
+) -> Option<VariableFacts> {
     let (function, body) = (checked_ir(db, item).as_ref()?, typeck(db, item));
-    let reg = function.regs.keys().find(|&reg| source::local_of(function, reg) == Some(local))?;
-    let (source, cfg, checkpoint) =
-        (Source::new(body, function), Cfg::new(function), &|| db.unwind_if_revision_cancelled());
-    let expr = source.expr_at(mention).filter(|_| mention != body[local].node);
+    let reg = function
+        .regs
+        .keys()
+        .find(|&reg| source::local_of(function, reg) == Some(local))?;
+    let (source, cfg, checkpoint) = (Source::new(body, function), Cfg::new(function), &|| {
+        db.unwind_if_revision_cancelled()
+    });
+    let expr = source
+        .expr_at(mention)
+        .filter(|_| mention != body[local].node);
     let read = expr.and_then(|expr| source.reader(expr, reg));
-    let assignment = expr.and_then(|expr| source.parent(expr)).map_or(mention, |parent| body[parent].node);
+    let assignment = expr
+        .and_then(|expr| source.parent(expr))
+        .map_or(mention, |parent| body[parent].node);
     let point = read.or_else(|| after_assignment(function, reg, assignment))?;
     let block = &function.blocks[point.block];
 
     let mut facts = VariableFacts::default();
-    if let Some(mut known) =
-        try_solve(&cfg, &ConstantPropagation::new(function), checkpoint)?.at_entry(point.block).clone()
+    if let Some(mut known) = try_solve(&cfg, &ConstantPropagation::new(function), checkpoint)?
+        .at_entry(point.block)
+        .clone()
     {
-        block.insts[..point.index].iter().for_each(|inst| known.step(function, &inst.op));
-        facts.value = known.value(reg.into()).map(|value| spelled(value, &body[local].ty));
+        block.insts[..point.index]
+            .iter()
+            .for_each(|inst| known.step(function, &inst.op));
+        facts.value = known
+            .value(reg.into())
+            .map(|value| spelled(value, &body[local].ty));
     }
     if read.is_some() {
         let reaching = analysis::reaching_definitions(function, |it| it == reg);
-        let mut set = try_solve(&cfg, &reaching, checkpoint)?.at_entry(point.block).clone();
+        let mut set = try_solve(&cfg, &reaching, checkpoint)?
+            .at_entry(point.block)
+            .clone();
         (0..point.index).for_each(|index| reaching.step(Point { index, ..point }, &mut set));
         for definition in reaching.members(&reaching.select(Group::Writes(reg), &set)) {
-            match definition.point.map(|it| &function.blocks[it.block].insts[it.index]) {
+            match definition
+                .point
+                .map(|it| &function.blocks[it.block].insts[it.index])
+            {
                 Some(inst) if matches!(inst.op, Op::Forget(_)) => facts.may_be_unset = true,
-                inst => facts.definitions.push(inst.map_or(body[local].node, |inst| inst.origin.node)),
+                inst => facts
+                    .definitions
+                    .push(inst.map_or(body[local].node, |inst| inst.origin.node)),
             }
         }
         facts.definitions.sort_unstable();
@@ -97,8 +133,14 @@ pub fn variable_facts(db: &dyn Db, item: Item<'_>, local: LocalId, mention: Node
 
 fn after_assignment(function: &Function, reg: Reg, origin: NodeId) -> Option<Point> {
     function.blocks.iter().find_map(|(block, data)| {
-        let index = data.insts.iter().position(|inst| inst.origin.node == origin && inst.op.defs() == [reg])?;
-        Some(Point { block, index: index + 1 })
+        let index = data
+            .insts
+            .iter()
+            .position(|inst| inst.origin.node == origin && inst.op.defs() == [reg])?;
+        Some(Point {
+            block,
+            index: index + 1,
+        })
     })
 }
 
@@ -114,16 +156,25 @@ pub struct LiveAfter {
 
 #[salsa::tracked(returns(deref))]
 pub fn live_after_statements<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<LiveAfter> {
-    let (Some(function), body) = (ir(db, item), typeck(db, item)) else { return Vec::new() };
+    let (Some(function), body) = (ir(db, item), typeck(db, item)) else {
+        return Vec::new();
+    };
     let (cfg, live) = (Cfg::new(function), analysis::live_variables(function));
-    let Some(solution) = try_solve(&cfg, &live, &|| db.unwind_if_revision_cancelled()) else { return Vec::new() };
+    let Some(solution) = try_solve(&cfg, &live, &|| db.unwind_if_revision_cancelled()) else {
+        return Vec::new();
+    };
 
     let mut after = BTreeMap::<NodeId, (Point, BitSet)>::new();
     for (block, data) in &function.blocks {
         live.replay(&solution, block, |point, set| {
             let jump = matches!(data.exit, Exit::Jump(_)).then_some(data.exit_origin);
-            let Some(origin) = data.insts.get(point.index).map(|inst| inst.origin).or(jump) else { return };
-            if after.get(&origin.node).is_none_or(|(other, _)| *other < point) {
+            let Some(origin) = data.insts.get(point.index).map(|inst| inst.origin).or(jump) else {
+                return;
+            };
+            if after
+                .get(&origin.node)
+                .is_none_or(|(other, _)| *other < point)
+            {
                 after.insert(origin.node, (point, set.clone()));
             }
         });
@@ -131,19 +182,28 @@ pub fn live_after_statements<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<LiveA
     // A statement's nodes are numbered without a gap, from its own to this one of its expression.
     let mut last_nodes = FxHashMap::default();
     for (id, expr) in body.exprs() {
-        let inner = source::operands(&expr.kind).into_iter().filter_map(|it| last_nodes.get(&it).copied());
+        let inner = source::operands(&expr.kind)
+            .into_iter()
+            .filter_map(|it| last_nodes.get(&it).copied());
         last_nodes.insert(id, inner.fold(expr.node, NodeId::max));
     }
     let describe = |statement: &glassc_hir::typed::Stmt| {
         let (node, last) = match &statement.kind {
             StmtKind::Expr(expr) => (statement.node, last_nodes[expr]),
-            StmtKind::Let(_, Some(initializer)) => {
-                initializer.parts.iter().map(|part| (body[part.value].node, last_nodes[&part.value])).max()?
-            }
+            StmtKind::Let(_, Some(initializer)) => initializer
+                .parts
+                .iter()
+                .map(|part| (body[part.value].node, last_nodes[&part.value]))
+                .max()?,
             _ => return None,
         };
-        let (_, set) = after.range(statement.node..=last.max(statement.node)).map(|it| it.1).max_by_key(|it| it.0)?;
-        let mut variables = set.ones().filter_map(|index| source::local_of(function, Reg::new(index)));
+        let (_, set) = after
+            .range(statement.node..=last.max(statement.node))
+            .map(|it| it.1)
+            .max_by_key(|it| it.0)?;
+        let mut variables = set
+            .ones()
+            .filter_map(|index| source::local_of(function, Reg::new(index)));
         Some(LiveAfter {
             node,
             variables: variables.by_ref().take(MAX_LIVE_VARIABLES).collect(),

@@ -6,13 +6,20 @@ use smol_str::SmolStr;
 use crate::Level;
 use crate::ir::Function;
 use crate::lower::{Mode, lower};
-use crate::opt::{self, Context, FileFacts, FunctionFacts, Isolated, ObjectFacts, Pass, Program, Remark, Summary};
+use crate::opt::{
+    self, Context, FileFacts, FunctionFacts, Isolated, ObjectFacts, Pass, Program, Remark, Summary,
+};
 
 fn lowered(db: &dyn Db, item: Item<'_>, mode: Mode) -> Option<Function> {
     if !item.is_function(db) || item.has_syntax_errors(db) {
         return None;
     }
-    lower(typeck(db, item), item.unit(db).options(db).target, mode, &|| db.unwind_if_revision_cancelled())
+    lower(
+        typeck(db, item),
+        item.unit(db).options(db).target,
+        mode,
+        &|| db.unwind_if_revision_cancelled(),
+    )
 }
 
 /// The function in three-address form. One with errors has no IR.
@@ -36,8 +43,12 @@ pub fn lower_checked(db: &dyn Db, item: Item<'_>) -> Option<Function> {
 pub fn optimised<'db>(db: &'db dyn Db, item: Item<'db>, level: Level) -> Option<&'db Function> {
     match level {
         Level::O0 => ir(db, item).as_ref(),
-        Level::O1 => after_textbook_passes(db, item).as_ref().map(|stage| &stage.function),
-        Level::O2 => after_late_passes(db, item).as_ref().map(|stage| &stage.function),
+        Level::O1 => after_textbook_passes(db, item)
+            .as_ref()
+            .map(|stage| &stage.function),
+        Level::O2 => after_late_passes(db, item)
+            .as_ref()
+            .map(|stage| &stage.function),
     }
 }
 
@@ -57,11 +68,17 @@ pub fn stages(db: &dyn Db, item: Item<'_>, level: Level) -> Option<Vec<(&'static
     let groups: &[(&[Pass], &dyn Program)] = match level {
         Level::O0 => &[],
         Level::O1 => &[(opt::TEXTBOOK, &Isolated)],
-        Level::O2 => &[(opt::ALONE, &Isolated), (opt::INLINING, &file), (opt::LATE, &file)],
+        Level::O2 => &[
+            (opt::ALONE, &Isolated),
+            (opt::INLINING, &file),
+            (opt::LATE, &file),
+        ],
     };
     let mut stages = vec![stage.function.clone()];
     for &(passes, program) in groups {
-        stage = stage.watched(db, passes, program, &mut |function| stages.push(function.clone()));
+        stage = stage.watched(db, passes, program, &mut |function| {
+            stages.push(function.clone())
+        });
     }
     Some(opt::pass_names(level).into_iter().zip(stages).collect())
 }
@@ -75,7 +92,10 @@ struct Stage {
 
 impl Stage {
     fn first(db: &dyn Db, item: Item<'_>) -> Option<Self> {
-        Some(Self { function: lowered(db, item, Mode::Plain)?, remarks: Vec::new() })
+        Some(Self {
+            function: lowered(db, item, Mode::Plain)?,
+            remarks: Vec::new(),
+        })
     }
 
     fn then(self, db: &dyn Db, passes: &[Pass], program: &dyn Program) -> Self {
@@ -92,7 +112,10 @@ impl Stage {
         let checkpoint = || db.unwind_if_revision_cancelled();
         let mut context = Context::new(program, &checkpoint, self.remarks);
         opt::run(passes, &mut self.function, &mut context, watch);
-        Self { function: self.function, remarks: context.into_remarks() }
+        Self {
+            function: self.function,
+            remarks: context.into_remarks(),
+        }
     }
 }
 
@@ -108,12 +131,20 @@ fn after_early_passes<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Stage> {
 
 #[salsa::tracked]
 fn after_inlining<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Stage> {
-    Some(after_early_passes(db, item).clone()?.then(db, opt::INLINING, &File::of(db, item)))
+    Some(
+        after_early_passes(db, item)
+            .clone()?
+            .then(db, opt::INLINING, &File::of(db, item)),
+    )
 }
 
 #[salsa::tracked]
 fn after_late_passes<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Stage> {
-    Some(after_inlining(db, item).clone()?.then(db, opt::LATE, &File::of(db, item)))
+    Some(
+        after_inlining(db, item)
+            .clone()?
+            .then(db, opt::LATE, &File::of(db, item)),
+    )
 }
 
 /// Does the work of `-O2` that every other function has to wait for. A caller with threads asks for it first.
@@ -123,14 +154,23 @@ pub fn prepare(db: &dyn Db, item: Item<'_>) {
 
 #[salsa::tracked]
 fn summary<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Summary> {
-    Some(Summary::new(&after_early_passes(db, item).as_ref()?.function, &typeck(db, item).statics))
+    Some(Summary::new(
+        &after_early_passes(db, item).as_ref()?.function,
+        &typeck(db, item).statics,
+    ))
 }
 
 /// The one query that reads every function. Passes see it only through the two below, name by name.
 #[salsa::tracked]
 fn file_facts(db: &dyn Db, unit: Unit) -> FileFacts {
-    let summaries: Vec<_> = functions(db, unit).filter_map(|item| summary(db, item).as_ref()).collect();
-    FileFacts::new(&summaries, objects(db, unit), unit.options(db).dialect == Dialect::SysY)
+    let summaries: Vec<_> = functions(db, unit)
+        .filter_map(|item| summary(db, item).as_ref())
+        .collect();
+    FileFacts::new(
+        &summaries,
+        objects(db, unit),
+        unit.options(db).dialect == Dialect::SysY,
+    )
 }
 
 #[salsa::tracked]
@@ -146,7 +186,9 @@ fn object_facts(db: &dyn Db, unit: Unit, name: SmolStr) -> Option<ObjectFacts> {
 /// A firewall: it stays `None` through any edit of a large function, and it follows no cycle of the call graph.
 #[salsa::tracked]
 fn inline_body(db: &dyn Db, unit: Unit, name: SmolStr) -> Option<Function> {
-    function_facts(db, unit, name.clone()).as_ref().filter(|facts| facts.may_be_inlined)?;
+    function_facts(db, unit, name.clone())
+        .as_ref()
+        .filter(|facts| facts.may_be_inlined)?;
     let item = function_named(db, unit, &name)?;
     let suits = |stage: &&Stage| {
         let function = &stage.function;
@@ -156,7 +198,13 @@ fn inline_body(db: &dyn Db, unit: Unit, name: SmolStr) -> Option<Function> {
             && !function.calls_setjmp()
     };
     after_early_passes(db, item).as_ref().filter(suits)?;
-    Some(after_inlining(db, item).as_ref().filter(suits)?.function.clone())
+    Some(
+        after_inlining(db, item)
+            .as_ref()
+            .filter(suits)?
+            .function
+            .clone(),
+    )
 }
 
 /// The rest of the file, as the passes see it.
@@ -167,7 +215,10 @@ struct File<'db> {
 
 impl<'db> File<'db> {
     fn of(db: &'db dyn Db, item: Item<'_>) -> Self {
-        Self { db, unit: item.unit(db) }
+        Self {
+            db,
+            unit: item.unit(db),
+        }
     }
 }
 

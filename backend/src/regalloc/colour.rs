@@ -80,7 +80,11 @@ pub(super) fn colour(
     checkpoint: Checkpoint<'_>,
 ) -> Colouring {
     let node = |reg: Reg| Node {
-        state: if graph.is_node[reg.index()] { State::Spill } else { State::Stacked },
+        state: if graph.is_node[reg.index()] {
+            State::Spill
+        } else {
+            State::Stacked
+        },
         alias: reg,
         degree: graph.neighbours[reg.index()].len(),
         cost: costs[reg.index()],
@@ -106,7 +110,11 @@ pub(super) fn colour(
         if step % 1024 == 0 {
             checkpoint();
         }
-        if !(colourer.simplify() || colourer.coalesce() || colourer.freeze() || colourer.choose_spill()) {
+        if !(colourer.simplify()
+            || colourer.coalesce()
+            || colourer.freeze()
+            || colourer.choose_spill())
+        {
             break;
         }
     }
@@ -115,7 +123,13 @@ pub(super) fn colour(
 
 impl Colourer<'_> {
     fn make_worklists(&mut self) {
-        for (it, id) in self.graph.moves.iter().zip(0..).filter(|(it, _)| it.may_coalesce) {
+        for (it, id) in self
+            .graph
+            .moves
+            .iter()
+            .zip(0..)
+            .filter(|(it, _)| it.may_coalesce)
+        {
             self.ready_moves.push_back(id);
             for reg in [it.to, it.from].into_iter().filter(|reg| reg.is_virtual()) {
                 self.nodes[reg.index()].moves.push(id);
@@ -158,7 +172,12 @@ impl Colourer<'_> {
     /// forgotten, because they are coloured later than this node or were merged into one that is on the list.
     fn take_adjacent(&mut self, reg: Reg) -> Vec<Reg> {
         let mut list = std::mem::take(&mut self.graph.neighbours[reg.index()]);
-        list.retain(|other| !matches!(self.nodes[other.index()].state, State::Stacked | State::Coalesced));
+        list.retain(|other| {
+            !matches!(
+                self.nodes[other.index()].state,
+                State::Stacked | State::Coalesced
+            )
+        });
         list
     }
 
@@ -179,7 +198,9 @@ impl Colourer<'_> {
         };
         if state != node.state {
             match state {
-                State::Spill => self.spill_list.push(Reverse((self.spill_priority(reg), reg))),
+                State::Spill => self
+                    .spill_list
+                    .push(Reverse((self.spill_priority(reg), reg))),
                 State::Freeze => self.freeze_list.push(Reverse((node.cost, reg))),
                 _ => self.simplify_list.push(reg),
             }
@@ -190,13 +211,23 @@ impl Colourer<'_> {
     /// Chaitin's cost over degree.
     fn spill_priority(&self, reg: Reg) -> u64 {
         let node = &self.nodes[reg.index()];
-        if node.is_fleeting { u64::MAX } else { node.cost.saturating_mul(1024) / (node.degree as u64 + 1) }
+        if node.is_fleeting {
+            u64::MAX
+        } else {
+            node.cost.saturating_mul(1024) / (node.degree as u64 + 1)
+        }
     }
 
     fn simplify(&mut self) -> bool {
-        let Some(node) = self.simplify_list.pop() else { return false };
+        let Some(node) = self.simplify_list.pop() else {
+            return false;
+        };
         if self.nodes[node.index()].state == State::Simplify {
-            self.note(Step::Simplify { node, degree: self.nodes[node.index()].degree, k: self.colours(node).len() });
+            self.note(Step::Simplify {
+                node,
+                degree: self.nodes[node.index()].degree,
+                k: self.colours(node).len(),
+            });
             self.push(node);
         }
         true
@@ -205,14 +236,20 @@ impl Colourer<'_> {
     fn push(&mut self, reg: Reg) {
         self.nodes[reg.index()].state = State::Stacked;
         self.stack.push(reg);
-        self.with_adjacent(reg, |this, adjacent| adjacent.iter().for_each(|other| this.decrement_degree(*other)));
+        self.with_adjacent(reg, |this, adjacent| {
+            adjacent
+                .iter()
+                .for_each(|other| this.decrement_degree(*other))
+        });
     }
 
     fn decrement_degree(&mut self, reg: Reg) {
         self.nodes[reg.index()].degree -= 1;
         if self.nodes[reg.index()].state == State::Spill && !self.is_significant(reg) {
             self.enable_moves(reg);
-            self.with_adjacent(reg, |this, adjacent| adjacent.iter().for_each(|other| this.enable_moves(*other)));
+            self.with_adjacent(reg, |this, adjacent| {
+                adjacent.iter().for_each(|other| this.enable_moves(*other))
+            });
             self.enlist(reg);
         }
     }
@@ -230,8 +267,18 @@ impl Colourer<'_> {
     fn ends(&mut self, id: u32) -> (Reg, Reg) {
         let it = self.graph.moves[id as usize];
         let (a, b) = (self.alias(it.from), self.alias(it.to));
-        let weight = |reg: Reg| if reg.is_virtual() { self.nodes[reg.index()].degree } else { usize::MAX };
-        if weight(a) >= weight(b) { (a, b) } else { (b, a) }
+        let weight = |reg: Reg| {
+            if reg.is_virtual() {
+                self.nodes[reg.index()].degree
+            } else {
+                usize::MAX
+            }
+        };
+        if weight(a) >= weight(b) {
+            (a, b)
+        } else {
+            (b, a)
+        }
     }
 
     fn close_move(&mut self, id: u32, ends: (Reg, Reg)) {
@@ -243,7 +290,9 @@ impl Colourer<'_> {
     }
 
     fn coalesce(&mut self) -> bool {
-        let Some(id) = self.ready_moves.pop_front() else { return false };
+        let Some(id) = self.ready_moves.pop_front() else {
+            return false;
+        };
         if self.moves[id as usize].0 != MoveState::Ready {
             return true;
         }
@@ -251,7 +300,9 @@ impl Colourer<'_> {
         if kept == merged {
             self.close_move(id, (kept, merged));
         } else if self.conflict(kept, merged) {
-            self.note(Step::Constrained { ends: [kept, merged] });
+            self.note(Step::Constrained {
+                ends: [kept, merged],
+            });
             self.close_move(id, (kept, merged));
         } else if let Some(rule) = self.conservative(kept, merged) {
             self.note(Step::Coalesce { kept, merged, rule });
@@ -269,14 +320,21 @@ impl Colourer<'_> {
     }
 
     fn conflict(&self, kept: Reg, merged: Reg) -> bool {
-        if kept.is_virtual() { self.graph.interferes(kept, merged) } else { !self.colours(merged).contains(kept) }
+        if kept.is_virtual() {
+            self.graph.interferes(kept, merged)
+        } else {
+            !self.colours(merged).contains(kept)
+        }
     }
 
     /// A test by which the merged node cannot make the graph harder to colour.
     fn conservative(&mut self, kept: Reg, merged: Reg) -> Option<Rule> {
-        let loses_no_colour = !kept.is_virtual() || (self.colours(kept) - self.colours(merged)).is_empty();
+        let loses_no_colour =
+            !kept.is_virtual() || (self.colours(kept) - self.colours(merged)).is_empty();
         let george = |this: &mut Self, adjacent: &[Reg]| {
-            adjacent.iter().all(|&other| !this.is_significant(other) || this.conflict(kept, other))
+            adjacent
+                .iter()
+                .all(|&other| !this.is_significant(other) || this.conflict(kept, other))
         };
         let listed = self.nodes[kept.index()].degree + self.nodes[merged.index()].degree;
         if kept.is_virtual() && listed <= MOST_NEIGHBOURS_FOR_BRIGGS {
@@ -296,10 +354,16 @@ impl Colourer<'_> {
                 this.nodes[other.index()].degree - usize::from(this.graph.interferes(other, b))
                     >= this.colours(other).len()
             };
-            adjacent.iter().filter(|other| this.is_significant(**other) && stays_significant(**other)).count()
+            adjacent
+                .iter()
+                .filter(|other| this.is_significant(**other) && stays_significant(**other))
+                .count()
         });
         of_a + self.with_adjacent(b, |this, adjacent| {
-            adjacent.iter().filter(|other| this.is_significant(**other) && !this.graph.interferes(**other, a)).count()
+            adjacent
+                .iter()
+                .filter(|other| this.is_significant(**other) && !this.graph.interferes(**other, a))
+                .count()
         })
     }
 
@@ -315,8 +379,12 @@ impl Colourer<'_> {
             }
             return;
         }
-        let (mut moves, open_moves, cost, is_fleeting) =
-            (std::mem::take(&mut node.moves), node.open_moves, node.cost, node.is_fleeting);
+        let (mut moves, open_moves, cost, is_fleeting) = (
+            std::mem::take(&mut node.moves),
+            node.open_moves,
+            node.cost,
+            node.is_fleeting,
+        );
         let node = &mut self.nodes[kept.index()];
         if moves.len() > node.moves.len() {
             std::mem::swap(&mut moves, &mut node.moves);
@@ -325,7 +393,8 @@ impl Colourer<'_> {
         node.open_moves += open_moves;
         node.cost += cost;
         node.is_fleeting &= is_fleeting;
-        self.graph.colours[kept.index()] = self.graph.colours[kept.index()] & self.graph.colours[merged.index()];
+        self.graph.colours[kept.index()] =
+            self.graph.colours[kept.index()] & self.graph.colours[merged.index()];
         for other in adjacent {
             if self.graph.connect(kept, other) {
                 self.nodes[kept.index()].degree += 1;
@@ -335,13 +404,16 @@ impl Colourer<'_> {
         }
         if self.nodes[kept.index()].state == State::Spill {
             // A fleeting node that has grown into a spillable one has a new priority.
-            self.spill_list.push(Reverse((self.spill_priority(kept), kept)));
+            self.spill_list
+                .push(Reverse((self.spill_priority(kept), kept)));
         }
         self.enlist(kept);
     }
 
     fn freeze(&mut self) -> bool {
-        let Some(Reverse((_, node))) = self.freeze_list.pop() else { return false };
+        let Some(Reverse((_, node))) = self.freeze_list.pop() else {
+            return false;
+        };
         if self.nodes[node.index()].state == State::Freeze {
             self.note(Step::Freeze { node });
             self.freeze_moves(node);
@@ -359,10 +431,18 @@ impl Colourer<'_> {
     }
 
     fn choose_spill(&mut self) -> bool {
-        let Some(Reverse((priority, node))) = self.spill_list.pop() else { return false };
-        let Node { state, cost, degree, .. } = self.nodes[node.index()];
+        let Some(Reverse((priority, node))) = self.spill_list.pop() else {
+            return false;
+        };
+        let Node {
+            state,
+            cost,
+            degree,
+            ..
+        } = self.nodes[node.index()];
         if state == State::Spill && priority < self.spill_priority(node) {
-            self.spill_list.push(Reverse((self.spill_priority(node), node)));
+            self.spill_list
+                .push(Reverse((self.spill_priority(node), node)));
         } else if state == State::Spill {
             self.note(Step::PotentialSpill { node, cost, degree });
             self.freeze_moves(node);
@@ -373,7 +453,10 @@ impl Colourer<'_> {
 
     fn select(mut self) -> Colouring {
         let count = self.nodes.len();
-        let mut colours: Vec<_> = (0..count).map(Reg::new).map(|reg| (!reg.is_virtual()).then_some(reg)).collect();
+        let mut colours: Vec<_> = (0..count)
+            .map(Reg::new)
+            .map(|reg| (!reg.is_virtual()).then_some(reg))
+            .collect();
         let mut partners = vec![Vec::new(); count];
         for id in 0..self.moves.len() as u32 {
             let (a, b) = self.ends(id);
@@ -385,9 +468,14 @@ impl Colourer<'_> {
         let mut in_use = RegSet::EMPTY;
         while let Some(node) = self.stack.pop() {
             let neighbours = std::mem::take(&mut self.graph.neighbours[node.index()]);
-            let taken = neighbours.into_iter().filter_map(|other| colours[self.alias(other).index()]).collect();
+            let taken = neighbours
+                .into_iter()
+                .filter_map(|other| colours[self.alias(other).index()])
+                .collect();
             let free = self.graph.colours[node.index()] - taken;
-            let hints = partners[node.index()].iter().filter_map(|partner| colours[partner.index()]);
+            let hints = partners[node.index()]
+                .iter()
+                .filter_map(|partner| colours[partner.index()]);
             let choice = self.choose(node, free, in_use, hints);
             self.note(Step::Select { node, choice });
             colours[node.index()] = choice.register();
@@ -405,17 +493,35 @@ impl Colourer<'_> {
     }
 
     /// Takes the cheapest of the free registers: a callee-saved one that nothing uses yet must be saved.
-    fn choose(&self, reg: Reg, free: RegSet, in_use: RegSet, mut hints: impl Iterator<Item = Reg>) -> Choice {
+    fn choose(
+        &self,
+        reg: Reg,
+        free: RegSet,
+        in_use: RegSet,
+        mut hints: impl Iterator<Item = Reg>,
+    ) -> Choice {
         let (node, allowed) = (&self.nodes[reg.index()], free & self.registers);
         let scratch = allowed & RegSet::CALLER_SAVED;
-        let costless = if scratch.is_empty() { allowed & in_use } else { scratch };
+        let costless = if scratch.is_empty() {
+            allowed & in_use
+        } else {
+            scratch
+        };
         if let Some(hint) = hints.find(|hint| costless.contains(*hint)) {
             Choice::Partner(hint)
-        } else if let Some(colour) = (costless & RegSet::TEMPORARIES).first().or(costless.first()) {
+        } else if let Some(colour) = (costless & RegSet::TEMPORARIES)
+            .first()
+            .or(costless.first())
+        {
             Choice::Free(colour)
         } else if node.is_fleeting {
             // Arguments can fill a tiny register set, and spilling this again would never end.
-            Choice::Free(allowed.first().or(free.first()).expect("few fleeting registers are live at once"))
+            Choice::Free(
+                allowed
+                    .first()
+                    .or(free.first())
+                    .expect("few fleeting registers are live at once"),
+            )
         } else {
             match allowed.first() {
                 Some(colour) if node.cost >= SAVE_COST => Choice::NewlySaved(colour),

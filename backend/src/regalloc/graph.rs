@@ -49,11 +49,19 @@ fn edge_index(a: Reg, b: Reg) -> usize {
 
 /// Whether it is a move between registers that the allocator is concerned with.
 pub(super) fn is_copy(inst: &Inst) -> bool {
-    inst.op.is_move() && [inst.rd, inst.rs1].iter().all(|reg| reg.is_virtual() || RegSet::ALLOCATABLE.contains(*reg))
+    inst.op.is_move()
+        && [inst.rd, inst.rs1]
+            .iter()
+            .all(|reg| reg.is_virtual() || RegSet::ALLOCATABLE.contains(*reg))
 }
 
 impl Interference {
-    pub(super) fn build(function: &Function, cfg: &Cfg, liveness: &Liveness, checkpoint: Checkpoint<'_>) -> Self {
+    pub(super) fn build(
+        function: &Function,
+        cfg: &Cfg,
+        liveness: &Liveness,
+        checkpoint: Checkpoint<'_>,
+    ) -> Self {
         let count = function.reg_count();
         let mut graph = Self {
             neighbours: vec![Vec::new(); count],
@@ -69,7 +77,8 @@ impl Interference {
         let mut classes = vec![Class::Int; count];
         for reg in function.virtual_regs() {
             classes[reg.index()] = Class::of(function[reg].ty);
-            graph.colours[reg.index()] = RegSet::ALLOCATABLE & RegSet::of_class(classes[reg.index()]);
+            graph.colours[reg.index()] =
+                RegSet::ALLOCATABLE & RegSet::of_class(classes[reg.index()]);
         }
 
         let mut live = LiveSet::new(function);
@@ -82,14 +91,28 @@ impl Interference {
                     checkpoint();
                 }
                 let source = if is_copy(inst) { inst.rs1 } else { Reg::ZERO };
-                if is_copy(inst) && inst.rd != source && (inst.rd.is_virtual() || source.is_virtual()) {
+                if is_copy(inst)
+                    && inst.rd != source
+                    && (inst.rd.is_virtual() || source.is_virtual())
+                {
                     let may_coalesce = inst.imm != Imm::Split;
-                    graph.moves.push(Move { to: inst.rd, from: source, frequency: block.frequency(), may_coalesce });
+                    graph.moves.push(Move {
+                        to: inst.rd,
+                        from: source,
+                        frequency: block.frequency(),
+                        may_coalesce,
+                    });
                 }
-                let others = live.members().iter().copied().filter(|other| *other != inst.rd && *other != source);
+                let others = live
+                    .members()
+                    .iter()
+                    .copied()
+                    .filter(|other| *other != inst.rd && *other != source);
                 if inst.rd.is_virtual() {
                     graph.forbid(inst.rd, live_physical - RegSet::of(source));
-                    for other in others.filter(|other| classes[other.index()] == classes[inst.rd.index()]) {
+                    for other in
+                        others.filter(|other| classes[other.index()] == classes[inst.rd.index()])
+                    {
                         graph.connect(inst.rd, other);
                     }
                 } else if !inst.writes().is_empty() {
@@ -103,7 +126,9 @@ impl Interference {
             }
         }
         graph.moves.reverse();
-        graph.moves.sort_by_key(|it| std::cmp::Reverse(it.frequency));
+        graph
+            .moves
+            .sort_by_key(|it| std::cmp::Reverse(it.frequency));
         graph
     }
 
@@ -115,7 +140,9 @@ impl Interference {
         let index = edge_index(a, b);
         match &self.edges {
             Edges::Matrix(bits) => bits.contains(index),
-            Edges::Hashed(words) => words.get(&(index / 64)).is_some_and(|word| word & (1 << (index % 64)) != 0),
+            Edges::Hashed(words) => words
+                .get(&(index / 64))
+                .is_some_and(|word| word & (1 << (index % 64)) != 0),
         }
     }
 
@@ -137,6 +164,8 @@ impl Interference {
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = Reg> {
-        (0..self.is_node.len()).filter(|index| self.is_node[*index]).map(Reg::new)
+        (0..self.is_node.len())
+            .filter(|index| self.is_node[*index])
+            .map(Reg::new)
     }
 }

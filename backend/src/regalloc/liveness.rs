@@ -22,7 +22,12 @@ impl Liveness {
 
     /// Takes the registers in the order of their `rank`, and gives up those that reach the end of a block where
     /// `limit` others are live. It returns these too; what it says of them is incomplete.
-    pub(super) fn within(function: &Function, cfg: &Cfg, limit: usize, rank: impl Fn(Reg) -> u64) -> (Self, Vec<Reg>) {
+    pub(super) fn within(
+        function: &Function,
+        cfg: &Cfg,
+        limit: usize,
+        rank: impl Fn(Reg) -> u64,
+    ) -> (Self, Vec<Reg>) {
         let (mut exposed, mut defs) = (Vec::new(), Vec::new());
         let mut mentioned_in = vec![None; function.reg_count()];
         let mut defined_in = mentioned_in.clone();
@@ -34,7 +39,8 @@ impl Liveness {
                     }
                 }
                 mentioned_in[inst.rd.index()] = Some(block);
-                if inst.rd.is_virtual() && defined_in[inst.rd.index()].replace(block) != Some(block) {
+                if inst.rd.is_virtual() && defined_in[inst.rd.index()].replace(block) != Some(block)
+                {
                     defs.push((inst.rd, block));
                 }
             }
@@ -48,7 +54,9 @@ impl Liveness {
         let (mut visited, mut given_up, mut stack) = (defines.clone(), Vec::new(), Vec::new());
         for uses in exposed.chunk_by(|a, b| a.0 == b.0) {
             let reg = uses[0].0;
-            let own_defs = defs[defs.partition_point(|def| def.0 < reg)..].iter().take_while(|def| def.0 == reg);
+            let own_defs = defs[defs.partition_point(|def| def.0 < reg)..]
+                .iter()
+                .take_while(|def| def.0 == reg);
             own_defs.for_each(|&(_, block)| defines[block] = Some(reg));
             stack.clear();
             stack.extend(uses.iter().map(|&(_, block)| block));
@@ -84,7 +92,10 @@ pub struct LiveSet {
 
 impl LiveSet {
     pub fn new(function: &Function) -> Self {
-        Self { members: Vec::new(), positions: vec![0; function.reg_count()] }
+        Self {
+            members: Vec::new(),
+            positions: vec![0; function.reg_count()],
+        }
     }
 
     pub fn reset(&mut self, regs: impl IntoIterator<Item = Reg>) {

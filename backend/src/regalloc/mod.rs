@@ -38,19 +38,31 @@ pub fn allocate(
     mut trace: Option<&mut Trace>,
     checkpoint: Checkpoint<'_>,
 ) -> Vec<Home> {
-    let reserved = if function.has_frame_pointer { RegSet::of(Reg::FP) } else { RegSet::EMPTY };
+    let reserved = if function.has_frame_pointer {
+        RegSet::of(Reg::FP)
+    } else {
+        RegSet::EMPTY
+    };
     let (cfg, mut homes) = (function.cfg(), Vec::new());
     let mut costs = spill::costs(function);
     let excess = pressure::excess(function, &cfg, &costs);
     if !excess.is_empty() {
-        spill::rewrite(function, &excess.iter().map(|reg| (*reg, *reg)).collect::<Vec<_>>(), &mut homes);
+        spill::rewrite(
+            function,
+            &excess.iter().map(|reg| (*reg, *reg)).collect::<Vec<_>>(),
+            &mut homes,
+        );
         costs = spill::costs(function);
-        trace.iter_mut().for_each(|trace| trace.relieved.clone_from(&excess));
+        trace
+            .iter_mut()
+            .for_each(|trace| trace.relieved.clone_from(&excess));
     }
     loop {
         let liveness = Liveness::new(function, &cfg);
         let mut graph = Interference::build(function, &cfg, &liveness, checkpoint);
-        function.virtual_regs().for_each(|reg| graph.forbid(reg, reserved));
+        function
+            .virtual_regs()
+            .for_each(|reg| graph.forbid(reg, reserved));
         let mut round = trace.is_some().then(|| Round {
             function: function.clone(),
             liveness,
@@ -62,16 +74,28 @@ pub fn allocate(
         let steps = round.as_mut().map(|round| &mut round.steps);
         let mut colouring = colour::colour(function, graph, registers, &costs, steps, checkpoint);
         if let (Some(trace), Some(round)) = (&mut trace, round) {
-            trace.rounds.push(Round { colours: colouring.colours.clone(), ..round });
+            trace.rounds.push(Round {
+                colours: colouring.colours.clone(),
+                ..round
+            });
         }
         if colouring.spilled.is_empty() {
             assign(function, &colouring.colours, &mut homes);
             return homes;
         }
-        colouring.spilled.retain(|(reg, _)| !function[*reg].is_fleeting);
-        if function.globals.values().any(|global| crate::ir::returns_twice(&global.name)) {
+        colouring
+            .spilled
+            .retain(|(reg, _)| !function[*reg].is_fleeting);
+        if function
+            .globals
+            .values()
+            .any(|global| crate::ir::returns_twice(&global.name))
+        {
             // After `longjmp` a value is live again, so no other may have taken over its slot.
-            colouring.spilled.iter_mut().for_each(|(reg, group)| *group = *reg);
+            colouring
+                .spilled
+                .iter_mut()
+                .for_each(|(reg, group)| *group = *reg);
         }
         spill::rewrite(function, &colouring.spilled, &mut homes);
         costs = spill::costs(function);

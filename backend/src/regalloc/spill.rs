@@ -21,7 +21,11 @@ pub(super) fn costs(function: &Function) -> Vec<u64> {
     let mut costs = vec![0; function.reg_count()];
     for block in function.blocks.values() {
         for inst in &block.insts {
-            costs[inst.rd.index()] += if is_only_value(inst) { 0 } else { block.frequency() };
+            costs[inst.rd.index()] += if is_only_value(inst) {
+                0
+            } else {
+                block.frequency()
+            };
             costs[inst.rs1.index()] += reload[inst.rs1.index()] * block.frequency();
             if inst.rs2 != inst.rs1 {
                 costs[inst.rs2.index()] += reload[inst.rs2.index()] * block.frequency();
@@ -73,25 +77,38 @@ fn find_sources(function: &mut Function, spilled: &[(Reg, Reg)]) -> FxHashMap<Re
     let group_of: FxHashMap<Reg, Reg> = spilled.iter().copied().collect();
     let mut groups = FxHashMap::default();
     for &(reg, name) in spilled {
-        let group = groups.entry(name).or_insert(Group { ty: function[reg].ty, first_def: None, has_one_value: true });
+        let group = groups.entry(name).or_insert(Group {
+            ty: function[reg].ty,
+            first_def: None,
+            has_one_value: true,
+        });
         group.ty = group.ty.max(function[reg].ty);
     }
     for inst in function.insts() {
-        let Some(name) = group_of.get(&inst.rd) else { continue };
+        let Some(name) = group_of.get(&inst.rd) else {
+            continue;
+        };
         if !(is_copy(inst) && group_of.get(&inst.rs1) == Some(name)) {
             let group = groups.get_mut(name).expect("each group was entered");
             let first = group.first_def.get_or_insert(*inst);
-            group.has_one_value &= inst.is_constant() && (first.op, first.imm) == (inst.op, inst.imm);
+            group.has_one_value &=
+                inst.is_constant() && (first.op, first.imm) == (inst.op, inst.imm);
         }
     }
     let mut of_group = FxHashMap::default();
     let source = |&(reg, name): &(Reg, Reg)| {
-        let Group { ty, first_def, has_one_value } = groups[&name];
+        let Group {
+            ty,
+            first_def,
+            has_one_value,
+        } = groups[&name];
         let source = of_group.entry(name).or_insert_with(|| match first_def {
             Some(def) if has_one_value => Source::Constant(def),
-            Some(Inst { op, imm: Imm::Slot(slot, 0), .. })
-                if op == Opcode::load(ty) && function.slots[slot].role == SlotRole::Incoming =>
-            {
+            Some(Inst {
+                op,
+                imm: Imm::Slot(slot, 0),
+                ..
+            }) if op == Opcode::load(ty) && function.slots[slot].role == SlotRole::Incoming => {
                 Source::Slot(slot, ty)
             }
             _ => Source::Slot(function.new_slot(ty.bytes(), SlotRole::Spill, None), ty),
@@ -101,7 +118,12 @@ fn find_sources(function: &mut Function, spilled: &[(Reg, Reg)]) -> FxHashMap<Re
     spilled.iter().map(source).collect()
 }
 
-fn rewrite_inst(function: &mut Function, mut inst: Inst, source: impl Fn(Reg) -> Option<Source>, out: &mut Vec<Inst>) {
+fn rewrite_inst(
+    function: &mut Function,
+    mut inst: Inst,
+    source: impl Fn(Reg) -> Option<Source>,
+    out: &mut Vec<Inst>,
+) {
     let origin = inst.origin;
     let fetch = |source, rd| match source {
         Source::Slot(slot, ty) => Inst::load(ty, rd, slot, origin),
@@ -115,14 +137,20 @@ fn rewrite_inst(function: &mut Function, mut inst: Inst, source: impl Fn(Reg) ->
     let (written, read) = (source(inst.rd), source(inst.rs1));
     match (written, read) {
         (Some(Source::Constant(_)), _) => return,
-        (Some(home), _) if inst == fetch(home, inst.rd) || (is_copy(&inst) && read == written) => return,
+        (Some(home), _) if inst == fetch(home, inst.rd) || (is_copy(&inst) && read == written) => {
+            return;
+        }
         (None, Some(read)) if is_copy(&inst) => return out.push(fetch(read, inst.rd)),
         _ => {}
     }
     if let Some(read) = read {
         let fleeting = stand_in(inst.rs1);
         out.push(fetch(read, fleeting));
-        inst.rs2 = if inst.rs2 == inst.rs1 { fleeting } else { inst.rs2 };
+        inst.rs2 = if inst.rs2 == inst.rs1 {
+            fleeting
+        } else {
+            inst.rs2
+        };
         inst.rs1 = fleeting;
     }
     if let Some(read) = source(inst.rs2) {
@@ -130,7 +158,9 @@ fn rewrite_inst(function: &mut Function, mut inst: Inst, source: impl Fn(Reg) ->
         out.push(fetch(read, inst.rs2));
     }
     match written {
-        Some(Source::Slot(slot, ty)) if is_copy(&inst) => out.push(Inst::store(ty, inst.rs1, slot, origin)),
+        Some(Source::Slot(slot, ty)) if is_copy(&inst) => {
+            out.push(Inst::store(ty, inst.rs1, slot, origin))
+        }
         Some(Source::Slot(slot, ty)) => {
             inst.rd = stand_in(inst.rd);
             out.extend([inst, Inst::store(ty, inst.rd, slot, origin)]);

@@ -42,16 +42,29 @@ pub(super) struct Values<'a> {
 impl<'a> Values<'a> {
     pub(super) fn new(function: &'a Function) -> Self {
         let mut assignments = SecondaryMap::<Reg, u32>::new();
-        function.insts().flat_map(|inst| inst.op.defs()).for_each(|&reg| assignments[reg] += 1);
+        function
+            .insts()
+            .flat_map(|inst| inst.op.defs())
+            .for_each(|&reg| assignments[reg] += 1);
         let (names, by_expression, inputs) = Default::default();
-        let mut this = Self { function, names, by_expression, inputs };
+        let mut this = Self {
+            function,
+            names,
+            by_expression,
+            inputs,
+        };
         for inst in function.insts() {
             let &[dst] = inst.op.defs() else { continue };
             let op = this.renamed(&inst.op);
             let is_plain_temporary = assignments[dst] == 1 && function.regs[dst].variable.is_none();
-            let Some(expression) = Expression::of(function, &op).filter(|_| is_plain_temporary) else { continue };
+            let Some(expression) = Expression::of(function, &op).filter(|_| is_plain_temporary)
+            else {
+                continue;
+            };
             let mut inputs = Vec::new();
-            op.for_each_use(|reg| inputs.extend(this.inputs.get(reg).into_iter().flatten().chain([reg])));
+            op.for_each_use(|reg| {
+                inputs.extend(this.inputs.get(reg).into_iter().flatten().chain([reg]))
+            });
             if inputs.len() <= MAX_INPUTS {
                 let name = *this.by_expression.entry(expression).or_insert(dst);
                 this.names[dst] = Some(name);
@@ -68,21 +81,38 @@ impl<'a> Values<'a> {
     }
 
     fn name(&self, operand: Operand) -> Operand {
-        operand.as_reg().and_then(|reg| self.names[reg]).map_or(operand, Operand::Reg)
+        operand
+            .as_reg()
+            .and_then(|reg| self.names[reg])
+            .map_or(operand, Operand::Reg)
     }
 
     fn is_computed_from(&self, operand: Operand, input: Reg) -> bool {
-        operand.as_reg().and_then(|reg| self.inputs.get(&reg)).is_some_and(|inputs| inputs.contains(&input))
+        operand
+            .as_reg()
+            .and_then(|reg| self.inputs.get(&reg))
+            .is_some_and(|inputs| inputs.contains(&input))
     }
 
     /// What the operation gives a new value: the registers that it assigns, or the name of what it stores over.
     fn changed_by(&self, op: &Op) -> SmallVec<[Reg; 2]> {
         if let Op::Store { .. } = op
-            && let Op::Store { access, address, .. } = self.renamed(op)
+            && let Op::Store {
+                access, address, ..
+            } = self.renamed(op)
         {
-            return self.by_expression.get(&Expression::Load(access, address)).copied().into_iter().collect();
+            return self
+                .by_expression
+                .get(&Expression::Load(access, address))
+                .copied()
+                .into_iter()
+                .collect();
         }
-        op.defs().iter().copied().filter(|&reg| self.names[reg].is_none()).collect()
+        op.defs()
+            .iter()
+            .copied()
+            .filter(|&reg| self.names[reg].is_none())
+            .collect()
     }
 }
 
@@ -109,11 +139,19 @@ impl Conditions {
         right: Operand,
     ) -> Result<(), Contradiction> {
         let (left, right) = (values.name(left), values.name(right));
-        let (left, test, right) = if left <= right { (left, test, right) } else { (right, test.swapped(), left) };
+        let (left, test, right) = if left <= right {
+            (left, test, right)
+        } else {
+            (right, test.swapped(), left)
+        };
         let new = match (left, right) {
             (Operand::Reg(left), _) => Condition { left, test, right },
             (Operand::Const(left), _) => {
-                return right.as_const().filter(|&right| test.evaluate(left, right)).map(drop).ok_or(Contradiction);
+                return right
+                    .as_const()
+                    .filter(|&right| test.evaluate(left, right))
+                    .map(drop)
+                    .ok_or(Contradiction);
             }
         };
         if !self.0.contains(&new) {
@@ -133,36 +171,55 @@ impl Conditions {
             let is_comparable = |it: &&Condition| {
                 it.right == new.right
                     && (it.test.is_unsigned() == new.test.is_unsigned()
-                        || [it.test, new.test].iter().any(|it| matches!(it, Test::Eq | Test::Ne)))
+                        || [it.test, new.test]
+                            .iter()
+                            .any(|it| matches!(it, Test::Eq | Test::Ne)))
             };
             let orders = [Ordering::Less, Ordering::Equal, Ordering::Greater];
-            return orders
-                .into_iter()
-                .any(|order| on_same().filter(is_comparable).all(|it| it.test.accepts(Some(order))));
+            return orders.into_iter().any(|order| {
+                on_same()
+                    .filter(is_comparable)
+                    .all(|it| it.test.accepts(Some(order)))
+            });
         };
         // If any value does, then one at or next to a bound does.
         let bounds = || on_same().filter_map(|it| Some((it.test, it.right.as_const()?)));
-        let mut candidates =
-            bounds().flat_map(|(_, bound)| [0, 1, -1].map(|step| Const::new(ty, bound.bits.wrapping_add(step))));
+        let mut candidates = bounds().flat_map(|(_, bound)| {
+            [0, 1, -1].map(|step| Const::new(ty, bound.bits.wrapping_add(step)))
+        });
         candidates.any(|value| bounds().all(|(test, bound)| test.evaluate(value, bound)))
     }
 
     /// Turns what must hold after the operation into what must hold before it, or into less.
     pub(super) fn step_back(&mut self, values: &Values<'_>, op: &Op) -> Result<(), Contradiction> {
         for changed in values.changed_by(op) {
-            self.0.retain(|it| ![it.left.into(), it.right].iter().any(|&side| values.is_computed_from(side, changed)));
+            self.0.retain(|it| {
+                ![it.left.into(), it.right]
+                    .iter()
+                    .any(|&side| values.is_computed_from(side, changed))
+            });
             let is_about = |it: &Condition| it.left == changed || it.right == changed.into();
             let affected: SmallVec<[_; 4]> = self.0.iter().copied().filter(is_about).collect();
             self.0.retain(|it| !is_about(it));
             for Condition { left, test, right } in affected {
                 match *op {
                     Op::Copy { src: new, .. } | Op::Store { value: new, .. } => {
-                        let [left, right] = [left.into(), right].map(|it| if it == changed.into() { new } else { it });
+                        let [left, right] = [left.into(), right]
+                            .map(|it| if it == changed.into() { new } else { it });
                         self.require(values, left, test, right)?;
                     }
-                    Op::Compare { test: compared, left: a, right: b, .. } => {
-                        let Some(bound) = right.as_const() else { continue };
-                        match [0, 1].map(|bit| test.evaluate(Const::new(values.function.regs[left].ty, bit), bound)) {
+                    Op::Compare {
+                        test: compared,
+                        left: a,
+                        right: b,
+                        ..
+                    } => {
+                        let Some(bound) = right.as_const() else {
+                            continue;
+                        };
+                        match [0, 1].map(|bit| {
+                            test.evaluate(Const::new(values.function.regs[left].ty, bit), bound)
+                        }) {
                             [false, false] => return Err(Contradiction),
                             [false, true] => self.require(values, a, compared, b)?,
                             [true, false] => self.require(values, a, compared.negated(), b)?,

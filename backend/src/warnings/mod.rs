@@ -54,13 +54,31 @@ struct Flow<'a> {
 }
 
 /// `function` is the checked IR of `body`.
-pub(crate) fn check(item: ItemId, body: &Body, function: &Function, checkpoint: Checkpoint<'_>) -> Vec<Finding> {
-    let Some(header) = &body.function else { return Vec::new() };
+pub(crate) fn check(
+    item: ItemId,
+    body: &Body,
+    function: &Function,
+    checkpoint: Checkpoint<'_>,
+) -> Vec<Finding> {
+    let Some(header) = &body.function else {
+        return Vec::new();
+    };
     let cfg = Cfg::new(function);
     let constants = try_solve(&cfg, &ConstantPropagation::new(function), checkpoint);
     let feasible = feasible_edges(function, constants.as_ref());
     let (source, paths) = Default::default();
-    let flow = Flow { item, body, header, function, cfg, feasible, constants, checkpoint, source, paths };
+    let flow = Flow {
+        item,
+        body,
+        header,
+        function,
+        cfg,
+        feasible,
+        constants,
+        checkpoint,
+        source,
+        paths,
+    };
     let mut findings = Vec::new();
     CHECKS.iter().for_each(|check| check(&flow, &mut findings));
     findings.sort_by_key(|finding| finding.node);
@@ -77,7 +95,8 @@ fn feasible_edges(function: &Function, constants: Option<&Solution<Option<Consta
 
 impl<'a> Flow<'a> {
     fn source(&self) -> &Source<'a> {
-        self.source.get_or_init(|| Source::new(self.body, self.function))
+        self.source
+            .get_or_init(|| Source::new(self.body, self.function))
     }
 
     fn paths(&self) -> &PathFinder<'a> {
@@ -85,6 +104,9 @@ impl<'a> Flow<'a> {
     }
 
     fn place(&self, node: NodeId) -> Option<Place> {
-        Some(Place { item: self.item, node })
+        Some(Place {
+            item: self.item,
+            node,
+        })
     }
 }

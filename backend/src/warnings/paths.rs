@@ -26,7 +26,11 @@ pub(super) struct PathFinder<'a> {
 impl<'a> PathFinder<'a> {
     pub(super) fn new(function: &'a Function) -> Self {
         let steps_left = Cell::new(FREE_STEPS + STEPS_PER_INSTRUCTION * function.size());
-        Self { function, values: Values::new(function), steps_left }
+        Self {
+            function,
+            values: Values::new(function),
+            steps_left,
+        }
     }
 
     pub(super) fn reaches(&self, cfg: &Cfg, block: Block) -> bool {
@@ -42,7 +46,9 @@ impl<'a> PathFinder<'a> {
         // Once a path is back past the declaration, only its conditions are left to meet.
         let mut stack = vec![(end, unassigned, Conditions::default())];
         let mut visits = FxHashMap::<(Block, bool), Vec<Conditions>>::default();
-        'paths: while let Some((Point { block, index }, mut unassigned, mut conditions)) = stack.pop() {
+        'paths: while let Some((Point { block, index }, mut unassigned, mut conditions)) =
+            stack.pop()
+        {
             if !self.spend(cfg.predecessors(block).len()) {
                 return false;
             }
@@ -53,7 +59,10 @@ impl<'a> PathFinder<'a> {
                 let assigns = unassigned.is_some_and(|reg| inst.op.defs().contains(&reg));
                 if assigns && matches!(inst.op, Op::Forget(_)) {
                     unassigned = None;
-                } else if assigns || !self.spend(1) || conditions.step_back(&self.values, &inst.op).is_err() {
+                } else if assigns
+                    || !self.spend(1)
+                    || conditions.step_back(&self.values, &inst.op).is_err()
+                {
                     continue 'paths;
                 }
             }
@@ -61,16 +70,28 @@ impl<'a> PathFinder<'a> {
                 return true;
             }
             // The earliest predecessor is tried first: it is the shortest way back.
-            for &from in cfg.predecessors(block).iter().rev().filter(|&&from| cfg.is_reachable(from)) {
-                let Ok(mut conditions) = self.along_edge(from, block, conditions.clone()) else { continue };
+            for &from in cfg
+                .predecessors(block)
+                .iter()
+                .rev()
+                .filter(|&&from| cfg.is_reachable(from))
+            {
+                let Ok(mut conditions) = self.along_edge(from, block, conditions.clone()) else {
+                    continue;
+                };
                 let earlier = visits.entry((from, unassigned.is_some())).or_default();
                 if earlier.len() >= DISTINCT_VISITS {
-                    earlier.iter().for_each(|other| conditions.keep_common(other));
+                    earlier
+                        .iter()
+                        .for_each(|other| conditions.keep_common(other));
                 }
                 if !earlier.iter().any(|other| other.is_subset_of(&conditions)) {
                     earlier.push(conditions.clone());
                     stack.push((
-                        Point { block: from, index: self.function.blocks[from].insts.len() },
+                        Point {
+                            block: from,
+                            index: self.function.blocks[from].insts.len(),
+                        },
                         unassigned,
                         conditions,
                     ));
@@ -80,17 +101,34 @@ impl<'a> PathFinder<'a> {
         false
     }
 
-    fn along_edge(&self, from: Block, to: Block, mut conditions: Conditions) -> Result<Conditions, Contradiction> {
-        if let Exit::Branch { test, left, right, then, otherwise } = self.function.blocks[from].exit
+    fn along_edge(
+        &self,
+        from: Block,
+        to: Block,
+        mut conditions: Conditions,
+    ) -> Result<Conditions, Contradiction> {
+        if let Exit::Branch {
+            test,
+            left,
+            right,
+            then,
+            otherwise,
+        } = self.function.blocks[from].exit
             && then != otherwise
         {
-            conditions.require(&self.values, left, if to == then { test } else { test.negated() }, right)?;
+            conditions.require(
+                &self.values,
+                left,
+                if to == then { test } else { test.negated() },
+                right,
+            )?;
         }
         Ok(conditions)
     }
 
     fn spend(&self, steps: usize) -> bool {
-        self.steps_left.set(self.steps_left.get().saturating_sub(steps));
+        self.steps_left
+            .set(self.steps_left.get().saturating_sub(steps));
         self.steps_left.get() > 0
     }
 }

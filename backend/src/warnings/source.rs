@@ -27,10 +27,20 @@ pub(crate) struct Source<'a> {
 impl<'a> Source<'a> {
     pub(crate) fn new(body: &'a Body, function: &Function) -> Self {
         let (by_node, parents, readers) = Default::default();
-        let mut this = Self { body, by_node, parents, mentions: vec![Vec::new(); body.locals.len()], readers };
+        let mut this = Self {
+            body,
+            by_node,
+            parents,
+            mentions: vec![Vec::new(); body.locals.len()],
+            readers,
+        };
         for (id, expr) in body.exprs() {
             this.by_node.entry(expr.node).or_insert(id);
-            this.parents.extend(operands(&expr.kind).into_iter().map(|operand| (operand, id)));
+            this.parents.extend(
+                operands(&expr.kind)
+                    .into_iter()
+                    .map(|operand| (operand, id)),
+            );
             if let ExprKind::Local(local) = expr.kind {
                 this.mentions[local.index()].push(id);
             }
@@ -38,13 +48,17 @@ impl<'a> Source<'a> {
         for (block, data) in &function.blocks {
             let mut note = |reg: Reg, node, index| {
                 if function.regs[reg].variable.is_some() {
-                    this.readers[reg].entry(node).or_insert(Point { block, index });
+                    this.readers[reg]
+                        .entry(node)
+                        .or_insert(Point { block, index });
                 }
             };
             for (index, inst) in data.insts.iter().enumerate() {
-                inst.op.for_each_use(|&reg| note(reg, inst.origin.node, index));
+                inst.op
+                    .for_each_use(|&reg| note(reg, inst.origin.node, index));
             }
-            data.exit.for_each_use(|&reg| note(reg, data.exit_origin.node, data.insts.len()));
+            data.exit
+                .for_each_use(|&reg| note(reg, data.exit_origin.node, data.insts.len()));
         }
         this
     }
@@ -62,13 +76,15 @@ impl<'a> Source<'a> {
     }
 
     pub(crate) fn is_assigned(&self, mention: ExprId) -> bool {
-        self.parent(mention)
-            .is_some_and(|it| matches!(self.body[it].kind, ExprKind::Assign { place, .. } if place == mention))
+        self.parent(mention).is_some_and(
+            |it| matches!(self.body[it].kind, ExprKind::Assign { place, .. } if place == mention),
+        )
     }
 
     pub(super) fn is_cast_to_void(&self, mention: ExprId) -> bool {
-        self.parent(mention)
-            .is_some_and(|it| matches!(self.body[it].kind, ExprKind::Convert { .. }) && self.body[it].ty.is_void())
+        self.parent(mention).is_some_and(|it| {
+            matches!(self.body[it].kind, ExprKind::Convert { .. }) && self.body[it].ty.is_void()
+        })
     }
 
     /// The instruction that reads `reg` for this mention of its variable.
@@ -80,7 +96,10 @@ impl<'a> Source<'a> {
         let mut around = std::iter::successors(Some(mention), |&expr| self.parent(expr));
         // Failing an expression, it is the declaration or the `return`, whose node comes before all that it holds.
         let statement = || Some(readers.range(..=self.body[mention].node).next_back()?.1);
-        around.find_map(|expr| readers.get(&self.body[expr].node)).or_else(statement).copied()
+        around
+            .find_map(|expr| readers.get(&self.body[expr].node))
+            .or_else(statement)
+            .copied()
     }
 }
 
@@ -91,31 +110,64 @@ pub(crate) fn local_of(function: &Function, reg: Reg) -> Option<LocalId> {
 pub(crate) fn operands(kind: &ExprKind) -> SmallVec<[ExprId; 3]> {
     use ExprKind::*;
     match *kind {
-        Error | Constant | Local(_) | Global(_) | String(_) | OldValue | Operand | Line | VariadicArea | Trap => {
+        Error | Constant | Local(_) | Global(_) | String(_) | OldValue | Operand | Line
+        | VariadicArea | Trap => {
             smallvec![]
         }
         Deref(only) | Unary(_, only) | NextArgument(only) | Alloca(only) => smallvec![only],
-        Member { base: only, .. } | AddressOf { place: only, .. } | Convert { operand: only, .. } => smallvec![only],
+        Member { base: only, .. }
+        | AddressOf { place: only, .. }
+        | Convert { operand: only, .. } => smallvec![only],
         Index { pointer, index, .. } | Offset { pointer, index, .. } => smallvec![pointer, index],
-        Binary(_, left, right) | Assign { place: left, value: right } => smallvec![left, right],
-        Conditional(a, b, c) | Modify { place: a, operand: b, value: c, .. } => smallvec![a, b, c],
+        Binary(_, left, right)
+        | Assign {
+            place: left,
+            value: right,
+        } => smallvec![left, right],
+        Conditional(a, b, c)
+        | Modify {
+            place: a,
+            operand: b,
+            value: c,
+            ..
+        } => smallvec![a, b, c],
         Logical { ref operands, .. } | Comma(ref operands) => operands[..].into(),
-        Call { callee, ref arguments } => std::iter::once(callee).chain(arguments.iter().copied()).collect(),
-        CompoundLiteral(_, ref initializer) => initializer.parts.iter().map(|part| part.value).collect(),
+        Call {
+            callee,
+            ref arguments,
+        } => std::iter::once(callee)
+            .chain(arguments.iter().copied())
+            .collect(),
+        CompoundLiteral(_, ref initializer) => {
+            initializer.parts.iter().map(|part| part.value).collect()
+        }
         Block(ref block) => block.1.into_iter().collect(),
     }
 }
 
 /// Every statement at any depth, those of statement expressions included, in no useful order.
 pub(crate) fn statements(body: &Body) -> impl Iterator<Item = &Stmt> {
-    let inner =
-        body.exprs().filter_map(|(_, it)| if let ExprKind::Block(block) = &it.kind { Some(&block.0) } else { None });
-    let mut stack: Vec<&Stmt> = body.function.iter().map(|it| &it.statements).chain(inner).flatten().collect();
+    let inner = body.exprs().filter_map(|(_, it)| {
+        if let ExprKind::Block(block) = &it.kind {
+            Some(&block.0)
+        } else {
+            None
+        }
+    });
+    let mut stack: Vec<&Stmt> = body
+        .function
+        .iter()
+        .map(|it| &it.statements)
+        .chain(inner)
+        .flatten()
+        .collect();
     std::iter::from_fn(move || {
         let statement = stack.pop()?;
         match &statement.kind {
             StmtKind::Block(statements) => stack.extend(statements),
-            StmtKind::If(arms, otherwise) => stack.extend(arms.iter().map(|arm| &arm.1).chain(otherwise.as_deref())),
+            StmtKind::If(arms, otherwise) => {
+                stack.extend(arms.iter().map(|arm| &arm.1).chain(otherwise.as_deref()))
+            }
             StmtKind::Loop { body, .. } => stack.push(body),
             StmtKind::Switch(switch) => stack.push(&switch.body),
             _ => {}

@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use glassc_hir::typed::Body;
-use glassc_hir::{Database, Item, NodeId, Options, SymbolKind, Unit, functions, source_map, typeck};
+use glassc_hir::{
+    Database, Item, NodeId, Options, SymbolKind, Unit, functions, source_map, typeck,
+};
 
 use crate::queries::flow::{live_after_statements, variable_facts, warnings};
 
-const PRELUDE: &str = "int get(void); void put(int); void fill(int *); _Noreturn void quit(void); int g;";
+const PRELUDE: &str =
+    "int get(void); void put(int); void fill(int *); _Noreturn void quit(void); int g;";
 
 struct Program<'a> {
     db: &'a Database,
@@ -29,11 +32,26 @@ impl Program<'_> {
 
 fn for_each_function(source: &str, mut visit: impl FnMut(Program<'_>)) {
     let (db, text) = (&Database::default(), &format!("{PRELUDE}{source}"));
-    let options = Options { dialect: glassc_hir::Dialect::C, ..Options::default() };
-    for item in functions(db, Unit::create(db, Arc::new(glassc_hir::decode(text.as_bytes())), options)) {
+    let options = Options {
+        dialect: glassc_hir::Dialect::C,
+        ..Options::default()
+    };
+    for item in functions(
+        db,
+        Unit::create(db, Arc::new(glassc_hir::decode(text.as_bytes())), options),
+    ) {
         let body = typeck(db, item);
-        assert!(!body.is_flawed && !item.has_syntax_errors(db), "`{}` has errors", item.name(db));
-        visit(Program { db, text, item, body });
+        assert!(
+            !body.is_flawed && !item.has_syntax_errors(db),
+            "`{}` has errors",
+            item.name(db)
+        );
+        visit(Program {
+            db,
+            text,
+            item,
+            body,
+        });
     }
 }
 
@@ -44,12 +62,17 @@ fn check(source: &str) -> Vec<String> {
         for finding in warnings(program.db, program.item) {
             let range = program.range(finding.node, finding.last.unwrap_or(finding.node));
             let line = program.text[..range.start].matches('\n').count();
-            found.push((line, format!("{}: {}", finding.code.name(), &program.text[range])));
+            found.push((
+                line,
+                format!("{}: {}", finding.code.name(), &program.text[range]),
+            ));
             messages.push(finding.message.clone());
         }
     });
-    let marks =
-        source.lines().enumerate().flat_map(|(line, text)| text.split(" // ").skip(1).map(move |it| (line, it.into())));
+    let marks = source
+        .lines()
+        .enumerate()
+        .flat_map(|(line, text)| text.split(" // ").skip(1).map(move |it| (line, it.into())));
     assert_eq!(found, marks.collect::<Vec<_>>());
     messages
 }
@@ -71,7 +94,13 @@ fn reads_before_a_value() {
          int early(void) { int x; put(x); fill(&x); return x; } // uninitialized: x
          int member(void) { struct { int a; } s; return s.a; } // uninitialized: s.a",
     );
-    assert_eq!(messages[..2], ["`x` is used before it has a value", "`x` may be used before it has a value"]);
+    assert_eq!(
+        messages[..2],
+        [
+            "`x` is used before it has a value",
+            "`x` may be used before it has a value"
+        ]
+    );
 }
 
 #[test]
@@ -177,8 +206,17 @@ fn known_values() {
          void asserted(void) { int x = 2; if (x != 2) quit(); }
          void constant(void) { const int debug = 0; if (debug) put(1); while (1) put(2); }",
     );
-    assert_eq!(messages[0], "index 6 is out of bounds: the indices of `a` go from 0 to 4");
-    assert_eq!(messages[3..5], ["division by zero: `d` is 0 here", "this condition is always true: `x` is 3 here"]);
+    assert_eq!(
+        messages[0],
+        "index 6 is out of bounds: the indices of `a` go from 0 to 4"
+    );
+    assert_eq!(
+        messages[3..5],
+        [
+            "division by zero: `d` is 0 here",
+            "this condition is always true: `x` is 3 here"
+        ]
+    );
 }
 
 #[test]
@@ -189,11 +227,24 @@ fn facts_at_each_mention() {
         let mut mentions = program.body.facts.mentions.clone();
         mentions.sort_by_key(|mention| mention.node);
         for mention in mentions {
-            let SymbolKind::Local { id, .. } = program.body.facts[mention.symbol].kind else { continue };
-            let facts = variable_facts(program.db, program.item, id, mention.node).unwrap_or_default();
-            let from: Vec<_> = facts.definitions.iter().map(|&node| program.text_of(node)).collect();
-            let (value, unset) = (facts.value.unwrap_or("?".into()), if facts.may_be_unset { " or unset" } else { "" });
-            lines.push(format!("{} {value} {from:?}{unset}", program.text_of(mention.node)));
+            let SymbolKind::Local { id, .. } = program.body.facts[mention.symbol].kind else {
+                continue;
+            };
+            let facts =
+                variable_facts(program.db, program.item, id, mention.node).unwrap_or_default();
+            let from: Vec<_> = facts
+                .definitions
+                .iter()
+                .map(|&node| program.text_of(node))
+                .collect();
+            let (value, unset) = (
+                facts.value.unwrap_or("?".into()),
+                if facts.may_be_unset { " or unset" } else { "" },
+            );
+            lines.push(format!(
+                "{} {value} {from:?}{unset}",
+                program.text_of(mention.node)
+            ));
         }
     });
     let expected = [
@@ -213,13 +264,30 @@ fn facts_at_each_mention() {
 
 #[test]
 fn live_variables_after_each_statement() {
-    let source = "int f(int n) { int s = n * 2; while (n) { s += n && g; n--; } put(s); return 0; }";
+    let source =
+        "int f(int n) { int s = n * 2; while (n) { s += n && g; n--; } put(s); return 0; }";
     let mut lines = Vec::new();
     for_each_function(source, |program| {
         for live in live_after_statements(program.db, program.item) {
-            let names: Vec<_> = live.variables.iter().map(|&local| program.body[local].name.as_str()).collect();
-            lines.push(format!("{} | {}", program.text_of(live.node), names.join(" ")));
+            let names: Vec<_> = live
+                .variables
+                .iter()
+                .map(|&local| program.body[local].name.as_str())
+                .collect();
+            lines.push(format!(
+                "{} | {}",
+                program.text_of(live.node),
+                names.join(" ")
+            ));
         }
     });
-    assert_eq!(lines, ["n * 2 | n s", "s += n && g; | n s", "n--; | n s", "put(s); | "]);
+    assert_eq!(
+        lines,
+        [
+            "n * 2 | n s",
+            "s += n && g; | n s",
+            "n--; | n s",
+            "put(s); | "
+        ]
+    );
 }

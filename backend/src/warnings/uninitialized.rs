@@ -27,23 +27,45 @@ pub(super) fn check(flow: &Flow<'_>, findings: &mut Vec<Finding>) {
     let pointers = Pointers::new(function);
     let states = states(function, &pointers);
     // Nothing in the graph shows the second return of `setjmp`.
-    let solution = (!function.calls_setjmp()).then(|| try_solve(&flow.feasible, &states, flow.checkpoint));
-    let Some(solution) = solution.flatten() else { return };
+    let solution =
+        (!function.calls_setjmp()).then(|| try_solve(&flow.feasible, &states, flow.checkpoint));
+    let Some(solution) = solution.flatten() else {
+        return;
+    };
 
     // Each suspect read, and whether the variable is unset there on every path.
     let mut suspects = Vec::new();
-    for (block, data) in function.blocks.iter().filter(|&(block, _)| flow.feasible.is_reachable(block)) {
+    for (block, data) in function
+        .blocks
+        .iter()
+        .filter(|&(block, _)| flow.feasible.is_reachable(block))
+    {
         states.replay(&solution, block, |point, set| {
             let mut read = |base| {
                 if states.holds(State::Unset(base), set) {
                     suspects.push((base, point, !states.holds(State::Set(base), set)));
                 }
             };
-            let mut read_reg = |&reg: &Reg| function.regs[reg].variable.iter().for_each(|_| read(Base::Reg(reg)));
-            let Some(inst) = data.insts.get(point.index) else { return data.exit.for_each_use(read_reg) };
+            let mut read_reg = |&reg: &Reg| {
+                function.regs[reg]
+                    .variable
+                    .iter()
+                    .for_each(|_| read(Base::Reg(reg)))
+            };
+            let Some(inst) = data.insts.get(point.index) else {
+                return data.exit.for_each_use(read_reg);
+            };
             inst.op.for_each_use(&mut read_reg);
-            if let Op::Load { address, volatile: false, .. } = inst.op {
-                pointers.slot(address).into_iter().for_each(|slot| read(Base::Slot(slot)));
+            if let Op::Load {
+                address,
+                volatile: false,
+                ..
+            } = inst.op
+            {
+                pointers
+                    .slot(address)
+                    .into_iter()
+                    .for_each(|slot| read(Base::Slot(slot)));
             }
         });
     }
@@ -54,8 +76,12 @@ pub(super) fn check(flow: &Flow<'_>, findings: &mut Vec<Finding>) {
         }
         let read = match base {
             Base::Reg(reg) => source::local_of(function, reg).and_then(|local| {
-                let node = *mentions.entry(reg).or_insert_with(|| reads_by_point(flow, local, reg)).get(&point)?;
-                (is_certain || flow.paths().reaches_unassigned(&flow.feasible, point, reg)).then_some((local, node))
+                let node = *mentions
+                    .entry(reg)
+                    .or_insert_with(|| reads_by_point(flow, local, reg))
+                    .get(&point)?;
+                (is_certain || flow.paths().reaches_unassigned(&flow.feasible, point, reg))
+                    .then_some((local, node))
             }),
             Base::Slot(slot) if is_certain => load_in_source(flow, slot, point),
             _ => None,
@@ -64,7 +90,10 @@ pub(super) fn check(flow: &Flow<'_>, findings: &mut Vec<Finding>) {
         let (local, verb) = (&flow.body[local], if is_certain { "is" } else { "may be" });
         let message = format!("`{}` {verb} used before it has a value", local.name);
         let mut finding = Finding::new(Code::Uninitialized, node, message);
-        finding.see(flow.place(local.node), format!("`{}` is declared here", local.name));
+        finding.see(
+            flow.place(local.node),
+            format!("`{}` is declared here", local.name),
+        );
         findings.push(finding);
         reported.insert(base);
     }
@@ -74,8 +103,14 @@ fn states(function: &Function, pointers: &Pointers) -> GenKill<State> {
     let mut states = GenKillBuilder::new(Direction::Forward, Meet::Union);
     // A jump may skip a declaration, and `int x = x;` reads before it writes.
     let mut is_followed = SecondaryMap::<Reg, bool>::new();
-    function.regs.iter().for_each(|(reg, info)| is_followed[reg] = info.variable.is_some());
-    function.parameters.iter().for_each(|&reg| is_followed[reg] = false);
+    function
+        .regs
+        .iter()
+        .for_each(|(reg, info)| is_followed[reg] = info.variable.is_some());
+    function
+        .parameters
+        .iter()
+        .for_each(|&reg| is_followed[reg] = false);
     for reg in function.regs.keys().filter(|&reg| is_followed[reg]) {
         states.holds_at_boundary(State::Unset(Base::Reg(reg)));
     }
@@ -89,15 +124,26 @@ fn states(function: &Function, pointers: &Pointers) -> GenKill<State> {
             states.kill(State::Unset(base));
             states.generate(State::Set(base));
         };
-        op.defs().iter().filter(|&&reg| is_followed[reg]).for_each(|&reg| set(Base::Reg(reg)));
-        if !matches!(op, Op::Load { .. }) && op.defs().iter().all(|&reg| pointers.0[reg].is_none()) {
-            op.for_each_use(|&reg| pointers.0[reg].into_iter().for_each(|slot| set(Base::Slot(slot))));
+        op.defs()
+            .iter()
+            .filter(|&&reg| is_followed[reg])
+            .for_each(|&reg| set(Base::Reg(reg)));
+        if !matches!(op, Op::Load { .. }) && op.defs().iter().all(|&reg| pointers.0[reg].is_none())
+        {
+            op.for_each_use(|&reg| {
+                pointers.0[reg]
+                    .into_iter()
+                    .for_each(|slot| set(Base::Slot(slot)))
+            });
             if let Op::Store { address, .. }
             | Op::Clear { address, .. }
             | Op::CopyMemory { to: address, .. }
             | Op::AddressOf { address, .. } = *op
             {
-                pointers.slot(address).into_iter().for_each(|slot| set(Base::Slot(slot)));
+                pointers
+                    .slot(address)
+                    .into_iter()
+                    .for_each(|slot| set(Base::Slot(slot)));
             }
         }
     })
@@ -125,7 +171,12 @@ impl Pointers {
     fn result(&self, function: &Function, op: &Op) -> Option<Slot> {
         let (dst, slot) = match *op {
             Op::AddressOf { dst, address } => (dst, self.slot(address)),
-            Op::Binary { dst, op: BinaryOp::Offset, left: Operand::Reg(base), .. } => (dst, self.0[base]),
+            Op::Binary {
+                dst,
+                op: BinaryOp::Offset,
+                left: Operand::Reg(base),
+                ..
+            } => (dst, self.0[base]),
             _ => return None,
         };
         slot.filter(|_| function.regs[dst].variable.is_none())
@@ -143,14 +194,24 @@ impl Pointers {
 /// The first mention of the variable that each instruction reads it for.
 fn reads_by_point(flow: &Flow<'_>, local: LocalId, reg: Reg) -> FxHashMap<Point, NodeId> {
     let mentions = flow.source().mentions(local).iter().rev();
-    mentions.filter_map(|&mention| Some((flow.source().reader(mention, reg)?, flow.body[mention].node))).collect()
+    mentions
+        .filter_map(|&mention| Some((flow.source().reader(mention, reg)?, flow.body[mention].node)))
+        .collect()
 }
 
 /// `None` for a load that the source does not ask for, such as the one that a store to a bit-field needs.
 fn load_in_source(flow: &Flow<'_>, slot: Slot, point: Point) -> Option<(LocalId, NodeId)> {
-    let node = flow.function.blocks[point.block].insts[point.index].origin.node;
-    let kind = &flow.body[flow.source().expr_at(node).filter(|&it| !flow.source().is_cast_to_void(it))?].kind;
-    let is_read =
-        matches!(kind, ExprKind::Local(_) | ExprKind::Index { .. } | ExprKind::Member { .. } | ExprKind::Deref(_));
+    let node = flow.function.blocks[point.block].insts[point.index]
+        .origin
+        .node;
+    let kind = &flow.body[flow
+        .source()
+        .expr_at(node)
+        .filter(|&it| !flow.source().is_cast_to_void(it))?]
+    .kind;
+    let is_read = matches!(
+        kind,
+        ExprKind::Local(_) | ExprKind::Index { .. } | ExprKind::Member { .. } | ExprKind::Deref(_)
+    );
     is_read.then_some((flow.function.slots[slot].variable.as_ref()?.local?, node))
 }

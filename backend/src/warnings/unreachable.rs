@@ -32,20 +32,36 @@ struct Walk<'a> {
 }
 
 pub(super) fn check(flow: &Flow<'_>, findings: &mut Vec<Finding>) {
-    let mut walk = Walk { body: flow.body, findings, stop: None, is_in_run: false, breaks: false, continues: false };
-    flow.header.statements.iter().for_each(|statement| walk.statement(statement));
+    let mut walk = Walk {
+        body: flow.body,
+        findings,
+        stop: None,
+        is_in_run: false,
+        breaks: false,
+        continues: false,
+    };
+    flow.header
+        .statements
+        .iter()
+        .for_each(|statement| walk.statement(statement));
 }
 
 impl Walk<'_> {
     fn statement(&mut self, statement: &Stmt) {
         let (before, known) = (self.stop, self.findings.len());
-        let run_end = self.findings.last().map(|run| run.last).filter(|_| self.is_in_run);
+        let run_end = self
+            .findings
+            .last()
+            .map(|run| run.last)
+            .filter(|_| self.is_in_run);
         if let Some(stop) = before {
             self.mark(statement, stop);
         }
         match &statement.kind {
             StmtKind::Expr(_) | StmtKind::Let(..) | StmtKind::LetDynamic(..) => {}
-            StmtKind::Block(statements) => statements.iter().for_each(|statement| self.statement(statement)),
+            StmtKind::Block(statements) => statements
+                .iter()
+                .for_each(|statement| self.statement(statement)),
             StmtKind::If(arms, otherwise) => {
                 let mut completes = otherwise.is_none() && before.is_none();
                 for arm in arms.iter().map(|arm| &arm.1).chain(otherwise.as_deref()) {
@@ -55,13 +71,30 @@ impl Walk<'_> {
                 }
                 self.finish(before, completes, Stop::EveryArm);
             }
-            StmtKind::Loop { condition, body, tests_first, .. } => {
-                let outer = (std::mem::take(&mut self.breaks), std::mem::take(&mut self.continues));
+            StmtKind::Loop {
+                condition,
+                body,
+                tests_first,
+                ..
+            } => {
+                let outer = (
+                    std::mem::take(&mut self.breaks),
+                    std::mem::take(&mut self.continues),
+                );
                 self.statement(body);
-                let tests = self.stop.is_none() || self.continues || (*tests_first && before.is_none());
+                let tests =
+                    self.stop.is_none() || self.continues || (*tests_first && before.is_none());
                 let completes = self.breaks || (tests && !self.is_always_true(*condition));
                 (self.breaks, self.continues) = outer;
-                self.finish(before, completes, if tests { Stop::EndlessLoop } else { Stop::EveryArm });
+                self.finish(
+                    before,
+                    completes,
+                    if tests {
+                        Stop::EndlessLoop
+                    } else {
+                        Stop::EveryArm
+                    },
+                );
             }
             StmtKind::Switch(switch) => {
                 let outer = std::mem::take(&mut self.breaks);
@@ -83,11 +116,15 @@ impl Walk<'_> {
                 self.leave("continue");
             }
         }
-        let is_compound = matches!(statement.kind, StmtKind::If(..) | StmtKind::Loop { .. } | StmtKind::Switch(_));
+        let is_compound = matches!(
+            statement.kind,
+            StmtKind::If(..) | StmtKind::Loop { .. } | StmtKind::Switch(_)
+        );
         if before.is_some() && is_compound {
             if self.is_in_run || matches!(statement.kind, StmtKind::Switch(_)) {
                 // The run covers all of it, to its closing brace.
-                self.findings.truncate(known + usize::from(run_end.is_none()));
+                self.findings
+                    .truncate(known + usize::from(run_end.is_none()));
                 self.set_run_end(Some(statement.node));
             } else {
                 // A label inside lets control in, as in Duff's device.
@@ -98,7 +135,10 @@ impl Walk<'_> {
     }
 
     fn set_run_end(&mut self, last: Option<NodeId>) {
-        self.findings.last_mut().into_iter().for_each(|run| run.last = last);
+        self.findings
+            .last_mut()
+            .into_iter()
+            .for_each(|run| run.last = last);
     }
 
     fn go_on(&mut self, stop: Option<Stop>) {
@@ -116,7 +156,11 @@ impl Walk<'_> {
     }
 
     fn is_always_true(&self, condition: Option<ExprId>) -> bool {
-        condition.is_none_or(|condition| self.body.constant(condition).is_some_and(|value| value.is_true()))
+        condition.is_none_or(|condition| {
+            self.body
+                .constant(condition)
+                .is_some_and(|value| value.is_true())
+        })
     }
 
     /// Whether it only makes sure that control is not here, as `abort()` and `assert(0)` do, with or without `NDEBUG`.
@@ -124,10 +168,16 @@ impl Walk<'_> {
         let body = self.body;
         match body[expr].kind {
             ExprKind::Trap | ExprKind::Constant => true,
-            ExprKind::Convert { operand: inner, .. } | ExprKind::AddressOf { place: inner, .. } => self.is_guard(inner),
+            ExprKind::Convert { operand: inner, .. } | ExprKind::AddressOf { place: inner, .. } => {
+                self.is_guard(inner)
+            }
             ExprKind::Call { callee, .. } => self.is_guard(callee),
-            ExprKind::Conditional(_, then, otherwise) => self.is_guard(then) && self.is_guard(otherwise),
-            ExprKind::Global(symbol) => body.facts[symbol].linked().is_some_and(|linked| linked.never_returns),
+            ExprKind::Conditional(_, then, otherwise) => {
+                self.is_guard(then) && self.is_guard(otherwise)
+            }
+            ExprKind::Global(symbol) => body.facts[symbol]
+                .linked()
+                .is_some_and(|linked| linked.never_returns),
             _ => false,
         }
     }
@@ -145,14 +195,19 @@ impl Walk<'_> {
             _ => false,
         };
         let last = match &statement.kind {
-            StmtKind::Let(_, Some(initializer)) => initializer.parts.last().map(|part| self.body[part.value].node),
+            StmtKind::Let(_, Some(initializer)) => initializer
+                .parts
+                .last()
+                .map(|part| self.body[part.value].node),
             _ => None,
         };
         if !self.is_in_run && !is_habit {
             let reason = match stop {
                 Stop::Leaves(keyword) => format!("it follows a `{keyword}`"),
                 Stop::EndlessLoop => "the loop before it never ends".into(),
-                Stop::EveryArm | Stop::EveryCase => "every path through the statement before it jumps away".into(),
+                Stop::EveryArm | Stop::EveryCase => {
+                    "every path through the statement before it jumps away".into()
+                }
                 Stop::BeforeCases => "it stands before the first `case`".into(),
             };
             self.findings.push(Finding::new(

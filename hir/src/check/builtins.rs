@@ -7,7 +7,10 @@ use super::{Checker, count};
 use crate::surface::{self, TypeName};
 use crate::ty::Qualifiers;
 use crate::typed::{BinaryOp, ExprId, ExprKind};
-use crate::{Code, FloatKind, IntKind, Linked, NodeId, Parameter, Role, Signature, Symbol, SymbolKind, Ty, Value};
+use crate::{
+    Code, FloatKind, IntKind, Linked, NodeId, Parameter, Role, Signature, Symbol, SymbolKind, Ty,
+    Value,
+};
 
 /// The result's letter, then one for each parameter: `v`oid, `i`nt, `u`nsigned, `l`ong, `q` for
 /// `unsigned long long`, `z` for `size_t`, `f`loat, `d`ouble, `p` for `void *`, `k` for `const void *`,
@@ -65,21 +68,31 @@ pub(super) fn never_returns(name: &str) -> bool {
 impl Checker<'_> {
     fn known_signature(&self, name: &str) -> Option<Signature> {
         let (_, letters) = KNOWN_FUNCTIONS.iter().find(|(known, _)| *known == name)?;
-        let (types, constant) = (&self.types, Qualifiers { is_const: true, is_volatile: false });
-        let mut parts = letters.chars().filter(|&letter| letter != '.').map(|letter| match letter {
-            'v' => types.void.clone(),
-            'u' => types.integer(IntKind::Unsigned),
-            'l' => types.integer(IntKind::Long),
-            'q' => types.integer(IntKind::UnsignedLongLong),
-            'z' => types.size(),
-            'f' => types.float(FloatKind::Float),
-            'd' => types.float(FloatKind::Double),
-            'p' => types.pointer(&types.void),
-            'k' => types.pointer(&types.void.qualified(constant)),
-            'c' => types.pointer(&types.integer(IntKind::Char)),
-            's' => types.pointer(&types.integer(IntKind::Char).qualified(constant)),
-            _ => types.int(),
-        });
+        let (types, constant) = (
+            &self.types,
+            Qualifiers {
+                is_const: true,
+                is_volatile: false,
+            },
+        );
+        let mut parts =
+            letters
+                .chars()
+                .filter(|&letter| letter != '.')
+                .map(|letter| match letter {
+                    'v' => types.void.clone(),
+                    'u' => types.integer(IntKind::Unsigned),
+                    'l' => types.integer(IntKind::Long),
+                    'q' => types.integer(IntKind::UnsignedLongLong),
+                    'z' => types.size(),
+                    'f' => types.float(FloatKind::Float),
+                    'd' => types.float(FloatKind::Double),
+                    'p' => types.pointer(&types.void),
+                    'k' => types.pointer(&types.void.qualified(constant)),
+                    'c' => types.pointer(&types.integer(IntKind::Char)),
+                    's' => types.pointer(&types.integer(IntKind::Char).qualified(constant)),
+                    _ => types.int(),
+                });
         let (result, variadic) = (parts.next()?, letters.ends_with('.'));
         Some(Signature {
             result,
@@ -91,9 +104,16 @@ impl Checker<'_> {
 
     /// The function that a call of an undeclared name means.
     pub(super) fn implicit_function(&self, name: &str) -> Symbol {
-        let unknown =
-            || Signature { result: self.types.int(), parameters: Vec::new(), variadic: false, is_prototype: false };
-        let linked = Linked { never_returns: never_returns(name), ..Linked::external(name.into()) };
+        let unknown = || Signature {
+            result: self.types.int(),
+            parameters: Vec::new(),
+            variadic: false,
+            is_prototype: false,
+        };
+        let linked = Linked {
+            never_returns: never_returns(name),
+            ..Linked::external(name.into())
+        };
         Symbol::new(
             Name::from(name),
             SymbolKind::Function(linked),
@@ -110,7 +130,12 @@ impl Checker<'_> {
     }
 
     /// A call of `__builtin_` and `name`.
-    pub(super) fn builtin(&mut self, name: &str, written: &[surface::Expr], node: NodeId) -> ExprId {
+    pub(super) fn builtin(
+        &mut self,
+        name: &str,
+        written: &[surface::Expr],
+        node: NodeId,
+    ) -> ExprId {
         let void = self.types.void.clone();
         match (name, written) {
             ("va_start", [list, last]) => {
@@ -132,29 +157,60 @@ impl Checker<'_> {
                 return self.cast(copy, &void, node);
             }
             ("choose_expr", [test, then, otherwise]) => {
-                let (test, then, otherwise) =
-                    (self.constant_integer(test, "the condition"), self.expr(then), self.expr(otherwise));
-                return test.map_or_else(|| self.broken(node), |test| if test != 0 { then } else { otherwise });
+                let (test, then, otherwise) = (
+                    self.constant_integer(test, "the condition"),
+                    self.expr(then),
+                    self.expr(otherwise),
+                );
+                return test.map_or_else(
+                    || self.broken(node),
+                    |test| if test != 0 { then } else { otherwise },
+                );
             }
             _ => {}
         }
-        let arguments: Vec<_> = written.iter().map(|argument| self.value(argument)).collect();
-        let argument = |position| Use::Argument { position, callee: "this builtin", declared: None };
-        let float_kind = |suffix: &str| {
-            [("f", FloatKind::Float), ("", FloatKind::Double), ("l", FloatKind::LongDouble)]
-                .into_iter()
-                .find(|it| it.0 == suffix)
+        let arguments: Vec<_> = written
+            .iter()
+            .map(|argument| self.value(argument))
+            .collect();
+        let argument = |position| Use::Argument {
+            position,
+            callee: "this builtin",
+            declared: None,
         };
-        let special = [("huge_val", Value::infinity()), ("inf", Value::infinity()), ("nan", Value::nan())];
-        if let Some(((_, kind), value)) =
-            special.into_iter().find_map(|(stem, value)| Some((float_kind(name.strip_prefix(stem)?)?, value)))
+        let float_kind = |suffix: &str| {
+            [
+                ("f", FloatKind::Float),
+                ("", FloatKind::Double),
+                ("l", FloatKind::LongDouble),
+            ]
+            .into_iter()
+            .find(|it| it.0 == suffix)
+        };
+        let special = [
+            ("huge_val", Value::infinity()),
+            ("inf", Value::infinity()),
+            ("nan", Value::nan()),
+        ];
+        if let Some(((_, kind), value)) = special
+            .into_iter()
+            .find_map(|(stem, value)| Some((float_kind(name.strip_prefix(stem)?)?, value)))
         {
-            return self.add_folded(ExprKind::Constant, self.types.float(kind), node, Some(value));
+            return self.add_folded(
+                ExprKind::Constant,
+                self.types.float(kind),
+                node,
+                Some(value),
+            );
         }
         match (name, &arguments[..]) {
             ("va_end" | "prefetch", [first, ..]) => self.cast(*first, &void, node),
-            ("expect", [value, _]) => self.coerce(*value, &self.types.integer(IntKind::Long), argument(0)),
-            ("constant_p", [value]) => self.integer(self.body.constant(*value).is_some(), self.types.int(), node),
+            ("expect", [value, _]) => {
+                self.coerce(*value, &self.types.integer(IntKind::Long), argument(0))
+            }
+            ("constant_p", [value]) => {
+                self.integer(self.body.constant(*value).is_some(), self.types.int(), node)
+            }
             ("unreachable" | "trap", []) => self.add(ExprKind::Trap, void, node),
             ("alloca", [size]) => {
                 let size = self.coerce(*size, &self.types.size(), argument(0));
@@ -164,28 +220,39 @@ impl Checker<'_> {
             ("isgreaterequal", &[a, b]) => self.binary(BinaryOp::GreaterOrEqual, a, b, node),
             ("isless", &[a, b]) => self.binary(BinaryOp::Less, a, b, node),
             ("islessequal", &[a, b]) => self.binary(BinaryOp::LessOrEqual, a, b, node),
-            ("islessgreater", &[a, b]) => {
-                self.any_of([a, b], [(BinaryOp::Less, 0, 1), (BinaryOp::Greater, 0, 1)], node)
-            }
-            ("isunordered", &[a, b]) => {
-                self.any_of([a, b], [(BinaryOp::NotEqual, 0, 0), (BinaryOp::NotEqual, 1, 1)], node)
-            }
+            ("islessgreater", &[a, b]) => self.any_of(
+                [a, b],
+                [(BinaryOp::Less, 0, 1), (BinaryOp::Greater, 0, 1)],
+                node,
+            ),
+            ("isunordered", &[a, b]) => self.any_of(
+                [a, b],
+                [(BinaryOp::NotEqual, 0, 0), (BinaryOp::NotEqual, 1, 1)],
+                node,
+            ),
             ("isnan", &[a]) => self.any_of([a], [(BinaryOp::NotEqual, 0, 0)], node),
             // A conversion to `double` keeps the sign, even that of a NaN.
-            ("signbit" | "signbitf" | "signbitl", [_]) => self.call_known("__signbit", arguments, node),
+            ("signbit" | "signbitf" | "signbitl", [_]) => {
+                self.call_known("__signbit", arguments, node)
+            }
             ("bswap64", _) => self.call_known("__bswapdi2", arguments, node),
             ("bswap32", _) => self.call_known("__bswapsi2", arguments, node),
             ("bswap16", _) => {
-                let (swapped, sixteen) =
-                    (self.call_known("__bswapsi2", arguments, node), self.integer(16, self.types.int(), node));
+                let (swapped, sixteen) = (
+                    self.call_known("__bswapsi2", arguments, node),
+                    self.integer(16, self.types.int(), node),
+                );
                 let shifted = self.binary(BinaryOp::ShiftRight, swapped, sixteen, node);
                 self.cast(shifted, &self.types.integer(IntKind::UnsignedShort), node)
             }
             (_, &[value]) if matches!(name.trim_end_matches('l'), "popcount" | "clz" | "ctz") => {
                 let stem = name.trim_end_matches('l');
                 let ty = self.types.integer(
-                    [IntKind::Unsigned, IntKind::UnsignedLong, IntKind::UnsignedLongLong]
-                        [(name.len() - stem.len()).min(2)],
+                    [
+                        IntKind::Unsigned,
+                        IntKind::UnsignedLong,
+                        IntKind::UnsignedLongLong,
+                    ][(name.len() - stem.len()).min(2)],
                 );
                 let value = self.coerce(value, &ty, argument(0));
                 let counted = self.call_known(&format!("__{stem}di2"), vec![value], node);
@@ -199,7 +266,10 @@ impl Checker<'_> {
             _ => self.reject(
                 Code::Unsupported,
                 node,
-                format!("`__builtin_{name}` with {} is not supported", count(written.len(), "argument")),
+                format!(
+                    "`__builtin_{name}` with {} is not supported",
+                    count(written.len(), "argument")
+                ),
             ),
         }
     }
@@ -218,20 +288,39 @@ impl Checker<'_> {
             self.binary(op, left, right, node)
         });
         let any = self.logical(false, tests.into(), node);
-        self.sequence(stored.iter().map(|(_, store)| *store).chain([any]).collect(), node)
+        self.sequence(
+            stored
+                .iter()
+                .map(|(_, store)| *store)
+                .chain([any])
+                .collect(),
+            node,
+        )
     }
 
-    pub(super) fn next_argument(&mut self, list: &surface::Expr, ty: &TypeName, node: NodeId) -> ExprId {
-        let (list, ty) = (self.target(list, Role::Read), self.type_name(ty).unqualified());
+    pub(super) fn next_argument(
+        &mut self,
+        list: &surface::Expr,
+        ty: &TypeName,
+        node: NodeId,
+    ) -> ExprId {
+        let (list, ty) = (
+            self.target(list, Role::Read),
+            self.type_name(ty).unqualified(),
+        );
         let passed_as = self.argument_promotion(&ty);
         match () {
             () if self.is_broken(list) || ty.is_error() => self.broken(node),
-            () if !self.body[list].ty.pointee().is_some_and(Ty::is_void) => {
-                self.reject(Code::BadOperand, self.node(list), "`va_arg` needs a `va_list`")
-            }
-            () if ty.size().is_none() || ty.is_array() => {
-                self.reject(Code::IncompleteType, node, format!("no argument can have the type `{ty}`"))
-            }
+            () if !self.body[list].ty.pointee().is_some_and(Ty::is_void) => self.reject(
+                Code::BadOperand,
+                self.node(list),
+                "`va_arg` needs a `va_list`",
+            ),
+            () if ty.size().is_none() || ty.is_array() => self.reject(
+                Code::IncompleteType,
+                node,
+                format!("no argument can have the type `{ty}`"),
+            ),
             () => {
                 if !passed_as.matches(&ty) {
                     self.strict(

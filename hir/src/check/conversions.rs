@@ -10,13 +10,21 @@ pub(super) enum Use<'s> {
     Assignment,
     Initializer,
     Return,
-    Argument { position: usize, callee: &'s str, declared: Option<Place> },
+    Argument {
+        position: usize,
+        callee: &'s str,
+        declared: Option<Place>,
+    },
 }
 
 /// How many dimensions a pointer's value has when seen as an array.
 fn rank(pointer: &Ty) -> usize {
     let elements = std::iter::successors(pointer.pointee(), |ty| {
-        if let TyKind::Array(element, _) = ty.kind() { Some(element) } else { None }
+        if let TyKind::Array(element, _) = ty.kind() {
+            Some(element)
+        } else {
+            None
+        }
     });
     elements.count()
 }
@@ -32,14 +40,26 @@ impl Checker<'_> {
         if !self.body[expr].ty.is_void() {
             return self.decayed(expr);
         }
-        let callee =
-            if let ExprKind::Call { callee, .. } = self.body[expr].kind { self.named_callee(callee) } else { None };
+        let callee = if let ExprKind::Call { callee, .. } = self.body[expr].kind {
+            self.named_callee(callee)
+        } else {
+            None
+        };
         let (node, subject) = (
             self.node(expr),
-            callee.as_ref().map_or("this expression is".into(), |it| format!("`{}` returns", it.name)),
+            callee.as_ref().map_or("this expression is".into(), |it| {
+                format!("`{}` returns", it.name)
+            }),
         );
-        let finding = self.report(Code::VoidValue, node, format!("{subject} `void`, so there is no value to use"));
-        finding.see(callee.and_then(|callee| callee.place), "it is declared here");
+        let finding = self.report(
+            Code::VoidValue,
+            node,
+            format!("{subject} `void`, so there is no value to use"),
+        );
+        finding.see(
+            callee.and_then(|callee| callee.place),
+            "it is declared here",
+        );
         self.broken(node)
     }
 
@@ -53,7 +73,11 @@ impl Checker<'_> {
         let value = self.value(expr);
         let ty = self.ty(value);
         if !ty.is_scalar() && !ty.is_error() {
-            return self.reject(Code::BadOperand, expr.node, format!("`{ty}` is neither true nor false"));
+            return self.reject(
+                Code::BadOperand,
+                expr.node,
+                format!("`{ty}` is neither true nor false"),
+            );
         }
         if ty.pointee().is_some() {
             self.not_sysy(expr.node, "an array as a condition");
@@ -68,17 +92,31 @@ impl Checker<'_> {
             TyKind::Array(element, _) => self.types.pointer(element),
             TyKind::Function(_) => self.types.pointer(ty),
             TyKind::Record(_, None) => {
-                return self.reject(Code::IncompleteType, node, format!("`{ty}` is not defined yet"));
+                return self.reject(
+                    Code::IncompleteType,
+                    node,
+                    format!("`{ty}` is not defined yet"),
+                );
             }
             _ => return expr,
         };
-        self.add(ExprKind::AddressOf { place: expr, implicit: true }, pointer, node)
+        self.add(
+            ExprKind::AddressOf {
+                place: expr,
+                implicit: true,
+            },
+            pointer,
+            node,
+        )
     }
 
     /// The type for a message: that of an array rather than of the pointer it became.
     pub(super) fn written_type(&self, expr: ExprId) -> Ty {
         match self.body[expr].kind {
-            ExprKind::AddressOf { place, implicit: true } => self.ty(place),
+            ExprKind::AddressOf {
+                place,
+                implicit: true,
+            } => self.ty(place),
             _ => self.ty(expr).unqualified(),
         }
     }
@@ -91,14 +129,23 @@ impl Checker<'_> {
         self.conversion(operand, to, true, self.node(operand))
     }
 
-    pub(super) fn conversion(&mut self, operand: ExprId, to: &Ty, implicit: bool, node: NodeId) -> ExprId {
+    pub(super) fn conversion(
+        &mut self,
+        operand: ExprId,
+        to: &Ty,
+        implicit: bool,
+        node: NodeId,
+    ) -> ExprId {
         // The traditional `offsetof` is an address that counts from zero.
-        let from_zero =
-            || (self.body[operand].ty.pointee().is_some() && !implicit).then(|| self.static_address(operand))?;
-        let value = self
-            .body
-            .constant(operand)
-            .or_else(|| from_zero().filter(|(base, _)| base.is_none()).map(|(_, at)| Value::Int(at.into())));
+        let from_zero = || {
+            (self.body[operand].ty.pointee().is_some() && !implicit)
+                .then(|| self.static_address(operand))?
+        };
+        let value = self.body.constant(operand).or_else(|| {
+            from_zero()
+                .filter(|(base, _)| base.is_none())
+                .map(|(_, at)| Value::Int(at.into()))
+        });
         self.add_folded(
             ExprKind::Convert { operand, implicit },
             to.unqualified(),
@@ -111,8 +158,12 @@ impl Checker<'_> {
     pub(super) fn promotion(&self, expr: ExprId) -> Ty {
         let ty = &self.body[expr].ty;
         let mut place = expr;
-        if let ExprKind::Assign { place: assigned, .. } | ExprKind::Modify { place: assigned, .. } =
-            self.body[expr].kind
+        if let ExprKind::Assign {
+            place: assigned, ..
+        }
+        | ExprKind::Modify {
+            place: assigned, ..
+        } = self.body[expr].kind
         {
             place = assigned;
         }
@@ -145,7 +196,11 @@ impl Checker<'_> {
             (TyKind::Int(x), TyKind::Int(y)) => {
                 let (higher, lower) = if x > y { (&a, &b) } else { (&b, &a) };
                 let loses_values = !lower.is_signed() && lower.size() == higher.size();
-                self.types.integer(if loses_values { x.max(y).unsigned() } else { *x.max(y) })
+                self.types.integer(if loses_values {
+                    x.max(y).unsigned()
+                } else {
+                    *x.max(y)
+                })
             }
             (TyKind::Float(_) | TyKind::Error, _) => a,
             _ => b,
@@ -154,7 +209,8 @@ impl Checker<'_> {
 
     pub(super) fn is_null(&self, expr: ExprId) -> bool {
         let ty = &self.body[expr].ty;
-        self.body.constant(expr) == Some(Value::Int(0)) && (ty.is_integer() || ty.pointee().is_some_and(Ty::is_void))
+        self.body.constant(expr) == Some(Value::Int(0))
+            && (ty.is_integer() || ty.pointee().is_some_and(Ty::is_void))
     }
 
     /// Converts as if by assignment (C17 6.5.16.1).
@@ -167,19 +223,30 @@ impl Checker<'_> {
         let (fits, is_tolerated) = match (from.pointee(), to.pointee()) {
             _ if from.is_arithmetic() && to.is_arithmetic() => (true, true),
             (Some(source), Some(target)) => {
-                let agree = source.is_void() || target.is_void() || source.matches_unqualified(target);
+                let agree =
+                    source.is_void() || target.is_void() || source.matches_unqualified(target);
                 let only_sign_differs = !self.is_sysy()
                     && source.is_integer()
                     && target.is_integer()
                     && source.size() == target.size()
                     && source.size() == Some(1);
                 if agree && source.is_const() && !target.is_const() && !self.is_sysy() {
-                    self.strict(Code::TypeMismatch, node, format!("converting `{from}` to `{to}` drops a `const`"));
+                    self.strict(
+                        Code::TypeMismatch,
+                        node,
+                        format!("converting `{from}` to `{to}` drops a `const`"),
+                    );
                 }
                 (agree || only_sign_differs, true)
             }
-            (None, Some(_)) => (self.is_null(value) && !(self.is_sysy() && to.is_array_parameter()), from.is_integer()),
-            (Some(_), None) => (to.is_bool() && !(self.is_sysy() && is_array), to.is_integer()),
+            (None, Some(_)) => (
+                self.is_null(value) && !(self.is_sysy() && to.is_array_parameter()),
+                from.is_integer(),
+            ),
+            (Some(_), None) => (
+                to.is_bool() && !(self.is_sysy() && is_array),
+                to.is_integer(),
+            ),
             (None, None) => (from.matches_unqualified(to), false),
         };
         if !fits {
@@ -195,24 +262,49 @@ impl Checker<'_> {
         let (from, written, node) = (self.ty(value), self.written_type(value), self.node(value));
         let to = to.unqualified();
         let (mut code, mut message, declared) = match reason {
-            Use::Assignment => (Code::TypeMismatch, format!("cannot assign `{written}` to `{to}`"), None),
-            Use::Initializer => (Code::TypeMismatch, format!("cannot initialise `{to}` with `{written}`"), None),
-            Use::Return => (Code::BadReturn, format!("this function returns `{to}`, not `{written}`"), None),
-            Use::Argument { position, callee, declared } => (
+            Use::Assignment => (
+                Code::TypeMismatch,
+                format!("cannot assign `{written}` to `{to}`"),
+                None,
+            ),
+            Use::Initializer => (
+                Code::TypeMismatch,
+                format!("cannot initialise `{to}` with `{written}`"),
+                None,
+            ),
+            Use::Return => (
+                Code::BadReturn,
+                format!("this function returns `{to}`, not `{written}`"),
+                None,
+            ),
+            Use::Argument {
+                position,
+                callee,
+                declared,
+            } => (
                 Code::ArgumentType,
-                format!("argument {} of {callee} must be `{to}`, not `{written}`", position + 1),
+                format!(
+                    "argument {} of {callee} must be `{to}`, not `{written}`",
+                    position + 1
+                ),
                 declared,
             ),
         };
         let is_array = written.is_array() || from.is_array_parameter();
         match (from.pointee(), to.pointee()) {
-            (Some(source), Some(target)) if is_array && source.innermost().matches_unqualified(target.innermost()) => {
+            (Some(source), Some(target))
+                if is_array && source.innermost().matches_unqualified(target.innermost()) =>
+            {
                 if rank(&from) == rank(&to) {
                     code = Code::RowLength;
                     message += ": the rows differ in length";
                 } else {
                     code = Code::ArrayRank;
-                    message += &format!(": it has {}, not {}", count(rank(&from), "dimension"), rank(&to));
+                    message += &format!(
+                        ": it has {}, not {}",
+                        count(rank(&from), "dimension"),
+                        rank(&to)
+                    );
                 }
             }
             (Some(_), None)
@@ -220,13 +312,23 @@ impl Checker<'_> {
                     && to.is_arithmetic()
                     && !matches!(written.kind(), TyKind::Array(_, Length::Known(_)) if self.is_string(value)) =>
             {
-                code = if matches!(reason, Use::Argument { .. }) { code } else { Code::ArrayRank };
-                message +=
-                    &format!("; an element needs {} more", count(rank(&from), "index").replace("indexs", "indices"));
+                code = if matches!(reason, Use::Argument { .. }) {
+                    code
+                } else {
+                    Code::ArrayRank
+                };
+                message += &format!(
+                    "; an element needs {} more",
+                    count(rank(&from), "index").replace("indexs", "indices")
+                );
             }
             _ => {}
         }
-        let finding = if is_tolerated { self.strict(code, node, message) } else { self.report(code, node, message) };
+        let finding = if is_tolerated {
+            self.strict(code, node, message)
+        } else {
+            self.report(code, node, message)
+        };
         finding.see(declared, "the function is declared here");
     }
 
@@ -245,12 +347,19 @@ impl Checker<'_> {
     pub(super) fn cast(&mut self, operand: ExprId, to: &Ty, node: NodeId) -> ExprId {
         if to.is_void() {
             let operand = self.decayed(operand);
-            return self.add(ExprKind::Convert { operand, implicit: false }, to.unqualified(), node);
+            return self.add(
+                ExprKind::Convert {
+                    operand,
+                    implicit: false,
+                },
+                to.unqualified(),
+                node,
+            );
         }
         let operand = self.as_value(operand);
         let from = self.ty(operand);
-        let mixes_float_and_pointer =
-            (from.is_float() && to.pointee().is_some()) || (to.is_float() && from.pointee().is_some());
+        let mixes_float_and_pointer = (from.is_float() && to.pointee().is_some())
+            || (to.is_float() && from.pointee().is_some());
         match () {
             () if from.is_error() || to.is_error() => self.broken(node),
             () if from.is_scalar() && to.is_scalar() && !mixes_float_and_pointer => {
@@ -259,7 +368,11 @@ impl Checker<'_> {
             () if to.definition().is_some() && from.matches_unqualified(to) => {
                 self.add(ExprKind::Comma([operand].into()), to.unqualified(), node)
             }
-            () => self.reject(Code::TypeMismatch, node, format!("cannot cast `{from}` to `{to}`")),
+            () => self.reject(
+                Code::TypeMismatch,
+                node,
+                format!("cannot cast `{from}` to `{to}`"),
+            ),
         }
     }
 }

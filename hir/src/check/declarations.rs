@@ -10,7 +10,9 @@ use crate::file_scope::{Definition, last_meaning, lookup};
 use crate::surface::{self, Declaration, Derivation, Ident, InitDeclarator};
 use crate::symbol::Namespace;
 use crate::typed::{Datum, Initializer, Object, Stmt, StmtKind};
-use crate::{Code, Length, Linkage, Linked, NodeId, Role, Symbol, SymbolId, SymbolKind, Ty, TyKind};
+use crate::{
+    Code, Length, Linkage, Linked, NodeId, Role, Symbol, SymbolId, SymbolKind, Ty, TyKind,
+};
 
 /// The largest variable. Code reaches its data and its frame with 32-bit offsets.
 const MAX_OBJECT_BYTES: u64 = (1 << 31) - (1 << 20);
@@ -25,25 +27,58 @@ pub(super) struct Declared<'s> {
 }
 
 impl Checker<'_> {
-    pub(super) fn declaration(&mut self, declaration: &Declaration, node: NodeId, out: &mut Vec<Stmt>) {
-        let subject = declaration.declarators.first().map_or(node, |first| first.declarator.node);
-        let specified = self.specifiers(&declaration.specifiers, subject, declaration.declarators.is_empty());
+    pub(super) fn declaration(
+        &mut self,
+        declaration: &Declaration,
+        node: NodeId,
+        out: &mut Vec<Stmt>,
+    ) {
+        let subject = declaration
+            .declarators
+            .first()
+            .map_or(node, |first| first.declarator.node);
+        let specified = self.specifiers(
+            &declaration.specifiers,
+            subject,
+            declaration.declarators.is_empty(),
+        );
         if declaration.declarators.is_empty() && declaration.specifiers.types.is_empty() {
-            self.strict(Code::BadDeclaration, node, "this declaration declares no name");
+            self.strict(
+                Code::BadDeclaration,
+                node,
+                "this declaration declares no name",
+            );
         }
         for syntax in &declaration.declarators {
-            let (ty, attributes) = self.declared_type(&specified, &syntax.declarator, &syntax.attributes);
-            out.extend(self.pending.drain(..).map(|store| Stmt { kind: StmtKind::Expr(store), node }));
-            let Some(name) = &syntax.declarator.name else { continue };
-            let it = Declared { name, ty, specified: &specified, attributes, syntax };
+            let (ty, attributes) =
+                self.declared_type(&specified, &syntax.declarator, &syntax.attributes);
+            out.extend(self.pending.drain(..).map(|store| Stmt {
+                kind: StmtKind::Expr(store),
+                node,
+            }));
+            let Some(name) = &syntax.declarator.name else {
+                continue;
+            };
+            let it = Declared {
+                name,
+                ty,
+                specified: &specified,
+                attributes,
+                syntax,
+            };
             let is_function = it.ty.signature().is_some();
-            if let Some(initializer) =
-                syntax.initializer.as_ref().filter(|_| is_function || specified.storage == Some(TypedefKw))
+            if let Some(initializer) = syntax
+                .initializer
+                .as_ref()
+                .filter(|_| is_function || specified.storage == Some(TypedefKw))
             {
                 self.report(
                     Code::BadInitializer,
                     initializer.node(),
-                    format!("`{}` is not a variable, so it takes no initialiser", name.name),
+                    format!(
+                        "`{}` is not a variable, so it takes no initialiser",
+                        name.name
+                    ),
                 );
             }
             match specified.storage {
@@ -57,10 +92,23 @@ impl Checker<'_> {
         }
     }
 
-    fn typedef(&mut self, Declared { name, ty, attributes, .. }: Declared) {
-        let ty = attributes.align.map_or(ty.clone(), |align| ty.aligned(align));
+    fn typedef(
+        &mut self,
+        Declared {
+            name,
+            ty,
+            attributes,
+            ..
+        }: Declared,
+    ) {
+        let ty = attributes
+            .align
+            .map_or(ty.clone(), |align| ty.aligned(align));
         match self.in_this_scope(Namespace::Ordinary, &name.name) {
-            Some(id) if self.symbol(id).kind == SymbolKind::Typedef && self.symbol(id).ty.matches(&ty) => {
+            Some(id)
+                if self.symbol(id).kind == SymbolKind::Typedef
+                    && self.symbol(id).ty.matches(&ty) =>
+            {
                 self.mention(name.node, id, Role::Declaration);
             }
             _ => _ = self.define(name, self.new_symbol(name, SymbolKind::Typedef, ty)),
@@ -76,37 +124,67 @@ impl Checker<'_> {
             );
         }
         if let Some(Derivation::Function(list)) = it.syntax.declarator.steps.last()
-            && list.parameters.first().is_some_and(surface::Parameter::is_bare_name)
+            && list
+                .parameters
+                .first()
+                .is_some_and(surface::Parameter::is_bare_name)
             && !self.is_sysy()
         {
-            self.strict(Code::BadDeclaration, list.node, "these parameters have no types");
+            self.strict(
+                Code::BadDeclaration,
+                list.node,
+                "these parameters have no types",
+            );
         }
         self.declare_linked(&it, Role::Declaration);
     }
 
     /// Declares a function or a variable that has linkage, and merges it with its earlier declarations.
     pub(super) fn declare_linked(&mut self, it: &Declared, role: Role) -> SymbolId {
-        let Declared { name, specified, .. } = *it;
+        let Declared {
+            name, specified, ..
+        } = *it;
         let is_function = it.ty.signature().is_some();
         if matches!(specified.storage, Some(AutoKw | RegisterKw)) {
-            self.report(Code::BadDeclaration, specified.node, "`auto` and `register` apply only to local variables");
+            self.report(
+                Code::BadDeclaration,
+                specified.node,
+                "`auto` and `register` apply only to local variables",
+            );
         }
-        let label = it.syntax.asm_label.as_ref().and_then(|label| self.asm_label(label));
+        let label = it
+            .syntax
+            .asm_label
+            .as_ref()
+            .and_then(|label| self.asm_label(label));
         let linked = Linked {
             link: label.clone().unwrap_or(name.name.clone()),
-            linkage: if specified.storage == Some(StaticKw) { Linkage::Internal } else { Linkage::External },
+            linkage: if specified.storage == Some(StaticKw) {
+                Linkage::Internal
+            } else {
+                Linkage::External
+            },
             is_defined: role == Role::Definition,
             never_returns: it.attributes.never_returns
                 || (role != Role::Definition && super::builtins::never_returns(&name.name)),
             is_inline: specified.is_inline && specified.storage != Some(ExternKw),
         };
-        let kind = if is_function { SymbolKind::Function(linked) } else { SymbolKind::Object(linked) };
-        let mut symbol =
-            Symbol { may_be_unused: it.attributes.may_be_unused, ..self.new_symbol(name, kind, it.ty.clone()) };
+        let kind = if is_function {
+            SymbolKind::Function(linked)
+        } else {
+            SymbolKind::Object(linked)
+        };
+        let mut symbol = Symbol {
+            may_be_unused: it.attributes.may_be_unused,
+            ..self.new_symbol(name, kind, it.ty.clone())
+        };
 
         let earlier = self.earlier_declaration(name);
         let clash = earlier.filter(|&earlier| self.clashes(it, role, earlier));
-        if let Some(old) = earlier.filter(|_| clash.is_none()).map(|id| self.symbol(id).clone()) {
+        if let Some(old) = earlier
+            .filter(|_| clash.is_none())
+            .map(|id| self.symbol(id).clone())
+        {
             merge(&mut symbol, &old, label.is_some());
         }
         let id = self.add_symbol(symbol);
@@ -122,18 +200,37 @@ impl Checker<'_> {
         if let Some(id) = self.in_this_scope(Namespace::Ordinary, &name.name) {
             return Some(id);
         }
-        let has_linkage = |symbol: &Symbol| symbol.linked().is_some_and(|linked| linked.linkage != Linkage::None);
-        if let Some(id) = self.resolve(Namespace::Ordinary, &name.name).filter(|&id| has_linkage(self.symbol(id))) {
+        let has_linkage = |symbol: &Symbol| {
+            symbol
+                .linked()
+                .is_some_and(|linked| linked.linkage != Linkage::None)
+        };
+        if let Some(id) = self
+            .resolve(Namespace::Ordinary, &name.name)
+            .filter(|&id| has_linkage(self.symbol(id)))
+        {
             return Some(id);
         }
         // A local may hide it, or the file may declare it further down.
-        let anywhere =
-            self.file.is_none().then(|| last_meaning(self.db, self.item.unit(self.db), name.name.clone()).clone());
-        let symbol = anywhere.flatten().filter(|symbol| symbol.linked().is_some())?;
+        let anywhere = self
+            .file
+            .is_none()
+            .then(|| last_meaning(self.db, self.item.unit(self.db), name.name.clone()).clone());
+        let symbol = anywhere
+            .flatten()
+            .filter(|symbol| symbol.linked().is_some())?;
         let is_later = lookup(self.db, self.item, Namespace::Ordinary, name.name.clone()).is_none();
-        if is_later && symbol.linked().is_some_and(|linked| linked.linkage == Linkage::Internal) {
-            let message = format!("this declares `{}` as external, but the file makes it `static`", name.name);
-            self.report(Code::ConflictingDeclaration, name.node, message).see(symbol.place, "it is `static` here");
+        if is_later
+            && symbol
+                .linked()
+                .is_some_and(|linked| linked.linkage == Linkage::Internal)
+        {
+            let message = format!(
+                "this declares `{}` as external, but the file makes it `static`",
+                name.name
+            );
+            self.report(Code::ConflictingDeclaration, name.node, message)
+                .see(symbol.place, "it is `static` here");
         }
         Some(self.add_symbol(symbol))
     }
@@ -142,31 +239,57 @@ impl Checker<'_> {
     fn clashes(&mut self, it: &Declared, role: Role, earlier: SymbolId) -> bool {
         let (old, name) = (self.symbol(earlier).clone(), &it.name.name);
         let is_function = it.ty.signature().is_some();
-        let is_same_kind = old.linked().is_some_and(|linked| linked.linkage != Linkage::None)
-            && (matches!(old.kind, SymbolKind::Function(_)) == is_function || old.ty.is_error() || it.ty.is_error());
-        let definition =
-            self.file.as_ref().and_then(|file| file.definitions.get(name)).filter(|_| role == Role::Definition);
-        let may_repeat =
-            |old: &Definition| !self.is_sysy() && !is_function && (old.is_tentative || it.syntax.initializer.is_none());
-        if let Some(place) = definition.filter(|old| is_same_kind && !may_repeat(old)).map(|old| old.place) {
-            self.report(Code::Redefined, it.name.node, format!("`{name}` is already defined"))
-                .see(Some(place), format!("the earlier `{name}` is here"));
+        let is_same_kind = old
+            .linked()
+            .is_some_and(|linked| linked.linkage != Linkage::None)
+            && (matches!(old.kind, SymbolKind::Function(_)) == is_function
+                || old.ty.is_error()
+                || it.ty.is_error());
+        let definition = self
+            .file
+            .as_ref()
+            .and_then(|file| file.definitions.get(name))
+            .filter(|_| role == Role::Definition);
+        let may_repeat = |old: &Definition| {
+            !self.is_sysy() && !is_function && (old.is_tentative || it.syntax.initializer.is_none())
+        };
+        if let Some(place) = definition
+            .filter(|old| is_same_kind && !may_repeat(old))
+            .map(|old| old.place)
+        {
+            self.report(
+                Code::Redefined,
+                it.name.node,
+                format!("`{name}` is already defined"),
+            )
+            .see(Some(place), format!("the earlier `{name}` is here"));
             return true;
         }
         if !is_same_kind || (old.place.is_none() && role == Role::Definition) {
             self.report_redefinition(it.name, earlier);
             return true;
         }
-        let was_internal = old.linked().is_some_and(|linked| linked.linkage == Linkage::Internal);
+        let was_internal = old
+            .linked()
+            .is_some_and(|linked| linked.linkage == Linkage::Internal);
         // `int f() {}` defines a function without parameters, though it makes no prototype.
         let lacks_parameters = role == Role::Definition
-            && old.ty.signature().is_some_and(|old| !old.parameters.is_empty())
+            && old
+                .ty
+                .signature()
+                .is_some_and(|old| !old.parameters.is_empty())
             && matches!(it.syntax.declarator.steps.last(), Some(Derivation::Function(list)) if list.parameters.is_empty());
         let message = match it.specified.storage {
             _ if !it.ty.matches(&old.ty) || lacks_parameters => {
-                format!("`{}` does not agree with `{}`", it.ty.declaration(name), old.ty.declaration(name))
+                format!(
+                    "`{}` does not agree with `{}`",
+                    it.ty.declaration(name),
+                    old.ty.declaration(name)
+                )
             }
-            Some(StaticKw) if !was_internal => format!("`{name}` is `static` here, but not in its earlier declaration"),
+            Some(StaticKw) if !was_internal => {
+                format!("`{name}` is `static` here, but not in its earlier declaration")
+            }
             None if was_internal && !is_function => {
                 format!("`{name}` is `static` in its earlier declaration, but not here")
             }
@@ -186,13 +309,27 @@ impl Checker<'_> {
                 "an `extern` variable inside a function takes no initialiser",
             );
         }
-        let defines = self.at_file_scope() && (it.specified.storage != Some(ExternKw) || initializer.is_some());
+        let defines = self.at_file_scope()
+            && (it.specified.storage != Some(ExternKw) || initializer.is_some());
         if defines {
             it.ty = self.storable(&it, !self.is_sysy());
         }
-        let id = self.declare_linked(&it, if defines { Role::Definition } else { Role::Declaration });
-        let earlier = self.file.as_ref().and_then(|file| file.definitions.get(&it.name.name));
-        let (position, is_open) = (earlier.and_then(|it| it.object), earlier.map(|it| it.is_tentative));
+        let id = self.declare_linked(
+            &it,
+            if defines {
+                Role::Definition
+            } else {
+                Role::Declaration
+            },
+        );
+        let earlier = self
+            .file
+            .as_ref()
+            .and_then(|file| file.definitions.get(&it.name.name));
+        let (position, is_open) = (
+            earlier.and_then(|it| it.object),
+            earlier.map(|it| it.is_tentative),
+        );
         // A declaration may complete the type of a tentative definition, and a tentative one changes no other.
         if !self.at_file_scope() || !is_open.unwrap_or(defines) {
             initializer.map(|initializer| self.initializer(&it.ty, initializer));
@@ -205,22 +342,34 @@ impl Checker<'_> {
         }
         let Some(file) = &mut self.file else { return };
         let (place, position) = (object.place, position.unwrap_or(file.objects.len()));
-        file.objects.splice(position..file.objects.len().min(position + 1), [object]);
+        file.objects
+            .splice(position..file.objects.len().min(position + 1), [object]);
         file.definitions.insert(
             it.name.name.clone(),
-            Definition { place, is_tentative: initializer.is_none(), object: Some(position) },
+            Definition {
+                place,
+                is_tentative: initializer.is_none(),
+                object: Some(position),
+            },
         );
     }
 
     fn static_local(&mut self, mut it: Declared) {
         it.ty = self.storable(&it, false);
         if it.ty.has_variable_size() {
-            it.ty = self.bad_type(Code::NotConstant, it.name.node, "the size of a `static` array must be a constant");
+            it.ty = self.bad_type(
+                Code::NotConstant,
+                it.name.node,
+                "the size of a `static` array must be a constant",
+            );
         }
         let kind = SymbolKind::Object(self.private_link(&it.name.name));
         let id = self.define(
             it.name,
-            Symbol { may_be_unused: it.attributes.may_be_unused, ..self.new_symbol(it.name, kind, it.ty.clone()) },
+            Symbol {
+                may_be_unused: it.attributes.may_be_unused,
+                ..self.new_symbol(it.name, kind, it.ty.clone())
+            },
         );
         let object = self.static_object(&it, id);
         self.body.statics.push(object);
@@ -228,9 +377,18 @@ impl Checker<'_> {
 
     /// A name in the assembly for an object that has no linkage.
     pub(super) fn private_link(&mut self, name: &str) -> Linked {
-        let owner = self.file.as_ref().map_or(self.item.name(self.db).to_string(), |file| file.position().to_string());
+        let owner = self
+            .file
+            .as_ref()
+            .map_or(self.item.name(self.db).to_string(), |file| {
+                file.position().to_string()
+            });
         let link = format!("{name}.{owner}.{}", self.next_number()).into();
-        Linked { linkage: Linkage::None, is_defined: true, ..Linked::external(link) }
+        Linked {
+            linkage: Linkage::None,
+            is_defined: true,
+            ..Linked::external(link)
+        }
     }
 
     fn static_object(&mut self, it: &Declared, id: SymbolId) -> Object {
@@ -238,19 +396,45 @@ impl Checker<'_> {
         if let Some(syntax) = &it.syntax.initializer {
             let initializer = self.folding_const(true, |this| this.initialize(it, id, syntax));
             data = self
-                .constant_contents(id, &initializer, Some("the initialiser of a global or `static` variable"))
+                .constant_contents(
+                    id,
+                    &initializer,
+                    Some("the initialiser of a global or `static` variable"),
+                )
                 .unwrap_or_default();
         }
         self.object(id, data, it.attributes.align, it.name.node)
     }
 
-    pub(super) fn object(&self, id: SymbolId, data: Arc<[Datum]>, align: Option<u64>, node: NodeId) -> Object {
+    pub(super) fn object(
+        &self,
+        id: SymbolId,
+        data: Arc<[Datum]>,
+        align: Option<u64>,
+        node: NodeId,
+    ) -> Object {
         let symbol = self.symbol(id);
-        let Linked { link, linkage, .. } = symbol.linked().cloned().unwrap_or(Linked::external(symbol.name.clone()));
+        let Linked { link, linkage, .. } = symbol
+            .linked()
+            .cloned()
+            .unwrap_or(Linked::external(symbol.name.clone()));
         // An array whose size is never given has one element, and a flexible array's values extend its struct.
-        let size = symbol.ty.size().or(symbol.ty.innermost().size()).unwrap_or(0).max(self.extent(&data));
+        let size = symbol
+            .ty
+            .size()
+            .or(symbol.ty.innermost().size())
+            .unwrap_or(0)
+            .max(self.extent(&data));
         let align = symbol.ty.align().max(align.unwrap_or(1));
-        Object { link, linkage, ty: symbol.ty.clone(), size, align, data, place: self.place(node) }
+        Object {
+            link,
+            linkage,
+            ty: symbol.ty.clone(),
+            size,
+            align,
+            data,
+            place: self.place(node),
+        }
     }
 
     /// The variable's type if it can be given storage, or else the error type.
@@ -258,20 +442,28 @@ impl Checker<'_> {
         let (Ident { name, node }, ty) = (it.name, &it.ty);
         let has_initializer = it.syntax.initializer.is_some();
         if self.is_sysy() && ty.is_const() && !has_initializer && !ty.is_error() {
-            return self.bad_type(Code::BadInitializer, *node, format!("the constant `{name}` needs a value"));
+            return self.bad_type(
+                Code::BadInitializer,
+                *node,
+                format!("the constant `{name}` needs a value"),
+            );
         }
         match ty.kind() {
-            TyKind::Void => {
-                self.bad_type(Code::BadDeclaration, *node, format!("the variable `{name}` cannot be `void`"))
-            }
+            TyKind::Void => self.bad_type(
+                Code::BadDeclaration,
+                *node,
+                format!("the variable `{name}` cannot be `void`"),
+            ),
             TyKind::Array(_, Length::Unknown) if has_initializer => {
                 self.not_sysy(*node, "an array without a size");
                 ty.clone()
             }
             TyKind::Array(_, Length::Unknown) if may_be_tentative => ty.clone(),
-            TyKind::Array(_, Length::Unknown) => {
-                self.bad_type(Code::BadArraySize, *node, format!("the array `{name}` needs a size"))
-            }
+            TyKind::Array(_, Length::Unknown) => self.bad_type(
+                Code::BadArraySize,
+                *node,
+                format!("the array `{name}` needs a size"),
+            ),
             _ if !ty.is_complete() => self.bad_type(
                 Code::IncompleteType,
                 *node,
@@ -286,14 +478,22 @@ impl Checker<'_> {
             Some(size) => self.bad_type(
                 Code::TooLarge,
                 node,
-                format!("this takes {size} bytes, and the limit is {} MiB", MAX_OBJECT_BYTES >> 20),
+                format!(
+                    "this takes {size} bytes, and the limit is {} MiB",
+                    MAX_OBJECT_BYTES >> 20
+                ),
             ),
             None => ty.clone(),
         }
     }
 
     /// Checks the initialiser, which may give an array its size.
-    fn initialize(&mut self, it: &Declared, id: SymbolId, syntax: &surface::Initializer) -> Initializer {
+    fn initialize(
+        &mut self,
+        it: &Declared,
+        id: SymbolId,
+        syntax: &surface::Initializer,
+    ) -> Initializer {
         let (ty, initializer) = self.initializer(&self.symbol(id).ty.clone(), syntax);
         if ty != self.symbol(id).ty {
             self.symbol_mut(id).ty = self.within_size_limit(&ty, it.name.node);
@@ -304,15 +504,25 @@ impl Checker<'_> {
     fn local(&mut self, it: Declared, out: &mut Vec<Stmt>) {
         let (ty, node) = (self.storable(&it, false), it.name.node);
         let local = self.new_local(it.name.name.clone(), ty.clone(), node);
-        let kind =
-            SymbolKind::Local { id: local, is_parameter: false, is_register: it.specified.storage == Some(RegisterKw) };
+        let kind = SymbolKind::Local {
+            id: local,
+            is_parameter: false,
+            is_register: it.specified.storage == Some(RegisterKw),
+        };
         let id = self.define(
             it.name,
-            Symbol { may_be_unused: it.attributes.may_be_unused, ..self.new_symbol(it.name, kind, ty.clone()) },
+            Symbol {
+                may_be_unused: it.attributes.may_be_unused,
+                ..self.new_symbol(it.name, kind, ty.clone())
+            },
         );
         let kind = match &it.syntax.initializer {
             Some(syntax) if ty.has_variable_size() => {
-                self.report(Code::BadInitializer, syntax.node(), "an array of variable length takes no initialiser");
+                self.report(
+                    Code::BadInitializer,
+                    syntax.node(),
+                    "an array of variable length takes no initialiser",
+                );
                 return;
             }
             None if ty.has_variable_size() => StmtKind::LetDynamic(local, self.size_of(&ty, node)),
@@ -320,7 +530,11 @@ impl Checker<'_> {
             Some(syntax) => {
                 let initializer = self.initialize(&it, id, syntax);
                 if ty.is_const() && (self.is_sysy() || ty.is_arithmetic()) {
-                    self.constant_contents(id, &initializer, self.is_sysy().then_some("the value of a `const`"));
+                    self.constant_contents(
+                        id,
+                        &initializer,
+                        self.is_sysy().then_some("the value of a `const`"),
+                    );
                 }
                 StmtKind::Let(local, Some(initializer))
             }
@@ -341,7 +555,10 @@ impl Checker<'_> {
     ) -> Option<Arc<[Datum]>> {
         let ty = self.symbol(id).ty.clone();
         let data = self.static_data(initializer, needed_as);
-        let value = initializer.parts.first().and_then(|part| self.body.constant(part.value));
+        let value = initializer
+            .parts
+            .first()
+            .and_then(|part| self.body.constant(part.value));
         if ty.is_const() && !ty.is_volatile() {
             let (is_sysy, error) = (self.is_sysy(), self.types.error.clone());
             let symbol = self.symbol_mut(id);
@@ -377,7 +594,8 @@ fn merge(new: &mut Symbol, old: &Symbol, has_label: bool) {
         }
         new.linkage = old.linkage;
         // A library function that never returns may be this file's own, which does.
-        new.never_returns |= old.never_returns && !(new.is_defined && super::builtins::never_returns(&new.link));
+        new.never_returns |=
+            old.never_returns && !(new.is_defined && super::builtins::never_returns(&new.link));
         new.is_defined |= old.is_defined;
         new.is_inline &= old.is_inline;
     }

@@ -23,11 +23,18 @@ impl Checker<'_> {
             Written::Block(block) => self.block_expression(block, node),
             Written::Chain(steps) => self.chain(steps, node),
             Written::Comma(operands) => {
-                let operands = operands.iter().map(|operand| self.effect(operand)).collect();
+                let operands = operands
+                    .iter()
+                    .map(|operand| self.effect(operand))
+                    .collect();
                 self.sequence(operands, node)
             }
-            Written::Assign(operator, parts) => self.assignment(*operator, &parts[0], &parts[1], node),
-            Written::Conditional(parts) => self.conditional(&parts.0, parts.1.as_ref(), &parts.2, node),
+            Written::Assign(operator, parts) => {
+                self.assignment(*operator, &parts[0], &parts[1], node)
+            }
+            Written::Conditional(parts) => {
+                self.conditional(&parts.0, parts.1.as_ref(), &parts.2, node)
+            }
             Written::Prefix(operator, operand) => self.prefix(*operator, operand, node),
             Written::LabelAddress(label) => self.label_address(label, node),
             Written::Postfix(operator, operand) => self.step(*operator, operand, true, node),
@@ -40,10 +47,14 @@ impl Checker<'_> {
             }
             Written::Call(parts) => self.call(&parts[0], &parts[1..], node),
             Written::Index(parts) => self.index(&parts[0], &parts[1], node),
-            Written::Member { arrow, parts } => self.member_access(&parts.0, parts.1.as_ref(), *arrow, node),
+            Written::Member { arrow, parts } => {
+                self.member_access(&parts.0, parts.1.as_ref(), *arrow, node)
+            }
             Written::CompoundLiteral(parts) => self.compound_literal(&parts.0, &parts.1, node),
             Written::Generic(parts) => self.generic_selection(&parts.0, &parts.1, node),
-            Written::VaArg(parts) => self.after_lengths(node, |this| this.next_argument(&parts.0, &parts.1, node)),
+            Written::VaArg(parts) => {
+                self.after_lengths(node, |this| this.next_argument(&parts.0, &parts.1, node))
+            }
             Written::Offsetof(parts) => self.offset_of(&parts.0, &parts.1, node),
             Written::TypesCompatible(types) => {
                 let (a, b) = (self.type_name(&types[0]), self.type_name(&types[1]));
@@ -53,7 +64,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn sequence(&mut self, operands: Vec<ExprId>, node: NodeId) -> ExprId {
-        let ty = operands.last().map_or(self.types.error.clone(), |&last| self.ty(last).unqualified());
+        let ty = operands.last().map_or(self.types.error.clone(), |&last| {
+            self.ty(last).unqualified()
+        });
         self.add(ExprKind::Comma(operands.into()), ty, node)
     }
 
@@ -69,33 +82,59 @@ impl Checker<'_> {
     }
 
     pub(super) fn name(&mut self, name: &Name, node: NodeId, role: Role) -> ExprId {
-        let Some(id) = self.resolve(Namespace::Ordinary, name) else { return self.unknown_name(name, node) };
+        let Some(id) = self.resolve(Namespace::Ordinary, name) else {
+            return self.unknown_name(name, node);
+        };
         self.mention(node, id, role);
         let symbol = self.symbol(id).clone();
-        if let Some(part) = symbol.in_header.then(|| unsupported_part(&symbol.ty)).flatten() {
-            return self.reject(Code::Unsupported, node, format!("`{name}` uses `{part}`, which is not supported"));
+        if let Some(part) = symbol
+            .in_header
+            .then(|| unsupported_part(&symbol.ty))
+            .flatten()
+        {
+            return self.reject(
+                Code::Unsupported,
+                node,
+                format!("`{name}` uses `{part}`, which is not supported"),
+            );
         }
-        let (ty, value) = (self.completed(&symbol.ty), symbol.value.filter(|_| self.folds_const));
+        let (ty, value) = (
+            self.completed(&symbol.ty),
+            symbol.value.filter(|_| self.folds_const),
+        );
         match symbol.kind {
             _ if ty.is_error() => self.broken(node),
             SymbolKind::Local { id, .. } => self.add_folded(ExprKind::Local(id), ty, node, value),
-            SymbolKind::Object(_) | SymbolKind::Function(_) => self.add_folded(ExprKind::Global(id), ty, node, value),
+            SymbolKind::Object(_) | SymbolKind::Function(_) => {
+                self.add_folded(ExprKind::Global(id), ty, node, value)
+            }
             SymbolKind::Enumerator => self.add_folded(ExprKind::Constant, ty, node, symbol.value),
             // It is never evaluated.
             SymbolKind::PrototypeParameter => self.add(ExprKind::Operand, ty, node),
-            _ => self.reject(Code::BadOperand, node, format!("`{name}` is a type, not a value")),
+            _ => self.reject(
+                Code::BadOperand,
+                node,
+                format!("`{name}` is a type, not a value"),
+            ),
         }
     }
 
     fn unknown_name(&mut self, name: &Name, node: NodeId) -> ExprId {
-        if matches!(name.as_str(), "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__") {
+        if matches!(
+            name.as_str(),
+            "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__"
+        ) {
             let units = self.item.name(self.db).bytes().map(u32::from).collect();
             return self.string_of(units, self.types.integer(IntKind::Char), node);
         }
         let later = self
             .file
             .is_none()
-            .then(|| last_meaning(self.db, self.item.unit(self.db), name.clone()).as_ref()?.place)
+            .then(|| {
+                last_meaning(self.db, self.item.unit(self.db), name.clone())
+                    .as_ref()?
+                    .place
+            })
             .flatten();
         let message = if later.is_some() {
             format!("`{name}` is used before its declaration")
@@ -113,7 +152,10 @@ impl Checker<'_> {
 
     fn index(&mut self, base: &surface::Expr, index: &surface::Expr, node: NodeId) -> ExprId {
         let (mut pointer, mut index) = (self.value(base), self.value(index));
-        if self.body[index].ty.pointee().is_some() && self.body[pointer].ty.is_integer() && !self.is_sysy() {
+        if self.body[index].ty.pointee().is_some()
+            && self.body[pointer].ty.is_integer()
+            && !self.is_sysy()
+        {
             (pointer, index) = (index, pointer);
         }
         let (base_type, index_type) = (self.ty(pointer), self.written_type(index));
@@ -121,16 +163,26 @@ impl Checker<'_> {
             let message = match self.body[pointer].kind {
                 _ if base_type.is_error() => return self.broken(node),
                 ExprKind::Index { .. } => {
-                    format!("this is one index too many: the element before it is `{}`", base_type.unqualified())
+                    format!(
+                        "this is one index too many: the element before it is `{}`",
+                        base_type.unqualified()
+                    )
                 }
-                _ => format!("only an array can be indexed, and this is `{}`", base_type.unqualified()),
+                _ => format!(
+                    "only an array can be indexed, and this is `{}`",
+                    base_type.unqualified()
+                ),
             };
             return self.reject(Code::ArrayRank, node, message);
         };
         let element = self.completed(element);
         match () {
             () if element.signature().is_some() => {
-                return self.reject(Code::ArrayRank, node, "only an array can be indexed, and this is a function");
+                return self.reject(
+                    Code::ArrayRank,
+                    node,
+                    "only an array can be indexed, and this is a function",
+                );
             }
             () if index_type.is_error() => return self.broken(node),
             () if !index_type.is_integer() => {
@@ -142,32 +194,56 @@ impl Checker<'_> {
             }
             () => {}
         }
-        let Some((index, scale)) = self.scaled(index, &element, node) else { return self.broken(node) };
-        let kind = ExprKind::Index { pointer, index, scale };
-        let value =
-            (element.is_const() && element.is_arithmetic()).then(|| self.constant_element(&kind, &element)).flatten();
+        let Some((index, scale)) = self.scaled(index, &element, node) else {
+            return self.broken(node);
+        };
+        let kind = ExprKind::Index {
+            pointer,
+            index,
+            scale,
+        };
+        let value = (element.is_const() && element.is_arithmetic())
+            .then(|| self.constant_element(&kind, &element))
+            .flatten();
         self.add_folded(kind, element, node, value)
     }
 
     /// An index as a `ptrdiff_t`, and the number of bytes that one step of it covers.
-    pub(super) fn scaled(&mut self, index: ExprId, element: &Ty, node: NodeId) -> Option<(ExprId, i64)> {
+    pub(super) fn scaled(
+        &mut self,
+        index: ExprId,
+        element: &Ty,
+        node: NodeId,
+    ) -> Option<(ExprId, i64)> {
         let difference = self.types.difference();
         let index = self.convert(index, &difference);
-        if let Some(size) = element.size().or((element.is_void() || element.signature().is_some()).then_some(1)) {
+        if let Some(size) = element
+            .size()
+            .or((element.is_void() || element.signature().is_some()).then_some(1))
+        {
             return Some((index, size as i64));
         }
         if !element.is_complete() {
-            self.report(Code::IncompleteType, node, format!("this needs the size of `{element}`, which is not known"));
+            self.report(
+                Code::IncompleteType,
+                node,
+                format!("this needs the size of `{element}`, which is not known"),
+            );
             return None;
         }
         let size = self.size_of(element, node);
         let size = self.convert(size, &difference);
-        Some((self.arithmetic(crate::typed::BinaryOp::Multiply, index, size, node), 1))
+        Some((
+            self.arithmetic(crate::typed::BinaryOp::Multiply, index, size, node),
+            1,
+        ))
     }
 
     pub(super) fn dereference(&mut self, pointer: ExprId, node: NodeId) -> ExprId {
         match self.ty(pointer).kind() {
-            TyKind::Pointer(pointee) => self.add(ExprKind::Deref(pointer), self.completed(pointee), node),
+            TyKind::Pointer(pointee) => {
+                self.add(ExprKind::Deref(pointer), self.completed(pointee), node)
+            }
             TyKind::Error => self.broken(node),
             _ => self.reject(
                 Code::BadOperand,
@@ -179,37 +255,77 @@ impl Checker<'_> {
 
     /// The field that `expr` selects, if it selects one.
     pub(super) fn field(&self, expr: ExprId) -> Option<&Field> {
-        let ExprKind::Member { base, field } = self.body[expr].kind else { return None };
+        let ExprKind::Member { base, field } = self.body[expr].kind else {
+            return None;
+        };
         self.body[base].ty.definition()?.fields.get(field as usize)
     }
 
-    fn member_access(&mut self, base: &surface::Expr, name: Option<&Ident>, arrow: bool, node: NodeId) -> ExprId {
-        let mut base = if arrow { self.value(base) } else { self.expr(base) };
+    fn member_access(
+        &mut self,
+        base: &surface::Expr,
+        name: Option<&Ident>,
+        arrow: bool,
+        node: NodeId,
+    ) -> ExprId {
+        let mut base = if arrow {
+            self.value(base)
+        } else {
+            self.expr(base)
+        };
         let ty = self.ty(base);
         let is_record = |ty: &Ty| matches!(ty.kind(), TyKind::Record(..));
         match (arrow, is_record(&ty), ty.pointee().is_some_and(is_record)) {
             _ if ty.is_error() => return self.broken(node),
             (true, _, true) => base = self.dereference(base, self.node(base)),
             (false, true, _) => {}
-            (true, true, _) => return self.reject(Code::BadOperand, node, format!("`{ty}` is not a pointer; use `.`")),
-            (false, _, true) => return self.reject(Code::BadOperand, node, format!("`{ty}` is a pointer; use `->`")),
+            (true, true, _) => {
+                return self.reject(
+                    Code::BadOperand,
+                    node,
+                    format!("`{ty}` is not a pointer; use `.`"),
+                );
+            }
+            (false, _, true) => {
+                return self.reject(
+                    Code::BadOperand,
+                    node,
+                    format!("`{ty}` is a pointer; use `->`"),
+                );
+            }
             _ => return self.reject(Code::BadOperand, node, format!("`{ty}` has no members")),
         }
-        let Some(path) = name.and_then(|name| self.field_path(&self.ty(base), name)) else { return self.broken(node) };
+        let Some(path) = name.and_then(|name| self.field_path(&self.ty(base), name)) else {
+            return self.broken(node);
+        };
         for (position, field) in path {
             let ty = field.ty.qualified(self.body[base].ty.qualifiers());
-            base = self.add(ExprKind::Member { base, field: position as u32 }, ty, node);
+            base = self.add(
+                ExprKind::Member {
+                    base,
+                    field: position as u32,
+                },
+                ty,
+                node,
+            );
         }
         base
     }
 
     /// The fields that lead from `ty` to its member `name`, each with its position.
     pub(super) fn field_path(&mut self, ty: &Ty, name: &Ident) -> Option<Vec<(usize, Field)>> {
-        let Some(positions) = ty.definition().and_then(|record| record.path_to(&name.name)) else {
+        let Some(positions) = ty
+            .definition()
+            .and_then(|record| record.path_to(&name.name))
+        else {
             match ty.kind() {
                 TyKind::Error => {}
                 TyKind::Record(_, None) => {
-                    _ = self.report(Code::IncompleteType, name.node, format!("`{ty}` is not defined yet"))
+                    _ = self.report(
+                        Code::IncompleteType,
+                        name.node,
+                        format!("`{ty}` is not defined yet"),
+                    )
                 }
                 _ => {
                     _ = self.report(
@@ -236,19 +352,29 @@ impl Checker<'_> {
             Operand::Expr(expr) => {
                 let expr = self.expr(expr);
                 if self.field(expr).is_some_and(|field| field.bits.is_some()) {
-                    return self.reject(Code::BadOperand, node, "a bit-field has no size or alignment in bytes");
+                    return self.reject(
+                        Code::BadOperand,
+                        node,
+                        "a bit-field has no size or alignment in bytes",
+                    );
                 }
                 (
                     self.ty(expr),
-                    if let ExprKind::Local(local) = self.body[expr].kind { Some(self.body[local].align) } else { None },
+                    if let ExprKind::Local(local) = self.body[expr].kind {
+                        Some(self.body[local].align)
+                    } else {
+                        None
+                    },
                 )
             }
         };
         match () {
             () if ty.is_error() => self.broken(node),
-            () if !ty.is_complete() && !ty.is_void() && ty.signature().is_none() => {
-                self.reject(Code::IncompleteType, node, format!("the size of `{ty}` is not known"))
-            }
+            () if !ty.is_complete() && !ty.is_void() && ty.signature().is_none() => self.reject(
+                Code::IncompleteType,
+                node,
+                format!("the size of `{ty}` is not known"),
+            ),
             () if keyword == SyntaxKind::SizeofKw => self.size_of(&ty, node),
             () => self.integer(align.unwrap_or(ty.align()), self.types.size(), node),
         }
@@ -263,16 +389,37 @@ impl Checker<'_> {
             match (designator, ty.kind()) {
                 (_, TyKind::Error) => return self.broken(node),
                 (Designator::Field(name), _) => {
-                    let Some(path) = self.field_path(&ty, name) else { return self.broken(node) };
+                    let Some(path) = self.field_path(&ty, name) else {
+                        return self.broken(node);
+                    };
                     for (position, field) in path {
-                        place = self.add(ExprKind::Member { base: place, field: position as u32 }, field.ty, node);
+                        place = self.add(
+                            ExprKind::Member {
+                                base: place,
+                                field: position as u32,
+                            },
+                            field.ty,
+                            node,
+                        );
                     }
                 }
                 (Designator::Index(bounds), TyKind::Array(element, _)) => {
                     let (pointer, index) = (self.decayed(place), self.value(&bounds.first));
-                    let index = self.coerce(index, &self.types.difference(), super::conversions::Use::Assignment);
+                    let index = self.coerce(
+                        index,
+                        &self.types.difference(),
+                        super::conversions::Use::Assignment,
+                    );
                     let scale = element.size().unwrap_or(0) as i64;
-                    place = self.add(ExprKind::Index { pointer, index, scale }, element.clone(), node);
+                    place = self.add(
+                        ExprKind::Index {
+                            pointer,
+                            index,
+                            scale,
+                        },
+                        element.clone(),
+                        node,
+                    );
                 }
                 _ => {
                     return self.reject(
@@ -287,7 +434,12 @@ impl Checker<'_> {
         self.cast(address, &self.types.size(), node)
     }
 
-    fn compound_literal(&mut self, ty: &TypeName, list: &surface::Initializer, node: NodeId) -> ExprId {
+    fn compound_literal(
+        &mut self,
+        ty: &TypeName,
+        list: &surface::Initializer,
+        node: NodeId,
+    ) -> ExprId {
         let mut ty = self.type_name(ty);
         if ty.has_variable_size() || !(ty.is_complete() || ty.is_array()) {
             ty = self.bad_type(
@@ -300,17 +452,31 @@ impl Checker<'_> {
         let ty = self.within_size_limit(&ty, node);
         if self.file.is_none() {
             let local = self.new_local("".into(), ty.clone(), node);
-            return self.add(ExprKind::CompoundLiteral(local, Box::new(initializer)), ty, node);
+            return self.add(
+                ExprKind::CompoundLiteral(local, Box::new(initializer)),
+                ty,
+                node,
+            );
         }
-        let Some(data) = self.static_data(&initializer, Some("a compound literal outside a function")) else {
+        let Some(data) =
+            self.static_data(&initializer, Some("a compound literal outside a function"))
+        else {
             return self.broken(node);
         };
         let kind = SymbolKind::Object(self.private_link("literal"));
-        let id = self.add_symbol(Symbol { table: Some(data.clone()), ..Symbol::new("".into(), kind, ty.clone()) });
+        let id = self.add_symbol(Symbol {
+            table: Some(data.clone()),
+            ..Symbol::new("".into(), kind, ty.clone())
+        });
         let object = self.object(id, data, None, node);
-        self.file.iter_mut().for_each(|file| file.objects.push(object.clone()));
-        let value =
-            initializer.parts.first().filter(|_| ty.is_scalar()).and_then(|part| self.body.constant(part.value));
+        self.file
+            .iter_mut()
+            .for_each(|file| file.objects.push(object.clone()));
+        let value = initializer
+            .parts
+            .first()
+            .filter(|_| ty.is_scalar())
+            .and_then(|part| self.body.constant(part.value));
         self.add_folded(ExprKind::Global(id), ty, node, value)
     }
 
@@ -331,18 +497,30 @@ impl Checker<'_> {
                 None => default.replace(value),
             };
             if earlier.is_some() && !wanted.is_error() {
-                return self.reject(Code::BadOperand, node, format!("two arms of this `_Generic` fit `{wanted}`"));
+                return self.reject(
+                    Code::BadOperand,
+                    node,
+                    format!("two arms of this `_Generic` fit `{wanted}`"),
+                );
             }
         }
         match chosen.or(default) {
             _ if wanted.is_error() => self.broken(node),
             Some(value) => value,
-            None => self.reject(Code::BadOperand, node, format!("no arm of this `_Generic` fits `{wanted}`")),
+            None => self.reject(
+                Code::BadOperand,
+                node,
+                format!("no arm of this `_Generic` fits `{wanted}`"),
+            ),
         }
     }
 
     /// Runs `check` with `const` variables counting as constants, if `enable`.
-    pub(super) fn folding_const<T>(&mut self, enable: bool, check: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn folding_const<T>(
+        &mut self,
+        enable: bool,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outer = self.folds_const;
         self.folds_const |= enable;
         let result = check(self);
@@ -355,10 +533,20 @@ impl Checker<'_> {
         match (self.ty(value), self.body.constant(value)) {
             (ty, _) if ty.is_error() => {}
             (ty, _) if !ty.is_integer() => {
-                _ = self.report(Code::NotConstant, expr.node, format!("{what} must be an integer, not `{ty}`"))
+                _ = self.report(
+                    Code::NotConstant,
+                    expr.node,
+                    format!("{what} must be an integer, not `{ty}`"),
+                )
             }
-            (ty, Some(Value::Int(value))) if value.unsigned_abs() >> 64 != 0 || (value < 0 && !ty.is_signed()) => {
-                _ = self.report(Code::TooLarge, expr.node, format!("{what} must fit in 64 bits"))
+            (ty, Some(Value::Int(value)))
+                if value.unsigned_abs() >> 64 != 0 || (value < 0 && !ty.is_signed()) =>
+            {
+                _ = self.report(
+                    Code::TooLarge,
+                    expr.node,
+                    format!("{what} must fit in 64 bits"),
+                )
             }
             (_, Some(Value::Int(value))) => return Some(value),
             _ => self.report_not_constant(value, what),
@@ -369,9 +557,10 @@ impl Checker<'_> {
 
 fn unsupported_part(ty: &Ty) -> Option<&Name> {
     match ty.signature() {
-        Some(it) => {
-            it.result.unsupported_part().or_else(|| it.parameters.iter().find_map(|it| it.ty.unsupported_part()))
-        }
+        Some(it) => it
+            .result
+            .unsupported_part()
+            .or_else(|| it.parameters.iter().find_map(|it| it.ty.unsupported_part())),
         None => ty.unsupported_part(),
     }
 }

@@ -21,14 +21,20 @@ impl Checker<'_> {
             "fscanf" | "sscanf" => (1, true),
             _ => return,
         };
-        let Some(&(mut format)) = arguments.get(position) else { return };
-        while let ExprKind::Convert { operand: inner, .. } | ExprKind::AddressOf { place: inner, .. } =
-            self.body[format].kind
+        let Some(&(mut format)) = arguments.get(position) else {
+            return;
+        };
+        while let ExprKind::Convert { operand: inner, .. }
+        | ExprKind::AddressOf { place: inner, .. } = self.body[format].kind
         {
             format = inner;
         }
-        let (ExprKind::String(bytes), node) = (&self.body[format].kind, self.node(format)) else { return };
-        let text = String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or_default()).into_owned();
+        let (ExprKind::String(bytes), node) = (&self.body[format].kind, self.node(format)) else {
+            return;
+        };
+        let text =
+            String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or_default())
+                .into_owned();
         // POSIX's numbered arguments follow other rules.
         if text.contains('$') {
             return;
@@ -37,21 +43,29 @@ impl Checker<'_> {
         let conversions = match self.conversions(&text, reads) {
             Ok(conversions) => conversions,
             Err(unknown) => {
-                self.report(Code::Format, node, format!("`{}` is not a conversion", unknown.escape_debug()));
+                self.report(
+                    Code::Format,
+                    node,
+                    format!("`{}` is not a conversion", unknown.escape_debug()),
+                );
                 return;
             }
         };
         for ((spelling, wanted), &argument) in conversions.iter().zip(given) {
             let ty = self.ty(argument);
             let alike = |a: &Ty, b: &Ty| {
-                a.size() == b.size() && a.is_integer() == b.is_integer() && a.is_float() == b.is_float()
+                a.size() == b.size()
+                    && a.is_integer() == b.is_integer()
+                    && a.is_float() == b.is_float()
             };
             let (fits, name) = match wanted {
                 Wanted::Value(value) => (alike(&ty, value), value.to_string()),
                 Wanted::Pointer(None) => (ty.pointee().is_some(), "void *".into()),
-                Wanted::Pointer(Some(to)) => {
-                    (ty.pointee().is_some_and(|it| it.is_void() || alike(it.innermost(), to)), format!("{to} *"))
-                }
+                Wanted::Pointer(Some(to)) => (
+                    ty.pointee()
+                        .is_some_and(|it| it.is_void() || alike(it.innermost(), to)),
+                    format!("{to} *"),
+                ),
             };
             if !fits && !ty.is_error() {
                 self.report(
@@ -62,32 +76,49 @@ impl Checker<'_> {
             }
         }
         if conversions.len() != given.len() {
-            let node = given.get(conversions.len()).map_or(node, |&surplus| self.node(surplus));
+            let node = given
+                .get(conversions.len())
+                .map_or(node, |&surplus| self.node(surplus));
             self.report(
                 Code::Format,
                 node,
-                format!("this format takes {}, not {}", count(conversions.len(), "value"), given.len()),
+                format!(
+                    "this format takes {}, not {}",
+                    count(conversions.len(), "value"),
+                    given.len()
+                ),
             );
         }
     }
 
     /// The arguments that a format takes, each with the conversion's text; or the first conversion that is none.
-    fn conversions<'t>(&self, mut text: &'t str, reads: bool) -> Result<Vec<(&'t str, Wanted)>, &'t str> {
+    fn conversions<'t>(
+        &self,
+        mut text: &'t str,
+        reads: bool,
+    ) -> Result<Vec<(&'t str, Wanted)>, &'t str> {
         let mut all = Vec::new();
         while let Some(start) = text.find('%') {
             let conversion = &text[start..];
-            let after_flags =
-                conversion[1..].trim_start_matches(|next: char| next.is_ascii_digit() || "-+ #'.*".contains(next));
+            let after_flags = conversion[1..]
+                .trim_start_matches(|next: char| next.is_ascii_digit() || "-+ #'.*".contains(next));
             let after_length = after_flags.trim_start_matches(['h', 'l', 'L', 'j', 'z', 't']);
             let letter = after_length.chars().next().ok_or(conversion)?;
             text = &after_length[letter.len_utf8()..];
             if letter == '[' && reads {
                 let set = text.strip_prefix('^').unwrap_or(text);
-                text = set.strip_prefix(']').unwrap_or(set).split_once(']').ok_or(conversion)?.1;
+                text = set
+                    .strip_prefix(']')
+                    .unwrap_or(set)
+                    .split_once(']')
+                    .ok_or(conversion)?
+                    .1;
             }
             let spelling = &conversion[..conversion.len() - text.len()];
             let length = &after_flags[..after_flags.len() - after_length.len()];
-            let stars = conversion[..conversion.len() - after_flags.len()].matches('*').count();
+            let stars = conversion[..conversion.len() - after_flags.len()]
+                .matches('*')
+                .count();
             let integer = self.types.integer(match length {
                 "hh" if reads || letter == 'n' => IntKind::Char,
                 "h" if reads || letter == 'n' => IntKind::Short,
@@ -100,8 +131,18 @@ impl Checker<'_> {
                 "" if reads => FloatKind::Float,
                 _ => FloatKind::Double,
             });
-            let character = self.types.integer(if length == "l" { IntKind::Int } else { IntKind::Char });
-            let stored = |ty: Ty| if reads { Wanted::Pointer(Some(ty)) } else { Wanted::Value(ty) };
+            let character = self.types.integer(if length == "l" {
+                IntKind::Int
+            } else {
+                IntKind::Char
+            });
+            let stored = |ty: Ty| {
+                if reads {
+                    Wanted::Pointer(Some(ty))
+                } else {
+                    Wanted::Value(ty)
+                }
+            };
             let wanted = match letter {
                 '%' | 'm' => continue,
                 'd' | 'i' | 'o' | 'u' | 'x' | 'X' => stored(integer),

@@ -27,7 +27,9 @@ use rustc_hash::FxHashMap;
 use crate::file_scope::FileScope;
 use crate::ty::Types;
 use crate::typed::{Body, Expr, ExprId, ExprKind, Local, LocalId};
-use crate::{Code, Db, Dialect, Facts, Finding, Item, NodeId, Place, RecordId, Severity, SymbolId, Ty, Value};
+use crate::{
+    Code, Db, Dialect, Facts, Finding, Item, NodeId, Place, RecordId, Severity, SymbolId, Ty, Value,
+};
 use crate::{item, jumps, surface, unused};
 
 /// The typed body of a function. For any other item it is empty.
@@ -44,8 +46,13 @@ pub fn typeck<'db>(db: &'db dyn Db, item: Item<'db>) -> Body {
     if body.locals.iter().any(|local| local.ty.has_variable_size()) {
         jumps::report(item.id(), &mut body);
     }
-    let mut findings = body.facts.findings.iter().chain(&crate::declared(db, item).findings);
-    body.is_flawed |= findings.any(|finding| finding.severity == Severity::Error) || item.has_syntax_errors(db);
+    let mut findings = body
+        .facts
+        .findings
+        .iter()
+        .chain(&crate::declared(db, item).findings);
+    body.is_flawed |=
+        findings.any(|finding| finding.severity == Severity::Error) || item.has_syntax_errors(db);
     if !body.is_flawed {
         unused::report_locals(&mut body);
     }
@@ -56,7 +63,12 @@ pub fn typeck<'db>(db: &'db dyn Db, item: Item<'db>) -> Body {
 }
 
 /// Checks what an item adds to the file scope, and adds it.
-pub(crate) fn check_header(db: &dyn Db, item: Item<'_>, header: &surface::Item, file: &mut FileScope) -> Facts {
+pub(crate) fn check_header(
+    db: &dyn Db,
+    item: Item<'_>,
+    header: &surface::Item,
+    file: &mut FileScope,
+) -> Facts {
     let mut checker = Checker::new(db, item, Some(file));
     match header {
         surface::Item::Function(function) => checker.function_header(function),
@@ -66,13 +78,19 @@ pub(crate) fn check_header(db: &dyn Db, item: Item<'_>, header: &surface::Item, 
     let is_operation = |kind: &ExprKind| match *kind {
         ExprKind::Constant | ExprKind::Convert { implicit: true, .. } => false,
         // Tables are full of negative numbers.
-        ExprKind::Unary(crate::typed::UnaryOp::Negate, operand) => body[operand].kind != ExprKind::Constant,
+        ExprKind::Unary(crate::typed::UnaryOp::Negate, operand) => {
+            body[operand].kind != ExprKind::Constant
+        }
         _ => true,
     };
     let operations = body.exprs().filter(|(_, expr)| is_operation(&expr.kind));
-    let constants =
-        operations.filter_map(|(id, expr)| Some((expr.node, body.constant(id)?, expr.ty.clone()))).collect();
-    Facts { constants, ..body.facts }
+    let constants = operations
+        .filter_map(|(id, expr)| Some((expr.node, body.constant(id)?, expr.ty.clone())))
+        .collect();
+    Facts {
+        constants,
+        ..body.facts
+    }
 }
 
 struct Checker<'a> {
@@ -124,16 +142,26 @@ impl<'a> Checker<'a> {
     }
 
     fn place(&self, node: NodeId) -> Place {
-        Place { item: self.item.id(), node }
+        Place {
+            item: self.item.id(),
+            node,
+        }
     }
 
     fn report(&mut self, code: Code, node: NodeId, message: impl Into<String>) -> &mut Finding {
-        self.body.facts.findings.push_mut(Finding::new(code, node, message))
+        self.body
+            .facts
+            .findings
+            .push_mut(Finding::new(code, node, message))
     }
 
     /// Reports what SysY forbids and gcc only warns about.
     fn strict(&mut self, code: Code, node: NodeId, message: impl Into<String>) -> &mut Finding {
-        let severity = if self.is_sysy() { Severity::Error } else { Severity::Warning };
+        let severity = if self.is_sysy() {
+            Severity::Error
+        } else {
+            Severity::Warning
+        };
         let finding = self.report(code, node, message);
         finding.severity = severity;
         finding
@@ -142,7 +170,11 @@ impl<'a> Checker<'a> {
     /// Reports C that only its types tell from SysY. The rest is found in the tree.
     fn not_sysy(&mut self, node: NodeId, what: &str) {
         if self.is_sysy() {
-            self.body.facts.findings.push(Finding::new(Code::NotSysy, node, crate::portability::message(what)));
+            self.body.facts.findings.push(Finding::new(
+                Code::NotSysy,
+                node,
+                crate::portability::message(what),
+            ));
         }
     }
 
@@ -165,7 +197,12 @@ impl<'a> Checker<'a> {
         self.body.is_flawed |= ty.is_error();
         self.body.values.extend(value);
         let value = value.and(NonZeroU32::new(self.body.values.len() as u32));
-        self.body.exprs.push(Expr { kind, ty, node, value });
+        self.body.exprs.push(Expr {
+            kind,
+            ty,
+            node,
+            value,
+        });
         ExprId(self.body.exprs.len() as u32 - 1)
     }
 
@@ -188,7 +225,12 @@ impl<'a> Checker<'a> {
 
     fn new_local(&mut self, name: Name, ty: Ty, node: NodeId) -> LocalId {
         self.body.is_flawed |= ty.is_error();
-        self.body.locals.push(Local { name, align: ty.align(), ty, node });
+        self.body.locals.push(Local {
+            name,
+            align: ty.align(),
+            ty,
+            node,
+        });
         LocalId(self.body.locals.len() as u32 - 1)
     }
 

@@ -30,16 +30,24 @@ fn binary_op(operator: SyntaxKind) -> BinaryOp {
 }
 
 fn has_const_member(ty: &Ty) -> bool {
-    ty.innermost()
-        .definition()
-        .is_some_and(|record| record.fields.iter().any(|it| it.ty.is_const() || has_const_member(&it.ty)))
+    ty.innermost().definition().is_some_and(|record| {
+        record
+            .fields
+            .iter()
+            .any(|it| it.ty.is_const() || has_const_member(&it.ty))
+    })
 }
 
 impl Checker<'_> {
     pub(super) fn chain(&mut self, steps: &[Step], node: NodeId) -> ExprId {
-        let [first, rest @ ..] = steps else { return self.broken(node) };
+        let [first, rest @ ..] = steps else {
+            return self.broken(node);
+        };
         if let Some(operator @ (AmpAmp | PipePipe)) = rest.first().map(|step| step.operator) {
-            let operands = steps.iter().map(|step| self.condition(&step.operand)).collect();
+            let operands = steps
+                .iter()
+                .map(|step| self.condition(&step.operand))
+                .collect();
             return self.logical(operator == AmpAmp, operands, node);
         }
         let mut left = self.value(&first.operand);
@@ -55,8 +63,12 @@ impl Checker<'_> {
             return self.broken(node);
         }
         // What follows the first operand that decides is never evaluated, so it need not be constant.
-        let mut truths = operands.iter().map(|&operand| self.body.constant(operand).map(Value::is_true));
-        let truth = truths.find(|&truth| truth != Some(all)).unwrap_or(Some(all));
+        let mut truths = operands
+            .iter()
+            .map(|&operand| self.body.constant(operand).map(Value::is_true));
+        let truth = truths
+            .find(|&truth| truth != Some(all))
+            .unwrap_or(Some(all));
         self.add_folded(
             ExprKind::Logical { all, operands },
             self.types.int(),
@@ -65,28 +77,51 @@ impl Checker<'_> {
         )
     }
 
-    pub(super) fn binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId, node: NodeId) -> ExprId {
+    pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        node: NodeId,
+    ) -> ExprId {
         use BinaryOp::*;
         let (a, b) = (self.ty(left), self.ty(right));
         let wants_integers = matches!(op, Remainder | And | Or | Xor | ShiftLeft | ShiftRight);
         if a.is_error() || b.is_error() {
             return self.broken(node);
         }
-        if (a.is_integer() && b.is_integer()) || (a.is_arithmetic() && b.is_arithmetic() && !wants_integers) {
+        if (a.is_integer() && b.is_integer())
+            || (a.is_arithmetic() && b.is_arithmetic() && !wants_integers)
+        {
             let is_shift = matches!(op, ShiftLeft | ShiftRight);
-            let ty = if is_shift { self.promotion(left) } else { self.common_type(left, right) };
-            let count =
-                if ty.is_wide_integer() || b.is_wide_integer() { self.types.int() } else { self.promotion(right) };
-            let (left, right) = (self.convert(left, &ty), self.convert(right, if is_shift { &count } else { &ty }));
+            let ty = if is_shift {
+                self.promotion(left)
+            } else {
+                self.common_type(left, right)
+            };
+            let count = if ty.is_wide_integer() || b.is_wide_integer() {
+                self.types.int()
+            } else {
+                self.promotion(right)
+            };
+            let (left, right) = (
+                self.convert(left, &ty),
+                self.convert(right, if is_shift { &count } else { &ty }),
+            );
             return self.arithmetic(op, left, right, node);
         }
-        let is_function = |ty: &Ty| ty.pointee().is_some_and(|pointee| pointee.signature().is_some());
+        let is_function = |ty: &Ty| {
+            ty.pointee()
+                .is_some_and(|pointee| pointee.signature().is_some())
+        };
         let result = match (a.pointee(), b.pointee()) {
             _ if self.is_sysy() && (is_function(&a) || is_function(&b)) => None,
             (Some(_), None) if b.is_integer() && matches!(op, Add | Subtract) => {
                 Some(self.offset(left, right, op == Subtract, node))
             }
-            (None, Some(_)) if a.is_integer() && op == Add => Some(self.offset(right, left, false, node)),
+            (None, Some(_)) if a.is_integer() && op == Add => {
+                Some(self.offset(right, left, false, node))
+            }
             (Some(x), Some(y)) if op == Subtract && x.matches_unqualified(y) => {
                 Some(self.pointer_difference(left, right, x, node))
             }
@@ -99,28 +134,68 @@ impl Checker<'_> {
             }
             return result;
         }
-        let (x, y, wanted) =
-            (self.written_type(left), self.written_type(right), if wants_integers { "integers" } else { "numbers" });
-        self.reject(Code::BadOperand, node, format!("`{}` takes {wanted}, not `{x}` and `{y}`", op.spelling()))
+        let (x, y, wanted) = (
+            self.written_type(left),
+            self.written_type(right),
+            if wants_integers {
+                "integers"
+            } else {
+                "numbers"
+            },
+        );
+        self.reject(
+            Code::BadOperand,
+            node,
+            format!("`{}` takes {wanted}, not `{x}` and `{y}`", op.spelling()),
+        )
     }
 
     /// An operator whose operands have been converted.
-    pub(super) fn arithmetic(&mut self, op: BinaryOp, left: ExprId, right: ExprId, node: NodeId) -> ExprId {
+    pub(super) fn arithmetic(
+        &mut self,
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        node: NodeId,
+    ) -> ExprId {
         let ty = self.ty(left);
-        let value =
-            self.body.constant(left).zip(self.body.constant(right)).and_then(|(a, b)| Value::binary(op, a, b, &ty));
-        let ty = if op.is_comparison() { self.types.int() } else { ty.unqualified() };
+        let value = self
+            .body
+            .constant(left)
+            .zip(self.body.constant(right))
+            .and_then(|(a, b)| Value::binary(op, a, b, &ty));
+        let ty = if op.is_comparison() {
+            self.types.int()
+        } else {
+            ty.unqualified()
+        };
         self.add_folded(ExprKind::Binary(op, left, right), ty, node, value)
     }
 
     fn offset(&mut self, pointer: ExprId, index: ExprId, backward: bool, node: NodeId) -> ExprId {
         let ty = self.ty(pointer).unqualified();
         let element = self.completed(ty.pointee().unwrap_or(&ty));
-        let Some((index, scale)) = self.scaled(index, &element, node) else { return self.broken(node) };
-        self.add(ExprKind::Offset { pointer, index, scale: if backward { -scale } else { scale } }, ty, node)
+        let Some((index, scale)) = self.scaled(index, &element, node) else {
+            return self.broken(node);
+        };
+        self.add(
+            ExprKind::Offset {
+                pointer,
+                index,
+                scale: if backward { -scale } else { scale },
+            },
+            ty,
+            node,
+        )
     }
 
-    fn pointer_difference(&mut self, left: ExprId, right: ExprId, element: &Ty, node: NodeId) -> ExprId {
+    fn pointer_difference(
+        &mut self,
+        left: ExprId,
+        right: ExprId,
+        element: &Ty,
+        node: NodeId,
+    ) -> ExprId {
         let (element, ty) = (self.completed(element), self.types.difference());
         if !element.is_complete() && !element.is_void() {
             return self.reject(
@@ -130,7 +205,9 @@ impl Checker<'_> {
             );
         }
         let bytes = match (self.static_address(left), self.static_address(right)) {
-            (Some((base, a)), Some((other, b))) if base == other => self.integer(a.wrapping_sub(b), ty.clone(), node),
+            (Some((base, a)), Some((other, b))) if base == other => {
+                self.integer(a.wrapping_sub(b), ty.clone(), node)
+            }
             _ => {
                 let (left, right) = (self.convert(left, &ty), self.convert(right, &ty));
                 self.arithmetic(BinaryOp::Subtract, left, right, node)
@@ -144,7 +221,13 @@ impl Checker<'_> {
         self.arithmetic(BinaryOp::Divide, bytes, size, node)
     }
 
-    fn pointer_comparison(&mut self, op: BinaryOp, left: ExprId, right: ExprId, node: NodeId) -> Option<ExprId> {
+    fn pointer_comparison(
+        &mut self,
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        node: NodeId,
+    ) -> Option<ExprId> {
         let (a, b) = (self.ty(left), self.ty(right));
         let (ty, fits) = match (a.pointee(), b.pointee()) {
             (Some(x), Some(y)) => (&a, x.is_void() || y.is_void() || x.matches_unqualified(y)),
@@ -154,7 +237,11 @@ impl Checker<'_> {
         };
         if !fits {
             let (x, y) = (self.written_type(left), self.written_type(right));
-            self.strict(Code::BadOperand, node, format!("`{}` compares `{x}` with `{y}`", op.spelling()));
+            self.strict(
+                Code::BadOperand,
+                node,
+                format!("`{}` compares `{x}` with `{y}`", op.spelling()),
+            );
             if self.is_sysy() {
                 return Some(self.broken(node));
             }
@@ -163,7 +250,12 @@ impl Checker<'_> {
         Some(self.arithmetic(op, left, right, node))
     }
 
-    pub(super) fn prefix(&mut self, operator: SyntaxKind, operand: &surface::Expr, node: NodeId) -> ExprId {
+    pub(super) fn prefix(
+        &mut self,
+        operator: SyntaxKind,
+        operand: &surface::Expr,
+        node: NodeId,
+    ) -> ExprId {
         let operand = match operator {
             PlusPlus | MinusMinus => return self.step(operator, operand, false, node),
             Amp => self.expr(operand),
@@ -183,32 +275,53 @@ impl Checker<'_> {
                     Value::Int(bits) if operator == Tilde => Value::wrapped(!bits, &ty),
                     value => value.negated(&ty),
                 });
-                let op = if operator == Minus { UnaryOp::Negate } else { UnaryOp::Complement };
+                let op = if operator == Minus {
+                    UnaryOp::Negate
+                } else {
+                    UnaryOp::Complement
+                };
                 self.add_folded(ExprKind::Unary(op, operand), ty, node, value)
             }
             _ => {
                 let (spelling, wanted) = (
                     operator.spelling().unwrap_or_default(),
-                    if operator == Tilde { "an integer" } else { "a number" },
+                    if operator == Tilde {
+                        "an integer"
+                    } else {
+                        "a number"
+                    },
                 );
                 self.reject(
                     Code::BadOperand,
                     node,
-                    format!("`{spelling}` takes {wanted}, not `{}`", self.written_type(operand)),
+                    format!(
+                        "`{spelling}` takes {wanted}, not `{}`",
+                        self.written_type(operand)
+                    ),
                 )
             }
         }
     }
 
     pub(super) fn not(&mut self, operand: ExprId, node: NodeId) -> ExprId {
-        let value = self.body.constant(operand).map(|value| Value::Int((!value.is_true()).into()));
-        self.add_folded(ExprKind::Unary(UnaryOp::Not, operand), self.types.int(), node, value)
+        let value = self
+            .body
+            .constant(operand)
+            .map(|value| Value::Int((!value.is_true()).into()));
+        self.add_folded(
+            ExprKind::Unary(UnaryOp::Not, operand),
+            self.types.int(),
+            node,
+            value,
+        )
     }
 
     fn is_place(&self, expr: ExprId) -> bool {
         match self.body[expr].kind {
             ExprKind::Member { base, .. } => self.is_place(base),
-            ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::String(_) | ExprKind::Deref(_) => true,
+            ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::String(_) | ExprKind::Deref(_) => {
+                true
+            }
             ExprKind::Index { .. } | ExprKind::CompoundLiteral(..) => true,
             _ => false,
         }
@@ -217,15 +330,30 @@ impl Checker<'_> {
     pub(super) fn address_of(&mut self, place: ExprId, node: NodeId) -> ExprId {
         let is_register = |mention: &crate::Mention| {
             mention.node == self.node(place)
-                && matches!(self.symbol(mention.symbol).kind, SymbolKind::Local { is_register: true, .. })
+                && matches!(
+                    self.symbol(mention.symbol).kind,
+                    SymbolKind::Local {
+                        is_register: true,
+                        ..
+                    }
+                )
         };
         let problem = match () {
-            () if !self.is_place(place) => "`&` needs something that is stored, not a computed value",
-            () if self.field(place).is_some_and(|field| field.bits.is_some()) => "a bit-field has no address",
-            () if self.body.facts.mentions.last().is_some_and(is_register) => "a `register` variable has no address",
+            () if !self.is_place(place) => {
+                "`&` needs something that is stored, not a computed value"
+            }
+            () if self.field(place).is_some_and(|field| field.bits.is_some()) => {
+                "a bit-field has no address"
+            }
+            () if self.body.facts.mentions.last().is_some_and(is_register) => {
+                "a `register` variable has no address"
+            }
             () => {
                 return self.add(
-                    ExprKind::AddressOf { place, implicit: false },
+                    ExprKind::AddressOf {
+                        place,
+                        implicit: false,
+                    },
                     self.types.pointer(&self.body[place].ty),
                     node,
                 );
@@ -245,7 +373,10 @@ impl Checker<'_> {
             root = match self.body[root].kind {
                 ExprKind::Member { base, .. } => base,
                 ExprKind::Index { pointer, .. } => pointer,
-                ExprKind::AddressOf { place, implicit: true } => place,
+                ExprKind::AddressOf {
+                    place,
+                    implicit: true,
+                } => place,
                 _ => break,
             };
             is_whole &= match self.body[root].kind {
@@ -256,31 +387,52 @@ impl Checker<'_> {
         }
         let (root_node, is_member) = (self.node(root), self.field(place).is_some());
         let mentions = &mut self.body.facts.mentions[first_mention..];
-        mentions.last_mut().filter(|_| is_member).into_iter().for_each(|field| field.role = role);
-        let mention = mentions.first_mut().filter(|mention| mention.node == root_node).map(|mention| {
-            mention.role = if is_whole { role } else { mention.role };
-            mention.symbol
-        });
+        mentions
+            .last_mut()
+            .filter(|_| is_member)
+            .into_iter()
+            .for_each(|field| field.role = role);
+        let mention = mentions
+            .first_mut()
+            .filter(|mention| mention.node == root_node)
+            .map(|mention| {
+                mention.role = if is_whole { role } else { mention.role };
+                mention.symbol
+            });
         let symbol = mention.map(|id| self.symbol(id).clone());
-        let subject =
-            symbol.as_ref().filter(|_| root == place).map_or("this".into(), |symbol| format!("`{}`", symbol.name));
+        let subject = symbol
+            .as_ref()
+            .filter(|_| root == place)
+            .map_or("this".into(), |symbol| format!("`{}`", symbol.name));
         let (code, message) = match ty.kind() {
             TyKind::Error => return place,
-            _ if ty.is_array() || (self.is_sysy() && ty.is_array_parameter()) => {
-                (Code::AssignToArray, format!("{subject} is an array; assign to its elements one by one"))
-            }
-            TyKind::Function(_) => (Code::NotAssignable, format!("{subject} is a function, and cannot be assigned to")),
-            _ if !self.is_place(place) || ty.is_void() => {
-                (Code::NotAssignable, "only a variable or an element can be assigned to".into())
-            }
-            _ if ty.is_const() => (Code::AssignToConst, format!("{subject} is `const`, and cannot be assigned to")),
-            _ if has_const_member(&ty) => {
-                (Code::AssignToConst, format!("{subject} has a `const` member, and cannot be assigned to"))
-            }
+            _ if ty.is_array() || (self.is_sysy() && ty.is_array_parameter()) => (
+                Code::AssignToArray,
+                format!("{subject} is an array; assign to its elements one by one"),
+            ),
+            TyKind::Function(_) => (
+                Code::NotAssignable,
+                format!("{subject} is a function, and cannot be assigned to"),
+            ),
+            _ if !self.is_place(place) || ty.is_void() => (
+                Code::NotAssignable,
+                "only a variable or an element can be assigned to".into(),
+            ),
+            _ if ty.is_const() => (
+                Code::AssignToConst,
+                format!("{subject} is `const`, and cannot be assigned to"),
+            ),
+            _ if has_const_member(&ty) => (
+                Code::AssignToConst,
+                format!("{subject} has a `const` member, and cannot be assigned to"),
+            ),
             _ => return self.decayed(place),
         };
-        let declared = symbol.filter(|_| is_whole && self.is_place(place)).and_then(|symbol| symbol.place);
-        self.report(code, node, message).see(declared, "it is declared here");
+        let declared = symbol
+            .filter(|_| is_whole && self.is_place(place))
+            .and_then(|symbol| symbol.place);
+        self.report(code, node, message)
+            .see(declared, "it is declared here");
         self.broken(node)
     }
 
@@ -291,7 +443,14 @@ impl Checker<'_> {
         value: &surface::Expr,
         node: NodeId,
     ) -> ExprId {
-        let place = self.target(place, if operator == Eq { Role::Write } else { Role::Update });
+        let place = self.target(
+            place,
+            if operator == Eq {
+                Role::Write
+            } else {
+                Role::Update
+            },
+        );
         let value = self.value(value);
         if operator != Eq {
             return self.modification(binary_op(operator), place, value, false, node);
@@ -313,20 +472,46 @@ impl Checker<'_> {
         yields_old: bool,
         node: NodeId,
     ) -> ExprId {
-        let (place, one) = (self.target(place, Role::Update), self.integer(1, self.types.int(), node));
+        let (place, one) = (
+            self.target(place, Role::Update),
+            self.integer(1, self.types.int(), node),
+        );
         self.modification(binary_op(operator), place, one, yields_old, node)
     }
 
-    fn modification(&mut self, op: BinaryOp, place: ExprId, operand: ExprId, yields_old: bool, node: NodeId) -> ExprId {
+    fn modification(
+        &mut self,
+        op: BinaryOp,
+        place: ExprId,
+        operand: ExprId,
+        yields_old: bool,
+        node: NodeId,
+    ) -> ExprId {
         let ty = self.ty(place).unqualified();
         let old = self.add(ExprKind::OldValue, ty.clone(), self.node(place));
-        let given =
-            self.add_folded(ExprKind::Operand, self.ty(operand), self.node(operand), self.body.constant(operand));
+        let given = self.add_folded(
+            ExprKind::Operand,
+            self.ty(operand),
+            self.node(operand),
+            self.body.constant(operand),
+        );
         // The stand-ins do not know of bit-fields, whose promotion depends on their width.
-        let (old, given) = (self.convert(old, &self.promotion(place)), self.convert(given, &self.promotion(operand)));
+        let (old, given) = (
+            self.convert(old, &self.promotion(place)),
+            self.convert(given, &self.promotion(operand)),
+        );
         let value = self.binary(op, old, given, node);
         let value = self.coerce(value, &ty, Use::Assignment);
-        self.add(ExprKind::Modify { place, operand, value, yields_old }, ty, node)
+        self.add(
+            ExprKind::Modify {
+                place,
+                operand,
+                value,
+                yields_old,
+            },
+            ty,
+            node,
+        )
     }
 
     pub(super) fn conditional(
@@ -349,21 +534,36 @@ impl Checker<'_> {
             }
         };
         let otherwise = self.effect(otherwise);
-        let Some(ty) = self.arms_type(then, otherwise, node).filter(|_| !self.is_broken(test)) else {
+        let Some(ty) = self
+            .arms_type(then, otherwise, node)
+            .filter(|_| !self.is_broken(test))
+        else {
             return self.broken(node);
         };
         let (then, otherwise) = (self.convert(then, &ty), self.convert(otherwise, &ty));
-        let value =
-            self.body.constant(test).and_then(|test| self.body.constant(if test.is_true() { then } else { otherwise }));
-        self.add_folded(ExprKind::Conditional(test, then, otherwise), ty, node, value)
+        let value = self.body.constant(test).and_then(|test| {
+            self.body
+                .constant(if test.is_true() { then } else { otherwise })
+        });
+        self.add_folded(
+            ExprKind::Conditional(test, then, otherwise),
+            ty,
+            node,
+            value,
+        )
     }
 
     fn arms_type(&mut self, then: ExprId, otherwise: ExprId, node: NodeId) -> Option<Ty> {
-        let (a, b) = (self.ty(then).unqualified(), self.ty(otherwise).unqualified());
+        let (a, b) = (
+            self.ty(then).unqualified(),
+            self.ty(otherwise).unqualified(),
+        );
         let message = || format!("the two sides of this `?:` are `{a}` and `{b}`");
         let (ty, fits) = match (a.pointee(), b.pointee()) {
             _ if a.is_error() || b.is_error() => return None,
-            _ if a.is_arithmetic() && b.is_arithmetic() => (self.common_type(then, otherwise), true),
+            _ if a.is_arithmetic() && b.is_arithmetic() => {
+                (self.common_type(then, otherwise), true)
+            }
             _ if a.is_void() || b.is_void() => (self.types.void.clone(), true),
             (Some(_), _) if self.is_null(otherwise) => (a.clone(), true),
             (_, Some(_)) if self.is_null(then) => (b.clone(), true),
@@ -377,7 +577,8 @@ impl Checker<'_> {
                     y
                 };
                 (
-                    self.types.pointer(&pointee.qualified(x.qualifiers().union(y.qualifiers()))),
+                    self.types
+                        .pointer(&pointee.qualified(x.qualifiers().union(y.qualifiers()))),
                     agree || x.is_void() || y.is_void(),
                 )
             }

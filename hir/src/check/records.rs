@@ -11,7 +11,8 @@ use crate::layout::Member;
 use crate::surface::{Expr, Ident, InitDeclarator, Stmt, StmtKind, Tagged};
 use crate::symbol::Namespace;
 use crate::{
-    Code, Field, IntKind, Length, NodeId, Record, RecordId, Role, Symbol, SymbolId, SymbolKind, Ty, TyKind, Value,
+    Code, Field, IntKind, Length, NodeId, Record, RecordId, Role, Symbol, SymbolId, SymbolKind, Ty,
+    TyKind, Value,
 };
 
 fn keyword_of(ty: &Ty) -> SyntaxKind {
@@ -24,19 +25,28 @@ fn keyword_of(ty: &Ty) -> SyntaxKind {
 
 impl Checker<'_> {
     /// The symbol that a tag already has. `Err` if it is the tag of another kind of type.
-    fn existing_tag<T>(&mut self, tagged: &Tagged<T>, declares: bool) -> Result<Option<SymbolId>, Ty> {
-        let Some(tag) = &tagged.tag else { return Ok(None) };
+    fn existing_tag<T>(
+        &mut self,
+        tagged: &Tagged<T>,
+        declares: bool,
+    ) -> Result<Option<SymbolId>, Ty> {
+        let Some(tag) = &tagged.tag else {
+            return Ok(None);
+        };
         let found = if declares {
             self.in_this_scope(Namespace::Tag, &tag.name)
         } else {
             self.resolve(Namespace::Tag, &tag.name)
         };
-        let Some(symbol) = found.map(|id| self.symbol(id).clone()).filter(|it| keyword_of(&it.ty) != tagged.keyword)
+        let Some(symbol) = found
+            .map(|id| self.symbol(id).clone())
+            .filter(|it| keyword_of(&it.ty) != tagged.keyword)
         else {
             return Ok(found);
         };
         let message = format!("`{}` is already the tag of `{}`", tag.name, symbol.ty);
-        self.report(Code::ConflictingDeclaration, tag.node, message).see(symbol.place, "the tag is declared here");
+        self.report(Code::ConflictingDeclaration, tag.node, message)
+            .see(symbol.place, "the tag is declared here");
         Err(self.types.error.clone())
     }
 
@@ -47,14 +57,31 @@ impl Checker<'_> {
     }
 
     fn new_record(&mut self, tagged: &Tagged<Vec<Stmt>>) -> Ty {
-        let name = tagged.tag.as_ref().map_or(self.item.name(self.db), |tag| &tag.name).clone();
+        let name = tagged
+            .tag
+            .as_ref()
+            .map_or(self.item.name(self.db), |tag| &tag.name)
+            .clone();
         let number = match &mut self.file {
-            Some(file) => *file.record_counts.entry(name.clone()).and_modify(|count| *count += 1).or_default(),
+            Some(file) => *file
+                .record_counts
+                .entry(name.clone())
+                .and_modify(|count| *count += 1)
+                .or_default(),
             None => self.next_number(),
         };
-        let (is_local, has_tag, is_union) =
-            (self.file.is_none(), tagged.tag.is_some(), tagged.keyword == SyntaxKind::UnionKw);
-        Ty::record(RecordId { name, number, is_local, has_tag, is_union })
+        let (is_local, has_tag, is_union) = (
+            self.file.is_none(),
+            tagged.tag.is_some(),
+            tagged.keyword == SyntaxKind::UnionKw,
+        );
+        Ty::record(RecordId {
+            name,
+            number,
+            is_local,
+            has_tag,
+            is_union,
+        })
     }
 
     pub(super) fn record_type(&mut self, tagged: &Tagged<Vec<Stmt>>, stands_alone: bool) -> Ty {
@@ -69,10 +96,24 @@ impl Checker<'_> {
         };
         if let Some(tag) = &tagged.tag {
             let id = existing.unwrap_or_else(|| self.declare_tag(tag, &ty));
-            let role = if declares || existing.is_none() { Role::Declaration } else { Role::Read };
-            self.mention(tag.node, id, if tagged.body.is_some() { Role::Definition } else { role });
+            let role = if declares || existing.is_none() {
+                Role::Declaration
+            } else {
+                Role::Read
+            };
+            self.mention(
+                tag.node,
+                id,
+                if tagged.body.is_some() {
+                    Role::Definition
+                } else {
+                    role
+                },
+            );
         }
-        let (Some(entries), TyKind::Record(id, earlier)) = (&tagged.body, ty.kind()) else { return ty };
+        let (Some(entries), TyKind::Record(id, earlier)) = (&tagged.body, ty.kind()) else {
+            return ty;
+        };
         if earlier.is_some() || self.open_records.contains(id) {
             let (node, place) = (
                 tagged.tag.as_ref().map_or(tagged.node, |tag| tag.node),
@@ -86,10 +127,18 @@ impl Checker<'_> {
         self.open_records.push(id.clone());
         let members = self.members(entries, attributes.packed, id.is_union);
         self.open_records.pop();
-        let Some(record) =
-            Record::lay_out(id.is_union, members, attributes.align.unwrap_or(1), attributes.pack).map(Arc::new)
-        else {
-            return self.bad_type(Code::TooLarge, tagged.node, "this type's size does not fit in 63 bits");
+        let Some(record) = Record::lay_out(
+            id.is_union,
+            members,
+            attributes.align.unwrap_or(1),
+            attributes.pack,
+        )
+        .map(Arc::new) else {
+            return self.bad_type(
+                Code::TooLarge,
+                tagged.node,
+                "this type's size does not fit in 63 bits",
+            );
         };
         for field in &record.fields {
             if field.bits.is_some_and(|bits| bits.bytes > 8) {
@@ -102,17 +151,29 @@ impl Checker<'_> {
             self.mention_field(field, field.place.node, Role::Definition);
         }
         match &mut self.file {
-            Some(file) => _ = file.records.insert(id.clone(), (file.position(), record.clone())),
+            Some(file) => {
+                _ = file
+                    .records
+                    .insert(id.clone(), (file.position(), record.clone()))
+            }
             None => _ = self.body.records.insert(id.clone(), record.clone()),
         }
         ty.defined_as(Some(record))
     }
 
     pub(super) fn mention_field(&mut self, field: &Field, node: NodeId, role: Role) {
-        let Some(name) = field.name.clone() else { return };
+        let Some(name) = field.name.clone() else {
+            return;
+        };
         let id = self.fields.get(&field.place).copied().unwrap_or_else(|| {
-            let kind = SymbolKind::Field { offset: field.offset, bits: field.bits };
-            self.add_symbol(Symbol { place: Some(field.place), ..Symbol::new(name, kind, field.ty.clone()) })
+            let kind = SymbolKind::Field {
+                offset: field.offset,
+                bits: field.bits,
+            };
+            self.add_symbol(Symbol {
+                place: Some(field.place),
+                ..Symbol::new(name, kind, field.ty.clone())
+            })
         });
         self.fields.insert(field.place, id);
         self.mention(node, id, role);
@@ -127,14 +188,34 @@ impl Checker<'_> {
             };
             let specified = self.specifiers(&declaration.specifiers, entry.node, false);
             if specified.storage.is_some() {
-                self.report(Code::BadDeclaration, specified.node, "a member takes no storage class");
+                self.report(
+                    Code::BadDeclaration,
+                    specified.node,
+                    "a member takes no storage class",
+                );
             }
             let is_anonymous = matches!(specified.ty.kind(), TyKind::Record(id, _) if !id.has_tag);
             if declaration.declarators.is_empty() && is_anonymous {
-                let (ty, align, place) = (specified.ty.clone(), specified.attributes.align, self.place(entry.node));
-                members.push(Member { name: None, ty, width: None, align, packed, place });
+                let (ty, align, place) = (
+                    specified.ty.clone(),
+                    specified.attributes.align,
+                    self.place(entry.node),
+                );
+                members.push(Member {
+                    name: None,
+                    ty,
+                    width: None,
+                    align,
+                    packed,
+                    place,
+                });
             }
-            members.extend(declaration.declarators.iter().map(|it| self.member(&specified, it, packed)));
+            members.extend(
+                declaration
+                    .declarators
+                    .iter()
+                    .map(|it| self.member(&specified, it, packed)),
+            );
         }
         let mut seen = FxHashMap::<Name, _>::default();
         for (index, member) in members.iter().enumerate() {
@@ -144,19 +225,25 @@ impl Checker<'_> {
                 .filter(|_| member.name.is_none())
                 .map(|it| it.named_fields())
                 .unwrap_or_default();
-            let names =
-                inner.into_iter().map(|field| (field.name, field.place)).chain([(member.name.clone(), member.place)]);
+            let names = inner
+                .into_iter()
+                .map(|field| (field.name, field.place))
+                .chain([(member.name.clone(), member.place)]);
             for (name, place) in names.filter_map(|(name, place)| Some((name?, place))) {
                 if let Some(earlier) = seen.insert(name.clone(), place) {
-                    let finding =
-                        self.report(Code::Redefined, member.place.node, format!("there is already a member `{name}`"));
+                    let finding = self.report(
+                        Code::Redefined,
+                        member.place.node,
+                        format!("there is already a member `{name}`"),
+                    );
                     finding.see(Some(earlier), "the earlier one is here");
                 }
             }
             if matches!(member.ty.kind(), TyKind::Array(_, Length::Unknown))
                 && (is_union || index == 0 || index + 1 < members.len())
             {
-                let message = "an array without a size must be the last member of a struct, after some other";
+                let message =
+                    "an array without a size must be the last member of a struct, after some other";
                 self.report(Code::BadArraySize, member.place.node, message);
             }
         }
@@ -167,7 +254,9 @@ impl Checker<'_> {
         let (mut ty, attributes) = self.declared_type(specified, &it.declarator, &it.attributes);
         let name = it.declarator.name.as_ref();
         let node = name.map_or(it.declarator.node, |name| name.node);
-        if ty.size().is_none() && !matches!(ty.kind(), TyKind::Array(_, Length::Unknown) | TyKind::Error) {
+        if ty.size().is_none()
+            && !matches!(ty.kind(), TyKind::Array(_, Length::Unknown) | TyKind::Error)
+        {
             ty = self.bad_type(
                 Code::IncompleteType,
                 node,
@@ -175,15 +264,29 @@ impl Checker<'_> {
             );
         }
         let width = it.bit_width.as_ref().and_then(|width| {
-            let bits = self.constant_integer(width, "a bit-field's width").filter(|_| !ty.is_error())?;
-            let (least, most) =
-                (i128::from(name.is_some()), if ty.is_bool() { 1 } else { 8 * i128::from(ty.size().unwrap_or(0)) });
+            let bits = self
+                .constant_integer(width, "a bit-field's width")
+                .filter(|_| !ty.is_error())?;
+            let (least, most) = (
+                i128::from(name.is_some()),
+                if ty.is_bool() {
+                    1
+                } else {
+                    8 * i128::from(ty.size().unwrap_or(0))
+                },
+            );
             if ty.is_wide_integer() {
-                self.report(Code::Unsupported, width.node, format!("a bit-field of type `{ty}` is not supported"));
+                self.report(
+                    Code::Unsupported,
+                    width.node,
+                    format!("a bit-field of type `{ty}` is not supported"),
+                );
                 return None;
             }
             let problem = match () {
-                () if !ty.is_integer() => format!("a bit-field must have an integer type, not `{ty}`"),
+                () if !ty.is_integer() => {
+                    format!("a bit-field must have an integer type, not `{ty}`")
+                }
                 () if !(least..=most).contains(&bits) => {
                     format!("this bit-field's width must be from {least} to {most}")
                 }
@@ -193,7 +296,14 @@ impl Checker<'_> {
             None
         });
         let (name, place) = (name.map(|name| name.name.clone()), self.place(node));
-        Member { name, ty, width, align: attributes.align, packed: packed || attributes.packed, place }
+        Member {
+            name,
+            ty,
+            width,
+            align: attributes.align,
+            packed: packed || attributes.packed,
+            place,
+        }
     }
 
     /// An enum is the integer type that gcc gives it, under another name.
@@ -202,7 +312,10 @@ impl Checker<'_> {
             Ok(existing) => existing,
             Err(error) => return error,
         };
-        let alias = Name::from(format!("enum {}", tagged.tag.as_ref().map_or("{...}", |tag| &tag.name)));
+        let alias = Name::from(format!(
+            "enum {}",
+            tagged.tag.as_ref().map_or("{...}", |tag| &tag.name)
+        ));
         let Some(enumerators) = &tagged.body else {
             let Some((id, tag)) = existing.zip(tagged.tag.as_ref()) else {
                 return self.types.integer(IntKind::Unsigned).aliased(alias);
@@ -212,24 +325,36 @@ impl Checker<'_> {
         };
         let (mut next, mut least, mut most) = (0, 0, 0);
         for (name, value) in enumerators {
-            let value =
-                value.as_ref().and_then(|value| self.constant_integer(value, "an enumerator's value")).unwrap_or(next);
+            let value = value
+                .as_ref()
+                .and_then(|value| self.constant_integer(value, "an enumerator's value"))
+                .unwrap_or(next);
             let ty = if i32::try_from(value).is_ok() {
                 self.types.int()
             } else {
                 self.integer_holding(value.min(0), value, 4)
             };
-            let symbol =
-                Symbol { value: Some(Value::wrapped(value, &ty)), ..self.new_symbol(name, SymbolKind::Enumerator, ty) };
+            let symbol = Symbol {
+                value: Some(Value::wrapped(value, &ty)),
+                ..self.new_symbol(name, SymbolKind::Enumerator, ty)
+            };
             self.define(name, symbol);
             (next, least, most) = (value + 1, value.min(least), value.max(most));
         }
-        let packed = self.attributes(&tagged.attributes, Default::default()).packed;
-        let ty = self.integer_holding(least, most, if packed { 1 } else { 4 }).aliased(alias);
+        let packed = self
+            .attributes(&tagged.attributes, Default::default())
+            .packed;
+        let ty = self
+            .integer_holding(least, most, if packed { 1 } else { 4 })
+            .aliased(alias);
         if let Some(tag) = &tagged.tag {
             if let Some(earlier) = existing.map(|id| self.symbol(id).place) {
-                self.report(Code::Redefined, tag.node, format!("`{ty}` is already defined"))
-                    .see(earlier, "the earlier one is here");
+                self.report(
+                    Code::Redefined,
+                    tag.node,
+                    format!("`{ty}` is already defined"),
+                )
+                .see(earlier, "the earlier one is here");
             }
             let id = self.declare_tag(tag, &ty);
             self.mention(tag.node, id, Role::Definition);
@@ -239,7 +364,9 @@ impl Checker<'_> {
 
     fn integer_holding(&self, least: i128, most: i128, least_bytes: u64) -> Ty {
         let signed = least < 0;
-        let fits = |bytes: &u64| *bytes >= least_bytes && most.max(!least) < 1 << (8 * bytes - u64::from(signed));
+        let fits = |bytes: &u64| {
+            *bytes >= least_bytes && most.max(!least) < 1 << (8 * bytes - u64::from(signed))
+        };
         self.integer_of_size([1, 2, 4].into_iter().find(fits).unwrap_or(8), signed)
     }
 }

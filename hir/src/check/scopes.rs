@@ -31,7 +31,11 @@ impl Checker<'_> {
     pub(super) fn scoped<T>(&mut self, node: NodeId, check: impl FnOnce(&mut Self) -> T) -> T {
         self.scopes.open.push((node, self.scopes.declared.len()));
         let result = check(self);
-        let Scopes { meanings, declared, open } = &mut self.scopes;
+        let Scopes {
+            meanings,
+            declared,
+            open,
+        } = &mut self.scopes;
         for key in declared.drain(open.pop().map_or(0, |(_, outer)| outer)..) {
             meanings.get_mut(&key).and_then(SmallVec::pop);
         }
@@ -52,12 +56,20 @@ impl Checker<'_> {
     }
 
     pub(super) fn mention(&mut self, node: NodeId, symbol: SymbolId, role: Role) {
-        self.body.facts.mentions.push(Mention { node, symbol, role });
+        self.body
+            .facts
+            .mentions
+            .push(Mention { node, symbol, role });
     }
 
     fn meaning(&mut self, namespace: Namespace, name: &Name) -> Option<(u32, SymbolId)> {
         let key = (namespace, name.clone());
-        if let Some(&meaning) = self.scopes.meanings.get(&key).and_then(|meanings| meanings.last()) {
+        if let Some(&meaning) = self
+            .scopes
+            .meanings
+            .get(&key)
+            .and_then(|meanings| meanings.last())
+        {
             return Some(meaning);
         }
         let symbol = match &self.file {
@@ -78,9 +90,14 @@ impl Checker<'_> {
         let (depth, symbol) = if self.at_file_scope() {
             self.meaning(namespace, name)?
         } else {
-            *self.scopes.meanings.get(&(namespace, name.clone()))?.last()?
+            *self
+                .scopes
+                .meanings
+                .get(&(namespace, name.clone()))?
+                .last()?
         };
-        (depth as usize == self.scopes.open.len() && self.symbol(symbol).kind != SymbolKind::Undeclared)
+        (depth as usize == self.scopes.open.len()
+            && self.symbol(symbol).kind != SymbolKind::Undeclared)
             .then_some(symbol)
     }
 
@@ -102,12 +119,20 @@ impl Checker<'_> {
             Some(file) if depth == 0 => file.bind(namespace, symbol),
             _ => self.scopes.declared.push(key.clone()),
         }
-        self.scopes.meanings.entry(key).or_default().push((depth, id));
+        self.scopes
+            .meanings
+            .entry(key)
+            .or_default()
+            .push((depth, id));
     }
 
     /// Makes `id` the meaning of its name for the rest of the item, whatever scope is open.
     pub(super) fn bind_for_item(&mut self, id: SymbolId) {
-        self.scopes.meanings.entry((Namespace::Ordinary, self.symbol(id).name.clone())).or_default().insert(0, (0, id));
+        self.scopes
+            .meanings
+            .entry((Namespace::Ordinary, self.symbol(id).name.clone()))
+            .or_default()
+            .insert(0, (0, id));
     }
 
     /// Declares an ordinary name that may be declared only once in its scope.
@@ -129,21 +154,30 @@ impl Checker<'_> {
         let Symbol { place, kind, .. } = &**self.symbol(earlier);
         let (place, text) = (*place, &name.name);
         let message = match kind {
-            _ if place.is_none() => format!("`{text}` is a function of the SysY library; choose another name"),
-            SymbolKind::Local { is_parameter: true, .. } | SymbolKind::PrototypeParameter => {
+            _ if place.is_none() => {
+                format!("`{text}` is a function of the SysY library; choose another name")
+            }
+            SymbolKind::Local {
+                is_parameter: true, ..
+            }
+            | SymbolKind::PrototypeParameter => {
                 format!("`{text}` is already a parameter")
             }
             SymbolKind::Function(_) => format!("`{text}` is already defined as a function"),
             _ => format!("`{text}` is already defined in this scope"),
         };
-        self.report(Code::Redefined, name.node, message).see(place, format!("the earlier `{text}` is here"));
+        self.report(Code::Redefined, name.node, message)
+            .see(place, format!("the earlier `{text}` is here"));
     }
 
     /// Later uses may mean either of two clashing symbols. If the choice matters, nothing is said about them.
     pub(super) fn bind_after_clash(&mut self, mut id: SymbolId, earlier: SymbolId) {
         let (new, old) = (self.symbol(id), self.symbol(earlier));
         if !new.ty.matches(&old.ty) {
-            id = self.add_symbol(Symbol { ty: self.types.error.clone(), ..(**new).clone() });
+            id = self.add_symbol(Symbol {
+                ty: self.types.error.clone(),
+                ..(**new).clone()
+            });
         }
         self.bind(Namespace::Ordinary, id);
     }
@@ -151,7 +185,11 @@ impl Checker<'_> {
     /// Reports a name once for the item.
     pub(super) fn report_undeclared(&mut self, name: &Name, node: NodeId, message: String) {
         self.report(Code::Undeclared, node, message);
-        let id = self.add_symbol(Symbol::new(name.clone(), SymbolKind::Undeclared, self.types.error.clone()));
+        let id = self.add_symbol(Symbol::new(
+            name.clone(),
+            SymbolKind::Undeclared,
+            self.types.error.clone(),
+        ));
         self.bind_for_item(id);
     }
 }

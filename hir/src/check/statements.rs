@@ -60,12 +60,22 @@ impl Checker<'_> {
         let kind = match &statement.kind {
             Written::Empty => return,
             Written::Declaration(declaration) => return self.declaration(declaration, node, out),
-            Written::StaticAssert(parts) => return self.static_assertion(&parts.0, parts.1.as_ref()),
-            Written::Asm => StmtKind::Expr(self.reject(Code::Unsupported, node, "inline assembly is not supported")),
-            Written::Block(block) => StmtKind::Block(self.scoped(node, |this| this.statements(&block.statements))),
+            Written::StaticAssert(parts) => {
+                return self.static_assertion(&parts.0, parts.1.as_ref());
+            }
+            Written::Asm => StmtKind::Expr(self.reject(
+                Code::Unsupported,
+                node,
+                "inline assembly is not supported",
+            )),
+            Written::Block(block) => {
+                StmtKind::Block(self.scoped(node, |this| this.statements(&block.statements)))
+            }
             Written::Expr(expr) => StmtKind::Expr(self.effect(expr)),
             Written::If(arms, otherwise) => StmtKind::If(
-                arms.iter().map(|(condition, body)| (self.condition(condition), self.governed(body))).collect(),
+                arms.iter()
+                    .map(|(condition, body)| (self.condition(condition), self.governed(body)))
+                    .collect(),
                 otherwise.as_ref().map(|body| Box::new(self.governed(body))),
             ),
             Written::Loop(written) => self.scoped(node, |this| this.repetition(written, node)),
@@ -78,7 +88,9 @@ impl Checker<'_> {
             Written::ComputedGoto(address) => {
                 let (address, ty) = (self.value(address), self.types.pointer(&self.types.void));
                 StmtKind::ComputedGoto(match self.ty(address) {
-                    given if given.pointee().is_some() || given.is_error() => self.convert(address, &ty),
+                    given if given.pointee().is_some() || given.is_error() => {
+                        self.convert(address, &ty)
+                    }
                     given => self.reject(
                         Code::TypeMismatch,
                         self.node(address),
@@ -86,13 +98,27 @@ impl Checker<'_> {
                     ),
                 })
             }
-            Written::Break if self.flow.loops > 0 || !self.flow.switches.is_empty() => StmtKind::Break,
+            Written::Break if self.flow.loops > 0 || !self.flow.switches.is_empty() => {
+                StmtKind::Break
+            }
             Written::Break => {
-                let home = if self.is_sysy() { "a loop" } else { "a loop or a `switch`" };
-                StmtKind::Expr(self.reject(Code::StrayJump, node, format!("`break` must be inside {home}")))
+                let home = if self.is_sysy() {
+                    "a loop"
+                } else {
+                    "a loop or a `switch`"
+                };
+                StmtKind::Expr(self.reject(
+                    Code::StrayJump,
+                    node,
+                    format!("`break` must be inside {home}"),
+                ))
             }
             Written::Continue if self.flow.loops > 0 => StmtKind::Continue,
-            Written::Continue => StmtKind::Expr(self.reject(Code::StrayJump, node, "`continue` must be inside a loop")),
+            Written::Continue => StmtKind::Expr(self.reject(
+                Code::StrayJump,
+                node,
+                "`continue` must be inside a loop",
+            )),
             Written::Return(value) => self.return_statement(value.as_ref(), node),
         };
         out.push(Stmt { kind, node });
@@ -100,7 +126,9 @@ impl Checker<'_> {
 
     fn statements(&mut self, statements: &[surface::Stmt]) -> Vec<Stmt> {
         let mut out = Vec::with_capacity(statements.len());
-        statements.iter().for_each(|statement| self.statement(statement, &mut out));
+        statements
+            .iter()
+            .for_each(|statement| self.statement(statement, &mut out));
         out
     }
 
@@ -108,13 +136,20 @@ impl Checker<'_> {
     fn governed(&mut self, statement: &surface::Stmt) -> Stmt {
         let mut out = self.statements(std::slice::from_ref(statement));
         let is_single = out.len() == 1;
-        out.pop_if(|_| is_single).unwrap_or(Stmt { kind: StmtKind::Block(out), node: statement.node })
+        out.pop_if(|_| is_single).unwrap_or(Stmt {
+            kind: StmtKind::Block(out),
+            node: statement.node,
+        })
     }
 
     /// `({ ...; value; })`
     pub(super) fn block_expression(&mut self, block: &surface::Block, node: NodeId) -> ExprId {
         if self.file.is_some() {
-            return self.reject(Code::NotConstant, node, "a statement expression must be inside a function");
+            return self.reject(
+                Code::NotConstant,
+                node,
+                "a statement expression must be inside a function",
+            );
         }
         let outer = std::mem::take(&mut self.pending);
         let mut statements = self.scoped(block.node, |this| this.statements(&block.statements));
@@ -124,10 +159,15 @@ impl Checker<'_> {
             last = Some(&statement.kind);
         }
         let value = match statements.pop_if(|_| matches!(last, Some(surface::StmtKind::Expr(_)))) {
-            Some(Stmt { kind: StmtKind::Expr(value), .. }) => Some(value),
+            Some(Stmt {
+                kind: StmtKind::Expr(value),
+                ..
+            }) => Some(value),
             _ => None,
         };
-        let ty = value.map_or(self.types.void.clone(), |value| self.ty(value).unqualified());
+        let ty = value.map_or(self.types.void.clone(), |value| {
+            self.ty(value).unqualified()
+        });
         self.add(ExprKind::Block(Box::new((statements, value))), ty, node)
     }
 
@@ -137,16 +177,32 @@ impl Checker<'_> {
         let is_misplaced = |it: &&std::sync::Arc<Symbol>| {
             it.scope == Some(node) && (it.linked().is_some() || it.kind == SymbolKind::Typedef)
         };
-        if let Some(place) = self.body.facts.symbols[first_symbol..].iter().find(is_misplaced).and_then(|it| it.place) {
+        if let Some(place) = self.body.facts.symbols[first_symbol..]
+            .iter()
+            .find(is_misplaced)
+            .and_then(|it| it.place)
+        {
             let node = written.init.as_ref().map_or(place.node, |init| init.node);
-            self.report(Code::BadDeclaration, node, "a `for` may declare only plain local variables");
+            self.report(
+                Code::BadDeclaration,
+                node,
+                "a `for` may declare only plain local variables",
+            );
         }
-        let condition = written.condition.as_ref().map(|condition| self.condition(condition));
+        let condition = written
+            .condition
+            .as_ref()
+            .map(|condition| self.condition(condition));
         let step = written.step.as_ref().map(|step| self.effect(step));
         self.flow.loops += 1;
         let body = Box::new(self.governed(&written.body));
         self.flow.loops -= 1;
-        let kind = StmtKind::Loop { condition, step, body, tests_first: written.tests_first };
+        let kind = StmtKind::Loop {
+            condition,
+            step,
+            body,
+            tests_first: written.tests_first,
+        };
         if statements.is_empty() {
             return kind;
         }
@@ -168,16 +224,21 @@ impl Checker<'_> {
                     self.not_sysy(value.node, "returning a `void` call");
                 } else if !self.is_broken(effect) {
                     let message = format!("`{name}` is `void`, so its `return` takes no value");
-                    self.strict(Code::BadReturn, value.node, message).see(header, format!("`{name}` is defined here"));
+                    self.strict(Code::BadReturn, value.node, message)
+                        .see(header, format!("`{name}` is defined here"));
                 }
                 return StmtKind::Block(
-                    [StmtKind::Expr(effect), StmtKind::Return(None)].map(|kind| Stmt { kind, node }).into(),
+                    [StmtKind::Expr(effect), StmtKind::Return(None)]
+                        .map(|kind| Stmt { kind, node })
+                        .into(),
                 );
             }
             None if result.is_void() || result.is_error() => {}
             None => {
-                let message = format!("`{name}` returns `{result}`, so this `return` needs a value");
-                self.strict(Code::BadReturn, node, message).see(header, format!("`{name}` is defined here"));
+                let message =
+                    format!("`{name}` returns `{result}`, so this `return` needs a value");
+                self.strict(Code::BadReturn, node, message)
+                    .see(header, format!("`{name}` is defined here"));
             }
         }
         StmtKind::Return(None)
@@ -186,60 +247,129 @@ impl Checker<'_> {
     fn switch(&mut self, value: &surface::Expr, body: &surface::Stmt) -> StmtKind {
         let value = self.value(value);
         let value = match self.ty(value) {
-            ty if ty.is_wide_integer() => {
-                self.reject(Code::Unsupported, self.node(value), format!("a `switch` on `{ty}` is not supported"))
-            }
+            ty if ty.is_wide_integer() => self.reject(
+                Code::Unsupported,
+                self.node(value),
+                format!("a `switch` on `{ty}` is not supported"),
+            ),
             ty if ty.is_integer() || ty.is_error() => self.promoted(value),
-            ty => self.reject(Code::BadOperand, self.node(value), format!("a `switch` needs an integer, not `{ty}`")),
+            ty => self.reject(
+                Code::BadOperand,
+                self.node(value),
+                format!("a `switch` needs an integer, not `{ty}`"),
+            ),
         };
-        self.flow.switches.push(OpenSwitch { ty: self.ty(value), cases: BTreeMap::new(), default: None });
+        self.flow.switches.push(OpenSwitch {
+            ty: self.ty(value),
+            cases: BTreeMap::new(),
+            default: None,
+        });
         let body = self.governed(body);
-        let (cases, default) = self.flow.switches.pop().map(|open| (open.cases, open.default)).unwrap_or_default();
-        let cases = cases.into_iter().map(|(first, (last, label, _))| (first, last, label)).collect();
-        StmtKind::Switch(Box::new(Switch { value, cases, default: default.map(|(label, _)| label), body }))
+        let (cases, default) = self
+            .flow
+            .switches
+            .pop()
+            .map(|open| (open.cases, open.default))
+            .unwrap_or_default();
+        let cases = cases
+            .into_iter()
+            .map(|(first, (last, label, _))| (first, last, label))
+            .collect();
+        StmtKind::Switch(Box::new(Switch {
+            value,
+            cases,
+            default: default.map(|(label, _)| label),
+            body,
+        }))
     }
 
     fn label(&mut self, label: &Label) -> Option<Stmt> {
         let (node, bounds) = match label {
             Label::Named(name) => {
-                return Some(Stmt { kind: StmtKind::Label(self.named_label(name, Role::Definition)), node: name.node });
+                return Some(Stmt {
+                    kind: StmtKind::Label(self.named_label(name, Role::Definition)),
+                    node: name.node,
+                });
             }
-            Label::Case(node, bounds) => (*node, Some(self.bounds(bounds, "the value of a `case`")?)),
+            Label::Case(node, bounds) => {
+                (*node, Some(self.bounds(bounds, "the value of a `case`")?))
+            }
             Label::Default(node) => (*node, None),
         };
         let label = self.flow.new_label();
         let Some(open) = self.flow.switches.last_mut() else {
-            self.report(Code::StrayJump, node, "this label must be inside a `switch`");
+            self.report(
+                Code::StrayJump,
+                node,
+                "this label must be inside a `switch`",
+            );
             return None;
         };
-        let earlier = match bounds
-            .map(|bounds| <[i128; 2]>::from(bounds).map(|it| Value::wrapped(it, &open.ty).as_int().unwrap_or(it)))
-        {
-            None => open.default.replace((label, node)).map(|(_, earlier)| earlier),
+        let earlier = match bounds.map(|bounds| {
+            <[i128; 2]>::from(bounds).map(|it| Value::wrapped(it, &open.ty).as_int().unwrap_or(it))
+        }) {
+            None => open
+                .default
+                .replace((label, node))
+                .map(|(_, earlier)| earlier),
             Some([first, last]) if first > last => None,
-            Some([first, last]) => match open.cases.range(..=last).next_back().filter(|(_, case)| case.0 >= first) {
+            Some([first, last]) => match open
+                .cases
+                .range(..=last)
+                .next_back()
+                .filter(|(_, case)| case.0 >= first)
+            {
                 Some((_, case)) => Some(case.2),
-                None => open.cases.insert(first, (last, label, node)).map(|case| case.2),
+                None => open
+                    .cases
+                    .insert(first, (last, label, node))
+                    .map(|case| case.2),
             },
         };
         if let Some(earlier) = earlier.map(|earlier| self.place(earlier)) {
-            self.report(Code::DuplicateCase, node, "this `switch` already has this label")
-                .see(Some(earlier), "the earlier one is here");
+            self.report(
+                Code::DuplicateCase,
+                node,
+                "this `switch` already has this label",
+            )
+            .see(Some(earlier), "the earlier one is here");
         }
-        Some(Stmt { kind: StmtKind::Label(label), node })
+        Some(Stmt {
+            kind: StmtKind::Label(label),
+            node,
+        })
     }
 
     pub(super) fn bounds(&mut self, bounds: &Bounds, what: &str) -> Option<(i128, i128)> {
         let first = self.constant_integer(&bounds.first, what)?;
-        Some((first, bounds.last.as_ref().map_or(Some(first), |last| self.constant_integer(last, what))?))
+        Some((
+            first,
+            bounds
+                .last
+                .as_ref()
+                .map_or(Some(first), |last| self.constant_integer(last, what))?,
+        ))
     }
 
     fn named_label(&mut self, name: &Ident, role: Role) -> LabelId {
-        let (symbol, label, mut awaited) = self.flow.labels.get(&name.name).copied().unwrap_or_else(|| {
-            let label = self.flow.new_label();
-            let symbol = self.new_symbol(name, SymbolKind::Label(label), self.types.void.clone());
-            (self.add_symbol(Symbol { scope: Some(NodeId::default()), ..symbol }), label, Some(name.node))
-        });
+        let (symbol, label, mut awaited) = self
+            .flow
+            .labels
+            .get(&name.name)
+            .copied()
+            .unwrap_or_else(|| {
+                let label = self.flow.new_label();
+                let symbol =
+                    self.new_symbol(name, SymbolKind::Label(label), self.types.void.clone());
+                (
+                    self.add_symbol(Symbol {
+                        scope: Some(NodeId::default()),
+                        ..symbol
+                    }),
+                    label,
+                    Some(name.node),
+                )
+            });
         if role == Role::Definition {
             if awaited.take().is_some() {
                 self.symbol_mut(symbol).place = Some(self.place(name.node));
@@ -247,7 +377,9 @@ impl Checker<'_> {
                 self.report_redefinition(name, symbol);
             }
         }
-        self.flow.labels.insert(name.name.clone(), (symbol, label, awaited));
+        self.flow
+            .labels
+            .insert(name.name.clone(), (symbol, label, awaited));
         self.mention(name.node, symbol, role);
         label
     }
@@ -257,10 +389,18 @@ impl Checker<'_> {
         if self.is_sysy() {
             return self.reject(Code::Syntax, node, "expected an expression before `&&`");
         } else if self.file.is_some() {
-            return self.reject(Code::NotConstant, node, "the address of a label must be inside its function");
+            return self.reject(
+                Code::NotConstant,
+                node,
+                "the address of a label must be inside its function",
+            );
         }
         let label = self.named_label(name, Role::Read);
-        let Flow { addressed, addresses, .. } = &mut self.flow;
+        let Flow {
+            addressed,
+            addresses,
+            ..
+        } = &mut self.flow;
         let number = *addresses.entry(label).or_insert_with(|| {
             addressed.push(label);
             addressed.len()
@@ -274,11 +414,19 @@ impl Checker<'_> {
     }
 
     pub(super) fn report_missing_labels(&mut self) {
-        let mut missing: Vec<_> =
-            self.flow.labels.iter().filter_map(|(name, label)| Some((label.2?, name.clone()))).collect();
+        let mut missing: Vec<_> = self
+            .flow
+            .labels
+            .iter()
+            .filter_map(|(name, label)| Some((label.2?, name.clone())))
+            .collect();
         missing.sort_unstable();
         for (node, name) in missing {
-            self.report(Code::Undeclared, node, format!("this function has no label `{name}`"));
+            self.report(
+                Code::Undeclared,
+                node,
+                format!("this function has no label `{name}`"),
+            );
         }
     }
 
@@ -288,7 +436,11 @@ impl Checker<'_> {
                 Some(surface::ExprKind::String(parts)) => format!(": {}", parts.join(" ")),
                 _ => String::new(),
             };
-            self.report(Code::StaticAssert, condition.node, format!("this static assertion fails{text}"));
+            self.report(
+                Code::StaticAssert,
+                condition.node,
+                format!("this static assertion fails{text}"),
+            );
         }
     }
 }

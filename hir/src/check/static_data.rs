@@ -3,12 +3,18 @@
 use std::sync::Arc;
 
 use super::Checker;
-use crate::typed::{AddressBase, BinaryOp, Datum, DatumKind, ExprId, ExprKind, InitPart, Initializer};
+use crate::typed::{
+    AddressBase, BinaryOp, Datum, DatumKind, ExprId, ExprKind, InitPart, Initializer,
+};
 use crate::{Code, SymbolKind, Ty, Value};
 
 impl Checker<'_> {
     /// The bytes that an initialiser gives. With `needed_as`, the first part that is not constant is reported.
-    pub(super) fn static_data(&mut self, initializer: &Initializer, needed_as: Option<&str>) -> Option<Arc<[Datum]>> {
+    pub(super) fn static_data(
+        &mut self,
+        initializer: &Initializer,
+        needed_as: Option<&str>,
+    ) -> Option<Arc<[Datum]>> {
         let mut data = Vec::new();
         for part in &initializer.parts {
             if self.append_part(part, &mut data).is_none() {
@@ -21,23 +27,46 @@ impl Checker<'_> {
         Some(data.into())
     }
 
-    fn append_part(&self, &InitPart { offset, bits, value }: &InitPart, data: &mut Vec<Datum>) -> Option<()> {
+    fn append_part(
+        &self,
+        &InitPart {
+            offset,
+            bits,
+            value,
+        }: &InitPart,
+        data: &mut Vec<Datum>,
+    ) -> Option<()> {
         let (ty, end) = (&self.body[value].ty, self.extent(data));
         let mut number = |offset, bytes, bits| match data.last_mut() {
             _ if bits == 0 => {}
             // Bit-fields share bytes.
-            Some(Datum { offset: at, kind: DatumKind::Number { bytes: 1, bits: shared } })
-                if (*at, bytes) == (offset, 1) =>
-            {
-                *shared |= bits
-            }
+            Some(Datum {
+                offset: at,
+                kind:
+                    DatumKind::Number {
+                        bytes: 1,
+                        bits: shared,
+                    },
+            }) if (*at, bytes) == (offset, 1) => *shared |= bits,
             // Another member of the same union was given first.
             _ if offset < end => {}
-            _ => data.push(Datum { offset, kind: DatumKind::Number { bytes, bits } }),
+            _ => data.push(Datum {
+                offset,
+                kind: DatumKind::Number { bytes, bits },
+            }),
         };
         let constant = self.body.constant(value).map(|value| value.bits(ty));
-        let address = constant.is_none().then(|| self.static_address(value)).flatten();
-        match (constant.or(address.as_ref().filter(|(base, _)| base.is_none()).map(|(_, at)| *at as u128)), bits) {
+        let address = constant
+            .is_none()
+            .then(|| self.static_address(value))
+            .flatten();
+        match (
+            constant.or(address
+                .as_ref()
+                .filter(|(base, _)| base.is_none())
+                .map(|(_, at)| *at as u128)),
+            bits,
+        ) {
             (Some(all), Some(field)) => {
                 let all = (all & ((1 << field.width) - 1)) << field.shift;
                 (0..u64::from(field.bytes))
@@ -46,12 +75,19 @@ impl Checker<'_> {
             (Some(all), None) => {
                 let bytes = ty.size()?.min(8);
                 (0..ty.size()? / bytes).for_each(|half| {
-                    number(offset + 8 * half, bytes as u8, (all >> (64 * half)) as u64 & (u64::MAX >> (64 - 8 * bytes)))
+                    number(
+                        offset + 8 * half,
+                        bytes as u8,
+                        (all >> (64 * half)) as u64 & (u64::MAX >> (64 - 8 * bytes)),
+                    )
                 });
             }
             (None, None) if ty.is_scalar() => {
                 let (base, at) = address?;
-                data.push(Datum { offset, kind: DatumKind::Address(Box::new((base?, at))) });
+                data.push(Datum {
+                    offset,
+                    kind: DatumKind::Address(Box::new((base?, at))),
+                });
             }
             (None, _) => self.append_copy(value, offset, data)?,
         }
@@ -62,19 +98,21 @@ impl Checker<'_> {
     fn append_copy(&self, value: ExprId, offset: u64, data: &mut Vec<Datum>) -> Option<()> {
         match &self.body[value].kind {
             ExprKind::Global(id) => {
-                data.extend(
-                    self.symbol(*id)
-                        .table
-                        .as_ref()?
-                        .iter()
-                        .map(|it| Datum { offset: it.offset + offset, kind: it.kind.clone() }),
-                );
+                data.extend(self.symbol(*id).table.as_ref()?.iter().map(|it| Datum {
+                    offset: it.offset + offset,
+                    kind: it.kind.clone(),
+                }));
                 Some(())
             }
-            ExprKind::CompoundLiteral(_, inner) => inner
-                .parts
-                .iter()
-                .try_for_each(|it| self.append_part(&InitPart { offset: it.offset + offset, ..*it }, data)),
+            ExprKind::CompoundLiteral(_, inner) => inner.parts.iter().try_for_each(|it| {
+                self.append_part(
+                    &InitPart {
+                        offset: it.offset + offset,
+                        ..*it
+                    },
+                    data,
+                )
+            }),
             _ => None,
         }
     }
@@ -102,24 +140,51 @@ impl Checker<'_> {
             let step;
             (expr, step, is_place) = match (&self.body[expr].kind, is_place) {
                 (ExprKind::Global(id), true) => {
-                    return Some((Some(AddressBase::Symbol(self.symbol(*id).linked()?.link.clone())), offset));
+                    return Some((
+                        Some(AddressBase::Symbol(self.symbol(*id).linked()?.link.clone())),
+                        offset,
+                    ));
                 }
-                (ExprKind::String(bytes), true) => return Some((Some(AddressBase::String(bytes.clone())), offset)),
-                (&ExprKind::Member { base, .. }, true) => (base, self.field(expr)?.offset as i64, true),
+                (ExprKind::String(bytes), true) => {
+                    return Some((Some(AddressBase::String(bytes.clone())), offset));
+                }
+                (&ExprKind::Member { base, .. }, true) => {
+                    (base, self.field(expr)?.offset as i64, true)
+                }
                 (&ExprKind::Deref(pointer), true) => (pointer, 0, false),
-                (&ExprKind::Index { pointer, index, scale }, true)
-                | (&ExprKind::Offset { pointer, index, scale }, false) => {
-                    (pointer, integer(index)?.wrapping_mul(scale), false)
-                }
+                (
+                    &ExprKind::Index {
+                        pointer,
+                        index,
+                        scale,
+                    },
+                    true,
+                )
+                | (
+                    &ExprKind::Offset {
+                        pointer,
+                        index,
+                        scale,
+                    },
+                    false,
+                ) => (pointer, integer(index)?.wrapping_mul(scale), false),
                 (&ExprKind::AddressOf { place, .. }, false) => (place, 0, true),
                 (&ExprKind::Convert { operand, .. }, false) => (operand, 0, false),
-                (&ExprKind::Binary(BinaryOp::Add, left, right), false) => (left, integer(right)?, false),
+                (&ExprKind::Binary(BinaryOp::Add, left, right), false) => {
+                    (left, integer(right)?, false)
+                }
                 (&ExprKind::Binary(BinaryOp::Subtract, left, right), false) => {
                     (left, integer(right)?.wrapping_neg(), false)
                 }
-                (&ExprKind::Conditional(test, then, otherwise), false) => {
-                    (if self.body.constant(test)?.is_true() { then } else { otherwise }, 0, false)
-                }
+                (&ExprKind::Conditional(test, then, otherwise), false) => (
+                    if self.body.constant(test)?.is_true() {
+                        then
+                    } else {
+                        otherwise
+                    },
+                    0,
+                    false,
+                ),
                 _ => return None,
             };
             offset = offset.wrapping_add(step);
@@ -127,32 +192,69 @@ impl Checker<'_> {
     }
 
     /// An element of a SysY `const` array at constant indices that are all in range.
-    pub(super) fn constant_element<'k>(&'k self, mut element: &'k ExprKind, ty: &Ty) -> Option<Value> {
+    pub(super) fn constant_element<'k>(
+        &'k self,
+        mut element: &'k ExprKind,
+        ty: &Ty,
+    ) -> Option<Value> {
         let mut offset = 0;
         let table = loop {
-            let &ExprKind::Index { pointer, index, scale } = element else { return None };
-            let ExprKind::AddressOf { place: array, implicit: true } = self.body[pointer].kind else { return None };
-            let at = u64::try_from(self.body.constant(index)?.as_int()?).ok()?.checked_mul(scale as u64)?;
+            let &ExprKind::Index {
+                pointer,
+                index,
+                scale,
+            } = element
+            else {
+                return None;
+            };
+            let ExprKind::AddressOf {
+                place: array,
+                implicit: true,
+            } = self.body[pointer].kind
+            else {
+                return None;
+            };
+            let at = u64::try_from(self.body.constant(index)?.as_int()?)
+                .ok()?
+                .checked_mul(scale as u64)?;
             offset += Some(at).filter(|&at| Some(at) < self.body[array].ty.size())?;
             element = &self.body[array].kind;
             if let Some(symbol) = self.mentioned_at(array) {
                 break symbol.table.as_ref()?;
             }
         };
-        let word =
-            |offset| match table.binary_search_by_key(&offset, |datum| datum.offset).map(|found| &table[found].kind) {
-                Ok(DatumKind::Number { bits, .. }) => Some(u128::from(*bits)),
-                Ok(DatumKind::Address(_)) => None,
-                Err(_) => Some(0),
-            };
-        Some(Value::from_bits(word(offset)? | if ty.size() == Some(16) { word(offset + 8)? << 64 } else { 0 }, ty))
+        let word = |offset| match table
+            .binary_search_by_key(&offset, |datum| datum.offset)
+            .map(|found| &table[found].kind)
+        {
+            Ok(DatumKind::Number { bits, .. }) => Some(u128::from(*bits)),
+            Ok(DatumKind::Address(_)) => None,
+            Err(_) => Some(0),
+        };
+        Some(Value::from_bits(
+            word(offset)?
+                | if ty.size() == Some(16) {
+                    word(offset + 8)? << 64
+                } else {
+                    0
+                },
+            ty,
+        ))
     }
 
     /// The symbol that `expr` is the name of.
     fn mentioned_at(&self, expr: ExprId) -> Option<&crate::Symbol> {
-        let is_name = matches!(self.body[expr].kind, ExprKind::Local(_) | ExprKind::Global(_));
-        let mention =
-            is_name.then(|| self.body.facts.mentions.iter().rfind(|mention| mention.node == self.node(expr)))??;
+        let is_name = matches!(
+            self.body[expr].kind,
+            ExprKind::Local(_) | ExprKind::Global(_)
+        );
+        let mention = is_name.then(|| {
+            self.body
+                .facts
+                .mentions
+                .iter()
+                .rfind(|mention| mention.node == self.node(expr))
+        })??;
         Some(self.symbol(mention.symbol))
     }
 
@@ -161,8 +263,13 @@ impl Checker<'_> {
         let varies = |operand: &ExprId| self.body.constant(*operand).is_none();
         let reason = loop {
             let culprit = match &self.body[expr].kind {
-                ExprKind::Convert { operand, .. } | ExprKind::Unary(_, operand) => Some(*operand).filter(varies),
-                ExprKind::AddressOf { place, implicit: true } => Some(*place),
+                ExprKind::Convert { operand, .. } | ExprKind::Unary(_, operand) => {
+                    Some(*operand).filter(varies)
+                }
+                ExprKind::AddressOf {
+                    place,
+                    implicit: true,
+                } => Some(*place),
                 &ExprKind::Binary(_, left, right) => match [left, right].into_iter().find(varies) {
                     None => break "this divides by zero".into(),
                     operand => operand,
@@ -175,7 +282,9 @@ impl Checker<'_> {
                     }
                 }
                 ExprKind::Logical { operands, .. } => operands.iter().copied().find(varies),
-                &ExprKind::Conditional(test, then, otherwise) => [test, then, otherwise].into_iter().find(varies),
+                &ExprKind::Conditional(test, then, otherwise) => {
+                    [test, then, otherwise].into_iter().find(varies)
+                }
                 ExprKind::Call { .. } => break "a call is made only when the program runs".into(),
                 _ => None,
             };
@@ -184,7 +293,10 @@ impl Checker<'_> {
                 (_, Some(symbol))
                     if matches!(
                         symbol.kind,
-                        SymbolKind::Local { is_parameter: true, .. } | SymbolKind::PrototypeParameter
+                        SymbolKind::Local {
+                            is_parameter: true,
+                            ..
+                        } | SymbolKind::PrototypeParameter
                     ) =>
                 {
                     break format!("`{}` is a parameter", symbol.name);
@@ -194,7 +306,11 @@ impl Checker<'_> {
             }
         };
         let declared = self.mentioned_at(expr).and_then(|symbol| symbol.place);
-        self.report(Code::NotConstant, self.node(expr), format!("{what} must be a constant, but {reason}"))
-            .see(declared, "it is declared here");
+        self.report(
+            Code::NotConstant,
+            self.node(expr),
+            format!("{what} must be a constant, but {reason}"),
+        )
+        .see(declared, "it is declared here");
     }
 }

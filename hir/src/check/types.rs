@@ -5,12 +5,15 @@ use glassc_syntax::SyntaxKind::{self, *};
 use super::Checker;
 use crate::file_scope::record_definition;
 use crate::surface::{
-    self, Attribute, Declarator, Derivation, Operand, ParameterList, Specifiers, TypeName, TypeSpecifier,
+    self, Attribute, Declarator, Derivation, Operand, ParameterList, Specifiers, TypeName,
+    TypeSpecifier,
 };
 use crate::symbol::Namespace;
 use crate::ty::Qualifiers;
 use crate::typed::{BinaryOp, ExprId, ExprKind};
-use crate::{Code, FloatKind, IntKind, Length, NodeId, Parameter, Role, Signature, SymbolKind, Ty, TyKind};
+use crate::{
+    Code, FloatKind, IntKind, Length, NodeId, Parameter, Role, Signature, SymbolKind, Ty, TyKind,
+};
 
 /// The largest alignment that may be asked for.
 const MAX_ALIGN: i128 = 1 << 20;
@@ -36,12 +39,20 @@ pub(super) struct Attributes {
 }
 
 fn qualifiers(keywords: &[SyntaxKind]) -> Qualifiers {
-    Qualifiers { is_const: keywords.contains(&ConstKw), is_volatile: keywords.contains(&VolatileKw) }
+    Qualifiers {
+        is_const: keywords.contains(&ConstKw),
+        is_volatile: keywords.contains(&VolatileKw),
+    }
 }
 
 impl Checker<'_> {
     /// `subject` is what to point at if the type is missing. `stands_alone` is set when no declarator follows.
-    pub(super) fn specifiers(&mut self, specifiers: &Specifiers, subject: NodeId, stands_alone: bool) -> Specified {
+    pub(super) fn specifiers(
+        &mut self,
+        specifiers: &Specifiers,
+        subject: NodeId,
+        stands_alone: bool,
+    ) -> Specified {
         let Specifiers { node, keywords, .. } = specifiers;
         let mut storages = keywords
             .iter()
@@ -49,33 +60,61 @@ impl Checker<'_> {
             .filter(|kind| matches!(kind, TypedefKw | ExternKw | StaticKw | AutoKw | RegisterKw));
         let storage = storages.next();
         if storages.next().is_some() {
-            self.report(Code::BadDeclaration, *node, "a declaration may have only one storage class");
+            self.report(
+                Code::BadDeclaration,
+                *node,
+                "a declaration may have only one storage class",
+            );
         }
-        let ty = self.base_type(specifiers, subject, stands_alone).qualified(qualifiers(keywords));
-        let inherent = Attributes { never_returns: keywords.contains(&NoreturnKw), ..Attributes::default() };
+        let ty = self
+            .base_type(specifiers, subject, stands_alone)
+            .qualified(qualifiers(keywords));
+        let inherent = Attributes {
+            never_returns: keywords.contains(&NoreturnKw),
+            ..Attributes::default()
+        };
         let attributes = self.attributes(&specifiers.attributes, inherent);
-        Specified { node: *node, ty, storage, is_inline: keywords.contains(&InlineKw), attributes }
+        Specified {
+            node: *node,
+            ty,
+            storage,
+            is_inline: keywords.contains(&InlineKw),
+            attributes,
+        }
     }
 
     fn base_type(&mut self, specifiers: &Specifiers, subject: NodeId, stands_alone: bool) -> Ty {
-        let Specifiers { node, keywords, types, .. } = specifiers;
+        let Specifiers {
+            node,
+            keywords,
+            types,
+            ..
+        } = specifiers;
         let is_narrow = self.types.target.word_bytes() < 8;
-        let lacking = keywords
-            .iter()
-            .find(|&&kind| matches!(kind, ComplexKw | AtomicKw | ThreadLocalKw) || (kind == Int128Kw && is_narrow));
+        let lacking = keywords.iter().find(|&&kind| {
+            matches!(kind, ComplexKw | AtomicKw | ThreadLocalKw) || (kind == Int128Kw && is_narrow)
+        });
         if let Some(name) = lacking.and_then(|kind| kind.spelling()) {
             return self.unsupported_type(name, *node);
         }
-        let mut words: smallvec::SmallVec<[_; 8]> =
-            keywords.iter().copied().filter(|kind| kind.is_type_keyword()).collect();
+        let mut words: smallvec::SmallVec<[_; 8]> = keywords
+            .iter()
+            .copied()
+            .filter(|kind| kind.is_type_keyword())
+            .collect();
         words.sort_unstable();
         let (sign, size) = match words[..] {
             [ref size @ .., sign @ (SignedKw | UnsignedKw)] => (Some(sign), size),
             [sign @ (SignedKw | UnsignedKw), Int128Kw] => (Some(sign), &words[1..]),
             ref size => (None, size),
         };
-        let integer =
-            |signed: IntKind| self.types.integer(if sign == Some(UnsignedKw) { signed.unsigned() } else { signed });
+        let integer = |signed: IntKind| {
+            self.types.integer(if sign == Some(UnsignedKw) {
+                signed.unsigned()
+            } else {
+                signed
+            })
+        };
         match (&types[..], size, sign) {
             ([only], [], None) => self.type_specifier(only, stands_alone),
             ([], [], None) => {
@@ -84,7 +123,11 @@ impl Checker<'_> {
                     subject,
                     "this declaration has no type; write one, such as `int`, before it",
                 );
-                if self.is_sysy() { self.types.error.clone() } else { self.types.int() }
+                if self.is_sysy() {
+                    self.types.error.clone()
+                } else {
+                    self.types.int()
+                }
             }
             ([], [VoidKw], None) => self.types.void.clone(),
             ([], [BoolKw], None) => self.types.integer(IntKind::Bool),
@@ -98,11 +141,20 @@ impl Checker<'_> {
             ([], [LongKw] | [IntKw, LongKw], _) => integer(IntKind::Long),
             ([], [LongKw, LongKw] | [IntKw, LongKw, LongKw], _) => integer(IntKind::LongLong),
             ([], [Int128Kw], _) => integer(IntKind::Int128),
-            _ => self.bad_type(Code::BadDeclaration, *node, "these specifiers do not make one type"),
+            _ => self.bad_type(
+                Code::BadDeclaration,
+                *node,
+                "these specifiers do not make one type",
+            ),
         }
     }
 
-    pub(super) fn bad_type(&mut self, code: Code, node: NodeId, message: impl Into<std::string::String>) -> Ty {
+    pub(super) fn bad_type(
+        &mut self,
+        code: Code,
+        node: NodeId,
+        message: impl Into<std::string::String>,
+    ) -> Ty {
         self.report(code, node, message);
         self.types.error.clone()
     }
@@ -110,7 +162,11 @@ impl Checker<'_> {
     /// A header may declare what it likes: the error comes where the file uses the declaration.
     pub(super) fn unsupported_type(&mut self, name: &str, node: NodeId) -> Ty {
         if !(self.item.in_header(self.db) && self.file.is_some() && self.open_records.is_empty()) {
-            self.report(Code::Unsupported, node, format!("`{name}` is not supported"));
+            self.report(
+                Code::Unsupported,
+                node,
+                format!("`{name}` is not supported"),
+            );
         }
         self.types.error.aliased(name.into())
     }
@@ -122,7 +178,11 @@ impl Checker<'_> {
             TypeSpecifier::Typeof(operand) => self.operand_type(operand),
             TypeSpecifier::Named(name) => {
                 let Some(id) = self.resolve(Namespace::Ordinary, &name.name) else {
-                    self.report_undeclared(&name.name, name.node, format!("`{}` is not the name of a type", name.name));
+                    self.report_undeclared(
+                        &name.name,
+                        name.node,
+                        format!("`{}` is not the name of a type", name.name),
+                    );
                     return self.types.error.clone();
                 };
                 let symbol = self.symbol(id).clone();
@@ -130,8 +190,14 @@ impl Checker<'_> {
                 match (&symbol.kind, symbol.ty.unsupported_part()) {
                     (_, Some(part)) if symbol.in_header => self.unsupported_type(part, name.node),
                     _ if symbol.ty.is_error() => self.types.error.clone(),
-                    (SymbolKind::Typedef, _) => self.completed(&symbol.ty).aliased(name.name.clone()),
-                    _ => self.bad_type(Code::BadDeclaration, name.node, format!("`{}` is not a type", name.name)),
+                    (SymbolKind::Typedef, _) => {
+                        self.completed(&symbol.ty).aliased(name.name.clone())
+                    }
+                    _ => self.bad_type(
+                        Code::BadDeclaration,
+                        name.node,
+                        format!("`{}` is not a type", name.name),
+                    ),
                 }
             }
         }
@@ -150,7 +216,11 @@ impl Checker<'_> {
     pub(super) fn type_name(&mut self, name: &TypeName) -> Ty {
         let specified = self.specifiers(&name.specifiers, name.node, false);
         if specified.storage.is_some() {
-            return self.bad_type(Code::BadDeclaration, specified.node, "a type's name takes no storage class");
+            return self.bad_type(
+                Code::BadDeclaration,
+                specified.node,
+                "a type's name takes no storage class",
+            );
         }
         self.derive(specified.ty, &name.declarator.steps, name.node)
     }
@@ -171,36 +241,54 @@ impl Checker<'_> {
     }
 
     pub(super) fn integer_of_size(&self, bytes: u64, signed: bool) -> Ty {
-        let kinds = [IntKind::SignedChar, IntKind::Short, IntKind::Int, IntKind::Long];
-        let kind =
-            kinds.into_iter().find(|&kind| self.types.integer(kind).size() == Some(bytes)).unwrap_or(IntKind::LongLong);
-        self.types.integer(if signed { kind } else { kind.unsigned() })
+        let kinds = [
+            IntKind::SignedChar,
+            IntKind::Short,
+            IntKind::Int,
+            IntKind::Long,
+        ];
+        let kind = kinds
+            .into_iter()
+            .find(|&kind| self.types.integer(kind).size() == Some(bytes))
+            .unwrap_or(IntKind::LongLong);
+        self.types
+            .integer(if signed { kind } else { kind.unsigned() })
     }
 
     pub(super) fn attributes(&mut self, list: &[Attribute], mut all: Attributes) -> Attributes {
         for Attribute { name, argument } in list {
             match (name.name.as_str(), argument) {
-                ("aligned" | "_Alignas", _) => all.align = all.align.max(self.alignment(argument.as_ref())),
+                ("aligned" | "_Alignas", _) => {
+                    all.align = all.align.max(self.alignment(argument.as_ref()))
+                }
                 ("packed", _) => all.packed = true,
                 ("pack", Some(_)) => all.pack = self.alignment(argument.as_ref()),
                 ("noreturn", _) => all.never_returns = true,
                 ("unused" | "used", _) => all.may_be_unused = true,
-                ("mode", Some(Operand::Expr(surface::Expr { kind: surface::ExprKind::Name(mode), .. }))) => match mode
-                    .trim_matches('_')
-                {
+                (
+                    "mode",
+                    Some(Operand::Expr(surface::Expr {
+                        kind: surface::ExprKind::Name(mode),
+                        ..
+                    })),
+                ) => match mode.trim_matches('_') {
                     "QI" | "byte" => all.mode = Some(1),
                     "HI" => all.mode = Some(2),
                     "SI" => all.mode = Some(4),
                     "DI" => all.mode = Some(8),
                     "word" | "pointer" => all.mode = Some(self.types.target.word_bytes()),
                     other => {
-                        _ = self.report(Code::Unsupported, name.node, format!("the mode `{other}` is not supported"))
+                        _ = self.report(
+                            Code::Unsupported,
+                            name.node,
+                            format!("the mode `{other}` is not supported"),
+                        )
                     }
                 },
                 // To ignore these would change what the program does.
                 (
-                    "cleanup" | "constructor" | "destructor" | "vector_size" | "alias" | "section" | "naked"
-                    | "interrupt",
+                    "cleanup" | "constructor" | "destructor" | "vector_size" | "alias" | "section"
+                    | "naked" | "interrupt",
                     _,
                 ) => {
                     self.report(
@@ -220,7 +308,9 @@ impl Checker<'_> {
             None => Some(16),
             Some(Operand::Type(name)) => Some(self.type_name(name).align()),
             Some(Operand::Expr(expr)) => {
-                let value = self.constant_integer(expr, "an alignment").filter(|&value| value != 0)?;
+                let value = self
+                    .constant_integer(expr, "an alignment")
+                    .filter(|&value| value != 0)?;
                 let is_valid = (1..=MAX_ALIGN).contains(&value) && value.count_ones() == 1;
                 if !is_valid {
                     self.report(
@@ -237,9 +327,13 @@ impl Checker<'_> {
     pub(super) fn derive(&mut self, mut ty: Ty, steps: &[Derivation], whole: NodeId) -> Ty {
         for step in steps {
             ty = match step {
-                Derivation::Pointer { qualifiers: keywords } => self.types.pointer(&ty).qualified(qualifiers(keywords)),
+                Derivation::Pointer {
+                    qualifiers: keywords,
+                } => self.types.pointer(&ty).qualified(qualifiers(keywords)),
                 Derivation::Array { node, length, .. } => {
-                    let length = length.as_ref().map_or(Some(Length::Unknown), |length| self.array_length(length));
+                    let length = length
+                        .as_ref()
+                        .map_or(Some(Length::Unknown), |length| self.array_length(length));
                     self.array_of(ty, length, *node, whole)
                 }
                 Derivation::Function(list) => self.function_returning(ty, list),
@@ -248,27 +342,42 @@ impl Checker<'_> {
         ty
     }
 
-    pub(super) fn array_of(&mut self, element: Ty, length: Option<Length>, suffix: NodeId, whole: NodeId) -> Ty {
-        let Some(length) = length else { return self.types.error.clone() };
+    pub(super) fn array_of(
+        &mut self,
+        element: Ty,
+        length: Option<Length>,
+        suffix: NodeId,
+        whole: NodeId,
+    ) -> Ty {
+        let Some(length) = length else {
+            return self.types.error.clone();
+        };
         match element.kind() {
             TyKind::Error => element,
-            TyKind::Array(..) if !element.is_complete() => {
-                self.bad_type(Code::BadArraySize, whole, "only the first dimension of an array may leave out its size")
-            }
+            TyKind::Array(..) if !element.is_complete() => self.bad_type(
+                Code::BadArraySize,
+                whole,
+                "only the first dimension of an array may leave out its size",
+            ),
             _ if !element.is_complete() => self.bad_type(
                 Code::IncompleteType,
                 whole,
                 format!("an array cannot hold `{element}`, which has no size"),
             ),
-            _ => Ty::array(element, length)
-                .unwrap_or_else(|| self.bad_type(Code::TooLarge, suffix, "this array's size does not fit in 63 bits")),
+            _ => Ty::array(element, length).unwrap_or_else(|| {
+                self.bad_type(
+                    Code::TooLarge,
+                    suffix,
+                    "this array's size does not fit in 63 bits",
+                )
+            }),
         }
     }
 
     fn array_length(&mut self, length: &surface::Expr) -> Option<Length> {
         // Where no variable length is possible, gcc and clang fold `const` variables.
-        let must_be_constant =
-            self.is_sysy() || (!self.in_prototype && (self.file.is_some() || !self.open_records.is_empty()));
+        let must_be_constant = self.is_sysy()
+            || (!self.in_prototype && (self.file.is_some() || !self.open_records.is_empty()));
         let value = self.folding_const(must_be_constant, |this| this.value(length));
         let ty = self.ty(value);
         match self.body.constant(value).and_then(crate::Value::as_int) {
@@ -300,37 +409,74 @@ impl Checker<'_> {
     }
 
     fn function_returning(&mut self, result: Ty, list: &ParameterList) -> Ty {
-        let is_old_style = list.parameters.first().is_some_and(|first| first.is_bare_name()) && !self.is_sysy();
+        let is_old_style = list
+            .parameters
+            .first()
+            .is_some_and(|first| first.is_bare_name())
+            && !self.is_sysy();
         let outer = std::mem::replace(&mut self.in_prototype, true);
         let mut parameters = Vec::new();
         self.scoped(list.node, |this| {
             for parameter in list.declared().iter().filter(|_| !is_old_style) {
                 let (ty, ..) = this.parameter_type(parameter);
                 let name = parameter.ty.declarator.name.as_ref();
-                name.map(|name| this.define(name, this.new_symbol(name, SymbolKind::PrototypeParameter, ty.clone())));
-                parameters.push(Parameter { name: name.map(|name| name.name.clone()), ty });
+                name.map(|name| {
+                    this.define(
+                        name,
+                        this.new_symbol(name, SymbolKind::PrototypeParameter, ty.clone()),
+                    )
+                });
+                parameters.push(Parameter {
+                    name: name.map(|name| name.name.clone()),
+                    ty,
+                });
             }
         });
         self.in_prototype = outer;
         // `(T)`, where `T` is a typedef of `void`.
         parameters.pop_if(|only| list.parameters.len() == 1 && only.ty.is_void());
         let result = match result.kind() {
-            TyKind::Array(..) => self.bad_type(Code::BadDeclaration, list.node, "a function cannot return an array"),
-            TyKind::Function(_) => {
-                self.bad_type(Code::BadDeclaration, list.node, "a function cannot return a function")
-            }
+            TyKind::Array(..) => self.bad_type(
+                Code::BadDeclaration,
+                list.node,
+                "a function cannot return an array",
+            ),
+            TyKind::Function(_) => self.bad_type(
+                Code::BadDeclaration,
+                list.node,
+                "a function cannot return a function",
+            ),
             _ => result,
         };
         let is_prototype = self.is_sysy() || !(is_old_style || list.parameters.is_empty());
-        Ty::function(Signature { result, parameters, variadic: list.variadic, is_prototype })
+        Ty::function(Signature {
+            result,
+            parameters,
+            variadic: list.variadic,
+            is_prototype,
+        })
     }
 
     /// A parameter's type after an array or a function has become a pointer, and whether it is `register`.
-    pub(super) fn parameter_type(&mut self, parameter: &surface::Parameter) -> (Ty, Attributes, bool) {
-        let TypeName { node, specifiers, declarator } = &parameter.ty;
+    pub(super) fn parameter_type(
+        &mut self,
+        parameter: &surface::Parameter,
+    ) -> (Ty, Attributes, bool) {
+        let TypeName {
+            node,
+            specifiers,
+            declarator,
+        } = &parameter.ty;
         let specified = self.specifiers(specifiers, *node, false);
-        if specified.storage.is_some_and(|storage| storage != RegisterKw) {
-            self.report(Code::BadDeclaration, specified.node, "a parameter takes no storage class but `register`");
+        if specified
+            .storage
+            .is_some_and(|storage| storage != RegisterKw)
+        {
+            self.report(
+                Code::BadDeclaration,
+                specified.node,
+                "a parameter takes no storage class but `register`",
+            );
         }
         let (ty, attributes) = self.declared_type(&specified, declarator, &parameter.attributes);
         let is_lone_typedef = declarator.name.is_none() && !specifiers.types.is_empty();
@@ -345,9 +491,17 @@ impl Checker<'_> {
 
     pub(super) fn adjusted(&self, ty: Ty, declarator: &Declarator) -> Ty {
         match (ty.kind(), declarator.steps.last()) {
-            (TyKind::Array(element, _), Some(Derivation::Array { qualifiers: keywords, .. })) => {
-                self.types.pointer(element).qualified(qualifiers(keywords)).as_array_parameter()
-            }
+            (
+                TyKind::Array(element, _),
+                Some(Derivation::Array {
+                    qualifiers: keywords,
+                    ..
+                }),
+            ) => self
+                .types
+                .pointer(element)
+                .qualified(qualifiers(keywords))
+                .as_array_parameter(),
             (TyKind::Array(element, _), _) => self.types.pointer(element),
             (TyKind::Function(_), _) => self.types.pointer(&ty),
             _ => ty,
@@ -356,7 +510,9 @@ impl Checker<'_> {
 
     /// A record's type with its definition, if one is known by now.
     pub(super) fn completed(&self, ty: &Ty) -> Ty {
-        let TyKind::Record(id, None) = ty.kind() else { return ty.clone() };
+        let TyKind::Record(id, None) = ty.kind() else {
+            return ty.clone();
+        };
         let record = match &self.file {
             _ if id.is_local => self.body.records.get(id),
             Some(file) => file.records.get(id).map(|(_, record)| record),
@@ -372,12 +528,19 @@ impl Checker<'_> {
             (TyKind::Array(element, Length::Known(length)), None) => {
                 (element, self.integer(*length, size_type.clone(), node))
             }
-            (TyKind::Array(element, Length::Variable(Some(local))), _) => {
-                (element, self.add(ExprKind::Local(*local), size_type.clone(), node))
+            (TyKind::Array(element, Length::Variable(Some(local))), _) => (
+                element,
+                self.add(ExprKind::Local(*local), size_type.clone(), node),
+            ),
+            (TyKind::Array(..), None) if self.in_prototype => {
+                return self.add(ExprKind::Operand, size_type, node);
             }
-            (TyKind::Array(..), None) if self.in_prototype => return self.add(ExprKind::Operand, size_type, node),
             (TyKind::Array(..), None) => {
-                return self.reject(Code::IncompleteType, node, format!("the size of `{ty}` is not known"));
+                return self.reject(
+                    Code::IncompleteType,
+                    node,
+                    format!("the size of `{ty}` is not known"),
+                );
             }
             // GNU C gives `void` and functions the size 1.
             (_, size) => return self.integer(size.unwrap_or(1), size_type, node),

@@ -94,8 +94,14 @@ pub(crate) struct Declarator {
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Derivation {
-    Pointer { qualifiers: SmallVec<[SyntaxKind; 8]> },
-    Array { node: NodeId, length: Option<Expr>, qualifiers: SmallVec<[SyntaxKind; 8]> },
+    Pointer {
+        qualifiers: SmallVec<[SyntaxKind; 8]>,
+    },
+    Array {
+        node: NodeId,
+        length: Option<Expr>,
+        qualifiers: SmallVec<[SyntaxKind; 8]>,
+    },
     Function(ParameterList),
 }
 
@@ -256,7 +262,8 @@ impl ParameterList {
     pub(crate) fn declared(&self) -> &[Parameter] {
         match &self.parameters[..] {
             [Parameter { ty, .. }]
-                if ty.specifiers.keywords[..] == [SyntaxKind::VoidKw] && ty.declarator.is_empty() =>
+                if ty.specifiers.keywords[..] == [SyntaxKind::VoidKw]
+                    && ty.declarator.is_empty() =>
             {
                 &[]
             }

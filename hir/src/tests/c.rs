@@ -97,7 +97,8 @@ fn layout_and_arithmetic_agree_with_gcc() {
         enum { A = sizeof(struct a), B = __builtin_offsetof(struct a, s), P = sizeof(struct p), U = _Alignof(union u),
             F = sizeof(struct f), S = -1 < 1u, L = -1L < 1u, H = sizeof 0x80000000, C = '\\377', W = sizeof L\"ab\",
             G = _Generic(1.0f + 1, float: 1, default: 2), T = (signed char)200 >> 1 };";
-    expect![["A=16 B=14 P=9 U=16 F=16 S=0 L=1 H=4 C=255 W=12 G=1 T=-28"]].assert_eq(&values(Dialect::C, text));
+    expect![["A=16 B=14 P=9 U=16 F=16 S=0 L=1 H=4 C=255 W=12 G=1 T=-28"]]
+        .assert_eq(&values(Dialect::C, text));
 }
 
 #[test]

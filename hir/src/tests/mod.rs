@@ -10,7 +10,14 @@ use glassc_syntax::Text;
 use crate::*;
 
 fn unit(db: &Database, dialect: Dialect, text: &str) -> Unit {
-    Unit::create(db, Arc::new(Text::new(text.into())), Options { dialect, ..Options::default() })
+    Unit::create(
+        db,
+        Arc::new(Text::new(text.into())),
+        Options {
+            dialect,
+            ..Options::default()
+        },
+    )
 }
 
 fn diagnostics(dialect: Dialect, text: &str) -> Vec<Diagnostic> {
@@ -29,13 +36,19 @@ fn check(dialect: Dialect, programs: &[&str]) {
     for marked in programs {
         let mut pieces = marked.split('«');
         let first = pieces.next().unwrap().to_owned();
-        let text = pieces.fold(first, |text, piece| text + &piece.split_once(": ").unwrap().1.replacen('»', "", 1));
+        let text = pieces.fold(first, |text, piece| {
+            text + &piece.split_once(": ").unwrap().1.replacen('»', "", 1)
+        });
         let (mut actual, found) = (text.clone(), diagnostics(dialect, &text));
         for it in found.iter().rev() {
             let mark = format!(
                 "«{}{}: {}»",
                 it.code.name(),
-                if it.severity < Severity::Error { "?" } else { "" },
+                if it.severity < Severity::Error {
+                    "?"
+                } else {
+                    ""
+                },
                 &text[it.range.bytes()]
             );
             actual.replace_range(it.range.bytes(), &mark);
@@ -54,9 +67,18 @@ fn check(dialect: Dialect, programs: &[&str]) {
 fn values(dialect: Dialect, text: &str) -> String {
     assert_eq!(diagnostics(dialect, text), []);
     let db = Database::default();
-    let symbols = items(&db, unit(&db, dialect, text)).iter().flat_map(|&item| {
-        let facts = declared(&db, item);
-        facts.mentions.iter().filter(|it| it.role == Role::Definition).map(|it| &facts[it.symbol])
-    });
-    symbols.filter_map(|it| Some(format!("{}={}", it.name, it.value?.display(&it.ty)))).collect::<Vec<_>>().join(" ")
+    let symbols = items(&db, unit(&db, dialect, text))
+        .iter()
+        .flat_map(|&item| {
+            let facts = declared(&db, item);
+            facts
+                .mentions
+                .iter()
+                .filter(|it| it.role == Role::Definition)
+                .map(|it| &facts[it.symbol])
+        });
+    symbols
+        .filter_map(|it| Some(format!("{}={}", it.name, it.value?.display(&it.ty))))
+        .collect::<Vec<_>>()
+        .join(" ")
 }

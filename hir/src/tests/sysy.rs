@@ -142,30 +142,53 @@ fn constants_fold_as_the_target_computes() {
 #[test]
 fn initialisers_are_sparse() {
     let db = Database::default();
-    let [object] =
-        objects(&db, unit(&db, Dialect::SysY, "int a[5000000][10] = {1, 0, 0, 0, 0, 0, 0, 0, 0, 0, {0, 2}};"))
-    else {
+    let [object] = objects(
+        &db,
+        unit(
+            &db,
+            Dialect::SysY,
+            "int a[5000000][10] = {1, 0, 0, 0, 0, 0, 0, 0, 0, 0, {0, 2}};",
+        ),
+    ) else {
         panic!()
     };
-    let data: Vec<_> = object.data.iter().map(|it| (it.offset, it.kind.clone())).collect();
+    let data: Vec<_> = object
+        .data
+        .iter()
+        .map(|it| (it.offset, it.kind.clone()))
+        .collect();
     assert_eq!(
         (object.size, data),
-        (200_000_000, [(0, 1), (44, 2)].map(|(at, bits)| (at, DatumKind::Number { bytes: 4, bits })).to_vec())
+        (
+            200_000_000,
+            [(0, 1), (44, 2)]
+                .map(|(at, bits)| (at, DatumKind::Number { bytes: 4, bits }))
+                .to_vec()
+        )
     );
 }
 
 #[test]
 fn an_error_points_at_the_earlier_definition() {
     let text = "int twice;\nint twice;";
-    let [Diagnostic { related, .. }] = &diagnostics(Dialect::SysY, text)[..] else { panic!() };
+    let [Diagnostic { related, .. }] = &diagnostics(Dialect::SysY, text)[..] else {
+        panic!()
+    };
     assert_eq!(related[0].0.range.bytes(), 4..9);
 }
 
 #[test]
 fn conversions_are_explicit() {
     let db = Database::default();
-    let unit = unit(&db, Dialect::SysY, "int f(float x, int n) { return x * n + 1; }");
-    let lines: Vec<_> = print_body(typeck(&db, items(&db, unit)[0])).into_iter().map(|(line, _)| line + "\n").collect();
+    let unit = unit(
+        &db,
+        Dialect::SysY,
+        "int f(float x, int n) { return x * n + 1; }",
+    );
+    let lines: Vec<_> = print_body(typeck(&db, items(&db, unit)[0]))
+        .into_iter()
+        .map(|(line, _)| line + "\n")
+        .collect();
     expect![[r#"
         int f(float x, int n)
           return

@@ -42,19 +42,28 @@ pub(super) fn counted(number: usize, noun: &str) -> String {
 pub(super) fn run(args: &Args) -> Result<(), Failure> {
     let paths = find_sources(&args.paths)?;
     // It draws only on a terminal.
-    let progress = if paths.len() > 1 { ProgressBar::new(paths.len() as u64) } else { ProgressBar::hidden() };
+    let progress = if paths.len() > 1 {
+        ProgressBar::new(paths.len() as u64)
+    } else {
+        ProgressBar::hidden()
+    };
     progress.set_style(
-        ProgressStyle::with_template("checking {wide_bar} {pos}/{len}").unwrap_or(ProgressStyle::default_bar()),
+        ProgressStyle::with_template("checking {wide_bar} {pos}/{len}")
+            .unwrap_or(ProgressStyle::default_bar()),
     );
-    let results: Vec<_> =
-        paths.par_iter().map(|path| check(path, args, paths.len() == 1)).inspect(|_| progress.inc(1)).collect();
+    let results: Vec<_> = paths
+        .par_iter()
+        .map(|path| check(path, args, paths.len() == 1))
+        .inspect(|_| progress.inc(1))
+        .collect();
     progress.finish_and_clear();
 
     let (mut all, mut unread) = (Checked::default(), Vec::new());
     for result in results {
         match result {
             Ok(mut file) => {
-                (all.errors, all.warnings) = (all.errors + file.errors, all.warnings + file.warnings);
+                (all.errors, all.warnings) =
+                    (all.errors + file.errors, all.warnings + file.warnings);
                 all.json.append(&mut file.json);
                 _ = anstream::stdout().write_all(file.text.as_bytes());
             }
@@ -66,25 +75,43 @@ pub(super) fn run(args: &Args) -> Result<(), Failure> {
     if args.format == Format::Json {
         super::print(format!("{:#}\n", serde_json::Value::from(all.json)).as_bytes())?;
     } else if read > 0 {
-        let (files, errors, warnings) =
-            (counted(read, "file"), counted(all.errors, "error"), counted(all.warnings, "warning"));
+        let (files, errors, warnings) = (
+            counted(read, "file"),
+            counted(all.errors, "error"),
+            counted(all.warnings, "warning"),
+        );
         _ = writeln!(std::io::stderr(), "checked {files}: {errors}, {warnings}");
     }
     unread.dedup();
     let last = unread.pop();
     unread.iter().for_each(|message| report::message(message));
-    last.map(Failure::Usage).or((all.errors > 0).then_some(Failure::Program)).map_or(Ok(()), Err)
+    last.map(Failure::Usage)
+        .or((all.errors > 0).then_some(Failure::Program))
+        .map_or(Ok(()), Err)
 }
 
 fn check(path: &std::path::Path, args: &Args, is_last: bool) -> Result<Checked, Failure> {
     let program = Program::load_for_good(path, &args.flags)?;
     let found = diagnostics(program.file());
-    let count = |severity| found.iter().filter(|diagnostic| diagnostic.severity == severity).count();
-    let mut checked =
-        Checked { errors: count(Severity::Error), warnings: count(Severity::Warning), ..Checked::default() };
+    let count = |severity| {
+        found
+            .iter()
+            .filter(|diagnostic| diagnostic.severity == severity)
+            .count()
+    };
+    let mut checked = Checked {
+        errors: count(Severity::Error),
+        warnings: count(Severity::Warning),
+        ..Checked::default()
+    };
     match args.format {
         Format::Human => checked.text = report::human(&program, found),
-        Format::Json => checked.json = found.iter().map(|diagnostic| report::json(&program, diagnostic)).collect(),
+        Format::Json => {
+            checked.json = found
+                .iter()
+                .map(|diagnostic| report::json(&program, diagnostic))
+                .collect()
+        }
     }
     if !is_last {
         drop(std::mem::ManuallyDrop::into_inner(program));

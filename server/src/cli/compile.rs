@@ -22,19 +22,32 @@ pub(super) struct Args {
 impl Program {
     /// The whole file as assembly, once [`Self::verify`] has passed.
     pub(crate) fn assembly(&self) -> Result<String, Failure> {
-        Ok(views::find("asm")?.render(&Request::new(&self.db, self.unit, self.settings.level()), Format::Text)?.text())
+        Ok(views::find("asm")?
+            .render(
+                &Request::new(&self.db, self.unit, self.settings.level()),
+                Format::Text,
+            )?
+            .text())
     }
 }
 
 pub(super) fn run(args: &Args) -> Result<(), Failure> {
     let output = args.output.as_ref().filter(|path| *path != "-");
     if output.is_some_and(|output| {
-        output.canonicalize().is_ok_and(|output| args.file.canonicalize().is_ok_and(|input| input == output))
+        output
+            .canonicalize()
+            .is_ok_and(|output| args.file.canonicalize().is_ok_and(|input| input == output))
     }) {
-        return Err(Failure::Usage(format!("the output would overwrite {}", args.file.display())));
+        return Err(Failure::Usage(format!(
+            "the output would overwrite {}",
+            args.file.display()
+        )));
     }
     let program = Program::load_for_good(&args.file, &args.flags)?;
     program.verify(true)?;
     let assembly = program.assembly()?;
-    output.map_or_else(|| super::print(assembly.as_bytes()), |path| write_atomically(path, assembly.as_bytes()))
+    output.map_or_else(
+        || super::print(assembly.as_bytes()),
+        |path| write_atomically(path, assembly.as_bytes()),
+    )
 }

@@ -40,14 +40,26 @@ impl Flags {
     pub(crate) fn settings(&self, path: &Path) -> Result<Settings, Failure> {
         let here = std::env::current_dir().unwrap_or_default();
         let mut own = Settings::default();
-        (own.opt, own.target, own.dialect) =
-            (self.opt.and_then(|level| Opt::try_from(level).ok()), self.target, self.dialect);
-        (own.include_paths, own.defines, own.sysroot) =
-            (self.include_paths.clone(), self.defines.clone(), self.sysroot.clone());
+        (own.opt, own.target, own.dialect) = (
+            self.opt.and_then(|level| Opt::try_from(level).ok()),
+            self.target,
+            self.dialect,
+        );
+        (own.include_paths, own.defines, own.sysroot) = (
+            self.include_paths.clone(),
+            self.defines.clone(),
+            self.sysroot.clone(),
+        );
         if let Some(missing) = self.sysroot.as_ref().filter(|root| !root.is_dir()) {
-            return Err(Failure::Usage(format!("the sysroot {} is not a folder", missing.display())));
+            return Err(Failure::Usage(format!(
+                "the sysroot {} is not a folder",
+                missing.display()
+            )));
         }
-        let Some(project) = glassc_hir::normalised(&here.join(path)).parent().and_then(Project::nearest) else {
+        let Some(project) = glassc_hir::normalised(&here.join(path))
+            .parent()
+            .and_then(Project::nearest)
+        else {
             return Ok(own.relative_to(&here));
         };
         match project.mistakes.first() {
@@ -74,13 +86,19 @@ pub(crate) struct Program {
 /// `-` is standard input. Reading stops just past the limit, which the parser then reports.
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     let mut bytes = Vec::new();
-    let mut read = |source: &mut dyn Read| source.take(MAX_FILE_BYTES as u64 + 4).read_to_end(&mut bytes);
+    let mut read = |source: &mut dyn Read| {
+        source
+            .take(MAX_FILE_BYTES as u64 + 4)
+            .read_to_end(&mut bytes)
+    };
     let outcome = if path == "-" {
         read(&mut std::io::stdin())
     } else {
         std::fs::File::open(path).and_then(|mut file| read(&mut file))
     };
-    outcome.map(|_| bytes).map_err(|error| Failure::Usage(format!("cannot read {}: {error}", path.display())))
+    outcome
+        .map(|_| bytes)
+        .map_err(|error| Failure::Usage(format!("cannot read {}: {error}", path.display())))
 }
 
 impl Program {
@@ -93,25 +111,54 @@ impl Program {
         Self::load(path, flags).map(ManuallyDrop::new)
     }
 
-    pub(crate) fn from_text(path: &Path, text: glassc_syntax::Text, flags: &Flags) -> Result<Self, Failure> {
+    pub(crate) fn from_text(
+        path: &Path,
+        text: glassc_syntax::Text,
+        flags: &Flags,
+    ) -> Result<Self, Failure> {
         let (db, settings) = (Database::default(), flags.settings(path)?);
-        let name = if path == "-" { Path::new("<stdin>") } else { path };
-        let absolute = std::path::absolute(name).map(|path| glassc_hir::normalised(&path)).ok();
-        let unit = Unit::create(&db, Arc::new(text), settings.options(absolute.as_deref(), None));
-        Ok(Self { db, unit, settings, name: name.display().to_string() })
+        let name = if path == "-" {
+            Path::new("<stdin>")
+        } else {
+            path
+        };
+        let absolute = std::path::absolute(name)
+            .map(|path| glassc_hir::normalised(&path))
+            .ok();
+        let unit = Unit::create(
+            &db,
+            Arc::new(text),
+            settings.options(absolute.as_deref(), None),
+        );
+        Ok(Self {
+            db,
+            unit,
+            settings,
+            name: name.display().to_string(),
+        })
     }
 
     pub(crate) fn file(&self) -> ide::File<'_> {
-        ide::File { db: &self.db, unit: self.unit, settings: &self.settings }
+        ide::File {
+            db: &self.db,
+            unit: self.unit,
+            settings: &self.settings,
+        }
     }
 
     /// Prints the diagnostics to standard error, the warnings only if `with_warnings`, and fails on an error.
     pub(crate) fn verify(&self, with_warnings: bool) -> Result<(), Failure> {
         let mut found = diagnostics::diagnostics(self.file());
-        found.retain(|diagnostic| with_warnings || diagnostic.severity == glassc_hir::Severity::Error);
+        found.retain(|diagnostic| {
+            with_warnings || diagnostic.severity == glassc_hir::Severity::Error
+        });
         let has_errors = diagnostics::has_errors(&found);
         _ = anstream::stderr().write_all(report::human(self, found).as_bytes());
-        if has_errors { Err(Failure::Program) } else { Ok(()) }
+        if has_errors {
+            Err(Failure::Program)
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -125,14 +172,21 @@ pub(crate) fn find_sources(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
         }
         let before = found.len();
         let walk = walkdir::WalkDir::new(path).sort_by_file_name().into_iter();
-        for entry in
-            walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."))
-        {
-            let file = entry.map_err(|error| Failure::Usage(error.to_string()))?.into_path();
-            found.extend(Some(file).filter(|file| config::dialect_of(file).is_some() && file.is_file()));
+        for entry in walk.filter_entry(|entry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        }) {
+            let file = entry
+                .map_err(|error| Failure::Usage(error.to_string()))?
+                .into_path();
+            found.extend(
+                Some(file).filter(|file| config::dialect_of(file).is_some() && file.is_file()),
+            );
         }
         if found.len() == before {
-            return Err(Failure::Usage(format!("{} has no .sy, .sysy, .c or .h files", path.display())));
+            return Err(Failure::Usage(format!(
+                "{} has no .sy, .sysy, .c or .h files",
+                path.display()
+            )));
         }
     }
     Ok(found)

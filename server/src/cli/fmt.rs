@@ -29,11 +29,18 @@ struct Formatted {
 }
 
 pub(super) fn run(args: &Args) -> Result<(), Failure> {
-    let results: Vec<_> = find_sources(&args.paths)?.par_iter().map(|path| format_file(path, args)).collect();
+    let results: Vec<_> = find_sources(&args.paths)?
+        .par_iter()
+        .map(|path| format_file(path, args))
+        .collect();
     let (mut has_failed, mut refusals) = (false, Vec::new());
     for result in results {
         match result {
-            Ok(Formatted { name, first_change, first_fault }) => {
+            Ok(Formatted {
+                name,
+                first_change,
+                first_fault,
+            }) => {
                 if let Some(line) = first_change.filter(|_| args.check) {
                     print(format!("{name}:{line}: not formatted\n").as_bytes())?;
                     has_failed = true;
@@ -52,14 +59,20 @@ pub(super) fn run(args: &Args) -> Result<(), Failure> {
     refusals.dedup();
     let last = refusals.pop();
     refusals.iter().for_each(|message| report::message(message));
-    last.map(Failure::Usage).or(has_failed.then_some(Failure::Program)).map_or(Ok(()), Err)
+    last.map(Failure::Usage)
+        .or(has_failed.then_some(Failure::Program))
+        .map_or(Ok(()), Err)
 }
 
 fn format_file(path: &Path, args: &Args) -> Result<Formatted, Failure> {
-    let refuse = |why: String| Failure::Usage(format!("{} is left as it is: {why}", path.display()));
+    let refuse =
+        |why: String| Failure::Usage(format!("{} is left as it is: {why}", path.display()));
     let bytes = files::read(path)?;
     if bytes.len() > MAX_FILE_BYTES {
-        return Err(refuse(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20)));
+        return Err(refuse(format!(
+            "it is larger than {} MiB",
+            MAX_FILE_BYTES >> 20
+        )));
     }
     let text = String::from_utf8(bytes).map_err(|error| {
         let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
@@ -79,6 +92,8 @@ fn format_file(path: &Path, args: &Args) -> Result<Formatted, Failure> {
     Ok(Formatted {
         name: program.name.clone(),
         first_change: edits.first().map(|edit| text.line_of(edit.range.end) + 1),
-        first_fault: format::faults(file.parse()).next().map(|fault| text.line_of(fault.start) + 1),
+        first_fault: format::faults(file.parse())
+            .next()
+            .map(|fault| text.line_of(fault.start) + 1),
     })
 }

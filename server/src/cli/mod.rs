@@ -44,8 +44,7 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-const EXIT_STATUSES: &str =
-    "The exit status is 0 for success, 1 for errors in the program, and 2 for a wrong call or an unreadable file.";
+const EXIT_STATUSES: &str = "The exit status is 0 for success, 1 for errors in the program, and 2 for a wrong call or an unreadable file.";
 
 /// Why a command did not succeed.
 #[derive(Debug)]
@@ -89,7 +88,9 @@ pub(crate) fn main() -> ExitCode {
 
 impl Failure {
     pub(crate) fn exit(self) -> ExitCode {
-        let Self::Usage(message) = self else { return ExitCode::from(1) };
+        let Self::Usage(message) = self else {
+            return ExitCode::from(1);
+        };
         report::message(&message);
         ExitCode::from(2)
     }

@@ -38,8 +38,13 @@ fn excerpt(text: &Text, range: FileRange) -> (String, usize, std::ops::Range<usi
     let (mut shown, mut span) = (String::new(), 0..0);
     for number in first..=text.line_of(range.end).min(first + MAX_LINES - 1) {
         let line = text.line(number);
-        let place = |offset: u32| shown.len() + (offset.clamp(line.start, line.end) - line.start) as usize;
-        span = if number == first { place(range.start) } else { span.start }..place(range.end);
+        let place =
+            |offset: u32| shown.len() + (offset.clamp(line.start, line.end) - line.start) as usize;
+        span = if number == first {
+            place(range.start)
+        } else {
+            span.start
+        }..place(range.end);
         shown.extend([&text[line.bytes()], "\n"]);
     }
     (shown, first as usize + 1, span)
@@ -52,22 +57,43 @@ pub(super) fn human(program: &Program, mut diagnostics: Vec<Diagnostic>) -> Stri
     let snippet = |location: &Location, kind: AnnotationKind| {
         let (path, text) = program.source_of(location);
         let (shown, line, span) = excerpt(text, location.range);
-        Snippet::source(shown).path(path).line_start(line).annotation(kind.span(span))
+        Snippet::source(shown)
+            .path(path)
+            .line_start(line)
+            .annotation(kind.span(span))
     };
     let mut all = String::new();
     for it in &diagnostics {
-        let level = if it.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-        let own = snippet(&Location { header: None, range: it.range }, AnnotationKind::Primary);
-        let mut groups = vec![level.primary_title(&it.message).id(it.code.name()).element(own)];
-        groups.extend(
-            it.related
-                .iter()
-                .map(|(at, note)| Level::NOTE.primary_title(note).element(snippet(at, AnnotationKind::Context))),
+        let level = if it.severity == Severity::Error {
+            Level::ERROR
+        } else {
+            Level::WARNING
+        };
+        let own = snippet(
+            &Location {
+                header: None,
+                range: it.range,
+            },
+            AnnotationKind::Primary,
         );
+        let mut groups = vec![
+            level
+                .primary_title(&it.message)
+                .id(it.code.name())
+                .element(own),
+        ];
+        groups.extend(it.related.iter().map(|(at, note)| {
+            Level::NOTE
+                .primary_title(note)
+                .element(snippet(at, AnnotationKind::Context))
+        }));
         all.extend([&Renderer::styled().render(&groups), "\n\n"]);
     }
     if dropped > 0 {
-        all += &format!("{} has {dropped} more; `glassc check --format json` lists them all\n\n", program.name);
+        all += &format!(
+            "{} has {dropped} more; `glassc check --format json` lists them all\n\n",
+            program.name
+        );
     }
     all
 }
@@ -82,9 +108,19 @@ pub(super) fn json(program: &Program, diagnostic: &Diagnostic) -> Value {
         });
         json!({ "file": file, "range": { "start": start, "end": end }, "message": message })
     };
-    let mut value = located(&Location { header: None, range: diagnostic.range }, &diagnostic.message);
+    let mut value = located(
+        &Location {
+            header: None,
+            range: diagnostic.range,
+        },
+        &diagnostic.message,
+    );
     value["code"] = diagnostic.code.name().into();
     value["severity"] = ["hint", "warning", "error"][diagnostic.severity as usize].into();
-    value["related"] = diagnostic.related.iter().map(|(at, note)| located(at, note)).collect();
+    value["related"] = diagnostic
+        .related
+        .iter()
+        .map(|(at, note)| located(at, note))
+        .collect();
     value
 }

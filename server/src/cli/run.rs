@@ -44,7 +44,10 @@ impl From<QemuError> for Failure {
 
 impl Program {
     pub(super) fn render(&self, problems: &[Problem]) -> String {
-        problems.iter().map(|problem| problem.render(&self.name, self.file().text())).collect()
+        problems
+            .iter()
+            .map(|problem| problem.render(&self.name, self.file().text()))
+            .collect()
     }
 
     pub(super) fn target(&self) -> glassc_hir::Target {
@@ -59,19 +62,29 @@ pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
         return interpret(&program, &mut std::io::stdin().lock(), None).map(exit_code);
     }
     let executable = Executable::link(&program.assembly()?, program.target())?;
-    let status = executable.spawn(Stdio::inherit(), Stdio::inherit(), Stdio::inherit())?.wait();
+    let status = executable
+        .spawn(Stdio::inherit(), Stdio::inherit(), Stdio::inherit())?
+        .wait();
     Ok(shell_status(status.map_err(|error| Failure::Usage(error.to_string()))?).into())
 }
 
 pub(super) fn job(folder: &Path) -> Result<ExitCode, Failure> {
-    let unreadable = |path: &Path, error| Failure::Usage(format!("cannot read {}: {error}", path.display()));
+    let unreadable =
+        |path: &Path, error| Failure::Usage(format!("cannot read {}: {error}", path.display()));
     let order = Order::read(folder).map_err(|error| unreadable(folder, error))?;
     let mut input: Box<dyn BufRead> = match &order.input {
-        Some(path) => Box::new(BufReader::new(File::open(path).map_err(|error| unreadable(path, error))?)),
+        Some(path) => Box::new(BufReader::new(
+            File::open(path).map_err(|error| unreadable(path, error))?,
+        )),
         None => Box::new(std::io::stdin().lock()),
     };
     let (db, name) = (Database::default(), order.name());
-    let program = Program { unit: order.unit(&db), db, settings: Settings::default(), name };
+    let program = Program {
+        unit: order.unit(&db),
+        db,
+        settings: Settings::default(),
+        name,
+    };
     program.verify(false)?;
     let outcome = interpret(&program, &mut input, Some(folder))?;
     if let Outcome::Exit(status) = outcome {
@@ -81,21 +94,38 @@ pub(super) fn job(folder: &Path) -> Result<ExitCode, Failure> {
 }
 
 /// With a job's folder, the run's profile is kept there.
-fn interpret(program: &Program, input: &mut dyn BufRead, folder: Option<&Path>) -> Result<Outcome, Failure> {
-    let show = |problems: &[Problem]| _ = anstream::stderr().write_all(program.render(problems).as_bytes());
-    let session =
-        Session::link(&program.db, program.unit).inspect_err(|problems| show(problems)).or(Err(Failure::Program))?;
+fn interpret(
+    program: &Program,
+    input: &mut dyn BufRead,
+    folder: Option<&Path>,
+) -> Result<Outcome, Failure> {
+    let show = |problems: &[Problem]| {
+        _ = anstream::stderr().write_all(program.render(problems).as_bytes())
+    };
+    let session = Session::link(&program.db, program.unit)
+        .inspect_err(|problems| show(problems))
+        .or(Err(Failure::Program))?;
     let mut recorder = folder.map(|folder| Recorder::new(folder, program.file().text(), &session));
-    let (output, errors) = (&mut BufWriter::new(std::io::stdout().lock()), &mut std::io::stderr());
-    Ok(session.run(Streams { input, output, errors }, |process, problems, has_ended| {
-        if !problems.is_empty() {
-            show(&problems);
-        }
-        if let Some(recorder) = &mut recorder {
-            recorder.record(process, problems, has_ended);
-        }
-        true
-    }))
+    let (output, errors) = (
+        &mut BufWriter::new(std::io::stdout().lock()),
+        &mut std::io::stderr(),
+    );
+    Ok(session.run(
+        Streams {
+            input,
+            output,
+            errors,
+        },
+        |process, problems, has_ended| {
+            if !problems.is_empty() {
+                show(&problems);
+            }
+            if let Some(recorder) = &mut recorder {
+                recorder.record(process, problems, has_ended);
+            }
+            true
+        },
+    ))
 }
 
 fn exit_code(outcome: Outcome) -> ExitCode {

@@ -49,7 +49,10 @@ enum Format {
 
 /// With errors in the file, what can be shown is shown, and the status is 1.
 pub(super) fn run(args: &Args) -> Result<(), Failure> {
-    let (view, program) = (views::find(&args.view)?, Program::load_for_good(&args.file, &args.flags)?);
+    let (view, program) = (
+        views::find(&args.view)?,
+        Program::load_for_good(&args.file, &args.flags)?,
+    );
     let verdict = program.verify(false);
     let request = Request {
         function: args
@@ -75,10 +78,18 @@ pub(super) fn run(args: &Args) -> Result<(), Failure> {
     };
     if args.format == Format::Json {
         let heading = views::Heading::new(view, &request, Encoding::Utf16);
-        let answer = views::Answer::new(heading, program.file().text(), Ok(rendered), Encoding::Utf16);
+        let answer = views::Answer::new(
+            heading,
+            program.file().text(),
+            Ok(rendered),
+            Encoding::Utf16,
+        );
         super::print((serde_json::to_string(&answer).unwrap_or_default() + "\n").as_bytes())?;
     } else {
-        rendered.notice.iter().for_each(|notice| _ = writeln!(std::io::stderr(), "note: {notice}"));
+        rendered
+            .notice
+            .iter()
+            .for_each(|notice| _ = writeln!(std::io::stderr(), "note: {notice}"));
         super::print(rendered.text().as_bytes())?;
     }
     verdict

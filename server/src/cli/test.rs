@@ -28,7 +28,9 @@ const SHOWN_COLUMNS: usize = 160;
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
 #[derive(clap::Args)]
-#[command(after_help = "The exit status is 0 if every test passes, 1 if one fails, and 2 for a wrong call.")]
+#[command(
+    after_help = "The exit status is 0 if every test passes, 1 if one fails, and 2 for a wrong call."
+)]
 pub(super) struct Args {
     /// Programs, or folders of them
     #[arg(required = true, value_name = "PATH")]
@@ -72,7 +74,11 @@ impl From<QemuError> for Mishap {
 
 impl From<Failure> for Mishap {
     fn from(failure: Failure) -> Self {
-        Self::Program(if let Failure::Usage(message) = failure { message } else { "it does not compile".into() })
+        Self::Program(if let Failure::Usage(message) = failure {
+            message
+        } else {
+            "it does not compile".into()
+        })
     }
 }
 
@@ -80,11 +86,15 @@ pub(super) fn run(args: &Args) -> Result<(), Failure> {
     let mut paths = find_sources(&args.paths)?;
     paths.retain(|path| path.extension().is_none_or(|ending| ending != "h"));
     if let Some(missing) = paths.iter().find(|path| !path.is_file()) {
-        return Err(Failure::Usage(format!("there is no file or folder {}", missing.display())));
+        return Err(Failure::Usage(format!(
+            "there is no file or folder {}",
+            missing.display()
+        )));
     }
     let progress = ProgressBar::new(paths.len() as u64);
     progress.set_style(
-        ProgressStyle::with_template("testing {wide_bar} {pos}/{len}").unwrap_or(ProgressStyle::default_bar()),
+        ProgressStyle::with_template("testing {wide_bar} {pos}/{len}")
+            .unwrap_or(ProgressStyle::default_bar()),
     );
     let test = |path: &PathBuf| {
         let mut notes = String::new();
@@ -97,8 +107,18 @@ pub(super) fn run(args: &Args) -> Result<(), Failure> {
             }
         };
         let word = ["ok", "FAIL", "wrote", "skip"][verdict as usize];
-        let notes: String = notes.trim_end().lines().map(|line| format!("      {line}\n")).collect();
-        progress.suspend(|| _ = write!(anstream::stdout().lock(), "{word:5} {}\n{notes}", path.display()));
+        let notes: String = notes
+            .trim_end()
+            .lines()
+            .map(|line| format!("      {line}\n"))
+            .collect();
+        progress.suspend(|| {
+            _ = write!(
+                anstream::stdout().lock(),
+                "{word:5} {}\n{notes}",
+                path.display()
+            )
+        });
         progress.inc(1);
         Ok(verdict)
     };
@@ -115,23 +135,32 @@ fn summarise(verdicts: &[Verdict]) -> Result<(), Failure> {
         count(Verdict::Passed),
         count(Verdict::Failed)
     );
-    for (verdict, words) in [(Verdict::Written, "written"), (Verdict::Skipped, "skipped for want of a .out file")] {
+    for (verdict, words) in [
+        (Verdict::Written, "written"),
+        (Verdict::Skipped, "skipped for want of a .out file"),
+    ] {
         summary.extend((count(verdict) > 0).then(|| format!(", {} {words}", count(verdict))));
     }
     super::print((summary + "\n").as_bytes())?;
     if count(Verdict::Skipped) == verdicts.len() {
-        return Err(Failure::Usage("no program has a .out file; --bless writes them".into()));
+        return Err(Failure::Usage(
+            "no program has a .out file; --bless writes them".into(),
+        ));
     }
-    if count(Verdict::Failed) > 0 { Err(Failure::Program) } else { Ok(()) }
+    if count(Verdict::Failed) > 0 {
+        Err(Failure::Program)
+    } else {
+        Ok(())
+    }
 }
 
 /// A file that may well be missing.
 fn optional<T>(path: &Path, read: impl Fn(&Path) -> io::Result<T>) -> Result<Option<T>, Mishap> {
     match read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        outcome => {
-            outcome.map(Some).map_err(|error| Mishap::Program(format!("cannot read {}: {error}", path.display())))
-        }
+        outcome => outcome
+            .map(Some)
+            .map_err(|error| Mishap::Program(format!("cannot read {}: {error}", path.display()))),
     }
 }
 
@@ -147,7 +176,10 @@ fn judge(path: &Path, args: &Args, notes: &mut String) -> Result<Verdict, Mishap
     if !errors.is_empty() {
         return Err(Mishap::Program(report::human(&program, errors)));
     }
-    let (input, mut output) = (optional(&path.with_extension("in"), |path| File::open(path))?, Capture::default());
+    let (input, mut output) = (
+        optional(&path.with_extension("in"), |path| File::open(path))?,
+        Capture::default(),
+    );
     let limit = Duration::from_secs(args.timeout.into());
     let outcome = if args.qemu {
         emulate(&program, input, &mut output, limit)?
@@ -156,11 +188,17 @@ fn judge(path: &Path, args: &Args, notes: &mut String) -> Result<Verdict, Mishap
     };
     let actual = match outcome {
         _ if output.is_full => {
-            return Err(Mishap::Program(format!("it printed more than {} MiB", MAX_OUTPUT_BYTES >> 20)));
+            return Err(Mishap::Program(format!(
+                "it printed more than {} MiB",
+                MAX_OUTPUT_BYTES >> 20
+            )));
         }
         Outcome::Exit(status) => output.transcript(status),
         Outcome::Stopped => {
-            return Err(Mishap::Program(format!("it did not end in {} s; --timeout gives it longer", args.timeout)));
+            return Err(Mishap::Program(format!(
+                "it did not end in {} s; --timeout gives it longer",
+                args.timeout
+            )));
         }
         Outcome::Fault | Outcome::OutputClosed => return Ok(Verdict::Failed),
     };
@@ -178,22 +216,38 @@ fn interpret(
     limit: Duration,
     notes: &mut String,
 ) -> Result<Outcome, Mishap> {
-    let session =
-        Session::link(&program.db, program.unit).map_err(|problems| Mishap::Program(program.render(&problems)))?;
+    let session = Session::link(&program.db, program.unit)
+        .map_err(|problems| Mishap::Program(program.render(&problems)))?;
     let input: &mut dyn BufRead = match input {
         Some(file) => &mut BufReader::new(file),
         None => &mut io::empty(),
     };
     let start = Instant::now();
-    Ok(session.run(Streams { input, output, errors: &mut io::sink() }, |_, problems, _| {
-        *notes += &program.render(&problems);
-        start.elapsed() < limit
-    }))
+    Ok(session.run(
+        Streams {
+            input,
+            output,
+            errors: &mut io::sink(),
+        },
+        |_, problems, _| {
+            *notes += &program.render(&problems);
+            start.elapsed() < limit
+        },
+    ))
 }
 
-fn emulate(program: &Program, input: Option<File>, output: &mut Capture, limit: Duration) -> Result<Outcome, Mishap> {
+fn emulate(
+    program: &Program,
+    input: Option<File>,
+    output: &mut Capture,
+    limit: Duration,
+) -> Result<Outcome, Mishap> {
     let executable = Executable::link(&program.assembly()?, program.target())?;
-    let mut child = executable.spawn(input.map_or(Stdio::null(), Stdio::from), Stdio::piped(), Stdio::null())?;
+    let mut child = executable.spawn(
+        input.map_or(Stdio::null(), Stdio::from),
+        Stdio::piped(),
+        Stdio::null(),
+    )?;
     let (start, pipe) = (Instant::now(), child.stdout.take());
     std::thread::scope(|scope| {
         scope.spawn(|| pipe.map(|mut pipe| io::copy(pipe.by_ref(), output)));
@@ -222,7 +276,12 @@ struct Capture {
 
 impl Capture {
     fn transcript(mut self, status: u8) -> Vec<u8> {
-        self.bytes.extend(self.bytes.last().filter(|&&last| last != b'\n').map(|_| b'\n'));
+        self.bytes.extend(
+            self.bytes
+                .last()
+                .filter(|&&last| last != b'\n')
+                .map(|_| b'\n'),
+        );
         self.bytes.extend(format!("{status}\n").bytes());
         self.bytes
     }
@@ -231,7 +290,11 @@ impl Capture {
 impl Write for Capture {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.is_full |= self.bytes.len() + bytes.len() > MAX_OUTPUT_BYTES;
-        if self.is_full { Err(ErrorKind::StorageFull.into()) } else { self.bytes.write(bytes) }
+        if self.is_full {
+            Err(ErrorKind::StorageFull.into())
+        } else {
+            self.bytes.write(bytes)
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -241,9 +304,20 @@ impl Write for Capture {
 
 /// The lines of output and the status. Blanks at the end of a line, and blank lines around the output, do not count.
 fn parts(transcript: &[u8]) -> (Vec<&[u8]>, &[u8]) {
-    let transcript = transcript.strip_prefix("\u{feff}".as_bytes()).unwrap_or(transcript).trim_ascii();
-    let (output, status) = transcript.split_at(transcript.iter().rposition(|&byte| byte == b'\n').unwrap_or(0));
-    let lines = output.trim_ascii().split_inclusive(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
+    let transcript = transcript
+        .strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(transcript)
+        .trim_ascii();
+    let (output, status) = transcript.split_at(
+        transcript
+            .iter()
+            .rposition(|&byte| byte == b'\n')
+            .unwrap_or(0),
+    );
+    let lines = output
+        .trim_ascii()
+        .split_inclusive(|&byte| byte == b'\n')
+        .map(<[u8]>::trim_ascii_end);
     (lines.collect(), status.trim_ascii())
 }
 
@@ -251,9 +325,18 @@ fn difference(expected: &[u8], actual: &[u8]) -> Option<String> {
     let ((expected, expected_status), (actual, status)) = (parts(expected), parts(actual));
     let mut text = String::new();
     if expected != actual {
-        let first = expected.iter().zip(&actual).take_while(|(old, new)| old == new).count();
+        let first = expected
+            .iter()
+            .zip(&actual)
+            .take_while(|(old, new)| old == new)
+            .count();
         let excerpt = |lines: &[&[u8]]| -> String {
-            lines.iter().skip(first.saturating_sub(2)).take(COMPARED_LINES).map(|line| printable(line) + "\n").collect()
+            lines
+                .iter()
+                .skip(first.saturating_sub(2))
+                .take(COMPARED_LINES)
+                .map(|line| printable(line) + "\n")
+                .collect()
         };
         let (old, new) = (excerpt(&expected), excerpt(&actual));
         let diff = TextDiff::configure()
@@ -262,9 +345,20 @@ fn difference(expected: &[u8], actual: &[u8]) -> Option<String> {
             .unified_diff()
             .context_radius(2)
             .to_string();
-        text += &format!("the output differs from line {} on (- expected, + printed):\n", first + 1);
-        let mut lines = diff.lines().skip(1).map(|line| if line.starts_with("@@") { "..." } else { line });
-        text.extend(lines.by_ref().take(SHOWN_LINES).map(|line| shortened(line) + "\n"));
+        text += &format!(
+            "the output differs from line {} on (- expected, + printed):\n",
+            first + 1
+        );
+        let mut lines = diff
+            .lines()
+            .skip(1)
+            .map(|line| if line.starts_with("@@") { "..." } else { line });
+        text.extend(
+            lines
+                .by_ref()
+                .take(SHOWN_LINES)
+                .map(|line| shortened(line) + "\n"),
+        );
         text.extend(lines.next().map(|_| "...\n"));
     }
     if expected_status != status {
@@ -280,13 +374,22 @@ fn difference(expected: &[u8], actual: &[u8]) -> Option<String> {
 /// A program's control characters must not reach the terminal.
 fn printable(line: &[u8]) -> String {
     let chunks = line.utf8_chunks().map(|chunk| {
-        let valid =
-            chunk.valid().chars().map(|it| if it.is_control() { it.escape_default().to_string() } else { it.into() });
-        valid.chain([chunk.invalid().escape_ascii().to_string()]).collect::<String>()
+        let valid = chunk.valid().chars().map(|it| {
+            if it.is_control() {
+                it.escape_default().to_string()
+            } else {
+                it.into()
+            }
+        });
+        valid
+            .chain([chunk.invalid().escape_ascii().to_string()])
+            .collect::<String>()
     });
     chunks.collect()
 }
 
 fn shortened(line: &str) -> String {
-    line.char_indices().nth(SHOWN_COLUMNS).map_or_else(|| line.into(), |(end, _)| format!("{}...", &line[..end]))
+    line.char_indices()
+        .nth(SHOWN_COLUMNS)
+        .map_or_else(|| line.into(), |(end, _)| format!("{}...", &line[..end]))
 }

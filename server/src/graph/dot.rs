@@ -5,12 +5,18 @@ use super::{Edge, EdgeKind, FACT_INK, Graph, INK, Node, OUTLINE, Tint, escape};
 impl Graph {
     pub(crate) fn dot(&self) -> String {
         let (keyword, engine, shape) = match self.undirected {
-            true => ("graph", ", layout=fdp, overlap=false, splines=true", "ellipse"),
+            true => (
+                "graph",
+                ", layout=fdp, overlap=false, splines=true",
+                "ellipse",
+            ),
             false => ("digraph", "", "plain"),
         };
         let mut lines = vec![
             format!("{keyword} {{"),
-            format!("  graph [fontname=monospace, fontsize=12, labelloc=t, pencolor=transparent{engine}]"),
+            format!(
+                "  graph [fontname=monospace, fontsize=12, labelloc=t, pencolor=transparent{engine}]"
+            ),
             format!(
                 "  node [fontname=monospace, fontsize=11, fontcolor=\"{INK}\", color=\"{OUTLINE}\", shape={shape}]"
             ),
@@ -22,7 +28,11 @@ impl Graph {
                 lines.push(format!("    label=<<b>{}</b>>", label_text(part.caption)));
             }
             for node in &self.nodes[part.nodes] {
-                let attributes = if self.undirected { round(node) } else { table(node) };
+                let attributes = if self.undirected {
+                    round(node)
+                } else {
+                    table(node)
+                };
                 lines.push(format!("    \"{}\" [{attributes}]", node.id));
             }
             lines.extend(part.edges.iter().map(|edge| self.dot_edge(edge)));
@@ -35,7 +45,10 @@ impl Graph {
         let colour = edge.kind.look().1;
         let mut attributes = format!("color=\"{colour}\"");
         if !edge.label.is_empty() {
-            attributes += &format!(", fontcolor=\"{colour}\", label=< {}>", label_text(&edge.label));
+            attributes += &format!(
+                ", fontcolor=\"{colour}\", label=< {}>",
+                label_text(&edge.label)
+            );
         }
         if edge.kind.is_dashed() {
             attributes += ", style=dashed";
@@ -44,13 +57,20 @@ impl Graph {
             attributes += ", weight=0";
         }
         let arrow = if self.undirected { "--" } else { "->" };
-        format!("    \"{}\" {arrow} \"{}\" [{attributes}]", self.nodes[edge.from].id, self.nodes[edge.to].id)
+        format!(
+            "    \"{}\" {arrow} \"{}\" [{attributes}]",
+            self.nodes[edge.from].id, self.nodes[edge.to].id
+        )
     }
 }
 
 /// Graphviz gives `\N` and the like a meaning even in HTML labels, and refuses an empty element.
 fn label_text(text: &str) -> String {
-    if text.is_empty() { " ".into() } else { escape(text).replace('\\', "\\\\") }
+    if text.is_empty() {
+        " ".into()
+    } else {
+        escape(text).replace('\\', "\\\\")
+    }
 }
 
 fn fill(node: &Node) -> String {
@@ -60,8 +80,16 @@ fn fill(node: &Node) -> String {
 
 fn round(node: &Node) -> String {
     let rows: Vec<_> = node.rows.iter().map(|row| label_text(&row.text)).collect();
-    let style = if node.tint == Some(Tint::Excluded) { "filled,dashed" } else { "filled" };
-    format!("style=\"{style}\", fillcolor=\"{}\", label=<{}>", fill(node), rows.join("<br/>"))
+    let style = if node.tint == Some(Tint::Excluded) {
+        "filled,dashed"
+    } else {
+        "filled"
+    };
+    format!(
+        "style=\"{style}\", fillcolor=\"{}\", label=<{}>",
+        fill(node),
+        rows.join("<br/>")
+    )
 }
 
 fn table(node: &Node) -> String {
@@ -75,10 +103,20 @@ fn table(node: &Node) -> String {
         if index == 0 || node.has_rule_above(index) {
             cells.push(String::new());
         }
-        cells.last_mut().expect("the first row starts a cell").push_str(&format!("{text}<br align=\"left\"/>"));
+        cells
+            .last_mut()
+            .expect("the first row starts a cell")
+            .push_str(&format!("{text}<br align=\"left\"/>"));
     }
-    let rows: Vec<_> = cells.iter().map(|cell| format!("<tr><td align=\"left\">{cell}</td></tr>")).collect();
-    let style = if node.tint == Some(Tint::Excluded) { " style=\"dashed\"" } else { "" };
+    let rows: Vec<_> = cells
+        .iter()
+        .map(|cell| format!("<tr><td align=\"left\">{cell}</td></tr>"))
+        .collect();
+    let style = if node.tint == Some(Tint::Excluded) {
+        " style=\"dashed\""
+    } else {
+        ""
+    };
     format!(
         "label=<<table cellborder=\"0\" cellspacing=\"0\" cellpadding=\"4\" bgcolor=\"{}\"{style}>{}</table>>",
         fill(node),

@@ -78,7 +78,10 @@ pub(super) struct Route {
 
 impl Route {
     pub(super) fn from(start: Vector) -> Self {
-        Self { points: vec![start], label: start }
+        Self {
+            points: vec![start],
+            label: start,
+        }
     }
 
     pub(super) fn end(&self) -> Vector {
@@ -93,7 +96,8 @@ impl Route {
     pub(super) fn turn(&mut self, corner: Vector, onward: Vector, radius: f64) {
         let back = self.end() - corner;
         self.line_to(corner + back * (radius / back.length().max(radius)));
-        self.points.extend([corner, corner, corner + onward * radius]);
+        self.points
+            .extend([corner, corner, corner + onward * radius]);
     }
 }
 
@@ -107,7 +111,11 @@ pub(crate) struct TooLarge {
 
 impl TooLarge {
     pub(super) fn check(what: &'static str, count: usize, limit: usize) -> Result<(), Self> {
-        if count > limit { Err(Self { what, count, limit }) } else { Ok(()) }
+        if count > limit {
+            Err(Self { what, count, limit })
+        } else {
+            Ok(())
+        }
     }
 }
 

@@ -80,27 +80,56 @@ struct Part<'a> {
 
 impl Graph {
     pub(crate) fn captioned(caption: impl Into<String>) -> Self {
-        Self { captions: vec![(0, caption.into())], ..Self::default() }
+        Self {
+            captions: vec![(0, caption.into())],
+            ..Self::default()
+        }
     }
 
     /// Adds the graph of another function, whose text starts at `first_line`.
     pub(crate) fn append(&mut self, other: Self, first_line: usize) {
         let base = self.nodes.len();
-        let moved = |node: Node| Node { id: format!("n{base}_{}", node.id), line: node.line + first_line, ..node };
+        let moved = |node: Node| Node {
+            id: format!("n{base}_{}", node.id),
+            line: node.line + first_line,
+            ..node
+        };
         self.undirected |= other.undirected;
         self.captions.push((base, String::new()));
-        self.captions.extend(other.captions.into_iter().map(|(first, caption)| (first + base, caption)));
+        self.captions.extend(
+            other
+                .captions
+                .into_iter()
+                .map(|(first, caption)| (first + base, caption)),
+        );
         self.nodes.extend(other.nodes.into_iter().map(moved));
-        let moved = |edge: Edge| Edge { from: edge.from + base, to: edge.to + base, ..edge };
+        let moved = |edge: Edge| Edge {
+            from: edge.from + base,
+            to: edge.to + base,
+            ..edge
+        };
         self.edges.extend(other.edges.into_iter().map(moved));
     }
 
     fn parts(&self) -> Vec<Part<'_>> {
-        let starts = || self.captions.iter().map(|(first, caption)| (*first, caption.as_str()));
+        let starts = || {
+            self.captions
+                .iter()
+                .map(|(first, caption)| (*first, caption.as_str()))
+        };
         let ends = starts().map(|(first, _)| first).chain([self.nodes.len()]);
-        let bounds = [(0, "")].into_iter().chain(starts()).zip(ends).filter(|&((first, _), end)| first < end);
-        let mut parts: Vec<_> =
-            bounds.map(|((first, caption), end)| Part { caption, nodes: first..end, edges: Vec::new() }).collect();
+        let bounds = [(0, "")]
+            .into_iter()
+            .chain(starts())
+            .zip(ends)
+            .filter(|&((first, _), end)| first < end);
+        let mut parts: Vec<_> = bounds
+            .map(|((first, caption), end)| Part {
+                caption,
+                nodes: first..end,
+                edges: Vec::new(),
+            })
+            .collect();
         for edge in &self.edges {
             let part = parts.partition_point(|part| part.nodes.end <= edge.from);
             parts[part].edges.push(edge);
@@ -129,13 +158,16 @@ impl Tint {
     /// A colour and its opacity, so that a tint suits a light and a dark ground alike.
     fn paint(self) -> (&'static str, f64) {
         const DISTINCT: [&str; 12] = [
-            "#1f77e4", "#ff8c00", "#22a83a", "#e5282c", "#9655d8", "#f0d000", "#00bcd0", "#f058c0", "#8c5632",
-            "#9ad020", "#203090", "#007868",
+            "#1f77e4", "#ff8c00", "#22a83a", "#e5282c", "#9655d8", "#f0d000", "#00bcd0", "#f058c0",
+            "#8c5632", "#9ad020", "#203090", "#007868",
         ];
         match self {
             Self::Loop(depth) => ("#218bff", 0.03 + 0.07 * f64::from(depth.min(5))),
             Self::Heat(heat) => ("#ff5a1f", 0.006 * f64::from(heat.min(100))),
-            Self::Colour(number) => (DISTINCT[number % DISTINCT.len()], [0.45, 0.2, 0.7][number / DISTINCT.len() % 3]),
+            Self::Colour(number) => (
+                DISTINCT[number % DISTINCT.len()],
+                [0.45, 0.2, 0.7][number / DISTINCT.len() % 3],
+            ),
             Self::Excluded => ("#808080", 0.12),
         }
     }

@@ -5,7 +5,9 @@
 //! of `plain`, `true`, `false`, `back` and `dashed`, which takes its colour from `color`.
 
 use super::layout::{FONT_SIZE, Layout, ROW_HEIGHT, Route, TooLarge, Vector, at, text_width};
-use super::{Edge, FACT_INK, FONT, Graph, INK, Node, OUTLINE, Part, Tint, escape, layered, springs};
+use super::{
+    Edge, FACT_INK, FONT, Graph, INK, Node, OUTLINE, Part, Tint, escape, layered, springs,
+};
 
 const MAX_BOXES: usize = 500;
 const MAX_CROSSINGS_OF_LAYERS: usize = 4000;
@@ -27,16 +29,24 @@ impl Graph {
         } else {
             TooLarge::check("nodes", self.nodes.len(), MAX_BOXES)?;
             let crossings = parts.iter().map(layered::crossings_of_layers).sum();
-            TooLarge::check("layers for its edges to pass", crossings, MAX_CROSSINGS_OF_LAYERS)?;
+            TooLarge::check(
+                "layers for its edges to pass",
+                crossings,
+                MAX_CROSSINGS_OF_LAYERS,
+            )?;
         }
-        let (mut body, mut corner, mut extent) = (String::new(), at(MARGIN, MARGIN), at(MARGIN, MARGIN));
+        let (mut body, mut corner, mut extent) =
+            (String::new(), at(MARGIN, MARGIN), at(MARGIN, MARGIN));
         for part in &parts {
             let (picture, size) = self.draw_part(part);
             if corner.x > MARGIN && corner.x + size.x > SHELF_WIDTH {
                 corner = at(MARGIN, extent.y + 3.0 * MARGIN);
             }
             body += &format!("<g transform=\"translate({corner})\">\n{picture}</g>\n");
-            extent = at(extent.x.max(corner.x + size.x), extent.y.max(corner.y + size.y));
+            extent = at(
+                extent.x.max(corner.x + size.x),
+                extent.y.max(corner.y + size.y),
+            );
             corner.x += size.x + 3.0 * MARGIN;
         }
         let (width, height) = ((extent.x + MARGIN).ceil(), (extent.y + MARGIN).ceil());
@@ -50,31 +60,65 @@ impl Graph {
     /// The part's picture with its top left corner at the origin, and its size.
     fn draw_part(&self, part: &Part<'_>) -> (String, Vector) {
         let nodes = &self.nodes[part.nodes.clone()];
-        let sizes: Vec<_> =
-            nodes.iter().map(|node| if self.undirected { round_size(node) } else { box_size(node) }).collect();
-        let layout = if self.undirected { springs::layout(part, &sizes) } else { layered::layout(part, &sizes) };
+        let sizes: Vec<_> = nodes
+            .iter()
+            .map(|node| {
+                if self.undirected {
+                    round_size(node)
+                } else {
+                    box_size(node)
+                }
+            })
+            .collect();
+        let layout = if self.undirected {
+            springs::layout(part, &sizes)
+        } else {
+            layered::layout(part, &sizes)
+        };
         let (least, drawn) = bounds(part, &layout, &sizes);
-        let top = if part.caption.is_empty() { 0.0 } else { CAPTION_HEIGHT };
+        let top = if part.caption.is_empty() {
+            0.0
+        } else {
+            CAPTION_HEIGHT
+        };
         let size = at(drawn.x.max(text_width(part.caption)), drawn.y + top);
 
-        let caption = format!("class=\"caption\" fill=\"{INK}\" font-weight=\"bold\" text-anchor=\"middle\"");
+        let caption =
+            format!("class=\"caption\" fill=\"{INK}\" font-weight=\"bold\" text-anchor=\"middle\"");
         let mut picture = text(&caption, at(size.x / 2.0, ROW_HEIGHT / 2.0), part.caption);
-        picture += &format!("<g transform=\"translate({})\">\n", at((size.x - drawn.x) / 2.0, top) - least);
+        picture += &format!(
+            "<g transform=\"translate({})\">\n",
+            at((size.x - drawn.x) / 2.0, top) - least
+        );
         for (edge, route) in part.edges.iter().zip(&layout.routes) {
             picture += &self.draw_edge(edge, route);
         }
         for ((node, &centre), &size) in nodes.iter().zip(&layout.centres).zip(&sizes) {
-            let content = if self.undirected { draw_round(node, centre, size) } else { draw_box(node, centre, size) };
-            picture += &format!("<g class=\"node\" data-node=\"{}\">\n{content}</g>\n", escape(&node.id));
+            let content = if self.undirected {
+                draw_round(node, centre, size)
+            } else {
+                draw_box(node, centre, size)
+            };
+            picture += &format!(
+                "<g class=\"node\" data-node=\"{}\">\n{content}</g>\n",
+                escape(&node.id)
+            );
         }
         (picture + "</g>\n", size)
     }
 
     fn draw_edge(&self, edge: &Edge, route: &Route) -> String {
         let (class, colour) = edge.kind.look();
-        let (from, to) = (escape(&self.nodes[edge.from].id), escape(&self.nodes[edge.to].id));
+        let (from, to) = (
+            escape(&self.nodes[edge.from].id),
+            escape(&self.nodes[edge.to].id),
+        );
         let points: Vec<_> = route.points.iter().map(Vector::to_string).collect();
-        let dashes = if edge.kind.is_dashed() { " stroke-dasharray=\"6 4\"" } else { "" };
+        let dashes = if edge.kind.is_dashed() {
+            " stroke-dasharray=\"6 4\""
+        } else {
+            ""
+        };
         let mut picture = format!(
             "<g class=\"edge {class}\" data-from=\"{from}\" data-to=\"{to}\" color=\"{colour}\">\n\
              <path d=\"M{} C{}\" fill=\"none\" stroke=\"currentColor\" stroke-width=\"1.4\"{dashes}/>\n",
@@ -82,11 +126,20 @@ impl Graph {
             points[1..].join(" ")
         );
         let tip = route.end();
-        let behind = route.points.iter().rev().map(|&point| point - tip).find(|way| way.length() > 0.5);
-        if let Some(way) = behind.filter(|_| !self.undirected).map(|way| way * (9.0 / way.length())) {
+        let behind = route
+            .points
+            .iter()
+            .rev()
+            .map(|&point| point - tip)
+            .find(|way| way.length() > 0.5);
+        if let Some(way) = behind
+            .filter(|_| !self.undirected)
+            .map(|way| way * (9.0 / way.length()))
+        {
             let wing = at(way.y, -way.x) * 0.45;
             let (left, right) = (tip + way + wing, tip + way - wing);
-            picture += &format!("<polygon points=\"{tip} {left} {right}\" fill=\"currentColor\"/>\n");
+            picture +=
+                &format!("<polygon points=\"{tip} {left} {right}\" fill=\"currentColor\"/>\n");
         }
         if !edge.label.is_empty() {
             let width = 0.85 * text_width(&edge.label) + 6.0;
@@ -103,11 +156,25 @@ impl Graph {
 /// The top left corner of all that is drawn, and its size.
 fn bounds(part: &Part<'_>, layout: &Layout, sizes: &[Vector]) -> (Vector, Vector) {
     let nodes = layout.centres.iter().copied().zip(sizes.iter().copied());
-    let label_sizes = part.edges.iter().map(|edge| at(text_width(&edge.label), ROW_HEIGHT));
-    let labels = layout.routes.iter().map(|route| route.label).zip(label_sizes);
-    let corners = nodes.chain(labels).flat_map(|(centre, size)| [centre - size * 0.5, centre + size * 0.5]);
+    let label_sizes = part
+        .edges
+        .iter()
+        .map(|edge| at(text_width(&edge.label), ROW_HEIGHT));
+    let labels = layout
+        .routes
+        .iter()
+        .map(|route| route.label)
+        .zip(label_sizes);
+    let corners = nodes
+        .chain(labels)
+        .flat_map(|(centre, size)| [centre - size * 0.5, centre + size * 0.5]);
     let (mut least, mut most) = (layout.centres[0], layout.centres[0]);
-    for point in corners.chain(layout.routes.iter().flat_map(|route| route.points.iter().copied())) {
+    for point in corners.chain(
+        layout
+            .routes
+            .iter()
+            .flat_map(|route| route.points.iter().copied()),
+    ) {
         least = at(least.x.min(point.x), least.y.min(point.y));
         most = at(most.x.max(point.x), most.y.max(point.y));
     }
@@ -120,7 +187,10 @@ fn text(attributes: &str, place: Vector, content: &str) -> String {
         return String::new();
     }
     let (x, y) = (place.x, place.y + 0.35 * FONT_SIZE);
-    format!("<text {attributes} x=\"{x:.1}\" y=\"{y:.1}\" xml:space=\"preserve\">{}</text>\n", escape(content))
+    format!(
+        "<text {attributes} x=\"{x:.1}\" y=\"{y:.1}\" xml:space=\"preserve\">{}</text>\n",
+        escape(content)
+    )
 }
 
 fn draw_row(node: &Node, index: usize, anchor: &str, place: Vector) -> String {
@@ -137,17 +207,29 @@ fn draw_row(node: &Node, index: usize, anchor: &str, place: Vector) -> String {
 
 /// `shape` is an element's name and geometry.
 fn draw_outline(node: &Node, shape: &str) -> String {
-    let dashes = if node.tint == Some(Tint::Excluded) { " stroke-dasharray=\"4 3\"" } else { "" };
-    let mut picture =
-        format!("<{shape} class=\"box\" fill=\"#ffffff\" stroke=\"{OUTLINE}\" stroke-width=\"1.2\"{dashes}/>\n");
+    let dashes = if node.tint == Some(Tint::Excluded) {
+        " stroke-dasharray=\"4 3\""
+    } else {
+        ""
+    };
+    let mut picture = format!(
+        "<{shape} class=\"box\" fill=\"#ffffff\" stroke=\"{OUTLINE}\" stroke-width=\"1.2\"{dashes}/>\n"
+    );
     if let Some((colour, opacity)) = node.tint.map(Tint::paint) {
-        picture += &format!("<{shape} class=\"tint\" fill=\"{colour}\" fill-opacity=\"{opacity:.2}\"/>\n");
+        picture +=
+            &format!("<{shape} class=\"tint\" fill=\"{colour}\" fill-opacity=\"{opacity:.2}\"/>\n");
     }
     picture
 }
 
 fn text_size(node: &Node) -> Vector {
-    at(node.rows.iter().map(|row| text_width(&row.text)).fold(0.0, f64::max), ROW_HEIGHT * node.rows.len() as f64)
+    at(
+        node.rows
+            .iter()
+            .map(|row| text_width(&row.text))
+            .fold(0.0, f64::max),
+        ROW_HEIGHT * node.rows.len() as f64,
+    )
 }
 
 fn round_size(node: &Node) -> Vector {
@@ -158,22 +240,31 @@ fn round_size(node: &Node) -> Vector {
 
 fn draw_round(node: &Node, centre: Vector, size: Vector) -> String {
     let radii = size * 0.5;
-    let shape =
-        format!("ellipse cx=\"{:.1}\" cy=\"{:.1}\" rx=\"{:.1}\" ry=\"{:.1}\"", centre.x, centre.y, radii.x, radii.y);
-    let offset = |index: usize| (ROW_HEIGHT - 2.0) * (index as f64 - (node.rows.len() - 1) as f64 / 2.0);
-    let rows = (0..node.rows.len()).map(|index| draw_row(node, index, "middle", centre + at(0.0, offset(index))));
+    let shape = format!(
+        "ellipse cx=\"{:.1}\" cy=\"{:.1}\" rx=\"{:.1}\" ry=\"{:.1}\"",
+        centre.x, centre.y, radii.x, radii.y
+    );
+    let offset =
+        |index: usize| (ROW_HEIGHT - 2.0) * (index as f64 - (node.rows.len() - 1) as f64 / 2.0);
+    let rows = (0..node.rows.len())
+        .map(|index| draw_row(node, index, "middle", centre + at(0.0, offset(index))));
     draw_outline(node, &shape) + &rows.collect::<String>()
 }
 
 fn box_size(node: &Node) -> Vector {
-    let rules = (0..node.rows.len()).filter(|&index| node.has_rule_above(index)).count();
+    let rules = (0..node.rows.len())
+        .filter(|&index| node.has_rule_above(index))
+        .count();
     let size = text_size(node) + at(2.0 * PADDING.x, 2.0 * PADDING.y * (rules + 1) as f64);
     at(size.x.max(72.0), size.y)
 }
 
 fn draw_box(node: &Node, centre: Vector, size: Vector) -> String {
     let Vector { x, mut y } = centre - size * 0.5;
-    let shape = format!("rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{:.1}\" height=\"{:.1}\" rx=\"5\"", size.x, size.y);
+    let shape = format!(
+        "rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{:.1}\" height=\"{:.1}\" rx=\"5\"",
+        size.x, size.y
+    );
     let mut picture = draw_outline(node, &shape);
     y += PADDING.y;
     for index in 0..node.rows.len() {
@@ -185,7 +276,12 @@ fn draw_box(node: &Node, centre: Vector, size: Vector) -> String {
             );
             y += 2.0 * PADDING.y;
         }
-        picture += &draw_row(node, index, "start", at(x + PADDING.x, y + ROW_HEIGHT / 2.0));
+        picture += &draw_row(
+            node,
+            index,
+            "start",
+            at(x + PADDING.x, y + ROW_HEIGHT / 2.0),
+        );
         y += ROW_HEIGHT;
     }
     picture

@@ -20,14 +20,28 @@ pub(crate) struct Token {
 
 /// The tokens that touch `within`, in order and apart.
 pub(crate) fn tokens(file: File, within: FileRange) -> Vec<Token> {
-    let (parse, text, items) = (file.parse(), file.text(), glassc_hir::items(file.db, file.unit));
+    let (parse, text, items) = (
+        file.parse(),
+        file.text(),
+        glassc_hir::items(file.db, file.unit),
+    );
     let position = |offset| parse.item_before(parse.tree_offset(offset));
-    let items = &items[position(within.start).unwrap_or(0)..position(within.end).map_or(0, |last| last + 1)];
+    let items = &items
+        [position(within.start).unwrap_or(0)..position(within.end).map_or(0, |last| last + 1)];
     let mut all: Vec<_> = parse
         .macro_mentions()
-        .map(|(range, _, declares)| Token { range, kind: Some(Kind::Macro), declares, ..Token::default() })
+        .map(|(range, _, declares)| Token {
+            range,
+            kind: Some(Kind::Macro),
+            declares,
+            ..Token::default()
+        })
         .collect();
-    for it in items.iter().filter(|item| !item.in_header(file.db)).flat_map(|&item| file.occurrences_in(item)) {
+    for it in items
+        .iter()
+        .filter(|item| !item.in_header(file.db))
+        .flat_map(|&item| file.occurrences_in(item))
+    {
         let span = it.span();
         if span.is_plain() && it.symbol.kind != SymbolKind::Undeclared {
             all.push(Token {
@@ -41,10 +55,22 @@ pub(crate) fn tokens(file: File, within: FileRange) -> Vec<Token> {
         }
     }
     for region in parse.inactive_regions() {
-        let lines = (text.line_of(region.start)..=text.line_of(region.end)).map(|line| text.line(line));
-        all.extend(lines.filter(|line| region.contains(*line)).map(|range| Token { range, ..Token::default() }));
+        let lines =
+            (text.line_of(region.start)..=text.line_of(region.end)).map(|line| text.line(line));
+        all.extend(
+            lines
+                .filter(|line| region.contains(*line))
+                .map(|range| Token {
+                    range,
+                    ..Token::default()
+                }),
+        );
     }
-    all.retain(|it| it.range.start < it.range.end && it.range.start <= within.end && within.start <= it.range.end);
+    all.retain(|it| {
+        it.range.start < it.range.end
+            && it.range.start <= within.end
+            && within.start <= it.range.end
+    });
     all.retain(|it| text.line_of(it.range.start) == text.line_of(it.range.end));
     all.sort_by_key(|token| token.range.start);
     all.dedup_by(|next, kept| next.range.start < kept.range.end);

@@ -13,7 +13,11 @@ const PARALLEL_BYTES: usize = 16 << 10;
 #[salsa::tracked(returns(clone))]
 fn report<'db>(db: &'db dyn Db, item: Item<'db>) -> Arc<Report> {
     let has_flow = item.is_function(db) && !item.in_header(db);
-    let warnings = if has_flow { glassc_backend::queries::flow::warnings(db, item) } else { &[] };
+    let warnings = if has_flow {
+        glassc_backend::queries::flow::warnings(db, item)
+    } else {
+        &[]
+    };
     Arc::new(glassc_hir::item_report(db, item, warnings))
 }
 
@@ -25,15 +29,24 @@ fn digest(db: &dyn Db, unit: Unit) -> Digest {
 pub(crate) fn diagnostics(file: File) -> Vec<Diagnostic> {
     let File { db, unit, .. } = file;
     if file.parse().bytes_read() > PARALLEL_BYTES {
-        parallel::for_each(db, glassc_hir::items(db, unit), |db, item| _ = report(db, item));
+        parallel::for_each(db, glassc_hir::items(db, unit), |db, item| {
+            _ = report(db, item)
+        });
     }
     let mut all = glassc_hir::file_diagnostics(db, unit, digest(db, unit), |item| report(db, item));
-    all.retain_mut(|it| file.settings.severity(it.code, it.severity).map(|severity| it.severity = severity).is_some());
+    all.retain_mut(|it| {
+        file.settings
+            .severity(it.code, it.severity)
+            .map(|severity| it.severity = severity)
+            .is_some()
+    });
     all
 }
 
 pub(crate) fn has_errors(diagnostics: &[Diagnostic]) -> bool {
-    diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+    diagnostics
+        .iter()
+        .any(|diagnostic| diagnostic.severity == Severity::Error)
 }
 
 /// Keeps the `limit` gravest, in their order, and returns how many were dropped.

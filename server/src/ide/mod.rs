@@ -51,16 +51,35 @@ impl<'db> File<'db> {
 /// How well `name` matches the letters typed: 0 as a prefix, 1 as one in another case, 2 with gaps between them.
 fn fuzzy(typed: &str, name: &str) -> Option<u8> {
     let mut letters = name.chars();
-    let is_scattered = typed.chars().all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(&wanted)));
-    let is_prefix = name.get(..typed.len()).is_some_and(|start| start.eq_ignore_ascii_case(typed));
-    is_scattered.then_some(if name.starts_with(typed) { 0 } else { 2 - u8::from(is_prefix) })
+    let is_scattered = typed
+        .chars()
+        .all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(&wanted)));
+    let is_prefix = name
+        .get(..typed.len())
+        .is_some_and(|start| start.eq_ignore_ascii_case(typed));
+    is_scattered.then_some(if name.starts_with(typed) {
+        0
+    } else {
+        2 - u8::from(is_prefix)
+    })
 }
 
 /// The candidate that `name` is most likely a slip for.
-pub(crate) fn closest<'c>(name: &str, candidates: impl Iterator<Item = &'c str>) -> Option<&'c str> {
+pub(crate) fn closest<'c>(
+    name: &str,
+    candidates: impl Iterator<Item = &'c str>,
+) -> Option<&'c str> {
     let limit = name.len().div_ceil(3).min(3);
-    let near = candidates.filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= limit);
-    let scored =
-        near.map(|candidate| (strsim::osa_distance(&name.to_lowercase(), &candidate.to_lowercase()), candidate));
-    scored.filter(|&(distance, _)| distance <= limit && distance < name.len()).min().map(|(_, candidate)| candidate)
+    let near = candidates
+        .filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= limit);
+    let scored = near.map(|candidate| {
+        (
+            strsim::osa_distance(&name.to_lowercase(), &candidate.to_lowercase()),
+            candidate,
+        )
+    });
+    scored
+        .filter(|&(distance, _)| distance <= limit && distance < name.len())
+        .min()
+        .map(|(_, candidate)| candidate)
 }

@@ -36,9 +36,16 @@ impl Kind {
     pub(crate) fn of(symbol: &Symbol) -> Self {
         match symbol.kind {
             SymbolKind::Function(_) => Self::Function,
-            SymbolKind::Local { is_parameter: true, .. } | SymbolKind::PrototypeParameter => Self::Parameter,
-            SymbolKind::Local { .. } | SymbolKind::Object(_) if symbol.ty.is_const() => Self::Constant,
-            SymbolKind::Local { .. } | SymbolKind::Object(_) | SymbolKind::Undeclared => Self::Variable,
+            SymbolKind::Local {
+                is_parameter: true, ..
+            }
+            | SymbolKind::PrototypeParameter => Self::Parameter,
+            SymbolKind::Local { .. } | SymbolKind::Object(_) if symbol.ty.is_const() => {
+                Self::Constant
+            }
+            SymbolKind::Local { .. } | SymbolKind::Object(_) | SymbolKind::Undeclared => {
+                Self::Variable
+            }
             SymbolKind::Tag if matches!(symbol.ty.kind(), TyKind::Record(..)) => Self::Record,
             SymbolKind::Tag => Self::Enum,
             SymbolKind::Enumerator => Self::Enumerator,
@@ -61,23 +68,47 @@ pub(crate) struct Entry {
 
 pub(crate) fn outline(file: File) -> Vec<Entry> {
     let mut flat = Vec::new();
-    for &item in glassc_hir::items(file.db, file.unit).iter().filter(|item| !item.in_header(file.db)) {
-        let (facts, map) = (glassc_hir::declared(file.db, item), glassc_hir::source_map(file.db, item));
-        for mention in facts.mentions.iter().filter(|it| facts[it.symbol].scope.is_none()) {
+    for &item in glassc_hir::items(file.db, file.unit)
+        .iter()
+        .filter(|item| !item.in_header(file.db))
+    {
+        let (facts, map) = (
+            glassc_hir::declared(file.db, item),
+            glassc_hir::source_map(file.db, item),
+        );
+        for mention in facts
+            .mentions
+            .iter()
+            .filter(|it| facts[it.symbol].scope.is_none())
+        {
             let (symbol, name) = (&facts[mention.symbol], map.tree_range(mention.node));
-            if mention.role == Role::Definition || (mention.role == Role::Declaration && symbol.kind != SymbolKind::Tag)
+            if mention.role == Role::Definition
+                || (mention.role == Role::Declaration && symbol.kind != SymbolKind::Tag)
             {
                 use SyntaxKind::*;
                 let mut around = file.parse().syntax().covering_element(name).ancestors();
-                let owner = around.find(|it| matches!(it.kind(), InitDeclarator | Enumerator | RecordType | EnumType));
+                let owner = around.find(|it| {
+                    matches!(
+                        it.kind(),
+                        InitDeclarator | Enumerator | RecordType | EnumType
+                    )
+                });
                 // A name that is declared alone owns its whole declaration.
-                let is_alone = |it: &glassc_syntax::SyntaxNode| it.kind() == FunctionDef || it.children().count() == 2;
+                let is_alone = |it: &glassc_syntax::SyntaxNode| {
+                    it.kind() == FunctionDef || it.children().count() == 2
+                };
                 let whole = owner.map(|it| {
-                    it.parent().filter(|parent| it.kind() == InitDeclarator && is_alone(parent)).unwrap_or(it)
+                    it.parent()
+                        .filter(|parent| it.kind() == InitDeclarator && is_alone(parent))
+                        .unwrap_or(it)
                 });
                 let range = file.range_of(name);
                 let whole = whole.map_or(range, |it| file.range_of(it.text_range()).cover(range));
-                let detail = if symbol.kind == SymbolKind::Tag { Default::default() } else { symbol.ty.to_string() };
+                let detail = if symbol.kind == SymbolKind::Tag {
+                    Default::default()
+                } else {
+                    symbol.ty.to_string()
+                };
                 flat.push(Entry {
                     name: symbol.name.clone(),
                     kind: Kind::of(symbol),
@@ -89,8 +120,15 @@ pub(crate) fn outline(file: File) -> Vec<Entry> {
             }
         }
     }
-    for (range, ..) in file.parse().macro_mentions().filter(|&(.., is_definition)| is_definition) {
-        let whole = file.parse().token_at(range.start).map_or(range, |it| file.range_of(it.text_range()));
+    for (range, ..) in file
+        .parse()
+        .macro_mentions()
+        .filter(|&(.., is_definition)| is_definition)
+    {
+        let whole = file
+            .parse()
+            .token_at(range.start)
+            .map_or(range, |it| file.range_of(it.text_range()));
         flat.push(Entry {
             name: file.text()[range].into(),
             kind: Kind::Macro,
@@ -104,7 +142,10 @@ pub(crate) fn outline(file: File) -> Vec<Entry> {
     let mut nested = Vec::<Entry>::new();
     for entry in flat {
         // Deeper members are listed with their owner's.
-        match nested.last_mut().filter(|last| last.whole.contains(entry.whole) && last.whole != entry.whole) {
+        match nested
+            .last_mut()
+            .filter(|last| last.whole.contains(entry.whole) && last.whole != entry.whole)
+        {
             Some(owner) => owner.children.push(entry),
             None => nested.push(entry),
         }
@@ -130,29 +171,57 @@ impl Outlines {
             None => Version::Saved(path.metadata().and_then(|it| it.modified()).ok()),
         };
         let (mut paths, _) = workspace.paths();
-        self.0.retain(|path, (known, _)| paths.binary_search(path).is_ok() && *known == version(path));
+        self.0.retain(|path, (known, _)| {
+            paths.binary_search(path).is_ok() && *known == version(path)
+        });
         paths.retain(|path| !self.0.contains_key(path));
         workspace.search(
             &Default::default(),
             &paths,
             |_| true,
             |file| {
-                let flat = outline(file)
-                    .into_iter()
-                    .flat_map(|mut entry| std::mem::take(&mut entry.children).into_iter().chain([entry]));
+                let flat = outline(file).into_iter().flat_map(|mut entry| {
+                    std::mem::take(&mut entry.children)
+                        .into_iter()
+                        .chain([entry])
+                });
                 let located = flat
-                    .map(|entry| (file.absolute(Location { header: None, range: entry.range }), entry))
+                    .map(|entry| {
+                        (
+                            file.absolute(Location {
+                                header: None,
+                                range: entry.range,
+                            }),
+                            entry,
+                        )
+                    })
                     .map(|(at, entry)| (entry, at));
-                file.path().map(|path| self.0.insert(path.into(), (version(path), located.collect())));
+                file.path().map(|path| {
+                    self.0
+                        .insert(path.into(), (version(path), located.collect()))
+                });
             },
         );
         let mut found = Vec::new();
         for file in &self.0 {
-            found.extend(file.1.iter().filter_map(|it| Some((fuzzy(query, &it.0.name)?, it.clone()))));
+            found.extend(
+                file.1
+                    .iter()
+                    .filter_map(|it| Some((fuzzy(query, &it.0.name)?, it.clone()))),
+            );
         }
         found.sort_by_cached_key(|(fit, (entry, at))| {
-            (*fit, entry.name.len(), entry.name.clone(), super::workspace::key(at))
+            (
+                *fit,
+                entry.name.len(),
+                entry.name.clone(),
+                super::workspace::key(at),
+            )
         });
-        found.into_iter().take(MAX_FOUND).map(|(_, symbol)| symbol).collect()
+        found
+            .into_iter()
+            .take(MAX_FOUND)
+            .map(|(_, symbol)| symbol)
+            .collect()
     }
 }

@@ -27,37 +27,51 @@ pub(crate) struct Workspace {
 impl Workspace {
     /// The source files in order, and whether those are all.
     pub(crate) fn paths(&self) -> (Vec<PathBuf>, bool) {
-        let is_seen =
-            |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-        let mut entries =
-            self.roots.iter().flat_map(|root| walkdir::WalkDir::new(root).into_iter().filter_entry(is_seen).flatten());
+        let is_seen = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        };
+        let mut entries = self.roots.iter().flat_map(|root| {
+            walkdir::WalkDir::new(root)
+                .into_iter()
+                .filter_entry(is_seen)
+                .flatten()
+        });
         let files = entries
             .by_ref()
             .take(MAX_ENTRIES)
             .filter(|entry| entry.file_type().is_file())
             .map(|entry| entry.into_path());
-        let mut paths: Vec<_> =
-            files.filter(|path| config::dialect_of(path).is_some()).chain(self.open.keys().cloned()).collect();
+        let mut paths: Vec<_> = files
+            .filter(|path| config::dialect_of(path).is_some())
+            .chain(self.open.keys().cloned())
+            .collect();
         paths.sort_unstable();
         paths.dedup();
         (paths, entries.next().is_none())
     }
 
     pub(crate) fn text(&self, path: &Path) -> Option<Arc<Text>> {
-        self.open.get(path).cloned().or_else(|| Some(Arc::new(glassc_hir::decode(&std::fs::read(path).ok()?))))
+        self.open
+            .get(path)
+            .cloned()
+            .or_else(|| Some(Arc::new(glassc_hir::decode(&std::fs::read(path).ok()?))))
     }
 
     pub(crate) fn settings(&self, path: &Path) -> Settings {
         path.parent()
             .and_then(Project::nearest)
             .iter()
-            .fold(self.editor.clone(), |settings, it| settings.or(&it.settings))
+            .fold(self.editor.clone(), |settings, it| {
+                settings.or(&it.settings)
+            })
     }
 
     /// A database in which the open files are the headers.
     pub(crate) fn database(&self) -> Database {
         let mut db = Database::default();
-        self.open.iter().for_each(|(path, text)| _ = db.update_header(path, Some(text.clone())));
+        self.open
+            .iter()
+            .for_each(|(path, text)| _ = db.update_header(path, Some(text.clone())));
         db
     }
 
@@ -74,9 +88,17 @@ impl Workspace {
             let text = self.text(path).filter(|text| is_wanted(text))?;
             let (db, settings) = (self.database(), self.settings(path));
             let unit = Unit::create(&db, text, settings.options(Some(path), None));
-            Some(work(File { db: &db, unit, settings: &settings }))
+            Some(work(File {
+                db: &db,
+                unit,
+                settings: &settings,
+            }))
         };
-        paths.par_iter().map_with(asker.clone(), visit).flatten().collect()
+        paths
+            .par_iter()
+            .map_with(asker.clone(), visit)
+            .flatten()
+            .collect()
     }
 }
 
@@ -87,12 +109,23 @@ impl File<'_> {
 
     /// The location in a form that means the same to every file.
     pub(crate) fn absolute(self, location: Location) -> Location {
-        let own = || Some(Arc::new(Header { path: self.path()?.into(), text: self.unit.text(self.db).clone() }));
-        Location { header: location.header.or_else(own), range: location.range }
+        let own = || {
+            Some(Arc::new(Header {
+                path: self.path()?.into(),
+                text: self.unit.text(self.db).clone(),
+            }))
+        };
+        Location {
+            header: location.header.or_else(own),
+            range: location.range,
+        }
     }
 }
 
 /// What tells one absolute location from another.
 pub(crate) fn key(location: &Location) -> (Option<Arc<Path>>, glassc_syntax::FileRange) {
-    (location.header.as_ref().map(|header| header.path.clone()), location.range)
+    (
+        location.header.as_ref().map(|header| header.path.clone()),
+        location.range,
+    )
 }

@@ -25,16 +25,37 @@ impl Abilities {
     pub(super) fn of(params: &InitializeParams) -> Self {
         let capabilities = serde_json::to_value(&params.capabilities).unwrap_or_default();
         let can = |pointer| capabilities.pointer(pointer) == Some(&Value::Bool(true));
-        let option = |name| params.initialization_options.as_ref().is_some_and(|options| options[name] == true);
-        let offered =
-            capabilities.pointer("/general/positionEncodings").and_then(Value::as_array).into_iter().flatten();
-        let prefers_utf8 =
-            offered.filter_map(Value::as_str).find(|name| matches!(*name, "utf-8" | "utf-16")) == Some("utf-8");
-        let folders = params.workspace_folders.iter().flatten().map(|folder| &folder.uri).chain(&params.root_uri);
-        let mut roots: Vec<_> = folders.filter_map(|uri| Key::of(uri).path().map(PathBuf::from)).collect();
+        let option = |name| {
+            params
+                .initialization_options
+                .as_ref()
+                .is_some_and(|options| options[name] == true)
+        };
+        let offered = capabilities
+            .pointer("/general/positionEncodings")
+            .and_then(Value::as_array)
+            .into_iter()
+            .flatten();
+        let prefers_utf8 = offered
+            .filter_map(Value::as_str)
+            .find(|name| matches!(*name, "utf-8" | "utf-16"))
+            == Some("utf-8");
+        let folders = params
+            .workspace_folders
+            .iter()
+            .flatten()
+            .map(|folder| &folder.uri)
+            .chain(&params.root_uri);
+        let mut roots: Vec<_> = folders
+            .filter_map(|uri| Key::of(uri).path().map(PathBuf::from))
+            .collect();
         roots.dedup();
         Self {
-            encoding: if prefers_utf8 { Encoding::Utf8 } else { Encoding::Utf16 },
+            encoding: if prefers_utf8 {
+                Encoding::Utf8
+            } else {
+                Encoding::Utf16
+            },
             roots,
             watches_files: can("/workspace/didChangeWatchedFiles/dynamicRegistration"),
             refreshes_hints: can("/workspace/inlayHint/refreshSupport"),
@@ -60,12 +81,14 @@ impl Abilities {
             } else {
                 PositionEncodingKind::UTF16
             }),
-            text_document_sync: Some(TextDocumentSyncCapability::Options(TextDocumentSyncOptions {
-                open_close: Some(true),
-                change: Some(TextDocumentSyncKind::INCREMENTAL),
-                save: Some(TextDocumentSyncSaveOptions::Supported(true)),
-                ..TextDocumentSyncOptions::default()
-            })),
+            text_document_sync: Some(TextDocumentSyncCapability::Options(
+                TextDocumentSyncOptions {
+                    open_close: Some(true),
+                    change: Some(TextDocumentSyncKind::INCREMENTAL),
+                    save: Some(TextDocumentSyncSaveOptions::Supported(true)),
+                    ..TextDocumentSyncOptions::default()
+                },
+            )),
             hover_provider: Some(true.into()),
             inlay_hint_provider: Some(OneOf::Left(true)),
             document_formatting_provider: Some(OneOf::Left(true)),
@@ -81,7 +104,9 @@ impl Abilities {
             folding_range_provider: Some(true.into()),
             selection_range_provider: Some(true.into()),
             semantic_tokens_provider: Some(tokens.into()),
-            code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
+            code_lens_provider: Some(CodeLensOptions {
+                resolve_provider: None,
+            }),
             completion_provider: Some(CompletionOptions {
                 trigger_characters: characters(".>#<\"/"),
                 ..Default::default()
@@ -96,8 +121,10 @@ impl Abilities {
                 work_done_progress_options: Default::default(),
             })),
             code_action_provider: Some(true.into()),
-            execute_command_provider: (!self.has_commands)
-                .then(|| ExecuteCommandOptions { commands, ..Default::default() }),
+            execute_command_provider: (!self.has_commands).then(|| ExecuteCommandOptions {
+                commands,
+                ..Default::default()
+            }),
             ..ServerCapabilities::default()
         }
     }

@@ -9,11 +9,18 @@ use super::workspace::Key;
 use super::{Shared, library};
 
 pub(super) fn offset(text: &Text, position: Position, encoding: Encoding) -> u32 {
-    text.offset(LineColumn { line: position.line, column: position.character }, encoding)
+    text.offset(
+        LineColumn {
+            line: position.line,
+            column: position.character,
+        },
+        encoding,
+    )
 }
 
 pub(super) fn file_range(text: &Text, range: Range, encoding: Encoding) -> FileRange {
-    FileRange::empty(offset(text, range.start, encoding)).cover(FileRange::empty(offset(text, range.end, encoding)))
+    FileRange::empty(offset(text, range.start, encoding))
+        .cover(FileRange::empty(offset(text, range.end, encoding)))
 }
 
 pub(super) fn range(text: &Text, range: FileRange, encoding: Encoding) -> Range {
@@ -26,12 +33,19 @@ pub(super) fn range(text: &Text, range: FileRange, encoding: Encoding) -> Range 
 impl Shared {
     /// With the client's own spelling of the URI, if the file is open.
     pub(super) fn location(&self, file: &Header, at: FileRange) -> Option<Location> {
-        let open = || self.workspace.document(&Key::Path(file.path.to_path_buf())).map(|it| it.uri);
+        let open = || {
+            self.workspace
+                .document(&Key::Path(file.path.to_path_buf()))
+                .map(|it| it.uri)
+        };
         let uri = match file.path.strip_prefix(BUILT_IN_FOLDER) {
             Ok(name) => library::uri(name, &file.text, self.abilities().library_uris),
             Err(_) => open().or_else(|| Url::from_file_path(&file.path).ok()),
         };
-        Some(Location::new(uri?, range(&file.text, at, self.abilities().encoding)))
+        Some(Location::new(
+            uri?,
+            range(&file.text, at, self.abilities().encoding),
+        ))
     }
 }
 
@@ -55,13 +69,19 @@ impl Snapshot {
     pub(super) fn location(&self, location: &glassc_hir::Location) -> Option<Location> {
         match &location.header {
             Some(header) => self.shared.location(header, location.range),
-            None => Some(Location::new(self.document.uri.clone(), self.range(location.range))),
+            None => Some(Location::new(
+                self.document.uri.clone(),
+                self.range(location.range),
+            )),
         }
     }
 
     pub(super) fn diagnostic(&self, diagnostic: &glassc_hir::Diagnostic) -> Diagnostic {
         let related = diagnostic.related.iter().filter_map(|(at, message)| {
-            Some(DiagnosticRelatedInformation { location: self.location(at)?, message: message.clone() })
+            Some(DiagnosticRelatedInformation {
+                location: self.location(at)?,
+                message: message.clone(),
+            })
         });
         Diagnostic {
             range: self.range(diagnostic.range),
@@ -74,12 +94,18 @@ impl Snapshot {
             source: Some("glassc".into()),
             message: diagnostic.message.clone(),
             related_information: (!diagnostic.related.is_empty()).then(|| related.collect()),
-            tags: diagnostic.code.marks_needless_code().then(|| vec![DiagnosticTag::UNNECESSARY]),
+            tags: diagnostic
+                .code
+                .marks_needless_code()
+                .then(|| vec![DiagnosticTag::UNNECESSARY]),
             ..Diagnostic::default()
         }
     }
 }
 
 pub(super) fn markdown(value: String) -> MarkupContent {
-    MarkupContent { kind: MarkupKind::Markdown, value }
+    MarkupContent {
+        kind: MarkupKind::Markdown,
+        value,
+    }
 }

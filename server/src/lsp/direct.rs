@@ -14,7 +14,9 @@ pub(super) const METHOD: &str = "glassc/view";
 
 pub(super) struct Direct<S>(pub(super) S);
 
-impl<S: Service<Request, Response = Option<Response>, Future: Send + 'static>> Service<Request> for Direct<S> {
+impl<S: Service<Request, Response = Option<Response>, Future: Send + 'static>> Service<Request>
+    for Direct<S>
+{
     type Response = Option<Response>;
     type Error = S::Error;
     type Future = Pin<Box<dyn Future<Output = Result<Self::Response, S::Error>> + Send>>;

@@ -34,21 +34,32 @@ fn item_kind(kind: Kind) -> CompletionItemKind {
 
 impl Snapshot {
     /// `trigger` is the character that made the editor ask, if one did.
-    pub(super) fn completions(&self, offset: u32, trigger: Option<&str>) -> Option<CompletionResponse> {
+    pub(super) fn completions(
+        &self,
+        offset: u32,
+        trigger: Option<&str>,
+    ) -> Option<CompletionResponse> {
         let found = completion::complete(self.file(), offset)?;
         // `a >` and `a /` are no reason for a list.
         let is_narrow = |it: &completion::Item| matches!(it.kind, Kind::Field | Kind::Header);
         if trigger.is_some_and(|it| it != "#") && !found.items.iter().all(is_narrow) {
             return None;
         }
-        let (range, also) = (self.range(found.range), found.also.map(|edit| vec![self.edit(edit)]));
+        let (range, also) = (
+            self.range(found.range),
+            found.also.map(|edit| vec![self.edit(edit)]),
+        );
         let translate = |(rank, it): (usize, completion::Item)| {
-            let snippet = it.snippet.filter(|_| self.shared.abilities().takes_snippets);
+            let snippet = it
+                .snippet
+                .filter(|_| self.shared.abilities().takes_snippets);
             CompletionItem {
                 label: it.label.to_string(),
                 kind: Some(item_kind(it.kind)),
                 detail: it.detail,
-                documentation: it.documentation.map(|text| Documentation::MarkupContent(markdown(text))),
+                documentation: it
+                    .documentation
+                    .map(|text| Documentation::MarkupContent(markdown(text))),
                 sort_text: Some(format!("{rank:03}")),
                 insert_text_format: snippet.is_some().then_some(InsertTextFormat::SNIPPET),
                 text_edit: Some(TextEdit::new(range, snippet.unwrap_or(it.label.into())).into()),
@@ -76,23 +87,36 @@ impl Snapshot {
         let signature = SignatureInformation {
             parameters: Some(help.parameters.iter().map(parameter).collect()),
             label: help.label,
-            documentation: help.documentation.map(|text| Documentation::MarkupContent(markdown(text))),
+            documentation: help
+                .documentation
+                .map(|text| Documentation::MarkupContent(markdown(text))),
             active_parameter,
         };
-        Some(SignatureHelp { signatures: vec![signature], active_signature: Some(0), active_parameter })
+        Some(SignatureHelp {
+            signatures: vec![signature],
+            active_signature: Some(0),
+            active_parameter,
+        })
     }
 
     pub(super) fn prepare_rename(&self, offset: u32) -> Result<PrepareRenameResponse> {
         let (range, subject) = rename::prepare(self.file(), offset).map_err(refusal)?;
-        Ok(PrepareRenameResponse::RangeWithPlaceholder { range: self.range(range), placeholder: subject.name.into() })
+        Ok(PrepareRenameResponse::RangeWithPlaceholder {
+            range: self.range(range),
+            placeholder: subject.name.into(),
+        })
     }
 
     pub(super) fn rename(&self, offset: u32, new: &str) -> Result<WorkspaceEdit> {
         let mut changes = HashMap::<_, Vec<_>>::new();
-        for place in
-            self.locations(rename::rename(self.file(), &self.shared.other_files(), offset, new).map_err(refusal)?)
-        {
-            changes.entry(place.uri).or_default().push(TextEdit::new(place.range, new.into()));
+        for place in self.locations(
+            rename::rename(self.file(), &self.shared.other_files(), offset, new)
+                .map_err(refusal)?,
+        ) {
+            changes
+                .entry(place.uri)
+                .or_default()
+                .push(TextEdit::new(place.range, new.into()));
         }
         Ok(WorkspaceEdit::new(changes))
     }
@@ -100,16 +124,34 @@ impl Snapshot {
     pub(super) fn code_actions(&self, params: &CodeActionParams) -> CodeActionResponse {
         let (file, selection) = (self.file(), self.file_range(params.range));
         let translate = |action: actions::Action| {
-            let edits = action.edits.into_iter().map(|edit| self.edit(edit)).collect();
+            let edits = action
+                .edits
+                .into_iter()
+                .map(|edit| self.edit(edit))
+                .collect();
             let (kind, diagnostics) = match action.kind {
-                actions::Kind::Fix(diagnostic) => (CodeActionKind::QUICKFIX, Some(vec![self.diagnostic(&diagnostic)])),
+                actions::Kind::Fix(diagnostic) => (
+                    CodeActionKind::QUICKFIX,
+                    Some(vec![self.diagnostic(&diagnostic)]),
+                ),
                 actions::Kind::Extract => (CodeActionKind::REFACTOR_EXTRACT, None),
                 actions::Kind::Inline => (CodeActionKind::REFACTOR_INLINE, None),
             };
-            let edit = Some(WorkspaceEdit::new([(self.document.uri.clone(), edits)].into()));
-            CodeAction { title: action.title, kind: Some(kind), diagnostics, edit, ..CodeAction::default() }
+            let edit = Some(WorkspaceEdit::new(
+                [(self.document.uri.clone(), edits)].into(),
+            ));
+            CodeAction {
+                title: action.title,
+                kind: Some(kind),
+                diagnostics,
+                edit,
+                ..CodeAction::default()
+            }
         };
-        let mut all: Vec<_> = actions::actions(file, selection).into_iter().map(translate).collect();
+        let mut all: Vec<_> = actions::actions(file, selection)
+            .into_iter()
+            .map(translate)
+            .collect();
         // In a client with its own commands they would light the bulb on every line.
         let is_asked = params.context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC)
             || !self.shared.abilities().has_commands;
@@ -121,10 +163,18 @@ impl Snapshot {
             }));
         }
         let is_of = |action: &CodeAction, kind: &CodeActionKind| {
-            action.kind.as_ref().map_or("", |it| it.as_str()).starts_with(kind.as_str())
+            action
+                .kind
+                .as_ref()
+                .map_or("", |it| it.as_str())
+                .starts_with(kind.as_str())
         };
         all.retain(|action| {
-            params.context.only.as_ref().is_none_or(|kinds| kinds.iter().any(|kind| is_of(action, kind)))
+            params
+                .context
+                .only
+                .as_ref()
+                .is_none_or(|kinds| kinds.iter().any(|kind| is_of(action, kind)))
         });
         all.into_iter().map(Into::into).collect()
     }

@@ -7,10 +7,24 @@ use crate::config::FormatSettings;
 use crate::ide::format;
 
 impl Snapshot {
-    pub(super) fn format(&self, range: Option<Range>, options: &FormattingOptions) -> Vec<TextEdit> {
-        let indent = u8::try_from(options.tab_size).ok().filter(|&columns| columns > 0);
-        let editor = FormatSettings { indent, tabs: Some(!options.insert_spaces), width: None };
-        let edits = format::edits(self.file(), range.map(|range| self.file_range(range)), editor);
+    pub(super) fn format(
+        &self,
+        range: Option<Range>,
+        options: &FormattingOptions,
+    ) -> Vec<TextEdit> {
+        let indent = u8::try_from(options.tab_size)
+            .ok()
+            .filter(|&columns| columns > 0);
+        let editor = FormatSettings {
+            indent,
+            tabs: Some(!options.insert_spaces),
+            width: None,
+        };
+        let edits = format::edits(
+            self.file(),
+            range.map(|range| self.file_range(range)),
+            editor,
+        );
         edits.into_iter().map(|edit| self.edit(edit)).collect()
     }
 }

@@ -50,13 +50,20 @@ impl Input {
             std::thread::sleep(GRACE);
             std::process::exit(exit_status().into());
         });
-        Self { frames, current: Default::default() }
+        Self {
+            frames,
+            current: Default::default(),
+        }
     }
 }
 
 fn framed(message: &impl Serialize) -> Vec<u8> {
     let body = serde_json::to_vec(message).unwrap_or_default();
-    [format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(), &body].concat()
+    [
+        format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(),
+        &body,
+    ]
+    .concat()
 }
 
 /// Anything before a `Content-Length` is skipped, so the stream recovers from a frame with the wrong length.
@@ -64,10 +71,19 @@ fn next_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
     let (mut length, mut line) = (None::<u64>, Vec::new());
     loop {
         line.clear();
-        input.by_ref().take(MAX_HEADER_BYTES).read_until(b'\n', &mut line).ok().filter(|&read| read > 0)?;
+        input
+            .by_ref()
+            .take(MAX_HEADER_BYTES)
+            .read_until(b'\n', &mut line)
+            .ok()
+            .filter(|&read| read > 0)?;
         let header = String::from_utf8_lossy(&line).to_ascii_lowercase();
         if let Some((_, number)) = header.rsplit_once("content-length:") {
-            length = number.trim().parse().ok().filter(|&length| length <= MAX_FRAME_BYTES);
+            length = number
+                .trim()
+                .parse()
+                .ok()
+                .filter(|&length| length <= MAX_FRAME_BYTES);
         } else if let Some(length) = length.filter(|_| header.trim().is_empty()) {
             let mut body = Vec::new();
             return input.take(length).read_to_end(&mut body).ok().map(|_| body);
@@ -80,7 +96,12 @@ fn next_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
 fn mend_text(body: &[u8]) -> String {
     let text: String = body
         .utf8_chunks()
-        .flat_map(|chunk| [chunk.valid().to_owned(), "\\u001a".repeat(chunk.invalid().len())])
+        .flat_map(|chunk| {
+            [
+                chunk.valid().to_owned(),
+                "\\u001a".repeat(chunk.invalid().len()),
+            ]
+        })
         .collect();
     let unit = |escape: &str| u16::from_str_radix(escape.strip_prefix("\\u")?.get(..4)?, 16).ok();
     let (mut mended, mut rest) = (String::with_capacity(text.len()), text.as_str());
@@ -101,21 +122,31 @@ fn mend_text(body: &[u8]) -> String {
 /// The message in a form that tower-lsp accepts. A request that has none is answered here if its id can be read;
 /// an answer with a null id would throw in Neovim.
 fn mend(body: &[u8]) -> Option<Value> {
-    let mut message: Value = serde_json::from_slice(body).or_else(|_| serde_json::from_str(&mend_text(body))).ok()?;
+    let mut message: Value = serde_json::from_slice(body)
+        .or_else(|_| serde_json::from_str(&mend_text(body)))
+        .ok()?;
     let fields = message.as_object_mut()?;
-    let takes_nothing = matches!(fields.get("method").and_then(Value::as_str), Some("shutdown" | "glassc/views"));
+    let takes_nothing = matches!(
+        fields.get("method").and_then(Value::as_str),
+        Some("shutdown" | "glassc/views")
+    );
     if takes_nothing || fields.get("params").is_some_and(Value::is_null) {
         fields.remove("params");
     }
     let id = fields.get("id").cloned();
     let has_sound_id = id.as_ref().is_some_and(|id| id.is_i64() || id.is_string());
     match fields.get("method") {
-        None => (has_sound_id && jsonrpc::Response::deserialize(&message).is_ok()).then_some(message),
-        Some(method) if method.is_string() && fields.get("jsonrpc").is_some_and(|it| it == "2.0") => {
+        None => {
+            (has_sound_id && jsonrpc::Response::deserialize(&message).is_ok()).then_some(message)
+        }
+        Some(method)
+            if method.is_string() && fields.get("jsonrpc").is_some_and(|it| it == "2.0") =>
+        {
             (has_sound_id || id.is_none()).then_some(message)
         }
         Some(_) => {
-            let refusal = json!({ "jsonrpc": "2.0", "id": id, "error": jsonrpc::Error::invalid_request() });
+            let refusal =
+                json!({ "jsonrpc": "2.0", "id": id, "error": jsonrpc::Error::invalid_request() });
             has_sound_id.then(|| write_out(&framed(&refusal)));
             None
         }
@@ -129,7 +160,8 @@ impl AsyncRead for Input {
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<std::io::Result<()>> {
         if self.current.position() == self.current.get_ref().len() as u64 {
-            self.current = std::io::Cursor::new(ready!(self.frames.poll_recv(context)).unwrap_or_default());
+            self.current =
+                std::io::Cursor::new(ready!(self.frames.poll_recv(context)).unwrap_or_default());
         }
         Pin::new(&mut self.current).poll_read(context, buffer)
     }
@@ -149,20 +181,34 @@ pub(super) fn notify<N: Notification>(params: N::Params) {
         method: &'static str,
         params: P,
     }
-    _ = write_out(&framed(&Message { jsonrpc: "2.0", method: N::METHOD, params }));
+    _ = write_out(&framed(&Message {
+        jsonrpc: "2.0",
+        method: N::METHOD,
+        params,
+    }));
 }
 
 /// Answers a request with a result that is JSON already.
 pub(super) fn answer(id: &jsonrpc::Id, result: &str) {
     let head = format!(r#"{{"jsonrpc":"2.0","id":{},"result":"#, json!(id));
-    _ = write_out(format!("Content-Length: {}\r\n\r\n{head}{result}}}", head.len() + result.len() + 1).as_bytes());
+    _ = write_out(
+        format!(
+            "Content-Length: {}\r\n\r\n{head}{result}}}",
+            head.len() + result.len() + 1
+        )
+        .as_bytes(),
+    );
 }
 
 /// Standard output, written at once: tokio's own hands each write to another thread, which a keystroke would feel.
 pub(super) struct Output;
 
 impl AsyncWrite for Output {
-    fn poll_write(self: Pin<&mut Self>, _: &mut Context<'_>, frames: &[u8]) -> Poll<std::io::Result<usize>> {
+    fn poll_write(
+        self: Pin<&mut Self>,
+        _: &mut Context<'_>,
+        frames: &[u8],
+    ) -> Poll<std::io::Result<usize>> {
         Poll::Ready(write_out(frames).map(|()| frames.len()))
     }
 

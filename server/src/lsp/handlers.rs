@@ -22,7 +22,11 @@ impl Server {
         work: impl Fn(&Snapshot) -> Option<T> + Send + Sync + 'static,
     ) -> Result<Option<T>> {
         let key = Key::of(&document.uri);
-        if self.0.workspace.documents.contains_key(&key) { self.0.read(&key, work).await } else { Ok(None) }
+        if self.0.workspace.documents.contains_key(&key) {
+            self.0.read(&key, work).await
+        } else {
+            Ok(None)
+        }
     }
 
     async fn ask_at<T: Send + 'static>(
@@ -30,7 +34,10 @@ impl Server {
         at: TextDocumentPositionParams,
         work: impl Fn(&Snapshot, u32) -> Option<T> + Send + Sync + 'static,
     ) -> Result<Option<T>> {
-        self.ask(&at.text_document, move |snapshot| work(snapshot, snapshot.offset(at.position))).await
+        self.ask(&at.text_document, move |snapshot| {
+            work(snapshot, snapshot.offset(at.position))
+        })
+        .await
     }
 
     /// The call hierarchy leads into files that are not open.
@@ -40,24 +47,42 @@ impl Server {
         work: fn(&Snapshot, u32) -> Option<T>,
     ) -> Result<Option<T>> {
         let (key, shared) = (Key::of(&item.uri), self.0.clone());
-        let work = move |snapshot: &Snapshot| work(snapshot, snapshot.offset(item.selection_range.start));
+        let work =
+            move |snapshot: &Snapshot| work(snapshot, snapshot.offset(item.selection_range.start));
         if shared.workspace.documents.contains_key(&key) {
             return shared.read(&key, work).await;
         }
         apart(move || {
-            Document::from_disk(item.uri, &shared.other_files())
-                .and_then(|(db, document)| work(&Snapshot { db, document, shared }))
+            Document::from_disk(item.uri, &shared.other_files()).and_then(|(db, document)| {
+                work(&Snapshot {
+                    db,
+                    document,
+                    shared,
+                })
+            })
         })
         .await
     }
 
     fn take_settings(&self, value: &Value) {
         let (settings, faults) = Settings::from_json(value.get("glassc").unwrap_or(value));
-        let root = self.0.abilities().roots.first().cloned().unwrap_or_default();
-        self.0.workspace.set_editor_settings(settings.relative_to(&root));
+        let root = self
+            .0
+            .abilities()
+            .roots
+            .first()
+            .cloned()
+            .unwrap_or_default();
+        self.0
+            .workspace
+            .set_editor_settings(settings.relative_to(&root));
         for fault in faults {
             let client = self.0.client.clone();
-            tokio::spawn(async move { client.show_message(MessageType::WARNING, format!("glassc: {fault}")).await });
+            tokio::spawn(async move {
+                client
+                    .show_message(MessageType::WARNING, format!("glassc: {fault}"))
+                    .await
+            });
         }
     }
 }
@@ -65,10 +90,20 @@ impl Server {
 #[tower_lsp::async_trait]
 impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        let capabilities = self.0.abilities.get_or_init(|| Abilities::of(&params)).offer();
+        let capabilities = self
+            .0
+            .abilities
+            .get_or_init(|| Abilities::of(&params))
+            .offer();
         self.take_settings(&params.initialization_options.unwrap_or_default());
-        let server_info = ServerInfo { name: "glassc".into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
-        Ok(InitializeResult { capabilities, server_info: Some(server_info) })
+        let server_info = ServerInfo {
+            name: "glassc".into(),
+            version: Some(env!("CARGO_PKG_VERSION").into()),
+        };
+        Ok(InitializeResult {
+            capabilities,
+            server_info: Some(server_info),
+        })
     }
 
     async fn initialized(&self, _: InitializedParams) {
@@ -98,22 +133,41 @@ impl LanguageServer for Server {
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
-        let (key, version) = (Key::of(&params.text_document.uri), params.text_document.version);
-        let is_included = self.0.workspace.change(&key, version, params.content_changes, self.0.abilities().encoding);
+        let (key, version) = (
+            Key::of(&params.text_document.uri),
+            params.text_document.version,
+        );
+        let is_included = self.0.workspace.change(
+            &key,
+            version,
+            params.content_changes,
+            self.0.abilities().encoding,
+        );
         self.0.publish_change(key, is_included);
     }
 
     async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
-        self.ask(&params.text_document, move |snapshot| Some(snapshot.format(None, &params.options))).await
+        self.ask(&params.text_document, move |snapshot| {
+            Some(snapshot.format(None, &params.options))
+        })
+        .await
     }
 
-    async fn range_formatting(&self, params: DocumentRangeFormattingParams) -> Result<Option<Vec<TextEdit>>> {
-        self.ask(&params.text_document, move |snapshot| Some(snapshot.format(Some(params.range), &params.options)))
-            .await
+    async fn range_formatting(
+        &self,
+        params: DocumentRangeFormattingParams,
+    ) -> Result<Option<Vec<TextEdit>>> {
+        self.ask(&params.text_document, move |snapshot| {
+            Some(snapshot.format(Some(params.range), &params.options))
+        })
+        .await
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        self.ask(&params.text_document, move |snapshot| Some(snapshot.hints(params.range))).await
+        self.ask(&params.text_document, move |snapshot| {
+            Some(snapshot.hints(params.range))
+        })
+        .await
     }
 
     async fn did_save(&self, _: DidSaveTextDocumentParams) {
@@ -137,23 +191,39 @@ impl LanguageServer for Server {
                 range: Some(snapshot.range(range)),
             })
         };
-        self.ask_at(params.text_document_position_params, hover).await
+        self.ask_at(params.text_document_position_params, hover)
+            .await
     }
 
-    async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
-        let find =
-            |it: &Snapshot, offset| it.targets(navigation::definition(it.file(), &it.shared.other_files(), offset));
-        self.ask_at(params.text_document_position_params, find).await
+    async fn goto_definition(
+        &self,
+        params: GotoDefinitionParams,
+    ) -> Result<Option<GotoDefinitionResponse>> {
+        let find = |it: &Snapshot, offset| {
+            it.targets(navigation::definition(
+                it.file(),
+                &it.shared.other_files(),
+                offset,
+            ))
+        };
+        self.ask_at(params.text_document_position_params, find)
+            .await
     }
 
-    async fn goto_declaration(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+    async fn goto_declaration(
+        &self,
+        params: GotoDefinitionParams,
+    ) -> Result<Option<GotoDefinitionResponse>> {
         self.ask_at(params.text_document_position_params, |it, offset| {
             it.targets(navigation::declaration(it.file(), offset))
         })
         .await
     }
 
-    async fn goto_type_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+    async fn goto_type_definition(
+        &self,
+        params: GotoDefinitionParams,
+    ) -> Result<Option<GotoDefinitionResponse>> {
         self.ask_at(params.text_document_position_params, |it, offset| {
             it.targets(navigation::type_definition(it.file(), offset))
         })
@@ -167,15 +237,26 @@ impl LanguageServer for Server {
         .await
     }
 
-    async fn document_highlight(&self, params: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>> {
-        self.ask_at(params.text_document_position_params, Snapshot::highlights).await
+    async fn document_highlight(
+        &self,
+        params: DocumentHighlightParams,
+    ) -> Result<Option<Vec<DocumentHighlight>>> {
+        self.ask_at(params.text_document_position_params, Snapshot::highlights)
+            .await
     }
 
-    async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
-        self.ask(&params.text_document, |it| Some(it.document_symbols())).await
+    async fn document_symbol(
+        &self,
+        params: DocumentSymbolParams,
+    ) -> Result<Option<DocumentSymbolResponse>> {
+        self.ask(&params.text_document, |it| Some(it.document_symbols()))
+            .await
     }
 
-    async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
+    async fn symbol(
+        &self,
+        params: WorkspaceSymbolParams,
+    ) -> Result<Option<Vec<SymbolInformation>>> {
         let shared = self.0.clone();
         apart(move || {
             let found = shared.outlines.search(&shared.other_files(), &params.query);
@@ -196,9 +277,14 @@ impl LanguageServer for Server {
         params: CallHierarchyPrepareParams,
     ) -> Result<Option<Vec<CallHierarchyItem>>> {
         let find = |it: &Snapshot, offset| {
-            Some(vec![it.call_item(navigation::function_at(it.file(), &it.shared.other_files(), offset)?)?])
+            Some(vec![it.call_item(navigation::function_at(
+                it.file(),
+                &it.shared.other_files(),
+                offset,
+            )?)?])
         };
-        self.ask_at(params.text_document_position_params, find).await
+        self.ask_at(params.text_document_position_params, find)
+            .await
     }
 
     async fn incoming_calls(
@@ -207,7 +293,11 @@ impl LanguageServer for Server {
     ) -> Result<Option<Vec<CallHierarchyIncomingCall>>> {
         self.ask_about(params.item, |it, offset| {
             let found = navigation::callers(it.file(), &it.shared.other_files(), offset)?;
-            Some(it.calls(found).map(|(from, from_ranges)| CallHierarchyIncomingCall { from, from_ranges }).collect())
+            Some(
+                it.calls(found)
+                    .map(|(from, from_ranges)| CallHierarchyIncomingCall { from, from_ranges })
+                    .collect(),
+            )
         })
         .await
     }
@@ -218,7 +308,11 @@ impl LanguageServer for Server {
     ) -> Result<Option<Vec<CallHierarchyOutgoingCall>>> {
         self.ask_about(params.item, |it, offset| {
             let found = navigation::callees(it.file(), &it.shared.other_files(), offset)?;
-            Some(it.calls(found).map(|(to, from_ranges)| CallHierarchyOutgoingCall { to, from_ranges }).collect())
+            Some(
+                it.calls(found)
+                    .map(|(to, from_ranges)| CallHierarchyOutgoingCall { to, from_ranges })
+                    .collect(),
+            )
         })
         .await
     }
@@ -227,46 +321,83 @@ impl LanguageServer for Server {
         self.ask(&params.text_document, |it| Some(it.folds())).await
     }
 
-    async fn selection_range(&self, params: SelectionRangeParams) -> Result<Option<Vec<SelectionRange>>> {
-        self.ask(&params.text_document, move |it| params.positions.iter().map(|&at| it.selection(at)).collect()).await
+    async fn selection_range(
+        &self,
+        params: SelectionRangeParams,
+    ) -> Result<Option<Vec<SelectionRange>>> {
+        self.ask(&params.text_document, move |it| {
+            params
+                .positions
+                .iter()
+                .map(|&at| it.selection(at))
+                .collect()
+        })
+        .await
     }
 
-    async fn semantic_tokens_full(&self, params: SemanticTokensParams) -> Result<Option<SemanticTokensResult>> {
-        self.ask(&params.text_document, |it| Some(it.semantic_tokens(None).into())).await
+    async fn semantic_tokens_full(
+        &self,
+        params: SemanticTokensParams,
+    ) -> Result<Option<SemanticTokensResult>> {
+        self.ask(&params.text_document, |it| {
+            Some(it.semantic_tokens(None).into())
+        })
+        .await
     }
 
     async fn semantic_tokens_range(
         &self,
         params: SemanticTokensRangeParams,
     ) -> Result<Option<SemanticTokensRangeResult>> {
-        self.ask(&params.text_document, move |it| Some(it.semantic_tokens(Some(params.range)).into())).await
+        self.ask(&params.text_document, move |it| {
+            Some(it.semantic_tokens(Some(params.range)).into())
+        })
+        .await
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
-        self.ask(&params.text_document, |it| Some(it.lenses())).await
+        self.ask(&params.text_document, |it| Some(it.lenses()))
+            .await
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
         let trigger = params.context.and_then(|context| context.trigger_character);
-        self.ask_at(params.text_document_position, move |it, offset| it.completions(offset, trigger.as_deref())).await
+        self.ask_at(params.text_document_position, move |it, offset| {
+            it.completions(offset, trigger.as_deref())
+        })
+        .await
     }
 
     async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
-        self.ask_at(params.text_document_position_params, Snapshot::signature_help).await
+        self.ask_at(
+            params.text_document_position_params,
+            Snapshot::signature_help,
+        )
+        .await
     }
 
-    async fn prepare_rename(&self, params: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
-        self.ask_at(params, |it, offset| Some(it.prepare_rename(offset))).await?.transpose()
-    }
-
-    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
-        self.ask_at(params.text_document_position, move |it, offset| Some(it.rename(offset, &params.new_name)))
+    async fn prepare_rename(
+        &self,
+        params: TextDocumentPositionParams,
+    ) -> Result<Option<PrepareRenameResponse>> {
+        self.ask_at(params, |it, offset| Some(it.prepare_rename(offset)))
             .await?
             .transpose()
     }
 
+    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
+        self.ask_at(params.text_document_position, move |it, offset| {
+            Some(it.rename(offset, &params.new_name))
+        })
+        .await?
+        .transpose()
+    }
+
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        self.ask(&params.text_document.clone(), move |it| Some(it.code_actions(&params))).await
+        self.ask(&params.text_document.clone(), move |it| {
+            Some(it.code_actions(&params))
+        })
+        .await
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {

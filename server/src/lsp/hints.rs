@@ -9,10 +9,21 @@ use crate::ide::hints::{self, Hint, Padding};
 impl Snapshot {
     pub(super) fn hints(&self, range: Range) -> Vec<InlayHint> {
         let (file, range) = (self.file(), self.file_range(range));
-        let profile = self.document.profile.iter().filter(|_| file.settings.shows(HintKind::Counts));
-        let counts =
-            profile.flat_map(|it| it.hints(range)).map(|(end, label)| Hint::after(HintKind::Counts, end, label));
-        let convert = |Hint { kind, offset, label, tooltip, padding }| InlayHint {
+        let profile = self
+            .document
+            .profile
+            .iter()
+            .filter(|_| file.settings.shows(HintKind::Counts));
+        let counts = profile
+            .flat_map(|it| it.hints(range))
+            .map(|(end, label)| Hint::after(HintKind::Counts, end, label));
+        let convert = |Hint {
+                           kind,
+                           offset,
+                           label,
+                           tooltip,
+                           padding,
+                       }| InlayHint {
             position: self.range(glassc_syntax::FileRange::empty(offset)).start,
             label: label.into(),
             kind: match kind {
@@ -26,6 +37,10 @@ impl Snapshot {
             padding_right: (padding == Padding::After).then_some(true),
             data: None,
         };
-        hints::hints(file, range).into_iter().chain(counts).map(convert).collect()
+        hints::hints(file, range)
+            .into_iter()
+            .chain(counts)
+            .map(convert)
+            .collect()
     }
 }

@@ -59,13 +59,20 @@ impl Shared {
 
     fn other_files(&self) -> crate::ide::workspace::Workspace {
         let documents = self.workspace.documents.iter();
-        let open = documents.filter_map(|it| Some((it.key().path()?.into(), it.text.clone()))).collect();
+        let open = documents
+            .filter_map(|it| Some((it.key().path()?.into(), it.text.clone())))
+            .collect();
         let editor = self.workspace.editor_settings();
-        crate::ide::workspace::Workspace { roots: self.abilities().roots.clone(), open, editor }
+        crate::ide::workspace::Workspace {
+            roots: self.abilities().roots.clone(),
+            open,
+            editor,
+        }
     }
 
     fn abilities(&self) -> &Abilities {
-        self.abilities.get_or_init(|| Abilities::of(&Default::default()))
+        self.abilities
+            .get_or_init(|| Abilities::of(&Default::default()))
     }
 }
 
@@ -80,10 +87,17 @@ pub(crate) fn serve() -> ExitCode {
         .custom_method("glassc/runFinished", Server::run_finished)
         .finish();
     let shared = service.inner().0.clone();
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(STACK_BYTES).build();
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .thread_stack_size(STACK_BYTES)
+        .build();
     let runtime = runtime.expect("the system provides a timer");
     let server = tower_lsp::Server::new(frames::Input::start(), frames::Output, socket);
-    runtime.block_on(server.concurrency_level(CONCURRENT_MESSAGES).serve(direct::Direct(service)));
+    runtime.block_on(
+        server
+            .concurrency_level(CONCURRENT_MESSAGES)
+            .serve(direct::Direct(service)),
+    );
     library::remove_temporary_files();
     shared.jobs.clear();
     // Nothing is gained by waiting for workers or by freeing the database.

@@ -17,7 +17,11 @@ const MAX_PUBLISHED: usize = 1000;
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
 
 pub(super) fn send(uri: Url, diagnostics: Vec<Diagnostic>, version: Option<i32>) {
-    super::frames::notify::<notification::PublishDiagnostics>(PublishDiagnosticsParams { uri, diagnostics, version });
+    super::frames::notify::<notification::PublishDiagnostics>(PublishDiagnosticsParams {
+        uri,
+        diagnostics,
+        version,
+    });
 }
 
 impl Shared {
@@ -29,7 +33,13 @@ impl Shared {
         let outcome = self.read(&key, |snapshot| {
             let mut found = diagnostics(snapshot.file());
             keep_gravest(&mut found, MAX_PUBLISHED);
-            (snapshot.document.clone(), found.iter().map(|it| snapshot.diagnostic(it)).collect::<Vec<_>>())
+            (
+                snapshot.document.clone(),
+                found
+                    .iter()
+                    .map(|it| snapshot.diagnostic(it))
+                    .collect::<Vec<_>>(),
+            )
         });
         match (outcome.await, self.workspace.document(&key)) {
             // A result that an edit overtook must not follow the newer one.
@@ -40,7 +50,10 @@ impl Shared {
                 send(now.uri, found, Some(now.version));
             }
             (Err(error), Some(now)) if error.code == ErrorCode::InternalError => {
-                let found = vec![Diagnostic::new_simple(Range::default(), error.message.into())];
+                let found = vec![Diagnostic::new_simple(
+                    Range::default(),
+                    error.message.into(),
+                )];
                 send(now.uri, found, Some(now.version));
             }
             _ => {}
@@ -49,25 +62,50 @@ impl Shared {
 
     /// After a change to one document, which others may include.
     pub(super) fn publish_change(self: &Arc<Self>, key: Key, is_included: bool) {
-        let others = if is_included { self.workspace.keys() } else { Vec::new() };
+        let others = if is_included {
+            self.workspace.keys()
+        } else {
+            Vec::new()
+        };
         self.publish(key.clone());
-        others.into_iter().filter(|other| *other != key).for_each(|other| self.publish(other));
+        others
+            .into_iter()
+            .filter(|other| *other != key)
+            .for_each(|other| self.publish(other));
     }
 
     /// Applies a document's settings, and reports the mistakes in its `glassc.toml`.
     pub(super) fn configure(self: &Arc<Self>, key: &Key) -> bool {
-        let (has_changed, project) =
-            self.workspace.configure(key, self.abilities().roots.first().map(|root| root.as_path()));
-        let mut reported = self.reported_mistakes.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut updates: Vec<_> =
-            reported.extract_if(|path, _| !path.is_file()).map(|(path, _)| (path, Vec::new())).collect();
-        if let Some(Project { path, text, mistakes, .. }) = project
-            && reported.insert(path.clone(), mistakes.clone()).unwrap_or_default() != mistakes
+        let (has_changed, project) = self.workspace.configure(
+            key,
+            self.abilities().roots.first().map(|root| root.as_path()),
+        );
+        let mut reported = self
+            .reported_mistakes
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let mut updates: Vec<_> = reported
+            .extract_if(|path, _| !path.is_file())
+            .map(|(path, _)| (path, Vec::new()))
+            .collect();
+        if let Some(Project {
+            path,
+            text,
+            mistakes,
+            ..
+        }) = project
+            && reported
+                .insert(path.clone(), mistakes.clone())
+                .unwrap_or_default()
+                != mistakes
         {
             let diagnostic = |it: crate::config::Mistake| Diagnostic {
                 severity: Some(DiagnosticSeverity::ERROR),
                 source: Some("glassc".into()),
-                ..Diagnostic::new_simple(convert::range(&text, it.range, self.abilities().encoding), it.message)
+                ..Diagnostic::new_simple(
+                    convert::range(&text, it.range, self.abilities().encoding),
+                    it.message,
+                )
             };
             updates.push((path, mistakes.into_iter().map(diagnostic).collect()));
         }
@@ -75,7 +113,12 @@ impl Shared {
             let client = self.client.clone();
             tokio::spawn(async move {
                 if let Some(first) = found.first() {
-                    let message = format!("{}:{}: {}", path.display(), first.range.start.line + 1, first.message);
+                    let message = format!(
+                        "{}:{}: {}",
+                        path.display(),
+                        first.range.start.line + 1,
+                        first.message
+                    );
                     client.show_message(MessageType::WARNING, message).await;
                 }
                 if let Ok(uri) = Url::from_file_path(path) {
@@ -105,8 +148,10 @@ impl Shared {
     }
 
     pub(super) async fn watch_files(self: Arc<Self>) {
-        let watcher =
-            |pattern: &str| FileSystemWatcher { glob_pattern: GlobPattern::String(pattern.into()), kind: None };
+        let watcher = |pattern: &str| FileSystemWatcher {
+            glob_pattern: GlobPattern::String(pattern.into()),
+            kind: None,
+        };
         let options = DidChangeWatchedFilesRegistrationOptions {
             watchers: vec![watcher("**/glassc.toml"), watcher("**/*.{h,c,inc,def}")],
         };
@@ -115,7 +160,13 @@ impl Shared {
             method: "workspace/didChangeWatchedFiles".into(),
             register_options: serde_json::to_value(options).ok(),
         };
-        if self.abilities().watches_files && self.client.register_capability(vec![registration]).await.is_ok() {
+        if self.abilities().watches_files
+            && self
+                .client
+                .register_capability(vec![registration])
+                .await
+                .is_ok()
+        {
             return;
         }
         loop {

@@ -23,7 +23,11 @@ pub(super) struct Snapshot {
 
 impl Snapshot {
     pub(super) fn file(&self) -> File<'_> {
-        File { db: &self.db, unit: self.document.unit(None), settings: &self.document.settings }
+        File {
+            db: &self.db,
+            unit: self.document.unit(None),
+            settings: &self.document.settings,
+        }
     }
 
     pub(super) fn encoding(&self) -> Encoding {
@@ -41,16 +45,27 @@ impl Drop for CancelOnDrop {
 }
 
 pub(super) fn error(code: ErrorCode, message: impl Into<String>) -> Error {
-    Error { code, message: message.into().into(), data: None }
+    Error {
+        code,
+        message: message.into().into(),
+        data: None,
+    }
 }
 
 fn own_bug() -> Error {
-    error(ErrorCode::InternalError, "glassc met a bug of its own; its log has the details")
+    error(
+        ErrorCode::InternalError,
+        "glassc met a bug of its own; its log has the details",
+    )
 }
 
 /// Runs work that needs no snapshot of the open documents.
-pub(super) async fn apart<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(|_| own_bug())
+pub(super) async fn apart<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T> {
+    tokio::task::spawn_blocking(work)
+        .await
+        .map_err(|_| own_bug())
 }
 
 impl Shared {
@@ -71,19 +86,32 @@ impl Shared {
         work: impl Fn(&Snapshot) -> T + Send + Sync + 'static,
         finish: fn(T) -> R,
     ) -> Result<R> {
-        let first =
-            self.workspace.document(key).ok_or_else(|| error(ErrorCode::InvalidParams, "the document is not open"))?;
+        let first = self
+            .workspace
+            .document(key)
+            .ok_or_else(|| error(ErrorCode::InvalidParams, "the document is not open"))?;
         let (work, mut restarts) = (Arc::new(work), 0);
-        while let Some(document) = self.workspace.document(key).filter(|now| Arc::ptr_eq(&now.text, &first.text)) {
-            let (snapshot, work) =
-                (Snapshot { db: self.workspace.snapshot(), document, shared: self.clone() }, work.clone());
+        while let Some(document) = self
+            .workspace
+            .document(key)
+            .filter(|now| Arc::ptr_eq(&now.text, &first.text))
+        {
+            let (snapshot, work) = (
+                Snapshot {
+                    db: self.workspace.snapshot(),
+                    document,
+                    shared: self.clone(),
+                },
+                work.clone(),
+            );
             let _guard = CancelOnDrop(snapshot.db.cancellation_token());
             let both = move || {
                 let part = work(&snapshot);
                 drop(snapshot);
                 finish(part)
             };
-            let outcome = tokio::task::spawn_blocking(|| catch_unwind(AssertUnwindSafe(both))).await;
+            let outcome =
+                tokio::task::spawn_blocking(|| catch_unwind(AssertUnwindSafe(both))).await;
             let Ok(outcome) = outcome else { break };
             match outcome.map_err(|panic| panic.downcast::<Cancelled>().map(|reason| *reason)) {
                 Ok(answer) => return Ok(answer),
@@ -106,10 +134,20 @@ mod tests {
 
     fn run(story: impl AsyncFnOnce(Arc<Shared>, Key)) {
         let mut shared = None;
-        tower_lsp::LspService::new(|client| super::super::Server(shared.insert(Arc::new(Shared::new(client))).clone()));
+        tower_lsp::LspService::new(|client| {
+            super::super::Server(shared.insert(Arc::new(Shared::new(client))).clone())
+        });
         let (shared, uri) = (shared.unwrap(), Url::parse("untitled:a").unwrap());
-        shared.workspace.open(TextDocumentItem::new(uri.clone(), "sysy".into(), 1, "int a;".into()));
-        tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(story(shared, Key::of(&uri)));
+        shared.workspace.open(TextDocumentItem::new(
+            uri.clone(),
+            "sysy".into(),
+            1,
+            "int a;".into(),
+        ));
+        tokio::runtime::Builder::new_current_thread()
+            .build()
+            .unwrap()
+            .block_on(story(shared, Key::of(&uri)));
     }
 
     /// Work that ends only when it is cancelled.
@@ -124,10 +162,18 @@ mod tests {
     fn a_panic_costs_one_request() {
         run(async |shared, key| {
             assert_eq!(
-                shared.read(&key, |_| panic!("a bug")).await.map_err(|error| error.code),
+                shared
+                    .read(&key, |_| panic!("a bug"))
+                    .await
+                    .map_err(|error| error.code),
                 Err::<(), _>(ErrorCode::InternalError)
             );
-            assert_eq!(shared.read(&key, |snapshot| snapshot.file().text().len()).await, Ok(6));
+            assert_eq!(
+                shared
+                    .read(&key, |snapshot| snapshot.file().text().len())
+                    .await,
+                Ok(6)
+            );
         });
     }
 
@@ -139,9 +185,18 @@ mod tests {
                 async move { shared.read(&key, endless).await }
             });
             tokio::task::yield_now().await;
-            let change = TextDocumentContentChangeEvent { range: None, range_length: None, text: "int b;".into() };
-            shared.workspace.change(&key, 2, vec![change], Encoding::Utf16);
-            assert_eq!(request.await.unwrap().unwrap_err().code, ErrorCode::ContentModified);
+            let change = TextDocumentContentChangeEvent {
+                range: None,
+                range_length: None,
+                text: "int b;".into(),
+            };
+            shared
+                .workspace
+                .change(&key, 2, vec![change], Encoding::Utf16);
+            assert_eq!(
+                request.await.unwrap().unwrap_err().code,
+                ErrorCode::ContentModified
+            );
         });
     }
 
@@ -151,12 +206,26 @@ mod tests {
             let meeting = Arc::new(std::sync::Barrier::new(2));
             let request = tokio::spawn({
                 let (shared, key, meeting) = (shared.clone(), key.clone(), meeting.clone());
-                async move { shared.read_then(&key, move |_| meeting.clone(), |it| _ = [it.wait(), it.wait()]).await }
+                async move {
+                    shared
+                        .read_then(
+                            &key,
+                            move |_| meeting.clone(),
+                            |it| _ = [it.wait(), it.wait()],
+                        )
+                        .await
+                }
             });
             tokio::task::yield_now().await;
             meeting.wait();
-            let change = TextDocumentContentChangeEvent { range: None, range_length: None, text: "int b;".into() };
-            shared.workspace.change(&key, 2, vec![change], Encoding::Utf16);
+            let change = TextDocumentContentChangeEvent {
+                range: None,
+                range_length: None,
+                text: "int b;".into(),
+            };
+            shared
+                .workspace
+                .change(&key, 2, vec![change], Encoding::Utf16);
             meeting.wait();
             assert_eq!(request.await.unwrap(), Ok(()));
         });
@@ -166,8 +235,11 @@ mod tests {
     fn a_dropped_request_stops_its_thread() {
         run(async |shared, key| {
             let (alive, ended) = std::sync::mpsc::channel::<()>();
-            let request =
-                tokio::spawn(async move { shared.read(&key, move |snapshot| (&alive, endless(snapshot)).1).await });
+            let request = tokio::spawn(async move {
+                shared
+                    .read(&key, move |snapshot| (&alive, endless(snapshot)).1)
+                    .await
+            });
             tokio::task::yield_now().await;
             request.abort();
             assert!(request.await.unwrap_err().is_cancelled());

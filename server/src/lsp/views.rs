@@ -14,8 +14,10 @@ use crate::config::{DialectName, Opt, TargetName};
 use crate::views::{self, Answer, Format, Heading, Line, Refusal, Request};
 
 /// The commands that show a view, with their titles and views.
-pub(super) const COMMANDS: [(&str, &str, &str); 2] =
-    [("glassc.showAssembly", "Show assembly", "asm"), ("glassc.showCfg", "Show CFG", "cfg")];
+pub(super) const COMMANDS: [(&str, &str, &str); 2] = [
+    ("glassc.showAssembly", "Show assembly", "asm"),
+    ("glassc.showCfg", "Show CFG", "cfg"),
+];
 
 #[derive(Clone, Copy, Default, Deserialize)]
 struct Variant {
@@ -58,14 +60,31 @@ pub(super) struct ExplainParams {
 }
 
 impl ViewParams {
-    fn request<'s>(&'s self, snapshot: &'s Snapshot, variant: Variant) -> std::result::Result<Request<'s>, Refusal> {
-        let (db, unit) = (&snapshot.db, snapshot.document.unit(variant.target.or(self.variant.target).map(Into::into)));
-        let level = variant.opt.or(self.variant.opt).map_or(snapshot.document.settings.level(), |opt| opt.0);
+    fn request<'s>(
+        &'s self,
+        snapshot: &'s Snapshot,
+        variant: Variant,
+    ) -> std::result::Result<Request<'s>, Refusal> {
+        let (db, unit) = (
+            &snapshot.db,
+            snapshot
+                .document
+                .unit(variant.target.or(self.variant.target).map(Into::into)),
+        );
+        let level = variant
+            .opt
+            .or(self.variant.opt)
+            .map_or(snapshot.document.settings.level(), |opt| opt.0);
         let function = match &self.function {
             Some(name) => Some(views::function_called(db, unit, name)?),
-            None => self.position.and_then(|position| views::function_at(db, unit, snapshot.offset(position))),
+            None => self
+                .position
+                .and_then(|position| views::function_at(db, unit, snapshot.offset(position))),
         };
-        let (source, rounds) = (self.source.unwrap_or_default(), self.rounds.unwrap_or_default());
+        let (source, rounds) = (
+            self.source.unwrap_or_default(),
+            self.rounds.unwrap_or_default(),
+        );
         Ok(Request {
             function,
             pass: self.pass.as_deref(),
@@ -80,16 +99,30 @@ impl ViewParams {
 
     /// Does what needs the database, and returns the rest of the work: a large graph takes long to lay out.
     fn prepare(&self, snapshot: &Snapshot) -> Result<Box<dyn FnOnce() -> Answer>> {
-        let invalid =
-            |(Refusal::BadRequest(message) | Refusal::Program(message))| error(ErrorCode::InvalidParams, message);
-        let (view, format) = (views::find(&self.view).map_err(invalid)?, self.format.unwrap_or_default());
-        let request = self.request(snapshot, Variant::default()).map_err(invalid)?;
+        let invalid = |(Refusal::BadRequest(message) | Refusal::Program(message))| {
+            error(ErrorCode::InvalidParams, message)
+        };
+        let (view, format) = (
+            views::find(&self.view).map_err(invalid)?,
+            self.format.unwrap_or_default(),
+        );
+        let request = self
+            .request(snapshot, Variant::default())
+            .map_err(invalid)?;
         let outputs = view.output(&request, format).and_then(|new| {
             let old: Option<Vec<_>> = match (self.compare, &self.against) {
-                (Some(variant), _) => Some(view.output(&self.request(snapshot, variant)?, Format::Text)?.lines),
-                (_, old) => {
-                    old.as_ref().map(|old| old.lines().map(|it| Line { text: it.into(), source: None }).collect())
-                }
+                (Some(variant), _) => Some(
+                    view.output(&self.request(snapshot, variant)?, Format::Text)?
+                        .lines,
+                ),
+                (_, old) => old.as_ref().map(|old| {
+                    old.lines()
+                        .map(|it| Line {
+                            text: it.into(),
+                            source: None,
+                        })
+                        .collect()
+                }),
             };
             Ok((new, old))
         });
@@ -114,12 +147,27 @@ impl Server {
     /// The answer as JSON, for [`super::direct`].
     pub(super) async fn view(&self, params: ViewParams) -> Result<String> {
         let key = Key::of(&params.text_document.uri);
-        let version = || self.0.workspace.document(&key).map(|document| document.version);
-        let (asked_at, prepare) = (version(), move |snapshot: &Snapshot| params.prepare(snapshot));
-        let json =
-            self.0.read_then(&key, prepare, |rest| Ok(serde_json::to_string(&rest?()).unwrap_or_default())).await?;
+        let version = || {
+            self.0
+                .workspace
+                .document(&key)
+                .map(|document| document.version)
+        };
+        let (asked_at, prepare) = (version(), move |snapshot: &Snapshot| {
+            params.prepare(snapshot)
+        });
+        let json = self
+            .0
+            .read_then(&key, prepare, |rest| {
+                Ok(serde_json::to_string(&rest?()).unwrap_or_default())
+            })
+            .await?;
         // A slow answer must not follow that for a newer text.
-        if version() == asked_at { json } else { Err(Error::content_modified()) }
+        if version() == asked_at {
+            json
+        } else {
+            Err(Error::content_modified())
+        }
     }
 
     pub(super) async fn explain(&self, params: ExplainParams) -> Result<Option<Value>> {
@@ -132,16 +180,24 @@ impl Server {
     }
 
     pub(super) async fn views(&self) -> Result<Value> {
-        Ok(views::all().map(|view| json!({ "name": view.name, "title": view.title, "graph": view.is_graph })).collect())
+        Ok(views::all()
+            .map(|view| json!({ "name": view.name, "title": view.title, "graph": view.is_graph }))
+            .collect())
     }
 
     pub(super) async fn options(&self, params: DocumentParams) -> Result<Value> {
         let options = |snapshot: &Snapshot| {
             let options = snapshot.file().unit.options(&snapshot.db);
-            let dialect = if options.dialect == glassc_hir::Dialect::C { DialectName::C } else { DialectName::Sysy };
+            let dialect = if options.dialect == glassc_hir::Dialect::C {
+                DialectName::C
+            } else {
+                DialectName::Sysy
+            };
             json!({ "opt": Opt(snapshot.document.settings.level()), "target": TargetName::from(options.target), "dialect": dialect })
         };
-        self.0.read(&Key::of(&params.text_document.uri), options).await
+        self.0
+            .read(&Key::of(&params.text_document.uri), options)
+            .await
     }
 
     pub(super) async fn library_text(&self, params: TextDocumentIdentifier) -> Result<Value> {
@@ -158,21 +214,47 @@ impl Server {
             .find(|(name, ..)| *name == params.command)
             .ok_or_else(|| invalid(format!("there is no command `{}`", params.command)))?;
         let argument = match &params.arguments[..] {
-            [uri @ Value::String(_), rest @ ..] => json!({ "textDocument": { "uri": uri }, "position": rest.first() }),
+            [uri @ Value::String(_), rest @ ..] => {
+                json!({ "textDocument": { "uri": uri }, "position": rest.first() })
+            }
             arguments => arguments.first().cloned().unwrap_or_default(),
         };
-        let request = ViewParams::deserialize(argument)
-            .map_err(|error| invalid(format!("the argument is `{{textDocument, position?}}`: {error}")))?;
+        let request = ViewParams::deserialize(argument).map_err(|error| {
+            invalid(format!(
+                "the argument is `{{textDocument, position?}}`: {error}"
+            ))
+        })?;
         let stem = Key::of(&request.text_document.uri)
             .path()
             .and_then(Path::file_stem)
             .unwrap_or("untitled".as_ref())
             .to_owned();
-        let (key, params) = (Key::of(&request.text_document.uri), ViewParams { view: (*view).into(), ..request });
-        let answer = self.0.read_then(&key, move |it| params.prepare(it), |rest| rest.map(|rest| rest())).await??;
-        let name = format!("{}.{}", stem.display(), if *view == "asm" { "s" } else { "cfg.txt" });
-        if let Some(uri) =
-            self.0.abilities().shows_documents.then(|| library::temporary_file(name.as_ref(), &answer.text)).flatten()
+        let (key, params) = (
+            Key::of(&request.text_document.uri),
+            ViewParams {
+                view: (*view).into(),
+                ..request
+            },
+        );
+        let answer = self
+            .0
+            .read_then(
+                &key,
+                move |it| params.prepare(it),
+                |rest| rest.map(|rest| rest()),
+            )
+            .await??;
+        let name = format!(
+            "{}.{}",
+            stem.display(),
+            if *view == "asm" { "s" } else { "cfg.txt" }
+        );
+        if let Some(uri) = self
+            .0
+            .abilities()
+            .shows_documents
+            .then(|| library::temporary_file(name.as_ref(), &answer.text))
+            .flatten()
         {
             let client = self.0.client.clone();
             tokio::spawn(async move {

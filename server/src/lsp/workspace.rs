@@ -24,7 +24,10 @@ pub(super) enum Key {
 
 impl Key {
     pub(super) fn of(uri: &Url) -> Self {
-        let Some(path) = (uri.scheme() == "file").then(|| uri.to_file_path().ok()).flatten() else {
+        let Some(path) = (uri.scheme() == "file")
+            .then(|| uri.to_file_path().ok())
+            .flatten()
+        else {
             return Self::Other(uri.clone());
         };
         // A drive letter comes in either case.
@@ -33,13 +36,19 @@ impl Key {
             .and_then(|path| path.split_once(':'))
             .filter(|(drive, _)| drive.trim_start_matches('/').len() == 1)
         {
-            Some((drive, rest)) => Self::Path(format!("{}:{rest}", drive.to_ascii_uppercase()).into()),
+            Some((drive, rest)) => {
+                Self::Path(format!("{}:{rest}", drive.to_ascii_uppercase()).into())
+            }
             None => Self::Path(path),
         }
     }
 
     pub(super) fn path(&self) -> Option<&Path> {
-        if let Self::Path(path) = self { Some(path) } else { None }
+        if let Self::Path(path) = self {
+            Some(path)
+        } else {
+            None
+        }
     }
 }
 
@@ -59,15 +68,34 @@ pub(super) struct Document {
 
 impl Document {
     /// A file that is not open, in a database of its own.
-    pub(super) fn from_disk(uri: Url, files: &crate::ide::workspace::Workspace) -> Option<(Database, Self)> {
+    pub(super) fn from_disk(
+        uri: Url,
+        files: &crate::ide::workspace::Workspace,
+    ) -> Option<(Database, Self)> {
         let (key, db) = (Key::of(&uri), files.database());
-        let (text, settings) = (files.text(key.path()?)?, Arc::new(files.settings(key.path()?)));
+        let (text, settings) = (
+            files.text(key.path()?)?,
+            Arc::new(files.settings(key.path()?)),
+        );
         let units = [Unit::create(&db, text.clone(), settings.options(key.path(), None)); 2];
-        Some((db, Self { uri, version: 0, language: String::new(), text, settings, profile: None, units }))
+        Some((
+            db,
+            Self {
+                uri,
+                version: 0,
+                language: String::new(),
+                text,
+                settings,
+                profile: None,
+                units,
+            },
+        ))
     }
 
     pub(super) fn unit(&self, target: Option<Target>) -> Unit {
-        self.units[target.or(self.settings.target.map(Target::from)).unwrap_or_default() as usize]
+        self.units[target
+            .or(self.settings.target.map(Target::from))
+            .unwrap_or_default() as usize]
     }
 }
 
@@ -96,7 +124,10 @@ impl Workspace {
     }
 
     pub(super) fn keys(&self) -> Vec<Key> {
-        self.documents.iter().map(|entry| entry.key().clone()).collect()
+        self.documents
+            .iter()
+            .map(|entry| entry.key().clone())
+            .collect()
     }
 
     /// A change waits until every snapshot is dropped, so one must never be held across an `await`.
@@ -105,7 +136,10 @@ impl Workspace {
     }
 
     pub(super) fn editor_settings(&self) -> Settings {
-        self.editor.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.editor
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
     }
 
     pub(super) fn set_editor_settings(&self, settings: Settings) {
@@ -116,9 +150,13 @@ impl Workspace {
     pub(super) fn open(&self, item: TextDocumentItem) -> bool {
         let (key, mut inner) = (Key::of(&item.uri), self.inner());
         let text = Arc::new(Text::new(item.text));
-        let units = self.document(&key).map(|old| old.units).or_else(|| inner.spare.pop());
-        let units =
-            units.unwrap_or_else(|| [(); 2].map(|()| Unit::create(&inner.db, text.clone(), Options::default())));
+        let units = self
+            .document(&key)
+            .map(|old| old.units)
+            .or_else(|| inner.spare.pop());
+        let units = units.unwrap_or_else(|| {
+            [(); 2].map(|()| Unit::create(&inner.db, text.clone(), Options::default()))
+        });
         let document = Document {
             uri: item.uri,
             version: item.version,
@@ -140,10 +178,15 @@ impl Workspace {
         changes: Vec<TextDocumentContentChangeEvent>,
         encoding: Encoding,
     ) -> bool {
-        let Some(mut document) = self.document(key) else { return false };
+        let Some(mut document) = self.document(key) else {
+            return false;
+        };
         for change in changes {
             document.text = Arc::new(match change.range {
-                Some(range) => document.text.edited(convert::file_range(&document.text, range, encoding), &change.text),
+                Some(range) => document.text.edited(
+                    convert::file_range(&document.text, range, encoding),
+                    &change.text,
+                ),
                 None => Text::new(change.text),
             });
         }
@@ -154,32 +197,58 @@ impl Workspace {
     }
 
     pub(super) fn close(&self, key: &Key) -> bool {
-        let Some((_, document)) = self.documents.remove(key) else { return false };
+        let Some((_, document)) = self.documents.remove(key) else {
+            return false;
+        };
         let mut inner = self.inner();
-        document.units.into_iter().for_each(|unit| unit.clear(&mut inner.db));
+        document
+            .units
+            .into_iter()
+            .for_each(|unit| unit.clear(&mut inner.db));
         inner.spare.push(document.units);
-        key.path().is_some_and(|path| inner.db.update_header(path, None))
+        key.path()
+            .is_some_and(|path| inner.db.update_header(path, None))
     }
 
     /// Reads again the headers that are not open, and returns whether one had changed.
     pub(super) fn reread_headers(&self) -> bool {
         let mut inner = self.inner();
-        let closed =
-            inner.db.header_paths().into_iter().filter(|path| !self.documents.contains_key(&Key::Path(path.clone())));
-        closed.filter(|path| inner.db.update_header(path, None)).count() > 0
+        let closed = inner
+            .db
+            .header_paths()
+            .into_iter()
+            .filter(|path| !self.documents.contains_key(&Key::Path(path.clone())));
+        closed
+            .filter(|path| inner.db.update_header(path, None))
+            .count()
+            > 0
     }
 
     /// Reads the document's `glassc.toml` again and applies all its settings. Returns whether they changed.
     /// `root` stands in for the folder of a buffer that has no file.
     pub(super) fn configure(&self, key: &Key, root: Option<&Path>) -> (bool, Option<Project>) {
-        let project = key.path().and_then(Path::parent).or(root).and_then(Project::nearest);
-        let (Some(mut document), mut inner) = (self.document(key), self.inner()) else { return (false, None) };
-        let settings = project.iter().fold(self.editor_settings(), |settings, project| settings.or(&project.settings));
+        let project = key
+            .path()
+            .and_then(Path::parent)
+            .or(root)
+            .and_then(Project::nearest);
+        let (Some(mut document), mut inner) = (self.document(key), self.inner()) else {
+            return (false, None);
+        };
+        let settings = project
+            .iter()
+            .fold(self.editor_settings(), |settings, project| {
+                settings.or(&project.settings)
+            });
         for (unit, target) in document.units.into_iter().zip([Target::Rv64, Target::Rv32]) {
-            let options = Options { target, ..settings.options(key.path(), Some(&document.language)) };
+            let options = Options {
+                target,
+                ..settings.options(key.path(), Some(&document.language))
+            };
             unit.configure(&mut inner.db, options);
         }
-        let has_changed = *std::mem::replace(&mut document.settings, Arc::new(settings)) != *document.settings;
+        let has_changed =
+            *std::mem::replace(&mut document.settings, Arc::new(settings)) != *document.settings;
         self.documents.insert(key.clone(), document);
         (has_changed, project)
     }
@@ -188,9 +257,14 @@ impl Workspace {
 impl Inner {
     fn store_text(&mut self, key: &Key, document: &Document) -> bool {
         for unit in document.units {
-            let change = if unit == document.unit(None) { Unit::edit } else { Unit::replace };
+            let change = if unit == document.unit(None) {
+                Unit::edit
+            } else {
+                Unit::replace
+            };
             change(unit, &mut self.db, document.text.clone());
         }
-        key.path().is_some_and(|path| self.db.update_header(path, Some(document.text.clone())))
+        key.path()
+            .is_some_and(|path| self.db.update_header(path, Some(document.text.clone())))
     }
 }

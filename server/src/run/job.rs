@@ -46,14 +46,37 @@ impl Order {
 
     /// How messages call the file. The editor runs the command in the file's folder.
     pub(crate) fn name(&self) -> String {
-        self.path.as_deref().and_then(Path::file_name).map_or("untitled".into(), |name| name.display().to_string())
+        self.path
+            .as_deref()
+            .and_then(Path::file_name)
+            .map_or("untitled".into(), |name| name.display().to_string())
     }
 
     pub(crate) fn unit(self, db: &Database) -> Unit {
-        let Self { text, is_sysy, is_rv64, path, include_paths, sysroot, defines, .. } = self;
+        let Self {
+            text,
+            is_sysy,
+            is_rv64,
+            path,
+            include_paths,
+            sysroot,
+            defines,
+            ..
+        } = self;
         let dialect = if is_sysy { Dialect::SysY } else { Dialect::C };
         let target = if is_rv64 { Target::Rv64 } else { Target::Rv32 };
-        Unit::create(db, Arc::new(Text::new(text)), Options { dialect, target, path, include_paths, sysroot, defines })
+        Unit::create(
+            db,
+            Arc::new(Text::new(text)),
+            Options {
+                dialect,
+                target,
+                path,
+                include_paths,
+                sysroot,
+                defines,
+            },
+        )
     }
 }
 
@@ -82,22 +105,58 @@ pub(crate) struct Job {
 impl Job {
     /// Without a choice of input, the `.in` file is used if there is one.
     pub(crate) fn prepare(db: &dyn Db, unit: Unit, input: Option<Input>) -> io::Result<Self> {
-        let Options { dialect, target, path, include_paths, sysroot, defines } = unit.options(db).clone();
-        let beside = path.as_ref().map(|path| path.with_extension("in")).filter(|file| file.is_file());
+        let Options {
+            dialect,
+            target,
+            path,
+            include_paths,
+            sysroot,
+            defines,
+        } = unit.options(db).clone();
+        let beside = path
+            .as_ref()
+            .map(|path| path.with_extension("in"))
+            .filter(|file| file.is_file());
         if input == Some(Input::File) && beside.is_none() {
-            return Err(io::Error::other("there is no `.in` file beside the program"));
+            return Err(io::Error::other(
+                "there is no `.in` file beside the program",
+            ));
         }
         let input = beside.filter(|_| input != Some(Input::Terminal));
-        let (folder, text) = (tempfile::Builder::new().prefix("glassc-run").tempdir()?, unit.text(db).clone());
+        let (folder, text) = (
+            tempfile::Builder::new().prefix("glassc-run").tempdir()?,
+            unit.text(db).clone(),
+        );
         let launch = Launch {
-            command: [std::env::current_exe()?, "run-job".into(), folder.path().into()],
-            cwd: path.as_deref().and_then(Path::parent).filter(|parent| parent.is_dir()).map(Path::to_path_buf),
+            command: [
+                std::env::current_exe()?,
+                "run-job".into(),
+                folder.path().into(),
+            ],
+            cwd: path
+                .as_deref()
+                .and_then(Path::parent)
+                .filter(|parent| parent.is_dir())
+                .map(Path::to_path_buf),
             input_file: input.clone(),
         };
         let (is_sysy, is_rv64) = (dialect == Dialect::SysY, target == Target::Rv64);
-        let order = Order { text: text.to_string(), is_sysy, is_rv64, path, include_paths, sysroot, defines, input };
+        let order = Order {
+            text: text.to_string(),
+            is_sysy,
+            is_rv64,
+            path,
+            include_paths,
+            sysroot,
+            defines,
+            input,
+        };
         std::fs::write(folder.path().join(ORDER), serde_json::to_vec(&order)?)?;
-        Ok(Self { folder, text, launch })
+        Ok(Self {
+            folder,
+            text,
+            launch,
+        })
     }
 
     pub(crate) fn launch(&self) -> Launch {
@@ -106,7 +165,9 @@ impl Job {
 
     /// `None` if the program never started, or if the text is no longer the one that ran.
     pub(crate) fn finish(&self, text: &Text) -> Option<Profile> {
-        let saved = std::fs::read(self.folder.path().join(PROFILE)).ok().filter(|_| *text == *self.text)?;
+        let saved = std::fs::read(self.folder.path().join(PROFILE))
+            .ok()
+            .filter(|_| *text == *self.text)?;
         serde_json::from_slice(&saved).ok()
     }
 }

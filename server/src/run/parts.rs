@@ -21,12 +21,19 @@ impl<'db> Parts<'db> {
         unit: Unit,
         lowered: impl Fn(&'db dyn Db, Item<'db>) -> &'db Option<Function>,
     ) -> Self {
-        let (items, functions): (Vec<_>, _) =
-            functions(db, unit).filter_map(|item| Some((item, lowered(db, item).as_ref()?))).unzip();
+        let (items, functions): (Vec<_>, _) = functions(db, unit)
+            .filter_map(|item| Some((item, lowered(db, item).as_ref()?)))
+            .unzip();
         let statics = items.iter().flat_map(|&item| &typeck(db, item).statics);
         let objects = objects(db, unit).iter().chain(statics).collect();
         let maps = items.iter().map(|&item| source_map(db, item)).collect();
-        Self { items, functions, objects, db, maps }
+        Self {
+            items,
+            functions,
+            objects,
+            db,
+            maps,
+        }
     }
 
     pub(crate) fn name(&self, function: usize) -> &str {

@@ -28,8 +28,19 @@ const RV64: Toolchain = Toolchain {
 const RV32: Toolchain = Toolchain {
     compiler: "riscv64-unknown-elf-gcc",
     // With a script of its own named, even an empty one, picolibc leaves out its layout for boards.
-    flags: &["-march=rv32imfd", "-mabi=ilp32d", "--specs=picolibc.specs", "-nostartfiles", "-T", "linux.ld"],
-    runtime: &[SYSY, ("rv32.c", include_str!("rv32.c")), ("linux.ld", "SECTIONS {} INSERT AFTER .bss;\n")],
+    flags: &[
+        "-march=rv32imfd",
+        "-mabi=ilp32d",
+        "--specs=picolibc.specs",
+        "-nostartfiles",
+        "-T",
+        "linux.ld",
+    ],
+    runtime: &[
+        SYSY,
+        ("rv32.c", include_str!("rv32.c")),
+        ("linux.ld", "SECTIONS {} INSERT AFTER .bss;\n"),
+    ],
     emulator: "qemu-riscv32",
     packages: "gcc-riscv64-unknown-elf and picolibc-riscv64-unknown-elf",
 };
@@ -44,7 +55,9 @@ pub(crate) enum QemuError {
 fn explained(error: &io::Error, tool: &str, packages: &str) -> String {
     match error.kind() {
         ErrorKind::NotFound => {
-            format!("--qemu needs `{tool}`, which is not on the PATH; on Debian, install {packages}")
+            format!(
+                "--qemu needs `{tool}`, which is not on the PATH; on Debian, install {packages}"
+            )
         }
         _ => format!("cannot start `{tool}`: {error}"),
     }
@@ -62,22 +75,37 @@ impl Executable {
         let unwritable = |error| QemuError::Host(format!("cannot write a temporary file: {error}"));
         let folder = tempfile::tempdir().map_err(unwritable)?;
         let mut compiler = Command::new(tools.compiler);
-        compiler.current_dir(&folder).args(tools.flags).args(["-w", "-o", "program"]);
+        compiler
+            .current_dir(&folder)
+            .args(tools.flags)
+            .args(["-w", "-o", "program"]);
         for (name, text) in [("program.s", assembly)].iter().chain(tools.runtime) {
             std::fs::write(folder.path().join(name), text).map_err(unwritable)?;
             compiler.args((!tools.flags.contains(name)).then_some(name));
         }
         match compiler.arg("-lm").output() {
-            Ok(output) if output.status.success() => Ok(Self { folder, emulator: tools.emulator }),
+            Ok(output) if output.status.success() => Ok(Self {
+                folder,
+                emulator: tools.emulator,
+            }),
             Ok(output) => Err(QemuError::Program(format!(
                 "the program does not link:\n{}",
                 String::from_utf8_lossy(&output.stderr).trim_end()
             ))),
-            Err(error) => Err(QemuError::Host(explained(&error, tools.compiler, tools.packages))),
+            Err(error) => Err(QemuError::Host(explained(
+                &error,
+                tools.compiler,
+                tools.packages,
+            ))),
         }
     }
 
-    pub(crate) fn spawn(&self, input: Stdio, output: Stdio, errors: Stdio) -> Result<Child, QemuError> {
+    pub(crate) fn spawn(
+        &self,
+        input: Stdio,
+        output: Stdio,
+        errors: Stdio,
+    ) -> Result<Child, QemuError> {
         let mut emulator = Command::new(self.emulator);
         emulator
             .args(["-s", "512M"])
@@ -85,7 +113,9 @@ impl Executable {
             .stdin(input)
             .stdout(output)
             .stderr(errors);
-        emulator.spawn().map_err(|error| QemuError::Host(explained(&error, self.emulator, "qemu-user")))
+        emulator
+            .spawn()
+            .map_err(|error| QemuError::Host(explained(&error, self.emulator, "qemu-user")))
     }
 }
 

@@ -28,7 +28,10 @@ impl<'db> Session<'db> {
         let parts = Parts::gather(db, unit, checked_ir);
         match Program::link(&parts.functions, &parts.objects) {
             Ok(program) => Ok(Self { parts, program }),
-            Err(missing) => Err(missing.iter().map(|missing| Problem::missing(&parts, missing)).collect()),
+            Err(missing) => Err(missing
+                .iter()
+                .map(|missing| Problem::missing(&parts, missing))
+                .collect()),
         }
     }
 
@@ -43,7 +46,11 @@ impl<'db> Session<'db> {
         let problem = |report: &_, is_error| Problem::new(&self.parts, report, is_error);
         loop {
             let end = process.run_for(SLICE);
-            let mut problems: Vec<_> = process.take_warnings().iter().map(|report| problem(report, false)).collect();
+            let mut problems: Vec<_> = process
+                .take_warnings()
+                .iter()
+                .map(|report| problem(report, false))
+                .collect();
             let outcome = end.map(|end| match end {
                 End::Exit(status) => Outcome::Exit(status as u8),
                 End::Fault(report) if report.fault == Fault::OutputClosed => Outcome::OutputClosed,

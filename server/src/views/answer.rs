@@ -67,7 +67,10 @@ impl Range {
     fn new(text: &Text, range: FileRange, encoding: Encoding) -> Self {
         let [start, end] = [range.start, range.end].map(|offset| {
             let at = text.position(offset, encoding);
-            Position { line: at.line, character: at.column }
+            Position {
+                line: at.line,
+                character: at.column,
+            }
         });
         Self { start, end }
     }
@@ -75,21 +78,37 @@ impl Range {
 
 impl Heading {
     pub(crate) fn new(view: &View, request: &Request, encoding: Encoding) -> Self {
-        let &Request { db, unit, function, level, .. } = request;
+        let &Request {
+            db,
+            unit,
+            function,
+            level,
+            ..
+        } = request;
         let range = |range| Range::new(unit.text(db), range, encoding);
         Self {
-            function: function.map(|it| Function { name: it.name(db).to_string(), range: range(it.span(db).range) }),
+            function: function.map(|it| Function {
+                name: it.name(db).to_string(),
+                range: range(it.span(db).range),
+            }),
             opt: Opt(level),
             target: unit.options(db).target.into(),
             version: None,
-            passes: view.takes_pass.then(|| glassc_backend::opt::pass_names(level)),
+            passes: view
+                .takes_pass
+                .then(|| glassc_backend::opt::pass_names(level)),
         }
     }
 }
 
 impl Answer {
     /// `outcome` is the view of `text`, or why the program has none.
-    pub(crate) fn new(heading: Heading, text: &Text, outcome: Result<Rendered, String>, encoding: Encoding) -> Self {
+    pub(crate) fn new(
+        heading: Heading,
+        text: &Text,
+        outcome: Result<Rendered, String>,
+        encoding: Encoding,
+    ) -> Self {
         let range = |range| Range::new(text, range, encoding);
         let sources = |lines: &[Line]| lines.iter().map(|line| line.source.map(range)).collect();
         let problem = outcome.as_ref().err().cloned();
@@ -109,7 +128,10 @@ impl Answer {
             };
             let mut nodes: Vec<_> = graph.nodes.iter().map(node).collect();
             graph.edges.iter().for_each(|it| {
-                nodes[it.from].edges.push(Edge { to: graph.nodes[it.to].id.clone(), label: it.label.clone() })
+                nodes[it.from].edges.push(Edge {
+                    to: graph.nodes[it.to].id.clone(),
+                    label: it.label.clone(),
+                })
             });
             nodes
         });

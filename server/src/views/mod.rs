@@ -40,7 +40,9 @@ enum Render {
 }
 
 pub(crate) fn all() -> impl Iterator<Item = &'static View> {
-    [front::VIEWS, flow::VIEWS, machine::VIEWS, course::VIEWS].into_iter().flatten()
+    [front::VIEWS, flow::VIEWS, machine::VIEWS, course::VIEWS]
+        .into_iter()
+        .flatten()
 }
 
 #[derive(Clone)]
@@ -102,13 +104,19 @@ pub(crate) struct Line {
 
 impl Output {
     pub(crate) fn push(&mut self, text: impl Into<String>, source: Option<FileRange>) {
-        self.lines.push(Line { text: text.into(), source });
+        self.lines.push(Line {
+            text: text.into(),
+            source,
+        });
     }
 }
 
 impl Refusal {
     pub(crate) fn has_errors(db: &dyn Db, function: Item<'_>) -> Self {
-        Self::Program(format!("`{}` has errors, or uses a declaration that has", function.name(db)))
+        Self::Program(format!(
+            "`{}` has errors, or uses a declaration that has",
+            function.name(db)
+        ))
     }
 }
 
@@ -120,8 +128,14 @@ pub(crate) struct Origins<'db> {
 
 impl<'db> Origins<'db> {
     /// `inlined` is [`ir::Function::inlined`].
-    pub(crate) fn new(db: &'db dyn Db, function: Item<'db>, inlined: &[glassc_syntax::Name]) -> Self {
-        let callees = inlined.iter().map(|name| glassc_hir::function_named(db, function.unit(db), name));
+    pub(crate) fn new(
+        db: &'db dyn Db,
+        function: Item<'db>,
+        inlined: &[glassc_syntax::Name],
+    ) -> Self {
+        let callees = inlined
+            .iter()
+            .map(|name| glassc_hir::function_named(db, function.unit(db), name));
         Self {
             maps: std::iter::once(Some(function))
                 .chain(callees)
@@ -131,12 +145,19 @@ impl<'db> Origins<'db> {
     }
 
     pub(crate) fn range(&self, origin: ir::Origin) -> Option<FileRange> {
-        Some(self.maps.get(origin.inlined as usize)?.as_ref()?.span(origin.node).range)
+        Some(
+            self.maps
+                .get(origin.inlined as usize)?
+                .as_ref()?
+                .span(origin.node)
+                .range,
+        )
     }
 
     /// The line on which an origin stands, counted from 1.
     pub(crate) fn line_number(&self, text: &glassc_syntax::Text, origin: ir::Origin) -> u32 {
-        self.range(origin).map_or(0, |range| text.line_of(range.start) + 1)
+        self.range(origin)
+            .map_or(0, |range| text.line_of(range.start) + 1)
     }
 
     pub(crate) fn node(&self, node: NodeId) -> Option<FileRange> {

@@ -25,8 +25,11 @@ pub(crate) struct Rendered {
 
 impl Rendered {
     pub(crate) fn text(&self) -> String {
-        let mut text = String::with_capacity(self.lines.iter().map(|line| line.text.len() + 1).sum());
-        self.lines.iter().for_each(|line| text.extend([&line.text, "\n"]));
+        let mut text =
+            String::with_capacity(self.lines.iter().map(|line| line.text.len() + 1).sum());
+        self.lines
+            .iter()
+            .for_each(|line| text.extend([&line.text, "\n"]));
         text
     }
 }
@@ -34,27 +37,57 @@ impl Rendered {
 pub(crate) fn find(name: &str) -> Result<&'static View, Refusal> {
     super::all().find(|view| view.name == name).ok_or_else(|| {
         let names: Vec<_> = super::all().map(|view| view.name).collect();
-        Refusal::BadRequest(format!("there is no view `{name}`; the views are {}", names.join(", ")))
+        Refusal::BadRequest(format!(
+            "there is no view `{name}`; the views are {}",
+            names.join(", ")
+        ))
     })
 }
 
-pub(crate) fn function_called<'db>(db: &'db dyn Db, unit: Unit, name: &str) -> Result<Item<'db>, Refusal> {
+pub(crate) fn function_called<'db>(
+    db: &'db dyn Db,
+    unit: Unit,
+    name: &str,
+) -> Result<Item<'db>, Refusal> {
     glassc_hir::function_named(db, unit, &name.into()).ok_or_else(|| {
-        let near =
-            crate::ide::closest(name, glassc_hir::functions(db, unit).map(|function| function.name(db).as_str()));
-        let hint = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
+        let near = crate::ide::closest(
+            name,
+            glassc_hir::functions(db, unit).map(|function| function.name(db).as_str()),
+        );
+        let hint = near
+            .map(|near| format!("; did you mean `{near}`?"))
+            .unwrap_or_default();
         Refusal::BadRequest(format!("the file defines no function `{name}`{hint}"))
     })
 }
 
 /// The function on the line of `offset`, or else the nearest one above it, or else the first.
 pub(crate) fn function_at(db: &dyn Db, unit: Unit, offset: u32) -> Option<Item<'_>> {
-    let (parse, items, text) = (glassc_hir::parse(db, unit), glassc_hir::items(db, unit), unit.text(db));
+    let (parse, items, text) = (
+        glassc_hir::parse(db, unit),
+        glassc_hir::items(db, unit),
+        unit.text(db),
+    );
     let is_own = |item: &Item| item.is_function(db) && !item.in_header(db);
-    let started_by = |offset| parse.item_before(parse.tree_offset(offset)).map_or(0, |position| position + 1);
-    let (before, by_line_end) = (started_by(offset), started_by(text.line(text.line_of(offset)).end.max(offset)));
-    let around = items[..before].last().copied().filter(|item| is_own(item) && item.span(db).range.touches(offset));
-    let on_line = || items[before.min(by_line_end)..by_line_end].iter().copied().find(is_own);
+    let started_by = |offset| {
+        parse
+            .item_before(parse.tree_offset(offset))
+            .map_or(0, |position| position + 1)
+    };
+    let (before, by_line_end) = (
+        started_by(offset),
+        started_by(text.line(text.line_of(offset)).end.max(offset)),
+    );
+    let around = items[..before]
+        .last()
+        .copied()
+        .filter(|item| is_own(item) && item.span(db).range.touches(offset));
+    let on_line = || {
+        items[before.min(by_line_end)..by_line_end]
+            .iter()
+            .copied()
+            .find(is_own)
+    };
     around
         .or_else(on_line)
         .or_else(|| items[..before].iter().copied().rfind(is_own))
@@ -95,7 +128,13 @@ impl View {
         });
         match picture {
             Some(Ok((text, language))) => Rendered {
-                lines: text.lines().map(|text| Line { text: text.into(), source: None }).collect(),
+                lines: text
+                    .lines()
+                    .map(|text| Line {
+                        text: text.into(),
+                        source: None,
+                    })
+                    .collect(),
                 language,
                 notice: None,
                 graph,
@@ -112,7 +151,12 @@ impl View {
                 notice: Some("there is no graph to draw; this is the text form".into()),
                 graph,
             },
-            None => Rendered { lines, language: self.language, notice: None, graph },
+            None => Rendered {
+                lines,
+                language: self.language,
+                notice: None,
+                graph,
+            },
         }
     }
 
@@ -122,8 +166,21 @@ impl View {
         request: &Request,
         render: for<'db> fn(&Request<'db>, Item<'db>) -> Result<Output, Refusal>,
     ) -> Result<Output, Refusal> {
-        let &Request { db, unit, level, pass, source, registers, rounds, overlay, profile, .. } = request;
-        let functions: Vec<_> = glassc_hir::functions(db, unit).filter(|function| !function.in_header(db)).collect();
+        let &Request {
+            db,
+            unit,
+            level,
+            pass,
+            source,
+            registers,
+            rounds,
+            overlay,
+            profile,
+            ..
+        } = request;
+        let functions: Vec<_> = glassc_hir::functions(db, unit)
+            .filter(|function| !function.in_header(db))
+            .collect();
         let parts = parallel::for_each(db, &functions, |db, function| {
             render(
                 &Request {
@@ -141,7 +198,10 @@ impl View {
                 function,
             )
         });
-        let mut all = Output { graph: self.is_graph.then(Graph::default), ..Output::default() };
+        let mut all = Output {
+            graph: self.is_graph.then(Graph::default),
+            ..Output::default()
+        };
         let has_any = parts.iter().any(Result::is_ok);
         for (function, part) in functions.iter().zip(parts) {
             if !all.lines.is_empty() {
@@ -149,7 +209,10 @@ impl View {
             }
             match part {
                 Ok(Output { mut lines, graph }) => {
-                    all.graph.iter_mut().zip(graph).for_each(|(whole, part)| whole.append(part, all.lines.len()));
+                    all.graph
+                        .iter_mut()
+                        .zip(graph)
+                        .for_each(|(whole, part)| whole.append(part, all.lines.len()));
                     all.lines.append(&mut lines);
                 }
                 Err(Refusal::Program(reason)) if has_any => {

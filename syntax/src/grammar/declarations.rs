@@ -41,7 +41,11 @@ pub(super) fn declaration(p: &mut Parser, place: Place) {
         let entry = p.mark();
         attributes(p);
         let is_padding = place == Place::Field && p.at(Colon);
-        let shape = if is_padding { Shape::default() } else { declarator(p, Naming::Required) };
+        let shape = if is_padding {
+            Shape::default()
+        } else {
+            declarator(p, Naming::Required)
+        };
         if let Some(name) = shape.name.as_ref().filter(|_| place != Place::Field) {
             p.declare(name, is_typedef);
             if place == Place::File && is_first {
@@ -60,7 +64,9 @@ pub(super) fn declaration(p: &mut Parser, place: Place) {
             });
         }
         attributes(p);
-        if let Some(parameters) = shape.parameters.filter(|_| is_first && place != Place::Field)
+        if let Some(parameters) = shape
+            .parameters
+            .filter(|_| is_first && place != Place::Field)
             && (p.at(LBrace) || (parameters.old_style && place == Place::File && at_declaration(p)))
         {
             p.close(entry, InitDeclarator);
@@ -68,7 +74,14 @@ pub(super) fn declaration(p: &mut Parser, place: Place) {
                 p.error("a function cannot be defined inside another");
             }
             function_body(p, &parameters);
-            return p.close(start, if place == Place::File { FunctionDef } else { Error });
+            return p.close(
+                start,
+                if place == Place::File {
+                    FunctionDef
+                } else {
+                    Error
+                },
+            );
         }
         if place != Place::Field && p.eat(Eq) {
             initializer(p);
@@ -85,8 +98,14 @@ pub(super) fn declaration(p: &mut Parser, place: Place) {
 
 fn function_body(p: &mut Parser, parameters: &Parameters) {
     p.scoped(|p| {
-        parameters.names.iter().for_each(|name| p.declare(name, false));
-        while parameters.old_style && p.current().is_specifier() | p.is_typedef_name(0) && !p.at(Eof) {
+        parameters
+            .names
+            .iter()
+            .for_each(|name| p.declare(name, false));
+        while parameters.old_style
+            && p.current().is_specifier() | p.is_typedef_name(0)
+            && !p.at(Eof)
+        {
             p.nested(|p| declaration(p, Place::Block));
         }
         p.within_limits(statements::block);
@@ -104,14 +123,17 @@ fn specifiers(p: &mut Parser) -> bool {
             AtomicKw if p.nth(1) == LParen => p.node(TypeofType, type_or_expression),
             AlignasKw => p.node(Alignas, type_or_expression),
             AttributeKw => attributes(p),
-            Ident if !has_type && (p.is_typedef_name(0) || at_unknown_type(p)) => p.node(NamedType, Parser::bump),
+            Ident if !has_type && (p.is_typedef_name(0) || at_unknown_type(p)) => {
+                p.node(NamedType, Parser::bump)
+            }
             _ if kind.is_specifier() || kind == ExtensionKw => p.bump(),
             _ => break,
         }
         is_typedef |= kind == TypedefKw;
         has_type |= kind == Ident || kind.is_type_keyword();
         // A type after `struct s { ... }` starts the next declaration: the `;` was forgotten.
-        if p.last_node().is_some_and(|last| matches!(last, RecordType | EnumType))
+        if p.last_node()
+            .is_some_and(|last| matches!(last, RecordType | EnumType))
             && matches!(kind, StructKw | UnionKw | EnumKw)
             && p.current().is_type_keyword()
             && p.starts_line(0)
@@ -200,7 +222,10 @@ pub(super) fn attributes(p: &mut Parser) {
 }
 
 fn attribute(p: &mut Parser) {
-    let takes_value = matches!(p.current_text().trim_matches('_'), "aligned" | "mode" | "pack");
+    let takes_value = matches!(
+        p.current_text().trim_matches('_'),
+        "aligned" | "mode" | "pack"
+    );
     p.node(Name, Parser::bump);
     if takes_value && p.eat(LParen) {
         expressions::assignment(p);
@@ -247,7 +272,8 @@ fn declarator(p: &mut Parser, naming: Naming) -> Shape {
         let is_grouping = |p: &mut Parser| match p.nth(1) {
             Star | LParen | LBracket | AttributeKw => true,
             next => {
-                naming == Naming::Required || (next == Ident && naming == Naming::Optional && !p.is_typedef_name(1))
+                naming == Naming::Required
+                    || (next == Ident && naming == Naming::Optional && !p.is_typedef_name(1))
             }
         };
         if p.at(LParen) && is_grouping(p) {
@@ -303,7 +329,10 @@ fn array_suffix(p: &mut Parser) {
 fn parameter_list(p: &mut Parser) -> Parameters {
     p.bump();
     let old_style = p.at(Ident) && !p.is_typedef_name(0) && matches!(p.nth(1), Comma | RParen);
-    let mut parameters = Parameters { names: Vec::new(), old_style };
+    let mut parameters = Parameters {
+        names: Vec::new(),
+        old_style,
+    };
     let mut more = !p.at(RParen);
     while more {
         p.node(Param, |p| {

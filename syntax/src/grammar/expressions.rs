@@ -7,12 +7,18 @@ use crate::parser::Parser;
 
 pub(super) fn can_start(kind: SyntaxKind) -> bool {
     is_prefix(kind)
-        || matches!(kind, Ident | Number | Character | String | LParen | SizeofKw | AlignofKw | GenericKw)
+        || matches!(
+            kind,
+            Ident | Number | Character | String | LParen | SizeofKw | AlignofKw | GenericKw
+        )
         || matches!(kind, VaArgKw | OffsetofKw | TypesCompatibleKw | AmpAmp)
 }
 
 fn is_prefix(kind: SyntaxKind) -> bool {
-    matches!(kind, Plus | Minus | Bang | Tilde | Star | Amp | PlusPlus | MinusMinus | ExtensionKw)
+    matches!(
+        kind,
+        Plus | Minus | Bang | Tilde | Star | Amp | PlusPlus | MinusMinus | ExtensionKw
+    )
 }
 
 pub(super) fn expression(p: &mut Parser) {
@@ -63,7 +69,11 @@ pub(super) fn conditional(p: &mut Parser) {
 fn binary(p: &mut Parser, least: u8) {
     let start = p.mark();
     unary(p);
-    while let Some(precedence) = p.current().precedence().filter(|&precedence| precedence >= least) {
+    while let Some(precedence) = p
+        .current()
+        .precedence()
+        .filter(|&precedence| precedence >= least)
+    {
         while p.current().precedence() == Some(precedence) {
             p.bump();
             binary(p, precedence + 1);
@@ -169,14 +179,27 @@ fn primary(p: &mut Parser) -> bool {
             let is_block = p.nth(1) == LBrace;
             p.node(if is_block { StmtExpr } else { ParenExpr }, |p| {
                 p.bump();
-                bracketed(p, if is_block { statements::block } else { expression });
+                bracketed(
+                    p,
+                    if is_block {
+                        statements::block
+                    } else {
+                        expression
+                    },
+                );
                 p.expect_end(RParen);
             });
         }
         GenericKw => p.node(GenericExpr, generic_selection),
         VaArgKw | OffsetofKw | TypesCompatibleKw => p.node(BuiltinExpr, builtin),
         // The address of a label. Before other tokens, an operand of `&&` is more likely to be missing.
-        AmpAmp if p.nth(1) == Ident && matches!(p.nth(2), Comma | Semi | RParen | RBrace | Colon | Plus | Minus) => {
+        AmpAmp
+            if p.nth(1) == Ident
+                && matches!(
+                    p.nth(2),
+                    Comma | Semi | RParen | RBrace | Colon | Plus | Minus
+                ) =>
+        {
             p.node(LabelAddress, |p| {
                 p.bump();
                 p.node(Name, Parser::bump);

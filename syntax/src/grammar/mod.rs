@@ -13,7 +13,9 @@ pub(crate) fn item(p: &mut Parser) {
     p.within_limits(|p| match p.current() {
         Semi => p.node(EmptyStmt, Parser::bump),
         AsmKw => statements::asm_statement(p),
-        kind if kind == Ident || declarations::at_declaration(p) => declarations::declaration(p, Place::File),
+        kind if kind == Ident || declarations::at_declaration(p) => {
+            declarations::declaration(p, Place::File)
+        }
         kind => {
             if kind.is_statement_keyword() {
                 p.error("a statement must be inside a function");

@@ -55,7 +55,11 @@ fn statement(p: &mut Parser) {
             p.bump();
             condition(p);
             body(p);
-            if keyword == WhileKw { WhileStmt } else { SwitchStmt }
+            if keyword == WhileKw {
+                WhileStmt
+            } else {
+                SwitchStmt
+            }
         }
         DoKw => {
             p.bump();
@@ -73,7 +77,11 @@ fn statement(p: &mut Parser) {
         keyword @ (BreakKw | ContinueKw) => {
             p.bump();
             p.expect_end(Semi);
-            if keyword == BreakKw { BreakStmt } else { ContinueStmt }
+            if keyword == BreakKw {
+                BreakStmt
+            } else {
+                ContinueStmt
+            }
         }
         GotoKw => {
             p.bump();
@@ -119,7 +127,10 @@ fn statement(p: &mut Parser) {
 fn expression_statement(p: &mut Parser) {
     p.node(ExprStmt, |p| {
         expressions::expression(p);
-        if !matches!(p.last_node(), Some(AssignExpr | CallExpr | PostfixExpr | PrefixExpr)) {
+        if !matches!(
+            p.last_node(),
+            Some(AssignExpr | CallExpr | PostfixExpr | PrefixExpr)
+        ) {
             p.oddity();
         }
         p.expect_end(Semi);
@@ -145,7 +156,9 @@ fn if_chain(p: &mut Parser) {
 
 fn condition(p: &mut Parser) {
     p.expect(LParen);
-    p.node(Condition, |p| expressions::bracketed(p, expressions::expression));
+    p.node(Condition, |p| {
+        expressions::bracketed(p, expressions::expression)
+    });
     p.expect_end(RParen);
 }
 

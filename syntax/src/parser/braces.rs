@@ -57,12 +57,16 @@ impl Parser<'_> {
             match kind {
                 Eof => return depth == 0,
                 _ if depth > 0 && self.is_function_header(at) => return false,
-                LBrace if depth == 0 => (depth, in_body) = (1, at > start && self.token(at - 1).kind == RParen),
+                LBrace if depth == 0 => {
+                    (depth, in_body) = (1, at > start && self.token(at - 1).kind == RParen)
+                }
                 LBrace => depth += 1,
                 RBrace if depth == 0 => return false,
                 RBrace => depth -= 1,
                 RParen if depth == 0 => match self.token(at + 1) {
-                    next if next.first_on_line && !matches!(next.kind, LBrace | AttributeKw) => return false,
+                    next if next.first_on_line && !matches!(next.kind, LBrace | AttributeKw) => {
+                        return false;
+                    }
                     _ => {}
                 },
                 _ => {}
@@ -83,7 +87,8 @@ impl Parser<'_> {
         }
         let (mut end, mut open, mut seen_brace) = (start, 0i64, false);
         while self.token(end).kind != Eof && !(seen_brace && self.is_function_header(end)) {
-            let step = i64::from(self.tokens[end].kind == LBrace) - i64::from(self.tokens[end].kind == RBrace);
+            let step = i64::from(self.tokens[end].kind == LBrace)
+                - i64::from(self.tokens[end].kind == RBrace);
             (end, open, seen_brace) = (end + 1, open + step, seen_brace || step != 0);
         }
         self.braces_counted_to = self.tokens[end].piece;
@@ -91,14 +96,25 @@ impl Parser<'_> {
             return;
         }
         while open != 0 {
-            let Some(repair) = self.choose_brace(start..end, open, rule) else { return };
+            let Some(repair) = self.choose_brace(start..end, open, rule) else {
+                return;
+            };
             self.commit(repair);
-            end = if matches!(repair, Repair::Insert(..)) { end + 1 } else { end - 1 };
+            end = if matches!(repair, Repair::Insert(..)) {
+                end + 1
+            } else {
+                end - 1
+            };
             open -= open.signum();
         }
     }
 
-    fn choose_brace(&mut self, region: Range<usize>, open: i64, rule: fn(&mut Self)) -> Option<Repair> {
+    fn choose_brace(
+        &mut self,
+        region: Range<usize>,
+        open: i64,
+        rule: fn(&mut Self),
+    ) -> Option<Repair> {
         let tokens = &self.tokens[region.start..=region.end];
         let mut repairs = candidates(tokens, region.start, open > 0);
         let first_oddity = region.start + disagreement(tokens).1;
@@ -116,7 +132,10 @@ impl Parser<'_> {
             && let Some(unrepaired) = self.trial(window.clone(), None, rule)
         {
             let limit = unrepaired.failed_at.unwrap_or(region.end);
-            for &(repair, _) in repairs.iter().filter(|(repair, _)| repair.position() <= limit) {
+            for &(repair, _) in repairs
+                .iter()
+                .filter(|(repair, _)| repair.position() <= limit)
+            {
                 match self.trial(window.clone(), Some(repair), rule) {
                     Some(trial) if trial.failed_at.is_none() => return Some(repair),
                     Some(_) => {}
@@ -124,7 +143,10 @@ impl Parser<'_> {
                 }
             }
         }
-        repairs.iter().find(|(_, rank)| *rank != Rank::InInitialiser).map(|&(repair, _)| repair)
+        repairs
+            .iter()
+            .find(|(_, rank)| *rank != Rank::InInitialiser)
+            .map(|&(repair, _)| repair)
     }
 }
 
@@ -142,7 +164,10 @@ fn candidates(tokens: &[Token], base: usize, needs_close: bool) -> Vec<(Repair, 
     let mut repairs = Vec::new();
     let (mut after_equals, mut parentheses) = (false, 0u32);
     for (index, &next) in tokens.iter().enumerate() {
-        let (at, previous) = (base + index, index.checked_sub(1).map_or(Eof, |index| tokens[index].kind));
+        let (at, previous) = (
+            base + index,
+            index.checked_sub(1).map_or(Eof, |index| tokens[index].kind),
+        );
         match previous {
             Eq if parentheses == 0 => after_equals = true,
             Semi => (after_equals, parentheses) = (false, 0),
@@ -155,16 +180,23 @@ fn candidates(tokens: &[Token], base: usize, needs_close: bool) -> Vec<(Repair, 
             _ if needs_close && is_last => Some(Rank::Usual),
             Eof => None,
             Semi | LBrace | RBrace if needs_close && !after_equals => Some(Rank::Usual),
-            _ if needs_close => {
-                matches!(next.kind, Comma | Semi | RBrace).then_some(Rank::InInitialiser).filter(|_| after_equals)
-            }
+            _ if needs_close => matches!(next.kind, Comma | Semi | RBrace)
+                .then_some(Rank::InInitialiser)
+                .filter(|_| after_equals),
             Eq | Comma | LBrace if after_equals => Some(Rank::InInitialiser),
-            RParen | ElseKw | DoKw if parentheses == 0 && !after_equals && next.kind != Semi => Some(Rank::Usual),
+            RParen | ElseKw | DoKw if parentheses == 0 && !after_equals && next.kind != Semi => {
+                Some(Rank::Usual)
+            }
             Ident | StructKw | UnionKw | EnumKw if next.first_on_line => Some(Rank::Usual),
             Semi | LBrace | RBrace if !is_last => Some(Rank::BareBlock),
             _ => None,
         };
-        repairs.extend(rank.map(|rank| (Repair::Insert(at, if needs_close { RBrace } else { LBrace }), rank)));
+        repairs.extend(rank.map(|rank| {
+            (
+                Repair::Insert(at, if needs_close { RBrace } else { LBrace }),
+                rank,
+            )
+        }));
         if !needs_close && next.kind == RBrace && !next.assumed {
             repairs.push((Repair::Delete(at), Rank::Removal));
         }
@@ -179,7 +211,10 @@ fn disagreement(tokens: &[Token]) -> (u32, usize) {
         head: Option<u16>,
         body: Option<u16>,
     }
-    let mut blocks = vec![Open { head: None, body: Some(tokens[0].indent) }];
+    let mut blocks = vec![Open {
+        head: None,
+        body: Some(tokens[0].indent),
+    }];
     let (mut cost, mut first) = (0, tokens.len());
     let (mut previous, mut head, mut parentheses) = (Semi, tokens[0].indent, 0u32);
     for (index, token) in tokens.iter().enumerate() {
@@ -208,7 +243,11 @@ fn disagreement(tokens: &[Token]) -> (u32, usize) {
             LParen => parentheses += 1,
             RParen => parentheses = parentheses.saturating_sub(1),
             LBrace => {
-                let head = if token.assumed && starts_statement { block.body } else { Some(head) };
+                let head = if token.assumed && starts_statement {
+                    block.body
+                } else {
+                    Some(head)
+                };
                 blocks.push(Open { head, body: None });
                 parentheses = 0;
             }

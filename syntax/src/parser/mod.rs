@@ -90,7 +90,10 @@ impl<'a> Parser<'a> {
             position: 0,
             item_start: 0,
             pulled: 0,
-            line: Line { indent: 0, is_empty: true },
+            line: Line {
+                indent: 0,
+                is_empty: true,
+            },
             nodes: Vec::new(),
             errors: Vec::new(),
             failure: None,
@@ -113,7 +116,11 @@ impl<'a> Parser<'a> {
             self.repairing(rule);
         }
         for name in self.declared.drain(..) {
-            if self.names.remove(&name).is_some_and(|meanings| meanings.contains(&true)) {
+            if self
+                .names
+                .remove(&name)
+                .is_some_and(|meanings| meanings.contains(&true))
+            {
                 self.typedefs.push(name, ());
             }
         }
@@ -122,7 +129,9 @@ impl<'a> Parser<'a> {
     /// Whether a parse that starts after the last item would go on exactly as this one does.
     pub(crate) fn could_resume_here(&mut self) -> bool {
         let next = self.token(self.position);
-        (next.first_on_line || next.kind == Eof) && !next.assumed && next.piece >= self.braces_counted_to
+        (next.first_on_line || next.kind == Eof)
+            && !next.assumed
+            && next.piece >= self.braces_counted_to
     }
 
     /// Frees the tokens that have been parsed and the first `pieces` pieces, if that is worth the move.
@@ -132,7 +141,9 @@ impl<'a> Parser<'a> {
         }
         self.stream.pieces.drain(..pieces);
         self.tokens.drain(..std::mem::take(&mut self.position));
-        self.tokens.iter_mut().for_each(|token| token.piece -= pieces as u32);
+        self.tokens
+            .iter_mut()
+            .for_each(|token| token.piece -= pieces as u32);
         self.pulled -= pieces;
         self.braces_counted_to = self.braces_counted_to.saturating_sub(pieces as u32);
         pieces
@@ -148,22 +159,47 @@ impl<'a> Parser<'a> {
 
     fn pull(&mut self, index: usize) -> Token {
         loop {
-            if let Some(&last) = self.tokens.last().filter(|last| last.kind == Eof || self.tokens.len() > index) {
+            if let Some(&last) = self
+                .tokens
+                .last()
+                .filter(|last| last.kind == Eof || self.tokens.len() > index)
+            {
                 return last;
             }
             if self.pulled == self.stream.pieces.len() {
                 self.stream.advance();
             }
-            let Piece { kind, range, ref spliced, .. } = self.stream.pieces[self.pulled];
+            let Piece {
+                kind,
+                range,
+                ref spliced,
+                ..
+            } = self.stream.pieces[self.pulled];
             if kind == Whitespace && (range.start == 0 || ends_line(&self.text[range.bytes()])) {
-                let blanks = self.text[range.bytes()].bytes().rev().take_while(|byte| matches!(byte, b' ' | b'\t'));
-                let indent = blanks.fold(0u16, |sum, blank| sum.saturating_add(if blank == b'\t' { 4 } else { 1 }));
-                self.line = Line { indent, is_empty: true };
+                let blanks = self.text[range.bytes()]
+                    .bytes()
+                    .rev()
+                    .take_while(|byte| matches!(byte, b' ' | b'\t'));
+                let indent = blanks.fold(0u16, |sum, blank| {
+                    sum.saturating_add(if blank == b'\t' { 4 } else { 1 })
+                });
+                self.line = Line {
+                    indent,
+                    is_empty: true,
+                };
             } else if !kind.is_trivia() {
-                let from_header = spliced.as_ref().is_some_and(|token| token.span.header.is_some());
+                let from_header = spliced
+                    .as_ref()
+                    .is_some_and(|token| token.span.header.is_some());
                 let first_on_line = std::mem::take(&mut self.line.is_empty) && !from_header;
                 let piece = self.pulled as u32;
-                self.tokens.push(Token { kind, piece, assumed: false, first_on_line, indent: self.line.indent });
+                self.tokens.push(Token {
+                    kind,
+                    piece,
+                    assumed: false,
+                    first_on_line,
+                    indent: self.line.indent,
+                });
             }
             self.pulled += 1;
         }
@@ -171,7 +207,11 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub(crate) fn nth(&mut self, ahead: usize) -> SyntaxKind {
-        if self.halted { Eof } else { self.token(self.position + ahead).kind }
+        if self.halted {
+            Eof
+        } else {
+            self.token(self.position + ahead).kind
+        }
     }
 
     pub(crate) fn current(&mut self) -> SyntaxKind {
@@ -205,7 +245,10 @@ impl<'a> Parser<'a> {
     }
 
     pub(crate) fn close(&mut self, start: Mark, kind: SyntaxKind) {
-        self.nodes.push(Node { kind, tokens: start.0 as u32..self.position as u32 });
+        self.nodes.push(Node {
+            kind,
+            tokens: start.0 as u32..self.position as u32,
+        });
     }
 
     /// Makes a node of what `rule` reads.
@@ -223,7 +266,10 @@ impl<'a> Parser<'a> {
 
     fn spelling(&self, token: Token) -> &str {
         let piece = &self.stream.pieces[token.piece as usize];
-        piece.spliced.as_ref().map_or(&self.text[piece.range.bytes()], |token| &token.text)
+        piece
+            .spliced
+            .as_ref()
+            .map_or(&self.text[piece.range.bytes()], |token| &token.text)
     }
 
     pub(crate) fn current_text(&mut self) -> &str {
@@ -233,16 +279,25 @@ impl<'a> Parser<'a> {
 
     pub(crate) fn span(&self, token: Token) -> Span {
         let piece = &self.stream.pieces[token.piece as usize];
-        piece.spliced.as_ref().map_or(Span::plain(piece.range), |token| token.span.clone())
+        piece
+            .spliced
+            .as_ref()
+            .map_or(Span::plain(piece.range), |token| token.span.clone())
     }
 
     /// The empty span after the last real token before `position`.
     fn span_before(&mut self, position: usize) -> Span {
         let next = self.token(position);
-        let previous = self.tokens[self.item_start.min(position)..position].iter().rfind(|token| !token.assumed);
+        let previous = self.tokens[self.item_start.min(position)..position]
+            .iter()
+            .rfind(|token| !token.assumed);
         let mut span = self.span(previous.copied().unwrap_or(next));
         if span.is_plain() {
-            span.range = FileRange::empty(if previous.is_some() { span.range.end } else { span.range.start });
+            span.range = FileRange::empty(if previous.is_some() {
+                span.range.end
+            } else {
+                span.range.start
+            });
         }
         span
     }
@@ -258,7 +313,11 @@ impl<'a> Parser<'a> {
     }
 
     fn report(&mut self, error: SyntaxError) {
-        if self.errors.last().is_none_or(|last| last.span != error.span) {
+        if self
+            .errors
+            .last()
+            .is_none_or(|last| last.span != error.span)
+        {
             self.errors.push(error);
         }
     }
@@ -267,7 +326,11 @@ impl<'a> Parser<'a> {
     pub(crate) fn error(&mut self, message: &str) {
         if self.fail(None) {
             let token = self.token(self.position);
-            self.report(SyntaxError::new(ErrorKind::Syntax, self.span(token), message));
+            self.report(SyntaxError::new(
+                ErrorKind::Syntax,
+                self.span(token),
+                message,
+            ));
         }
     }
 
@@ -282,12 +345,20 @@ impl<'a> Parser<'a> {
         }
         let token = self.token(self.position);
         let (span, message) = match token.kind {
-            Eof => (self.span_before(self.position), format!("expected {what} before the end of the file")),
-            _ if token.assumed || (token.first_on_line && self.position > self.search.statement) => {
+            Eof => (
+                self.span_before(self.position),
+                format!("expected {what} before the end of the file"),
+            ),
+            _ if token.assumed
+                || (token.first_on_line && self.position > self.search.statement) =>
+            {
                 (self.span_before(self.position), format!("expected {what}"))
             }
             String => (self.span(token), format!("expected {what}, found a string")),
-            _ => (self.span(token), format!("expected {what}, found `{}`", self.spelling(token))),
+            _ => (
+                self.span(token),
+                format!("expected {what}, found `{}`", self.spelling(token)),
+            ),
         };
         self.report(SyntaxError::new(ErrorKind::Syntax, span, message));
     }
@@ -295,7 +366,10 @@ impl<'a> Parser<'a> {
     pub(crate) fn expect(&mut self, kind: SyntaxKind) -> bool {
         let found = self.eat(kind);
         if !found {
-            self.missing(&format!("`{}`", kind.spelling().unwrap_or_default()), Some(kind));
+            self.missing(
+                &format!("`{}`", kind.spelling().unwrap_or_default()),
+                Some(kind),
+            );
         }
         found
     }
@@ -311,7 +385,11 @@ impl<'a> Parser<'a> {
             loop {
                 match p.current() {
                     Eof | Semi | LBrace | RBrace => break,
-                    kind if kind.is_statement_keyword() || (depth == 0 && (kind == end || p.starts_line(0))) => break,
+                    kind if kind.is_statement_keyword()
+                        || (depth == 0 && (kind == end || p.starts_line(0))) =>
+                    {
+                        break;
+                    }
                     LParen | LBracket => depth += 1,
                     RParen | RBracket => depth = depth.saturating_sub(1),
                     _ => {}
@@ -329,7 +407,9 @@ impl<'a> Parser<'a> {
             match self.current() {
                 kind if kind == open => depth += 1,
                 kind if kind == close => depth -= 1,
-                kind if kind == Eof || (open == LParen && matches!(kind, Semi | LBrace | RBrace)) => {
+                kind if kind == Eof
+                    || (open == LParen && matches!(kind, Semi | LBrace | RBrace)) =>
+                {
                     self.expect(close);
                     return;
                 }
@@ -369,8 +449,13 @@ impl<'a> Parser<'a> {
         let deepest = self.token(self.position);
         self.roll_back(start);
         (self.halted, self.failure) = (false, None);
-        let message = format!("this nests more than {MAX_NESTING} levels deep, which is glassc's limit");
-        self.errors.push(SyntaxError::new(ErrorKind::TooDeep, self.span(deepest), message));
+        let message =
+            format!("this nests more than {MAX_NESTING} levels deep, which is glassc's limit");
+        self.errors.push(SyntaxError::new(
+            ErrorKind::TooDeep,
+            self.span(deepest),
+            message,
+        ));
         self.node(Error, |p| {
             while !p.at(Eof) && !p.eat(Semi) {
                 if p.at(LBrace) {
@@ -383,8 +468,19 @@ impl<'a> Parser<'a> {
     }
 
     fn checkpoint(&self) -> Checkpoint {
-        let Self { position, nodes, errors, declared, .. } = self;
-        Checkpoint { position: *position, nodes: nodes.len(), errors: errors.len(), names: declared.len() }
+        let Self {
+            position,
+            nodes,
+            errors,
+            declared,
+            ..
+        } = self;
+        Checkpoint {
+            position: *position,
+            nodes: nodes.len(),
+            errors: errors.len(),
+            names: declared.len(),
+        }
     }
 
     fn roll_back(&mut self, to: Checkpoint) {
@@ -400,7 +496,10 @@ impl<'a> Parser<'a> {
     }
 
     fn is_typedef(&self, name: &str) -> bool {
-        let local = self.names.get(name).and_then(|meanings| meanings.last().copied());
+        let local = self
+            .names
+            .get(name)
+            .and_then(|meanings| meanings.last().copied());
         local.unwrap_or_else(|| self.typedefs.get(name).is_some())
     }
 

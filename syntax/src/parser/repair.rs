@@ -44,9 +44,15 @@ impl Repair {
     pub(super) fn apply(self, tokens: &mut Vec<Token>, base: usize) {
         let at = self.position() - base;
         match self {
-            Self::Insert(_, kind) => {
-                tokens.insert(at, Token { kind, assumed: true, first_on_line: false, ..tokens[at] })
-            }
+            Self::Insert(_, kind) => tokens.insert(
+                at,
+                Token {
+                    kind,
+                    assumed: true,
+                    first_on_line: false,
+                    ..tokens[at]
+                },
+            ),
             Self::Delete(_) => drop(tokens.remove(at)),
         }
     }
@@ -73,8 +79,13 @@ impl Parser<'_> {
         for attempt in 0.. {
             self.search.statement = start.position;
             rule(self);
-            let failure = self.failure.take().filter(|_| attempt < REPAIRS_PER_STATEMENT && !self.halted);
-            let Some(repair) = failure.and_then(|(at, wanted)| self.find_repair(start, at, wanted, rule)) else {
+            let failure = self
+                .failure
+                .take()
+                .filter(|_| attempt < REPAIRS_PER_STATEMENT && !self.halted);
+            let Some(repair) =
+                failure.and_then(|(at, wanted)| self.find_repair(start, at, wanted, rule))
+            else {
                 break;
             };
             self.search.spent += self.position - start.position;
@@ -98,8 +109,13 @@ impl Parser<'_> {
         let window = start.position..self.tokens.len().min(at + LOOK_AHEAD + 1);
         let mut best = None;
         for repair in self.candidates(start.position, at, wanted) {
-            let Some(trial) = self.trial(window.clone(), Some(repair), rule) else { break };
-            let score = (trial.failed_at.unwrap_or(usize::MAX), Reverse(trial.oddities));
+            let Some(trial) = self.trial(window.clone(), Some(repair), rule) else {
+                break;
+            };
+            let score = (
+                trial.failed_at.unwrap_or(usize::MAX),
+                Reverse(trial.oddities),
+            );
             if score.0 >= at + LEAST_PROGRESS && best.is_none_or(|(best, _)| score > best) {
                 best = Some((score, repair));
             }
@@ -119,12 +135,18 @@ impl Parser<'_> {
             repairs.push(Repair::Insert(at, Comma));
         }
         let likely = wanted.filter(|&kind| kind == Colon || KINDS.contains(&kind));
-        repairs.extend(likely.into_iter().chain(KINDS).map(|kind| Repair::Insert(at, kind)));
+        repairs.extend(
+            likely
+                .into_iter()
+                .chain(KINDS)
+                .map(|kind| Repair::Insert(at, kind)),
+        );
         if matches!(found.kind, RParen | RBracket | Comma) && !found.assumed {
             repairs.push(Repair::Delete(at));
         }
         let earlier = (start + 1..at).rev().take(LOOK_BACK);
-        repairs.extend(earlier.flat_map(|position| KINDS.map(|kind| Repair::Insert(position, kind))));
+        repairs
+            .extend(earlier.flat_map(|position| KINDS.map(|kind| Repair::Insert(position, kind))));
         repairs
     }
 
@@ -150,14 +172,21 @@ impl Parser<'_> {
         let end = tokens.len() - 1;
 
         let before = self.checkpoint();
-        let saved = (std::mem::replace(&mut self.tokens, tokens), self.item_name.clone());
+        let saved = (
+            std::mem::replace(&mut self.tokens, tokens),
+            self.item_name.clone(),
+        );
         (self.position, self.search.in_trial, self.search.oddities) = (0, true, 0);
         let in_block = self.depth > 0;
         while !(self.at(Eof) || (in_block && self.at(RBrace))) {
             rule(self);
         }
         // A failure where the copy was cut off is no fault of the repair.
-        let failed_at = self.failure.take().map(|(at, _)| at).filter(|&at| !is_cut || at < end);
+        let failed_at = self
+            .failure
+            .take()
+            .map(|(at, _)| at)
+            .filter(|&at| !is_cut || at < end);
         (self.tokens, self.item_name) = saved;
         (self.halted, self.search.in_trial) = (false, false);
         self.roll_back(before);
@@ -166,7 +195,10 @@ impl Parser<'_> {
             Some(Repair::Delete(_)) => at + 1,
             None => at,
         };
-        Some(Trial { failed_at: failed_at.map(|at| unshift(window.start + at)), oddities: self.search.oddities })
+        Some(Trial {
+            failed_at: failed_at.map(|at| unshift(window.start + at)),
+            oddities: self.search.oddities,
+        })
     }
 
     /// Makes a repair for good, and reports it.
@@ -175,15 +207,24 @@ impl Parser<'_> {
         let error = match repair {
             Repair::Insert(at, kind) => {
                 let text = kind.spelling().unwrap_or_default();
-                let opens_statement =
-                    kind == LBrace && at > 0 && matches!(self.tokens[at - 1].kind, Semi | LBrace | RBrace);
-                let (mut span, place) =
-                    if opens_statement { (self.span(token), "before this") } else { (self.span_before(at), "here") };
+                let opens_statement = kind == LBrace
+                    && at > 0
+                    && matches!(self.tokens[at - 1].kind, Semi | LBrace | RBrace);
+                let (mut span, place) = if opens_statement {
+                    (self.span(token), "before this")
+                } else {
+                    (self.span_before(at), "here")
+                };
                 if span.is_plain() {
                     span.range = FileRange::empty(span.range.start);
                 }
                 let range = span.range;
-                SyntaxError::new(ErrorKind::Syntax, span, format!("expected `{text}` {place}")).with_fix(range, text)
+                SyntaxError::new(
+                    ErrorKind::Syntax,
+                    span,
+                    format!("expected `{text}` {place}"),
+                )
+                .with_fix(range, text)
             }
             Repair::Delete(_) => {
                 let span = self.span(token);

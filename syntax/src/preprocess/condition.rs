@@ -10,10 +10,12 @@ type Outcome<T> = Result<T, std::string::String>;
 impl Preprocessor<'_> {
     pub(super) fn is_defined(&mut self, name: &Token) -> bool {
         let Some((number, Some(_))) = self.macros.get(&name.text) else {
-            return is_dynamic(&name.text) || matches!(name.text.as_str(), "__has_include" | "__has_include_next");
+            return is_dynamic(&name.text)
+                || matches!(name.text.as_str(), "__has_include" | "__has_include_next");
         };
         if name.span.is_plain() {
-            self.notes.push((name.span.range, Note::Uses(MacroId(number))));
+            self.notes
+                .push((name.span.range, Note::Uses(MacroId(number))));
         }
         true
     }
@@ -24,38 +26,58 @@ impl Preprocessor<'_> {
             while let Some(token) = this.next_unexpanded() {
                 let answer = match token.text.as_str() {
                     "defined" => this.defined_operator(),
-                    "__has_include" | "__has_include_next" => this.has_include(token.text != "__has_include", span),
+                    "__has_include" | "__has_include_next" => {
+                        this.has_include(token.text != "__has_include", span)
+                    }
                     _ => {
                         tokens.extend(this.expand(token));
                         continue;
                     }
                 };
-                let (kind, text) =
-                    answer.map_or((Unknown, token.text.clone()), |it| (Number, ["0", "1"][usize::from(it)].into()));
-                tokens.push(Token { kind, text, ..token });
+                let (kind, text) = answer.map_or((Unknown, token.text.clone()), |it| {
+                    (Number, ["0", "1"][usize::from(it)].into())
+                });
+                tokens.push(Token {
+                    kind,
+                    text,
+                    ..token
+                });
             }
             tokens
         });
-        let mut evaluator = Evaluator { tokens: &tokens, depth: 0 };
-        let value = evaluator.expression(true).and_then(|value| match evaluator.tokens.first() {
-            Some(extra) => Err(format!("expected an operator before `{}` in this condition", extra.text)),
-            None => Ok(value.bits != 0),
-        });
-        value.map_err(|message| self.error(span, message)).unwrap_or(false)
+        let mut evaluator = Evaluator {
+            tokens: &tokens,
+            depth: 0,
+        };
+        let value = evaluator
+            .expression(true)
+            .and_then(|value| match evaluator.tokens.first() {
+                Some(extra) => Err(format!(
+                    "expected an operator before `{}` in this condition",
+                    extra.text
+                )),
+                None => Ok(value.bits != 0),
+            });
+        value
+            .map_err(|message| self.error(span, message))
+            .unwrap_or(false)
     }
 
     fn defined_operator(&mut self) -> Option<bool> {
         let mut name = self.next_unexpanded()?;
         if name.kind == LParen {
             name = self.next_unexpanded()?;
-            self.next_unexpanded().filter(|close| close.kind == RParen)?;
+            self.next_unexpanded()
+                .filter(|close| close.kind == RParen)?;
         }
         name.kind.is_word().then(|| self.is_defined(&name))
     }
 
     fn has_include(&mut self, next: bool, span: &Span) -> Option<bool> {
         self.next_unexpanded().filter(|open| open.kind == LParen)?;
-        let name: Vec<_> = std::iter::from_fn(|| self.next_unexpanded().filter(|token| token.kind != RParen)).collect();
+        let name: Vec<_> =
+            std::iter::from_fn(|| self.next_unexpanded().filter(|token| token.kind != RParen))
+                .collect();
         Some(self.find_header(&name, next, span).flatten().is_some())
     }
 }
@@ -68,7 +90,10 @@ struct Value {
 
 impl From<bool> for Value {
     fn from(truth: bool) -> Self {
-        Self { bits: truth.into(), unsigned: false }
+        Self {
+            bits: truth.into(),
+            unsigned: false,
+        }
     }
 }
 
@@ -80,15 +105,25 @@ struct Evaluator<'t> {
 
 impl Evaluator<'_> {
     fn eat(&mut self, kind: SyntaxKind) -> bool {
-        self.tokens.first().is_some_and(|token| token.kind == kind) && self.tokens.split_off_first().is_some()
+        self.tokens.first().is_some_and(|token| token.kind == kind)
+            && self.tokens.split_off_first().is_some()
     }
 
     fn expect(&mut self, kind: SyntaxKind) -> Outcome<()> {
-        let missing = || format!("expected `{}` in this condition", kind.spelling().unwrap_or_default());
+        let missing = || {
+            format!(
+                "expected `{}` in this condition",
+                kind.spelling().unwrap_or_default()
+            )
+        };
         self.eat(kind).then_some(()).ok_or_else(missing)
     }
 
-    fn nested(&mut self, live: bool, rule: fn(&mut Self, bool) -> Outcome<Value>) -> Outcome<Value> {
+    fn nested(
+        &mut self,
+        live: bool,
+        rule: fn(&mut Self, bool) -> Outcome<Value>,
+    ) -> Outcome<Value> {
         if self.depth >= MAX_NESTING {
             return Err(format!("this condition nests more than {MAX_NESTING} deep"));
         }
@@ -107,7 +142,11 @@ impl Evaluator<'_> {
         self.expect(Colon)?;
         let otherwise = self.nested(live && test.bits == 0, Self::expression)?;
         Ok(Value {
-            bits: if test.bits != 0 { then.bits } else { otherwise.bits },
+            bits: if test.bits != 0 {
+                then.bits
+            } else {
+                otherwise.bits
+            },
             unsigned: then.unsigned || otherwise.unsigned,
         })
     }
@@ -115,10 +154,13 @@ impl Evaluator<'_> {
     fn binary(&mut self, least: u8, live: bool) -> Outcome<Value> {
         let mut left = self.unary(live)?;
         while let Some(operator) = self.tokens.first().map(|token| token.kind)
-            && let Some(precedence) = operator.precedence().filter(|&precedence| precedence >= least)
+            && let Some(precedence) = operator
+                .precedence()
+                .filter(|&precedence| precedence >= least)
         {
             self.eat(operator);
-            let decided = (operator == AmpAmp && left.bits == 0) || (operator == PipePipe && left.bits != 0);
+            let decided =
+                (operator == AmpAmp && left.bits == 0) || (operator == PipePipe && left.bits != 0);
             let right = self.binary(precedence + 1, live && !decided)?;
             left = match apply(operator, left, right) {
                 None if live => return Err("this condition divides by zero".into()),
@@ -129,13 +171,24 @@ impl Evaluator<'_> {
     }
 
     fn unary(&mut self, live: bool) -> Outcome<Value> {
-        let token = self.tokens.split_off_first().ok_or("expected a value at the end of this condition")?;
+        let token = self
+            .tokens
+            .split_off_first()
+            .ok_or("expected a value at the end of this condition")?;
         Ok(match token.kind {
             Number if !literal::is_float(&token.text) => {
-                let literal::Integer { value, unsigned, .. } = literal::integer(&token.text)?;
-                Value { bits: value as i64, unsigned: unsigned || (value as i64) < 0 }
+                let literal::Integer {
+                    value, unsigned, ..
+                } = literal::integer(&token.text)?;
+                Value {
+                    bits: value as i64,
+                    unsigned: unsigned || (value as i64) < 0,
+                }
             }
-            Character => Value { bits: literal::character(&token.text)?.1.into(), unsigned: false },
+            Character => Value {
+                bits: literal::character(&token.text)?.1.into(),
+                unsigned: false,
+            },
             LParen => {
                 let value = self.nested(live, Self::expression)?;
                 self.expect(RParen)?;
@@ -144,8 +197,14 @@ impl Evaluator<'_> {
             Plus | Minus | Tilde | Bang => {
                 let operand = self.nested(live, Self::unary)?;
                 match token.kind {
-                    Minus => Value { bits: operand.bits.wrapping_neg(), ..operand },
-                    Tilde => Value { bits: !operand.bits, ..operand },
+                    Minus => Value {
+                        bits: operand.bits.wrapping_neg(),
+                        ..operand
+                    },
+                    Tilde => Value {
+                        bits: !operand.bits,
+                        ..operand
+                    },
                     Bang => (operand.bits == 0).into(),
                     _ => operand,
                 }
@@ -158,9 +217,18 @@ impl Evaluator<'_> {
 
 fn apply(operator: SyntaxKind, left: Value, right: Value) -> Option<Value> {
     let unsigned = left.unsigned || (right.unsigned && !matches!(operator, Shl | Shr));
-    let widen = |value: Value| if unsigned { i128::from(value.bits as u64) } else { i128::from(value.bits) };
+    let widen = |value: Value| {
+        if unsigned {
+            i128::from(value.bits as u64)
+        } else {
+            i128::from(value.bits)
+        }
+    };
     let (a, b) = (widen(left), widen(right));
-    let number = |exact: i128| Value { bits: exact as i64, unsigned };
+    let number = |exact: i128| Value {
+        bits: exact as i64,
+        unsigned,
+    };
     Some(match operator {
         Plus => number(a + b),
         Minus => number(a - b),

@@ -12,7 +12,9 @@ impl Preprocessor<'_> {
     /// Reads the directive whose `#` was just passed. Returns whether the group after it is inactive.
     pub(super) fn directive(&mut self, hash: FileRange) -> bool {
         let line = self.rest_of_line();
-        let Some((name, rest)) = line.split_first() else { return false };
+        let Some((name, rest)) = line.split_first() else {
+            return false;
+        };
         let span = self.span(hash).cover(&line[line.len() - 1].span);
         if self.sources.len() == 1 {
             self.anchor = span.range;
@@ -22,9 +24,14 @@ impl Preprocessor<'_> {
             "if" | "ifdef" | "ifndef" => {
                 let taken = match name.text.as_str() {
                     "if" => self.condition(rest, &span),
-                    test => self.macro_name(rest, &span).is_some_and(|name| self.is_defined(name) == (test == "ifdef")),
+                    test => self
+                        .macro_name(rest, &span)
+                        .is_some_and(|name| self.is_defined(name) == (test == "ifdef")),
                 };
-                self.source().conditionals.push(Conditional { taken, after_else: false });
+                self.source().conditionals.push(Conditional {
+                    taken,
+                    after_else: false,
+                });
                 return !taken;
             }
             "elif" | "else" | "endif" => return self.next_group(&name.text, rest, &span),
@@ -60,7 +67,10 @@ impl Preprocessor<'_> {
         }
         let after_else = directive == "else";
         let chosen = !open.taken && (after_else || self.condition(rest, span));
-        self.source().conditionals.push(Conditional { taken: open.taken || chosen, after_else });
+        self.source().conditionals.push(Conditional {
+            taken: open.taken || chosen,
+            after_else,
+        });
         !chosen
     }
 
@@ -74,7 +84,9 @@ impl Preprocessor<'_> {
     }
 
     fn macro_name<'t>(&mut self, tokens: &'t [Token], span: &Span) -> Option<&'t Token> {
-        let name = tokens.first().filter(|token| token.kind.is_word() && token.text != "defined");
+        let name = tokens
+            .first()
+            .filter(|token| token.kind.is_word() && token.text != "defined");
         if name.is_none() {
             self.error(span, "expected the name of a macro");
         }
@@ -82,7 +94,9 @@ impl Preprocessor<'_> {
     }
 
     fn define(&mut self, tokens: &[Token], span: &Span) {
-        let Some(name) = self.macro_name(tokens, span) else { return };
+        let Some(name) = self.macro_name(tokens, span) else {
+            return;
+        };
         let definition = match definition(name, &tokens[1..]) {
             Ok(definition) => definition,
             Err(message) => return self.error(span, message),
@@ -91,17 +105,28 @@ impl Preprocessor<'_> {
             && (&old.parameters, &old.body) != (&definition.parameters, &definition.body)
             && name.span.is_plain()
         {
-            self.warn(&name.span, format!("the macro `{}` had another definition; `#undef` it first", name.text));
+            self.warn(
+                &name.span,
+                format!(
+                    "the macro `{}` had another definition; `#undef` it first",
+                    name.text
+                ),
+            );
         }
         if name.span.is_plain() {
-            self.notes.push((name.span.range, Note::Defines(MacroId(self.macros.epoch()))));
+            self.notes
+                .push((name.span.range, Note::Defines(MacroId(self.macros.epoch()))));
         }
-        self.macros.push(name.text.clone(), Some(Arc::new(definition)));
+        self.macros
+            .push(name.text.clone(), Some(Arc::new(definition)));
     }
 
     fn set_line(&mut self, tokens: &[Token], span: &Span) {
         let tokens = self.expand_all(tokens.to_vec());
-        let Some(line) = tokens.first().and_then(|token| token.text.parse::<u32>().ok()) else {
+        let Some(line) = tokens
+            .first()
+            .and_then(|token| token.text.parse::<u32>().ok())
+        else {
             return self.error(span, "`#line` needs a decimal line number");
         };
         self.notes.push((self.anchor, Note::ReadsLine));
@@ -116,8 +141,10 @@ impl Preprocessor<'_> {
 fn definition(name: &Token, mut rest: &[Token]) -> Result<Macro, &'static str> {
     let parameters = match rest.first() {
         Some(open) if open.kind == LParen && !open.space_before => {
-            let close =
-                rest.iter().position(|token| token.kind == RParen).ok_or("the parameters have no closing `)`")?;
+            let close = rest
+                .iter()
+                .position(|token| token.kind == RParen)
+                .ok_or("the parameters have no closing `)`")?;
             let parameters = parameters(&rest[1..close])?;
             rest = &rest[close + 1..];
             Some(parameters)
@@ -128,27 +155,48 @@ fn definition(name: &Token, mut rest: &[Token]) -> Result<Macro, &'static str> {
         kind: token.kind,
         text: token.text.clone(),
         space_before: token.space_before && index > 0,
-        parameter: parameters.as_ref().and_then(|list| list.names.iter().position(|name| *name == token.text)),
+        parameter: parameters
+            .as_ref()
+            .and_then(|list| list.names.iter().position(|name| *name == token.text)),
     });
     let body: Vec<_> = body.collect();
-    if [body.first(), body.last()].into_iter().flatten().any(|token| token.kind == HashHash) {
+    if [body.first(), body.last()]
+        .into_iter()
+        .flatten()
+        .any(|token| token.kind == HashHash)
+    {
         return Err("`##` needs a token on each side");
     }
-    let names_parameter = |index: usize| body.get(index).is_some_and(|token| token.parameter.is_some());
-    if parameters.is_some() && (0..body.len()).any(|index| body[index].kind == Hash && !names_parameter(index + 1)) {
+    let names_parameter = |index: usize| {
+        body.get(index)
+            .is_some_and(|token| token.parameter.is_some())
+    };
+    if parameters.is_some()
+        && (0..body.len()).any(|index| body[index].kind == Hash && !names_parameter(index + 1))
+    {
         return Err("`#` must be followed by a parameter of the macro");
     }
-    Ok(Macro { name: name.text.clone(), parameters, body, header: name.span.header.clone() })
+    Ok(Macro {
+        name: name.text.clone(),
+        parameters,
+        body,
+        header: name.span.header.clone(),
+    })
 }
 
 fn parameters(tokens: &[Token]) -> Result<Parameters, &'static str> {
     let mut list = Parameters::default();
-    for parameter in tokens.split(|token| token.kind == Comma).filter(|_| !tokens.is_empty()) {
+    for parameter in tokens
+        .split(|token| token.kind == Comma)
+        .filter(|_| !tokens.is_empty())
+    {
         let (name, variadic) = match parameter {
             _ if list.variadic => return Err("`...` must be the last parameter"),
             [dots] if dots.kind == Ellipsis => (Name::new("__VA_ARGS__"), true),
             [name] if name.kind.is_word() => (name.text.clone(), false),
-            [name, dots] if name.kind.is_word() && dots.kind == Ellipsis => (name.text.clone(), true),
+            [name, dots] if name.kind.is_word() && dots.kind == Ellipsis => {
+                (name.text.clone(), true)
+            }
             _ => return Err("a macro's parameters are names with commas between them"),
         };
         if list.names.contains(&name) {

@@ -52,8 +52,15 @@ impl Macro {
     /// Each parameter as the definition spells it.
     pub fn parameter_texts(&self) -> Option<Vec<String>> {
         let Parameters { names, variadic } = self.parameters.as_ref()?;
-        let mut texts: Vec<_> = names.iter().map(|name| name.replace("__VA_ARGS__", "")).collect();
-        texts.last_mut().filter(|_| *variadic).into_iter().for_each(|last| last.push_str("..."));
+        let mut texts: Vec<_> = names
+            .iter()
+            .map(|name| name.replace("__VA_ARGS__", ""))
+            .collect();
+        texts
+            .last_mut()
+            .filter(|_| *variadic)
+            .into_iter()
+            .for_each(|last| last.push_str("..."));
         Some(texts)
     }
 }
@@ -65,7 +72,16 @@ impl fmt::Display for Macro {
             write!(f, "({})", parameters.join(", "))?;
         }
         for (index, token) in self.body.iter().enumerate() {
-            write!(f, "{}{}", if token.space_before || index == 0 { " " } else { "" }, token.text)?;
+            write!(
+                f,
+                "{}{}",
+                if token.space_before || index == 0 {
+                    " "
+                } else {
+                    ""
+                },
+                token.text
+            )?;
         }
         Ok(())
     }
@@ -111,7 +127,11 @@ impl Preprocessor<'_> {
     /// Abandons the directive or the call in the file, with one error.
     pub(super) fn give_up(&mut self, message: String) {
         if !self.is_exhausted() {
-            self.errors.push(SyntaxError::new(ErrorKind::TooLarge, Span::plain(self.anchor), message));
+            self.errors.push(SyntaxError::new(
+                ErrorKind::TooLarge,
+                Span::plain(self.anchor),
+                message,
+            ));
             self.work = usize::MAX;
         }
     }
@@ -122,7 +142,9 @@ impl Preprocessor<'_> {
         self.total_work += tokens;
         if self.total_work > MAX_FILE_WORK {
             if was_within {
-                self.give_up(format!("this file's macros and headers expand to over {MAX_FILE_WORK} tokens"));
+                self.give_up(format!(
+                    "this file's macros and headers expand to over {MAX_FILE_WORK} tokens"
+                ));
             }
             (self.work, self.unrepeatable) = (usize::MAX, true);
         } else if self.work > MAX_CALL_WORK && self.sources.len() == 1 {
@@ -141,7 +163,8 @@ impl Preprocessor<'_> {
         self.spend(1);
         if token.kind.is_word() && !self.expansions.disabled.is_empty() {
             let found = self.macros.get(&token.text);
-            token.painted |= found.is_some_and(|(number, _)| self.expansions.disabled.contains(&MacroId(number)));
+            token.painted |= found
+                .is_some_and(|(number, _)| self.expansions.disabled.contains(&MacroId(number)));
         }
         Some(token)
     }
@@ -162,7 +185,11 @@ impl Preprocessor<'_> {
     }
 
     /// Runs `read` on `tokens` alone, cut off from what follows them.
-    pub(super) fn in_isolation<T>(&mut self, tokens: Vec<Token>, read: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn in_isolation<T>(
+        &mut self,
+        tokens: Vec<Token>,
+        read: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outer = self.expansions.floor.replace(self.expansions.frames.len());
         self.expansions.frames.push((None, tokens.into_iter()));
         self.expansions.depth += 1;
@@ -176,12 +203,17 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn expand_all(&mut self, tokens: Vec<Token>) -> Vec<Token> {
-        self.in_isolation(tokens, |this| std::iter::from_fn(|| this.next_expanded()).collect())
+        self.in_isolation(tokens, |this| {
+            std::iter::from_fn(|| this.next_expanded()).collect()
+        })
     }
 
     fn next_is_parenthesis(&mut self) -> bool {
         if self.expansions.has_tokens() {
-            self.expansions.frames.last().is_some_and(|(_, tokens)| tokens.as_slice()[0].kind == LParen)
+            self.expansions
+                .frames
+                .last()
+                .is_some_and(|(_, tokens)| tokens.as_slice()[0].kind == LParen)
         } else {
             self.expansions.floor.is_none() && self.source().next_is_parenthesis()
         }
@@ -192,7 +224,11 @@ impl Preprocessor<'_> {
             return Some(name);
         }
         let Some((number, Some(definition))) = self.macros.get(&name.text) else {
-            return if is_dynamic(&name.text) { self.expand_dynamic(name) } else { Some(name) };
+            return if is_dynamic(&name.text) {
+                self.expand_dynamic(name)
+            } else {
+                Some(name)
+            };
         };
         let (id, definition) = (MacroId(number), definition.clone());
         let (arguments, call) = match &definition.parameters {
@@ -201,13 +237,26 @@ impl Preprocessor<'_> {
             Some(parameters) => match self.arguments(&name, parameters) {
                 Some(found) => found,
                 // A value in the call's place spares the parser a second error.
-                None => return Some(Token { kind: Number, text: "0".into(), ..name }),
+                None => {
+                    return Some(Token {
+                        kind: Number,
+                        text: "0".into(),
+                        ..name
+                    });
+                }
             },
         };
         if name.span.is_plain() {
             self.notes.push((name.span.range, Note::Uses(id)));
         }
-        let mut tokens = self.substitute(&definition, &arguments, &Span { expansion: Some(id), ..call });
+        let mut tokens = self.substitute(
+            &definition,
+            &arguments,
+            &Span {
+                expansion: Some(id),
+                ..call
+            },
+        );
         if let Some(first) = tokens.first_mut() {
             first.space_before = name.space_before;
         }
@@ -221,7 +270,11 @@ impl Preprocessor<'_> {
         let source = self.source();
         let (kind, text) = match name.text.as_str() {
             "__LINE__" => {
-                let range = name.span.header.as_ref().map_or(name.span.range, |(_, range)| *range);
+                let range = name
+                    .span
+                    .header
+                    .as_ref()
+                    .map_or(name.span.range, |(_, range)| *range);
                 let line = i64::from(source.text.line_of(range.start)) + 1 + source.line_shift;
                 if name.span.header.is_none() {
                     self.notes.push((range, Note::ReadsLine));
@@ -229,11 +282,16 @@ impl Preprocessor<'_> {
                 (Number, line.to_string().into())
             }
             "__FILE__" => {
-                let path =
-                    source.header.as_ref().map_or_else(|| includes.file_name(), |it| it.path.display().to_string());
+                let path = source
+                    .header
+                    .as_ref()
+                    .map_or_else(|| includes.file_name(), |it| it.path.display().to_string());
                 (
                     SyntaxKind::String,
-                    source.file_name.clone().unwrap_or_else(|| format!("\"{}\"", escape(&path)).into()),
+                    source
+                        .file_name
+                        .clone()
+                        .unwrap_or_else(|| format!("\"{}\"", escape(&path)).into()),
                 )
             }
             "__COUNTER__" => {
@@ -249,25 +307,44 @@ impl Preprocessor<'_> {
         if !self.next_is_parenthesis() {
             return Some(name);
         }
-        let (mut arguments, _) =
-            self.arguments(&name, &Parameters { names: vec![Name::default()], variadic: false })?;
+        let (mut arguments, _) = self.arguments(
+            &name,
+            &Parameters {
+                names: vec![Name::default()],
+                variadic: false,
+            },
+        )?;
         let argument = self.expand_all(arguments.remove(0));
-        let text = literal::split_quoted(&argument.first()?.text)?.1.replace("\\\"", "\"");
+        let text = literal::split_quoted(&argument.first()?.text)?
+            .1
+            .replace("\\\"", "\"");
         let words = tokenize(&text).filter(|(kind, _)| !kind.is_trivia());
-        let tokens: Vec<_> =
-            words.map(|(kind, at)| Token { kind, text: text[at.bytes()].into(), ..name.clone() }).collect();
+        let tokens: Vec<_> = words
+            .map(|(kind, at)| Token {
+                kind,
+                text: text[at.bytes()].into(),
+                ..name.clone()
+            })
+            .collect();
         self.pragma(&tokens, &name.span);
         None
     }
 
     /// Reads the arguments of a call, and gives them with the span of the whole call.
-    fn arguments(&mut self, name: &Token, parameters: &Parameters) -> Option<(Vec<Vec<Token>>, Span)> {
+    fn arguments(
+        &mut self,
+        name: &Token,
+        parameters: &Parameters,
+    ) -> Option<(Vec<Vec<Token>>, Span)> {
         let wanted = parameters.names.len();
         let (mut arguments, mut current, mut depth) = (Vec::new(), Vec::new(), 0u32);
         self.next_unexpanded();
         let close = loop {
             let Some(token) = self.next_unexpanded() else {
-                self.error(&name.span, format!("this call of the macro `{}` has no closing `)`", name.text));
+                self.error(
+                    &name.span,
+                    format!("this call of the macro `{}` has no closing `)`", name.text),
+                );
                 return None;
             };
             match token.kind {
@@ -291,16 +368,37 @@ impl Preprocessor<'_> {
         let call = name.span.clone().cover(&close.span);
         if arguments.len() != wanted {
             let (plural, given) = (if wanted == 1 { "" } else { "s" }, arguments.len());
-            self.error(&call, format!("the macro `{}` takes {wanted} argument{plural}, not {given}", name.text));
+            self.error(
+                &call,
+                format!(
+                    "the macro `{}` takes {wanted} argument{plural}, not {given}",
+                    name.text
+                ),
+            );
             return None;
         }
         Some((arguments, call))
     }
 
     /// The body with its parameters replaced and `#` and `##` carried out.
-    fn substitute(&mut self, definition: &Macro, arguments: &[Vec<Token>], span: &Span) -> Vec<Token> {
-        let make = |kind, text, space_before| Token { kind, text, span: span.clone(), space_before, painted: false };
-        let variadic = definition.parameters.as_ref().filter(|list| list.variadic).map(|list| list.names.len() - 1);
+    fn substitute(
+        &mut self,
+        definition: &Macro,
+        arguments: &[Vec<Token>],
+        span: &Span,
+    ) -> Vec<Token> {
+        let make = |kind, text, space_before| Token {
+            kind,
+            text,
+            span: span.clone(),
+            space_before,
+            painted: false,
+        };
+        let variadic = definition
+            .parameters
+            .as_ref()
+            .filter(|list| list.variadic)
+            .map(|list| list.names.len() - 1);
         let mut expanded: Vec<Option<Vec<Token>>> = vec![None; arguments.len()];
         let mut result: Vec<Token> = Vec::new();
         // Where the left operand of a `##` starts. It is empty if that is the end of `result`.
@@ -313,16 +411,27 @@ impl Preprocessor<'_> {
             }
             let start = result.len();
             let pasted = pasting || body.peek().is_some_and(|next| next.kind == HashHash);
-            let stringized = (token.kind == Hash).then(|| body.next_if(|next| next.parameter.is_some())?.parameter);
+            let stringized = (token.kind == Hash)
+                .then(|| body.next_if(|next| next.parameter.is_some())?.parameter);
             match (stringized.flatten(), token.parameter) {
-                (Some(index), _) => result.push(make(SyntaxKind::String, stringize(&arguments[index]), false)),
+                (Some(index), _) => result.push(make(
+                    SyntaxKind::String,
+                    stringize(&arguments[index]),
+                    false,
+                )),
                 (_, Some(index)) if pasted => result.extend_from_slice(&arguments[index]),
                 (_, Some(index)) => result.extend_from_slice(
-                    expanded[index].get_or_insert_with(|| self.expand_all(arguments[index].clone())),
+                    expanded[index]
+                        .get_or_insert_with(|| self.expand_all(arguments[index].clone())),
                 ),
                 _ => result.push(make(token.kind, token.text.clone(), false)),
             }
-            self.spend(result[start..].iter().map(|token| 1 + token.text.len() / 32).sum());
+            self.spend(
+                result[start..]
+                    .iter()
+                    .map(|token| 1 + token.text.len() / 32)
+                    .sum(),
+            );
             if let Some(first) = result.get_mut(start) {
                 first.space_before = token.space_before;
             }
@@ -334,9 +443,14 @@ impl Preprocessor<'_> {
                 && token.parameter == variadic
             {
                 // GNU C: `, ## __VA_ARGS__` drops the comma when there are no arguments.
-                result.truncate(if result.len() == start { start - 1 } else { result.len() });
+                result.truncate(if result.len() == start {
+                    start - 1
+                } else {
+                    result.len()
+                });
             } else if left < start && start < result.len() {
-                let text = Name::from([result[start - 1].text.as_str(), &result[start].text].concat());
+                let text =
+                    Name::from([result[start - 1].text.as_str(), &result[start].text].concat());
                 match lexer::token_at(&text, 0) {
                     (kind, end) if end as usize == text.len() && !kind.is_trivia() => {
                         result[start - 1] = make(kind, text, result[start - 1].space_before);
@@ -351,12 +465,18 @@ impl Preprocessor<'_> {
 }
 
 fn escape(text: &str) -> String {
-    text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\r', "\\r")
+    text.replace('\\', "\\\\")
+        .replace('"', "\\\"")
+        .replace('\n', "\\n")
+        .replace('\r', "\\r")
 }
 
 fn stringize(argument: &[Token]) -> Name {
     let escaped = argument.iter().map(|token| match token.kind {
-        SyntaxKind::String | SyntaxKind::Character => Token { text: escape(&token.text).into(), ..token.clone() },
+        SyntaxKind::String | SyntaxKind::Character => Token {
+            text: escape(&token.text).into(),
+            ..token.clone()
+        },
         _ => token.clone(),
     });
     format!("\"{}\"", spell(&escaped.collect::<Vec<_>>())).into()

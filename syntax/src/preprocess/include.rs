@@ -38,16 +38,32 @@ pub trait Includes {
 
 impl Preprocessor<'_> {
     /// Looks for the header that `tokens` name. The outer `None` is a malformed name, which has been reported.
-    pub(super) fn find_header(&mut self, tokens: &[Token], next: bool, span: &Span) -> Option<Option<Arc<Header>>> {
-        let Some((name, angled)) = header_name(tokens).or_else(|| header_name(&self.expand_all(tokens.to_vec())))
+    pub(super) fn find_header(
+        &mut self,
+        tokens: &[Token],
+        next: bool,
+        span: &Span,
+    ) -> Option<Option<Arc<Header>>> {
+        let Some((name, angled)) =
+            header_name(tokens).or_else(|| header_name(&self.expand_all(tokens.to_vec())))
         else {
             self.error(span, "expected a header's name, as `<name>` or `\"name\"`");
             return None;
         };
-        let from = self.source().header.as_ref().map(|header| header.path.clone());
-        let include = Include { name, angled, next, from };
+        let from = self
+            .source()
+            .header
+            .as_ref()
+            .map(|header| header.path.clone());
+        let include = Include {
+            name,
+            angled,
+            next,
+            from,
+        };
         let found = self.includes.find(&include);
-        self.notes.push((self.anchor, Note::Includes(include, found.clone())));
+        self.notes
+            .push((self.anchor, Note::Includes(include, found.clone())));
         Some(found)
     }
 
@@ -55,16 +71,29 @@ impl Preprocessor<'_> {
         match self.find_header(tokens, next, span) {
             None => {}
             Some(None) => {
-                let message = format!("cannot find the header {}; add its folder to the include paths", spell(tokens));
-                self.errors.push(SyntaxError::new(ErrorKind::MissingHeader, span.clone(), message));
+                let message = format!(
+                    "cannot find the header {}; add its folder to the include paths",
+                    spell(tokens)
+                );
+                self.errors.push(SyntaxError::new(
+                    ErrorKind::MissingHeader,
+                    span.clone(),
+                    message,
+                ));
             }
             Some(Some(header)) if self.macros.get(&once_key(&header)).is_some() => {}
             Some(Some(header)) if header.text.len() > MAX_FILE_BYTES => {
-                self.give_up(format!("{} is larger than {} MiB", spell(tokens), MAX_FILE_BYTES >> 20));
+                self.give_up(format!(
+                    "{} is larger than {} MiB",
+                    spell(tokens),
+                    MAX_FILE_BYTES >> 20
+                ));
             }
             Some(Some(_)) if self.sources.len() > MAX_INCLUDE_DEPTH => {
                 let name = spell(tokens);
-                self.give_up(format!("{name} includes itself, or headers nest more than {MAX_INCLUDE_DEPTH} deep"));
+                self.give_up(format!(
+                    "{name} includes itself, or headers nest more than {MAX_INCLUDE_DEPTH} deep"
+                ));
             }
             Some(Some(header)) => {
                 // Even a header that its guard skips takes time to read.
@@ -88,7 +117,12 @@ fn once_key(header: &Header) -> Name {
 
 fn header_name(tokens: &[Token]) -> Option<(Name, bool)> {
     match tokens.first()? {
-        first if first.kind == SyntaxKind::String => Some((literal::split_quoted(&first.text)?.1.into(), false)),
-        _ => Some((spell(tokens).strip_prefix('<')?.split_once('>')?.0.into(), true)),
+        first if first.kind == SyntaxKind::String => {
+            Some((literal::split_quoted(&first.text)?.1.into(), false))
+        }
+        _ => Some((
+            spell(tokens).strip_prefix('<')?.split_once('>')?.0.into(),
+            true,
+        )),
     }
 }

@@ -145,25 +145,44 @@ impl<'a> Preprocessor<'a> {
             _ => {
                 let is_byte_order_mark = range.start == 0 && text == "\u{feff}";
                 if let Some(flaw) = lexer::flaw(kind, text).filter(|_| !is_byte_order_mark) {
-                    self.errors.push(SyntaxError::from_flaw(flaw, Span::plain(range)));
+                    self.errors
+                        .push(SyntaxError::from_flaw(flaw, Span::plain(range)));
                 }
             }
         }
-        self.push(if kind == SyntaxKind::Unknown { SyntaxKind::Skipped } else { kind }, range);
+        self.push(
+            if kind == SyntaxKind::Unknown {
+                SyntaxKind::Skipped
+            } else {
+                kind
+            },
+            range,
+        );
     }
 
     fn push(&mut self, kind: SyntaxKind, range: FileRange) {
-        self.pieces.push(Piece { kind, range, spliced: None, state: self.states.len() as u32 - 1 });
+        self.pieces.push(Piece {
+            kind,
+            range,
+            spliced: None,
+            state: self.states.len() as u32 - 1,
+        });
     }
 
     fn splice(&mut self, tokens: Vec<Token>) {
         let range = FileRange::empty(self.sources[0].at);
         for token in tokens {
             if let Some(flaw) = lexer::flaw(token.kind, &token.text) {
-                self.errors.push(SyntaxError::from_flaw(flaw, token.span.clone()));
+                self.errors
+                    .push(SyntaxError::from_flaw(flaw, token.span.clone()));
             }
             if token.kind != SyntaxKind::Unknown {
-                self.pieces.push(Piece { kind: token.kind, range, spliced: Some(Box::new(token)), state: 0 });
+                self.pieces.push(Piece {
+                    kind: token.kind,
+                    range,
+                    spliced: Some(Box::new(token)),
+                    state: 0,
+                });
             }
         }
         self.record_state();
@@ -193,7 +212,8 @@ impl<'a> Preprocessor<'a> {
             let start = self.sources[0].at;
             let end = self.sources[0].skip_group();
             if end > start {
-                self.notes.push((FileRange::new(start, end), Note::Inactive));
+                self.notes
+                    .push((FileRange::new(start, end), Note::Inactive));
                 self.push(SyntaxKind::Inactive, FileRange::new(start, end));
             }
         }
@@ -223,8 +243,13 @@ impl<'a> Preprocessor<'a> {
     fn starts_expansion(&mut self, range: FileRange) -> bool {
         let word = &self.sources[0].text[range];
         match self.macros.get(word) {
-            Some((_, Some(definition))) => definition.parameters.is_none() || self.sources[0].next_is_parenthesis(),
-            _ => (word.starts_with('_') && expand::is_dynamic(word)) || word.as_bytes().contains(&b'\\'),
+            Some((_, Some(definition))) => {
+                definition.parameters.is_none() || self.sources[0].next_is_parenthesis()
+            }
+            _ => {
+                (word.starts_with('_') && expand::is_dynamic(word))
+                    || word.as_bytes().contains(&b'\\')
+            }
         }
     }
 
@@ -240,20 +265,33 @@ impl<'a> Preprocessor<'a> {
         tokens.append(&mut self.drain_headers());
         if self.is_exhausted() {
             tokens.clear();
-            tokens.push(Token { kind: SyntaxKind::Number, text: "0".into(), ..self.token(kind, name, false) });
+            tokens.push(Token {
+                kind: SyntaxKind::Number,
+                text: "0".into(),
+                ..self.token(kind, name, false)
+            });
         }
-        self.push(SyntaxKind::MacroCall, FileRange::new(name.start, self.sources[0].at));
+        self.push(
+            SyntaxKind::MacroCall,
+            FileRange::new(name.start, self.sources[0].at),
+        );
         self.splice(tokens);
     }
 
     fn source(&mut self) -> &mut Source {
-        self.sources.last_mut().expect("the file itself is never closed")
+        self.sources
+            .last_mut()
+            .expect("the file itself is never closed")
     }
 
     /// The span of `range` in the innermost source.
     fn span(&self, range: FileRange) -> Span {
         match self.sources.last().and_then(|source| source.header.clone()) {
-            Some(header) => Span { range: self.anchor, header: Some((header, range)), expansion: None },
+            Some(header) => Span {
+                range: self.anchor,
+                header: Some((header, range)),
+                expansion: None,
+            },
             None => Span::plain(range),
         }
     }
@@ -261,10 +299,19 @@ impl<'a> Preprocessor<'a> {
     fn token(&self, mut kind: SyntaxKind, range: FileRange, space_before: bool) -> Token {
         let mut text = Name::new(&self.sources[self.sources.len() - 1].text[range]);
         if (kind.is_word() || kind == SyntaxKind::Number) && text.contains('\\') {
-            text = text.chars().filter(|next| !matches!(next, '\\' | '\n' | '\r')).collect();
+            text = text
+                .chars()
+                .filter(|next| !matches!(next, '\\' | '\n' | '\r'))
+                .collect();
             kind = lexer::token_at(&text, 0).0;
         }
-        Token { kind, text, span: self.span(range), space_before, painted: false }
+        Token {
+            kind,
+            text,
+            span: self.span(range),
+            space_before,
+            painted: false,
+        }
     }
 
     /// The next token of the innermost source, after carrying out the directives before it.
@@ -292,7 +339,9 @@ impl<'a> Preprocessor<'a> {
         loop {
             let source = self.source();
             let (kind, range) = source.peek();
-            if kind == SyntaxKind::Eof || (kind == SyntaxKind::Whitespace && ends_line(&source.text[range])) {
+            if kind == SyntaxKind::Eof
+                || (kind == SyntaxKind::Whitespace && ends_line(&source.text[range]))
+            {
                 return tokens;
             }
             source.bump();
@@ -305,12 +354,20 @@ impl<'a> Preprocessor<'a> {
 
     fn error(&mut self, span: &Span, message: impl Into<String>) {
         if !self.is_exhausted() {
-            self.errors.push(SyntaxError::new(ErrorKind::Preprocessor, span.clone(), message));
+            self.errors.push(SyntaxError::new(
+                ErrorKind::Preprocessor,
+                span.clone(),
+                message,
+            ));
         }
     }
 
     fn warn(&mut self, span: &Span, message: String) {
-        self.errors.push(SyntaxError::new(ErrorKind::PreprocessorWarning, span.clone(), message));
+        self.errors.push(SyntaxError::new(
+            ErrorKind::PreprocessorWarning,
+            span.clone(),
+            message,
+        ));
     }
 }
 

@@ -12,7 +12,10 @@ const RECORD_KEYWORDS: [&str; 2] = ["struct", "union"];
 impl Preprocessor<'_> {
     pub(super) fn pragma(&mut self, tokens: &[Token], span: &Span) {
         let words: Vec<_> = tokens.iter().map(|token| token.text.as_str()).collect();
-        match (&words[..], words.get(2).and_then(|word| literal::split_quoted(word))) {
+        match (
+            &words[..],
+            words.get(2).and_then(|word| literal::split_quoted(word)),
+        ) {
             (["once", ..], _) => self.include_once(),
             (["push_macro", ..], Some((_, name))) => self.push_macro(name),
             (["pop_macro", ..], Some((_, name))) => self.pop_macro(name),
@@ -25,22 +28,40 @@ impl Preprocessor<'_> {
     /// program can spell, so that resuming a parse restores them too.
     fn saved_depth(&self, name: &str) -> usize {
         (0..)
-            .take_while(|depth| matches!(self.macros.get(&format!("#depth {name} {depth}")), Some((_, Some(_)))))
+            .take_while(|depth| {
+                matches!(
+                    self.macros.get(&format!("#depth {name} {depth}")),
+                    Some((_, Some(_)))
+                )
+            })
             .count()
     }
 
     fn push_macro(&mut self, name: &str) {
         let depth = self.saved_depth(name);
-        let current = self.macros.get(name).and_then(|(_, definition)| definition.clone());
-        self.macros.push(format!("#saved {name} {depth}").into(), current);
-        self.macros.push(format!("#depth {name} {depth}").into(), Some(Arc::default()));
+        let current = self
+            .macros
+            .get(name)
+            .and_then(|(_, definition)| definition.clone());
+        self.macros
+            .push(format!("#saved {name} {depth}").into(), current);
+        self.macros.push(
+            format!("#depth {name} {depth}").into(),
+            Some(Arc::default()),
+        );
     }
 
     fn pop_macro(&mut self, name: &str) {
-        let Some(depth) = self.saved_depth(name).checked_sub(1) else { return };
-        let saved = self.macros.get(&format!("#saved {name} {depth}")).and_then(|(_, saved)| saved.clone());
+        let Some(depth) = self.saved_depth(name).checked_sub(1) else {
+            return;
+        };
+        let saved = self
+            .macros
+            .get(&format!("#saved {name} {depth}"))
+            .and_then(|(_, saved)| saved.clone());
         self.macros.push(name.into(), saved);
-        self.macros.push(format!("#depth {name} {depth}").into(), None);
+        self.macros
+            .push(format!("#depth {name} {depth}").into(), None);
     }
 
     fn pack(&mut self, arguments: &[&str], span: &Span) {
@@ -71,9 +92,19 @@ impl Preprocessor<'_> {
             space_before: text[..at.start as usize].ends_with(' '),
             parameter: None,
         };
-        let body = tokenize(&text).filter(|(kind, _)| !kind.is_trivia()).map(token).collect();
+        let body = tokenize(&text)
+            .filter(|(kind, _)| !kind.is_trivia())
+            .map(token)
+            .collect();
         let header = Some((self.includes.predefined(), FileRange::default()));
-        self.macros
-            .push(keyword.into(), Some(Arc::new(Macro { name: keyword.into(), parameters: None, body, header })));
+        self.macros.push(
+            keyword.into(),
+            Some(Arc::new(Macro {
+                name: keyword.into(),
+                parameters: None,
+                body,
+                header,
+            })),
+        );
     }
 }

@@ -42,7 +42,10 @@ impl Source {
     }
 
     pub(super) fn header(header: Arc<Header>) -> Self {
-        Self { header: Some(header.clone()), ..Self::resume(header.text.clone(), 0, &State::default()) }
+        Self {
+            header: Some(header.clone()),
+            ..Self::resume(header.text.clone(), 0, &State::default())
+        }
     }
 
     pub(super) fn examined(&self) -> u32 {
@@ -90,7 +93,9 @@ impl Source {
             let first_on_line = self.line_start;
             match self.bump() {
                 (SyntaxKind::Eof, _) => return None,
-                (SyntaxKind::Hash, hash) if first_on_line => return Some((hash.start, self.next_significant().1)),
+                (SyntaxKind::Hash, hash) if first_on_line => {
+                    return Some((hash.start, self.next_significant().1));
+                }
                 _ => {}
             }
         }
@@ -115,7 +120,10 @@ impl Source {
 
     /// The last `#if` that has no `#endif`. Open conditionals keep no offsets, which an edit would outdate.
     pub(super) fn unclosed_conditional(&self) -> FileRange {
-        let (mut source, mut open) = (Self::resume(self.text.clone(), 0, &State::default()), Vec::new());
+        let (mut source, mut open) = (
+            Self::resume(self.text.clone(), 0, &State::default()),
+            Vec::new(),
+        );
         while let Some((hash, name)) = source.next_directive() {
             match &self.text[name] {
                 "if" | "ifdef" | "ifndef" => open.push(FileRange::new(hash, name.end)),

@@ -17,50 +17,131 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     Builtin("__subtf3", |p, a| arithmetic(p, a, |x, y| x - y)),
     Builtin("__multf3", |p, a| arithmetic(p, a, |x, y| x * y)),
     Builtin("__divtf3", |p, a| arithmetic(p, a, |x, y| x / y)),
-    Builtin("__negtf2", |p, a| operand(p, a, first(p), 0).and_then(|x| result(p, a, -x))),
+    Builtin("__negtf2", |p, a| {
+        operand(p, a, first(p), 0).and_then(|x| result(p, a, -x))
+    }),
     Builtin("__eqtf2", |p, a| compare(p, a, Ordering::Greater)),
     Builtin("__netf2", |p, a| compare(p, a, Ordering::Greater)),
     Builtin("__lttf2", |p, a| compare(p, a, Ordering::Greater)),
     Builtin("__letf2", |p, a| compare(p, a, Ordering::Greater)),
     Builtin("__gttf2", |p, a| compare(p, a, Ordering::Less)),
     Builtin("__getf2", |p, a| compare(p, a, Ordering::Less)),
-    Builtin("__unordtf2", |p, a| number(operand(p, a, 0, 0)?.is_nan() || operand(p, a, 0, 1)?.is_nan())),
-    Builtin("__extendsftf2", |p, a| result(p, a, converted(Single::from_bits(scalar(p, a) as u32 as u128)))),
-    Builtin("__extenddftf2", |p, a| result(p, a, converted(Double::from_bits(scalar(p, a) as u64 as u128)))),
-    Builtin("__trunctfsf2", |p, a| number(converted::<_, Single>(operand(p, a, 0, 0)?).to_bits() as i64)),
-    Builtin("__trunctfdf2", |p, a| number(converted::<_, Double>(operand(p, a, 0, 0)?).to_bits() as i64)),
-    Builtin("__floatsitf", |p, a| result(p, a, Quad::from_i128(scalar(p, a).into()).value)),
-    Builtin("__floatditf", |p, a| result(p, a, Quad::from_i128(scalar(p, a).into()).value)),
-    Builtin("__floatunsitf", |p, a| result(p, a, Quad::from_u128(scalar(p, a) as u32 as u128).value)),
-    Builtin("__floatunditf", |p, a| result(p, a, Quad::from_u128(scalar(p, a) as u64 as u128).value)),
-    Builtin("__fixtfsi", |p, a| number(operand(p, a, 0, 0)?.to_i128(32).value as i64)),
-    Builtin("__fixtfdi", |p, a| number(operand(p, a, 0, 0)?.to_i128(64).value as i64)),
-    Builtin("__fixunstfsi", |p, a| number(operand(p, a, 0, 0)?.to_u128(32).value as i64)),
-    Builtin("__fixunstfdi", |p, a| number(operand(p, a, 0, 0)?.to_u128(64).value as i64)),
-    Builtin("__divti3", |_, a| divide(a, |x, y| (x as i128).wrapping_div(y as i128) as u128)),
-    Builtin("__modti3", |_, a| divide(a, |x, y| (x as i128).wrapping_rem(y as i128) as u128)),
+    Builtin("__unordtf2", |p, a| {
+        number(operand(p, a, 0, 0)?.is_nan() || operand(p, a, 0, 1)?.is_nan())
+    }),
+    Builtin("__extendsftf2", |p, a| {
+        result(
+            p,
+            a,
+            converted(Single::from_bits(scalar(p, a) as u32 as u128)),
+        )
+    }),
+    Builtin("__extenddftf2", |p, a| {
+        result(
+            p,
+            a,
+            converted(Double::from_bits(scalar(p, a) as u64 as u128)),
+        )
+    }),
+    Builtin("__trunctfsf2", |p, a| {
+        number(converted::<_, Single>(operand(p, a, 0, 0)?).to_bits() as i64)
+    }),
+    Builtin("__trunctfdf2", |p, a| {
+        number(converted::<_, Double>(operand(p, a, 0, 0)?).to_bits() as i64)
+    }),
+    Builtin("__floatsitf", |p, a| {
+        result(p, a, Quad::from_i128(scalar(p, a).into()).value)
+    }),
+    Builtin("__floatditf", |p, a| {
+        result(p, a, Quad::from_i128(scalar(p, a).into()).value)
+    }),
+    Builtin("__floatunsitf", |p, a| {
+        result(p, a, Quad::from_u128(scalar(p, a) as u32 as u128).value)
+    }),
+    Builtin("__floatunditf", |p, a| {
+        result(p, a, Quad::from_u128(scalar(p, a) as u64 as u128).value)
+    }),
+    Builtin("__fixtfsi", |p, a| {
+        number(operand(p, a, 0, 0)?.to_i128(32).value as i64)
+    }),
+    Builtin("__fixtfdi", |p, a| {
+        number(operand(p, a, 0, 0)?.to_i128(64).value as i64)
+    }),
+    Builtin("__fixunstfsi", |p, a| {
+        number(operand(p, a, 0, 0)?.to_u128(32).value as i64)
+    }),
+    Builtin("__fixunstfdi", |p, a| {
+        number(operand(p, a, 0, 0)?.to_u128(64).value as i64)
+    }),
+    Builtin("__divti3", |_, a| {
+        divide(a, |x, y| (x as i128).wrapping_div(y as i128) as u128)
+    }),
+    Builtin("__modti3", |_, a| {
+        divide(a, |x, y| (x as i128).wrapping_rem(y as i128) as u128)
+    }),
     Builtin("__udivti3", |_, a| divide(a, u128::wrapping_div)),
     Builtin("__umodti3", |_, a| divide(a, u128::wrapping_rem)),
-    Builtin("__ashlti3", |_, a| pair(joined(a[0], a[1]).wrapping_shl(a.int(2) as u32))),
-    Builtin("__lshrti3", |_, a| pair(joined(a[0], a[1]).wrapping_shr(a.int(2) as u32))),
-    Builtin("__ashrti3", |_, a| pair((joined(a[0], a[1]) as i128).wrapping_shr(a.int(2) as u32) as u128)),
-    Builtin("__floattisf", |_, a| pair(Single::from_i128(joined(a[0], a[1]) as i128).value.to_bits())),
-    Builtin("__floatuntisf", |_, a| pair(Single::from_u128(joined(a[0], a[1])).value.to_bits())),
-    Builtin("__fixsfti", |_, a| pair(float::<Single>(a).to_i128(128).value as u128)),
-    Builtin("__fixunssfti", |_, a| pair(float::<Single>(a).to_u128(128).value)),
-    Builtin("__floattidf", |_, a| pair(Double::from_i128(joined(a[0], a[1]) as i128).value.to_bits())),
-    Builtin("__floatuntidf", |_, a| pair(Double::from_u128(joined(a[0], a[1])).value.to_bits())),
-    Builtin("__fixdfti", |_, a| pair(float::<Double>(a).to_i128(128).value as u128)),
-    Builtin("__fixunsdfti", |_, a| pair(float::<Double>(a).to_u128(128).value)),
-    Builtin("__floattitf", |_, a| pair(Quad::from_i128(joined(a[0], a[1]) as i128).value.to_bits())),
-    Builtin("__floatuntitf", |_, a| pair(Quad::from_u128(joined(a[0], a[1])).value.to_bits())),
-    Builtin("__fixtfti", |_, a| pair(float::<Quad>(a).to_i128(128).value as u128)),
-    Builtin("__fixunstfti", |_, a| pair(float::<Quad>(a).to_u128(128).value)),
+    Builtin("__ashlti3", |_, a| {
+        pair(joined(a[0], a[1]).wrapping_shl(a.int(2) as u32))
+    }),
+    Builtin("__lshrti3", |_, a| {
+        pair(joined(a[0], a[1]).wrapping_shr(a.int(2) as u32))
+    }),
+    Builtin("__ashrti3", |_, a| {
+        pair((joined(a[0], a[1]) as i128).wrapping_shr(a.int(2) as u32) as u128)
+    }),
+    Builtin("__floattisf", |_, a| {
+        pair(
+            Single::from_i128(joined(a[0], a[1]) as i128)
+                .value
+                .to_bits(),
+        )
+    }),
+    Builtin("__floatuntisf", |_, a| {
+        pair(Single::from_u128(joined(a[0], a[1])).value.to_bits())
+    }),
+    Builtin("__fixsfti", |_, a| {
+        pair(float::<Single>(a).to_i128(128).value as u128)
+    }),
+    Builtin("__fixunssfti", |_, a| {
+        pair(float::<Single>(a).to_u128(128).value)
+    }),
+    Builtin("__floattidf", |_, a| {
+        pair(
+            Double::from_i128(joined(a[0], a[1]) as i128)
+                .value
+                .to_bits(),
+        )
+    }),
+    Builtin("__floatuntidf", |_, a| {
+        pair(Double::from_u128(joined(a[0], a[1])).value.to_bits())
+    }),
+    Builtin("__fixdfti", |_, a| {
+        pair(float::<Double>(a).to_i128(128).value as u128)
+    }),
+    Builtin("__fixunsdfti", |_, a| {
+        pair(float::<Double>(a).to_u128(128).value)
+    }),
+    Builtin("__floattitf", |_, a| {
+        pair(Quad::from_i128(joined(a[0], a[1]) as i128).value.to_bits())
+    }),
+    Builtin("__floatuntitf", |_, a| {
+        pair(Quad::from_u128(joined(a[0], a[1])).value.to_bits())
+    }),
+    Builtin("__fixtfti", |_, a| {
+        pair(float::<Quad>(a).to_i128(128).value as u128)
+    }),
+    Builtin("__fixunstfti", |_, a| {
+        pair(float::<Quad>(a).to_u128(128).value)
+    }),
 ];
 
 /// A result in two registers of rv64.
 fn pair(bits: u128) -> Reply {
-    Ok(Some([Value::number(bits as i64), Value::number((bits >> 64) as i64)]))
+    Ok(Some([
+        Value::number(bits as i64),
+        Value::number((bits >> 64) as i64),
+    ]))
 }
 
 fn float<F: Float>(arguments: &Arguments<'_>) -> F {
@@ -80,7 +161,10 @@ fn joined(low: Value, high: Value) -> u128 {
 
 impl Process<'_> {
     pub(super) fn load_quad(&self, place: Value) -> Step<u128> {
-        Ok(joined(self.memory.load(place, 8)?, self.memory.load(place.plus(8), 8)?))
+        Ok(joined(
+            self.memory.load(place, 8)?,
+            self.memory.load(place.plus(8), 8)?,
+        ))
     }
 }
 
@@ -94,7 +178,12 @@ fn scalar(process: &Process<'_>, arguments: &Arguments<'_>) -> i64 {
     arguments[first(process)].bits
 }
 
-fn operand(process: &Process<'_>, arguments: &Arguments<'_>, first: usize, position: usize) -> Step<Quad> {
+fn operand(
+    process: &Process<'_>,
+    arguments: &Arguments<'_>,
+    first: usize,
+    position: usize,
+) -> Step<Quad> {
     Ok(Quad::from_bits(match process.memory.word {
         4 => process.load_quad(arguments[first + position])?,
         _ => joined(arguments[2 * position], arguments[2 * position + 1]),
@@ -104,7 +193,10 @@ fn operand(process: &Process<'_>, arguments: &Arguments<'_>, first: usize, posit
 fn result(process: &mut Process<'_>, arguments: &Arguments<'_>, value: Quad) -> Reply {
     let bits = value.to_bits();
     if process.memory.word == 4 {
-        return process.memory.store_bytes(arguments[0], &bits.to_le_bytes()).and(give(arguments[0]));
+        return process
+            .memory
+            .store_bytes(arguments[0], &bits.to_le_bytes())
+            .and(give(arguments[0]));
     }
     pair(bits)
 }
@@ -113,8 +205,13 @@ fn converted<F: FloatConvert<T>, T: Float>(value: F) -> T {
     value.convert(&mut false).value
 }
 
-fn arithmetic(process: &mut Process<'_>, arguments: &Arguments<'_>, op: fn(Quad, Quad) -> StatusAnd<Quad>) -> Reply {
-    let [left, right] = [0, 1].map(|position| operand(process, arguments, first(process), position));
+fn arithmetic(
+    process: &mut Process<'_>,
+    arguments: &Arguments<'_>,
+    op: fn(Quad, Quad) -> StatusAnd<Quad>,
+) -> Reply {
+    let [left, right] =
+        [0, 1].map(|position| operand(process, arguments, first(process), position));
     result(process, arguments, op(left?, right?).value)
 }
 

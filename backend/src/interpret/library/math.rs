@@ -41,11 +41,19 @@ struct Call<'a, 'p> {
 impl Call<'_, '_> {
     fn real(&self, position: usize) -> f64 {
         let value = self.arguments[position];
-        if self.ty == Type::F32 { value.as_float().into() } else { value.as_double() }
+        if self.ty == Type::F32 {
+            value.as_float().into()
+        } else {
+            value.as_double()
+        }
     }
 
     fn value(&self, number: f64) -> Value {
-        let value = if self.ty == Type::F32 { Value::float(number as f32) } else { Value::double(number) };
+        let value = if self.ty == Type::F32 {
+            Value::float(number as f32)
+        } else {
+            Value::double(number)
+        };
         value.with(self.arguments[0], value.bits)
     }
 
@@ -61,7 +69,9 @@ impl Call<'_, '_> {
     }
 
     fn store(&mut self, bytes: u64, value: Value) -> Step {
-        self.process.memory.store(self.arguments[1], bytes as usize, value)
+        self.process
+            .memory
+            .store(self.arguments[1], bytes as usize, value)
     }
 }
 
@@ -85,7 +95,11 @@ fn to_integer(round: fn(f64) -> f64) -> impl Fn(Call<'_, '_>) -> Reply {
 
 fn fma(call: Call<'_, '_>) -> Reply {
     let [x, y, z] = [0, 1, 2].map(|position| call.real(position));
-    let result = if call.ty == Type::F32 { (x as f32).mul_add(y as f32, z as f32).into() } else { x.mul_add(y, z) };
+    let result = if call.ty == Type::F32 {
+        (x as f32).mul_add(y as f32, z as f32).into()
+    } else {
+        x.mul_add(y, z)
+    };
     call.checked(&[x, y, z], result)
 }
 
@@ -104,7 +118,11 @@ fn ldexp(call: Call<'_, '_>) -> Reply {
 
 fn frexp(mut call: Call<'_, '_>) -> Reply {
     let (x, mut exponent) = (call.real(0), 0);
-    let fraction = if x.is_finite() { hard(rustc_apfloat::Float::frexp(soft(x), &mut exponent)) } else { x };
+    let fraction = if x.is_finite() {
+        hard(rustc_apfloat::Float::frexp(soft(x), &mut exponent))
+    } else {
+        x
+    };
     call.store(4, Value::number(exponent.into()))?;
     give(call.value(fraction))
 }
@@ -117,8 +135,17 @@ fn modf(mut call: Call<'_, '_>) -> Reply {
 
 fn classify(call: Call<'_, '_>) -> Reply {
     use std::num::FpCategory::{Infinite, Nan, Normal, Subnormal, Zero};
-    let class = if call.ty == Type::F32 { call.arguments[0].as_float().classify() } else { call.real(0).classify() };
-    super::length([Nan, Infinite, Zero, Subnormal, Normal].iter().take_while(|&&it| it != class).count())
+    let class = if call.ty == Type::F32 {
+        call.arguments[0].as_float().classify()
+    } else {
+        call.real(0).classify()
+    };
+    super::length(
+        [Nan, Infinite, Zero, Subnormal, Normal]
+            .iter()
+            .take_while(|&&it| it != class)
+            .count(),
+    )
 }
 
 fn signbit(call: Call<'_, '_>) -> Reply {

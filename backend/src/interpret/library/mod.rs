@@ -26,7 +26,10 @@ use crate::ir::Type;
 /// The results of a library function, or `None` if it has passed control elsewhere.
 type Reply = Step<Option<[Value; 2]>>;
 
-pub(super) struct Builtin(pub(super) &'static str, pub(super) fn(&mut Process<'_>, &Arguments<'_>) -> Reply);
+pub(super) struct Builtin(
+    pub(super) &'static str,
+    pub(super) fn(&mut Process<'_>, &Arguments<'_>) -> Reply,
+);
 
 const TABLES: &[&[Builtin]] = &[
     sysy::FUNCTIONS,
@@ -41,8 +44,14 @@ const TABLES: &[&[Builtin]] = &[
 pub(super) fn find(name: &str) -> Option<Symbol> {
     // glibc's own headers rename some functions.
     let name = name.strip_prefix("__isoc99_").unwrap_or(name);
-    let function = TABLES.iter().copied().flatten().find(|builtin| builtin.0 == name);
-    function.map(Symbol::Builtin).or(Stream::named(name).map(Symbol::Stream))
+    let function = TABLES
+        .iter()
+        .copied()
+        .flatten()
+        .find(|builtin| builtin.0 == name);
+    function
+        .map(Symbol::Builtin)
+        .or(Stream::named(name).map(Symbol::Stream))
 }
 
 pub(super) struct State<'p> {
@@ -77,7 +86,9 @@ impl std::ops::Index<usize> for Arguments<'_> {
 
     /// A program may declare a function wrongly, and pass it too few arguments.
     fn index(&self, position: usize) -> &Value {
-        self.0.get(position).map_or(&Value::UNSET, |argument| &argument.0)
+        self.0
+            .get(position)
+            .map_or(&Value::UNSET, |argument| &argument.0)
     }
 }
 
@@ -87,8 +98,15 @@ impl Arguments<'_> {
     }
 
     fn size(&self, position: usize) -> u64 {
-        let is_narrow = self.0.get(position).is_some_and(|argument| argument.1 == Type::I32);
-        if is_narrow { (self[position].bits as u32).into() } else { self[position].bits as u64 }
+        let is_narrow = self
+            .0
+            .get(position)
+            .is_some_and(|argument| argument.1 == Type::I32);
+        if is_narrow {
+            (self[position].bits as u32).into()
+        } else {
+            self[position].bits as u64
+        }
     }
 }
 
@@ -144,17 +162,24 @@ impl Process<'_> {
 
     fn store_string(&mut self, pointer: Value, bytes: &[u8]) -> Step {
         self.memory.store_bytes(pointer, bytes)?;
-        self.memory.store_bytes(pointer.plus(bytes.len() as i64), &[0])
+        self.memory
+            .store_bytes(pointer.plus(bytes.len() as i64), &[0])
     }
 
     pub(super) fn static_string(&mut self, bytes: &[u8]) -> Step<Value> {
-        let start = self.memory.allocate(Kind::Literal, bytes.len() as u64 + 1, 1, true).ok_or(Fault::OutOfMemory)?;
+        let start = self
+            .memory
+            .allocate(Kind::Literal, bytes.len() as u64 + 1, 1, true)
+            .ok_or(Fault::OutOfMemory)?;
         self.memory.store_bytes(start, bytes)?;
         Ok(start)
     }
 
     fn errno(&mut self) -> Step<Value> {
-        let errno = self.library.errno.or_else(|| self.memory.allocate(Kind::Static("errno"), 4, 4, true));
+        let errno = self
+            .library
+            .errno
+            .or_else(|| self.memory.allocate(Kind::Static("errno"), 4, 4, true));
         self.library.errno = errno;
         Ok(errno.ok_or(Fault::OutOfMemory)?)
     }
@@ -247,12 +272,20 @@ impl Modifier {
 
 /// Takes `byte` from the start of a format, if it is there.
 fn eat(format: &mut &[u8], byte: u8) -> bool {
-    format.strip_prefix(&[byte]).map(|rest| *format = rest).is_some()
+    format
+        .strip_prefix(&[byte])
+        .map(|rest| *format = rest)
+        .is_some()
 }
 
 /// Takes a width or a precision from the start of a format.
 fn take_count(format: &mut &[u8]) -> Option<usize> {
-    let (digits, rest) = format.split_at(format.iter().take_while(|byte| byte.is_ascii_digit()).count());
+    let (digits, rest) = format.split_at(
+        format
+            .iter()
+            .take_while(|byte| byte.is_ascii_digit())
+            .count(),
+    );
     *format = rest;
     digits
         .iter()

@@ -30,11 +30,19 @@ pub(super) struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub(super) fn new(source: &'a mut dyn Source) -> Self {
-        Self { source, taken: 0, width: usize::MAX }
+        Self {
+            source,
+            taken: 0,
+            width: usize::MAX,
+        }
     }
 
     pub(super) fn peek(&mut self, ahead: usize) -> Option<u8> {
-        if ahead < self.width { self.source.peek(ahead) } else { None }
+        if ahead < self.width {
+            self.source.peek(ahead)
+        } else {
+            None
+        }
     }
 
     pub(super) fn take_if(&mut self, accept: impl Fn(u8) -> bool) -> Option<u8> {
@@ -54,7 +62,10 @@ impl<'a> Cursor<'a> {
     }
 
     fn sees(&mut self, word: &str) -> bool {
-        word.bytes().enumerate().all(|(at, byte)| self.peek(at).is_some_and(|it| it.eq_ignore_ascii_case(&byte)))
+        word.bytes().enumerate().all(|(at, byte)| {
+            self.peek(at)
+                .is_some_and(|it| it.eq_ignore_ascii_case(&byte))
+        })
     }
 
     fn take_word(&mut self, word: &str) -> bool {
@@ -62,11 +73,15 @@ impl<'a> Cursor<'a> {
     }
 
     fn sees_digit(&mut self, ahead: usize, radix: u32) -> bool {
-        self.peek(ahead).is_some_and(|byte| char::from(byte).is_digit(radix))
+        self.peek(ahead)
+            .is_some_and(|byte| char::from(byte).is_digit(radix))
     }
 
     fn take_digits(&mut self, radix: u32) -> String {
-        self.take_while(|byte| char::from(byte).is_digit(radix)).into_iter().map(char::from).collect()
+        self.take_while(|byte| char::from(byte).is_digit(radix))
+            .into_iter()
+            .map(char::from)
+            .collect()
     }
 
     /// Whether there is a minus.
@@ -86,7 +101,9 @@ pub(super) fn integer(cursor: &mut Cursor<'_>, radix: u32) -> Option<i128> {
         _ => radix,
     };
     let digits = std::iter::from_fn(|| cursor.take_if(|byte| char::from(byte).is_digit(radix)));
-    let digits = digits.filter_map(|byte| char::from(byte).to_digit(radix)).map(i128::from);
+    let digits = digits
+        .filter_map(|byte| char::from(byte).to_digit(radix))
+        .map(i128::from);
     let magnitude = digits.reduce(|sum, digit| (sum * i128::from(radix) + digit).min(1 << 65))?;
     Some(if is_negative { -magnitude } else { magnitude })
 }
@@ -102,7 +119,12 @@ pub(super) fn real(cursor: &mut Cursor<'_>, bytes: usize) -> Option<u128> {
         finite(cursor)?
     };
     fn bits<F: Float>(text: &str) -> Option<u128> {
-        Some(F::from_str_r(text, Round::NearestTiesToEven).ok()?.value.to_bits())
+        Some(
+            F::from_str_r(text, Round::NearestTiesToEven)
+                .ok()?
+                .value
+                .to_bits(),
+        )
     }
     let magnitude = match bytes {
         4 => bits::<Single>(&text),
@@ -115,19 +137,35 @@ pub(super) fn real(cursor: &mut Cursor<'_>, bytes: usize) -> Option<u128> {
 /// Takes a number without its sign, and spells it with every optional part.
 fn finite(cursor: &mut Cursor<'_>) -> Option<String> {
     let starts_at = |cursor: &mut Cursor<'_>, at, radix| {
-        cursor.sees_digit(at, radix) || cursor.peek(at) == Some(b'.') && cursor.sees_digit(at + 1, radix)
+        cursor.sees_digit(at, radix)
+            || cursor.peek(at) == Some(b'.') && cursor.sees_digit(at + 1, radix)
     };
     let is_hexadecimal = cursor.sees("0x") && starts_at(cursor, 2, 16) && cursor.take_word("0x");
-    let (prefix, radix, letter) = if is_hexadecimal { ("0x", 16, "p") } else { ("", 10, "e") };
+    let (prefix, radix, letter) = if is_hexadecimal {
+        ("0x", 16, "p")
+    } else {
+        ("", 10, "e")
+    };
     if !starts_at(cursor, 0, radix) {
         return None;
     }
     let whole = cursor.take_digits(radix);
-    let fraction = if cursor.take_word(".") { cursor.take_digits(radix) } else { String::new() };
+    let fraction = if cursor.take_word(".") {
+        cursor.take_digits(radix)
+    } else {
+        String::new()
+    };
     let has_exponent = cursor.sees(letter) && {
         let sign = usize::from(matches!(cursor.peek(1), Some(b'+' | b'-')));
         cursor.sees_digit(1 + sign, 10)
     };
-    let exponent = if has_exponent && cursor.take_word(letter) { integer(cursor, 10)? } else { 0 };
-    Some(format!("{prefix}0{whole}.{fraction}0{letter}{}", exponent.clamp(-30_000, 30_000)))
+    let exponent = if has_exponent && cursor.take_word(letter) {
+        integer(cursor, 10)?
+    } else {
+        0
+    };
+    Some(format!(
+        "{prefix}0{whole}.{fraction}0{letter}{}",
+        exponent.clamp(-30_000, 30_000)
+    ))
 }

@@ -6,29 +6,53 @@ use super::numeral::{Cursor, Source};
 use super::print::format;
 use super::scan::scan;
 use super::{
-    Arguments, Builtin, Fault, Process, Reply, Step, Streams, Value, VariadicList, give, length, misuse, nothing,
-    number,
+    Arguments, Builtin, Fault, Process, Reply, Step, Streams, Value, VariadicList, give, length,
+    misuse, nothing, number,
 };
 
 const EOF: i32 = -1;
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
     Builtin("printf", printf),
-    Builtin("vprintf", |p, a| print_to(p, Stream::Output, a[0], VariadicList(a[1]))),
-    Builtin("fprintf", |p, a| VariadicList::after(p, a, 2).and_then(|list| print_to(p, writer(a[0])?, a[1], list))),
-    Builtin("vfprintf", |p, a| print_to(p, writer(a[0])?, a[1], VariadicList(a[2]))),
-    Builtin("sprintf", |p, a| VariadicList::after(p, a, 2).and_then(|list| print_into(p, a[0], u64::MAX, a[1], list))),
-    Builtin("vsprintf", |p, a| print_into(p, a[0], u64::MAX, a[1], VariadicList(a[2]))),
+    Builtin("vprintf", |p, a| {
+        print_to(p, Stream::Output, a[0], VariadicList(a[1]))
+    }),
+    Builtin("fprintf", |p, a| {
+        VariadicList::after(p, a, 2).and_then(|list| print_to(p, writer(a[0])?, a[1], list))
+    }),
+    Builtin("vfprintf", |p, a| {
+        print_to(p, writer(a[0])?, a[1], VariadicList(a[2]))
+    }),
+    Builtin("sprintf", |p, a| {
+        VariadicList::after(p, a, 2).and_then(|list| print_into(p, a[0], u64::MAX, a[1], list))
+    }),
+    Builtin("vsprintf", |p, a| {
+        print_into(p, a[0], u64::MAX, a[1], VariadicList(a[2]))
+    }),
     Builtin("snprintf", |p, a| {
         VariadicList::after(p, a, 3).and_then(|list| print_into(p, a[0], a.size(1), a[2], list))
     }),
-    Builtin("vsnprintf", |p, a| print_into(p, a[0], a.size(1), a[2], VariadicList(a[3]))),
-    Builtin("scanf", |p, a| VariadicList::after(p, a, 1).and_then(|list| scan(p, None, a[0], list))),
+    Builtin("vsnprintf", |p, a| {
+        print_into(p, a[0], a.size(1), a[2], VariadicList(a[3]))
+    }),
+    Builtin("scanf", |p, a| {
+        VariadicList::after(p, a, 1).and_then(|list| scan(p, None, a[0], list))
+    }),
     Builtin("vscanf", |p, a| scan(p, None, a[0], VariadicList(a[1]))),
-    Builtin("fscanf", |p, a| reader(a[0]).and(VariadicList::after(p, a, 2)).and_then(|list| scan(p, None, a[1], list))),
-    Builtin("vfscanf", |p, a| reader(a[0]).and_then(|()| scan(p, None, a[1], VariadicList(a[2])))),
-    Builtin("sscanf", |p, a| VariadicList::after(p, a, 2).and_then(|list| scan(p, Some(a[0]), a[1], list))),
-    Builtin("vsscanf", |p, a| scan(p, Some(a[0]), a[1], VariadicList(a[2]))),
+    Builtin("fscanf", |p, a| {
+        reader(a[0])
+            .and(VariadicList::after(p, a, 2))
+            .and_then(|list| scan(p, None, a[1], list))
+    }),
+    Builtin("vfscanf", |p, a| {
+        reader(a[0]).and_then(|()| scan(p, None, a[1], VariadicList(a[2])))
+    }),
+    Builtin("sscanf", |p, a| {
+        VariadicList::after(p, a, 2).and_then(|list| scan(p, Some(a[0]), a[1], list))
+    }),
+    Builtin("vsscanf", |p, a| {
+        scan(p, Some(a[0]), a[1], VariadicList(a[2]))
+    }),
     Builtin("putchar", |p, a| put_character(p, Stream::Output, a[0])),
     Builtin("putc", |p, a| put_character(p, writer(a[1])?, a[0])),
     Builtin("fputc", |p, a| put_character(p, writer(a[1])?, a[0])),
@@ -42,7 +66,9 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     Builtin("ungetc", ungetc),
     Builtin("fgets", fgets),
     Builtin("fread", fread),
-    Builtin("feof", |p, a| number(Stream::of(a[0])? == Stream::Input && p.library.streams.has_ended)),
+    Builtin("feof", |p, a| {
+        number(Stream::of(a[0])? == Stream::Input && p.library.streams.has_ended)
+    }),
     Builtin("ferror", |_, a| Stream::of(a[0]).and(number(0))),
     Builtin("clearerr", |p, a| {
         p.library.streams.has_ended &= Stream::of(a[0])? != Stream::Input;
@@ -62,7 +88,11 @@ pub(in crate::interpret) enum Stream {
 }
 
 impl Stream {
-    const ALL: [(&str, Self); 3] = [("stdin", Self::Input), ("stdout", Self::Output), ("stderr", Self::Errors)];
+    const ALL: [(&str, Self); 3] = [
+        ("stdin", Self::Input),
+        ("stdout", Self::Output),
+        ("stderr", Self::Errors),
+    ];
 
     pub(super) fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().find(|it| it.0 == name).map(|it| it.1)
@@ -74,13 +104,22 @@ impl Stream {
     }
 
     fn of(handle: Value) -> Step<Self> {
-        let found = Self::ALL.iter().find(|it| it.1.handle().bits == handle.bits);
-        found.map_or_else(|| misuse("the stream is not `stdin`, `stdout` or `stderr`"), |it| Ok(it.1))
+        let found = Self::ALL
+            .iter()
+            .find(|it| it.1.handle().bits == handle.bits);
+        found.map_or_else(
+            || misuse("the stream is not `stdin`, `stdout` or `stderr`"),
+            |it| Ok(it.1),
+        )
     }
 }
 
 fn reader(handle: Value) -> Step {
-    if Stream::of(handle)? == Stream::Input { Ok(()) } else { misuse("only `stdin` can be read") }
+    if Stream::of(handle)? == Stream::Input {
+        Ok(())
+    } else {
+        misuse("only `stdin` can be read")
+    }
 }
 
 fn writer(handle: Value) -> Step<Stream> {
@@ -98,18 +137,30 @@ pub(super) struct Files<'p> {
 
 impl<'p> Files<'p> {
     pub(super) fn new(streams: Streams<'p>) -> Self {
-        Self { streams, unread: VecDeque::new(), has_ended: false }
+        Self {
+            streams,
+            unread: VecDeque::new(),
+            has_ended: false,
+        }
     }
 
     pub(super) fn flush(&mut self) -> Step {
-        Ok(self.streams.output.flush().map_err(|_| Fault::OutputClosed)?)
+        Ok(self
+            .streams
+            .output
+            .flush()
+            .map_err(|_| Fault::OutputClosed)?)
     }
 
     pub(super) fn write(&mut self, stream: Stream, bytes: &[u8]) -> Step {
         if stream == Stream::Errors {
             self.flush()?;
         }
-        let sink = if stream == Stream::Errors { &mut self.streams.errors } else { &mut self.streams.output };
+        let sink = if stream == Stream::Errors {
+            &mut self.streams.errors
+        } else {
+            &mut self.streams.output
+        };
         Ok(sink.write_all(bytes).map_err(|_| Fault::OutputClosed)?)
     }
 }
@@ -138,13 +189,24 @@ pub(super) fn printf(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Re
     print_to(process, Stream::Output, arguments[0], list)
 }
 
-fn print_to(process: &mut Process<'_>, stream: Stream, template: Value, list: VariadicList) -> Reply {
+fn print_to(
+    process: &mut Process<'_>,
+    stream: Stream,
+    template: Value,
+    list: VariadicList,
+) -> Reply {
     let text = format(process, template, list)?;
     process.library.streams.write(stream, &text)?;
     length(text.len())
 }
 
-fn print_into(process: &mut Process<'_>, buffer: Value, size: u64, template: Value, list: VariadicList) -> Reply {
+fn print_into(
+    process: &mut Process<'_>,
+    buffer: Value,
+    size: u64,
+    template: Value,
+    list: VariadicList,
+) -> Reply {
     let text = format(process, template, list)?;
     if let Some(room) = size.checked_sub(1) {
         process.store_string(buffer, &text[..room.min(text.len() as u64) as usize])?;
@@ -165,22 +227,43 @@ fn put_string(process: &mut Process<'_>, stream: Stream, string: Value, ending: 
 }
 
 fn perror(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {
-    let mut text = if arguments[0].bits == 0 { Vec::new() } else { process.string(arguments[0])? };
+    let mut text = if arguments[0].bits == 0 {
+        Vec::new()
+    } else {
+        process.string(arguments[0])?
+    };
     text.extend_from_slice(if text.is_empty() { b"" } else { b": " });
     let errno = process.errno()?;
     text.extend((super::describe_errno(process.memory.load(errno, 4)?.bits as i32) + "\n").bytes());
-    process.library.streams.write(Stream::Errors, &text).and_then(nothing)
+    process
+        .library
+        .streams
+        .write(Stream::Errors, &text)
+        .and_then(nothing)
 }
 
 fn fwrite(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {
-    let (stream, size) = (writer(arguments[3])?, arguments.size(1).saturating_mul(arguments.size(2)));
-    let bytes = (0..size as usize).map(|at| process.byte(arguments[0], at)).collect::<Step<Vec<_>>>()?;
+    let (stream, size) = (
+        writer(arguments[3])?,
+        arguments.size(1).saturating_mul(arguments.size(2)),
+    );
+    let bytes = (0..size as usize)
+        .map(|at| process.byte(arguments[0], at))
+        .collect::<Step<Vec<_>>>()?;
     process.library.streams.write(stream, &bytes)?;
-    if size == 0 { number(0) } else { give(arguments[2]) }
+    if size == 0 {
+        number(0)
+    } else {
+        give(arguments[2])
+    }
 }
 
 pub(super) fn get_character(process: &mut Process<'_>) -> Reply {
-    number(Cursor::new(&mut process.library.streams).take_if(|_| true).map_or(EOF, i32::from))
+    number(
+        Cursor::new(&mut process.library.streams)
+            .take_if(|_| true)
+            .map_or(EOF, i32::from),
+    )
 }
 
 fn ungetc(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {
@@ -188,14 +271,20 @@ fn ungetc(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {
     if arguments.int(0) == EOF {
         return number(EOF);
     }
-    process.library.streams.unread.push_front(arguments.int(0) as u8);
+    process
+        .library
+        .streams
+        .unread
+        .push_front(arguments.int(0) as u8);
     process.library.streams.has_ended = false;
     number(arguments.int(0) as u8)
 }
 
 fn fgets(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {
     reader(arguments[2])?;
-    let Ok(room) = usize::try_from(i64::from(arguments.int(1)) - 1) else { return number(0) };
+    let Ok(room) = usize::try_from(i64::from(arguments.int(1)) - 1) else {
+        return number(0);
+    };
     let mut cursor = Cursor::new(&mut process.library.streams);
     cursor.width = room;
     let mut line = cursor.take_while(|byte| byte != b'\n');
@@ -213,5 +302,10 @@ fn fread(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {
     cursor.width = arguments.size(1).saturating_mul(arguments.size(2)) as usize;
     let bytes = cursor.take_while(|_| true);
     process.memory.store_bytes(arguments[0], &bytes)?;
-    length(bytes.len().checked_div(arguments.size(1) as usize).unwrap_or(0))
+    length(
+        bytes
+            .len()
+            .checked_div(arguments.size(1) as usize)
+            .unwrap_or(0),
+    )
 }

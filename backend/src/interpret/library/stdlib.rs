@@ -9,17 +9,35 @@ use crate::ir::{BinaryOp, Type};
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
     Builtin("malloc", |p, a| give(allocate(p, a.size(0), 1, false)?)),
-    Builtin("calloc", |p, a| give(allocate(p, a.size(0).saturating_mul(a.size(1)), 1, true)?)),
-    Builtin("aligned_alloc", |p, a| give(allocate(p, a.size(1), a.size(0), false)?)),
+    Builtin("calloc", |p, a| {
+        give(allocate(p, a.size(0).saturating_mul(a.size(1)), 1, true)?)
+    }),
+    Builtin("aligned_alloc", |p, a| {
+        give(allocate(p, a.size(1), a.size(0), false)?)
+    }),
     Builtin("realloc", realloc),
     Builtin("free", |p, a| free(p, a[0]).and_then(nothing)),
-    Builtin("atoi", |p, a| integer(p, a[0], Value::default(), 10, Range::signed(p.memory.word))),
-    Builtin("atol", |p, a| integer(p, a[0], Value::default(), 10, Range::signed(p.memory.word))),
-    Builtin("atoll", |p, a| integer(p, a[0], Value::default(), 10, Range::signed(8))),
-    Builtin("strtol", |p, a| integer(p, a[0], a[1], a.int(2), Range::signed(p.memory.word))),
-    Builtin("strtoll", |p, a| integer(p, a[0], a[1], a.int(2), Range::signed(8))),
-    Builtin("strtoul", |p, a| integer(p, a[0], a[1], a.int(2), Range::unsigned(p.memory.word))),
-    Builtin("strtoull", |p, a| integer(p, a[0], a[1], a.int(2), Range::unsigned(8))),
+    Builtin("atoi", |p, a| {
+        integer(p, a[0], Value::default(), 10, Range::signed(p.memory.word))
+    }),
+    Builtin("atol", |p, a| {
+        integer(p, a[0], Value::default(), 10, Range::signed(p.memory.word))
+    }),
+    Builtin("atoll", |p, a| {
+        integer(p, a[0], Value::default(), 10, Range::signed(8))
+    }),
+    Builtin("strtol", |p, a| {
+        integer(p, a[0], a[1], a.int(2), Range::signed(p.memory.word))
+    }),
+    Builtin("strtoll", |p, a| {
+        integer(p, a[0], a[1], a.int(2), Range::signed(8))
+    }),
+    Builtin("strtoul", |p, a| {
+        integer(p, a[0], a[1], a.int(2), Range::unsigned(p.memory.word))
+    }),
+    Builtin("strtoull", |p, a| {
+        integer(p, a[0], a[1], a.int(2), Range::unsigned(8))
+    }),
     Builtin("atof", |p, a| real(p, a[0], Value::default(), 8)),
     Builtin("strtod", |p, a| real(p, a[0], a[1], 8)),
     Builtin("strtof", |p, a| real(p, a[0], a[1], 4)),
@@ -47,21 +65,36 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     Builtin("__errno_location", |p, _| give(p.errno()?)),
 ];
 
-pub(super) fn allocate(process: &mut Process<'_>, size: u64, align: u64, is_zeroed: bool) -> Step<Value> {
+pub(super) fn allocate(
+    process: &mut Process<'_>,
+    size: u64,
+    align: u64,
+    is_zeroed: bool,
+) -> Step<Value> {
     match process.memory.allocate(Kind::Heap, size, align, is_zeroed) {
         Some(block) => Ok(block),
-        None => process.set_errno(Errno::NoMemory).map(|()| Value::default()),
+        None => process
+            .set_errno(Errno::NoMemory)
+            .map(|()| Value::default()),
     }
 }
 
 fn free(process: &mut Process<'_>, block: Value) -> Step {
-    if block.bits == 0 && block.unset == 0 { Ok(()) } else { process.memory.free(block) }
+    if block.bits == 0 && block.unset == 0 {
+        Ok(())
+    } else {
+        process.memory.free(block)
+    }
 }
 
 /// The block always moves, so a pointer into the old one is always caught.
 fn realloc(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {
     let (old, size) = (arguments[0], arguments.size(1));
-    let old_size = if old.bits == 0 { 0 } else { process.memory.block_size(old)? };
+    let old_size = if old.bits == 0 {
+        0
+    } else {
+        process.memory.block_size(old)?
+    };
     let new = allocate(process, size, 1, false)?;
     if new.bits != 0 {
         process.memory.copy(new, old, size.min(old_size))?;
@@ -78,9 +111,14 @@ fn divide(process: &mut Process<'_>, arguments: &Arguments<'_>, ty: Type) -> Rep
     let (quotient, remainder) = (part(BinaryOp::Div)?, part(BinaryOp::Rem)?);
     if bytes > word {
         process.memory.store(arguments[0], bytes, quotient)?;
-        process.memory.store(arguments[0].plus(bytes as i64), bytes, remainder)?;
+        process
+            .memory
+            .store(arguments[0].plus(bytes as i64), bytes, remainder)?;
     } else if bytes < word {
-        return give(quotient.with(remainder, remainder.bits << 32 | quotient.bits & 0xffff_ffff));
+        return give(quotient.with(
+            remainder,
+            remainder.bits << 32 | quotient.bits & 0xffff_ffff,
+        ));
     }
     Ok(Some([quotient, remainder]))
 }
@@ -100,7 +138,8 @@ fn parse<T>(
     let mut bytes = Vec::new();
     loop {
         let byte = process.byte(text, bytes.len())?;
-        let is_leading = super::is_space(byte) && bytes.last().is_none_or(|&last| super::is_space(last));
+        let is_leading =
+            super::is_space(byte) && bytes.last().is_none_or(|&last| super::is_space(last));
         if !(is_leading || byte.is_ascii_alphanumeric() || b"+-.".contains(&byte)) {
             break;
         }
@@ -112,7 +151,9 @@ fn parse<T>(
     let value = read(&mut cursor);
     if end.bits != 0 {
         let taken = if value.is_some() { cursor.taken } else { 0 };
-        process.memory.store(end, process.memory.word, text.plus(taken as i64))?;
+        process
+            .memory
+            .store(end, process.memory.word, text.plus(taken as i64))?;
     }
     Ok(value)
 }
@@ -124,19 +165,31 @@ struct Range {
 
 impl Range {
     fn signed(bytes: usize) -> Self {
-        Self { largest: (1 << (8 * bytes - 1)) - 1, is_signed: true }
+        Self {
+            largest: (1 << (8 * bytes - 1)) - 1,
+            is_signed: true,
+        }
     }
 
     fn unsigned(bytes: usize) -> Self {
-        Self { largest: (1 << (8 * bytes)) - 1, is_signed: false }
+        Self {
+            largest: (1 << (8 * bytes)) - 1,
+            is_signed: false,
+        }
     }
 }
 
 fn integer(process: &mut Process<'_>, text: Value, end: Value, radix: i32, range: Range) -> Reply {
     let radix = matches!(radix, 0 | 2..=36).then_some(radix as u32);
-    let value = parse(process, text, end, |cursor| numeral::integer(cursor, radix?))?.unwrap_or(0);
+    let value = parse(process, text, end, |cursor| {
+        numeral::integer(cursor, radix?)
+    })?
+    .unwrap_or(0);
     let fitted = match range {
-        Range { largest, is_signed: true } => value.clamp(-largest - 1, largest),
+        Range {
+            largest,
+            is_signed: true,
+        } => value.clamp(-largest - 1, largest),
         Range { largest, .. } if value.abs() > largest => largest,
         _ => value,
     };
@@ -153,7 +206,13 @@ fn real(process: &mut Process<'_>, text: Value, end: Value, bytes: usize) -> Rep
     };
     let (bits, is_word) = parse(process, text, end, read)?.unwrap_or_default();
     let value = Value::number(bits as i64);
-    if !is_word && if bytes == 4 { value.as_float().is_infinite() } else { value.as_double().is_infinite() } {
+    if !is_word
+        && if bytes == 4 {
+            value.as_float().is_infinite()
+        } else {
+            value.as_double().is_infinite()
+        }
+    {
         process.set_errno(Errno::Range)?;
     }
     give(value)
@@ -164,8 +223,13 @@ pub(super) struct Random(VecDeque<i32>);
 
 impl Random {
     pub(super) fn new(seed: i32) -> Self {
-        let lehmer = |&last: &i32| Some((16807 * i64::from(last)).rem_euclid(i32::MAX.into()) as i32);
-        let mut random = Self(std::iter::successors(Some(if seed == 0 { 1 } else { seed }), lehmer).take(31).collect());
+        let lehmer =
+            |&last: &i32| Some((16807 * i64::from(last)).rem_euclid(i32::MAX.into()) as i32);
+        let mut random = Self(
+            std::iter::successors(Some(if seed == 0 { 1 } else { seed }), lehmer)
+                .take(31)
+                .collect(),
+        );
         random.0.rotate_left(3);
         for _ in 0..310 {
             random.next();

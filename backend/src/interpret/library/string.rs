@@ -6,14 +6,31 @@ use super::stdlib::allocate;
 use super::{Arguments, Builtin, Process, Reply, Step, Value, give, is_space, length, number};
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
-    Builtin("memcpy", |p, a| p.memory.copy(a[0], a[1], a.size(2)).and(give(a[0]))),
-    Builtin("memmove", |p, a| p.memory.copy(a[0], a[1], a.size(2)).and(give(a[0]))),
-    Builtin("memset", |p, a| p.memory.fill(a[0], a.int(1) as u8, a.size(2)).and(give(a[0]))),
+    Builtin("memcpy", |p, a| {
+        p.memory.copy(a[0], a[1], a.size(2)).and(give(a[0]))
+    }),
+    Builtin("memmove", |p, a| {
+        p.memory.copy(a[0], a[1], a.size(2)).and(give(a[0]))
+    }),
+    Builtin("memset", |p, a| {
+        p.memory
+            .fill(a[0], a.int(1) as u8, a.size(2))
+            .and(give(a[0]))
+    }),
     Builtin("memcmp", memcmp),
-    Builtin("memchr", |p, a| found(a[0], search(p, a[0], a.size(2), |byte| byte == a.int(1) as u8)?)),
+    Builtin("memchr", |p, a| {
+        found(
+            a[0],
+            search(p, a[0], a.size(2), |byte| byte == a.int(1) as u8)?,
+        )
+    }),
     Builtin("strlen", |p, a| length(span(p, a[0], |_| true)?)),
-    Builtin("strnlen", |p, a| length(p.string_within(a[0], a.size(1))?.len())),
-    Builtin("strcpy", |p, a| copy(p, a[0], a[1], u64::MAX).and(give(a[0]))),
+    Builtin("strnlen", |p, a| {
+        length(p.string_within(a[0], a.size(1))?.len())
+    }),
+    Builtin("strcpy", |p, a| {
+        copy(p, a[0], a[1], u64::MAX).and(give(a[0]))
+    }),
     Builtin("strncpy", strncpy),
     Builtin("strcat", |p, a| append(p, a, u64::MAX)),
     Builtin("strncat", |p, a| append(p, a, a.size(2))),
@@ -22,34 +39,72 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     Builtin("strcmp", |p, a| compare(p, a, u64::MAX, identity)),
     Builtin("strcoll", |p, a| compare(p, a, u64::MAX, identity)),
     Builtin("strncmp", |p, a| compare(p, a, a.size(2), identity)),
-    Builtin("strcasecmp", |p, a| compare(p, a, u64::MAX, |byte| byte.to_ascii_lowercase())),
-    Builtin("strncasecmp", |p, a| compare(p, a, a.size(2), |byte| byte.to_ascii_lowercase())),
+    Builtin("strcasecmp", |p, a| {
+        compare(p, a, u64::MAX, |byte| byte.to_ascii_lowercase())
+    }),
+    Builtin("strncasecmp", |p, a| {
+        compare(p, a, a.size(2), |byte| byte.to_ascii_lowercase())
+    }),
     Builtin("strchr", |p, a| first_of(p, a[0], &[a.int(1) as u8])),
-    Builtin("strpbrk", |p, a| p.string(a[1]).and_then(|set| first_of(p, a[0], &set))),
+    Builtin("strpbrk", |p, a| {
+        p.string(a[1]).and_then(|set| first_of(p, a[0], &set))
+    }),
     Builtin("strrchr", |p, a| {
         let bytes = [p.string(a[0])?, vec![0]].concat();
         found(a[0], bytes.iter().rposition(|&byte| byte == a.int(1) as u8))
     }),
     Builtin("strstr", |p, a| {
         let (text, part) = (p.string(a[0])?, p.string(a[1])?);
-        found(a[0], (0..=text.len()).find(|&at| text[at..].starts_with(&part)))
+        found(
+            a[0],
+            (0..=text.len()).find(|&at| text[at..].starts_with(&part)),
+        )
     }),
-    Builtin("strspn", |p, a| p.string(a[1]).and_then(|set| length(span(p, a[0], |byte| set.contains(&byte))?))),
-    Builtin("strcspn", |p, a| p.string(a[1]).and_then(|set| length(span(p, a[0], |byte| !set.contains(&byte))?))),
-    Builtin("strerror", |p, a| p.static_string(super::describe_errno(a.int(0)).as_bytes()).and_then(give)),
+    Builtin("strspn", |p, a| {
+        p.string(a[1])
+            .and_then(|set| length(span(p, a[0], |byte| set.contains(&byte))?))
+    }),
+    Builtin("strcspn", |p, a| {
+        p.string(a[1])
+            .and_then(|set| length(span(p, a[0], |byte| !set.contains(&byte))?))
+    }),
+    Builtin("strerror", |p, a| {
+        p.static_string(super::describe_errno(a.int(0)).as_bytes())
+            .and_then(give)
+    }),
     Builtin("strtok", strtok),
-    Builtin("isalnum", |_, a| classify(a, |byte| byte.is_ascii_alphanumeric())),
-    Builtin("isalpha", |_, a| classify(a, |byte| byte.is_ascii_alphabetic())),
-    Builtin("isblank", |_, a| classify(a, |byte| byte == b' ' || byte == b'\t')),
-    Builtin("iscntrl", |_, a| classify(a, |byte| byte.is_ascii_control())),
+    Builtin("isalnum", |_, a| {
+        classify(a, |byte| byte.is_ascii_alphanumeric())
+    }),
+    Builtin("isalpha", |_, a| {
+        classify(a, |byte| byte.is_ascii_alphabetic())
+    }),
+    Builtin("isblank", |_, a| {
+        classify(a, |byte| byte == b' ' || byte == b'\t')
+    }),
+    Builtin("iscntrl", |_, a| {
+        classify(a, |byte| byte.is_ascii_control())
+    }),
     Builtin("isdigit", |_, a| classify(a, |byte| byte.is_ascii_digit())),
-    Builtin("isgraph", |_, a| classify(a, |byte| byte.is_ascii_graphic())),
-    Builtin("islower", |_, a| classify(a, |byte| byte.is_ascii_lowercase())),
-    Builtin("isprint", |_, a| classify(a, |byte| byte == b' ' || byte.is_ascii_graphic())),
-    Builtin("ispunct", |_, a| classify(a, |byte| byte.is_ascii_punctuation())),
+    Builtin("isgraph", |_, a| {
+        classify(a, |byte| byte.is_ascii_graphic())
+    }),
+    Builtin("islower", |_, a| {
+        classify(a, |byte| byte.is_ascii_lowercase())
+    }),
+    Builtin("isprint", |_, a| {
+        classify(a, |byte| byte == b' ' || byte.is_ascii_graphic())
+    }),
+    Builtin("ispunct", |_, a| {
+        classify(a, |byte| byte.is_ascii_punctuation())
+    }),
     Builtin("isspace", |_, a| classify(a, is_space)),
-    Builtin("isupper", |_, a| classify(a, |byte| byte.is_ascii_uppercase())),
-    Builtin("isxdigit", |_, a| classify(a, |byte| byte.is_ascii_hexdigit())),
+    Builtin("isupper", |_, a| {
+        classify(a, |byte| byte.is_ascii_uppercase())
+    }),
+    Builtin("isxdigit", |_, a| {
+        classify(a, |byte| byte.is_ascii_hexdigit())
+    }),
     Builtin("tolower", |_, a| change_case(a, u8::to_ascii_lowercase)),
     Builtin("toupper", |_, a| change_case(a, u8::to_ascii_uppercase)),
 ];
@@ -59,7 +114,12 @@ fn found(start: Value, position: Option<usize>) -> Reply {
 }
 
 /// Reads no further than the first byte that is wanted.
-fn search(process: &mut Process<'_>, start: Value, limit: u64, is_wanted: impl Fn(u8) -> bool) -> Step<Option<usize>> {
+fn search(
+    process: &mut Process<'_>,
+    start: Value,
+    limit: u64,
+    is_wanted: impl Fn(u8) -> bool,
+) -> Step<Option<usize>> {
     for at in 0..limit as usize {
         if is_wanted(process.byte(start, at)?) {
             return Ok(Some(at));
@@ -75,7 +135,10 @@ fn span(process: &mut Process<'_>, string: Value, accept: impl Fn(u8) -> bool) -
 
 fn first_of(process: &mut Process<'_>, string: Value, set: &[u8]) -> Reply {
     let at = span(process, string, |byte| !set.contains(&byte))?;
-    found(string, set.contains(&process.byte(string, at)?).then_some(at))
+    found(
+        string,
+        set.contains(&process.byte(string, at)?).then_some(at),
+    )
 }
 
 fn copy(process: &mut Process<'_>, to: Value, from: Value, limit: u64) -> Step {
@@ -108,7 +171,12 @@ fn duplicate(process: &mut Process<'_>, string: Value, limit: u64) -> Reply {
 /// Structs are often compared with their padding, so unset bytes give no warning here.
 fn memcmp(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {
     for at in 0..arguments.size(2) {
-        let byte = |side: usize| process.memory.load(arguments[side].plus(at as i64), 1).map(|value| value.bits);
+        let byte = |side: usize| {
+            process
+                .memory
+                .load(arguments[side].plus(at as i64), 1)
+                .map(|value| value.bits)
+        };
         let difference = byte(0)? - byte(1)?;
         if difference != 0 {
             return number(difference);
@@ -117,9 +185,17 @@ fn memcmp(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {
     number(0)
 }
 
-fn compare(process: &mut Process<'_>, arguments: &Arguments<'_>, limit: u64, fold: fn(u8) -> u8) -> Reply {
+fn compare(
+    process: &mut Process<'_>,
+    arguments: &Arguments<'_>,
+    limit: u64,
+    fold: fn(u8) -> u8,
+) -> Reply {
     for at in 0..limit as usize {
-        let (left, right) = (fold(process.byte(arguments[0], at)?), fold(process.byte(arguments[1], at)?));
+        let (left, right) = (
+            fold(process.byte(arguments[0], at)?),
+            fold(process.byte(arguments[1], at)?),
+        );
         if left != right || left == 0 {
             return number(i32::from(left) - i32::from(right));
         }
@@ -129,7 +205,11 @@ fn compare(process: &mut Process<'_>, arguments: &Arguments<'_>, limit: u64, fol
 
 fn strtok(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {
     let separators = process.string(arguments[1])?;
-    let rest = if arguments[0].bits == 0 { process.library.token } else { arguments[0] };
+    let rest = if arguments[0].bits == 0 {
+        process.library.token
+    } else {
+        arguments[0]
+    };
     let start = rest.plus(span(process, rest, |byte| separators.contains(&byte))? as i64);
     let length = span(process, start, |byte| !separators.contains(&byte))?;
     let end = start.plus(length as i64);
@@ -142,10 +222,14 @@ fn strtok(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {
 }
 
 fn classify(arguments: &Arguments<'_>, test: fn(u8) -> bool) -> Reply {
-    give(arguments[0].with(arguments[0], u8::try_from(arguments.int(0)).is_ok_and(test).into()))
+    give(arguments[0].with(
+        arguments[0],
+        u8::try_from(arguments.int(0)).is_ok_and(test).into(),
+    ))
 }
 
 fn change_case(arguments: &Arguments<'_>, change: fn(&u8) -> u8) -> Reply {
-    let changed = u8::try_from(arguments.int(0)).map_or(arguments[0].bits, |byte| change(&byte).into());
+    let changed =
+        u8::try_from(arguments.int(0)).map_or(arguments[0].bits, |byte| change(&byte).into());
     give(arguments[0].with(arguments[0], changed))
 }

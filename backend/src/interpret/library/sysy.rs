@@ -12,8 +12,12 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     Builtin("getarray", |p, a| read_array(p, a, read_int)),
     Builtin("getfarray", |p, a| read_array(p, a, read_float)),
     Builtin("putint", |p, a| write(p, a[0], int_text).and_then(nothing)),
-    Builtin("putch", |p, a| stdio::put_character(p, Stream::Output, a[0])),
-    Builtin("putfloat", |p, a| write(p, a[0], float_text).and_then(nothing)),
+    Builtin("putch", |p, a| {
+        stdio::put_character(p, Stream::Output, a[0])
+    }),
+    Builtin("putfloat", |p, a| {
+        write(p, a[0], float_text).and_then(nothing)
+    }),
     Builtin("putarray", |p, a| write_array(p, a, int_text)),
     Builtin("putfarray", |p, a| write_array(p, a, float_text)),
     Builtin("putf", stdio::printf),
@@ -36,11 +40,17 @@ fn read_float(process: &mut Process<'_>) -> Value {
     Value::number(numeral::real(&mut cursor, 4).unwrap_or(0) as i64)
 }
 
-fn read_array(process: &mut Process<'_>, arguments: &Arguments<'_>, read: fn(&mut Process<'_>) -> Value) -> Reply {
+fn read_array(
+    process: &mut Process<'_>,
+    arguments: &Arguments<'_>,
+    read: fn(&mut Process<'_>) -> Value,
+) -> Reply {
     let count = read_int(process).bits as i32;
     for index in 0..i64::from(count) {
         let element = read(process);
-        process.memory.store(arguments[0].plus(4 * index), 4, element)?;
+        process
+            .memory
+            .store(arguments[0].plus(4 * index), 4, element)?;
     }
     number(count)
 }
@@ -51,15 +61,26 @@ fn int_text(value: Value) -> String {
 
 fn float_text(value: Value) -> String {
     let float = Float::of_double(value.as_float().into());
-    format!("{}{}", if float.is_negative { "-" } else { "" }, hexadecimal_float(&float, None, false))
+    format!(
+        "{}{}",
+        if float.is_negative { "-" } else { "" },
+        hexadecimal_float(&float, None, false)
+    )
 }
 
 fn write(process: &mut Process<'_>, value: Value, text: fn(Value) -> String) -> Step {
     process.observe(value, "the output");
-    process.library.streams.write(Stream::Output, text(value).as_bytes())
+    process
+        .library
+        .streams
+        .write(Stream::Output, text(value).as_bytes())
 }
 
-fn write_array(process: &mut Process<'_>, arguments: &Arguments<'_>, text: fn(Value) -> String) -> Reply {
+fn write_array(
+    process: &mut Process<'_>,
+    arguments: &Arguments<'_>,
+    text: fn(Value) -> String,
+) -> Reply {
     write(process, arguments[0], int_text)?;
     process.library.streams.write(Stream::Output, b":")?;
     for index in 0..i64::from(arguments.int(0)) {
@@ -67,5 +88,9 @@ fn write_array(process: &mut Process<'_>, arguments: &Arguments<'_>, text: fn(Va
         process.library.streams.write(Stream::Output, b" ")?;
         write(process, element, text)?;
     }
-    process.library.streams.write(Stream::Output, b"\n").and_then(nothing)
+    process
+        .library
+        .streams
+        .write(Stream::Output, b"\n")
+        .and_then(nothing)
 }

@@ -11,19 +11,45 @@ use crate::opt::Context;
 use crate::opt::emitter::Emitter;
 
 pub(crate) fn run(function: &mut Function, context: &mut Context<'_>) {
-    let is_candidate = |op: &Op| matches!(op, Op::Binary { op: Div | Rem, right: Operand::Reg(_), .. });
-    if Type::word(function.target) != Type::I64 || !function.insts().any(|inst| is_candidate(&inst.op)) {
+    let is_candidate = |op: &Op| {
+        matches!(
+            op,
+            Op::Binary {
+                op: Div | Rem,
+                right: Operand::Reg(_),
+                ..
+            }
+        )
+    };
+    if Type::word(function.target) != Type::I64
+        || !function.insts().any(|inst| is_candidate(&inst.op))
+    {
         return;
     }
-    let Some(nest) = Nest::new(function) else { return };
+    let Some(nest) = Nest::new(function) else {
+        return;
+    };
     let mut reciprocals = FxHashMap::default();
     for block in function.blocks.keys() {
         Emitter::rewrite(function, block, |code, op| {
-            let &Op::Binary { op: kind, left, right, .. } = op else { return None };
-            let unchanged = || nest.around(block).take_while(|&id| nest.is_invariant(id, right));
-            let outermost =
-                unchanged().last().filter(|_| is_candidate(op) && code.function.type_of(left) == Type::I32)?;
-            (unchanged().count() > 1 || nest.is_in_every_iteration(outermost, block)).then_some(())?;
+            let &Op::Binary {
+                op: kind,
+                left,
+                right,
+                ..
+            } = op
+            else {
+                return None;
+            };
+            let unchanged = || {
+                nest.around(block)
+                    .take_while(|&id| nest.is_invariant(id, right))
+            };
+            let outermost = unchanged()
+                .last()
+                .filter(|_| is_candidate(op) && code.function.type_of(left) == Type::I32)?;
+            (unchanged().count() > 1 || nest.is_in_every_iteration(outermost, block))
+                .then_some(())?;
             context.remark(code.origin, "multiplies by a reciprocal");
             let &mut reciprocal = reciprocals.entry((outermost, right)).or_insert_with(|| {
                 let mut before = Emitter::new(code.function, code.origin);
@@ -35,7 +61,8 @@ pub(crate) fn run(function: &mut Function, context: &mut Context<'_>) {
             let scaled = code.immediate(Shl, wide, 2);
             let floor = code.binary(MulHigh, scaled, reciprocal);
             let is_negative = code.immediate(ShrUnsigned, floor, 63);
-            let [floor, is_negative] = [floor, is_negative].map(|it| code.unary(UnaryOp::Truncate, it, Type::I32));
+            let [floor, is_negative] =
+                [floor, is_negative].map(|it| code.unary(UnaryOp::Truncate, it, Type::I32));
             let quotient = code.binary(Add, floor, is_negative);
             if kind == Div {
                 return Some(quotient);

@@ -16,36 +16,55 @@ use crate::opt::definitions::Definitions;
 
 /// Moves arithmetic, in either form of the IR.
 pub(crate) fn hoist_arithmetic(function: &mut Function, context: &mut Context<'_>) {
-    let Some(mut nest) = Nest::new(function) else { return };
-    hoist(function, &mut nest, context, |_, nest, id, block, op| is_harmless(op) && is_worth_it(nest, id, block));
+    let Some(mut nest) = Nest::new(function) else {
+        return;
+    };
+    hoist(function, &mut nest, context, |_, nest, id, block, op| {
+        is_harmless(op) && is_worth_it(nest, id, block)
+    });
 }
 
 /// Moves loads, divisions and pure calls as well, in SSA form.
 pub(crate) fn hoist_all(function: &mut Function, context: &mut Context<'_>) {
-    let Some(mut nest) = Nest::new(function) else { return };
+    let Some(mut nest) = Nest::new(function) else {
+        return;
+    };
     let aliases = Aliases::new(function, context.program);
     let writes = Writes::new(function, &nest.loops, &aliases);
     let mut sure = SecondaryMap::<LoopId, Option<Block>>::new();
     for id in nest.outside_in() {
-        let may_stop =
-            nest.ops(function, id).any(|(_, op)| matches!(op, Op::Call(call) if aliases.effects(call).may_not_return));
+        let may_stop = nest
+            .ops(function, id)
+            .any(|(_, op)| matches!(op, Op::Call(call) if aliases.effects(call).may_not_return));
         sure[id] = (!may_stop).then(|| nest.last_sure_block(id));
     }
-    hoist(function, &mut nest, context, |function, nest, id, block, op| {
-        let is_sure = sure[id].is_some_and(|last| nest.dominators.dominates(block, last));
-        if aliases.is_plain_read(op) {
-            let exists = Place::read_by(op).is_some_and(|place| aliases.surely_exists(function, place));
-            (is_sure || exists) && !writes.disturb(id, op, &aliases)
-        } else {
-            (is_harmless(op) || (is_sure && matches!(op, Op::Binary { .. }))) && is_worth_it(nest, id, block)
-        }
-    });
+    hoist(
+        function,
+        &mut nest,
+        context,
+        |function, nest, id, block, op| {
+            let is_sure = sure[id].is_some_and(|last| nest.dominators.dominates(block, last));
+            if aliases.is_plain_read(op) {
+                let exists =
+                    Place::read_by(op).is_some_and(|place| aliases.surely_exists(function, place));
+                (is_sure || exists) && !writes.disturb(id, op, &aliases)
+            } else {
+                (is_harmless(op) || (is_sure && matches!(op, Op::Binary { .. })))
+                    && is_worth_it(nest, id, block)
+            }
+        },
+    );
 }
 
 fn is_harmless(op: &Op) -> bool {
     match *op {
-        Op::Binary { op, right, .. } => !op.is_division() || right.as_int().is_some_and(|divisor| divisor != 0),
-        _ => matches!(op, Op::Unary { .. } | Op::Compare { .. } | Op::AddressOf { .. }),
+        Op::Binary { op, right, .. } => {
+            !op.is_division() || right.as_int().is_some_and(|divisor| divisor != 0)
+        }
+        _ => matches!(
+            op,
+            Op::Unary { .. } | Op::Compare { .. } | Op::AddressOf { .. }
+        ),
     }
 }
 
@@ -68,20 +87,34 @@ fn hoist(
     let definitions = Definitions::new(function, &nest.dominators);
     let mut assigned = FxHashSet::default();
     for (id, block) in &function.blocks {
-        for &reg in block.insts.iter().flat_map(|inst| inst.op.defs()).filter(|&&reg| definitions.only(reg).is_none()) {
+        for &reg in block
+            .insts
+            .iter()
+            .flat_map(|inst| inst.op.defs())
+            .filter(|&&reg| definitions.only(reg).is_none())
+        {
             nest.homes[reg] = None;
             assigned.extend(nest.around(id).map(|id| (reg, id)));
         }
     }
-    let blocks: Vec<_> =
-        nest.dominators.preorder().iter().copied().filter(|&block| nest.around(block).next().is_some()).collect();
+    let blocks: Vec<_> = nest
+        .dominators
+        .preorder()
+        .iter()
+        .copied()
+        .filter(|&block| nest.around(block).next().is_some())
+        .collect();
     for block in blocks {
         for inst in std::mem::take(&mut function.blocks[block].insts) {
             let mut place = block;
-            for id in nest.around(block).filter(|_| matches!(*inst.op.defs(), [dst] if nest.homes[dst].is_some())) {
+            for id in nest
+                .around(block)
+                .filter(|_| matches!(*inst.op.defs(), [dst] if nest.homes[dst].is_some()))
+            {
                 let mut varies = false;
-                inst.op
-                    .for_each_use(|&reg| varies |= !nest.is_invariant(id, reg.into()) || assigned.contains(&(reg, id)));
+                inst.op.for_each_use(|&reg| {
+                    varies |= !nest.is_invariant(id, reg.into()) || assigned.contains(&(reg, id))
+                });
                 if varies || !may_leave(function, nest, id, place, &inst.op) {
                     break;
                 }

@@ -28,31 +28,65 @@ impl Nest {
         let (nest, blocks) = (Self::as_it_is(function)?, function.blocks.len());
         for (id, it) in nest.loops.iter() {
             let outside = |block: &Block| !nest.loops.contains(id, *block);
-            let entering: Vec<_> = nest.cfg.predecessors(it.header).iter().copied().filter(outside).collect();
-            if !matches!(entering[..], [only] if matches!(function.blocks[only].exit, Exit::Jump(_))) {
+            let entering: Vec<_> = nest
+                .cfg
+                .predecessors(it.header)
+                .iter()
+                .copied()
+                .filter(outside)
+                .collect();
+            if !matches!(entering[..], [only] if matches!(function.blocks[only].exit, Exit::Jump(_)))
+            {
                 edges::funnel(function, &entering, it.header);
             }
             if !matches!(it.latches[..], [only] if nest.loops.innermost(only) == Some(id)) {
                 edges::funnel(function, &it.latches, it.header);
             }
         }
-        if function.blocks.len() == blocks { Some(nest) } else { Self::as_it_is(function) }
+        if function.blocks.len() == blocks {
+            Some(nest)
+        } else {
+            Self::as_it_is(function)
+        }
     }
 
     fn as_it_is(function: &Function) -> Option<Self> {
-        let leads_back =
-            |(id, block): (Block, &crate::ir::BasicBlock)| block.exit.successors().iter().any(|&to| to <= id);
-        let cfg = function.blocks.iter().any(leads_back).then(|| Cfg::new(function))?;
+        let leads_back = |(id, block): (Block, &crate::ir::BasicBlock)| {
+            block.exit.successors().iter().any(|&to| to <= id)
+        };
+        let cfg = function
+            .blocks
+            .iter()
+            .any(leads_back)
+            .then(|| Cfg::new(function))?;
         let dominators = Dominators::new(&cfg);
-        let (loops, mut heights) = (Loops::new(&cfg, &dominators), SecondaryMap::<LoopId, u32>::new());
+        let (loops, mut heights) = (
+            Loops::new(&cfg, &dominators),
+            SecondaryMap::<LoopId, u32>::new(),
+        );
         for (id, it) in loops.iter() {
-            it.parent.into_iter().for_each(|parent| heights[parent] = heights[parent].max(heights[id] + 1));
+            it.parent
+                .into_iter()
+                .for_each(|parent| heights[parent] = heights[parent].max(heights[id] + 1));
         }
-        let (has_loops, mut homes) = (loops.iter().len() > 0, SecondaryMap::with_capacity(function.regs.len()));
+        let (has_loops, mut homes) = (
+            loops.iter().len() > 0,
+            SecondaryMap::with_capacity(function.regs.len()),
+        );
         for (id, block) in &function.blocks {
-            block.insts.iter().flat_map(|inst| inst.op.defs()).for_each(|&reg| homes[reg] = Some(id));
+            block
+                .insts
+                .iter()
+                .flat_map(|inst| inst.op.defs())
+                .for_each(|&reg| homes[reg] = Some(id));
         }
-        has_loops.then_some(Self { cfg, dominators, loops, heights, homes })
+        has_loops.then_some(Self {
+            cfg,
+            dominators,
+            loops,
+            heights,
+            homes,
+        })
     }
 
     /// The loops around a block that passes may work on, from the inside out.
@@ -63,7 +97,11 @@ impl Nest {
 
     /// The loops that passes may work on, each before those inside it.
     pub(super) fn outside_in(&self) -> impl Iterator<Item = LoopId> {
-        self.loops.iter().rev().map(|(id, _)| id).filter(|&id| self.heights[id] < TALLEST)
+        self.loops
+            .iter()
+            .rev()
+            .map(|(id, _)| id)
+            .filter(|&id| self.heights[id] < TALLEST)
     }
 
     pub(super) fn is_innermost(&self, id: LoopId) -> bool {
@@ -74,26 +112,40 @@ impl Nest {
         self.outside_in().filter(|&id| self.is_innermost(id))
     }
 
-    pub(super) fn ops<'a>(&'a self, function: &'a Function, id: LoopId) -> impl Iterator<Item = (Block, &'a Op)> {
-        self.loops
-            .blocks(id)
-            .iter()
-            .flat_map(|&block| function.blocks[block].insts.iter().map(move |it| (block, &it.op)))
+    pub(super) fn ops<'a>(
+        &'a self,
+        function: &'a Function,
+        id: LoopId,
+    ) -> impl Iterator<Item = (Block, &'a Op)> {
+        self.loops.blocks(id).iter().flat_map(|&block| {
+            function.blocks[block]
+                .insts
+                .iter()
+                .map(move |it| (block, &it.op))
+        })
     }
 
     /// The number of instructions, with exits and without phis.
     pub(super) fn size(&self, function: &Function, id: LoopId) -> usize {
-        self.loops.blocks(id).len() + self.ops(function, id).filter(|(_, op)| !op.is_phi()).count()
+        self.loops.blocks(id).len()
+            + self
+                .ops(function, id)
+                .filter(|(_, op)| !op.is_phi())
+                .count()
     }
 
     pub(super) fn has_calls(&self, function: &Function, id: LoopId) -> bool {
-        self.ops(function, id).any(|(_, op)| matches!(op, Op::Call(_)))
+        self.ops(function, id)
+            .any(|(_, op)| matches!(op, Op::Call(_)))
     }
 
     /// The edges that leave the loop.
     pub(super) fn exits(&self, id: LoopId) -> impl Iterator<Item = (Block, Block)> {
-        let edges =
-            self.loops.blocks(id).iter().flat_map(|&from| self.cfg.successors(from).iter().map(move |&to| (from, to)));
+        let edges = self
+            .loops
+            .blocks(id)
+            .iter()
+            .flat_map(|&from| self.cfg.successors(from).iter().map(move |&to| (from, to)));
         edges.filter(move |&(_, to)| !self.loops.contains(id, to))
     }
 
@@ -101,14 +153,20 @@ impl Nest {
     pub(super) fn last_sure_block(&self, id: LoopId) -> Block {
         self.exits(id).fold(self.latch(id), |mut sure, (from, _)| {
             while !self.dominators.dominates(sure, from) {
-                sure = self.dominators.immediate(sure).expect("the header dominates the loop");
+                sure = self
+                    .dominators
+                    .immediate(sure)
+                    .expect("the header dominates the loop");
             }
             sure
         })
     }
 
     pub(super) fn is_invariant(&self, id: LoopId, operand: Operand) -> bool {
-        operand.as_reg().and_then(|reg| self.homes[reg]).is_none_or(|home| !self.loops.contains(id, home))
+        operand
+            .as_reg()
+            .and_then(|reg| self.homes[reg])
+            .is_none_or(|home| !self.loops.contains(id, home))
     }
 
     /// For the registers of innermost loops: whether something outside the loop reads them.
@@ -117,7 +175,10 @@ impl Nest {
         for (id, block) in &function.blocks {
             let is_elsewhere = |home: Block| self.loops.innermost(home) != self.loops.innermost(id);
             let mut note = |&reg: &Reg| outlives[reg] |= self.homes[reg].is_some_and(is_elsewhere);
-            block.insts.iter().for_each(|inst| inst.op.for_each_use(&mut note));
+            block
+                .insts
+                .iter()
+                .for_each(|inst| inst.op.for_each_use(&mut note));
             block.exit.for_each_use(note);
         }
         outlives
@@ -139,7 +200,9 @@ impl Nest {
     }
 
     pub(super) fn preheader(&self, id: LoopId) -> Block {
-        self.dominators.immediate(self.loops[id].header).expect("nothing jumps to the entry")
+        self.dominators
+            .immediate(self.loops[id].header)
+            .expect("nothing jumps to the entry")
     }
 
     /// Whether every iteration that goes round again has run the block.

@@ -16,31 +16,72 @@ const MOST_PROMOTED: usize = 8;
 const MOST_EXITS: usize = 8;
 
 pub(crate) fn run(function: &mut Function, context: &mut Context<'_>) {
-    let Some(nest) = Nest::new(function) else { return };
+    let Some(nest) = Nest::new(function) else {
+        return;
+    };
     let aliases = Aliases::new(function, context.program);
     let mut write_backs = BTreeMap::<(Block, Block), Vec<Inst>>::new();
-    for id in nest.outside_in().filter(|&id| (1..=MOST_EXITS).contains(&nest.exits(id).count())) {
+    for id in nest
+        .outside_in()
+        .filter(|&id| (1..=MOST_EXITS).contains(&nest.exits(id).count()))
+    {
         for (place, ty) in promotable(function, &nest, id, &aliases) {
             let (address, access, mut origin) = (place.address, Access::Whole(ty), function.origin);
-            let name =
-                if let Base::Global(global) = address.base { Some(&function.globals[global].name) } else { None };
-            let reg = function
-                .regs
-                .push(RegInfo { ty, variable: name.map(|name| Variable { name: name.clone(), local: None }) });
+            let name = if let Base::Global(global) = address.base {
+                Some(&function.globals[global].name)
+            } else {
+                None
+            };
+            let reg = function.regs.push(RegInfo {
+                ty,
+                variable: name.map(|name| Variable {
+                    name: name.clone(),
+                    local: None,
+                }),
+            });
             for &block in nest.loops.blocks(id) {
-                for inst in function.blocks[block].insts.iter_mut().filter(|inst| is_access(&inst.op, place, ty)) {
+                for inst in function.blocks[block]
+                    .insts
+                    .iter_mut()
+                    .filter(|inst| is_access(&inst.op, place, ty))
+                {
                     if let Op::Store { value, .. } = inst.op {
-                        (inst.op, origin) = (Op::Copy { dst: reg, src: value }, inst.origin);
+                        (inst.op, origin) = (
+                            Op::Copy {
+                                dst: reg,
+                                src: value,
+                            },
+                            inst.origin,
+                        );
                     } else {
-                        inst.op = Op::Copy { dst: inst.op.defs()[0], src: reg.into() };
+                        inst.op = Op::Copy {
+                            dst: inst.op.defs()[0],
+                            src: reg.into(),
+                        };
                     }
                 }
             }
             context.remark(origin, "kept in a register during the loop");
-            let load = Op::Load { dst: reg, access, address, volatile: false };
-            function.blocks[nest.preheader(id)].insts.push(Inst { op: load, origin });
-            let store = Inst { op: Op::Store { value: reg.into(), access, address, volatile: false }, origin };
-            nest.exits(id).for_each(|edge| write_backs.entry(edge).or_default().push(store.clone()));
+            let load = Op::Load {
+                dst: reg,
+                access,
+                address,
+                volatile: false,
+            };
+            function.blocks[nest.preheader(id)]
+                .insts
+                .push(Inst { op: load, origin });
+            let store = Inst {
+                op: Op::Store {
+                    value: reg.into(),
+                    access,
+                    address,
+                    volatile: false,
+                },
+                origin,
+            };
+            nest.exits(id)
+                .for_each(|edge| write_backs.entry(edge).or_default().push(store.clone()));
         }
     }
     if write_backs.is_empty() {
@@ -58,20 +99,46 @@ fn is_access(op: &Op, place: Place, ty: Type) -> bool {
         if (address, access) == (place.address, Access::Whole(ty)))
 }
 
-fn promotable(function: &Function, nest: &Nest, id: LoopId, aliases: &Aliases<'_>) -> Vec<(Place, Type)> {
+fn promotable(
+    function: &Function,
+    nest: &Nest,
+    id: LoopId,
+    aliases: &Aliases<'_>,
+) -> Vec<(Place, Type)> {
     let (mut candidates, last_sure) = (Vec::new(), nest.last_sure_block(id));
     for (block, op) in nest.ops(function, id) {
-        let Op::Store { address, access: Access::Whole(ty), .. } = *op else { continue };
-        let place = Place { address, size: ty.bytes() };
-        let is_fixed = if let Base::Reg(reg) = address.base { nest.is_invariant(id, reg.into()) } else { true };
-        let is_writable = nest.dominators.dominates(block, last_sure) || aliases.surely_exists(function, place);
-        if is_fixed && is_writable && candidates.len() < MOST_CANDIDATES && !candidates.contains(&(place, ty)) {
+        let Op::Store {
+            address,
+            access: Access::Whole(ty),
+            ..
+        } = *op
+        else {
+            continue;
+        };
+        let place = Place {
+            address,
+            size: ty.bytes(),
+        };
+        let is_fixed = if let Base::Reg(reg) = address.base {
+            nest.is_invariant(id, reg.into())
+        } else {
+            true
+        };
+        let is_writable =
+            nest.dominators.dominates(block, last_sure) || aliases.surely_exists(function, place);
+        if is_fixed
+            && is_writable
+            && candidates.len() < MOST_CANDIDATES
+            && !candidates.contains(&(place, ty))
+        {
             candidates.push((place, ty));
         }
     }
     candidates.retain(|&(place, ty)| {
-        let interferes =
-            |op| !is_access(op, place, ty) && (aliases.may_read(op, place) || aliases.may_write(op, place));
+        let interferes = |op| {
+            !is_access(op, place, ty)
+                && (aliases.may_read(op, place) || aliases.may_write(op, place))
+        };
         !aliases.is_read_only(place) && !nest.ops(function, id).any(|(_, op)| interferes(op))
     });
     candidates.truncate(MOST_PROMOTED);

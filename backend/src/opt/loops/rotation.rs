@@ -9,14 +9,21 @@ use crate::opt::{Context, edges, ssa};
 const LARGEST_HEADER: usize = 24;
 
 pub(crate) fn run(function: &mut Function, _: &mut Context<'_>) {
-    let Some(nest) = Nest::new(function) else { return };
+    let Some(nest) = Nest::new(function) else {
+        return;
+    };
     let blocks = function.blocks.len();
     for id in nest.outside_in() {
         let header = nest.loops[id].header;
         let code = &function.blocks[header];
-        let leaves = |block| nest.cfg.successors(block).iter().any(|&to| !nest.loops.contains(id, to));
-        let is_small =
-            matches!(code.exit, Exit::Branch { .. }) && code.insts.len() - code.phi_count() <= LARGEST_HEADER;
+        let leaves = |block| {
+            nest.cfg
+                .successors(block)
+                .iter()
+                .any(|&to| !nest.loops.contains(id, to))
+        };
+        let is_small = matches!(code.exit, Exit::Branch { .. })
+            && code.insts.len() - code.phi_count() <= LARGEST_HEADER;
         if is_small && leaves(header) && !leaves(nest.latch(id)) {
             edges::copy_target(function, nest.preheader(id), header);
         }

@@ -20,9 +20,15 @@ const ALLOWANCE: usize = 1200;
 
 pub(crate) fn fully(function: &mut Function, context: &mut Context<'_>) {
     each_counted_loop(function, |function, nest, id, counter, room| {
-        let trips = counter.trips(function, nest).filter(|&trips| trips <= MOST_TRIPS)?;
-        let size = Some(trips as usize * nest.size(function, id)).filter(|&size| size <= LARGEST_FULL.min(room))?;
-        context.remark(function.blocks[nest.latch(id)].exit_origin, "unrolled fully");
+        let trips = counter
+            .trips(function, nest)
+            .filter(|&trips| trips <= MOST_TRIPS)?;
+        let size = Some(trips as usize * nest.size(function, id))
+            .filter(|&size| size <= LARGEST_FULL.min(room))?;
+        context.remark(
+            function.blocks[nest.latch(id)].exit_origin,
+            "unrolled fully",
+        );
         let (first, last) = chain(function, nest, id, trips);
         function.blocks[nest.preheader(id)].exit = Exit::Jump(first);
         function.blocks[last].exit = Exit::Jump(counter.exit);
@@ -33,13 +39,19 @@ pub(crate) fn fully(function: &mut Function, context: &mut Context<'_>) {
 pub(crate) fn partly(function: &mut Function, context: &mut Context<'_>) {
     each_counted_loop(function, |function, nest, id, counter, room| {
         let (size, trips) = (nest.size(function, id), counter.trips(function, nest));
-        let &(_, most) = LARGEST_BODIES.iter().find(|it| size <= it.0 && size * it.1 as usize <= room)?;
+        let &(_, most) = LARGEST_BODIES
+            .iter()
+            .find(|it| size <= it.0 && size * it.1 as usize <= room)?;
         if nest.has_calls(function, id) || trips.is_some_and(|trips| trips < most) {
             return None;
         }
-        let divisor = trips.and_then(|trips| (most / 2 + 1..=most + most / 4).rfind(|factor| trips % factor == 0));
+        let divisor = trips
+            .and_then(|trips| (most / 2 + 1..=most + most / 4).rfind(|factor| trips % factor == 0));
         let (factor, header) = (divisor.unwrap_or(most), nest.loops[id].header);
-        context.remark(function.blocks[nest.latch(id)].exit_origin, format!("unrolled {factor} times"));
+        context.remark(
+            function.blocks[nest.latch(id)].exit_origin,
+            format!("unrolled {factor} times"),
+        );
         let (first, last) = chain(function, nest, id, factor);
         if divisor.is_some() {
             function.blocks[nest.preheader(id)].exit = Exit::Jump(first);
@@ -56,10 +68,14 @@ fn each_counted_loop(
     function: &mut Function,
     mut unroll: impl FnMut(&mut Function, &Nest, LoopId, &Counter, usize) -> Option<usize>,
 ) {
-    let Some(nest) = Nest::new(function) else { return };
+    let Some(nest) = Nest::new(function) else {
+        return;
+    };
     let (blocks, mut room) = (function.blocks.len(), ALLOWANCE + function.size());
-    let mut counted: Vec<_> =
-        nest.innermost().filter_map(|id| Some((id, nest.counter(function, id, &nest.basics(function, id))?))).collect();
+    let mut counted: Vec<_> = nest
+        .innermost()
+        .filter_map(|id| Some((id, nest.counter(function, id, &nest.basics(function, id))?)))
+        .collect();
     counted.sort_by_key(|(id, _)| std::cmp::Reverse(nest.loops[*id].depth));
     for (id, counter) in counted {
         room = room.saturating_sub(unroll(function, &nest, id, &counter, room).unwrap_or(0));
@@ -80,8 +96,14 @@ fn chain(function: &mut Function, nest: &Nest, id: LoopId, count: i64) -> (Block
     let copies: Vec<_> = (0..count).map(copy).collect();
     let (first, last) = (copies[0].0, copies[copies.len() - 1].1);
     for (position, &(top, bottom)) in copies.iter().enumerate() {
-        let before = position.checked_sub(1).map_or(last, |before| copies[before].1);
-        for (from, _) in function.blocks[top].phis_mut().flat_map(|(_, sources)| sources).filter(|it| it.0 == bottom) {
+        let before = position
+            .checked_sub(1)
+            .map_or(last, |before| copies[before].1);
+        for (from, _) in function.blocks[top]
+            .phis_mut()
+            .flat_map(|(_, sources)| sources)
+            .filter(|it| it.0 == bottom)
+        {
             *from = before;
         }
         match copies.get(position + 1) {
@@ -102,7 +124,15 @@ fn add_remainder(
     (first, last): (Block, Block),
 ) {
     let (preheader, header, latch) = (nest.preheader(id), nest.loops[id].header, nest.latch(id));
-    let (origin, Counter { variable, bound, step, .. }) = (function.blocks[latch].exit_origin, *counter);
+    let (
+        origin,
+        Counter {
+            variable,
+            bound,
+            step,
+            ..
+        },
+    ) = (function.blocks[latch].exit_origin, *counter);
     let test = match (counter.test, step > 0) {
         (Test::Ne, true) => Test::Lt,
         (Test::Ne, false) => Test::Gt,
@@ -111,20 +141,39 @@ fn add_remainder(
     let mut code = Emitter::new(function, origin);
     let limit = code.immediate(variable.op, bound, -step * (factor - 1));
     code.append_to(preheader);
-    let branch = |left: Operand, right, then, otherwise| Exit::Branch { test, left, right, then, otherwise };
+    let branch = |left: Operand, right, then, otherwise| Exit::Branch {
+        test,
+        left,
+        right,
+        then,
+        otherwise,
+    };
 
-    let rest = function.blocks.push(BasicBlock::empty(function.blocks[latch].exit.clone(), origin));
-    [header, counter.exit].into_iter().for_each(|to| edges::copy_sources(function, to, latch, rest));
+    let rest = function.blocks.push(BasicBlock::empty(
+        function.blocks[latch].exit.clone(),
+        origin,
+    ));
+    [header, counter.exit]
+        .into_iter()
+        .for_each(|to| edges::copy_sources(function, to, latch, rest));
     function.blocks[last].exit = branch(variable.next.into(), limit, first, rest);
     function.blocks[preheader].exit = branch(variable.start, limit, first, header);
 
-    let is_near_zero = variable.start.as_int().is_some_and(|start| start.unsigned_abs() < 1 << 30);
+    let is_near_zero = variable
+        .start
+        .as_int()
+        .is_some_and(|start| start.unsigned_abs() < 1 << 30);
     let cannot_wrap = variable.op == BinaryOp::Offset
         || (is_near_zero && counter.is_guarded && counter.test == test && !test.is_unsigned());
     if !cannot_wrap {
         // The limit is inside the bound unless it has wrapped.
-        let entry = function.blocks.push(BasicBlock::empty(function.blocks[preheader].exit.clone(), origin));
-        [header, first].into_iter().for_each(|to| edges::copy_sources(function, to, preheader, entry));
+        let entry = function.blocks.push(BasicBlock::empty(
+            function.blocks[preheader].exit.clone(),
+            origin,
+        ));
+        [header, first]
+            .into_iter()
+            .for_each(|to| edges::copy_sources(function, to, preheader, entry));
         function.blocks[preheader].exit = branch(limit, bound, entry, header);
     }
 }

@@ -38,36 +38,85 @@ pub(super) struct Counter {
 impl Nest {
     pub(super) fn basics(&self, function: &Function, id: LoopId) -> Vec<Basic> {
         let basic = |phi: &Op| {
-            let &Op::Phi { dst: current, ref sources } = phi else { return None };
+            let &Op::Phi {
+                dst: current,
+                ref sources,
+            } = phi
+            else {
+                return None;
+            };
             let (start, next) = (
                 edges::source_from(sources, self.preheader(id))?,
                 edges::source_from(sources, self.latch(id))?.as_reg()?,
             );
-            let step = match *self.definition(function, next).filter(|_| !function.regs[next].ty.is_float())? {
-                Op::Binary { op: op @ (BinaryOp::Add | BinaryOp::Offset), left, right, .. }
-                    if left == current.into() =>
-                {
-                    (op, right)
-                }
-                Op::Binary { op: op @ BinaryOp::Add, left, right, .. } if right == current.into() => (op, left),
+            let step = match *self
+                .definition(function, next)
+                .filter(|_| !function.regs[next].ty.is_float())?
+            {
+                Op::Binary {
+                    op: op @ (BinaryOp::Add | BinaryOp::Offset),
+                    left,
+                    right,
+                    ..
+                } if left == current.into() => (op, right),
+                Op::Binary {
+                    op: op @ BinaryOp::Add,
+                    left,
+                    right,
+                    ..
+                } if right == current.into() => (op, left),
                 _ => return None,
             };
-            self.is_invariant(id, step.1).then_some(Basic { current, next, start, step: step.1, op: step.0 })
+            self.is_invariant(id, step.1).then_some(Basic {
+                current,
+                next,
+                start,
+                step: step.1,
+                op: step.0,
+            })
         };
-        function.blocks[self.loops[id].header].insts.iter().take(MOST_PHIS).filter_map(|inst| basic(&inst.op)).collect()
+        function.blocks[self.loops[id].header]
+            .insts
+            .iter()
+            .take(MOST_PHIS)
+            .filter_map(|inst| basic(&inst.op))
+            .collect()
     }
 
-    pub(super) fn counter(&self, function: &Function, id: LoopId, basics: &[Basic]) -> Option<Counter> {
+    pub(super) fn counter(
+        &self,
+        function: &Function,
+        id: LoopId,
+        basics: &[Basic],
+    ) -> Option<Counter> {
         let header = self.loops[id].header;
-        let Exit::Branch { test, left, right, then, otherwise } = function.blocks[self.latch(id)].exit else {
+        let Exit::Branch {
+            test,
+            left,
+            right,
+            then,
+            otherwise,
+        } = function.blocks[self.latch(id)].exit
+        else {
             return None;
         };
-        let (test, exit) = if then == header { (test, otherwise) } else { (test.negated(), then) };
-        let (test, counted, bound) =
-            if self.is_invariant(id, right) { (test, left, right) } else { (test.swapped(), right, left) };
+        let (test, exit) = if then == header {
+            (test, otherwise)
+        } else {
+            (test.negated(), then)
+        };
+        let (test, counted, bound) = if self.is_invariant(id, right) {
+            (test, left, right)
+        } else {
+            (test.swapped(), right, left)
+        };
         let &variable = basics.iter().find(|it| counted == it.next.into())?;
-        let step = variable.step.as_int().filter(|step| (1..1 << 24).contains(&step.unsigned_abs()))?;
-        let approaches = test.accepts(Some(0.cmp(&step))) && (test == Test::Ne || !test.accepts(Some(step.cmp(&0))));
+        let step = variable
+            .step
+            .as_int()
+            .filter(|step| (1..1 << 24).contains(&step.unsigned_abs()))?;
+        let approaches = test.accepts(Some(0.cmp(&step)))
+            && (test == Test::Ne || !test.accepts(Some(step.cmp(&0))));
         // Another pass may have added blocks since the loops were found, but none inside this one.
         let leaves = !self.loops.blocks(id).contains(&exit);
         let is_guarded = self.holds_before(function, header, (test, variable.start, bound));
@@ -81,14 +130,29 @@ impl Nest {
         })
     }
 
-    fn holds_before(&self, function: &Function, block: Block, (test, left, right): (Test, Operand, Operand)) -> bool {
+    fn holds_before(
+        &self,
+        function: &Function,
+        block: Block,
+        (test, left, right): (Test, Operand, Operand),
+    ) -> bool {
         if let (Some(left), Some(right)) = (left.as_const(), right.as_const()) {
             return test.evaluate(left, right);
         }
-        std::iter::successors(Some(block), |&block| self.dominators.immediate(block)).take(FARTHEST_GUARD).any(
-            |block| {
-                let &[from] = self.cfg.predecessors(block) else { return false };
-                let Exit::Branch { test: made, left: a, right: b, then, otherwise } = function.blocks[from].exit else {
+        std::iter::successors(Some(block), |&block| self.dominators.immediate(block))
+            .take(FARTHEST_GUARD)
+            .any(|block| {
+                let &[from] = self.cfg.predecessors(block) else {
+                    return false;
+                };
+                let Exit::Branch {
+                    test: made,
+                    left: a,
+                    right: b,
+                    then,
+                    otherwise,
+                } = function.blocks[from].exit
+                else {
                     return false;
                 };
                 let made = match (then == block, otherwise == block) {
@@ -97,8 +161,7 @@ impl Nest {
                     _ => return false,
                 };
                 [(made, a, b), (made.swapped(), b, a)].contains(&(test, left, right))
-            },
-        )
+            })
     }
 }
 
@@ -112,7 +175,9 @@ impl Counter {
         let all = Interval::all(function.type_of(self.bound));
         let (low, high) = (if self.test.is_unsigned() { 0 } else { all.low }, all.high);
         let has_room = |value: Operand| {
-            value.as_int().is_some_and(|it| (low + self.step.min(0).abs()..=high - self.step.max(0)).contains(&it))
+            value.as_int().is_some_and(|it| {
+                (low + self.step.min(0).abs()..=high - self.step.max(0)).contains(&it)
+            })
         };
         let stops_in_time = (self.is_strict() && self.step.abs() == 1) || has_room(self.bound);
         self.test != Test::Ne && stops_in_time && (self.is_guarded || has_room(self.variable.start))
@@ -125,18 +190,28 @@ impl Counter {
             (Some(start), Operand::Const(bound)) if self.test == Test::Ne => {
                 Const::new(ty, bound.bits.wrapping_sub(start.bits)).bits
             }
-            (Some(start), Operand::Const(bound)) if self.is_guarded && self.never_wraps(function) => {
+            (Some(start), Operand::Const(bound))
+                if self.is_guarded && self.never_wraps(function) =>
+            {
                 bound.bits.checked_sub(start.bits)?
             }
             // Pointers do not wrap.
             (None, Operand::Reg(bound)) => match *nest.definition(function, bound)? {
-                Op::Binary { op: BinaryOp::Offset, left, right, .. } if left == start => right.as_int()?,
+                Op::Binary {
+                    op: BinaryOp::Offset,
+                    left,
+                    right,
+                    ..
+                } if left == start => right.as_int()?,
                 _ => return None,
             },
             _ => return None,
         };
         let (whole, is_exact) = (distance.checked_div(self.step)?, distance % self.step == 0);
         let trips = whole.checked_add((!is_exact || !self.is_strict()).into())?;
-        (distance.signum() != -self.step.signum() && trips > 0 && (is_exact || self.test != Test::Ne)).then_some(trips)
+        (distance.signum() != -self.step.signum()
+            && trips > 0
+            && (is_exact || self.test != Test::Ne))
+            .then_some(trips)
     }
 }

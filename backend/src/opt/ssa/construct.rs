@@ -28,8 +28,13 @@ pub fn construct(function: &mut Function) {
     let is_variable = |reg: Reg| definitions.only(reg).is_none();
     let undefined = place_phis(function, &cfg, &dominators, &definitions);
     let origin = function.origin;
-    let forgotten = undefined.into_iter().map(|reg| Inst { op: Op::Forget(Base::Reg(reg)), origin });
-    function.blocks[Function::ENTRY].insts.splice(0..0, forgotten);
+    let forgotten = undefined.into_iter().map(|reg| Inst {
+        op: Op::Forget(Base::Reg(reg)),
+        origin,
+    });
+    function.blocks[Function::ENTRY]
+        .insts
+        .splice(0..0, forgotten);
     rename(function, &dominators, is_variable);
     dead_code::sweep(function, |op| matches!(op, Op::Phi { .. } | Op::Forget(_)));
 }
@@ -45,39 +50,64 @@ struct Variable {
 fn variables(function: &Function, definitions: &Definitions) -> SecondaryMap<Reg, Variable> {
     let mut variables = SecondaryMap::<Reg, Variable>::new();
     let is_variable = |reg: &&Reg| definitions.only(**reg).is_none();
-    function.parameters.iter().filter(is_variable).for_each(|&reg| variables[reg].sites.push((Function::ENTRY, false)));
+    function
+        .parameters
+        .iter()
+        .filter(is_variable)
+        .for_each(|&reg| variables[reg].sites.push((Function::ENTRY, false)));
     for (id, block) in &function.blocks {
         let read = |variables: &mut SecondaryMap<Reg, Variable>, reg: &Reg, on_edge: bool| {
             if is_variable(&reg) {
                 let variable = &mut variables[*reg];
-                variable.crosses_blocks |= on_edge || variable.sites.last().is_none_or(|site| site.0 != id);
+                variable.crosses_blocks |=
+                    on_edge || variable.sites.last().is_none_or(|site| site.0 != id);
             }
         };
         for inst in &block.insts {
-            inst.op.for_each_use(|reg| read(&mut variables, reg, inst.op.is_phi()));
+            inst.op
+                .for_each_use(|reg| read(&mut variables, reg, inst.op.is_phi()));
             for &reg in inst.op.defs().iter().filter(is_variable) {
                 if variables[reg].sites.last().is_none_or(|site| site.0 != id) {
                     variables[reg].sites.push((id, inst.op.is_phi()));
                 }
             }
         }
-        block.exit.for_each_use(|reg| read(&mut variables, reg, false));
+        block
+            .exit
+            .for_each_use(|reg| read(&mut variables, reg, false));
     }
     variables
 }
 
 /// Each new phi assigns and reads the register's old name. Returns the registers that may be read unassigned.
-fn place_phis(function: &mut Function, cfg: &Cfg, dominators: &Dominators, definitions: &Definitions) -> Vec<Reg> {
+fn place_phis(
+    function: &mut Function,
+    cfg: &Cfg,
+    dominators: &Dominators,
+    definitions: &Definitions,
+) -> Vec<Reg> {
     let (variables, frontiers) = (variables(function, definitions), dominators.frontiers(cfg));
     let mut budget = FREE_WORK + WORK_PER_INSTRUCTION * function.size();
-    let (mut has_phi, mut phis) = (SecondaryMap::<Block, Option<Reg>>::new(), SecondaryMap::<Block, Vec<Reg>>::new());
+    let (mut has_phi, mut phis) = (
+        SecondaryMap::<Block, Option<Reg>>::new(),
+        SecondaryMap::<Block, Vec<Reg>>::new(),
+    );
     let (mut undefined, mut homes) = (Vec::new(), SecondaryMap::<Reg, Option<Address>>::new());
     for (reg, variable) in variables.iter().filter(|(_, it)| it.crosses_blocks) {
         let scope = definitions.scope(reg);
         // Outside the part that its first definition dominates, the register is dead.
-        let in_scope = |join: &&Block| scope.is_none_or(|scope| scope != **join && dominators.dominates(scope, **join));
-        variable.sites.iter().filter(|site| site.1).for_each(|site| has_phi[site.0] = Some(reg));
-        let (mut worklist, mut joins): (Vec<_>, _) = (variable.sites.iter().map(|site| site.0).collect(), Vec::new());
+        let in_scope = |join: &&Block| {
+            scope.is_none_or(|scope| scope != **join && dominators.dominates(scope, **join))
+        };
+        variable
+            .sites
+            .iter()
+            .filter(|site| site.1)
+            .for_each(|site| has_phi[site.0] = Some(reg));
+        let (mut worklist, mut joins): (Vec<_>, _) = (
+            variable.sites.iter().map(|site| site.0).collect(),
+            Vec::new(),
+        );
         while let Some(block) = worklist.pop().filter(|_| budget > 0) {
             let frontier = &frontiers[block.as_u32() as usize];
             budget = budget.saturating_sub(frontier.len());
@@ -91,7 +121,11 @@ fn place_phis(function: &mut Function, cfg: &Cfg, dominators: &Dominators, defin
         }
         if budget == 0 {
             let info = &function.regs[reg];
-            let slot = SlotInfo { size: info.ty.bytes(), align: info.ty.bytes(), variable: info.variable.clone() };
+            let slot = SlotInfo {
+                size: info.ty.bytes(),
+                align: info.ty.bytes(),
+                variable: info.variable.clone(),
+            };
             homes[reg] = Some(Address::new(Base::Slot(function.slots.push(slot))));
         } else {
             joins.into_iter().for_each(|join| phis[join].push(reg));
@@ -103,10 +137,25 @@ fn place_phis(function: &mut Function, cfg: &Cfg, dominators: &Dominators, defin
     }
     for (id, regs) in phis.iter().filter(|(_, regs)| !regs.is_empty()) {
         let block = &mut function.blocks[id];
-        let origin = block.insts.first().map_or(block.exit_origin, |inst| inst.origin);
-        let phi =
-            |dst: Reg| Op::Phi { dst, sources: cfg.predecessors(id).iter().map(|&from| (from, dst.into())).collect() };
-        block.insts.splice(0..0, regs.iter().map(|&reg| Inst { op: phi(reg), origin }));
+        let origin = block
+            .insts
+            .first()
+            .map_or(block.exit_origin, |inst| inst.origin);
+        let phi = |dst: Reg| Op::Phi {
+            dst,
+            sources: cfg
+                .predecessors(id)
+                .iter()
+                .map(|&from| (from, dst.into()))
+                .collect(),
+        };
+        block.insts.splice(
+            0..0,
+            regs.iter().map(|&reg| Inst {
+                op: phi(reg),
+                origin,
+            }),
+        );
     }
     undefined
 }
@@ -115,25 +164,47 @@ fn place_phis(function: &mut Function, cfg: &Cfg, dominators: &Dominators, defin
 /// later pass brings the phis back.
 fn keep_in_frame(function: &mut Function, homes: &SecondaryMap<Reg, Option<Address>>) {
     let (moves, regs) = (edges::phi_moves(function), &function.regs);
-    let load =
-        |dst: Reg| Some(Op::Load { dst, access: Access::Whole(regs[dst].ty), address: homes[dst]?, volatile: true });
+    let load = |dst: Reg| {
+        Some(Op::Load {
+            dst,
+            access: Access::Whole(regs[dst].ty),
+            address: homes[dst]?,
+            volatile: true,
+        })
+    };
     let store = |&reg: &Reg| {
-        Some(Op::Store { value: reg.into(), access: Access::Whole(regs[reg].ty), address: homes[reg]?, volatile: true })
+        Some(Op::Store {
+            value: reg.into(),
+            access: Access::Whole(regs[reg].ty),
+            address: homes[reg]?,
+            volatile: true,
+        })
     };
     for (id, block) in &mut function.blocks {
         let (rest, origin) = (block.insts.split_off(block.phi_count()), block.exit_origin);
         let parameters = function.parameters.iter().filter(|_| id == Function::ENTRY);
-        let arriving: Vec<_> =
-            parameters.chain(block.insts.iter().flat_map(|phi| phi.op.defs())).filter_map(store).collect();
-        let mut push = |op, origin| block.insts.extend(Option::map(op, |op| Inst { op, origin }));
+        let arriving: Vec<_> = parameters
+            .chain(block.insts.iter().flat_map(|phi| phi.op.defs()))
+            .filter_map(store)
+            .collect();
+        let mut push = |op, origin| {
+            block
+                .insts
+                .extend(Option::map(op, |op| Inst { op, origin }))
+        };
         arriving.into_iter().for_each(|op| push(Some(op), origin));
         for Inst { op, origin } in rest {
             op.for_each_use(|&reg| push(load(reg), origin));
             let stores: SmallVec<[_; 2]> = op.defs().iter().map(store).collect();
-            [Some(op)].into_iter().chain(stores).for_each(|op| push(op, origin));
+            [Some(op)]
+                .into_iter()
+                .chain(stores)
+                .for_each(|op| push(op, origin));
         }
         block.exit.for_each_use(|&reg| push(load(reg), origin));
-        moves[id].iter().for_each(|it| push(it.source.as_reg().and_then(load), origin));
+        moves[id]
+            .iter()
+            .for_each(|it| push(it.source.as_reg().and_then(load), origin));
     }
 }
 
@@ -142,7 +213,10 @@ fn rename(function: &mut Function, dominators: &Dominators, is_variable: impl Fn
     let mut current = SecondaryMap::<Reg, Option<Reg>>::new();
     // The first definition keeps the old name.
     let mut is_taken = SecondaryMap::<Reg, bool>::new();
-    function.parameters.iter().for_each(|&reg| is_taken[reg] = true);
+    function
+        .parameters
+        .iter()
+        .for_each(|&reg| is_taken[reg] = true);
     // What to put back on leaving the block at each depth.
     let mut shadowed: Vec<(usize, Reg, Option<Reg>)> = Vec::new();
     for &id in dominators.preorder() {
@@ -153,9 +227,15 @@ fn rename(function: &mut Function, dominators: &Dominators, is_variable: impl Fn
         let block = &mut function.blocks[id];
         for inst in &mut block.insts {
             if !inst.op.is_phi() {
-                inst.op.for_each_use_mut(|reg| *reg = current[*reg].unwrap_or(*reg));
+                inst.op
+                    .for_each_use_mut(|reg| *reg = current[*reg].unwrap_or(*reg));
             }
-            for reg in inst.op.defs_mut().iter_mut().filter(|reg| is_variable(**reg)) {
+            for reg in inst
+                .op
+                .defs_mut()
+                .iter_mut()
+                .filter(|reg| is_variable(**reg))
+            {
                 let variable = *reg;
                 if std::mem::replace(&mut is_taken[variable], true) {
                     *reg = function.regs.push(function.regs[variable].clone());
@@ -163,7 +243,9 @@ fn rename(function: &mut Function, dominators: &Dominators, is_variable: impl Fn
                 shadowed.push((depth, variable, current[variable].replace(*reg)));
             }
         }
-        block.exit.for_each_use_mut(|reg| *reg = current[*reg].unwrap_or(*reg));
+        block
+            .exit
+            .for_each_use_mut(|reg| *reg = current[*reg].unwrap_or(*reg));
         for it in &moves[id] {
             if let Some(version) = it.source.as_reg().and_then(|reg| current[reg])
                 && let Op::Phi { sources, .. } = &mut function.blocks[it.to].insts[it.phi].op

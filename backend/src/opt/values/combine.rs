@@ -24,8 +24,10 @@ impl Values<'_> {
             Binary(op, left, Operand::Const(right)) => self.with_constant(op, left, right.bits, ty),
             Binary(op @ (Rem | RemUnsigned), left, right) => {
                 let division = if op == Rem { Div } else { DivUnsigned };
-                let quotient =
-                    self.quotients.contains(&(division, left, right)).then(|| self.apply(division, left, right))?;
+                let quotient = self
+                    .quotients
+                    .contains(&(division, left, right))
+                    .then(|| self.apply(division, left, right))?;
                 let multiple = self.apply(Mul, quotient, right);
                 Some(self.apply(Sub, left, multiple))
             }
@@ -33,32 +35,50 @@ impl Values<'_> {
                 (Add | Sub, _, Some(Unary(UnaryOp::Neg, negated, _))) => {
                     Some(self.apply(if op == Add { Sub } else { Add }, left, negated))
                 }
-                (Sub, Some(Binary(Offset | Add, start, distance)), _) if start == right => Some(distance),
+                (Sub, Some(Binary(Offset | Add, start, distance)), _) if start == right => {
+                    Some(distance)
+                }
                 _ => None,
             },
             Unary(op, src, _) => match (op, self.definition(src)?) {
-                (UnaryOp::Truncate, Unary(UnaryOp::SignExtend | UnaryOp::ZeroExtend, inner, _)) => Some(inner),
-                (UnaryOp::Neg | UnaryOp::Not | UnaryOp::Reinterpret, Unary(same, inner, _)) if same == op => {
+                (UnaryOp::Truncate, Unary(UnaryOp::SignExtend | UnaryOp::ZeroExtend, inner, _)) => {
+                    Some(inner)
+                }
+                (UnaryOp::Neg | UnaryOp::Not | UnaryOp::Reinterpret, Unary(same, inner, _))
+                    if same == op =>
+                {
                     Some(inner)
                 }
                 _ => None,
             },
             Compare(test, left, right) => {
-                let ((test, left, right), is_negated) = self.simpler_condition((test, left, right))?;
-                let test =
-                    if is_negated { (!self.function.type_of(left).is_float()).then(|| test.negated())? } else { test };
-                Some(self.make(ty, |dst| Op::Compare { dst, test, left, right }))
+                let ((test, left, right), is_negated) =
+                    self.simpler_condition((test, left, right))?;
+                let test = if is_negated {
+                    (!self.function.type_of(left).is_float()).then(|| test.negated())?
+                } else {
+                    test
+                };
+                Some(self.make(ty, |dst| Op::Compare {
+                    dst,
+                    test,
+                    left,
+                    right,
+                }))
             }
-            AddressOf(Address { base: Base::Reg(pointer), offset }) => {
-                Some(self.apply_number(Offset, pointer.into(), offset.into()))
-            }
+            AddressOf(Address {
+                base: Base::Reg(pointer),
+                offset,
+            }) => Some(self.apply_number(Offset, pointer.into(), offset.into())),
             AddressOf(_) | Expression::Load(..) => None,
         }
     }
 
     /// The operator and the operands of a definition whose right operand is a constant.
     fn with_number(&self, operand: Operand) -> Option<(BinaryOp, Operand, i64)> {
-        let Binary(op, left, right) = self.definition(operand)? else { return None };
+        let Binary(op, left, right) = self.definition(operand)? else {
+            return None;
+        };
         Some((op, left, right.as_int()?))
     }
 
@@ -66,7 +86,9 @@ impl Values<'_> {
         let bits = i64::from(ty.bits());
         match op {
             Sub => return Some(self.apply_number(Add, left, b.wrapping_neg())),
-            Shl if self.goal == Goal::NormalForm => return Some(self.apply_number(Mul, left, 1 << (b & (bits - 1)))),
+            Shl if self.goal == Goal::NormalForm => {
+                return Some(self.apply_number(Mul, left, 1 << (b & (bits - 1))));
+            }
             _ => {}
         }
         let (_, x, a) = self.with_number(left).filter(|inner| inner.0 == op)?;
@@ -76,8 +98,12 @@ impl Values<'_> {
             And => a & b,
             Or => a | b,
             Xor => a ^ b,
-            Shl | Shr | ShrUnsigned => Some((a & (bits - 1)) + (b & (bits - 1))).filter(|&sum| sum < bits)?,
-            Div if a > 0 && b > 0 => a.checked_mul(b).filter(|&product| product <= i32::MAX.into())?,
+            Shl | Shr | ShrUnsigned => {
+                Some((a & (bits - 1)) + (b & (bits - 1))).filter(|&sum| sum < bits)?
+            }
+            Div if a > 0 && b > 0 => a
+                .checked_mul(b)
+                .filter(|&product| product <= i32::MAX.into())?,
             Rem if a > 0 && b > 0 && a % b == 0 => b,
             _ => return None,
         };
@@ -99,7 +125,10 @@ impl Values<'_> {
                     (pointer, 0)
                 } else {
                     (
-                        self.make(ty, |dst| Op::AddressOf { dst, address: Address::new(address.base) }),
+                        self.make(ty, |dst| Op::AddressOf {
+                            dst,
+                            address: Address::new(address.base),
+                        }),
                         address.offset.into(),
                     )
                 }
@@ -112,7 +141,9 @@ impl Values<'_> {
         } else if self.goal == Goal::Machine {
             return None;
         }
-        let (varying, constant) = self.split_index(bytes, INDEX_DEPTH).or((before != 0).then_some((bytes, 0)))?;
+        let (varying, constant) = self
+            .split_index(bytes, INDEX_DEPTH)
+            .or((before != 0).then_some((bytes, 0)))?;
         let moved = self.apply(Offset, base, varying);
         Some(self.apply_number(Offset, moved, before.wrapping_add(constant)))
     }
@@ -124,17 +155,31 @@ impl Values<'_> {
             (_, Some((Add, varying, constant))) => Some((varying, constant)),
             (_, Some((Mul, inner, factor))) => {
                 let (varying, constant) = self.split_index(inner, depth)?;
-                Some((self.apply_number(Mul, varying, factor), constant.wrapping_mul(factor)))
+                Some((
+                    self.apply_number(Mul, varying, factor),
+                    constant.wrapping_mul(factor),
+                ))
             }
             (Binary(op @ (Add | Sub), left, right), _) => {
                 let parts = [left, right].map(|part| self.split_index(part, depth));
-                let ((left, a), (right, b)) = (parts[0].unwrap_or((left, 0)), parts[1].unwrap_or((right, 0)));
-                let constant = if op == Add { a.wrapping_add(b) } else { a.wrapping_sub(b) };
-                parts.iter().any(Option::is_some).then(|| (self.apply(op, left, right), constant))
+                let ((left, a), (right, b)) = (
+                    parts[0].unwrap_or((left, 0)),
+                    parts[1].unwrap_or((right, 0)),
+                );
+                let constant = if op == Add {
+                    a.wrapping_add(b)
+                } else {
+                    a.wrapping_sub(b)
+                };
+                parts
+                    .iter()
+                    .any(Option::is_some)
+                    .then(|| (self.apply(op, left, right), constant))
             }
             (Unary(UnaryOp::SignExtend, narrow, ty), _) => {
-                let (varying, constant) =
-                    self.split_index(narrow, depth).filter(|it| (-SMALL_INDEX..SMALL_INDEX).contains(&it.1))?;
+                let (varying, constant) = self
+                    .split_index(narrow, depth)
+                    .filter(|it| (-SMALL_INDEX..SMALL_INDEX).contains(&it.1))?;
                 Some((self.convert(UnaryOp::SignExtend, varying, ty), constant))
             }
             _ => None,
@@ -144,37 +189,59 @@ impl Values<'_> {
     /// Moves what is constant in a pointer into the access or the call that uses it.
     pub(super) fn fold_addresses(&mut self, op: &mut Op) {
         op.for_each_address_mut(|address| {
-            let Base::Reg(mut pointer) = address.base else { return };
+            let Base::Reg(mut pointer) = address.base else {
+                return;
+            };
             if let Some(AddressOf(object)) = self.definition(pointer.into()) {
                 *address = displaced(object, address.offset.into()).unwrap_or(*address);
                 return;
-            } else if let Some((Offset, Operand::Reg(base), bytes)) = self.with_number(pointer.into())
-                && let Some(folded) = displaced(Address { base: Base::Reg(base), ..*address }, bytes)
-                    .filter(|it| self.suits(it.offset.into()))
+            } else if let Some((Offset, Operand::Reg(base), bytes)) =
+                self.with_number(pointer.into())
+                && let Some(folded) = displaced(
+                    Address {
+                        base: Base::Reg(base),
+                        ..*address
+                    },
+                    bytes,
+                )
+                .filter(|it| self.suits(it.offset.into()))
             {
                 (*address, pointer) = (folded, base);
             }
-            let low = (i64::from(address.offset) + IMMEDIATES).rem_euclid(2 * IMMEDIATES) - IMMEDIATES;
+            let low =
+                (i64::from(address.offset) + IMMEDIATES).rem_euclid(2 * IMMEDIATES) - IMMEDIATES;
             if !self.suits(address.offset.into())
-                && let Operand::Reg(base) = self.apply_number(Offset, pointer.into(), i64::from(address.offset) - low)
+                && let Operand::Reg(base) =
+                    self.apply_number(Offset, pointer.into(), i64::from(address.offset) - low)
             {
-                *address = Address { base: Base::Reg(base), offset: low as i32 };
+                *address = Address {
+                    base: Base::Reg(base),
+                    offset: low as i32,
+                };
             }
         });
         if let Op::Call(call) = op
             && let Callee::Indirect(pointer) = call.callee
-            && let Some(AddressOf(Address { base: Base::Global(global), offset: 0 })) = self.definition(pointer)
+            && let Some(AddressOf(Address {
+                base: Base::Global(global),
+                offset: 0,
+            })) = self.definition(pointer)
         {
             call.callee = Callee::Direct(global);
         }
     }
 
     /// A cheaper test, and whether it says the opposite.
-    pub(super) fn simpler_condition(&mut self, (test, left, right): Condition) -> Option<(Condition, bool)> {
+    pub(super) fn simpler_condition(
+        &mut self,
+        (test, left, right): Condition,
+    ) -> Option<(Condition, bool)> {
         if let (Operand::Const(_), Operand::Reg(_)) = (left, right) {
             return Some(((test.swapped(), right, left), false));
         }
-        let constant = right.as_int().filter(|_| matches!(test, Test::Eq | Test::Ne))?;
+        let constant = right
+            .as_int()
+            .filter(|_| matches!(test, Test::Eq | Test::Ne))?;
         match (self.definition(left)?, self.with_number(left)) {
             (Compare(inner, a, b), _) if matches!(constant, 0 | 1) => {
                 Some(((inner, a, b), (test == Test::Eq) != (constant == 1)))
@@ -184,17 +251,28 @@ impl Values<'_> {
                 if divisor > 0 && divisor.count_ones() == 1 && (0..divisor).contains(&constant) =>
             {
                 let sign = i64::from(constant != 0) << (self.function.type_of(x).bits() - 1);
-                Some(((test, self.apply_number(And, x, sign | (divisor - 1)), right), false))
+                Some((
+                    (test, self.apply_number(And, x, sign | (divisor - 1)), right),
+                    false,
+                ))
             }
             // Zero is the one constant that a branch has for nothing.
-            (_, Some((And, _, mask))) if mask == constant && mask.count_ones() == 1 => {
-                Some(((test.negated(), left, Operand::int(self.function.type_of(left), 0)), false))
-            }
+            (_, Some((And, _, mask))) if mask == constant && mask.count_ones() == 1 => Some((
+                (
+                    test.negated(),
+                    left,
+                    Operand::int(self.function.type_of(left), 0),
+                ),
+                false,
+            )),
             _ => None,
         }
     }
 }
 
 fn displaced(address: Address, bytes: i64) -> Option<Address> {
-    Some(Address { offset: address.offset.checked_add(bytes.try_into().ok()?)?, ..address })
+    Some(Address {
+        offset: address.offset.checked_add(bytes.try_into().ok()?)?,
+        ..address
+    })
 }

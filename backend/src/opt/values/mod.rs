@@ -58,7 +58,10 @@ fn walk(function: &mut Function, context: Option<&mut Context<'_>>, goal: Goal) 
     let dominators = Dominators::new(&cfg);
     let quotient = |inst: &Inst| match inst.op {
         Op::Binary {
-            op: op @ (BinaryOp::Div | BinaryOp::DivUnsigned), left, right: right @ Operand::Reg(_), ..
+            op: op @ (BinaryOp::Div | BinaryOp::DivUnsigned),
+            left,
+            right: right @ Operand::Reg(_),
+            ..
         } => Some((op, left, right)),
         _ => None,
     };
@@ -75,10 +78,17 @@ fn walk(function: &mut Function, context: Option<&mut Context<'_>>, goal: Goal) 
         insts: Vec::new(),
         function,
     };
-    dominators.preorder().iter().for_each(|&block| values.visit(block, &cfg));
+    dominators
+        .preorder()
+        .iter()
+        .for_each(|&block| values.visit(block, &cfg));
     // A back edge's source is numbered after its phi.
     let leaders = values.leaders;
-    for inst in function.blocks.values_mut().flat_map(|block| block.insts.iter_mut().take_while(|it| it.op.is_phi())) {
+    for inst in function
+        .blocks
+        .values_mut()
+        .flat_map(|block| block.insts.iter_mut().take_while(|it| it.op.is_phi()))
+    {
         inst.op.substitute(|reg| leaders[reg].unwrap_or(reg.into()));
     }
 }
@@ -90,7 +100,8 @@ impl Values<'_> {
         (self.block, self.insts) = (block, Vec::with_capacity(insts.len()));
         let mut settled = Vec::new();
         for mut phi in insts.by_ref().take(phi_count) {
-            phi.op.substitute(|reg| self.leaders[reg].unwrap_or(reg.into()));
+            phi.op
+                .substitute(|reg| self.leaders[reg].unwrap_or(reg.into()));
             match self.without_choice(&phi.op) {
                 Some(op) => settled.push(Inst { op, ..phi }),
                 None => self.insts.push(phi),
@@ -118,7 +129,14 @@ impl Values<'_> {
         let mut exit = std::mem::replace(&mut self.function.blocks[block].exit, Exit::Unreachable);
         self.origin = self.function.blocks[block].exit_origin;
         exit.substitute(|reg| self.leaders[reg].unwrap_or(reg.into()));
-        if let Exit::Branch { test, left, right, then, otherwise } = &mut exit {
+        if let Exit::Branch {
+            test,
+            left,
+            right,
+            then,
+            otherwise,
+        } = &mut exit
+        {
             while let Some((simpler, is_negated)) = self.simpler_condition((*test, *left, *right)) {
                 (*test, *left, *right) = simpler;
                 if is_negated {
@@ -128,23 +146,37 @@ impl Values<'_> {
         }
         let code = &mut self.function.blocks[block];
         (code.insts, code.exit) = (std::mem::take(&mut self.insts), exit);
-        self.memory.iter_mut().for_each(|memory| memory.leave(block));
+        self.memory
+            .iter_mut()
+            .for_each(|memory| memory.leave(block));
     }
 
     /// What a phi comes to if all its edges bring one value, or take the same step, as before a `continue`.
     fn without_choice(&self, phi: &Op) -> Option<Op> {
-        let &Op::Phi { dst, ref sources } = phi else { return None };
-        let mut others = sources.iter().map(|source| source.1).filter(|&source| source != dst.into());
+        let &Op::Phi { dst, ref sources } = phi else {
+            return None;
+        };
+        let mut others = sources
+            .iter()
+            .map(|source| source.1)
+            .filter(|&source| source != dst.into());
         let first = others.next()?;
         if others.all(|source| source == first) {
             return Some(Op::Copy { dst, src: first });
         }
-        let step @ Expression::Binary(op, left, right @ Operand::Const(_)) = self.definition(first)? else {
+        let step @ Expression::Binary(op, left, right @ Operand::Const(_)) =
+            self.definition(first)?
+        else {
             return None;
         };
         let is_common = matches!(op, BinaryOp::Add | BinaryOp::Offset)
             && sources.iter().all(|it| self.definition(it.1) == Some(step));
-        is_common.then_some(Op::Binary { dst, op, left, right })
+        is_common.then_some(Op::Binary {
+            dst,
+            op,
+            left,
+            right,
+        })
     }
 
     /// From here on `value` stands for `reg`.
@@ -152,20 +184,33 @@ impl Values<'_> {
         match value {
             Operand::Reg(leader) if leader == reg => return,
             Operand::Reg(leader) => {
-                let rank = |reg: Reg| self.function.regs[reg].variable.as_ref().map(|it| it.local.is_some());
+                let rank = |reg: Reg| {
+                    self.function.regs[reg]
+                        .variable
+                        .as_ref()
+                        .map(|it| it.local.is_some())
+                };
                 if rank(reg) > rank(leader) {
                     self.function.regs[leader].variable = self.function.regs[reg].variable.clone();
                 }
             }
             // An address needs a register for its base.
-            Operand::Const(_) => self.push(Op::Copy { dst: reg, src: value }),
+            Operand::Const(_) => self.push(Op::Copy {
+                dst: reg,
+                src: value,
+            }),
         }
         self.leaders[reg] = Some(value);
     }
 
     fn push(&mut self, op: Op) {
-        self.memory.iter_mut().for_each(|memory| memory.aliases.note(&op));
-        self.insts.push(Inst { op, origin: self.origin });
+        self.memory
+            .iter_mut()
+            .for_each(|memory| memory.aliases.note(&op));
+        self.insts.push(Inst {
+            op,
+            origin: self.origin,
+        });
     }
 
     /// The value of a pure operation. If it is a new one, it goes into `dst` or a new register.
@@ -187,7 +232,11 @@ impl Values<'_> {
             }
             _ => expression,
         };
-        if let Some(&(reg, _)) = self.table.get(&key).filter(|(_, home)| self.dominators.dominates(*home, self.block)) {
+        if let Some(&(reg, _)) = self
+            .table
+            .get(&key)
+            .filter(|(_, home)| self.dominators.dominates(*home, self.block))
+        {
             return reg.into();
         }
         let dst = dst.unwrap_or_else(|| self.function.temporary(ty));
@@ -211,7 +260,12 @@ impl Values<'_> {
     }
 
     fn apply(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Operand {
-        self.make(self.function.type_of(left), |dst| Op::Binary { dst, op, left, right })
+        self.make(self.function.type_of(left), |dst| Op::Binary {
+            dst,
+            op,
+            left,
+            right,
+        })
     }
 
     fn apply_number(&mut self, op: BinaryOp, left: Operand, number: i64) -> Operand {

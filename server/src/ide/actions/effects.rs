@@ -18,23 +18,32 @@ pub(super) fn has_operator(node: &SyntaxNode, operators: &[SyntaxKind]) -> bool 
 
 /// Whether the node itself calls or assigns.
 pub(super) fn is_effect(node: &SyntaxNode) -> bool {
-    matches!(node.kind(), CallExpr | AssignExpr | PostfixExpr | StmtExpr | BuiltinExpr)
-        || (node.kind() == PrefixExpr && has_operator(node, &[PlusPlus, MinusMinus]))
+    matches!(
+        node.kind(),
+        CallExpr | AssignExpr | PostfixExpr | StmtExpr | BuiltinExpr
+    ) || (node.kind() == PrefixExpr && has_operator(node, &[PlusPlus, MinusMinus]))
 }
 
 pub(super) fn has_effects(file: File, node: &SyntaxNode) -> bool {
     let is_volatile = |it: &SyntaxNode| {
-        let symbol = (it.kind() == NameRef).then(|| file.occurrence_at(file.range_of(it.text_range()).start)).flatten();
-        symbol.is_some_and(|it| it.symbol.ty.is_volatile() || it.symbol.ty.pointee().is_some_and(|it| it.is_volatile()))
+        let symbol = (it.kind() == NameRef)
+            .then(|| file.occurrence_at(file.range_of(it.text_range()).start))
+            .flatten();
+        symbol.is_some_and(|it| {
+            it.symbol.ty.is_volatile() || it.symbol.ty.pointee().is_some_and(|it| it.is_volatile())
+        })
     };
-    node.descendants().any(|it| is_effect(&it) || is_volatile(&it))
+    node.descendants()
+        .any(|it| is_effect(&it) || is_volatile(&it))
 }
 
 /// The node with the parentheses around it.
 pub(super) fn with_parentheses(node: &SyntaxNode) -> SyntaxNode {
-    std::iter::successors(Some(node.clone()), |it| it.parent().filter(|it| it.kind() == ParenExpr))
-        .last()
-        .unwrap_or(node.clone())
+    std::iter::successors(Some(node.clone()), |it| {
+        it.parent().filter(|it| it.kind() == ParenExpr)
+    })
+    .last()
+    .unwrap_or(node.clone())
 }
 
 /// Whether the expression is assigned to, or has its address taken.
@@ -60,10 +69,11 @@ pub(super) fn evaluated_first_by(node: &SyntaxNode) -> Option<SyntaxNode> {
             Block => return Some(inner),
             ChainExpr => is_first || !has_operator(&parent, &[AmpAmp, PipePipe]),
             ConditionalExpr | IfArm | IfStmt | SwitchStmt | CommaExpr => is_first,
-            Declaration => earlier().all(|it| it.kind() == Specifiers && !has_operator(&it, &[StaticKw, ExternKw])),
+            Declaration => earlier()
+                .all(|it| it.kind() == Specifiers && !has_operator(&it, &[StaticKw, ExternKw])),
             InitDeclarator => inner.kind() != Declarator,
-            ExprStmt | ReturnStmt | Condition | ParenExpr | PrefixExpr | PostfixExpr | CastExpr | AssignExpr
-            | CallExpr | ArgList | IndexExpr | MemberExpr | InitList => true,
+            ExprStmt | ReturnStmt | Condition | ParenExpr | PrefixExpr | PostfixExpr | CastExpr
+            | AssignExpr | CallExpr | ArgList | IndexExpr | MemberExpr | InitList => true,
             _ => false,
         };
         if !is_certain || earlier().any(|it| it.descendants().any(|it| is_effect(&it))) {
@@ -76,16 +86,25 @@ pub(super) fn evaluated_first_by(node: &SyntaxNode) -> Option<SyntaxNode> {
 /// Whether its statement reads something before `node` that a side effect could change.
 pub(super) fn reads_before(file: File, node: &SyntaxNode, statement: &SyntaxNode) -> bool {
     let is_constant = |it: &SyntaxNode| {
-        file.occurrence_at(file.range_of(it.text_range()).start).is_some_and(|Occurrence { symbol, .. }| {
-            // No SysY expression can assign to a local. An array's name is only its address.
-            let is_out_of_reach = file.is_sysy() && matches!(symbol.kind, SymbolKind::Local { .. });
-            symbol.value.is_some() || !(symbol.ty.is_scalar() || symbol.ty.definition().is_some()) || is_out_of_reach
-        })
+        file.occurrence_at(file.range_of(it.text_range()).start)
+            .is_some_and(|Occurrence { symbol, .. }| {
+                // No SysY expression can assign to a local. An array's name is only its address.
+                let is_out_of_reach =
+                    file.is_sysy() && matches!(symbol.kind, SymbolKind::Local { .. });
+                symbol.value.is_some()
+                    || !(symbol.ty.is_scalar() || symbol.ty.definition().is_some())
+                    || is_out_of_reach
+            })
     };
     let is_read = |it: &SyntaxNode| match it.kind() {
         NameRef => !is_constant(it),
-        kind => matches!(kind, IndexExpr | MemberExpr) || (kind == PrefixExpr && has_operator(it, &[Star])),
+        kind => {
+            matches!(kind, IndexExpr | MemberExpr)
+                || (kind == PrefixExpr && has_operator(it, &[Star]))
+        }
     };
-    let mut earlier = statement.descendants().filter(|it| it.text_range().end() <= node.text_range().start());
+    let mut earlier = statement
+        .descendants()
+        .filter(|it| it.text_range().end() <= node.text_range().start());
     earlier.any(|it| is_read(&it) && !is_place(&it))
 }

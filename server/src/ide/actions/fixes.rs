@@ -11,8 +11,17 @@ use crate::ide::{File, closest, completion, standard};
 pub(super) fn for_diagnostic(file: File, diagnostic: &Diagnostic) -> Vec<Change> {
     let range = diagnostic.range;
     let found = match diagnostic.code {
-        _ if diagnostic.fix.is_some() => vec![diagnostic.fix.clone().map(|fix| assumed_by_parser(file, fix))],
-        Code::Undeclared => vec![include_header(file, range), did_you_mean(file, range), declare(file, range)],
+        _ if diagnostic.fix.is_some() => vec![
+            diagnostic
+                .fix
+                .clone()
+                .map(|fix| assumed_by_parser(file, fix)),
+        ],
+        Code::Undeclared => vec![
+            include_header(file, range),
+            did_you_mean(file, range),
+            declare(file, range),
+        ],
         Code::NoSuchMember => vec![did_you_mean(file, range)],
         Code::Uninitialized => vec![initialise(file, diagnostic)],
         Code::UnusedVariable => vec![removal::unused_variable(file, range.start)],
@@ -33,7 +42,9 @@ fn assumed_by_parser(file: File, fix: Edit) -> Change {
         (old, new) => format!("Replace `{old}` with `{new}`"),
     };
     // A brace that closes a block belongs on a line of its own.
-    let own_line = (fix.text == "}").then(|| closing_line(file, fix.range.start)).flatten();
+    let own_line = (fix.text == "}")
+        .then(|| closing_line(file, fix.range.start))
+        .flatten();
     (title, vec![own_line.unwrap_or(fix)])
 }
 
@@ -42,7 +53,10 @@ fn closing_line(file: File, offset: u32) -> Option<Edit> {
     let line = text.line(text.line_of(offset));
     let rest = text.get(offset as usize..line.end as usize)?.trim();
     let is_open = |it: &SyntaxNode| it.kind() == Block && !has_operator(it, &[RBrace]);
-    let opening = text.line_of(file.range_of(previous.parent_ancestors().find(is_open)?.text_range()).start);
+    let opening = text.line_of(
+        file.range_of(previous.parent_ancestors().find(is_open)?.text_range())
+            .start,
+    );
     let head = &text[text.line(opening)];
     let is_wanted = (rest.is_empty() || rest.starts_with("//"))
         && opening < text.line_of(offset)
@@ -50,7 +64,12 @@ fn closing_line(file: File, offset: u32) -> Option<Edit> {
     is_wanted.then(|| {
         edit(
             FileRange::empty(line.end),
-            [layout::line_ending(text), &head[..head.len() - head.trim_start().len()], "}"].concat(),
+            [
+                layout::line_ending(text),
+                &head[..head.len() - head.trim_start().len()],
+                "}",
+            ]
+            .concat(),
         )
     })
 }
@@ -65,14 +84,32 @@ fn did_you_mean(file: File, range: FileRange) -> Option<Change> {
 fn include_header(file: File, range: FileRange) -> Option<Change> {
     let text = file.text();
     let header = standard::header_declaring(&text[range]).filter(|_| !file.is_sysy())?;
-    let first_code =
-        glassc_hir::items(file.db, file.unit).iter().find(|it| !it.in_header(file.db))?.span(file.db).range.start;
-    let last = file.parse().headers().map(|(at, ..)| at).filter(|at| at.end <= first_code).last();
-    let start = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() as u32 } else { 0 };
-    let at = last.map_or(start, |last| text.line(text.line_of(last.end - 1) + 1).start);
+    let first_code = glassc_hir::items(file.db, file.unit)
+        .iter()
+        .find(|it| !it.in_header(file.db))?
+        .span(file.db)
+        .range
+        .start;
+    let last = file
+        .parse()
+        .headers()
+        .map(|(at, ..)| at)
+        .filter(|at| at.end <= first_code)
+        .last();
+    let start = if text.starts_with('\u{feff}') {
+        '\u{feff}'.len_utf8() as u32
+    } else {
+        0
+    };
+    let at = last.map_or(start, |last| {
+        text.line(text.line_of(last.end - 1) + 1).start
+    });
     Some((
         format!("Include <{header}>"),
-        vec![edit(FileRange::empty(at), format!("#include <{header}>{}", layout::line_ending(text)))],
+        vec![edit(
+            FileRange::empty(at),
+            format!("#include <{header}>{}", layout::line_ending(text)),
+        )],
     ))
 }
 
@@ -86,13 +123,26 @@ fn declare(file: File, range: FileRange) -> Option<Change> {
     // It must be visible to every use in the function.
     let function = node.ancestors().find(|it| it.kind() == FunctionDef)?;
     let is_undeclared = |it: &SyntaxNode| {
-        it.kind() == NameRef && it.text() == name && file.occurrence_at(file.range_of(it.text_range()).start).is_none()
+        it.kind() == NameRef
+            && it.text() == name
+            && file
+                .occurrence_at(file.range_of(it.text_range()).start)
+                .is_none()
     };
-    let last = function.descendants().filter(is_undeclared).last()?.text_range();
+    let last = function
+        .descendants()
+        .filter(is_undeclared)
+        .last()?
+        .text_range();
     let statement = node.ancestors().find(|it| {
-        layout::is_in_block(it) && it.parent().is_some_and(|block| block.text_range().contains_range(last))
+        layout::is_in_block(it)
+            && it
+                .parent()
+                .is_some_and(|block| block.text_range().contains_range(last))
     })?;
-    let is_assigned = parent.kind() == AssignExpr && node.prev_sibling().is_none() && has_operator(&parent, &[Eq]);
+    let is_assigned = parent.kind() == AssignExpr
+        && node.prev_sibling().is_none()
+        && has_operator(&parent, &[Eq]);
     let value = node
         .next_sibling()
         .filter(|_| is_assigned)
@@ -100,20 +150,35 @@ fn declare(file: File, range: FileRange) -> Option<Change> {
         .map(|(_, it)| &it.ty)
         .filter(|it| it.is_scalar());
     let declaration = value.map_or(format!("int {name}"), |ty| ty.declaration(name));
-    let declaration =
-        value.filter(|it| it.is_arithmetic()).map_or(&*declaration, |_| declaration.trim_start_matches("const "));
-    let change = if is_assigned && parent.parent().is_some_and(|it| it == statement && it.kind() == ExprStmt) {
+    let declaration = value
+        .filter(|it| it.is_arithmetic())
+        .map_or(&*declaration, |_| declaration.trim_start_matches("const "));
+    let change = if is_assigned
+        && parent
+            .parent()
+            .is_some_and(|it| it == statement && it.kind() == ExprStmt)
+    {
         edit(range, declaration)
     } else {
-        layout::insert_before(text, file.plain_range(&statement)?.start, &format!("{declaration} = 0;"))
+        layout::insert_before(
+            text,
+            file.plain_range(&statement)?.start,
+            &format!("{declaration} = 0;"),
+        )
     };
     Some((format!("Declare the variable `{name}`"), vec![change]))
 }
 
 fn initialise(file: File, diagnostic: &Diagnostic) -> Option<Change> {
-    let declared = diagnostic.related.last().filter(|(at, _)| at.header.is_none())?.0.range;
-    let occurrence =
-        file.occurrence_at(declared.start).filter(|it| matches!(it.symbol.kind, SymbolKind::Local { .. }))?;
+    let declared = diagnostic
+        .related
+        .last()
+        .filter(|(at, _)| at.header.is_none())?
+        .0
+        .range;
+    let occurrence = file
+        .occurrence_at(declared.start)
+        .filter(|it| matches!(it.symbol.kind, SymbolKind::Local { .. }))?;
     let declarator = file
         .node_of(&occurrence)?
         .ancestors()
@@ -124,19 +189,41 @@ fn initialise(file: File, diagnostic: &Diagnostic) -> Option<Change> {
         .map(|it| if it.is_scalar() { " = 0" } else { " = {0}" })?;
     Some((
         format!("Initialise `{}` to zero", occurrence.symbol.name),
-        vec![edit(FileRange::empty(file.plain_range(&declarator)?.end), zero)],
+        vec![edit(
+            FileRange::empty(file.plain_range(&declarator)?.end),
+            zero,
+        )],
     ))
 }
 
 fn add_return(file: File, range: FileRange) -> Option<Change> {
-    let (text, brace) = (file.text(), file.parse().token_at(range.start).filter(|it| it.kind() == RBrace)?);
-    let result = &glassc_hir::typeck(file.db, file.item_of(&brace)?).function.as_ref()?.result;
-    let statement = if result.is_scalar() { "return 0;".into() } else { format!("return ({result}){{0}};") };
-    let inner =
-        brace.parent()?.first_child().and_then(|it| layout::indentation(text, file.range_of(it.text_range()).start));
+    let (text, brace) = (
+        file.text(),
+        file.parse()
+            .token_at(range.start)
+            .filter(|it| it.kind() == RBrace)?,
+    );
+    let result = &glassc_hir::typeck(file.db, file.item_of(&brace)?)
+        .function
+        .as_ref()?
+        .result;
+    let statement = if result.is_scalar() {
+        "return 0;".into()
+    } else {
+        format!("return ({result}){{0}};")
+    };
+    let inner = brace
+        .parent()?
+        .first_child()
+        .and_then(|it| layout::indentation(text, file.range_of(it.text_range()).start));
     let change = match layout::indentation(text, range.start) {
         Some(outer) => {
-            let line = [inner.unwrap_or(&format!("{outer}    ")), &statement, layout::line_ending(text)].concat();
+            let line = [
+                inner.unwrap_or(&format!("{outer}    ")),
+                &statement,
+                layout::line_ending(text),
+            ]
+            .concat();
             edit(FileRange::empty(range.start - outer.len() as u32), line)
         }
         None => layout::insert_before(text, range.start, &statement),

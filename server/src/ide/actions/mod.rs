@@ -32,13 +32,18 @@ type Change = (String, Vec<Edit>);
 const MAX_FIXED: usize = 16;
 
 fn edit(range: FileRange, text: impl Into<String>) -> Edit {
-    Edit { range, text: text.into() }
+    Edit {
+        range,
+        text: text.into(),
+    }
 }
 
 pub(crate) fn actions(file: File, selection: FileRange) -> Vec<Action> {
     let text = file.text();
     // Neovim sends only the cursor, and people expect the fixes of its line.
-    let lines = text.line(text.line_of(selection.start)).cover(text.line(text.line_of(selection.end)));
+    let lines = text
+        .line(text.line_of(selection.start))
+        .cover(text.line(text.line_of(selection.end)));
     let mut found = super::diagnostics::diagnostics(file);
     found.retain(|it| it.range.start <= lines.end && lines.start <= it.range.end);
     found.sort_by_key(|it| !(it.range.start <= selection.end && selection.start <= it.range.end));
@@ -52,5 +57,7 @@ pub(crate) fn actions(file: File, selection: FileRange) -> Vec<Action> {
     }
     all.extend(extract::variable(file, selection).map(|change| (Kind::Extract, change)));
     all.extend(inline::variable(file, selection.start).map(|change| (Kind::Inline, change)));
-    all.into_iter().map(|(kind, (title, edits))| Action { title, kind, edits }).collect()
+    all.into_iter()
+        .map(|(kind, (title, edits))| Action { title, kind, edits })
+        .collect()
 }

@@ -14,24 +14,42 @@ fn effects_of(file: File, node: &SyntaxNode) -> Option<Vec<String>> {
     if !has_effects(file, node) {
         return Some(Vec::new());
     }
-    let is_conditional =
-        matches!(node.kind(), ConditionalExpr | GenericExpr | SizeofExpr) || has_operator(node, &[AmpAmp, PipePipe]);
+    let is_conditional = matches!(node.kind(), ConditionalExpr | GenericExpr | SizeofExpr)
+        || has_operator(node, &[AmpAmp, PipePipe]);
     if is_effect(node) || is_conditional || node.kind() == NameRef {
         return Some(vec![format!("{};", &file.text()[file.plain_range(node)?])]);
     }
-    Some(node.children().map(|child| effects_of(file, &child)).collect::<Option<Vec<_>>>()?.concat())
+    Some(
+        node.children()
+            .map(|child| effects_of(file, &child))
+            .collect::<Option<Vec<_>>>()?
+            .concat(),
+    )
 }
 
 /// Removes the assignment whose target holds the name `name`.
 fn remove_assignment(file: File, name: &SyntaxNode) -> Option<Edit> {
-    let assignment = name.ancestors().find(is_effect).filter(|it| it.kind() != CallExpr)?;
-    let kept = assignment.children().map(|it| effects_of(file, &it)).collect::<Option<Vec<_>>>()?.concat();
+    let assignment = name
+        .ancestors()
+        .find(is_effect)
+        .filter(|it| it.kind() != CallExpr)?;
+    let kept = assignment
+        .children()
+        .map(|it| effects_of(file, &it))
+        .collect::<Option<Vec<_>>>()?
+        .concat();
     // Where the assignment's value is used, that value has been converted to the variable's type.
-    layout::replace_statement(file, &assignment.parent().filter(|it| it.kind() == ExprStmt)?, &kept)
+    layout::replace_statement(
+        file,
+        &assignment.parent().filter(|it| it.kind() == ExprStmt)?,
+        &kept,
+    )
 }
 
 fn initializer(declarator: &SyntaxNode) -> Option<SyntaxNode> {
-    declarator.children().find(|it| is_expr(it) || it.kind() == InitList)
+    declarator
+        .children()
+        .find(|it| is_expr(it) || it.kind() == InitList)
 }
 
 pub(super) fn unused_variable(file: File, offset: u32) -> Option<Change> {
@@ -53,35 +71,54 @@ pub(super) fn unused_variable(file: File, offset: u32) -> Option<Change> {
     }
     edits.sort_by_key(|it| it.range);
     let are_apart = edits.is_sorted_by(|a, b| a.range.end <= b.range.start);
-    are_apart.then(|| (format!("Remove the unused variable `{}`", symbol.name), edits))
+    are_apart.then(|| {
+        (
+            format!("Remove the unused variable `{}`", symbol.name),
+            edits,
+        )
+    })
 }
 
 /// Turns `int a, b = f(), c;` into `int a; f(); int c;`.
 fn split_around(file: File, declarator: &SyntaxNode, kept: &[String]) -> Option<Edit> {
-    let declaration =
-        declarator.parent().filter(|it| it.descendants().all(|it| !matches!(it.kind(), FieldList | EnumeratorList)))?;
-    let parts: Vec<_> =
-        declaration.children().map(|it| Some(&file.text()[file.plain_range(&it)?])).collect::<Option<_>>()?;
+    let declaration = declarator.parent().filter(|it| {
+        it.descendants()
+            .all(|it| !matches!(it.kind(), FieldList | EnumeratorList))
+    })?;
+    let parts: Vec<_> = declaration
+        .children()
+        .map(|it| Some(&file.text()[file.plain_range(&it)?]))
+        .collect::<Option<_>>()?;
     let position = declaration.children().position(|it| it == *declarator)?;
-    let declare = |names: &[&str]| (!names.is_empty()).then(|| format!("{} {};", parts[0], names.join(", ")));
+    let declare =
+        |names: &[&str]| (!names.is_empty()).then(|| format!("{} {};", parts[0], names.join(", ")));
     let statements: Vec<_> = declare(&parts[1..position])
         .into_iter()
         .chain(kept.iter().cloned())
         .chain(declare(&parts[position + 1..]))
         .collect();
-    layout::replace_statement(file, &declaration, &statements).filter(|_| layout::is_in_block(&declaration))
+    layout::replace_statement(file, &declaration, &statements)
+        .filter(|_| layout::is_in_block(&declaration))
 }
 
 pub(super) fn dead_store(file: File, offset: u32) -> Option<Change> {
     let occurrence = file.occurrence_at(offset)?;
     let name = file.node_of(&occurrence)?;
     if !occurrence.declares() {
-        return Some(("Remove the assignment".into(), vec![remove_assignment(file, &name)?]));
+        return Some((
+            "Remove the assignment".into(),
+            vec![remove_assignment(file, &name)?],
+        ));
     }
-    let declarator =
-        name.ancestors().find(|it| it.kind() == InitDeclarator).filter(|_| !occurrence.symbol.ty.is_const())?;
+    let declarator = name
+        .ancestors()
+        .find(|it| it.kind() == InitDeclarator)
+        .filter(|_| !occurrence.symbol.ty.is_const())?;
     let value = initializer(&declarator)?;
-    let range = FileRange::new(file.plain_range(&value.prev_sibling()?)?.end, file.plain_range(&value)?.end);
+    let range = FileRange::new(
+        file.plain_range(&value.prev_sibling()?)?.end,
+        file.plain_range(&value)?.end,
+    );
     let kept = effects_of(file, &value)?;
     let (declaration, mut edits) = (declarator.parent()?, vec![edit(range, "")]);
     if !kept.is_empty() {
@@ -89,22 +126,35 @@ pub(super) fn dead_store(file: File, offset: u32) -> Option<Change> {
             .plain_range(&declaration)
             .filter(|_| declarator.next_sibling().is_none() && layout::is_in_block(&declaration))?;
         let separator = layout::separator(file.text(), whole.start);
-        edits.push(edit(FileRange::empty(whole.end), separator.clone() + &kept.join(&separator)));
+        edits.push(edit(
+            FileRange::empty(whole.end),
+            separator.clone() + &kept.join(&separator),
+        ));
     }
     Some(("Remove the initialiser".into(), edits))
 }
 
 pub(super) fn unreachable(file: File, range: FileRange) -> Option<Change> {
-    let starts_here =
-        |it: &SyntaxNode| Stmt::can_cast(it.kind()) && file.range_of(it.text_range()).start <= range.start;
-    let first = file.parse().token_at(range.start)?.parent_ancestors().find(starts_here)?;
+    let starts_here = |it: &SyntaxNode| {
+        Stmt::can_cast(it.kind()) && file.range_of(it.text_range()).start <= range.start
+    };
+    let first = file
+        .parse()
+        .token_at(range.start)?
+        .parent_ancestors()
+        .find(starts_here)?;
     let is_marked = |it: &SyntaxNode| file.range_of(it.text_range()).start < range.end;
-    let run: Vec<_> =
-        std::iter::successors(Some(first.clone()), SyntaxNode::next_sibling).take_while(is_marked).collect();
+    let run: Vec<_> = std::iter::successors(Some(first.clone()), SyntaxNode::next_sibling)
+        .take_while(is_marked)
+        .collect();
     let last = run.last()?;
     // A label lets control in, and code after one may use what is declared here.
-    let has_label = run.iter().flat_map(SyntaxNode::descendants).any(|it| it.kind() == LabeledStmt);
-    if has_label || (last.next_sibling().is_some() && run.iter().any(|it| it.kind() == Declaration)) {
+    let has_label = run
+        .iter()
+        .flat_map(SyntaxNode::descendants)
+        .any(|it| it.kind() == LabeledStmt);
+    if has_label || (last.next_sibling().is_some() && run.iter().any(|it| it.kind() == Declaration))
+    {
         return None;
     }
     let whole = file.plain_range(&first)?.cover(file.plain_range(last)?);
@@ -118,7 +168,11 @@ pub(super) fn unreachable(file: File, range: FileRange) -> Option<Change> {
 }
 
 pub(super) fn unused_function(file: File, offset: u32) -> Option<Change> {
-    let function = file.parse().token_at(offset)?.parent_ancestors().find(|it| it.kind() == FunctionDef)?;
+    let function = file
+        .parse()
+        .token_at(offset)?
+        .parent_ancestors()
+        .find(|it| it.kind() == FunctionDef)?;
     let name = &file.text()[file.word_around(offset)];
     Some((
         format!("Remove the unused function `{name}`"),

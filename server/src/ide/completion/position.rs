@@ -27,7 +27,10 @@ pub(super) fn after(file: File, anchor: Option<&SyntaxToken>, offset: u32) -> Op
     let Some((anchor, open)) = anchor.and_then(|anchor| Some((anchor, open_after(anchor)?))) else {
         return Some(Position::Declaration);
     };
-    let expression = |may_be_type| Position::Expression { expected: expected_type(file, anchor, offset), may_be_type };
+    let expression = |may_be_type| Position::Expression {
+        expected: expected_type(file, anchor, offset),
+        may_be_type,
+    };
     Some(match (anchor.kind(), parent_kind(anchor), open.kind()) {
         (Dot | Arrow, ..) => return member(file, anchor),
         (keyword @ (StructKw | UnionKw | EnumKw), ..) => Position::Tag(keyword),
@@ -40,10 +43,12 @@ pub(super) fn after(file: File, anchor: Option<&SyntaxToken>, offset: u32) -> Op
             Position::NewName
         }
         (Ident, Name, _) => Position::NewName,
-        (Semi | LParen, ForStmt | Declaration | ExprStmt | ForInit, ForStmt) => expression(anchor.kind() == LParen),
-        (.., Block) | (ElseKw | DoKw, ..) | (RParen, IfArm | WhileStmt | ForStmt | SwitchStmt, _) => {
-            Position::Statement(open)
+        (Semi | LParen, ForStmt | Declaration | ExprStmt | ForInit, ForStmt) => {
+            expression(anchor.kind() == LParen)
         }
+        (.., Block)
+        | (ElseKw | DoKw, ..)
+        | (RParen, IfArm | WhileStmt | ForStmt | SwitchStmt, _) => Position::Statement(open),
         (Semi | RBrace, _, IfStmt | DoStmt) | (Colon, NamedLabel | CaseLabel | DefaultLabel, _) => {
             Position::Statement(open)
         }
@@ -54,15 +59,32 @@ pub(super) fn after(file: File, anchor: Option<&SyntaxToken>, offset: u32) -> Op
 /// The type of the variable that an initialiser is for.
 fn declared_type(file: File, declarator: &SyntaxNode) -> Option<Ty> {
     let name = declarator.descendants().find(|it| it.kind() == Name)?;
-    Some(file.occurrence_at(file.plain_range(&name)?.start)?.symbol.ty.clone())
+    Some(
+        file.occurrence_at(file.plain_range(&name)?.start)?
+            .symbol
+            .ty
+            .clone(),
+    )
 }
 
 fn member(file: File, operator: &SyntaxToken) -> Option<Position> {
     let (parent, item) = (operator.parent()?, file.item_of(operator)?);
     if parent.kind() == FieldDesignator {
-        let lists = parent.ancestors().filter(|it| it.kind() == InitList).count();
-        let whole = declared_type(file, &parent.ancestors().find(|it| it.kind() == InitDeclarator)?)?;
-        let element = |ty: &Ty| if let TyKind::Array(of, _) = ty.kind() { Some(of.clone()) } else { None };
+        let lists = parent
+            .ancestors()
+            .filter(|it| it.kind() == InitList)
+            .count();
+        let whole = declared_type(
+            file,
+            &parent.ancestors().find(|it| it.kind() == InitDeclarator)?,
+        )?;
+        let element = |ty: &Ty| {
+            if let TyKind::Array(of, _) = ty.kind() {
+                Some(of.clone())
+            } else {
+                None
+            }
+        };
         let ty = std::iter::successors(Some(whole), element)
             .nth(lists.checked_sub(1)?)
             .filter(|_| parent.prev_sibling().is_none())?;
@@ -82,13 +104,24 @@ fn member(file: File, operator: &SyntaxToken) -> Option<Position> {
 fn expected_type(file: File, anchor: &SyntaxToken, offset: u32) -> Option<Ty> {
     let parent = anchor.parent()?;
     match (anchor.kind(), parent.kind()) {
-        (ReturnKw, _) => Some(glassc_hir::typeck(file.db, file.item_of(anchor)?).function.as_ref()?.result.clone()),
+        (ReturnKw, _) => Some(
+            glassc_hir::typeck(file.db, file.item_of(anchor)?)
+                .function
+                .as_ref()?
+                .result
+                .clone(),
+        ),
         (Eq, InitDeclarator) => declared_type(file, &parent),
         (AmpAmp | PipePipe, _) => None,
         (_, AssignExpr | ChainExpr) => Some(file.expr_of(&parent.first_child()?)?.1.ty.clone()),
-        (LBracket, _) => {
-            Some(glassc_hir::library::find("getint")?.symbol(Default::default()).ty.signature()?.result.clone())
-        }
+        (LBracket, _) => Some(
+            glassc_hir::library::find("getint")?
+                .symbol(Default::default())
+                .ty
+                .signature()?
+                .result
+                .clone(),
+        ),
         _ => signature::parameter_type(file, offset),
     }
 }

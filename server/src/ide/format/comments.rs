@@ -14,12 +14,17 @@ struct Run {
 }
 
 pub(super) fn align(atoms: &[Atom], places: &mut [Place], text: &str, options: Options) {
-    let old_column = |atom: &Atom| options.advance(0, last_line(&text[..atom.range.start as usize]));
+    let old_column =
+        |atom: &Atom| options.advance(0, last_line(&text[..atom.range.start as usize]));
     let (mut runs, mut newlines) = (Vec::<Run>::new(), usize::MAX);
     for (index, atom) in atoms.iter().enumerate() {
         let (place, own) = (places[index], &text[atom.range]);
         newlines = newlines.saturating_add(if has_newline(own) { 2 } else { place.newlines });
-        if atom.kind != SyntaxKind::Comment || atom.is_frozen || has_newline(own) || places[index + 1].newlines == 0 {
+        if atom.kind != SyntaxKind::Comment
+            || atom.is_frozen
+            || has_newline(own)
+            || places[index + 1].newlines == 0
+        {
             continue;
         }
         let most = options.width.saturating_sub(options.advance(0, own));
@@ -30,13 +35,21 @@ pub(super) fn align(atoms: &[Atom], places: &mut [Place], text: &str, options: O
                 let column = old_column(atom);
                 run.least.min(column) > place.column && column == old_column(&atoms[index - 1])
             };
-            let Some(run) = run.filter(goes_on) else { continue };
+            let Some(run) = run.filter(goes_on) else {
+                continue;
+            };
             run.members.push(index);
-        } else if let Some(run) = run.filter(|run| run.least.max(place.column) <= run.most.min(most)) {
+        } else if let Some(run) =
+            run.filter(|run| run.least.max(place.column) <= run.most.min(most))
+        {
             run.members.push(index);
             (run.least, run.most) = (run.least.max(place.column), run.most.min(most));
         } else {
-            runs.push(Run { members: vec![index], least: place.column, most });
+            runs.push(Run {
+                members: vec![index],
+                least: place.column,
+                most,
+            });
         }
         newlines = 0;
     }
@@ -52,10 +65,18 @@ pub(super) fn align(atoms: &[Atom], places: &mut [Place], text: &str, options: O
 pub(super) fn shift(comment: FileRange, text: &str, old: &str, new: &str) -> Vec<Edit> {
     let own = &text[comment];
     let starts = own.match_indices(['\n', '\r']).map(|(at, _)| at + 1);
-    let starts: Vec<_> = starts.filter(|&at| !own[at..].starts_with(['\n', '\r'])).collect();
-    if old == new || !own.starts_with("/*") || !starts.iter().all(|&at| own[at..].starts_with(old)) {
+    let starts: Vec<_> = starts
+        .filter(|&at| !own[at..].starts_with(['\n', '\r']))
+        .collect();
+    if old == new || !own.starts_with("/*") || !starts.iter().all(|&at| own[at..].starts_with(old))
+    {
         return Vec::new();
     }
     let starts = starts.into_iter().map(|at| comment.start + at as u32);
-    starts.map(|at| Edit { range: FileRange::new(at, at + old.len() as u32), text: new.into() }).collect()
+    starts
+        .map(|at| Edit {
+            range: FileRange::new(at, at + old.len() as u32),
+            text: new.into(),
+        })
+        .collect()
 }

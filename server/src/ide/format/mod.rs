@@ -29,12 +29,20 @@ struct Options {
 
 impl Options {
     fn new(own: FormatSettings, editor: FormatSettings) -> Self {
-        let FormatSettings { indent, tabs, width } = own.or(editor);
+        let FormatSettings {
+            indent,
+            tabs,
+            width,
+        } = own.or(editor);
         let width = match width.unwrap_or(100) {
             0 => u32::MAX as usize,
             columns => columns.into(),
         };
-        Self { indent: indent.unwrap_or(4).max(1).into(), tabs: tabs.unwrap_or(false), width }
+        Self {
+            indent: indent.unwrap_or(4).max(1).into(),
+            tabs: tabs.unwrap_or(false),
+            width,
+        }
     }
 
     /// How much deeper than its start the rest of a statement is indented.
@@ -45,7 +53,13 @@ impl Options {
     /// The column after `text`, which starts at `column` and has no line break.
     fn advance(self, column: usize, text: &str) -> usize {
         let stop = if self.tabs { self.indent } else { 8 };
-        let mut parts = text.split('\t').map(|part| if part.is_ascii() { part.len() } else { part.width() });
+        let mut parts = text.split('\t').map(|part| {
+            if part.is_ascii() {
+                part.len()
+            } else {
+                part.width()
+            }
+        });
         let first = column + parts.next().unwrap_or(0);
         parts.fold(first, |column, width| (column / stop + 1) * stop + width)
     }
@@ -65,25 +79,50 @@ pub(crate) fn edits(file: File, range: Option<FileRange>, editor: FormatSettings
     let mut places = wrap::places(&plan, text, options);
     comments::align(&plan.atoms, &mut places, text, options);
 
-    let (chosen, usual_ending) = (chosen(file, &plan.atoms, range), line_ending(text).unwrap_or("\n"));
+    let (chosen, usual_ending) = (
+        chosen(file, &plan.atoms, range),
+        line_ending(text).unwrap_or("\n"),
+    );
     let mut edits = Vec::new();
     for index in chosen.clone().filter(|&index| !plan.atoms[index].is_frozen) {
-        let (atom, Place { newlines, column, spaces }) = (&plan.atoms[index], places[index]);
+        let (
+            atom,
+            Place {
+                newlines,
+                column,
+                spaces,
+            },
+        ) = (&plan.atoms[index], places[index]);
         let before = &text[atom.before];
         let starts_line = newlines > 0 || index == 0;
-        let indentation = if starts_line { options.indentation(column) } else { " ".repeat(spaces) };
+        let indentation = if starts_line {
+            options.indentation(column)
+        } else {
+            " ".repeat(spaces)
+        };
         if range.is_some() && index == chosen.start && index > 0 && has_newline(before) {
             // The lines above a range are not in it.
             let start = atom.range.start - last_line(before).len() as u32;
-            edits.push(Edit { range: FileRange::new(start, atom.range.start), text: indentation.clone() });
+            edits.push(Edit {
+                range: FileRange::new(start, atom.range.start),
+                text: indentation.clone(),
+            });
         } else {
             let ending = line_ending(before).unwrap_or(usual_ending);
-            edits.push(Edit { range: atom.before, text: ending.repeat(newlines) + &indentation });
+            edits.push(Edit {
+                range: atom.before,
+                text: ending.repeat(newlines) + &indentation,
+            });
         }
         edits.pop_if(|edit| text[edit.range] == edit.text);
         match atom.kind {
             SyntaxKind::Comment if starts_line && (index == 0 || has_newline(before)) => {
-                edits.extend(comments::shift(atom.range, text, last_line(before), &indentation));
+                edits.extend(comments::shift(
+                    atom.range,
+                    text,
+                    last_line(before),
+                    &indentation,
+                ));
             }
             SyntaxKind::Directive => edits.extend(space_after_include(atom.range, text)),
             _ => {}
@@ -103,18 +142,30 @@ pub(crate) fn apply(text: &str, edits: &[Edit]) -> String {
 
 fn line_ending(text: &str) -> Option<&'static str> {
     let rest = &text[text.find(['\n', '\r'])?..];
-    ["\r\n", "\n", "\r"].into_iter().find(|ending| rest.starts_with(ending))
+    ["\r\n", "\n", "\r"]
+        .into_iter()
+        .find(|ending| rest.starts_with(ending))
 }
 
 fn space_after_include(directive: FileRange, text: &str) -> Option<Edit> {
     const INCLUDE: &str = "#include";
-    let is_cramped = text[directive].strip_prefix(INCLUDE)?.starts_with(['<', '"']);
-    is_cramped.then(|| Edit { range: FileRange::empty(directive.start + INCLUDE.len() as u32), text: " ".into() })
+    let is_cramped = text[directive]
+        .strip_prefix(INCLUDE)?
+        .starts_with(['<', '"']);
+    is_cramped.then(|| Edit {
+        range: FileRange::empty(directive.start + INCLUDE.len() as u32),
+        text: " ".into(),
+    })
 }
 
 /// The places of the syntax errors. Their declarations and functions are not formatted.
 pub(crate) fn faults(parse: &Parse) -> impl Iterator<Item = FileRange> {
-    let is_fault = |kind| !matches!(kind, ErrorKind::PreprocessorWarning | ErrorKind::MissingHeader);
+    let is_fault = |kind| {
+        !matches!(
+            kind,
+            ErrorKind::PreprocessorWarning | ErrorKind::MissingHeader
+        )
+    };
     parse
         .errors()
         .filter(move |error| is_fault(error.kind) && error.span.header.is_none())
@@ -124,14 +175,22 @@ pub(crate) fn faults(parse: &Parse) -> impl Iterator<Item = FileRange> {
 /// Where the tree is only the parser's guess.
 fn damage(parse: &Parse) -> Vec<FileRange> {
     let mut ranges: Vec<_> = faults(parse).collect();
-    for (index, item) in parse.items().enumerate().filter(|(_, item)| !item.in_header) {
+    for (index, item) in parse
+        .items()
+        .enumerate()
+        .filter(|(_, item)| !item.in_header)
+    {
         let whole = parse.item_range(index);
         if item.has_errors {
             ranges.push(parse.span(whole).range);
         }
         let declarations = item.syntax().descendants().filter(declares_unknown_pointer);
         let inside = declarations.map(|node| parse.span(node.text_range() + whole.start()).range);
-        ranges.extend(inside.filter(|it| it.end - it.start > 2).map(|it| FileRange::new(it.start + 1, it.end - 1)));
+        ranges.extend(
+            inside
+                .filter(|it| it.end - it.start > 2)
+                .map(|it| FileRange::new(it.start + 1, it.end - 1)),
+        );
     }
     ranges
 }
@@ -140,12 +199,19 @@ fn damage(parse: &Parse) -> Vec<FileRange> {
 fn declares_unknown_pointer(node: &SyntaxNode) -> bool {
     use SyntaxKind::*;
     let mut leftmost = std::iter::successors(Some(node.clone()), SyntaxNode::first_child).skip(1);
-    let is_product =
-        |chain: SyntaxNode| glassc_syntax::ast::token_kinds(&chain).next() == Some(Star) && chain.kind() == ChainExpr;
-    let gives_value = || node.ancestors().nth(2).is_some_and(|it| it.kind() == StmtExpr);
+    let is_product = |chain: SyntaxNode| {
+        glassc_syntax::ast::token_kinds(&chain).next() == Some(Star) && chain.kind() == ChainExpr
+    };
+    let gives_value = || {
+        node.ancestors()
+            .nth(2)
+            .is_some_and(|it| it.kind() == StmtExpr)
+    };
     node.kind() == ExprStmt
         && !gives_value()
-        && leftmost.find(|it| !matches!(it.kind(), AssignExpr | CommaExpr)).is_some_and(is_product)
+        && leftmost
+            .find(|it| !matches!(it.kind(), AssignExpr | CommaExpr))
+            .is_some_and(is_product)
 }
 
 fn freeze(atoms: &mut [Atom], mut damage: Vec<FileRange>, text: &str) {
@@ -160,24 +226,31 @@ fn freeze(atoms: &mut [Atom], mut damage: Vec<FileRange>, text: &str) {
     // A last line break would become part of an open comment, or of what ends in a backslash.
     if let [.., last, end] = atoms {
         let last = &text[last.range];
-        end.is_frozen |=
-            last.ends_with(['\\', '\n', '\r']) || last.strip_prefix("/*").is_some_and(|it| !it.ends_with("*/"));
+        end.is_frozen |= last.ends_with(['\\', '\n', '\r'])
+            || last
+                .strip_prefix("/*")
+                .is_some_and(|it| !it.ends_with("*/"));
     }
 }
 
 /// The atoms of whole statements, since the places of a statement's lines depend on one another.
 fn chosen(file: File, atoms: &[Atom], range: Option<FileRange>) -> std::ops::Range<usize> {
-    let (Some(range), text) = (range, file.text()) else { return 0..atoms.len() };
+    let (Some(range), text) = (range, file.text()) else {
+        return 0..atoms.len();
+    };
     // A selection of whole lines ends at the start of the next.
-    let [first, last] =
-        [range.start, range.end.saturating_sub(1).max(range.start)].map(|at| text.line(text.line_of(at)));
+    let [first, last] = [range.start, range.end.saturating_sub(1).max(range.start)]
+        .map(|at| text.line(text.line_of(at)));
     let start = atoms.partition_point(|atom| atom.range.end <= first.start);
     let end = atoms.partition_point(|atom| atom.range.start < last.end);
     if start >= end {
         return 0..0;
     }
     let opens = |atom: &Atom| matches!(atom.gap, Gap::Line | Gap::Outdent) && atom.group.is_none();
-    let next = atoms[end..].iter().position(opens).map_or(atoms.len(), |ahead| end + ahead);
+    let next = atoms[end..]
+        .iter()
+        .position(opens)
+        .map_or(atoms.len(), |ahead| end + ahead);
     let is_at_end = next + 1 == atoms.len() && range.end as usize == text.len();
     atoms[..=start].iter().rposition(opens).unwrap_or(0)..next + usize::from(is_at_end)
 }

@@ -7,12 +7,15 @@ use super::plan::{Gap, GroupId, Style, has_newline};
 use super::stream::Stream;
 
 fn parts(node: &SyntaxNode) -> impl Iterator<Item = SyntaxElement> + use<> {
-    node.children_with_tokens().filter(|part| !part.kind().is_trivia())
+    node.children_with_tokens()
+        .filter(|part| !part.kind().is_trivia())
 }
 
 /// Each part, with the kind of the one before it.
 fn pairs(node: &SyntaxNode) -> impl Iterator<Item = (Option<SyntaxKind>, SyntaxElement)> + use<> {
-    parts(node).scan(None, |previous, part| Some((previous.replace(part.kind()), part)))
+    parts(node).scan(None, |previous, part| {
+        Some((previous.replace(part.kind()), part))
+    })
 }
 
 impl Stream<'_> {
@@ -26,9 +29,13 @@ impl Stream<'_> {
             Declaration => self.declaration(node),
             InitDeclarator | InitEntry | Enumerator | AssignExpr => self.assignment(node),
             InitList | EnumeratorList => self.list(node),
-            ArgList | ParamList | GenericExpr | BuiltinExpr | StaticAssert | Asm => self.arguments(node),
+            ArgList | ParamList | GenericExpr | BuiltinExpr | StaticAssert | Asm => {
+                self.arguments(node)
+            }
             ChainExpr | CommaExpr | StringLiteral => self.chain(node),
-            ConditionalExpr => self.grouped(Style::Choice, |this, group| this.choice(node, group, false)),
+            ConditionalExpr => {
+                self.grouped(Style::Choice, |this, group| this.choice(node, group, false))
+            }
             _ => parts(node).for_each(|part| self.part(&part)),
         }
     }
@@ -58,14 +65,25 @@ impl Stream<'_> {
     }
 
     fn statement(&mut self, statement: &SyntaxElement) {
-        let is_spare_semicolon = matches!(statement.kind(), EmptyStmt | Semi) && self.follows_block_or_macro();
-        self.after(if is_spare_semicolon { Gap::Glue } else { Gap::Line }, statement);
+        let is_spare_semicolon =
+            matches!(statement.kind(), EmptyStmt | Semi) && self.follows_block_or_macro();
+        self.after(
+            if is_spare_semicolon {
+                Gap::Glue
+            } else {
+                Gap::Line
+            },
+            statement,
+        );
     }
 
     /// Whether the reader sees a block. One that a single macro call stands for looks like a plain statement.
     fn is_block(&self, part: &SyntaxElement) -> bool {
-        let is_spliced = |part: SyntaxElement| part.as_token().is_none_or(|token| self.is_spliced(token));
-        part.as_node().is_some_and(|node| node.kind() == Block && !node.children_with_tokens().all(is_spliced))
+        let is_spliced =
+            |part: SyntaxElement| part.as_token().is_none_or(|token| self.is_spliced(token));
+        part.as_node().is_some_and(|node| {
+            node.kind() == Block && !node.children_with_tokens().all(is_spliced)
+        })
     }
 
     fn function(&mut self, node: &SyntaxNode) {
@@ -79,12 +97,21 @@ impl Stream<'_> {
     }
 
     fn braces(&mut self, node: &SyntaxNode) {
-        let is_empty = node.children_with_tokens().all(|part| matches!(part.kind(), LBrace | RBrace | Whitespace));
+        let is_empty = node
+            .children_with_tokens()
+            .all(|part| matches!(part.kind(), LBrace | RBrace | Whitespace));
         let mut outer = None;
         for part in parts(node) {
             match part.kind() {
                 LBrace => {
-                    self.after(if node.kind() == FieldList { Gap::Attach } else { self.gap }, &part);
+                    self.after(
+                        if node.kind() == FieldList {
+                            Gap::Attach
+                        } else {
+                            self.gap
+                        },
+                        &part,
+                    );
                     outer = self.group.take();
                 }
                 RBrace if is_empty => self.part(&part),
@@ -99,23 +126,40 @@ impl Stream<'_> {
         let (mut header, mut follows_block) = (None, false);
         for (previous, part) in pairs(node) {
             match (previous, part.kind()) {
-                (Some(_), ElseKw | WhileKw) => self.after(if follows_block { Gap::Attach } else { Gap::Line }, &part),
+                (Some(_), ElseKw | WhileKw) => self.after(
+                    if follows_block {
+                        Gap::Attach
+                    } else {
+                        Gap::Line
+                    },
+                    &part,
+                ),
                 (Some(ElseKw), IfArm) => self.after(Gap::Attach, &part),
                 (Some(RParen), Semi) => self.part(&part),
-                (Some(RParen | ElseKw | DoKw), _) if self.is_block(&part) => self.after(Gap::Attach, &part),
-                (Some(RParen | ElseKw | DoKw), _) => self.indented(|this| this.after(Gap::Line, &part)),
+                (Some(RParen | ElseKw | DoKw), _) if self.is_block(&part) => {
+                    self.after(Gap::Attach, &part)
+                }
+                (Some(RParen | ElseKw | DoKw), _) => {
+                    self.indented(|this| this.after(Gap::Line, &part))
+                }
                 (_, ForInit) => {
                     header = Some(self.open(Style::Chain));
                     self.part(&part);
                 }
                 (_, Condition | ForStep) => self.after(header.map_or(self.gap, Gap::Soft), &part),
                 (_, RParen) => {
-                    header.take().into_iter().for_each(|group| self.close(group));
+                    header
+                        .take()
+                        .into_iter()
+                        .for_each(|group| self.close(group));
                     self.part(&part);
                 }
                 _ => self.part(&part),
             }
-            let body = part.as_node().filter(|node| node.kind() == IfArm).and_then(SyntaxNode::last_child_or_token);
+            let body = part
+                .as_node()
+                .filter(|node| node.kind() == IfArm)
+                .and_then(SyntaxNode::last_child_or_token);
             follows_block = self.is_block(&body.unwrap_or(part));
         }
         header.into_iter().for_each(|group| self.close(group));
@@ -125,12 +169,22 @@ impl Stream<'_> {
         for (previous, part) in pairs(node) {
             if matches!(part.kind(), NamedLabel | CaseLabel | DefaultLabel) {
                 self.after(Gap::Outdent, &part);
-            } else if (previous != Some(NamedLabel) || self.ends_in_macro) && self.is_block(&part) && self.level > 0 {
+            } else if (previous != Some(NamedLabel) || self.ends_in_macro)
+                && self.is_block(&part)
+                && self.level > 0
+            {
                 self.level -= 1;
                 self.after(Gap::Attach, &part);
                 self.level += 1;
             } else {
-                self.after(if part.kind() == EmptyStmt { Gap::Glue } else { Gap::Line }, &part);
+                self.after(
+                    if part.kind() == EmptyStmt {
+                        Gap::Glue
+                    } else {
+                        Gap::Line
+                    },
+                    &part,
+                );
             }
         }
     }
@@ -152,7 +206,9 @@ impl Stream<'_> {
             match part.kind() {
                 InitList => self.after(Gap::Attach, &part),
                 _ if previous.is_some_and(SyntaxKind::is_assignment) => {
-                    self.grouped(Style::Value, |this, group| this.after(Gap::Soft(group), &part));
+                    self.grouped(Style::Value, |this, group| {
+                        this.after(Gap::Soft(group), &part)
+                    });
                 }
                 _ => self.part(&part),
             }
@@ -162,25 +218,42 @@ impl Stream<'_> {
     /// The author's line breaks between the elements stay, since they often show the rows of a table.
     fn list(&mut self, node: &SyntaxNode) {
         let starts_line = |element: SyntaxNode| {
-            let before = std::iter::successors(element.prev_sibling_or_token(), SyntaxElement::prev_sibling_or_token);
+            let before = std::iter::successors(
+                element.prev_sibling_or_token(),
+                SyntaxElement::prev_sibling_or_token,
+            );
             before
                 .map_while(SyntaxElement::into_token)
                 .take_while(|it| it.kind().is_trivia())
                 .any(|it| has_newline(it.text()))
         };
         let is_laid_out = node.children().skip(1).any(starts_line);
-        let has_rows = !is_laid_out && node.children().any(|child| matches!(child.kind(), InitList | InitEntry));
+        let has_rows = !is_laid_out
+            && node
+                .children()
+                .any(|child| matches!(child.kind(), InitList | InitEntry));
         let (is_enum, mut group) = (node.kind() == EnumeratorList, None);
         for (previous, part) in pairs(node) {
             match (previous, part.kind(), group) {
                 (_, LBrace, None) => {
                     self.after(if is_enum { Gap::Attach } else { self.gap }, &part);
-                    group = Some(self.open(if is_enum || has_rows { Style::Rows } else { Style::List }));
+                    group = Some(self.open(if is_enum || has_rows {
+                        Style::Rows
+                    } else {
+                        Style::List
+                    }));
                 }
                 (Some(LBrace), RBrace, _) | (_, Comma, _) | (_, _, None) => self.part(&part),
                 (_, kind, Some(group)) => {
                     self.keeps_break = true;
-                    self.after(if kind == RBrace { Gap::Close(group) } else { Gap::Soft(group) }, &part);
+                    self.after(
+                        if kind == RBrace {
+                            Gap::Close(group)
+                        } else {
+                            Gap::Soft(group)
+                        },
+                        &part,
+                    );
                 }
             }
         }
@@ -216,7 +289,10 @@ impl Stream<'_> {
 
     /// `a ? b : c ? d : e` is one group with a line for each case.
     fn choice(&mut self, node: &SyntaxNode, group: GroupId, is_continued: bool) {
-        let has_cases = is_continued || node.last_child().is_some_and(|last| last.kind() == ConditionalExpr);
+        let has_cases = is_continued
+            || node
+                .last_child()
+                .is_some_and(|last| last.kind() == ConditionalExpr);
         for (previous, part) in pairs(node) {
             match (previous, part.kind(), part.as_node()) {
                 (Some(Colon), ConditionalExpr, Some(rest)) => self.choice(rest, group, true),

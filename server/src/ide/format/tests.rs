@@ -12,15 +12,34 @@ const UNTIDY: &str = include_str!("../../../../tests/format/untidy.c");
 
 fn format_with(text: &str, options: FormatSettings) -> String {
     let (db, dialect) = (&Database::default(), Dialect::C);
-    let unit =
-        Unit::create(db, Arc::new(Text::new(text.into())), glassc_hir::Options { dialect, ..Default::default() });
-    apply(text, &edits(File { db, unit, settings: &Settings::default() }, None, options))
+    let unit = Unit::create(
+        db,
+        Arc::new(Text::new(text.into())),
+        glassc_hir::Options {
+            dialect,
+            ..Default::default()
+        },
+    );
+    apply(
+        text,
+        &edits(
+            File {
+                db,
+                unit,
+                settings: &Settings::default(),
+            },
+            None,
+            options,
+        ),
+    )
 }
 
 /// The tokens, and the words of the comments.
 fn words(text: &str) -> Vec<&str> {
     let words = |(kind, range)| match (kind, &text[range]) {
-        (SyntaxKind::Whitespace | SyntaxKind::Comment, text) => str::split_whitespace(text).collect(),
+        (SyntaxKind::Whitespace | SyntaxKind::Comment, text) => {
+            str::split_whitespace(text).collect()
+        }
         (_, token) => vec![token],
     };
     tokenize(text).flat_map(words).collect()
@@ -31,7 +50,11 @@ fn checked(text: &str, options: FormatSettings) -> String {
     let once = format_with(text, options);
     assert_eq!(words(&once), words(text));
     let twice = format_with(&once, options);
-    assert!(once == twice, "{options:?}\n{}", similar::TextDiff::from_lines(&once, &twice).unified_diff());
+    assert!(
+        once == twice,
+        "{options:?}\n{}",
+        similar::TextDiff::from_lines(&once, &twice).unified_diff()
+    );
     once
 }
 
@@ -42,13 +65,17 @@ fn check(text: &str, expected: &str) {
 
 #[test]
 fn every_construct() {
-    expect_file!["../../../../tests/format/tidy.c"].assert_eq(&checked(UNTIDY, FormatSettings::default()));
+    expect_file!["../../../../tests/format/tidy.c"]
+        .assert_eq(&checked(UNTIDY, FormatSettings::default()));
 }
 
 #[test]
 fn line_endings_and_a_byte_order_mark_stay() {
     let tidy = format_with(UNTIDY, FormatSettings::default());
-    check(&format!("\u{feff}{}", UNTIDY.replace('\n', "\r\n")), &format!("\u{feff}{}", tidy.replace('\n', "\r\n")));
+    check(
+        &format!("\u{feff}{}", UNTIDY.replace('\n', "\r\n")),
+        &format!("\u{feff}{}", tidy.replace('\n', "\r\n")),
+    );
     check("int a;\rint  b;int c;", "int a;\rint b;\rint c;\r");
 }
 
@@ -63,14 +90,26 @@ fn the_ends_of_a_file() {
 
 #[test]
 fn code_with_errors_is_left_alone() {
-    check("int  a;\n int f( ) {return  1 + ;}\nint  b;", "int a;\n int f( ) {return  1 + ;}\nint b;\n");
-    check("int  a;\nint  b ；\nint  c;\n/*  d", "int a;\nint  b ；\nint c;\n/*  d");
-    check("#include <none.h>\nint f(){T  *p=0;}", "#include <none.h>\nint f() {\n    T  *p=0;\n}\n");
+    check(
+        "int  a;\n int f( ) {return  1 + ;}\nint  b;",
+        "int a;\n int f( ) {return  1 + ;}\nint b;\n",
+    );
+    check(
+        "int  a;\nint  b ；\nint  c;\n/*  d",
+        "int a;\nint  b ；\nint c;\n/*  d",
+    );
+    check(
+        "#include <none.h>\nint f(){T  *p=0;}",
+        "#include <none.h>\nint f() {\n    T  *p=0;\n}\n",
+    );
 }
 
 #[test]
 fn tokens_never_merge() {
-    check("int f(int*p){return - -*p/ *p+ +1- --*p;}", "int f(int *p) {\n    return - -*p / *p + +1 - --*p;\n}\n");
+    check(
+        "int f(int*p){return - -*p/ *p+ +1- --*p;}",
+        "int f(int *p) {\n    return - -*p / *p + +1 - --*p;\n}\n",
+    );
     check(
         "#define L\n#define N 1\nchar*s=L \"\";int n=sizeof N;",
         "#define L\n#define N 1\nchar *s = L \"\";\nint n = sizeof N;\n",
@@ -79,32 +118,78 @@ fn tokens_never_merge() {
 
 #[test]
 fn a_break_before_a_comma_is_no_row() {
-    let narrow = FormatSettings { width: Some(40), ..Default::default() };
+    let narrow = FormatSettings {
+        width: Some(40),
+        ..Default::default()
+    };
     let text = "int table_of_numbers[3][2] = {{1, 2}, {3, 4}\n, {5, 6}};";
-    assert_eq!(checked(text, narrow), "int table_of_numbers[3][2] = {\n    {1, 2},\n    {3, 4},\n    {5, 6}\n};\n");
+    assert_eq!(
+        checked(text, narrow),
+        "int table_of_numbers[3][2] = {\n    {1, 2},\n    {3, 4},\n    {5, 6}\n};\n"
+    );
 }
 
 #[test]
 fn options() {
     let text = "void f(int first,int second){if(first)f(first+second,second);}";
-    let narrow = checked(text, FormatSettings { indent: Some(8), tabs: Some(true), width: Some(24) });
-    assert_eq!(narrow, "void f(int first, int second) {\n\tif (first)\n\t\tf(first + second, second);\n}\n");
+    let narrow = checked(
+        text,
+        FormatSettings {
+            indent: Some(8),
+            tabs: Some(true),
+            width: Some(24),
+        },
+    );
+    assert_eq!(
+        narrow,
+        "void f(int first, int second) {\n\tif (first)\n\t\tf(first + second, second);\n}\n"
+    );
     let sum = format!("int a = 1{};\n", " + 1".repeat(40));
-    assert_eq!(checked(&sum, FormatSettings { width: Some(0), ..Default::default() }), sum);
-    assert_eq!(checked(&sum, FormatSettings { width: Some(40), ..Default::default() }).lines().count(), 6);
+    assert_eq!(
+        checked(
+            &sum,
+            FormatSettings {
+                width: Some(0),
+                ..Default::default()
+            }
+        ),
+        sum
+    );
+    assert_eq!(
+        checked(
+            &sum,
+            FormatSettings {
+                width: Some(40),
+                ..Default::default()
+            }
+        )
+        .lines()
+        .count(),
+        6
+    );
 }
 
 /// Line breaks and comments in any place, and now and then a token too few.
 #[test]
 fn any_layout_settles_at_once() {
-    const FILLERS: [&str; 8] = [" ", "\n", "\n\n\n  ", "\t", " /* a */ ", " // b\n", "\n /* c\n  */\n", "\n#undef Q\n"];
+    const FILLERS: [&str; 8] = [
+        " ",
+        "\n",
+        "\n\n\n  ",
+        "\t",
+        " /* a */ ",
+        " // b\n",
+        "\n /* c\n  */\n",
+        "\n#undef Q\n",
+    ];
     let mut random = fastrand::Rng::with_seed(5);
     for _ in 0..60 {
         let (rarity, mut text) = (random.usize(3..60), String::new());
         for line in UNTIDY.split_inclusive('\n') {
             for (kind, range) in tokenize(line) {
-                let is_code =
-                    !line.trim_start().starts_with('#') && !line.contains(['\\', '"']) && kind != SyntaxKind::Comment;
+                let is_code = !line.trim_start().starts_with('#')
+                    && !line.contains(['\\', '"'])
+                    && kind != SyntaxKind::Comment;
                 text += &line[range];
                 if is_code && random.usize(..rarity) == 0 {
                     text += FILLERS[random.usize(..FILLERS.len())];
@@ -112,10 +197,24 @@ fn any_layout_settles_at_once() {
             }
         }
         if random.usize(..4) == 0 {
-            let marks: Vec<_> = text.match_indices([';', ')', ',']).map(|(at, _)| at).collect();
+            let marks: Vec<_> = text
+                .match_indices([';', ')', ','])
+                .map(|(at, _)| at)
+                .collect();
             text.remove(marks[random.usize(..marks.len())]);
         }
-        let (indent, tabs, width) = (Some(random.u8(1..9)), Some(random.bool()), Some(random.u16(30..120)));
-        checked(&text, FormatSettings { indent, tabs, width });
+        let (indent, tabs, width) = (
+            Some(random.u8(1..9)),
+            Some(random.bool()),
+            Some(random.u16(30..120)),
+        );
+        checked(
+            &text,
+            FormatSettings {
+                indent,
+                tabs,
+                width,
+            },
+        );
     }
 }

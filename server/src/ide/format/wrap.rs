@@ -47,7 +47,12 @@ impl Ruler {
             // A comment at the end of a line may stick out.
             let is_free = atom.kind == SyntaxKind::Comment && atoms[index + 1].starts_line();
             starts.push(end + usize::from(atom.is_spaced && !is_free));
-            end = starts[index] + if is_free { 0 } else { options.advance(0, last_line(&text[atom.range])) };
+            end = starts[index]
+                + if is_free {
+                    0
+                } else {
+                    options.advance(0, last_line(&text[atom.range]))
+                };
             ends.push(end);
             count += usize::from(atom.starts_line());
             breaks.push(count);
@@ -55,14 +60,27 @@ impl Ruler {
         }
         let (reach, segment_ends) = (vec![atoms.len(); atoms.len() + 1], vec![0; atoms.len()]);
         let (widest, has_separators) = (vec![0; groups.len()], vec![false; groups.len()]);
-        let mut this = Self { starts, ends, breaks, reach, segment_ends, widest, has_separators };
+        let mut this = Self {
+            starts,
+            ends,
+            breaks,
+            reach,
+            segment_ends,
+            widest,
+            has_separators,
+        };
         let mut next_gaps = vec![None; groups.len()];
         for (index, atom) in atoms.iter().enumerate().rev() {
             let can_break = atom.starts_line() || matches!(atom.gap, Gap::Soft(_) | Gap::Close(_));
-            this.reach[index] = if can_break { index } else { this.reach[index + 1] };
+            this.reach[index] = if can_break {
+                index
+            } else {
+                this.reach[index + 1]
+            };
             if let Gap::Soft(id) | Gap::Close(id) = atom.gap {
                 let next = next_gaps[id].replace(index);
-                this.segment_ends[index] = next.unwrap_or(this.reach[groups[id].atoms.end.max(index + 1)]);
+                this.segment_ends[index] =
+                    next.unwrap_or(this.reach[groups[id].atoms.end.max(index + 1)]);
                 this.widest[id] = this.widest[id].max(this.width(index, this.segment_ends[index]));
                 this.has_separators[id] |= next.is_some() || !groups[id].style.can_hang();
             }
@@ -72,7 +90,11 @@ impl Ruler {
 
     fn width(&self, first: usize, end: usize) -> usize {
         let last = end.max(first + 1) - 1;
-        if self.breaks[last] > self.breaks[first] { UNBOUNDED } else { self.ends[last] - self.starts[first] }
+        if self.breaks[last] > self.breaks[first] {
+            UNBOUNDED
+        } else {
+            self.ends[last] - self.starts[first]
+        }
     }
 }
 
@@ -104,9 +126,25 @@ struct Printer<'a> {
 }
 
 pub(super) fn places(plan: &Plan, text: &str, options: Options) -> Vec<Place> {
-    let (ruler, started) = (Ruler::new(plan, text, options), vec![None; plan.groups.len()]);
-    let mut printer = Printer { plan, ruler, options, started, line: 0, margin: 0, column: 0, limit: 0 };
-    let aligned = plan.groups.iter().enumerate().filter(|(_, it)| !it.style.can_hang() && !it.atoms.is_empty());
+    let (ruler, started) = (
+        Ruler::new(plan, text, options),
+        vec![None; plan.groups.len()],
+    );
+    let mut printer = Printer {
+        plan,
+        ruler,
+        options,
+        started,
+        line: 0,
+        margin: 0,
+        column: 0,
+        limit: 0,
+    };
+    let aligned = plan
+        .groups
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| !it.style.can_hang() && !it.atoms.is_empty());
     let mut aligned = aligned.peekable();
     let mut places = Vec::with_capacity(plan.atoms.len());
     for (index, atom) in plan.atoms.iter().enumerate() {
@@ -121,7 +159,10 @@ pub(super) fn places(plan: &Plan, text: &str, options: Options) -> Vec<Place> {
             printer.start_aligned(id, index, place.column);
         }
         let own = &text[atom.range];
-        printer.column = options.advance(if has_newline(own) { 0 } else { place.column }, last_line(own));
+        printer.column = options.advance(
+            if has_newline(own) { 0 } else { place.column },
+            last_line(own),
+        );
         places.push(place);
     }
     places
@@ -131,7 +172,10 @@ impl Printer<'_> {
     fn place(&mut self, index: usize, text: &str) -> Place {
         let atom = &self.plan.atoms[index];
         let (before, spaces) = (&text[atom.before], usize::from(atom.is_spaced));
-        self.limit = self.options.width.max(atom.level * self.options.indent + LEAST_ROOM);
+        self.limit = self
+            .options
+            .width
+            .max(atom.level * self.options.indent + LEAST_ROOM);
         if atom.is_frozen {
             let start = if has_newline(before) { 0 } else { self.column };
             return Place {
@@ -141,12 +185,25 @@ impl Printer<'_> {
             };
         }
         match self.line_start(index, self.column + spaces) {
-            Some(column) if index == 0 => Place { newlines: 0, column, spaces: column },
+            Some(column) if index == 0 => Place {
+                newlines: 0,
+                column,
+                spaces: column,
+            },
             Some(column) => {
-                let keeps_blank = count_newlines(before) > 1 && may_follow_blank(&self.plan.atoms[index - 1], atom);
-                Place { newlines: 1 + usize::from(keeps_blank), column, spaces: 0 }
+                let keeps_blank = count_newlines(before) > 1
+                    && may_follow_blank(&self.plan.atoms[index - 1], atom);
+                Place {
+                    newlines: 1 + usize::from(keeps_blank),
+                    column,
+                    spaces: 0,
+                }
             }
-            None => Place { newlines: 0, column: self.column + spaces, spaces },
+            None => Place {
+                newlines: 0,
+                column: self.column + spaces,
+                spaces,
+            },
         }
     }
 
@@ -154,7 +211,10 @@ impl Printer<'_> {
     fn line_start(&self, index: usize, here: usize) -> Option<usize> {
         let (atom, indent) = (&self.plan.atoms[index], self.options.indent);
         let statement = atom.level * indent;
-        let continued = || self.enclosing(atom.group).map_or(statement + self.options.continuation(), |it| it.indent);
+        let continued = || {
+            self.enclosing(atom.group)
+                .map_or(statement + self.options.continuation(), |it| it.indent)
+        };
         match atom.gap {
             Gap::Margin => Some(0),
             Gap::Line => Some(statement),
@@ -166,19 +226,24 @@ impl Printer<'_> {
                 None => atom.must_break.then_some(statement),
             },
             Gap::Soft(id) => match self.started[id] {
-                Some(group) => (atom.must_break || self.separates(id, group, index, here)).then_some(group.indent),
+                Some(group) => (atom.must_break || self.separates(id, group, index, here))
+                    .then_some(group.indent),
                 None => self.hanging(id, index, here),
             },
         }
     }
 
     fn enclosing(&self, innermost: Option<GroupId>) -> Option<Started> {
-        std::iter::successors(innermost, |&id| self.plan.groups[id].parent).find_map(|id| self.started[id])
+        std::iter::successors(innermost, |&id| self.plan.groups[id].parent)
+            .find_map(|id| self.started[id])
     }
 
     /// The width of a group from `index` on, with what is glued to its end.
     fn rest(&self, id: GroupId, index: usize) -> usize {
-        self.ruler.width(index, self.ruler.reach[self.plan.groups[id].atoms.end.max(index + 1)])
+        self.ruler.width(
+            index,
+            self.ruler.reach[self.plan.groups[id].atoms.end.max(index + 1)],
+        )
     }
 
     fn is_narrow(&self, id: GroupId) -> bool {
@@ -188,20 +253,36 @@ impl Printer<'_> {
 
     /// Where a group's first segment starts, if that is on a new line.
     fn hanging(&self, id: GroupId, index: usize, here: usize) -> Option<usize> {
-        let (group, limit, must_break) = (&self.plan.groups[id], self.limit, self.plan.atoms[index].must_break);
+        let (group, limit, must_break) = (
+            &self.plan.groups[id],
+            self.limit,
+            self.plan.atoms[index].must_break,
+        );
         let is_too_wide = here + self.rest(id, index) > limit && !self.is_narrow(id);
         if matches!(group.style, Style::List | Style::Rows) {
             return (must_break || is_too_wide).then_some(self.margin + self.options.indent);
         }
-        let base = self.enclosing(group.parent).map_or(0, |outer| outer.base).max(self.margin);
-        let (column, widest) = (self.within_room(base + self.options.continuation()), self.ruler.widest[id]);
-        let helps = column + widest <= limit || (group.style == Style::Arguments && here > limit * 3 / 5);
-        (must_break || (is_too_wide && here + widest > limit && column < here && helps)).then_some(column)
+        let base = self
+            .enclosing(group.parent)
+            .map_or(0, |outer| outer.base)
+            .max(self.margin);
+        let (column, widest) = (
+            self.within_room(base + self.options.continuation()),
+            self.ruler.widest[id],
+        );
+        let helps =
+            column + widest <= limit || (group.style == Style::Arguments && here > limit * 3 / 5);
+        (must_break || (is_too_wide && here + widest > limit && column < here && helps))
+            .then_some(column)
     }
 
     /// Keeps deep nesting from marching off the page.
     fn within_room(&self, column: usize) -> usize {
-        if column + NARROW <= self.limit { column } else { self.margin }
+        if column + NARROW <= self.limit {
+            column
+        } else {
+            self.margin
+        }
     }
 
     /// Whether the line breaks before a later segment.
@@ -217,30 +298,61 @@ impl Printer<'_> {
 
     fn start_segment(&mut self, id: GroupId, place: Place, margin: usize) {
         let indent = self.within_room(place.column);
-        let first = Started { indent, base: self.base(id, indent), margin, is_broken: place.newlines > 0, line: 0 };
+        let first = Started {
+            indent,
+            base: self.base(id, indent),
+            margin,
+            is_broken: place.newlines > 0,
+            line: 0,
+        };
         self.started[id].get_or_insert(first).line = self.line;
     }
 
     fn start_aligned(&mut self, id: GroupId, index: usize, column: usize) {
-        let (group, outer) = (&self.plan.groups[id], self.enclosing(self.plan.groups[id].parent));
+        let (group, outer) = (
+            &self.plan.groups[id],
+            self.enclosing(self.plan.groups[id].parent),
+        );
         // Lines that started in the same column as those of the construct around would seem to belong to that.
         let is_ambiguous = outer.map_or(column == self.margin, |outer| outer.base == column);
         let is_text = self.plan.atoms[index].kind == SyntaxKind::String;
         let is_set_off = (is_ambiguous && !is_text) || group.style == Style::Choice;
-        let indent = self.within_room(column + if is_set_off { self.options.continuation() } else { 0 });
+        let indent = self.within_room(
+            column
+                + if is_set_off {
+                    self.options.continuation()
+                } else {
+                    0
+                },
+        );
         let is_broken = column + self.rest(id, index) > self.limit && !self.is_narrow(id);
-        self.started[id] =
-            Some(Started { indent, base: self.base(id, indent), margin: self.margin, is_broken, line: self.line });
+        self.started[id] = Some(Started {
+            indent,
+            base: self.base(id, indent),
+            margin: self.margin,
+            is_broken,
+            line: self.line,
+        });
     }
 
     fn base(&self, id: GroupId, indent: usize) -> usize {
-        let outer = || self.enclosing(self.plan.groups[id].parent).map_or(0, |outer| outer.base);
-        if self.ruler.has_separators[id] { indent } else { outer() }
+        let outer = || {
+            self.enclosing(self.plan.groups[id].parent)
+                .map_or(0, |outer| outer.base)
+        };
+        if self.ruler.has_separators[id] {
+            indent
+        } else {
+            outer()
+        }
     }
 }
 
 fn may_follow_blank(previous: &Atom, atom: &Atom) -> bool {
     use SyntaxKind::*;
-    let is_own_line = matches!(atom.gap, Gap::Line | Gap::Outdent | Gap::Margin | Gap::Soft(_)) && atom.starts_line();
+    let is_own_line = matches!(
+        atom.gap,
+        Gap::Line | Gap::Outdent | Gap::Margin | Gap::Soft(_)
+    ) && atom.starts_line();
     is_own_line && previous.kind != LBrace && !matches!(atom.kind, RBrace | ElseKw | Eof)
 }

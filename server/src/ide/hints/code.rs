@@ -18,14 +18,23 @@ impl<'db> Subject<'db> {
     }
 
     fn end_of(&self, node: &SyntaxNode) -> Option<u32> {
-        Some(self.in_file(node.last_token()?.text_range() + self.start)?.end)
+        Some(
+            self.in_file(node.last_token()?.text_range() + self.start)?
+                .end,
+        )
     }
 
     /// After `a[10]` rather than inside it.
     fn end_of_declarator(&self, local: &Local) -> Option<u32> {
         self.written(local.node)?;
-        let name = self.token_at(self.map.tree_range(local.node).start())?.parent()?;
-        let declarator = name.ancestors().skip(1).take_while(|it| it.kind() == SyntaxKind::Declarator).last()?;
+        let name = self
+            .token_at(self.map.tree_range(local.node).start())?
+            .parent()?;
+        let declarator = name
+            .ancestors()
+            .skip(1)
+            .take_while(|it| it.kind() == SyntaxKind::Declarator)
+            .last()?;
         self.end_of(&declarator)
     }
 
@@ -34,15 +43,24 @@ impl<'db> Subject<'db> {
         if parts.len() <= MAX_LISTED {
             return Hint::after(kind, offset, label);
         }
-        Hint { tooltip: Some(parts.join(", ")), ..Hint::after(kind, offset, label + ", …") }
+        Hint {
+            tooltip: Some(parts.join(", ")),
+            ..Hint::after(kind, offset, label + ", …")
+        }
     }
 }
 
 pub(super) fn locations(subject: &Subject, hints: &mut Vec<Hint>) {
-    let Some(summary) = subject.summary() else { return };
+    let Some(summary) = subject.summary() else {
+        return;
+    };
     for id in subject.body.local_ids() {
         let local = &subject.body[id];
-        let mut places: Vec<_> = summary.locations(id).iter().map(ToString::to_string).collect();
+        let mut places: Vec<_> = summary
+            .locations(id)
+            .iter()
+            .map(ToString::to_string)
+            .collect();
         // That a named constant takes no room is no news.
         if local.name.is_empty() || (places.is_empty() && local.ty.is_const()) {
             continue;
@@ -50,36 +68,75 @@ pub(super) fn locations(subject: &Subject, hints: &mut Vec<Hint>) {
         if places.is_empty() {
             places.push("optimised out".into());
         }
-        hints.extend(subject.end_of_declarator(local).map(|end| Subject::listing(HintKind::Locations, end, &places)));
+        hints.extend(
+            subject
+                .end_of_declarator(local)
+                .map(|end| Subject::listing(HintKind::Locations, end, &places)),
+        );
     }
 }
 
 pub(super) fn function(subject: &Subject, hints: &mut Vec<Hint>) {
-    let Some(code::Summary { frame_size, instructions, spills, .. }) = subject.summary() else { return };
+    let Some(code::Summary {
+        frame_size,
+        instructions,
+        spills,
+        ..
+    }) = subject.summary()
+    else {
+        return;
+    };
     let counted = |number, noun| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
-    let frame = if frame_size == 0 { "no frame".into() } else { format!("{frame_size}-byte frame") };
+    let frame = if frame_size == 0 {
+        "no frame".into()
+    } else {
+        format!("{frame_size}-byte frame")
+    };
     let mut label = format!("{}, {frame}", counted(instructions, "instruction"));
     if spills > 0 {
         label += &format!(", {}", counted(spills, "spill"));
     }
     // It ends the header's line, be the brace on that line or on the next.
     let head = ast::FunctionDef::cast(subject.root.clone()).and_then(|function| function.head());
-    let Some(end) = head.and_then(|head| subject.end_of(head.syntax())) else { return };
-    hints.push(Hint::after(HintKind::Functions, line_end(subject, end), label));
+    let Some(end) = head.and_then(|head| subject.end_of(head.syntax())) else {
+        return;
+    };
+    hints.push(Hint::after(
+        HintKind::Functions,
+        line_end(subject, end),
+        label,
+    ));
 }
 
 fn line_end(subject: &Subject, offset: u32) -> u32 {
-    subject.file.text().line(subject.file.text().line_of(offset)).end
+    subject
+        .file
+        .text()
+        .line(subject.file.text().line_of(offset))
+        .end
 }
 
 pub(super) fn live(subject: &Subject, hints: &mut Vec<Hint>) {
     for live in flow::live_after_statements(subject.file.db, subject.item) {
-        let Some(FileRange { end, .. }) = subject.written(live.node) else { continue };
-        let names = live.variables.iter().map(|&local| subject.body[local].name.as_str());
-        let names: Vec<_> = names.filter(|name| !name.is_empty()).chain(live.has_more.then_some("…")).collect();
+        let Some(FileRange { end, .. }) = subject.written(live.node) else {
+            continue;
+        };
+        let names = live
+            .variables
+            .iter()
+            .map(|&local| subject.body[local].name.as_str());
+        let names: Vec<_> = names
+            .filter(|name| !name.is_empty())
+            .chain(live.has_more.then_some("…"))
+            .collect();
         let is_initializer = !subject.file.text()[..end as usize].ends_with(';');
-        let end = end + u32::from(is_initializer && subject.file.text()[end as usize..].starts_with(';'));
-        hints.push(Hint::after(HintKind::Live, end, format!("live {{{}}}", names.join(", "))));
+        let end =
+            end + u32::from(is_initializer && subject.file.text()[end as usize..].starts_with(';'));
+        hints.push(Hint::after(
+            HintKind::Live,
+            end,
+            format!("live {{{}}}", names.join(", ")),
+        ));
     }
 }
 
@@ -88,7 +145,9 @@ pub(super) fn remarks(subject: &Subject, hints: &mut Vec<Hint>) {
     const MAX_QUOTED: usize = 40;
     let (file, text) = (subject.file, subject.file.text());
     let remarks = middle::remarks(file.db, subject.item, file.settings.level()).iter();
-    let mut remarks: Vec<_> = remarks.map(|it| (subject.map.span(it.origin.node).range, &it.text)).collect();
+    let mut remarks: Vec<_> = remarks
+        .map(|it| (subject.map.span(it.origin.node).range, &it.text))
+        .collect();
     remarks.sort_by_key(|(range, _)| range.start);
     for line in remarks.chunk_by(|a, b| text.line_of(a.0.start) == text.line_of(b.0.start)) {
         let mut labels: Vec<_> = line.iter().map(|&(_, remark)| remark.clone()).collect();
@@ -96,10 +155,19 @@ pub(super) fn remarks(subject: &Subject, hints: &mut Vec<Hint>) {
         labels.dedup();
         let explain = |&(range, remark): &(FileRange, _)| {
             let quoted = text[range.bytes()].lines().next().unwrap_or_default();
-            format!("{}: {remark}", &quoted[..quoted.floor_char_boundary(MAX_QUOTED)])
+            format!(
+                "{}: {remark}",
+                &quoted[..quoted.floor_char_boundary(MAX_QUOTED)]
+            )
         };
         let tooltip = Some(line.iter().map(explain).collect::<Vec<_>>().join("\n"));
-        hints
-            .push(Hint { tooltip, ..Subject::listing(HintKind::Remarks, line_end(subject, line[0].0.start), &labels) });
+        hints.push(Hint {
+            tooltip,
+            ..Subject::listing(
+                HintKind::Remarks,
+                line_end(subject, line[0].0.start),
+                &labels,
+            )
+        });
     }
 }

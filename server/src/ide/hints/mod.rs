@@ -42,14 +42,37 @@ const KINDS: [(HintKind, Find); 7] = [
 /// The hints in `range`, in the order of the text.
 pub(crate) fn hints(file: File, range: FileRange) -> Vec<Hint> {
     let (db, parse, mut hints) = (file.db, file.parse(), Vec::new());
-    let [first, last] = [range.start, range.end].map(|offset| parse.item_before(parse.tree_offset(offset)));
-    let items = &glassc_hir::items(db, file.unit)[first.unwrap_or(0)..last.map_or(0, |last| last + 1)];
-    let is_visible = |item: Item| file.text().line(file.text().line_of(item.span(db).range.end)).end >= range.start;
-    for &item in items.iter().filter(|&&item| !item.in_header(db) && is_visible(item)) {
-        let (body, map) = (glassc_hir::typeck(db, item), glassc_hir::source_map(db, item));
+    let [first, last] =
+        [range.start, range.end].map(|offset| parse.item_before(parse.tree_offset(offset)));
+    let items =
+        &glassc_hir::items(db, file.unit)[first.unwrap_or(0)..last.map_or(0, |last| last + 1)];
+    let is_visible = |item: Item| {
+        file.text()
+            .line(file.text().line_of(item.span(db).range.end))
+            .end
+            >= range.start
+    };
+    for &item in items
+        .iter()
+        .filter(|&&item| !item.in_header(db) && is_visible(item))
+    {
+        let (body, map) = (
+            glassc_hir::typeck(db, item),
+            glassc_hir::source_map(db, item),
+        );
         let (root, start) = (item.syntax(db).syntax(), item.tree_range(db).start());
-        let subject = Subject { file, item, body, map, root, start };
-        KINDS.iter().filter(|(kind, _)| file.settings.shows(*kind)).for_each(|(_, find)| find(&subject, &mut hints));
+        let subject = Subject {
+            file,
+            item,
+            body,
+            map,
+            root,
+            start,
+        };
+        KINDS
+            .iter()
+            .filter(|(kind, _)| file.settings.shows(*kind))
+            .for_each(|(_, find)| find(&subject, &mut hints));
     }
     hints.retain(|hint| range.touches(hint.offset));
     hints.sort_by_key(|hint| hint.offset);
@@ -59,7 +82,13 @@ pub(crate) fn hints(file: File, range: FileRange) -> Vec<Hint> {
 impl Hint {
     /// A remark on the text that ends at `offset`.
     pub(crate) fn after(kind: HintKind, offset: u32, label: String) -> Self {
-        Self { kind, offset, label, tooltip: None, padding: Padding::Before }
+        Self {
+            kind,
+            offset,
+            label,
+            tooltip: None,
+            padding: Padding::Before,
+        }
     }
 }
 
@@ -77,7 +106,10 @@ struct Subject<'db> {
 impl Subject<'_> {
     fn token_at(&self, offset: TreeOffset) -> Option<SyntaxToken> {
         let byte = TreeRange::at(offset.checked_sub(self.start)?, 1.into());
-        self.root.text_range().contains_range(byte).then(|| self.root.covering_element(byte).into_token())?
+        self.root
+            .text_range()
+            .contains_range(byte)
+            .then(|| self.root.covering_element(byte).into_token())?
     }
 
     fn written(&self, node: NodeId) -> Option<FileRange> {
@@ -90,7 +122,12 @@ impl Subject<'_> {
         let offset = |at| parse.span(TreeRange::empty(at)).range.start;
         let is_spliced = |at| parse.is_spliced(TreeRange::empty(at));
         let start = if is_spliced(range.start()) {
-            let call = self.token_at(range.start())?.prev_token()?.text_range().start() + self.start;
+            let call = self
+                .token_at(range.start())?
+                .prev_token()?
+                .text_range()
+                .start()
+                + self.start;
             (!is_spliced(call)).then_some(call)?
         } else {
             range.start()

@@ -56,11 +56,22 @@ pub(super) fn show<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Outpu
     let facts = overlay.map(|problem| problem.facts(request, &drawing));
     let mut blocks = drawing.blocks(facts.as_ref().map(|facts| (facts, Detail::InAndOut)));
     if let Some(profile) = request.profile {
-        add_heat(&mut blocks, profile, request.pass.map_or(request.level == Level::O0, |pass| pass == "lower"));
+        add_heat(
+            &mut blocks,
+            profile,
+            request
+                .pass
+                .map_or(request.level == Level::O0, |pass| pass == "lower"),
+        );
     }
 
-    let mut output = Output { lines: vec![subject.title(&drawing.names)], graph: None };
-    overlay.iter().for_each(|problem| output.push(format!("; with {}", problem.title()), None));
+    let mut output = Output {
+        lines: vec![subject.title(&drawing.names)],
+        graph: None,
+    };
+    overlay
+        .iter()
+        .for_each(|problem| output.push(format!("; with {}", problem.title()), None));
     let mut starts = Vec::new();
     for (id, block) in drawing.cfg.blocks().zip(&blocks) {
         output.push("", None);
@@ -75,21 +86,36 @@ pub(super) fn show<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Outpu
 /// Adds a run's count to each title, and a tint on a logarithmic scale. The run counted the source, so the counts
 /// are only estimates once the optimiser has moved and copied code.
 fn add_heat(blocks: &mut [BlockText], profile: &Profile, is_exact: bool) {
-    let counts: Vec<_> =
-        blocks.iter().map(|block| profile.count(block.code.iter().filter_map(|line| line.source))).collect();
+    let counts: Vec<_> = blocks
+        .iter()
+        .map(|block| profile.count(block.code.iter().filter_map(|line| line.source)))
+        .collect();
     let level = |count: u64| (count as f64).ln_1p();
     let hottest = level(counts.iter().flatten().copied().fold(1, u64::max));
     for (block, count) in blocks.iter_mut().zip(counts) {
         let Some(count) = count else { continue };
-        block.title += &format!(" {}{}", if is_exact { "" } else { "≈" }, Profile::label(count));
-        block.heat = Some(if count == 0 { Tint::Excluded } else { Tint::Heat((100.0 * level(count) / hottest) as u8) });
+        block.title += &format!(
+            " {}{}",
+            if is_exact { "" } else { "≈" },
+            Profile::label(count)
+        );
+        block.heat = Some(if count == 0 {
+            Tint::Excluded
+        } else {
+            Tint::Heat((100.0 * level(count) / hottest) as u8)
+        });
     }
 }
 
 impl<'a> Drawing<'a> {
     pub(super) fn new(subject: &'a Subject<'a>) -> Self {
         let function = &subject.function;
-        Self { subject, names: Names::new(function), cfg: Cfg::new(function), sets: SetWriter::new(function) }
+        Self {
+            subject,
+            names: Names::new(function),
+            cfg: Cfg::new(function),
+            sets: SetWriter::new(function),
+        }
     }
 
     pub(super) fn blocks(&self, facts: Option<(&Facts, Detail)>) -> Vec<BlockText> {
@@ -114,12 +140,18 @@ impl<'a> Drawing<'a> {
             if let Some((facts, detail)) = facts {
                 let facts = &facts.blocks[index(block)];
                 if detail == Detail::Equations {
-                    text.above = vec![format!("gen  {}", facts.generated), format!("kill {}", facts.killed)];
+                    text.above = vec![
+                        format!("gen  {}", facts.generated),
+                        format!("kill {}", facts.killed),
+                    ];
                 }
                 text.above.push(format!("in   {}", facts.at_entry));
                 text.below.push(format!("out  {}", facts.at_exit));
                 text.is_reached = facts.is_reached;
-                text.code.iter_mut().zip(&facts.labels).for_each(|(line, label)| line.text.insert_str(0, label));
+                text.code
+                    .iter_mut()
+                    .zip(&facts.labels)
+                    .for_each(|(line, label)| line.text.insert_str(0, label));
             }
             text
         };
@@ -129,76 +161,167 @@ impl<'a> Drawing<'a> {
     fn edges(&self, block: Block) -> Vec<Edge> {
         let edge = |to: Block, label: String, kind| {
             let closes_cycle = self.cfg.position(to) <= self.cfg.position(block);
-            Edge { from: index(block), to: index(to), label, kind: if closes_cycle { EdgeKind::Back } else { kind } }
+            Edge {
+                from: index(block),
+                to: index(to),
+                label,
+                kind: if closes_cycle { EdgeKind::Back } else { kind },
+            }
         };
         match self.subject.function.blocks[block].exit {
-            Exit::Branch { then, otherwise, .. } => {
-                vec![edge(then, "true".into(), EdgeKind::True), edge(otherwise, "false".into(), EdgeKind::False)]
+            Exit::Branch {
+                then, otherwise, ..
+            } => {
+                vec![
+                    edge(then, "true".into(), EdgeKind::True),
+                    edge(otherwise, "false".into(), EdgeKind::False),
+                ]
             }
             Exit::Table { ref targets, .. } => {
                 let mut entries = FxHashMap::<Block, Vec<usize>>::default();
-                targets.iter().enumerate().for_each(|(entry, &to)| entries.entry(to).or_default().push(entry));
+                targets
+                    .iter()
+                    .enumerate()
+                    .for_each(|(entry, &to)| entries.entry(to).or_default().push(entry));
                 let label = |to| match entries[&to][..] {
                     [only] => only.to_string(),
                     ref several => format!("{},…", several[0]),
                 };
-                self.cfg.successors(block).iter().map(|&to| edge(to, label(to), EdgeKind::Plain)).collect()
+                self.cfg
+                    .successors(block)
+                    .iter()
+                    .map(|&to| edge(to, label(to), EdgeKind::Plain))
+                    .collect()
             }
-            _ => self.cfg.successors(block).iter().map(|&to| edge(to, String::new(), EdgeKind::Plain)).collect(),
+            _ => self
+                .cfg
+                .successors(block)
+                .iter()
+                .map(|&to| edge(to, String::new(), EdgeKind::Plain))
+                .collect(),
         }
     }
 
     fn write_box(&self, id: Block, block: &BlockText, output: &mut Output) {
         let indent = "    ".repeat(block.loop_depth.min(MAX_INDENT) as usize);
         let title = match self.cfg.predecessors(id) {
-            from @ [_, _, ..] => format!("{} ← {}", block.title, self.sets.write(from).trim_matches(['{', '}'])),
+            from @ [_, _, ..] => format!(
+                "{} ← {}",
+                block.title,
+                self.sets.write(from).trim_matches(['{', '}'])
+            ),
             _ => block.title.clone(),
         };
         let (above, below) = (wrapped(&block.above), wrapped(&block.below));
         let rows = above.iter().chain(&block.code).chain(&below);
-        let width = column_width(rows.map(|row| &row.text), MAX_WIDTH).max(title.width().min(MAX_WIDTH) + 2).max(24);
+        let width = column_width(rows.map(|row| &row.text), MAX_WIDTH)
+            .max(title.width().min(MAX_WIDTH) + 2)
+            .max(24);
         let rule = |length: usize| "─".repeat(length);
 
         output.push(
-            format!("{indent}┌─ {title} {}┐", rule(width.saturating_sub(title.width() + 1))),
+            format!(
+                "{indent}┌─ {title} {}┐",
+                rule(width.saturating_sub(title.width() + 1))
+            ),
             self.subject.start_of(id),
         );
-        for (number, rows) in [&above, &block.code, &below].into_iter().filter(|rows| !rows.is_empty()).enumerate() {
+        for (number, rows) in [&above, &block.code, &below]
+            .into_iter()
+            .filter(|rows| !rows.is_empty())
+            .enumerate()
+        {
             if number > 0 {
                 output.push(format!("{indent}├{}┤", rule(width + 2)), None);
             }
-            rows.iter().for_each(|row| output.push(format!("{indent}│ {} │", padded(&row.text, width)), row.source));
+            rows.iter().for_each(|row| {
+                output.push(
+                    format!("{indent}│ {} │", padded(&row.text, width)),
+                    row.source,
+                )
+            });
         }
-        output.push(format!("{indent}└{}{}┘", if block.edges.is_empty() { '─' } else { '┬' }, rule(width + 1)), None);
+        output.push(
+            format!(
+                "{indent}└{}{}┘",
+                if block.edges.is_empty() { '─' } else { '┬' },
+                rule(width + 1)
+            ),
+            None,
+        );
         let exit = block.code.last().and_then(|row| row.source);
         for (number, edge) in block.edges.iter().enumerate() {
-            let corner = if number + 1 == block.edges.len() { '└' } else { '├' };
-            let label = if edge.label.is_empty() { String::new() } else { format!(" {} ", edge.label) };
-            let remark = if edge.kind == EdgeKind::Back { " (back edge)" } else { "" };
+            let corner = if number + 1 == block.edges.len() {
+                '└'
+            } else {
+                '├'
+            };
+            let label = if edge.label.is_empty() {
+                String::new()
+            } else {
+                format!(" {} ", edge.label)
+            };
+            let remark = if edge.kind == EdgeKind::Back {
+                " (back edge)"
+            } else {
+                ""
+            };
             let to = Block::from_u32(edge.to as u32);
             output.push(format!("{indent} {corner}─{label}→ {to}{remark}"), exit);
         }
     }
 
     /// `starts` has the line of the view's text at which each block starts.
-    pub(super) fn graph(&self, problem: Option<Problem>, blocks: Vec<BlockText>, starts: Vec<usize>) -> Graph {
-        let mut graph =
-            Graph::captioned(shortened(self.subject.caption(problem.map_or("control flow", Problem::title))));
+    pub(super) fn graph(
+        &self,
+        problem: Option<Problem>,
+        blocks: Vec<BlockText>,
+        starts: Vec<usize>,
+    ) -> Graph {
+        let mut graph = Graph::captioned(shortened(
+            self.subject
+                .caption(problem.map_or("control flow", Problem::title)),
+        ));
         for ((id, mut block), line) in self.cfg.blocks().zip(blocks).zip(starts) {
             if block.code.len() > MAX_CODE_ROWS {
                 let hidden = MAX_CODE_ROWS / 2..block.code.len() - MAX_CODE_ROWS / 3;
-                let note = Line { text: format!("… {} more instructions", hidden.len()), source: None };
+                let note = Line {
+                    text: format!("… {} more instructions", hidden.len()),
+                    source: None,
+                };
                 block.code.splice(hidden, [note]);
             }
-            let (source, above, below) = (self.subject.start_of(id), wrapped(&block.above), wrapped(&block.below));
+            let (source, above, below) = (
+                self.subject.start_of(id),
+                wrapped(&block.above),
+                wrapped(&block.below),
+            );
             let facts = (above.len(), below.len());
-            let code = block.code.into_iter().map(|line| Line { text: shortened(line.text), ..line });
-            let rows = [Line { text: block.title, source }].into_iter().chain(above).chain(code).chain(below).collect();
+            let code = block.code.into_iter().map(|line| Line {
+                text: shortened(line.text),
+                ..line
+            });
+            let rows = [Line {
+                text: block.title,
+                source,
+            }]
+            .into_iter()
+            .chain(above)
+            .chain(code)
+            .chain(below)
+            .collect();
             let tint = match block.loop_depth {
                 _ if !block.is_reached => Some(Tint::Excluded),
                 depth => (depth > 0).then_some(Tint::Loop(depth)),
             };
-            graph.nodes.push(Node { id: id.to_string(), line, source, rows, facts, tint: block.heat.or(tint) });
+            graph.nodes.push(Node {
+                id: id.to_string(),
+                line,
+                source,
+                rows,
+                facts,
+                tint: block.heat.or(tint),
+            });
             graph.edges.append(&mut block.edges);
         }
         graph
@@ -223,10 +346,21 @@ pub(super) fn wrapped(sets: &[String]) -> Vec<Line> {
         let indent = " ".repeat(set.find('{').map_or(0, |brace| brace + 1));
         for (number, member) in set.split_inclusive(", ").enumerate() {
             match rows.last_mut() {
-                Some(row) if number > 0 && row.width() + member.width() <= SET_WIDTH => *row += member,
-                _ => rows.push(if number > 0 { indent.clone() + member } else { member.into() }),
+                Some(row) if number > 0 && row.width() + member.width() <= SET_WIDTH => {
+                    *row += member
+                }
+                _ => rows.push(if number > 0 {
+                    indent.clone() + member
+                } else {
+                    member.into()
+                }),
             }
         }
     }
-    rows.into_iter().map(|row| Line { text: row.trim_end().into(), source: None }).collect()
+    rows.into_iter()
+        .map(|row| Line {
+            text: row.trim_end().into(),
+            source: None,
+        })
+        .collect()
 }

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 
 use glassc_backend::Checkpoint;
 use glassc_backend::analysis::{
-    self, Analysis, AvailableCopy, BitSet, Cfg, ConstantPropagation, Constants, Definition, Direction, Expression,
-    GenKill, Solution,
+    self, Analysis, AvailableCopy, BitSet, Cfg, ConstantPropagation, Constants, Definition,
+    Direction, Expression, GenKill, Solution,
 };
 use glassc_backend::ir::{BinaryOp, Block, Function, Names, Op, Reg};
 use rustc_hash::FxHashSet;
@@ -57,14 +57,18 @@ impl Describer<'_> {
     pub(super) fn describe(&self, problem: Problem) -> Facts {
         let (function, names) = (self.function, self.names);
         match problem {
-            Problem::Live => self.gen_kill(&analysis::live_variables(function), |_, reg| names.reg(reg).into()),
-            Problem::Reaching => self.reaching(),
-            Problem::Available => {
-                self.gen_kill(&analysis::available_expressions(function, |_| true), |_, it| infix(names, it))
-            }
-            Problem::Copies => self.gen_kill(&analysis::available_copies(function), |_, AvailableCopy { dst, src }| {
-                format!("{} = {}", names.reg(dst), names.reg(src))
+            Problem::Live => self.gen_kill(&analysis::live_variables(function), |_, reg| {
+                names.reg(reg).into()
             }),
+            Problem::Reaching => self.reaching(),
+            Problem::Available => self.gen_kill(
+                &analysis::available_expressions(function, |_| true),
+                |_, it| infix(names, it),
+            ),
+            Problem::Copies => self.gen_kill(
+                &analysis::available_copies(function),
+                |_, AvailableCopy { dst, src }| format!("{} = {}", names.reg(dst), names.reg(src)),
+            ),
             Problem::Constants => self.constants(),
         }
     }
@@ -74,29 +78,52 @@ impl Describer<'_> {
         let live = analysis::live_variables(self.function);
         let solution = analysis::solve(self.cfg, &live, self.checkpoint);
         let mut crossing = live.top();
-        self.cfg.blocks().for_each(|block| crossing.union_with(solution.at_exit(block)));
+        self.cfg
+            .blocks()
+            .for_each(|block| crossing.union_with(solution.at_exit(block)));
         move |reg| self.function.regs[reg].variable.is_some() || live.holds(reg, &crossing)
     }
 
-    fn solve<A: Analysis>(&self, analysis: &A, write: impl Fn(&A::Fact) -> String) -> (Solution<A::Fact>, Facts) {
+    fn solve<A: Analysis>(
+        &self,
+        analysis: &A,
+        write: impl Fn(&A::Fact) -> String,
+    ) -> (Solution<A::Fact>, Facts) {
         let mut facts = Facts::default();
         let solution = analysis::solve_watched(self.cfg, analysis, |visit| {
             (self.checkpoint)();
             facts.step_count += 1;
             if self.with_steps && facts.steps.len() < MAX_STEPS_SHOWN {
                 let sets = visit.changed.then(|| match analysis.direction() {
-                    Direction::Forward => format!("in {}  out {}", write(visit.at_entry), write(visit.at_exit)),
-                    Direction::Backward => format!("out {}  in {}", write(visit.at_exit), write(visit.at_entry)),
+                    Direction::Forward => {
+                        format!("in {}  out {}", write(visit.at_entry), write(visit.at_exit))
+                    }
+                    Direction::Backward => {
+                        format!("out {}  in {}", write(visit.at_exit), write(visit.at_entry))
+                    }
                 });
-                facts.steps.push(Step { round: visit.round, block: visit.block, sets });
+                facts.steps.push(Step {
+                    round: visit.round,
+                    block: visit.block,
+                    sets,
+                });
             }
             ControlFlow::Continue(())
         });
         (solution.expect("nothing stops the solver"), facts)
     }
 
-    fn gen_kill<F: Copy + Eq + Hash>(&self, problem: &GenKill<F>, name: impl Fn(usize, F) -> String) -> Facts {
-        let names: Vec<_> = problem.facts().iter().enumerate().map(|(number, &fact)| name(number, fact)).collect();
+    fn gen_kill<F: Copy + Eq + Hash>(
+        &self,
+        problem: &GenKill<F>,
+        name: impl Fn(usize, F) -> String,
+    ) -> Facts {
+        let names: Vec<_> = problem
+            .facts()
+            .iter()
+            .enumerate()
+            .map(|(number, &fact)| name(number, fact))
+            .collect();
         let write = |set: &BitSet| self.sets.write(set.ones().map(|number| &names[number]));
         let (solution, facts) = self.solve(problem, write);
         let describe = |block| {
@@ -119,17 +146,28 @@ impl Describer<'_> {
                 is_reached: self.cfg.is_reachable(block),
             }
         };
-        Facts { blocks: self.cfg.blocks().map(describe).collect(), ..facts }
+        Facts {
+            blocks: self.cfg.blocks().map(describe).collect(),
+            ..facts
+        }
     }
 
     fn reaching(&self) -> Facts {
         let problem = analysis::reaching_definitions(self.function, self.notable_registers());
-        let mut facts = self.gen_kill(&problem, |number, it| format!("d{}:{}", number + 1, self.names.reg(it.reg)));
+        let mut facts = self.gen_kill(&problem, |number, it| {
+            format!("d{}:{}", number + 1, self.names.reg(it.reg))
+        });
         for ((block, data), facts) in self.function.blocks.iter().zip(&mut facts.blocks) {
             for (index, inst) in data.insts.iter().enumerate() {
                 let point = Some(analysis::Point { block, index });
-                let numbers = inst.op.defs().iter().filter_map(|&reg| problem.number(Definition { reg, point }));
-                facts.labels.push(numbers.map(|number| format!("d{}: ", number + 1)).collect());
+                let numbers = inst
+                    .op
+                    .defs()
+                    .iter()
+                    .filter_map(|&reg| problem.number(Definition { reg, point }));
+                facts
+                    .labels
+                    .push(numbers.map(|number| format!("d{}: ", number + 1)).collect());
             }
         }
         facts
@@ -139,31 +177,52 @@ impl Describer<'_> {
         let is_notable = self.notable_registers();
         let pair = |(reg, value)| format!("{} = {value}", self.names.reg(reg));
         let write_with = |known: Option<&Constants>, also: &[Reg]| {
-            let Some(known) = known else { return "unreachable".into() };
+            let Some(known) = known else {
+                return "unreachable".into();
+            };
             // The search for notable registers has a limit too.
             let mut rest = known.iter();
             let first = rest.by_ref().take(8 * self.sets.limit);
-            let shown: Vec<_> = first.filter(|(reg, _)| is_notable(*reg) || also.contains(reg)).collect();
-            self.sets.write_some(shown.into_iter().map(pair), rest.next().is_some())
+            let shown: Vec<_> = first
+                .filter(|(reg, _)| is_notable(*reg) || also.contains(reg))
+                .collect();
+            self.sets
+                .write_some(shown.into_iter().map(pair), rest.next().is_some())
         };
         let write = |known: &Option<Constants>| write_with(known.as_ref(), &[]);
         let (solution, facts) = self.solve(&ConstantPropagation::new(self.function), write);
         let describe = |block| {
             (self.checkpoint)();
-            let ops = || self.function.blocks[block].insts.iter().map(|inst| &inst.op);
+            let ops = || {
+                self.function.blocks[block]
+                    .insts
+                    .iter()
+                    .map(|inst| &inst.op)
+            };
             let mut known = solution.at_entry(block).clone();
             let step = |op: &Op| {
-                known.iter_mut().for_each(|known| known.step(self.function, op));
+                known
+                    .iter_mut()
+                    .for_each(|known| known.step(self.function, op));
                 write_with(known.as_ref(), op.defs())
             };
             let after = ops().map(step).collect();
             let mut seen = FxHashSet::default();
-            let assigned: Vec<Reg> =
-                ops().flat_map(Op::defs).copied().filter(|&it| is_notable(it) && seen.insert(it)).collect();
+            let assigned: Vec<Reg> = ops()
+                .flat_map(Op::defs)
+                .copied()
+                .filter(|&it| is_notable(it) && seen.insert(it))
+                .collect();
             let value = |reg: Reg| known.as_ref()?.value(reg.into());
             BlockFacts {
-                generated: self.sets.write(assigned.iter().filter_map(|&reg| Some(pair((reg, value(reg)?))))),
-                killed: self.sets.write(assigned.iter().map(|&reg| self.names.reg(reg))),
+                generated: self.sets.write(
+                    assigned
+                        .iter()
+                        .filter_map(|&reg| Some(pair((reg, value(reg)?)))),
+                ),
+                killed: self
+                    .sets
+                    .write(assigned.iter().map(|&reg| self.names.reg(reg))),
                 at_entry: write(solution.at_entry(block)),
                 at_exit: write(&known),
                 after,
@@ -171,7 +230,10 @@ impl Describer<'_> {
                 is_reached: known.is_some(),
             }
         };
-        Facts { blocks: self.cfg.blocks().map(describe).collect(), ..facts }
+        Facts {
+            blocks: self.cfg.blocks().map(describe).collect(),
+            ..facts
+        }
     }
 }
 
@@ -199,5 +261,9 @@ fn infix(names: &Names<'_>, expression: Expression) -> String {
             (left, operator, right)
         }
     };
-    format!("{} {operator} {}", names.operand(left), names.operand(right))
+    format!(
+        "{} {operator} {}",
+        names.operand(left),
+        names.operand(right)
+    )
 }

@@ -16,7 +16,8 @@ const MAX_LINES_COMPARED: usize = 4000;
 
 pub(super) fn show<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Output, Refusal> {
     let (db, only) = (request.db, requested_pass(request)?);
-    let stages = middle::stages(db, item, request.level).ok_or_else(|| Refusal::has_errors(db, item))?;
+    let stages =
+        middle::stages(db, item, request.level).ok_or_else(|| Refusal::has_errors(db, item))?;
     let mut output = Output::default();
     let (mut before, mut size_before, mut idle) = (Vec::new(), 0, Vec::new());
     for (position, (pass, function)) in stages.into_iter().enumerate() {
@@ -25,16 +26,26 @@ pub(super) fn show<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Outpu
             continue;
         }
         let subject = Subject::of(request, item, Cow::Owned(function));
-        let (after, name, size) = (subject.listing(), &subject.function.name, subject.function.size());
+        let (after, name, size) = (
+            subject.listing(),
+            &subject.function.name,
+            subject.function.size(),
+        );
         if only.is_none_or(|only| position == only) {
             if texts(&before) == texts(&after) {
                 idle.push(pass);
             } else if position == 0 {
-                output.lines.push(subject.heading(format!("=== {pass}: `{name}` has {size} instructions")));
-                after.iter().for_each(|line| output.push(format!(" {}", line.text), line.source));
+                output
+                    .lines
+                    .push(subject.heading(format!("=== {pass}: `{name}` has {size} instructions")));
+                after
+                    .iter()
+                    .for_each(|line| output.push(format!(" {}", line.text), line.source));
             } else {
                 fold(&mut idle, &mut output);
-                output.lines.push(subject.heading(format!("=== {pass}: {size_before} → {size} instructions")));
+                output.lines.push(
+                    subject.heading(format!("=== {pass}: {size_before} → {size} instructions")),
+                );
                 diff(&before, &after, &mut output);
             }
         }
@@ -51,15 +62,22 @@ fn texts(lines: &[Line]) -> Vec<&str> {
 /// One line for a run of passes that changed nothing.
 fn fold(idle: &mut Vec<&str>, output: &mut Output) {
     if !idle.is_empty() {
-        output.push(format!("=== no change: {}", std::mem::take(idle).join(", ")), None);
+        output.push(
+            format!("=== no change: {}", std::mem::take(idle).join(", ")),
+            None,
+        );
     }
 }
 
 fn diff(before: &[Line], after: &[Line], output: &mut Output) {
     let (old, new) = (texts(before), texts(after));
     let same_start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
-    let same_end =
-        old[same_start..].iter().rev().zip(new[same_start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let same_end = old[same_start..]
+        .iter()
+        .rev()
+        .zip(new[same_start..].iter().rev())
+        .take_while(|(a, b)| a == b)
+        .count();
     let compared = old.len().max(new.len()) - same_start - same_end;
     if compared > MAX_LINES_COMPARED {
         let note = format!(
@@ -67,14 +85,25 @@ fn diff(before: &[Line], after: &[Line], output: &mut Output) {
         );
         return output.push(note, None);
     }
-    for hunk in similar::group_diff_ops(similar::capture_diff_slices(Algorithm::Myers, &old, &new), CONTEXT) {
-        output.push(similar::udiff::UnifiedHunkHeader::new(&hunk).to_string(), None);
+    for hunk in similar::group_diff_ops(
+        similar::capture_diff_slices(Algorithm::Myers, &old, &new),
+        CONTEXT,
+    ) {
+        output.push(
+            similar::udiff::UnifiedHunkHeader::new(&hunk).to_string(),
+            None,
+        );
         for change in hunk.iter().flat_map(|op| op.iter_changes(&old, &new)) {
             let line = match change.tag() {
                 ChangeTag::Delete => change.old_index().map(|index| &before[index]),
-                ChangeTag::Equal | ChangeTag::Insert => change.new_index().map(|index| &after[index]),
+                ChangeTag::Equal | ChangeTag::Insert => {
+                    change.new_index().map(|index| &after[index])
+                }
             };
-            output.push(format!("{}{}", change.tag(), change.value()), line.and_then(|line| line.source));
+            output.push(
+                format!("{}{}", change.tag(), change.value()),
+                line.and_then(|line| line.source),
+            );
         }
     }
 }

@@ -18,7 +18,10 @@ pub(super) struct SetWriter {
 
 impl SetWriter {
     pub(super) fn new(function: &Function) -> Self {
-        Self { limit: (MEMBERS_IN_ALL / function.size()).clamp(4, 100), has_cut: Cell::new(false) }
+        Self {
+            limit: (MEMBERS_IN_ALL / function.size()).clamp(4, 100),
+            has_cut: Cell::new(false),
+        }
     }
 
     pub(super) fn write<T: Display>(&self, members: impl IntoIterator<Item = T>) -> String {
@@ -26,7 +29,11 @@ impl SetWriter {
     }
 
     /// `has_more` if the set has members beyond these.
-    pub(super) fn write_some<T: Display>(&self, members: impl IntoIterator<Item = T>, has_more: bool) -> String {
+    pub(super) fn write_some<T: Display>(
+        &self,
+        members: impl IntoIterator<Item = T>,
+        has_more: bool,
+    ) -> String {
         let (mut text, mut members) = (String::from("{"), members.into_iter());
         let mut separator = "";
         for member in members.by_ref().take(self.limit) {
@@ -43,8 +50,13 @@ impl SetWriter {
     pub(super) fn explain_cuts(&self, output: &mut Output) {
         if self.has_cut.get() {
             output.push("", None);
-            output
-                .push(format!("; A set that ends in … is cut short: at most {} members are shown.", self.limit), None);
+            output.push(
+                format!(
+                    "; A set that ends in … is cut short: at most {} members are shown.",
+                    self.limit
+                ),
+                None,
+            );
         }
     }
 }
@@ -56,5 +68,10 @@ pub(super) fn padded(text: &str, width: usize) -> String {
 
 /// The width of a column of these texts. A few very long ones may stick out of it.
 pub(super) fn column_width<'a>(texts: impl IntoIterator<Item = &'a String>, most: usize) -> usize {
-    texts.into_iter().map(|text| text.width()).filter(|&width| width <= most).max().unwrap_or(0)
+    texts
+        .into_iter()
+        .map(|text| text.width())
+        .filter(|&width| width <= most)
+        .max()
+        .unwrap_or(0)
 }

@@ -12,7 +12,11 @@ pub(super) fn show<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Outpu
     opt::construct_ssa(subject.function.to_mut());
     let (drawing, lines) = (Drawing::new(&subject), subject.listing());
     let layout = drawing.names.lines();
-    let starts =
-        (1..layout.len()).filter(|&line| layout[line].block.is_some() && layout[line].block != layout[line - 1].block);
-    Ok(Output { lines, graph: Some(drawing.graph(None, drawing.blocks(None), starts.collect())) })
+    let starts = (1..layout.len()).filter(|&line| {
+        layout[line].block.is_some() && layout[line].block != layout[line - 1].block
+    });
+    Ok(Output {
+        lines,
+        graph: Some(drawing.graph(None, drawing.blocks(None), starts.collect())),
+    })
 }

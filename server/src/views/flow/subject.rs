@@ -27,41 +27,83 @@ pub(super) struct Subject<'db> {
 
 /// The position among the level's passes of the one that the request names, if it names one.
 pub(super) fn requested_pass(request: &Request<'_>) -> Result<Option<usize>, Refusal> {
-    let Some(pass) = request.pass else { return Ok(None) };
+    let Some(pass) = request.pass else {
+        return Ok(None);
+    };
     let names = opt::pass_names(request.level);
-    let unknown = || format!("there is no pass `{pass}` at -{:?}; the passes are {}", request.level, names.join(", "));
-    names.iter().position(|&name| name == pass).map(Some).ok_or_else(|| Refusal::BadRequest(unknown()))
+    let unknown = || {
+        format!(
+            "there is no pass `{pass}` at -{:?}; the passes are {}",
+            request.level,
+            names.join(", ")
+        )
+    };
+    names
+        .iter()
+        .position(|&name| name == pass)
+        .map(Some)
+        .ok_or_else(|| Refusal::BadRequest(unknown()))
 }
 
 impl<'db> Subject<'db> {
-    pub(super) fn new(request: &Request<'db>, item: Item<'db>, default: Stage) -> Result<Self, Refusal> {
+    pub(super) fn new(
+        request: &Request<'db>,
+        item: Item<'db>,
+        default: Stage,
+    ) -> Result<Self, Refusal> {
         let Request { db, level, .. } = *request;
         let pass = requested_pass(request)?;
         let function = match (pass, default) {
-            (Some(0), _) | (None, Stage::Lowered) => middle::ir(db, item).as_ref().map(Cow::Borrowed),
+            (Some(0), _) | (None, Stage::Lowered) => {
+                middle::ir(db, item).as_ref().map(Cow::Borrowed)
+            }
             (None, Stage::Optimised) => middle::optimised(db, item, level).map(Cow::Borrowed),
-            (Some(pass), _) => middle::stages(db, item, level).map(|mut stages| Cow::Owned(stages.swap_remove(pass).1)),
+            (Some(pass), _) => middle::stages(db, item, level)
+                .map(|mut stages| Cow::Owned(stages.swap_remove(pass).1)),
         };
         let stage = match (pass, default) {
             (Some(1..), _) => format!("after {}", request.pass.unwrap_or_default()),
             (None, Stage::Optimised) if level > Level::O0 => format!("at -{level:?}"),
             _ => "unoptimised".into(),
         };
-        Ok(Self { stage, ..Self::of(request, item, function.ok_or_else(|| Refusal::has_errors(db, item))?) })
+        Ok(Self {
+            stage,
+            ..Self::of(
+                request,
+                item,
+                function.ok_or_else(|| Refusal::has_errors(db, item))?,
+            )
+        })
     }
 
-    pub(super) fn of(request: &Request<'db>, item: Item<'db>, function: Cow<'db, Function>) -> Self {
-        Self { origins: Origins::new(request.db, item, &function.inlined), function, stage: String::new() }
+    pub(super) fn of(
+        request: &Request<'db>,
+        item: Item<'db>,
+        function: Cow<'db, Function>,
+    ) -> Self {
+        Self {
+            origins: Origins::new(request.db, item, &function.inlined),
+            function,
+            stage: String::new(),
+        }
     }
 
     pub(super) fn listing(&self) -> Vec<Line> {
         let lines = Names::new(&self.function).lines().into_iter();
-        lines.map(|line| Line { text: line.text, source: line.origin.and_then(|it| self.origins.range(it)) }).collect()
+        lines
+            .map(|line| Line {
+                text: line.text,
+                source: line.origin.and_then(|it| self.origins.range(it)),
+            })
+            .collect()
     }
 
     /// A line that leads to the function's name.
     pub(super) fn heading(&self, text: String) -> Line {
-        Line { text, source: self.origins.range(self.function.origin) }
+        Line {
+            text,
+            source: self.origins.range(self.function.origin),
+        }
     }
 
     /// The function's header, and its stage as a comment.
@@ -77,14 +119,26 @@ impl<'db> Subject<'db> {
     /// The block's instructions, and then its exit.
     pub(super) fn code(&self, names: &Names<'_>, block: Block) -> Vec<Line> {
         let block = &self.function.blocks[block];
-        let insts = block.insts.iter().map(|inst| (names.op(&inst.op), inst.origin));
+        let insts = block
+            .insts
+            .iter()
+            .map(|inst| (names.op(&inst.op), inst.origin));
         let all = insts.chain([(names.exit(&block.exit), block.exit_origin)]);
-        all.map(|(text, origin)| Line { text, source: self.origins.range(origin) }).collect()
+        all.map(|(text, origin)| Line {
+            text,
+            source: self.origins.range(origin),
+        })
+        .collect()
     }
 
     /// The source of the first thing that the block does.
     pub(super) fn start_of(&self, block: Block) -> Option<FileRange> {
         let block = &self.function.blocks[block];
-        self.origins.range(block.insts.get(block.phi_count()).map_or(block.exit_origin, |inst| inst.origin))
+        self.origins.range(
+            block
+                .insts
+                .get(block.phi_count())
+                .map_or(block.exit_origin, |inst| inst.origin),
+        )
     }
 }

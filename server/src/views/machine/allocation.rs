@@ -28,15 +28,25 @@ pub(super) struct Allocation<'db> {
 impl<'db> Allocation<'db> {
     pub(super) fn new(request: &Request<'db>, item: Item<'db>) -> Result<Self, Refusal> {
         let (db, registers) = (request.db, super::registers(request)?);
-        let trace =
-            code::allocation(db, item, request.level, registers).ok_or_else(|| Refusal::has_errors(db, item))?;
-        let last = &trace.rounds.last().expect("the allocator tries at least once").function;
-        let (origins, body) = (Origins::new(db, item, &last.inlined), glassc_hir::typeck(db, item));
+        let trace = code::allocation(db, item, request.level, registers)
+            .ok_or_else(|| Refusal::has_errors(db, item))?;
+        let last = &trace
+            .rounds
+            .last()
+            .expect("the allocator tries at least once")
+            .function;
+        let (origins, body) = (
+            Origins::new(db, item, &last.inlined),
+            glassc_hir::typeck(db, item),
+        );
         let mut sources = vec![None; last.reg_count()];
         for inst in trace.rounds.iter().flat_map(|round| round.function.insts()) {
-            sources[inst.rd.index()] = sources[inst.rd.index()].or_else(|| origins.range(inst.origin));
+            sources[inst.rd.index()] =
+                sources[inst.rd.index()].or_else(|| origins.range(inst.origin));
         }
-        let mut names: Vec<_> = (0..Reg::PHYSICAL).map(|index| Reg::new(index).to_string()).collect();
+        let mut names: Vec<_> = (0..Reg::PHYSICAL)
+            .map(|index| Reg::new(index).to_string())
+            .collect();
         let mut namesakes = FxHashMap::<&str, usize>::default();
         for (reg, home) in last.virtual_regs().zip(&trace.homes) {
             let variable = last.variable(reg);
@@ -53,7 +63,14 @@ impl<'db> Allocation<'db> {
             });
             *count += usize::from(*home != Home::Unused);
         }
-        Ok(Self { trace, origins, text: request.unit.text(db), names, sources, registers })
+        Ok(Self {
+            trace,
+            origins,
+            text: request.unit.text(db),
+            names,
+            sources,
+            registers,
+        })
     }
 
     /// The code before the first round.
@@ -71,11 +88,22 @@ impl<'db> Allocation<'db> {
 
     /// For a temporary, the source text that it comes from.
     pub(super) fn expression(&self, function: &Function, reg: Reg) -> String {
-        let Some(range) = self.source(reg).filter(|_| function.variable(reg).is_none()) else { return String::new() };
-        let words = self.text[range.bytes()].split_whitespace().flat_map(|word| [' '].into_iter().chain(word.chars()));
+        let Some(range) = self
+            .source(reg)
+            .filter(|_| function.variable(reg).is_none())
+        else {
+            return String::new();
+        };
+        let words = self.text[range.bytes()]
+            .split_whitespace()
+            .flat_map(|word| [' '].into_iter().chain(word.chars()));
         let mut characters = words.skip(1).filter(|it| !it.is_control());
         let text: String = characters.by_ref().take(LONGEST_EXPRESSION).collect();
-        text + if characters.next().is_some() { "…" } else { "" }
+        text + if characters.next().is_some() {
+            "…"
+        } else {
+            ""
+        }
     }
 
     pub(super) fn home(&self, reg: Reg) -> Home {
@@ -95,16 +123,31 @@ impl<'db> Allocation<'db> {
         let mut regs: Vec<_> = regs.into_iter().collect();
         regs.sort_unstable();
         regs.dedup();
-        let mut names: Vec<_> = regs.iter().take(LONGEST_LIST).map(|reg| self.name(*reg).to_owned()).collect();
-        names.extend((regs.len() > LONGEST_LIST).then(|| format!("and {} more", regs.len() - LONGEST_LIST)));
+        let mut names: Vec<_> = regs
+            .iter()
+            .take(LONGEST_LIST)
+            .map(|reg| self.name(*reg).to_owned())
+            .collect();
+        names.extend(
+            (regs.len() > LONGEST_LIST).then(|| format!("and {} more", regs.len() - LONGEST_LIST)),
+        );
         names.join(", ")
     }
 
     /// The allocator's registers of each class that the function uses.
     pub(super) fn palettes(&self) -> impl Iterator<Item = (Class, RegSet)> {
         let function = self.function();
-        let reserved = if function.has_frame_pointer { RegSet::of(Reg::FP) } else { RegSet::EMPTY };
-        let is_used = move |class: &Class| function.virtuals.iter().any(|it| Class::of(it.ty) == *class);
+        let reserved = if function.has_frame_pointer {
+            RegSet::of(Reg::FP)
+        } else {
+            RegSet::EMPTY
+        };
+        let is_used = move |class: &Class| {
+            function
+                .virtuals
+                .iter()
+                .any(|it| Class::of(it.ty) == *class)
+        };
         let classes = [Class::Int, Class::Float].into_iter().filter(is_used);
         classes.map(move |class| (class, (self.registers & RegSet::of_class(class)) - reserved))
     }
@@ -112,31 +155,64 @@ impl<'db> Allocation<'db> {
     /// The function's name, the registers at hand, and what was spilled before any graph was built.
     pub(super) fn heading(&self, title: &str) -> Output {
         let (mut output, function) = (Output::default(), self.function());
-        output.push(format!("{}: {title}", function.name), self.origins.range(function.origin));
+        output.push(
+            format!("{}: {title}", function.name),
+            self.origins.range(function.origin),
+        );
         for (class, palette) in self.palettes() {
-            let part = |kind: RegSet| (palette & kind).iter().map(|reg| format!(" {reg}")).collect::<String>();
-            let mut text =
-                format!("K = {} {} registers", palette.len(), if class == Class::Int { "integer" } else { "float" });
-            for (kind, regs) in [("caller", part(RegSet::CALLER_SAVED)), ("callee", part(RegSet::CALLEE_SAVED))] {
+            let part = |kind: RegSet| {
+                (palette & kind)
+                    .iter()
+                    .map(|reg| format!(" {reg}"))
+                    .collect::<String>()
+            };
+            let mut text = format!(
+                "K = {} {} registers",
+                palette.len(),
+                if class == Class::Int {
+                    "integer"
+                } else {
+                    "float"
+                }
+            );
+            for (kind, regs) in [
+                ("caller", part(RegSet::CALLER_SAVED)),
+                ("callee", part(RegSet::CALLEE_SAVED)),
+            ] {
                 text.extend((!regs.is_empty()).then(|| format!("; {kind}-saved{regs}")));
             }
             output.push(text, None);
         }
         if !self.trace.relieved.is_empty() {
             let names = self.list(self.trace.relieved.iter().copied());
-            output.push(format!("spilled at once, since far more than K values are live: {names}"), None);
+            output.push(
+                format!("spilled at once, since far more than K values are live: {names}"),
+                None,
+            );
         }
         output
     }
 }
 
 /// Adds rows whose cells line up. A very long cell sticks out of its column.
-pub(super) fn table<const N: usize>(output: &mut Output, rows: Vec<([String; N], Option<FileRange>)>) {
-    let width = |column: usize| rows.iter().map(|(cells, _)| cells[column].width()).filter(|it| *it <= 64).max();
+pub(super) fn table<const N: usize>(
+    output: &mut Output,
+    rows: Vec<([String; N], Option<FileRange>)>,
+) {
+    let width = |column: usize| {
+        rows.iter()
+            .map(|(cells, _)| cells[column].width())
+            .filter(|it| *it <= 64)
+            .max()
+    };
     let widths: [_; N] = std::array::from_fn(|column| width(column).unwrap_or(0));
     for (cells, source) in &rows {
         let mut text = String::new();
-        for (cell, width) in cells.iter().zip(widths).filter(|(cell, width)| *width > 0 || !cell.is_empty()) {
+        for (cell, width) in cells
+            .iter()
+            .zip(widths)
+            .filter(|(cell, width)| *width > 0 || !cell.is_empty())
+        {
             text.extend(["  ", cell]);
             text.extend(std::iter::repeat_n(' ', width.saturating_sub(cell.width())));
         }

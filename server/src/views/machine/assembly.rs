@@ -32,7 +32,11 @@ pub(super) fn show(request: &Request<'_>) -> Result<Output, Refusal> {
 pub(crate) fn explain(request: &Request<'_>, mut line: usize, character: usize) -> Option<String> {
     let mut item = request.function;
     if item.is_none() {
-        let holds_line = |part: &Part| line.checked_sub(part.lines.len() + 1).inspect(|rest| line = *rest).is_none();
+        let holds_line = |part: &Part| {
+            line.checked_sub(part.lines.len() + 1)
+                .inspect(|rest| line = *rest)
+                .is_none()
+        };
         let name = file(request).ok()?.into_iter().find(holds_line)?.function?;
         item = glassc_hir::item_by_id(request.db, request.unit, name);
     }
@@ -41,13 +45,18 @@ pub(crate) fn explain(request: &Request<'_>, mut line: usize, character: usize) 
         let (Line { text, .. }, inst) = listing.lines().into_iter().nth(line)?;
         let (inst, line_numbers) = (inst?, |origin| listing.line_number(origin));
         let text = text.split('#').next()?.trim_end();
-        Some(match register_at(text, character).filter(|reg| inst.names(*reg)) {
-            Some(reg) => emit::describe_register(code, inst, reg),
-            None => {
-                let spelled = text.split_whitespace().collect::<Vec<_>>().join(" ");
-                format!("`{spelled}`\n\n{}", emit::describe_instruction(code, inst, &line_numbers))
-            }
-        })
+        Some(
+            match register_at(text, character).filter(|reg| inst.names(*reg)) {
+                Some(reg) => emit::describe_register(code, inst, reg),
+                None => {
+                    let spelled = text.split_whitespace().collect::<Vec<_>>().join(" ");
+                    format!(
+                        "`{spelled}`\n\n{}",
+                        emit::describe_instruction(code, inst, &line_numbers)
+                    )
+                }
+            },
+        )
     });
     explained.ok()?
 }
@@ -56,7 +65,13 @@ pub(crate) fn explain(request: &Request<'_>, mut line: usize, character: usize) 
 fn register_at(text: &str, character: usize) -> Option<Reg> {
     let is_separator = |it: char| " ,()".contains(it);
     let (before, after) = text.split_at_checked(character)?;
-    Reg::named(&[before.rsplit(is_separator).next()?, after.split(is_separator).next()?].concat())
+    Reg::named(
+        &[
+            before.rsplit(is_separator).next()?,
+            after.split(is_separator).next()?,
+        ]
+        .concat(),
+    )
 }
 
 /// A function with its `static` variables, or a variable.
@@ -69,69 +84,130 @@ struct Part {
 }
 
 fn blank() -> Line {
-    Line { text: String::new(), source: None }
+    Line {
+        text: String::new(),
+        source: None,
+    }
 }
 
 /// The functions, and then the variables. A function that a header defines privately is left out unless it is used.
 fn file(request: &Request<'_>) -> Result<Vec<Part>, Refusal> {
-    let &Request { db, unit, level, source, registers, .. } = request;
-    let variables: Vec<_> = glassc_hir::objects(db, unit).iter().map(|object| variable(db, unit, object)).collect();
+    let &Request {
+        db,
+        unit,
+        level,
+        source,
+        registers,
+        ..
+    } = request;
+    let variables: Vec<_> = glassc_hir::objects(db, unit)
+        .iter()
+        .map(|object| variable(db, unit, object))
+        .collect();
     let (mut wanted, mut optional) = (Vec::new(), FxHashMap::default());
     for item in glassc_hir::functions(db, unit) {
         match glassc_hir::linkage_of(db, unit, item.name(db)) {
-            Some(linked) if item.in_header(db) && (linked.linkage != Linkage::External || linked.is_inline) => {
+            Some(linked)
+                if item.in_header(db)
+                    && (linked.linkage != Linkage::External || linked.is_inline) =>
+            {
                 optional.insert(linked.link.clone(), item);
             }
             _ => wanted.push(item),
         }
     }
-    wanted.extend(variables.iter().flat_map(|part| &part.mentions).filter_map(|name| optional.remove(name)));
+    wanted.extend(
+        variables
+            .iter()
+            .flat_map(|part| &part.mentions)
+            .filter_map(|name| optional.remove(name)),
+    );
 
     if level == glassc_backend::Level::O2 {
-        parallel::for_each(db, &wanted, |db, item| glassc_backend::queries::middle::prepare(db, item));
+        parallel::for_each(db, &wanted, |db, item| {
+            glassc_backend::queries::middle::prepare(db, item)
+        });
     }
     let mut parts = Vec::new();
     while !wanted.is_empty() {
         let items = std::mem::take(&mut wanted);
         let results = parallel::for_each(db, &items, |db, item| {
-            function(&Request { source, registers, ..Request::new(db, unit, level) }, item)
+            function(
+                &Request {
+                    source,
+                    registers,
+                    ..Request::new(db, unit, level)
+                },
+                item,
+            )
         });
         let has_any = !parts.is_empty() || results.iter().any(Result::is_ok);
         for (item, result) in items.iter().zip(results) {
             let part = match result {
                 Err(Refusal::Program(reason)) if has_any => {
-                    let line = Line { text: format!("# {reason}"), source: Some(item.span(db).range) };
-                    Part { lines: vec![line], ..Part::default() }
+                    let line = Line {
+                        text: format!("# {reason}"),
+                        source: Some(item.span(db).range),
+                    };
+                    Part {
+                        lines: vec![line],
+                        ..Part::default()
+                    }
                 }
                 result => result?,
             };
-            wanted.extend(part.mentions.iter().filter_map(|name| optional.remove(name)));
+            wanted.extend(
+                part.mentions
+                    .iter()
+                    .filter_map(|name| optional.remove(name)),
+            );
             parts.push(part);
         }
     }
     parts.extend(variables);
     if unit.options(db).target == Target::Rv64 {
-        parts.push(Part { lines: vec![Line { text: emit::stack_note(), source: None }], ..Part::default() });
+        parts.push(Part {
+            lines: vec![Line {
+                text: emit::stack_note(),
+                source: None,
+            }],
+            ..Part::default()
+        });
     }
     Ok(parts)
 }
 
 /// A whole SysY program exports only `main`, so that its names cannot collide with the C library's.
 fn binding(db: &dyn Db, unit: Unit, name: &str, linkage: Linkage) -> Binding {
-    let is_whole =
-        || unit.options(db).dialect == Dialect::SysY && glassc_hir::function_named(db, unit, &"main".into()).is_some();
-    if linkage == Linkage::External && (name == "main" || !is_whole()) { Binding::Global } else { Binding::Local }
+    let is_whole = || {
+        unit.options(db).dialect == Dialect::SysY
+            && glassc_hir::function_named(db, unit, &"main".into()).is_some()
+    };
+    if linkage == Linkage::External && (name == "main" || !is_whole()) {
+        Binding::Global
+    } else {
+        Binding::Local
+    }
 }
 
 fn variable(db: &dyn Db, unit: Unit, object: &Object) -> Part {
     let source = object.place.span(db, unit).map(|span| span.range);
-    let texts = emit::object(object, binding(db, unit, &object.link, object.linkage), unit.options(db).target);
+    let texts = emit::object(
+        object,
+        binding(db, unit, &object.link, object.linkage),
+        unit.options(db).target,
+    );
     let mentions = object.data.iter().filter_map(|datum| match &datum.kind {
-        DatumKind::Address(address) if let AddressBase::Symbol(name) = &address.0 => Some(name.clone()),
+        DatumKind::Address(address) if let AddressBase::Symbol(name) = &address.0 => {
+            Some(name.clone())
+        }
         _ => None,
     });
     Part {
-        lines: texts.into_iter().map(|text| Line { text, source }).collect(),
+        lines: texts
+            .into_iter()
+            .map(|text| Line { text, source })
+            .collect(),
         function: None,
         mentions: mentions.collect(),
     }
@@ -139,13 +215,28 @@ fn variable(db: &dyn Db, unit: Unit, object: &Object) -> Part {
 
 fn function<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Part, Refusal> {
     let mut part = with_code(request, item, |code| {
-        let lines = Listing::new(request, item, code).lines().into_iter().map(|(line, _)| line).collect();
+        let lines = Listing::new(request, item, code)
+            .lines()
+            .into_iter()
+            .map(|(line, _)| line)
+            .collect();
         // Inlined code may use its function's `static` variables.
-        let mentions = code.function.globals.values().map(|global| &global.name).chain(&code.function.inlined);
-        Part { lines, function: Some(item.id()), mentions: mentions.cloned().collect() }
+        let mentions = code
+            .function
+            .globals
+            .values()
+            .map(|global| &global.name)
+            .chain(&code.function.inlined);
+        Part {
+            lines,
+            function: Some(item.id()),
+            mentions: mentions.cloned().collect(),
+        }
     })?;
     for object in &glassc_hir::typeck(request.db, item).statics {
-        let Part { lines, mentions, .. } = variable(request.db, request.unit, object);
+        let Part {
+            lines, mentions, ..
+        } = variable(request.db, request.unit, object);
         part.lines.extend([blank()].into_iter().chain(lines));
         part.mentions.extend(mentions);
     }
@@ -162,9 +253,16 @@ struct Listing<'a> {
 
 impl<'a> Listing<'a> {
     fn new(request: &Request<'a>, item: Item<'a>, code: &'a Code) -> Self {
-        let &Request { db, unit, source, .. } = request;
+        let &Request {
+            db, unit, source, ..
+        } = request;
         let linked = glassc_hir::linkage_of(db, unit, item.name(db));
-        let binding = match binding(db, unit, &code.function.name, linked.map_or(Linkage::External, |it| it.linkage)) {
+        let binding = match binding(
+            db,
+            unit,
+            &code.function.name,
+            linked.map_or(Linkage::External, |it| it.linkage),
+        ) {
             // C lets another file hold the real definition of an `inline` function.
             Binding::Global if linked.is_some_and(|linked| linked.is_inline) => Binding::Weak,
             binding => binding,
@@ -185,11 +283,20 @@ impl<'a> Listing<'a> {
     fn lines(&self) -> Vec<(Line, Option<&'a Inst>)> {
         let emitted = emit::function(self.code, self.binding, &|origin| self.line_number(origin));
         let (mut lines, mut quoted) = (Vec::with_capacity(emitted.len()), None);
-        let (mut source, mut origin) = (self.origins.range(self.code.function.origin), self.code.function.origin);
+        let (mut source, mut origin) = (
+            self.origins.range(self.code.function.origin),
+            self.code.function.origin,
+        );
         let mut has_code = false;
         for emit::Line { mut text, inst } in emitted {
             let Some(inst) = inst else {
-                lines.push((Line { text, source: source.filter(|_| !has_code) }, None));
+                lines.push((
+                    Line {
+                        text,
+                        source: source.filter(|_| !has_code),
+                    },
+                    None,
+                ));
                 continue;
             };
             has_code = true;
@@ -198,7 +305,10 @@ impl<'a> Listing<'a> {
             }
             if self.with_source {
                 let line = source.map(|range| self.text.line_of(range.start));
-                lines.extend(line.filter(|_| line != quoted).map(|line| (self.quote(line), None)));
+                lines.extend(
+                    line.filter(|_| line != quoted)
+                        .map(|line| (self.quote(line), None)),
+                );
                 quoted = line;
                 text = self.with_variables(text, inst);
             }
@@ -211,19 +321,40 @@ impl<'a> Listing<'a> {
         let range = self.text.line(line);
         let whole = self.text[range.bytes()].trim_end();
         let words = whole.trim_start();
-        let mut characters = words.chars().map(|it| if it.is_control() { ' ' } else { it });
+        let mut characters = words
+            .chars()
+            .map(|it| if it.is_control() { ' ' } else { it });
         let shown: String = characters.by_ref().take(LONGEST_QUOTE).collect();
-        let text = format!("# {}: {shown}{}", line + 1, if characters.next().is_some() { "…" } else { "" });
+        let text = format!(
+            "# {}: {shown}{}",
+            line + 1,
+            if characters.next().is_some() {
+                "…"
+            } else {
+                ""
+            }
+        );
         let end = range.start + whole.len() as u32;
-        Line { text, source: Some(FileRange::new(end - words.len() as u32, end)) }
+        Line {
+            text,
+            source: Some(FileRange::new(end - words.len() as u32, end)),
+        }
     }
 
     fn with_variables(&self, text: String, inst: &Inst) -> String {
         let mut notes = Vec::new();
         for (reg, before) in [inst.rd, inst.rs1, inst.rs2].into_iter().zip(inst.virtuals) {
-            let note = self.code.function.variable(before).map(|variable| format!("{reg}={}", variable.name));
+            let note = self
+                .code
+                .function
+                .variable(before)
+                .map(|variable| format!("{reg}={}", variable.name));
             notes.extend(note.filter(|note| !notes.contains(note)));
         }
-        if notes.is_empty() { text } else { format!("{text:COMMENT_COLUMN$} # {}", notes.join(", ")) }
+        if notes.is_empty() {
+            text
+        } else {
+            format!("{text:COMMENT_COLUMN$} # {}", notes.join(", "))
+        }
     }
 }

@@ -13,15 +13,50 @@ use glassc_hir::Item;
 pub(crate) use self::assembly::explain;
 use super::{Refusal, Render, Request, View};
 
-const fn view(name: &'static str, title: &'static str, language: &'static str, render: Render) -> View {
-    View { name, title, language, is_graph: false, takes_pass: false, render }
+const fn view(
+    name: &'static str,
+    title: &'static str,
+    language: &'static str,
+    render: Render,
+) -> View {
+    View {
+        name,
+        title,
+        language,
+        is_graph: false,
+        takes_pass: false,
+        render,
+    }
 }
 
 pub(super) const VIEWS: &[View] = &[
-    View { is_graph: true, ..view("interference", "Interference graph", "text", Render::Function(interference::show)) },
-    view("regalloc", "Register allocation, step by step", "text", Render::Function(regalloc::show)),
-    view("frame", "Stack frame", "text", Render::Function(frame::show)),
-    view("asm", "RISC-V assembly", "asm", Render::File(assembly::show)),
+    View {
+        is_graph: true,
+        ..view(
+            "interference",
+            "Interference graph",
+            "text",
+            Render::Function(interference::show),
+        )
+    },
+    view(
+        "regalloc",
+        "Register allocation, step by step",
+        "text",
+        Render::Function(regalloc::show),
+    ),
+    view(
+        "frame",
+        "Stack frame",
+        "text",
+        Render::Function(frame::show),
+    ),
+    view(
+        "asm",
+        "RISC-V assembly",
+        "asm",
+        Render::File(assembly::show),
+    ),
 ];
 
 /// The registers that the request leaves to the allocator.
@@ -29,18 +64,24 @@ fn registers(request: &Request<'_>) -> Result<RegSet, Refusal> {
     match request.registers {
         None => Ok(RegSet::ALLOCATABLE),
         Some(count @ 2..) => Ok(RegSet::limited(count)),
-        Some(_) => {
-            Err(Refusal::BadRequest("the allocator needs at least 2 registers, since an instruction reads two".into()))
-        }
+        Some(_) => Err(Refusal::BadRequest(
+            "the allocator needs at least 2 registers, since an instruction reads two".into(),
+        )),
     }
 }
 
-fn with_code<'db, T>(request: &Request<'db>, item: Item<'db>, show: impl FnOnce(&Code) -> T) -> Result<T, Refusal> {
+fn with_code<'db, T>(
+    request: &Request<'db>,
+    item: Item<'db>,
+    show: impl FnOnce(&Code) -> T,
+) -> Result<T, Refusal> {
     let (&Request { db, level, .. }, registers) = (request, registers(request)?);
     let shown = if registers == RegSet::ALLOCATABLE {
         code::machine(db, item, level).as_ref().map(show)
     } else {
-        code::machine_with(db, item, level, registers).as_ref().map(show)
+        code::machine_with(db, item, level, registers)
+            .as_ref()
+            .map(show)
     };
     shown.ok_or_else(|| Refusal::has_errors(db, item))
 }

@@ -23,7 +23,10 @@ pub(super) fn show<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Outpu
             output.push("", None);
             output.push(format!("round {number}: {title}"), None);
         };
-        heading(&mut output, "the code, and what is live after each instruction");
+        heading(
+            &mut output,
+            "the code, and what is live after each instruction",
+        );
         let ranges = code(&allocation, round, &mut output);
         if round.steps.is_empty() {
             break;
@@ -33,16 +36,36 @@ pub(super) fn show<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Outpu
         heading(&mut output, "steps");
         let row = |step: &Step| {
             let (verb, node, reason) = reasoning(&allocation, *step);
-            ([verb.into(), allocation.name(node).into(), reason], allocation.source(node))
+            (
+                [verb.into(), allocation.name(node).into(), reason],
+                allocation.source(node),
+            )
         };
         table(&mut output, round.steps.iter().map(row).collect());
 
-        let losers = round.graph.nodes().filter(|reg| round.colours[reg.index()].is_none());
-        let (constants, stored): (Vec<_>, _) = losers.partition(|reg| allocation.home(*reg) == Home::Rematerialised);
-        let fates = ["loaded before each use and stored after each definition", "built again before each use"];
-        for (regs, fate) in [stored, constants].into_iter().zip(fates).filter(|(regs, _)| !regs.is_empty()) {
+        let losers = round
+            .graph
+            .nodes()
+            .filter(|reg| round.colours[reg.index()].is_none());
+        let (constants, stored): (Vec<_>, _) =
+            losers.partition(|reg| allocation.home(*reg) == Home::Rematerialised);
+        let fates = [
+            "loaded before each use and stored after each definition",
+            "built again before each use",
+        ];
+        for (regs, fate) in [stored, constants]
+            .into_iter()
+            .zip(fates)
+            .filter(|(regs, _)| !regs.is_empty())
+        {
             output.push("", None);
-            output.push(format!("rewrite, so that these are {fate}: {}", allocation.list(regs)), None);
+            output.push(
+                format!(
+                    "rewrite, so that these are {fate}: {}",
+                    allocation.list(regs)
+                ),
+                None,
+            );
         }
     }
     Ok(output)
@@ -50,7 +73,10 @@ pub(super) fn show<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Outpu
 
 fn code(allocation: &Allocation<'_>, round: &Round, output: &mut Output) -> Ranges {
     let function = &round.function;
-    let (mut live, mut ranges) = (LiveSet::new(function), vec![Vec::new(); function.reg_count()]);
+    let (mut live, mut ranges) = (
+        LiveSet::new(function),
+        vec![Vec::new(); function.reg_count()],
+    );
     let line_numbers = |origin| allocation.origins.line_number(allocation.text, origin);
     let (mut rows, mut position) = (Vec::new(), 0);
     for id in function.blocks_in_order() {
@@ -61,17 +87,33 @@ fn code(allocation: &Allocation<'_>, round: &Round, output: &mut Output) -> Rang
             live_after.push(live.members().to_vec());
             live.step_back(inst);
         }
-        let depth = if block.depth == 0 { String::new() } else { format!(" (loop depth {})", block.depth) };
-        rows.push(([String::new(), format!("{id}:{depth}"), String::new()], None));
+        let depth = if block.depth == 0 {
+            String::new()
+        } else {
+            format!(" (loop depth {})", block.depth)
+        };
+        rows.push((
+            [String::new(), format!("{id}:{depth}"), String::new()],
+            None,
+        ));
         let texts = emit::unallocated(function, id, &allocation.names, &line_numbers);
-        for ((inst, text), live) in block.insts.iter().zip(texts).zip(live_after.into_iter().rev()) {
+        for ((inst, text), live) in block
+            .insts
+            .iter()
+            .zip(texts)
+            .zip(live_after.into_iter().rev())
+        {
             for reg in &live {
                 match ranges[reg.index()].last_mut() {
                     Some((_, last)) if *last + 1 == position => *last = position,
                     _ => ranges[reg.index()].push((position, position)),
                 }
             }
-            let cells = [format!("{position:3}"), text, format!("{{{}}}", allocation.list(live))];
+            let cells = [
+                format!("{position:3}"),
+                text,
+                format!("{{{}}}", allocation.list(live)),
+            ];
             rows.push((cells, allocation.origins.range(inst.origin)));
             position += 1;
         }
@@ -81,14 +123,27 @@ fn code(allocation: &Allocation<'_>, round: &Round, output: &mut Output) -> Rang
 }
 
 fn chart(allocation: &Allocation<'_>, round: &Round, ranges: &Ranges, output: &mut Output) {
-    let length: usize = round.function.blocks_in_order().iter().map(|it| round.function.blocks[*it].insts.len()).sum();
+    let length: usize = round
+        .function
+        .blocks_in_order()
+        .iter()
+        .map(|it| round.function.blocks[*it].insts.len())
+        .sum();
     let scale = length.div_ceil(CHART_WIDTH);
-    let mut rows = vec![(["node", "for", "", "live after", "cost", "degree", "gets"].map(String::from), None)];
+    let mut rows = vec![(
+        ["node", "for", "", "live after", "cost", "degree", "gets"].map(String::from),
+        None,
+    )];
     for reg in round.graph.nodes() {
         let (runs, mut bar) = (&ranges[reg.index()], vec!['·'; length.div_ceil(scale)]);
-        runs.iter().for_each(|(first, last)| bar[first / scale..=last / scale].fill('█'));
+        runs.iter()
+            .for_each(|(first, last)| bar[first / scale..=last / scale].fill('█'));
         let interval = |&(first, last): &(usize, usize)| {
-            if first == last { format!("{first}") } else { format!("{first}-{last}") }
+            if first == last {
+                format!("{first}")
+            } else {
+                format!("{first}-{last}")
+            }
         };
         let mut intervals: Vec<_> = runs.iter().take(MOST_INTERVALS).map(interval).collect();
         intervals.extend((runs.len() > MOST_INTERVALS).then(|| "…".into()));
@@ -99,7 +154,8 @@ fn chart(allocation: &Allocation<'_>, round: &Round, ranges: &Ranges, output: &m
             intervals.join(", "),
             round.costs[reg.index()].to_string(),
             round.graph.neighbours[reg.index()].len().to_string(),
-            round.colours[reg.index()].map_or_else(|| allocation.home_text(reg), |colour| colour.to_string()),
+            round.colours[reg.index()]
+                .map_or_else(|| allocation.home_text(reg), |colour| colour.to_string()),
         ];
         rows.push((cells, allocation.source(reg)));
     }
@@ -110,39 +166,68 @@ fn chart(allocation: &Allocation<'_>, round: &Round, ranges: &Ranges, output: &m
 fn reasoning(allocation: &Allocation<'_>, step: Step) -> (&'static str, Reg, String) {
     let name = |reg| allocation.name(reg);
     match step {
-        Step::Simplify { node, degree, k } => {
-            ("simplify", node, format!("degree {degree} < {k}, the registers that it may get"))
-        }
+        Step::Simplify { node, degree, k } => (
+            "simplify",
+            node,
+            format!("degree {degree} < {k}, the registers that it may get"),
+        ),
         Step::Coalesce { kept, merged, rule } => {
             let why = match rule {
                 Rule::Briggs { significant, k } => {
-                    format!("Briggs: the pair's significant neighbours, {significant}, are fewer than {k}")
+                    format!(
+                        "Briggs: the pair's significant neighbours, {significant}, are fewer than {k}"
+                    )
                 }
-                Rule::George => format!("George: each significant neighbour already interferes with {}", name(kept)),
+                Rule::George => format!(
+                    "George: each significant neighbour already interferes with {}",
+                    name(kept)
+                ),
             };
             ("coalesce", merged, format!("into {}, by {why}", name(kept)))
         }
-        Step::Constrained { ends: [kept, merged] } if !kept.is_virtual() => {
-            ("keep move", merged, format!("{kept} is not among the registers that it may get"))
-        }
-        Step::Constrained { ends: [kept, merged] } => {
-            ("keep move", merged, format!("it interferes with {}", name(kept)))
-        }
-        Step::Freeze { node } => {
-            ("freeze", node, "nothing can be simplified or safely coalesced, so its moves stay".into())
-        }
+        Step::Constrained {
+            ends: [kept, merged],
+        } if !kept.is_virtual() => (
+            "keep move",
+            merged,
+            format!("{kept} is not among the registers that it may get"),
+        ),
+        Step::Constrained {
+            ends: [kept, merged],
+        } => (
+            "keep move",
+            merged,
+            format!("it interferes with {}", name(kept)),
+        ),
+        Step::Freeze { node } => (
+            "freeze",
+            node,
+            "nothing can be simplified or safely coalesced, so its moves stay".into(),
+        ),
         Step::PotentialSpill { node, cost, degree } => (
             "may spill",
             node,
-            format!("every node is significant, and cost {cost} for degree {degree} is the cheapest"),
+            format!(
+                "every node is significant, and cost {cost} for degree {degree} is the cheapest"
+            ),
         ),
         Step::Select { node, choice } => match choice {
-            Choice::Partner(reg) => ("select", node, format!("{reg}, as at the other end of one of its moves")),
+            Choice::Partner(reg) => (
+                "select",
+                node,
+                format!("{reg}, as at the other end of one of its moves"),
+            ),
             Choice::Free(reg) => ("select", node, format!("{reg}, which no neighbour has")),
-            Choice::NewlySaved(reg) => {
-                ("select", node, format!("{reg}, which the function must now save: nothing cheaper is free"))
-            }
-            Choice::NotWorthSaving => ("spill", node, "that costs less than saving one more register".into()),
+            Choice::NewlySaved(reg) => (
+                "select",
+                node,
+                format!("{reg}, which the function must now save: nothing cheaper is free"),
+            ),
+            Choice::NotWorthSaving => (
+                "spill",
+                node,
+                "that costs less than saving one more register".into(),
+            ),
             Choice::NoneLeft => ("spill", node, "no register is left for it".into()),
         },
     }
