@@ -1,25 +1,11 @@
-//! End-to-end tests of the `glassc` binary.
+//! End-to-end tests of the `glassc` binary, grouped by what they test.
 
 mod cli;
 mod codegen;
-mod codegen_abi;
-mod codegen_views;
-mod completion;
-mod docs;
-mod format;
-mod hints;
-mod navigation;
+mod editing;
+mod language;
 mod optimiser;
 mod protocol;
-mod refactoring;
 mod run;
-mod run_course;
-mod run_editor;
-mod run_headers;
-mod run_lua;
-mod run_stack_machine;
-mod run_test_command;
 mod support;
-mod typing;
 mod views;
-mod warnings;

@@ -7,17 +7,9 @@ use glassc_hir::{Dialect, Target};
 
 use crate::support::Folder;
 use crate::support::qemu::{RV32, RV64};
+use crate::support::seeds;
 
 const INPUT: &str = "12345";
-
-/// `GLASSC_SEEDS=100..5000` makes a long run of it.
-fn seeds(default: std::ops::Range<u64>) -> std::ops::Range<u64> {
-    let Ok(range) = std::env::var("GLASSC_SEEDS") else {
-        return default;
-    };
-    let (first, end) = range.split_once("..").expect("GLASSC_SEEDS is FIRST..END");
-    first.parse().unwrap()..end.parse().unwrap()
-}
 
 #[test]
 fn each_pass_keeps_what_random_programs_print() {

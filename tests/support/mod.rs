@@ -4,6 +4,7 @@ pub(crate) mod lsp;
 pub(crate) mod qemu;
 
 use std::io::Write;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -116,4 +117,16 @@ pub(crate) fn has_tools(programs: &[&str]) -> bool {
         "skipped {test}: `{missing}` is not installed"
     );
     false
+}
+
+/// The seeds that a property test tries. `GLASSC_SEEDS=100..2000` replaces the usual few.
+pub(crate) fn seeds(usual: Range<u64>) -> Range<u64> {
+    let Ok(chosen) = std::env::var("GLASSC_SEEDS") else {
+        return usual;
+    };
+
+    let (first, end) = chosen
+        .split_once("..")
+        .expect("GLASSC_SEEDS is a range, such as 0..100");
+    first.parse().unwrap()..end.parse().unwrap()
 }

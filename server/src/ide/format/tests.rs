@@ -8,7 +8,7 @@ use super::{apply, edits};
 use crate::config::{FormatSettings, Settings};
 use crate::ide::File;
 
-const UNTIDY: &str = include_str!("../../../../tests/format/untidy.c");
+const UNTIDY: &str = include_str!("../../../../tests/editing/format/untidy.c");
 
 fn format_with(text: &str, options: FormatSettings) -> String {
     let (db, dialect) = (&Database::default(), Dialect::C);
@@ -65,7 +65,7 @@ fn check(text: &str, expected: &str) {
 
 #[test]
 fn every_construct() {
-    expect_file!["../../../../tests/format/tidy.c"]
+    expect_file!["../../../../tests/editing/format/tidy.c"]
         .assert_eq(&checked(UNTIDY, FormatSettings::default()));
 }
 

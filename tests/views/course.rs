@@ -3,7 +3,7 @@
 use expect_test::expect;
 use serde_json::json;
 
-use crate::run_stack_machine::evaluate;
+use super::stack_machine::evaluate;
 use crate::support::Folder;
 use crate::support::lsp::{Client, with};
 

@@ -285,7 +285,7 @@ fn a_prompt_is_seen_before_the_program_waits() {
 
 #[test]
 fn wide_integers_computed_gotos_and_packing_behave_as_with_gcc() {
-    let folder = Folder::with(&[("a.c", include_str!("run_extensions.c"))]);
+    let folder = Folder::with(&[("a.c", include_str!("extensions.c"))]);
     if RV64.is_installed() {
         let expected = RV64.link_and_run(&folder, "a.c", "");
         for call in ["run a.c", "run a.c --qemu -O0", "run a.c --qemu -O2"] {
@@ -340,7 +340,7 @@ fn qemu_runs_the_real_assembly() {
 
 #[test]
 fn the_library_behaves_as_glibc_does() {
-    let folder = Folder::with(&[("a.c", include_str!("run_library.c"))]);
+    let folder = Folder::with(&[("a.c", include_str!("library.c"))]);
     let input = "12 0x1f -3.5e2 word rest of line\nsecond\n";
     if RV64.is_installed() {
         assert_eq!(

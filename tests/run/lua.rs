@@ -74,7 +74,7 @@ fn lua_compiles_and_runs_a_script() {
     let (lua, mut inputs) = (lua_folder(), String::new());
     let folder = Folder::with(&[
         ("driver.c", DRIVER),
-        ("script.lua", include_str!("run_script.lua")),
+        ("script.lua", include_str!("script.lua")),
     ]);
     let level = std::env::var("GLASSC_LUA_LEVEL").unwrap_or("2".into());
     let sources =

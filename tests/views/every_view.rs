@@ -3,7 +3,7 @@
 use expect_test::expect_file;
 use serde_json::{Value, json};
 
-use crate::hints::shown;
+use super::hints::shown;
 use crate::support::lsp::{Client, with};
 use crate::support::{Folder, has_tools, repository};
 
@@ -207,7 +207,7 @@ fn the_manual_has_real_output_for_every_view() {
                 *block = format!("console\n{}", runs.collect::<String>());
             }
             ("hints", marked) => {
-                let document = client.open("hints.sy", &crate::hints::without_hints(marked));
+                let document = client.open("hints.sy", &super::hints::without_hints(marked));
                 *block = format!("hints\n{}", shown(&mut client, &document, document.whole()));
             }
             (language, _) => panic!("the test cannot check a block of `{language}`"),

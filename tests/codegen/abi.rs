@@ -194,8 +194,7 @@ fn check(machine: Machine) {
     if !machine.is_installed() {
         return;
     }
-    let seeds = std::env::var("GLASSC_SEEDS").map_or(3, |count| count.parse().unwrap());
-    for seed in 0..seeds {
+    for seed in crate::support::seeds(0..3) {
         let text = program(&mut Rng::with_seed(seed));
         let side = |own: &str, other: &str| {
             format!("#define OWN(f) {own}_##f\n#define OTHER(f) {other}_##f\n{text}")

@@ -1,0 +1,4 @@
+//! Generated code, run under QEMU.
+
+mod abi;
+mod programs;

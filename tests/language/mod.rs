@@ -1,0 +1,3 @@
+//! The meaning of C and SysY programs.
+
+mod warnings;

@@ -1,0 +1,3 @@
+//! What the server owes a client.
+
+mod transport;
