@@ -1,0 +1,21 @@
+// Keeps VS Code's word suggestions out of the files that glassc serves.
+//
+// When no provider has an item, VS Code offers the words of the open files, and Enter then turns the new name `cnt`
+// into `count`. The setting that stops this holds for a whole language, and so for C files that are not ours too.
+
+import * as vscode from 'vscode';
+import type { Middleware } from 'vscode-languageclient/node';
+
+/** An item that counts as an answer, but is never shown: no typed text matches it. */
+function unmatchable(position: vscode.Position): vscode.CompletionItem {
+    return { label: 'glassc', filterText: '\0', range: new vscode.Range(position.translate(0, -1), position) };
+}
+
+export const provideCompletionItem: Middleware['provideCompletionItem'] = async (document, position, context, token, next) => {
+    const answer = await next(document, position, context, token);
+    const items = Array.isArray(answer) ? answer : (answer?.items ?? []);
+    if (items.length > 0 || position.character === 0) {
+        return answer;
+    }
+    return new vscode.CompletionList([unmatchable(position)], true);
+};
