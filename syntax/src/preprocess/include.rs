@@ -34,6 +34,14 @@ pub trait Includes {
     /// The value of `__FILE__` in the file itself.
     fn file_name(&self) -> String;
     fn find(&self, include: &Include) -> Option<Arc<Header>>;
+
+    /// The value of `__FILE__` in the `header` that `include` found. `includer` is its value in the file that asked.
+    fn header_name(&self, _include: &Include, header: &Header, _includer: &str) -> String {
+        header.path.display().to_string()
+    }
+
+    /// Called often during a long parse. It may unwind, to cancel the parse.
+    fn checkpoint(&self) {}
 }
 
 impl Preprocessor<'_> {
