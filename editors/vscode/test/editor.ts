@@ -3,7 +3,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import * as path from 'node:path';
 import { createInterface } from 'node:readline';
@@ -12,21 +12,26 @@ import { chromium } from 'playwright-core';
 import type { Browser } from 'playwright-core';
 import { Workbench } from './workbench';
 
+/** Editing is as a new user has it. These only keep VS Code off the network, and its window readable by a test. */
 const SETTINGS = {
     'workbench.startupEditor': 'none',
     'workbench.secondarySideBar.defaultVisibility': 'hidden',
-    'workbench.tips.enabled': false,
     'chat.disableAIFeatures': true,
-    'editor.minimap.enabled': false,
     'extensions.autoCheckUpdates': false,
     'extensions.ignoreRecommendations': true,
-    'files.autoSave': 'off',
-    'files.hotExit': 'off',
-    'git.enabled': false,
     'telemetry.telemetryLevel': 'off',
     'terminal.integrated.gpuAcceleration': 'off',
     'update.mode': 'none',
+    // The default on the desktop. In a browser, VS Code saves by itself.
+    'files.autoSave': 'off',
 };
+
+export interface Setup {
+    /** The user's own settings. */
+    settings?: object;
+    /** The text of more files for the open folder, by their paths in it. */
+    files?: Record<string, string>;
+}
 
 const SERVE = ['--bind-addr', '127.0.0.1:0', '--auth', 'none'];
 const DISABLED = ['telemetry', 'update-check', 'workspace-trust', 'getting-started-override', 'proxy'];
@@ -73,7 +78,19 @@ export class Editor {
     private server: ChildProcess | undefined;
     private browser: Browser | undefined;
 
-    constructor(private readonly settings: object = {}) {}
+    constructor(private readonly setup: Setup = {}) {}
+
+    /** The saved text of a file in the open folder. */
+    read(file: string): string {
+        return readFileSync(path.join(this.folder, file), 'utf8');
+    }
+
+    /** Writes a file in the open folder, as another program would. */
+    write(file: string, text: string): void {
+        const target = path.join(this.folder, file);
+        mkdirSync(path.dirname(target), { recursive: true });
+        writeFileSync(target, text);
+    }
 
     /** Writes settings, which VS Code reloads. Those that name paths count only in the machine's file. */
     configure(scope: 'User' | 'Machine', settings: object): void {
@@ -88,7 +105,10 @@ export class Editor {
         const common = [...entry, '--user-data-dir', inScratch('data'), '--extensions-dir', inScratch('extensions')];
         const env = { ...process.env, XDG_CONFIG_HOME: inScratch('config'), XDG_DATA_HOME: inScratch('share'), EXTENSIONS_GALLERY: '{}' };
         cpSync('../programs', this.folder, { recursive: true });
-        this.configure('User', { ...SETTINGS, ...this.settings });
+        for (const [file, text] of Object.entries(this.setup.files ?? {})) {
+            this.write(file, text);
+        }
+        this.configure('User', { ...SETTINGS, ...this.setup.settings });
         this.configure('Machine', {});
         execFileSync(program, [...common, '--install-extension', path.resolve('glassc.vsix'), '--force'], { env });
 

@@ -4,14 +4,17 @@ import { Editor } from './editor';
 
 async function main(): Promise<void> {
     const editor = new Editor({
-        'workbench.colorTheme': 'Default Dark Modern',
-        'workbench.activityBar.location': 'hidden',
-        'window.commandCenter': false,
-        'workbench.layoutControl.enabled': false,
-        'window.title': 'glassc',
-        'breadcrumbs.enabled': false,
-        'editor.fontFamily': 'DejaVu Sans Mono',
-        'editor.fontSize': 13,
+        settings: {
+            'editor.minimap.enabled': false,
+            'workbench.colorTheme': 'Default Dark Modern',
+            'workbench.activityBar.location': 'hidden',
+            'window.commandCenter': false,
+            'workbench.layoutControl.enabled': false,
+            'window.title': 'glassc',
+            'breadcrumbs.enabled': false,
+            'editor.fontFamily': 'DejaVu Sans Mono',
+            'editor.fontSize': 13,
+        },
     });
     try {
         const code = await editor.start({ width: 1500, height: 800 }, 1.5);

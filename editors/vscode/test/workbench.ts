@@ -1,10 +1,11 @@
 // What a user does and sees in VS Code's window.
 
+import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FrameLocator, Locator, Page } from 'playwright-core';
 
 /** Generous, for a busy machine: a wait ends as soon as it is met. */
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 90_000;
 
 /** Repeats an assertion until it holds. */
 export async function eventually(assertion: () => Promise<void> | void): Promise<void> {
@@ -45,6 +46,29 @@ export class Workbench {
 
     status(text: string | RegExp): Locator {
         return this.page.locator('.statusbar-item', { hasText: text });
+    }
+
+    /** The red squiggles in the source. */
+    get errors(): Locator {
+        return this.source.locator('.squiggly-error');
+    }
+
+    lens(editor: Locator, title: string | RegExp): Locator {
+        return editor.locator('.codelens-decoration a:visible', { hasText: title }).first();
+    }
+
+    word(editor: Locator, text: RegExp): Locator {
+        return editor.locator('.view-line span > span', { hasText: text }).first();
+    }
+
+    /** Waits until the text in sight matches. */
+    shows(editor: Locator, pattern: RegExp): Promise<void> {
+        return eventually(async () => assert.match(await this.text(editor), pattern));
+    }
+
+    /** Waits until the text in sight does not match. */
+    lacks(editor: Locator, pattern: RegExp): Promise<void> {
+        return eventually(async () => assert.doesNotMatch(await this.text(editor), pattern));
     }
 
     /** The lines of an editor that are in sight, inlay hints included. */
@@ -120,10 +144,11 @@ export class Workbench {
     /** Throws away edits and closes every tab. */
     async reset(): Promise<void> {
         await this.page.keyboard.press('Escape');
-        if (await this.page.locator('.tab.dirty').count()) {
-            await this.page.locator('.tab.dirty').first().click();
+        const unsaved = this.page.locator('.tab.dirty');
+        for (let count = await unsaved.count(); count > 0; count = await unsaved.count()) {
+            await unsaved.first().click();
             await this.command('File: Revert File');
-            await this.page.locator('.tab.dirty').waitFor({ state: 'detached' });
+            await eventually(async () => assert((await unsaved.count()) < count));
         }
         await this.command('View: Close All Editor Groups');
         await this.page.locator('.tabs-container .tab').first().waitFor({ state: 'detached' });
