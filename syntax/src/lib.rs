@@ -27,7 +27,7 @@ pub use kind::{Language, SyntaxElement, SyntaxKind, SyntaxNode, SyntaxToken};
 pub use lexer::tokenize;
 pub use parse::{MAX_FILE_BYTES, Parse};
 pub use parser::MAX_NESTING;
-pub use preprocess::{Header, Include, Includes, Macro, MacroId};
+pub use preprocess::{Header, Include, Includes, Macro, MacroId, Refusal};
 pub use text::{Encoding, FileRange, LineColumn, Text};
 
 /// A range in the tree. It differs from the [`FileRange`] of the same text once a macro or a header precedes it.

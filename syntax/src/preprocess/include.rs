@@ -27,6 +27,16 @@ pub struct Include {
     pub from: Option<Arc<Path>>,
 }
 
+/// Why a header is not read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// It is larger than [`MAX_FILE_BYTES`].
+    TooLarge,
+    /// With the system's reason.
+    Unreadable(String),
+}
+
 /// The world outside the file.
 pub trait Includes {
     /// The `#define`s that precede the file.
@@ -34,6 +44,11 @@ pub trait Includes {
     /// The value of `__FILE__` in the file itself.
     fn file_name(&self) -> String;
     fn find(&self, include: &Include) -> Option<Arc<Header>>;
+
+    /// Why a header that is there cannot be read. It is asked only when `find` gives nothing.
+    fn refusal(&self, _include: &Include) -> Option<Refusal> {
+        None
+    }
 
     /// The value of `__FILE__` in the `header` that `include` found. `includer` is its value in the file that asked.
     fn header_name(&self, _include: &Include, header: &Header, _includer: &str) -> String {

@@ -13,7 +13,7 @@ mod source;
 use std::sync::Arc;
 
 pub use expand::{Macro, MacroId};
-pub use include::{Header, Include, Includes};
+pub use include::{Header, Include, Includes, Refusal};
 use source::{Conditional, Source};
 
 use crate::history::{History, Log};
