@@ -1,8 +1,17 @@
 //! How the RISC-V psABI passes each argument and result, with hardware floating point up to `double`.
+//!
+//! | type | on rv64 |
+//! | --- | --- |
+//! | `struct { float x; int n; }` | `fa0` and `a0` |
+//! | `struct { int a, b, c; }` | `a0` and `a1` |
+//! | `struct { long a, b, c; }` | the address of a copy in `a0` |
+//!
+//! Where the psABI and gcc 12 differ, as they do on members of no size, this follows gcc.
 
 use glassc_hir::{Length, Ty, TyKind};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
+use super::STACK_ALIGN;
 use crate::ir::{Access, Type};
 
 const ARGUMENT_REGISTERS: u64 = 8;
@@ -37,6 +46,26 @@ impl<'a> Shape<'a> {
                 ty: Some(ty).filter(|ty| !ty.is_float()),
             },
         }
+    }
+
+    /// The alignment of its place among the arguments. A typedef can change that of a record, but not of a scalar.
+    pub(super) fn argument_align(self, word: Type, is_variadic: bool) -> u64 {
+        let align = match self {
+            Self::Void => 1,
+            Self::Scalar(ty) => ty.bytes(),
+            Self::Memory { size: 0, .. } if is_variadic => 1,
+            Self::Memory { size, align, ty } => match ty.and_then(Ty::definition) {
+                Some(_) => align,
+                None => size,
+            },
+        };
+
+        let largest = if is_variadic {
+            2 * word.bytes()
+        } else {
+            STACK_ALIGN
+        };
+        align.clamp(word.bytes(), largest)
     }
 }
 
@@ -98,6 +127,29 @@ pub(super) fn leaves(ty: &Ty, limit: usize) -> Option<Vec<Leaf<'_>>> {
     collect(ty, 0, limit, &mut all).map(|()| all)
 }
 
+/// The float that fills the whole of a type, beside members of no size.
+///
+/// gcc passes such a struct as that float, even if an empty union or array keeps it from being taken apart. It does not
+/// if the struct is aligned less than the float, or has a flexible array.
+fn sole_float(ty: &Ty) -> Option<Type> {
+    let size = ty.size()?;
+
+    match ty.kind() {
+        TyKind::Float(_) => access(ty).map(Access::ty),
+        TyKind::Array(element, Length::Known(1)) if element.align() >= size => sole_float(element),
+        TyKind::Record(_, Some(record)) if !record.is_union && record.align >= size => {
+            let mut filled = record
+                .fields
+                .iter()
+                .filter(|field| field.ty.size() != Some(0));
+            let only = filled.next().filter(|_| filled.next().is_none())?;
+
+            sole_float(&only.ty).filter(|float| float.bytes() == size)
+        }
+        _ => None,
+    }
+}
+
 /// Some bytes of an aggregate that travel as one scalar.
 #[derive(Clone, Copy)]
 pub(super) struct Piece {
@@ -109,10 +161,10 @@ pub(super) struct Piece {
 
 pub(super) enum Passing {
     Scalar(Type),
-    /// With `padded`, an unused word goes first, so that the pieces start at an even place.
     Pieces {
         pieces: SmallVec<[Piece; 2]>,
-        padded: bool,
+        /// How many unused words go first, to align the pieces.
+        padding: u64,
     },
     /// The address of a copy.
     Reference {
@@ -154,75 +206,91 @@ impl Convention {
                 if ty.is_float() && !is_variadic && self.floats < ARGUMENT_REGISTERS {
                     self.floats += 1;
                 } else {
-                    self.take_words(ty.bytes(), ty.bytes(), is_variadic);
+                    self.take_words(shape, ty.bytes(), is_variadic);
                 }
                 return Passing::Scalar(ty);
             }
         };
-        if let Some(pieces) = ty
-            .filter(|_| !is_variadic)
-            .and_then(|ty| self.take_float_registers(ty))
-        {
-            Passing::Pieces {
-                pieces,
-                padded: false,
-            }
-        } else if size > 2 * word {
+
+        let named = ty.filter(|_| !is_variadic);
+        if let Some(pieces) = named.and_then(|ty| self.take_float_registers(ty)) {
+            return Passing::Pieces { pieces, padding: 0 };
+        }
+
+        if size > 2 * word {
             self.words += 1;
-            Passing::Reference { size, align }
-        } else {
-            let piece = |offset| Piece {
-                offset,
-                size: word.min(size - offset),
-                align,
-                ty: self.word,
-            };
-            let pieces = (0..size).step_by(word as usize).map(piece).collect();
-            Passing::Pieces {
-                pieces,
-                padded: self.take_words(size, align, is_variadic),
-            }
+            return Passing::Reference { size, align };
+        }
+
+        let piece = |offset| Piece {
+            offset,
+            size: word.min(size - offset),
+            align,
+            ty: self.word,
+        };
+        Passing::Pieces {
+            pieces: (0..size).step_by(word as usize).map(piece).collect(),
+            padding: self.take_words(shape, size, is_variadic),
         }
     }
 
-    /// Returns whether a word had to be skipped.
-    fn take_words(&mut self, size: u64, align: u64, is_variadic: bool) -> bool {
-        let is_wide = size > 0 && align > self.word.bytes();
-        let padded =
-            is_wide && self.words % 2 == 1 && (is_variadic || self.words >= ARGUMENT_REGISTERS);
-        self.words += u64::from(padded) + size.div_ceil(self.word.bytes());
-        padded
+    /// Returns how many words had to be skipped. A named argument is aligned only on the stack, and there even if it
+    /// is empty.
+    fn take_words(&mut self, shape: Shape<'_>, size: u64, is_variadic: bool) -> u64 {
+        let word = self.word.bytes();
+        let start = if is_variadic || self.words >= ARGUMENT_REGISTERS {
+            let align = shape.argument_align(self.word, is_variadic);
+            self.words.next_multiple_of(align / word)
+        } else {
+            self.words
+        };
+
+        let padding = start - self.words;
+        self.words = start + size.div_ceil(word);
+        padding
     }
 
     /// A struct of one or two floats, or of a float and an integer, goes member by member while registers remain.
     fn take_float_registers(&mut self, ty: &Ty) -> Option<SmallVec<[Piece; 2]>> {
-        let piece = |leaf: &Leaf<'_>| {
-            let is_integer = leaf.ty.is_integer() && leaf.size <= self.word.bytes();
-            let register = if is_integer {
-                self.word
-            } else {
-                access(leaf.ty)?.ty()
-            };
-            let align = 1 << (ty.align() | leaf.offset).trailing_zeros();
-            (is_integer || register.is_float()).then_some(Piece {
-                offset: leaf.offset,
-                size: leaf.size,
-                align,
-                ty: register,
-            })
-        };
-        let pieces: SmallVec<[Piece; 2]> =
-            leaves(ty, 2)?.iter().map(piece).collect::<Option<_>>()?;
+        let pieces = self.members(ty)?;
         let floats = pieces.iter().filter(|piece| piece.ty.is_float()).count() as u64;
         let words = pieces.len() as u64 - floats;
-        if floats == 0
-            || self.floats + floats > ARGUMENT_REGISTERS
-            || (words > 0 && self.words >= ARGUMENT_REGISTERS)
-        {
+
+        let has_room = self.floats + floats <= ARGUMENT_REGISTERS
+            && (words == 0 || self.words < ARGUMENT_REGISTERS);
+        if floats == 0 || !has_room {
             return None;
         }
+
         self.floats += floats;
         self.words += words;
         Some(pieces)
+    }
+
+    /// The members of a struct, if there are at most two and each is a float or an integer that fits in a register.
+    fn members(&self, ty: &Ty) -> Option<SmallVec<[Piece; 2]>> {
+        if let Some(float) = sole_float(ty) {
+            return Some(smallvec![Piece {
+                offset: 0,
+                size: float.bytes(),
+                align: ty.align(),
+                ty: float,
+            }]);
+        }
+
+        let piece = |leaf: &Leaf<'_>| {
+            let register = if leaf.ty.is_integer() && leaf.size <= self.word.bytes() {
+                self.word
+            } else {
+                Some(access(leaf.ty)?.ty()).filter(|register| register.is_float())?
+            };
+            Some(Piece {
+                offset: leaf.offset,
+                size: leaf.size,
+                align: 1 << (ty.align() | leaf.offset).trailing_zeros(),
+                ty: register,
+            })
+        };
+        leaves(ty, 2)?.iter().map(piece).collect()
     }
 }

@@ -117,9 +117,9 @@ impl<'a> Lowerer<'a> {
     fn pass(&mut self, value: Value, shape: Shape<'_>, passing: Passing, call: &mut Call) {
         match passing {
             Passing::Scalar(_) => call.arguments.push(value.scalar()),
-            Passing::Pieces { pieces, padded } => {
+            Passing::Pieces { pieces, padding } => {
                 call.arguments
-                    .extend(padded.then(|| self.code.word_constant(0)));
+                    .extend((0..padding).map(|_| self.code.word_constant(0)));
                 call.arguments.extend(
                     pieces
                         .iter()
@@ -193,8 +193,8 @@ impl<'a> Lowerer<'a> {
                     let value = self.convert(value, arrives, place.ty);
                     self.write(place, value);
                 }
-                (Passing::Pieces { pieces, padded }, home) => {
-                    if padded {
+                (Passing::Pieces { pieces, padding }, home) => {
+                    for _ in 0..padding {
                         self.parameter(word);
                     }
                     for piece in &pieces {
@@ -245,10 +245,13 @@ impl<'a> Lowerer<'a> {
     pub(super) fn next_argument(&mut self, list: Place<'a>, ty: &'a Ty) -> Value {
         let (word, size) = (self.code.word, ty.size().unwrap_or(0));
         let is_reference = size > 2 * word.bytes();
+        let align = Shape::of(ty).argument_align(word, true);
+
         let mut start = self.snapshot(list).scalar();
-        if !is_reference && size > 0 && ty.align() > word.bytes() {
-            start = self.align_up(start, 2 * word.bytes());
+        if !is_reference && align > word.bytes() {
+            start = self.align_up(start, align);
         }
+
         let taken = if is_reference {
             word.bytes()
         } else {
@@ -260,6 +263,7 @@ impl<'a> Lowerer<'a> {
             self.code.word_constant(taken as i64),
         );
         self.write(list, Value::Scalar(next));
+
         let mut address = self.code.pointee(start);
         if is_reference {
             let copy = self.load(address, Access::Whole(word), false);
