@@ -1,5 +1,6 @@
 //! The optimiser keeps what programs do.
 
+mod edges;
 mod generator;
 mod stages;
 

@@ -1,8 +1,9 @@
 //! Strength reduction of induction variables: a value that grows by the same amount in each iteration gets a variable
 //! of its own, which is stepped and not computed. That is done for addresses and for products.
 //!
-//! An `int` wraps, so widening it may break the pattern. It does not if the `int` is a counter that stops in time, or
-//! if every iteration accesses the address: a wrap would move that by gigabytes, out of any object.
+//! An `int` wraps, so widening it may break the pattern. It does not if the `int` is a counter that stops in time. A
+//! signed index is also trusted if every iteration accesses the address: a wrap would move that by 2³² elements, and
+//! only an overflow gets there. An `unsigned` index is not, since C lets it go round a buffer of that size.
 
 use rustc_hash::FxHashMap;
 
@@ -183,17 +184,20 @@ fn find_affine(function: &mut Function, nest: &Nest, id: LoopId) -> FxHashMap<Re
                     op: op @ (UnaryOp::SignExtend | UnaryOp::ZeroExtend),
                     src,
                     ..
-                } if !nest.is_invariant(id, src) => of(src).map(|it| {
-                    let is_counter = counter.is_some_and(|it| {
-                        src == it.variable.current.into()
-                            && it.test.is_unsigned() == (op == UnaryOp::ZeroExtend)
+                } if !nest.is_invariant(id, src) => {
+                    let is_unsigned = op == UnaryOp::ZeroExtend;
+                    let is_counter = counter.is_some_and(|counter| {
+                        src == counter.variable.current.into()
+                            && counter.test.is_unsigned() == is_unsigned
                     });
-                    Affine {
-                        start: code.unary(op, it.start, ty),
-                        step: code.unary(UnaryOp::SignExtend, it.step, ty),
+
+                    let narrow = of(src).filter(|_| is_counter || !is_unsigned);
+                    narrow.map(|narrow| Affine {
+                        start: code.unary(op, narrow.start, ty),
+                        step: code.unary(UnaryOp::SignExtend, narrow.step, ty),
                         is_hopeful: !is_counter,
-                    }
-                }),
+                    })
+                }
                 _ => None,
             };
             affine.extend(value.filter(|it| it.step != zero).map(|value| (dst, value)));

@@ -1,13 +1,26 @@
 //! Register promotion: keeps a global, or any other fixed place, in a register while a loop runs.
 //!
 //! The place is loaded before the loop and stored at each way out. Nothing in the loop may touch it under another name.
+//!
+//! ```text
+//! while (...) if (...) total++;       old = r = total;
+//!                                     while (...) if (...) r++;
+//!                                     if (r != old) total = r;
+//! ```
+//!
+//! A loop that never stored must not store on its way out, since an interrupt or another thread may own the place
+//! (C17 5.1.2.4). Hence the last test, which is left out where a store is sure to have run.
 
 use std::collections::BTreeMap;
 
 use super::nest::Nest;
 use crate::analysis::LoopId;
-use crate::ir::{Access, Base, Block, Function, Inst, Op, RegInfo, Type, Variable};
+use crate::ir::{
+    Access, Base, Block, Exit, Function, Op, Operand, Origin, Reg, RegInfo, Test, Type, UnaryOp,
+    Variable,
+};
 use crate::opt::alias::{Aliases, Place};
+use crate::opt::emitter::Emitter;
 use crate::opt::{Context, edges, ssa};
 
 /// In each loop: how many places are tried, and how many are promoted.
@@ -15,83 +28,147 @@ const MOST_CANDIDATES: usize = 24;
 const MOST_PROMOTED: usize = 8;
 const MOST_EXITS: usize = 8;
 
+#[derive(Clone, Copy)]
+struct Candidate {
+    place: Place,
+    ty: Type,
+    /// Whether the loop stores to it before it can end.
+    is_surely_stored: bool,
+}
+
+/// What each way out of the loop owes to memory.
+#[derive(Clone, Copy)]
+struct WriteBack {
+    candidate: Candidate,
+    reg: Reg,
+    /// The value before the loop.
+    old: Operand,
+    origin: Origin,
+}
+
 pub(crate) fn run(function: &mut Function, context: &mut Context<'_>) {
     let Some(nest) = Nest::new(function) else {
         return;
     };
     let aliases = Aliases::new(function, context.program);
-    let mut write_backs = BTreeMap::<(Block, Block), Vec<Inst>>::new();
-    for id in nest
-        .outside_in()
-        .filter(|&id| (1..=MOST_EXITS).contains(&nest.exits(id).count()))
-    {
-        for (place, ty) in promotable(function, &nest, id, &aliases) {
-            let (address, access, mut origin) = (place.address, Access::Whole(ty), function.origin);
-            let name = if let Base::Global(global) = address.base {
-                Some(&function.globals[global].name)
-            } else {
-                None
-            };
-            let reg = function.regs.push(RegInfo {
-                ty,
-                variable: name.map(|name| Variable {
-                    name: name.clone(),
-                    local: None,
-                }),
-            });
-            for &block in nest.loops.blocks(id) {
-                for inst in function.blocks[block]
-                    .insts
-                    .iter_mut()
-                    .filter(|inst| is_access(&inst.op, place, ty))
-                {
-                    if let Op::Store { value, .. } = inst.op {
-                        (inst.op, origin) = (
-                            Op::Copy {
-                                dst: reg,
-                                src: value,
-                            },
-                            inst.origin,
-                        );
-                    } else {
-                        inst.op = Op::Copy {
-                            dst: inst.op.defs()[0],
-                            src: reg.into(),
-                        };
-                    }
-                }
+    let has_few_exits = |&id: &LoopId| (1..=MOST_EXITS).contains(&nest.exits(id).count());
+
+    let mut write_backs = BTreeMap::<(Block, Block), Vec<WriteBack>>::new();
+    for id in nest.outside_in().filter(has_few_exits) {
+        for candidate in promotable(function, &nest, id, &aliases) {
+            let write_back = promote(function, &nest, id, candidate);
+            context.remark(write_back.origin, "kept in a register during the loop");
+
+            for edge in nest.exits(id) {
+                write_backs.entry(edge).or_default().push(write_back);
             }
-            context.remark(origin, "kept in a register during the loop");
-            let load = Op::Load {
-                dst: reg,
-                access,
-                address,
-                volatile: false,
-            };
-            function.blocks[nest.preheader(id)]
-                .insts
-                .push(Inst { op: load, origin });
-            let store = Inst {
-                op: Op::Store {
-                    value: reg.into(),
-                    access,
-                    address,
-                    volatile: false,
-                },
-                origin,
-            };
-            nest.exits(id)
-                .for_each(|edge| write_backs.entry(edge).or_default().push(store.clone()));
         }
     }
     if write_backs.is_empty() {
         return;
     }
-    for ((from, to), stores) in write_backs {
-        let block = edges::funnel(function, &[from], to);
-        function.blocks[block].insts.extend(stores);
+
+    for ((from, mut to), on_edge) in write_backs {
+        for write_back in on_edge.iter().rev() {
+            to = write_back.insert(function, from, to);
+        }
     }
     ssa::construct(function);
+}
+
+/// Loads the place before the loop, and turns its accesses in the loop into copies.
+fn promote(function: &mut Function, nest: &Nest, id: LoopId, candidate: Candidate) -> WriteBack {
+    let Candidate { place, ty, .. } = candidate;
+    let variable = match place.address.base {
+        Base::Global(global) => Some(Variable {
+            name: function.globals[global].name.clone(),
+            local: None,
+        }),
+        _ => None,
+    };
+    let reg = function.regs.push(RegInfo { ty, variable });
+
+    let mut origin = function.origin;
+    for &block in nest.loops.blocks(id) {
+        let insts = function.blocks[block].insts.iter_mut();
+        for inst in insts.filter(|inst| is_access(&inst.op, place, ty)) {
+            inst.op = if let Op::Store { value: src, .. } = inst.op {
+                origin = inst.origin;
+                Op::Copy { dst: reg, src }
+            } else {
+                let dst = inst.op.defs()[0];
+                let src = reg.into();
+                Op::Copy { dst, src }
+            };
+        }
+    }
+
+    let mut code = Emitter::new(function, origin);
+    let old = code.compute(ty, |dst| Op::Load {
+        dst,
+        access: Access::Whole(ty),
+        address: place.address,
+        volatile: false,
+    });
+    code.push(Op::Copy { dst: reg, src: old });
+    code.append_to(nest.preheader(id));
+
+    WriteBack {
+        candidate,
+        reg,
+        old,
+        origin,
+    }
+}
+
+impl WriteBack {
+    /// Puts the store on an edge. Returns the block to which `from` then leads.
+    fn insert(&self, function: &mut Function, from: Block, to: Block) -> Block {
+        if self.candidate.is_surely_stored {
+            return self.insert_store(function, from, to);
+        }
+
+        let join = edges::funnel(function, &[from], to);
+        let store = self.insert_store(function, from, join);
+        let check = edges::funnel(function, &[from], store);
+
+        let mut code = Emitter::new(function, self.origin);
+        let left = bits(&mut code, self.reg.into());
+        let right = bits(&mut code, self.old);
+        code.append_to(check);
+
+        function.blocks[check].exit = Exit::Branch {
+            test: Test::Ne,
+            left,
+            right,
+            then: store,
+            otherwise: join,
+        };
+        check
+    }
+
+    fn insert_store(&self, function: &mut Function, from: Block, to: Block) -> Block {
+        let block = edges::funnel(function, &[from], to);
+
+        let mut code = Emitter::new(function, self.origin);
+        code.push(Op::Store {
+            value: self.reg.into(),
+            access: Access::Whole(self.candidate.ty),
+            address: self.candidate.place.address,
+            volatile: false,
+        });
+        code.append_to(block);
+        block
+    }
+}
+
+/// Floats are compared by their bits, since `0.0 == -0.0`.
+fn bits(code: &mut Emitter<'_>, value: Operand) -> Operand {
+    match code.function.type_of(value) {
+        Type::F32 => code.unary(UnaryOp::Reinterpret, value, Type::I32),
+        Type::F64 => code.unary(UnaryOp::Reinterpret, value, Type::I64),
+        Type::I32 | Type::I64 => value,
+    }
 }
 
 fn is_access(op: &Op, place: Place, ty: Type) -> bool {
@@ -104,8 +181,30 @@ fn promotable(
     nest: &Nest,
     id: LoopId,
     aliases: &Aliases<'_>,
-) -> Vec<(Place, Type)> {
-    let (mut candidates, last_sure) = (Vec::new(), nest.last_sure_block(id));
+) -> Vec<Candidate> {
+    let mut candidates = stored_places(function, nest, id, aliases);
+
+    candidates.retain(|&Candidate { place, ty, .. }| {
+        let interferes = |op| {
+            !is_access(op, place, ty)
+                && (aliases.may_read(op, place) || aliases.may_write(op, place))
+        };
+        !aliases.is_read_only(place) && !nest.ops(function, id).any(|(_, op)| interferes(op))
+    });
+    candidates.truncate(MOST_PROMOTED);
+    candidates
+}
+
+/// The fixed places to which the loop stores, and which it is safe to load before the loop.
+fn stored_places(
+    function: &Function,
+    nest: &Nest,
+    id: LoopId,
+    aliases: &Aliases<'_>,
+) -> Vec<Candidate> {
+    let last_sure = nest.last_sure_block(id);
+    let mut candidates = Vec::<Candidate>::new();
+
     for (block, op) in nest.ops(function, id) {
         let Op::Store {
             address,
@@ -119,28 +218,25 @@ fn promotable(
             address,
             size: ty.bytes(),
         };
-        let is_fixed = if let Base::Reg(reg) = address.base {
-            nest.is_invariant(id, reg.into())
-        } else {
-            true
+        let is_surely_stored = nest.dominators.dominates(block, last_sure);
+
+        // Only a global is sure to have an old value to compare with.
+        let is_safe = match address.base {
+            Base::Reg(reg) => is_surely_stored && nest.is_invariant(id, reg.into()),
+            Base::Slot(_) => is_surely_stored,
+            Base::Global(_) => is_surely_stored || aliases.surely_exists(function, place),
         };
-        let is_writable =
-            nest.dominators.dominates(block, last_sure) || aliases.surely_exists(function, place);
-        if is_fixed
-            && is_writable
-            && candidates.len() < MOST_CANDIDATES
-            && !candidates.contains(&(place, ty))
-        {
-            candidates.push((place, ty));
+
+        let is_same = |known: &Candidate| known.place == place && known.ty == ty;
+        if let Some(position) = candidates.iter().position(is_same) {
+            candidates[position].is_surely_stored |= is_surely_stored;
+        } else if is_safe && candidates.len() < MOST_CANDIDATES {
+            candidates.push(Candidate {
+                place,
+                ty,
+                is_surely_stored,
+            });
         }
     }
-    candidates.retain(|&(place, ty)| {
-        let interferes = |op| {
-            !is_access(op, place, ty)
-                && (aliases.may_read(op, place) || aliases.may_write(op, place))
-        };
-        !aliases.is_read_only(place) && !nest.ops(function, id).any(|(_, op)| interferes(op))
-    });
-    candidates.truncate(MOST_PROMOTED);
     candidates
 }

@@ -6,7 +6,7 @@
 use super::nest::Nest;
 use super::variables::Counter;
 use crate::analysis::LoopId;
-use crate::ir::{BasicBlock, BinaryOp, Block, Exit, Function, Operand, Test};
+use crate::ir::{BasicBlock, Block, Exit, Function, Test};
 use crate::opt::emitter::Emitter;
 use crate::opt::{Context, edges, ssa};
 
@@ -123,57 +123,55 @@ fn add_remainder(
     factor: i64,
     (first, last): (Block, Block),
 ) {
-    let (preheader, header, latch) = (nest.preheader(id), nest.loops[id].header, nest.latch(id));
-    let (
-        origin,
-        Counter {
-            variable,
-            bound,
-            step,
-            ..
-        },
-    ) = (function.blocks[latch].exit_origin, *counter);
-    let test = match (counter.test, step > 0) {
-        (Test::Ne, true) => Test::Lt,
-        (Test::Ne, false) => Test::Gt,
-        (test, _) => test,
-    };
+    let preheader = nest.preheader(id);
+    let header = nest.loops[id].header;
+    let latch = nest.latch(id);
+    let origin = function.blocks[latch].exit_origin;
+    let variable = counter.variable;
+
     let mut code = Emitter::new(function, origin);
-    let limit = code.immediate(variable.op, bound, -step * (factor - 1));
+    let limit = code.immediate(variable.op, counter.bound, -counter.step * (factor - 1));
     code.append_to(preheader);
-    let branch = |left: Operand, right, then, otherwise| Exit::Branch {
-        test,
+
+    let branch = |left, right, then, otherwise| Exit::Branch {
+        test: counter.order(),
         left,
         right,
         then,
         otherwise,
     };
 
-    let rest = function.blocks.push(BasicBlock::empty(
-        function.blocks[latch].exit.clone(),
-        origin,
-    ));
-    [header, counter.exit]
-        .into_iter()
-        .for_each(|to| edges::copy_sources(function, to, latch, rest));
+    // After the chain, the original test tells whether any iterations are left.
+    let original_test = function.blocks[latch].exit.clone();
+    let rest = add_branch(function, latch, original_test, [header, counter.exit]);
     function.blocks[last].exit = branch(variable.next.into(), limit, first, rest);
-    function.blocks[preheader].exit = branch(variable.start, limit, first, header);
 
-    let is_near_zero = variable
-        .start
-        .as_int()
-        .is_some_and(|start| start.unsigned_abs() < 1 << 30);
-    let cannot_wrap = variable.op == BinaryOp::Offset
-        || (is_near_zero && counter.is_guarded && counter.test == test && !test.is_unsigned());
-    if !cannot_wrap {
-        // The limit is inside the bound unless it has wrapped.
-        let entry = function.blocks.push(BasicBlock::empty(
-            function.blocks[preheader].exit.clone(),
-            origin,
-        ));
-        [header, first]
-            .into_iter()
-            .for_each(|to| edges::copy_sources(function, to, preheader, entry));
-        function.blocks[preheader].exit = branch(limit, bound, entry, header);
+    // The limit is inside the bound unless it has wrapped, as `end - 7` does for a buffer at address 0.
+    let entry = if limit_may_wrap(counter) {
+        let check = branch(limit, counter.bound, first, header);
+        add_branch(function, preheader, check, [first, header])
+    } else {
+        first
+    };
+    function.blocks[preheader].exit = branch(variable.start, limit, entry, header);
+}
+
+/// Makes a block of nothing but `exit`, which gives the phis of `targets` what the block `like` gives them.
+fn add_branch(function: &mut Function, like: Block, exit: Exit, targets: [Block; 2]) -> Block {
+    let origin = function.blocks[like].exit_origin;
+    let block = function.blocks.push(BasicBlock::empty(exit, origin));
+
+    for target in targets {
+        edges::copy_sources(function, target, like, block);
     }
+    block
+}
+
+/// Whether going a few steps back from the bound may wrap. It does not if the bound lies beyond a small signed start.
+fn limit_may_wrap(counter: &Counter) -> bool {
+    let start = counter.variable.start.as_int();
+    let is_near_zero = start.is_some_and(|start| start.unsigned_abs() < 1 << 30);
+    let is_signed_order = counter.test != Test::Ne && !counter.test.is_unsigned();
+
+    !(is_near_zero && counter.is_guarded && is_signed_order)
 }

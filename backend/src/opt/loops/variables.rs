@@ -2,7 +2,7 @@
 
 use super::nest::Nest;
 use crate::analysis::LoopId;
-use crate::ir::{BinaryOp, Block, Const, Exit, Function, Op, Operand, Reg, Test};
+use crate::ir::{BinaryOp, Block, Const, Exit, Function, Op, Operand, Reg, Test, Type};
 use crate::opt::edges;
 use crate::opt::interval::Interval;
 
@@ -170,6 +170,22 @@ impl Counter {
         !self.test.accepts(Some(std::cmp::Ordering::Equal))
     }
 
+    /// An order that implies the test.
+    pub(super) fn order(&self) -> Test {
+        match self.test {
+            Test::Ne if self.step > 0 => Test::Lt,
+            Test::Ne => Test::Gt,
+            order => order,
+        }
+    }
+
+    /// Whether the bound, if it is an offset from the start, is that far from it in the test's order too. A pointer
+    /// does not wrap round the address space, but an integer may, and on rv32 a buffer may span a change of sign.
+    fn is_offset_a_distance(&self, ty: Type) -> bool {
+        let is_pointer = self.variable.op == BinaryOp::Offset;
+        self.test == Test::Ne || (is_pointer && (self.test.is_unsigned() || ty == Type::I64))
+    }
+
     /// Whether the variable is sure to fail the test before it wraps.
     pub(super) fn never_wraps(&self, function: &Function) -> bool {
         let all = Interval::all(function.type_of(self.bound));
@@ -195,16 +211,17 @@ impl Counter {
             {
                 bound.bits.checked_sub(start.bits)?
             }
-            // Pointers do not wrap.
-            (None, Operand::Reg(bound)) => match *nest.definition(function, bound)? {
-                Op::Binary {
-                    op: BinaryOp::Offset,
-                    left,
-                    right,
-                    ..
-                } if left == start => right.as_int()?,
-                _ => return None,
-            },
+            (None, Operand::Reg(bound)) if self.is_offset_a_distance(ty) => {
+                match *nest.definition(function, bound)? {
+                    Op::Binary {
+                        op: BinaryOp::Offset,
+                        left,
+                        right,
+                        ..
+                    } if left == start => right.as_int()?,
+                    _ => return None,
+                }
+            }
             _ => return None,
         };
         let (whole, is_exact) = (distance.checked_div(self.step)?, distance % self.step == 0);
