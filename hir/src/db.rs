@@ -1,13 +1,13 @@
 //! The database and its inputs.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use dashmap::DashMap;
-use glassc_syntax::{Header, Parse, Text};
-use salsa::{Durability, Setter};
+use glassc_syntax::Text;
+use salsa::Durability;
 
 use crate::edit::Settled;
+use crate::files::{Files, OpenTexts};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Dialect {
@@ -55,15 +55,26 @@ pub struct Unit {
     pub(crate) stored_text: Arc<Text>,
     pub(crate) stored_options: Options,
     pub(crate) settled: Settled,
+    pub(crate) spelling: Option<PathBuf>,
 }
 
 impl Unit {
     pub fn create(db: &dyn Db, text: Arc<Text>, options: Options) -> Self {
+        Self::create_spelled(db, text, options, None)
+    }
+
+    /// `spelling` is the path by which the user named the file. `#include "…"` looks beside that, also if it is a link.
+    pub fn create_spelled(
+        db: &dyn Db,
+        text: Arc<Text>,
+        options: Options,
+        spelling: Option<PathBuf>,
+    ) -> Self {
         let settled = Settled {
             text: text.clone(),
             edited: None,
         };
-        Self::builder(text, options, settled)
+        Self::builder(text, options, settled, spelling)
             .durability(Durability::MEDIUM)
             .stored_text_durability(Durability::LOW)
             .new(db)
@@ -75,37 +86,6 @@ impl Unit {
 
     pub fn options(self, db: &dyn Db) -> &Options {
         self.stored_options(db)
-    }
-}
-
-/// A path that some `#include` has tried, whether or not a file is there.
-#[salsa::input]
-pub(crate) struct HeaderFile {
-    pub(crate) content: Option<Arc<Header>>,
-}
-
-/// What the database keeps outside salsa.
-#[derive(Default)]
-pub struct Files {
-    headers: DashMap<PathBuf, HeaderFile>,
-    /// The texts in an editor, which hide those on disk.
-    open: DashMap<PathBuf, Arc<Text>>,
-    /// The last parse of each unit, which only saves work. The keys matter too: they are the units whose edit a changed
-    /// header must end.
-    pub(crate) last_parse: DashMap<Unit, Arc<Parse>>,
-}
-
-impl Files {
-    fn content(&self, path: &Path) -> Option<Arc<Header>> {
-        let text = self
-            .open
-            .get(path)
-            .map(|text| text.clone())
-            .or_else(|| read(path))?;
-        Some(Arc::new(Header {
-            path: path.into(),
-            text,
-        }))
     }
 }
 
@@ -149,58 +129,11 @@ impl Database {
         }
     }
 
-    /// Gives the header at `path` an editor's text, or with `None` reads it from disk again.
-    /// Returns whether that changed a header that an `#include` has asked for.
-    pub fn update_header(&mut self, path: &Path, text: Option<Arc<Text>>) -> bool {
-        match text {
-            Some(text) => _ = self.files.open.insert(path.into(), text),
-            None => _ = self.files.open.remove(path),
+    /// A database whose headers are these texts, where there is one.
+    pub fn with_open_texts(open: OpenTexts) -> Self {
+        Self {
+            storage: salsa::Storage::default(),
+            files: Arc::new(Files::with_open_texts(open)),
         }
-        let Some(file) = self.files.headers.get(path).map(|file| *file) else {
-            return false;
-        };
-        let content = self.files.content(path);
-        let has_changed = *file.content(self) != content;
-        if has_changed {
-            file.set_content(self).to(content);
-            let units: Vec<_> = self
-                .files
-                .last_parse
-                .iter()
-                .map(|entry| *entry.key())
-                .collect();
-            units.into_iter().for_each(|unit| unit.end_edit(self));
-        }
-        has_changed
     }
-
-    /// Every path that an `#include` has tried.
-    pub fn header_paths(&self) -> Vec<PathBuf> {
-        self.files
-            .headers
-            .iter()
-            .map(|entry| entry.key().clone())
-            .collect()
-    }
-}
-
-pub(crate) fn header_on_disk(db: &dyn Db, path: PathBuf) -> Option<Arc<Header>> {
-    let load = || {
-        HeaderFile::builder(db.files().content(&path))
-            .durability(Durability::MEDIUM)
-            .new(db)
-    };
-    let file = *db.files().headers.entry(path.clone()).or_insert_with(load);
-    file.content(db).clone()
-}
-
-/// Only regular files are read: a device or a pipe might never end.
-fn read(path: &Path) -> Option<Arc<Text>> {
-    let bytes = path.is_file().then(|| std::fs::read(path).ok())??;
-    Some(Arc::new(decode(&bytes)))
-}
-
-/// A file's bytes as text, without a byte order mark. Bytes that are not UTF-8 become U+FFFD.
-pub fn decode(bytes: &[u8]) -> Text {
-    Text::new(encoding_rs::UTF_8.decode(bytes).0.into_owned())
 }

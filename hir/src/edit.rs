@@ -3,6 +3,11 @@
 //! After a change salsa checks every result that it is asked for, unless all the inputs behind it are more durable
 //! than the one that changed. So a unit has a durable, *settled* text beside its present one. The two have the same
 //! items, except for the body of the *edited* function, and only that function's queries read the present text.
+//!
+//! The invariant: *with the present headers and options*, both texts are cut into the same items, and `edited` is the
+//! position of a function among them. Only [`Unit::edit`] can vouch for that, and only for the headers and options
+//! that it saw. So whatever else changes one of those must settle the text and forget the position, even if the two
+//! texts are the same.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -76,9 +81,11 @@ impl Unit {
         }
     }
 
-    /// Other macros or typedef names may cut the two texts into different items, so a changed header calls this.
+    /// Other macros or typedef names may cut the two texts into different items, and any header may move the edited
+    /// function to another position. So a changed header calls this.
     pub(crate) fn end_edit(self, db: &mut Database) {
-        if !Arc::ptr_eq(&self.settled(db).text, self.text(db)) {
+        let settled = self.settled(db);
+        if settled.edited.is_some() || !Arc::ptr_eq(&settled.text, self.text(db)) {
             self.settle(db, None, Durability::MEDIUM);
         }
     }

@@ -1,12 +1,14 @@
 //! Finds the header that an `#include` names: beside the file, on the include paths, built in, or in the sysroot.
 
-use std::path::{Component, Path, PathBuf};
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use glassc_syntax::{Header, Include, Includes, Text};
 use rustc_hash::FxHashMap;
 
-use crate::db::header_on_disk;
+use crate::disk::NoText;
+use crate::files::{Content, header_at};
 use crate::{Db, Target, Unit, predefined};
 
 /// The folder in which the built-in headers appear to lie.
@@ -40,9 +42,115 @@ static BUILT_IN: LazyLock<FxHashMap<&str, Arc<Header>>> = LazyLock::new(|| {
         .collect()
 });
 
+/// The search for the headers of one parse.
 pub(crate) struct Search<'db> {
-    pub(crate) db: &'db dyn Db,
-    pub(crate) unit: Unit,
+    db: &'db dyn Db,
+    unit: Unit,
+    /// The path by which each header was last found. As in gcc, a link to a header includes what lies beside the link.
+    spellings: RefCell<FxHashMap<Arc<Path>, PathBuf>>,
+}
+
+impl<'db> Search<'db> {
+    pub(crate) fn new(db: &'db dyn Db, unit: Unit) -> Self {
+        Self {
+            db,
+            unit,
+            spellings: RefCell::default(),
+        }
+    }
+
+    fn own_spelling(&self) -> Option<&'db Path> {
+        let path = self.unit.options(self.db).path.as_deref();
+        self.unit.spelling(self.db).as_deref().or(path)
+    }
+
+    fn spelling_of(&self, header: &Path) -> PathBuf {
+        let spellings = self.spellings.borrow();
+        spellings
+            .get(header)
+            .map_or(header, PathBuf::as_path)
+            .into()
+    }
+
+    /// The folders in which `#include <…>` looks, in order.
+    fn include_folders(&self) -> Vec<PathBuf> {
+        let options = self.unit.options(self.db);
+        let mut folders = options.include_paths.clone();
+        folders.push(BUILT_IN_FOLDER.into());
+
+        if let Some(root) = &options.sysroot {
+            let multiarch = match options.target {
+                Target::Rv64 => "riscv64-linux-gnu",
+                Target::Rv32 => "riscv32-linux-gnu",
+            };
+            folders.extend([
+                root.join("usr/include").join(multiarch),
+                root.join("usr/include"),
+                root.join("include"),
+            ]);
+        }
+        folders
+    }
+
+    fn folders_for(&self, include: &Include) -> Vec<PathBuf> {
+        let mut folders = self.include_folders();
+        let asker = match &include.from {
+            Some(header) => Some(self.spelling_of(header)),
+            None => self.own_spelling().map(PathBuf::from),
+        };
+        let Some(asker) = asker else {
+            return folders;
+        };
+
+        if include.next {
+            let own = folders.iter().position(|folder| asker.starts_with(folder));
+            folders.drain(..own.map_or(0, |own| own + 1));
+        } else if let Some(beside) = asker.parent().filter(|_| !include.angled) {
+            folders.insert(0, beside.into());
+        }
+        folders
+    }
+
+    /// The first file of that name ends the search, even if it cannot be read.
+    fn first_match(&self, include: &Include) -> Content {
+        let name = include.name.as_str();
+        if Path::new(name).is_absolute() {
+            return self.on_disk(name.into());
+        }
+
+        let look_in = |folder: &PathBuf| {
+            if folder == Path::new(BUILT_IN_FOLDER) {
+                self.built_in(name).ok_or(NoText::Missing)
+            } else {
+                self.on_disk(folder.join(name))
+            }
+        };
+        self.folders_for(include)
+            .iter()
+            .map(look_in)
+            .find(|content| !matches!(content, Err(NoText::Missing)))
+            .unwrap_or(Err(NoText::Missing))
+    }
+
+    fn on_disk(&self, path: PathBuf) -> Content {
+        let header = header_at(self.db, &path)?;
+
+        // Headers that include each other through `..` would otherwise spell ever longer paths.
+        let spelling = crate::normalised(&path);
+        self.spellings
+            .borrow_mut()
+            .insert(header.path.clone(), spelling);
+        Ok(header)
+    }
+
+    fn built_in(&self, name: &str) -> Option<Arc<Header>> {
+        let has_sysroot = self.unit.options(self.db).sysroot.is_some();
+        let is_the_compilers = COMPILER_HEADERS.iter().any(|(own, _)| *own == name);
+        BUILT_IN
+            .get(name)
+            .filter(|_| is_the_compilers || !has_sysroot)
+            .cloned()
+    }
 }
 
 impl Includes for Search<'_> {
@@ -51,66 +159,14 @@ impl Includes for Search<'_> {
     }
 
     fn file_name(&self) -> String {
-        let path = self.unit.options(self.db).path.as_deref();
-        path.and_then(Path::file_name)
+        self.own_spelling()
+            .and_then(Path::file_name)
             .map_or("<stdin>".into(), |name| name.to_string_lossy().into_owned())
     }
 
     fn find(&self, include: &Include) -> Option<Arc<Header>> {
-        if Path::new(&include.name).is_absolute() {
-            return header_on_disk(self.db, normalised(include.name.as_ref()));
-        }
-        let options = self.unit.options(self.db);
-        let mut folders = options.include_paths.clone();
-        folders.push(BUILT_IN_FOLDER.into());
-        if let Some(root) = &options.sysroot {
-            let multiarch = if options.target == Target::Rv64 {
-                "riscv64-linux-gnu"
-            } else {
-                "riscv32-linux-gnu"
-            };
-            folders.extend([
-                root.join("usr/include").join(multiarch),
-                root.join("usr/include"),
-                root.join("include"),
-            ]);
-        }
-        let asker = include.from.as_deref().or(options.path.as_deref());
-        if include.next {
-            let own = folders
-                .iter()
-                .position(|folder| asker.is_some_and(|asker| asker.starts_with(folder)));
-            folders.drain(..own.map_or(0, |own| own + 1));
-        } else if let Some(beside) = asker.and_then(Path::parent).filter(|_| !include.angled) {
-            folders.insert(0, beside.into());
-        }
-        folders.iter().find_map(|folder| {
-            if folder != Path::new(BUILT_IN_FOLDER) {
-                return header_on_disk(self.db, normalised(&folder.join(&include.name)));
-            }
-            let applies = options.sysroot.is_none()
-                || COMPILER_HEADERS
-                    .iter()
-                    .any(|(name, _)| *name == include.name);
-            BUILT_IN
-                .get(include.name.as_str())
-                .filter(|_| applies)
-                .cloned()
-        })
+        self.first_match(include).ok()
     }
-}
-
-/// Removes `.` and `..`, so that one file has one key.
-pub fn normalised(path: &Path) -> PathBuf {
-    let mut result = PathBuf::new();
-    for component in path.components() {
-        if component != Component::ParentDir || result.file_name().is_none() {
-            result.push(component);
-        } else {
-            result.pop();
-        }
-    }
-    result
 }
 
 /// The text of a file in the built-in folder.

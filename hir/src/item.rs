@@ -27,7 +27,7 @@ fn settled_parse(db: &dyn Db, unit: Unit) -> Arc<Parse> {
 fn reparse(db: &dyn Db, unit: Unit, text: &Arc<Text>) -> Arc<Parse> {
     let (earlier, search) = (
         db.files().last_parse.get(&unit).map(|parse| parse.clone()),
-        &Search { db, unit },
+        &Search::new(db, unit),
     );
     let parse = match earlier {
         Some(earlier) if Arc::ptr_eq(earlier.text(), text) && earlier.is_reusable_with(search) => {

@@ -12,8 +12,10 @@ mod check;
 mod constant;
 mod db;
 mod diagnostic;
+mod disk;
 mod edit;
 mod file_scope;
+mod files;
 mod headers;
 mod item;
 mod jumps;
@@ -33,10 +35,12 @@ mod unused;
 
 pub use check::typeck;
 pub use constant::Value;
-pub use db::{Database, Db, Dialect, Options, Target, Unit, decode};
+pub use db::{Database, Db, Dialect, Options, Target, Unit};
 pub use diagnostic::{Code, Diagnostic, Finding, Location, Severity};
+pub use disk::{Stamp, decode, normalised, real_path};
 pub use file_scope::{declared, globals_visible_at, linkage_of, objects, record_seen_by};
-pub use headers::{BUILT_IN_FOLDER, built_in_headers, built_in_text, normalised};
+pub use files::{OpenTexts, TriedPaths};
+pub use headers::{BUILT_IN_FOLDER, built_in_headers, built_in_text};
 pub use item::{
     Item, ItemId, NodeId, Place, SourceMap, function_named, functions, item_at, item_by_id, items,
     parse, source_map,

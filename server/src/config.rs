@@ -4,26 +4,55 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use glassc_backend::Level;
+use glassc_backend::machine::RegSet;
 use glassc_hir::{Code, Dialect, Options, Severity, Target};
 use glassc_syntax::{FileRange, Text};
-use serde::{Deserialize, Serialize};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 pub(crate) const FILE_NAME: &str = "glassc.toml";
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, clap::ValueEnum)]
+/// Reads one of `names`, in any case, as the value at its position.
+fn one_of<'de, D: Deserializer<'de>, T: Copy, const N: usize>(
+    deserializer: D,
+    names: &'static [&'static str; N],
+    values: [T; N],
+) -> Result<T, D::Error> {
+    let word = String::deserialize(deserializer)?;
+    let position = names
+        .iter()
+        .position(|name| word.eq_ignore_ascii_case(name));
+    position
+        .map(|position| values[position])
+        .ok_or_else(|| D::Error::unknown_variant(&word, names))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum DialectName {
     Sysy,
     C,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, clap::ValueEnum)]
+impl<'de> Deserialize<'de> for DialectName {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        one_of(deserializer, &["sysy", "c"], [Self::Sysy, Self::C])
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum TargetName {
     Rv64,
     Rv32,
+}
+
+impl<'de> Deserialize<'de> for TargetName {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        one_of(deserializer, &["rv64", "rv32"], [Self::Rv64, Self::Rv32])
+    }
 }
 
 impl From<TargetName> for Target {
@@ -69,13 +98,45 @@ impl From<Opt> for u8 {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+/// How many registers of each class the allocator may use. More than the machine has means all.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(try_from = "i64")]
+pub(crate) struct RegisterLimit(u8);
+
+impl TryFrom<i64> for RegisterLimit {
+    type Error = &'static str;
+
+    fn try_from(count: i64) -> Result<Self, Self::Error> {
+        if count < 2 {
+            return Err("the register limit is 2 or more, since an instruction reads two");
+        }
+        Ok(Self(u8::try_from(count).unwrap_or(u8::MAX)))
+    }
+}
+
+impl RegisterLimit {
+    /// The registers that a limit, or the lack of one, leaves to the allocator.
+    pub(crate) fn allowed(limit: Option<Self>) -> RegSet {
+        limit.map_or(RegSet::ALLOCATABLE, |Self(count)| RegSet::limited(count))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum WarningLevel {
     Off,
     Hint,
     Warning,
     Error,
+}
+
+impl<'de> Deserialize<'de> for WarningLevel {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        one_of(
+            deserializer,
+            &["off", "hint", "warning", "error"],
+            [Self::Off, Self::Hint, Self::Warning, Self::Error],
+        )
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -138,6 +199,7 @@ pub(crate) struct Settings {
     pub(crate) target: Option<TargetName>,
     #[serde(alias = "level")]
     pub(crate) opt: Option<Opt>,
+    pub(crate) registers: Option<RegisterLimit>,
     #[serde(alias = "include-paths", alias = "include_paths")]
     pub(crate) include_paths: Vec<PathBuf>,
     pub(crate) defines: Vec<String>,
@@ -160,6 +222,7 @@ impl Settings {
         self.dialect = self.dialect.or(weaker.dialect);
         self.target = self.target.or(weaker.target);
         self.opt = self.opt.or(weaker.opt);
+        self.registers = self.registers.or(weaker.registers);
         self.sysroot = self.sysroot.or(weaker.sysroot.clone());
         self.include_paths.extend_from_slice(&weaker.include_paths);
         // The last definition of a macro holds.

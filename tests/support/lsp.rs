@@ -104,6 +104,41 @@ pub(crate) fn with(mut object: Value, more: Value) -> Value {
     object
 }
 
+/// The same at every depth, except that an empty object in `more` replaces what was there.
+fn merged(mut base: Value, more: Value) -> Value {
+    for (name, new) in more.as_object().unwrap() {
+        let goes_deeper = base[name].is_object() && new.is_object() && *new != json!({});
+        base[name] = if goes_deeper {
+            merged(base[name].take(), new.clone())
+        } else {
+            new.clone()
+        };
+    }
+    base
+}
+
+/// What a present-day editor announces about the forms of answers.
+pub(crate) fn usual_capabilities() -> Value {
+    let formats = json!(["markdown", "plaintext"]);
+    let kinds = json!({ "valueSet": (1..=25).collect::<Vec<_>>() });
+    json!({
+        "textDocument": {
+            "hover": { "contentFormat": formats },
+            "completion": { "completionItem": { "documentationFormat": formats }, "completionItemKind": kinds },
+            "signatureHelp": { "signatureInformation": {
+                "documentationFormat": formats,
+                "parameterInformation": { "labelOffsetSupport": true },
+                "activeParameterSupport": true,
+            } },
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true, "symbolKind": kinds },
+            "publishDiagnostics": { "relatedInformation": true, "tagSupport": { "valueSet": [1, 2] } },
+            "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": ["quickfix", "refactor"] } } },
+            "rename": { "prepareSupport": true },
+        },
+        "workspace": { "symbol": { "symbolKind": kinds } },
+    })
+}
+
 fn read_frame(output: &mut impl BufRead) -> Option<Value> {
     let headers: Vec<_> = output
         .lines()
@@ -124,7 +159,7 @@ impl Client {
         Self::start_with(files, json!({}))
     }
 
-    /// `parameters` are added to those of `initialize`.
+    /// `parameters` are [`merged`] into those of `initialize`.
     pub(crate) fn start_with(files: &[(&str, &str)], parameters: Value) -> Self {
         Self::start_command(&[GLASSC, "lsp"], Folder::with(files), parameters)
     }
@@ -150,9 +185,9 @@ impl Client {
             unread: Vec::new(),
             last_id: 0,
         };
-        let defaults = json!({ "capabilities": {}, "rootUri": this.uri("") });
+        let defaults = json!({ "capabilities": usual_capabilities(), "rootUri": this.uri("") });
         this.capabilities =
-            this.request("initialize", with(defaults, parameters))["capabilities"].take();
+            this.request("initialize", merged(defaults, parameters))["capabilities"].take();
         this.notify("initialized", json!({}));
         this
     }

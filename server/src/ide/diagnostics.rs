@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glassc_hir::{Db, Diagnostic, Digest, Item, Report, Severity, Unit};
+use glassc_syntax::SyntaxKind;
 
 use super::File;
 use crate::parallel;
@@ -47,6 +48,32 @@ pub(crate) fn has_errors(diagnostics: &[Diagnostic]) -> bool {
     diagnostics
         .iter()
         .any(|diagnostic| diagnostic.severity == Severity::Error)
+}
+
+/// Whether the file is a `.h` that uses C++ outside its inactive regions. C and C++ share that ending.
+pub(crate) fn is_cplusplus(file: File) -> bool {
+    let ending = file.path().and_then(|path| path.extension());
+    if ending.is_none_or(|ending| !ending.eq_ignore_ascii_case("h")) {
+        return false;
+    }
+
+    let root = file.parse().syntax();
+    let tokens: Vec<_> = root
+        .descendants_with_tokens()
+        .filter_map(|element| element.into_token())
+        .filter(|token| !token.kind().is_trivia())
+        .collect();
+    tokens.windows(3).any(|run| {
+        let names = [&run[0], &run[1], &run[2]].map(|token| token.kind() == SyntaxKind::Ident);
+        match [run[0].text(), run[1].text(), run[2].text()] {
+            ["class" | "namespace", _, "{"] | ["class", _, ":"] | ["using", _, "="] => names[1],
+            ["using", "namespace", _] | ["template", "<", "typename" | "class"] => true,
+            ["extern", "\"C\"", _] => true,
+            // `asm("" : : "r"(n))` is C, and has no name after its colons.
+            [":", ":", _] => names[2],
+            _ => false,
+        }
+    })
 }
 
 /// Keeps the `limit` gravest, in their order, and returns how many were dropped.

@@ -1,15 +1,16 @@
 //! The symbols that a file declares, for its outline and for the search of the workspace.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use dashmap::DashMap;
-use glassc_hir::{Location, Role, Symbol, SymbolKind, TyKind};
+use glassc_hir::{Location, Role, Stamp, Symbol, SymbolKind, TyKind};
 use glassc_syntax::{FileRange, Name, SyntaxKind, Text};
+use rustc_hash::FxHashMap;
 
 use super::workspace::Workspace;
 use super::{File, fuzzy};
+use crate::config::Settings;
 
 /// The most symbols that a search of the workspace gives.
 const MAX_FOUND: usize = 256;
@@ -30,6 +31,8 @@ pub(crate) enum Kind {
     Macro,
     Keyword,
     Header,
+    /// A template that completion offers.
+    Snippet,
 }
 
 impl Kind {
@@ -153,75 +156,109 @@ pub(crate) fn outline(file: File) -> Vec<Entry> {
     nested
 }
 
-#[derive(PartialEq)]
-enum Version {
-    Open(Arc<Text>),
-    Saved(Option<SystemTime>),
+/// A file as an outline saw it.
+struct Version {
+    stamp: Stamp,
+    open_text: Option<Arc<Text>>,
+}
+
+impl Version {
+    fn of(path: &Path, workspace: &Workspace) -> Self {
+        let stamp = Stamp::of(path);
+        Self {
+            open_text: workspace.open.get(stamp.real_path()).cloned(),
+            stamp,
+        }
+    }
+
+    fn still_holds(&self, later: &Self) -> bool {
+        self.open_text == later.open_text && self.stamp.still_holds(&later.stamp)
+    }
+}
+
+/// One file's symbols, and all that they depend on.
+struct Listing {
+    symbols: Vec<(Entry, Location)>,
+    settings: Settings,
+    /// The file itself, and every header that it read or looked for.
+    sources: Vec<(PathBuf, Version)>,
+}
+
+impl Listing {
+    fn of(file: File, path: &Path, workspace: &Workspace) -> Self {
+        let with_members = |mut entry: Entry| {
+            let members = std::mem::take(&mut entry.children);
+            members.into_iter().chain([entry])
+        };
+        let locate = |entry: Entry| {
+            let location = file.absolute(Location {
+                header: None,
+                range: entry.range,
+            });
+            (entry, location)
+        };
+        let entries = outline(file).into_iter().flat_map(with_members);
+        let symbols = entries.map(locate).collect();
+
+        let paths = file.db.header_paths().into_iter().chain([path.into()]);
+        let with_version = |path: PathBuf| {
+            let version = Version::of(&path, workspace);
+            (path, version)
+        };
+        Self {
+            symbols,
+            settings: workspace.settings(path),
+            sources: paths.map(with_version).collect(),
+        }
+    }
 }
 
 /// The outlines of the workspace's files. A search is repeated for every letter typed, so they are kept.
 #[derive(Default)]
-pub(crate) struct Outlines(DashMap<PathBuf, (Version, Vec<(Entry, Location)>)>);
+pub(crate) struct Outlines(DashMap<PathBuf, Listing>);
 
 impl Outlines {
     /// The symbols whose names match `query`, the best first.
     pub(crate) fn search(&self, workspace: &Workspace, query: &str) -> Vec<(Entry, Location)> {
-        let version = |path: &std::path::Path| match workspace.open.get(path) {
-            Some(text) => Version::Open(text.clone()),
-            None => Version::Saved(path.metadata().and_then(|it| it.modified()).ok()),
-        };
-        let (mut paths, _) = workspace.paths();
-        self.0.retain(|path, (known, _)| {
-            paths.binary_search(path).is_ok() && *known == version(path)
-        });
-        paths.retain(|path| !self.0.contains_key(path));
-        workspace.search(
-            &Default::default(),
-            &paths,
-            |_| true,
-            |file| {
-                let flat = outline(file).into_iter().flat_map(|mut entry| {
-                    std::mem::take(&mut entry.children)
-                        .into_iter()
-                        .chain([entry])
-                });
-                let located = flat
-                    .map(|entry| {
-                        (
-                            file.absolute(Location {
-                                header: None,
-                                range: entry.range,
-                            }),
-                            entry,
-                        )
-                    })
-                    .map(|(at, entry)| (entry, at));
-                file.path().map(|path| {
-                    self.0
-                        .insert(path.into(), (version(path), located.collect()))
-                });
-            },
-        );
+        self.update(workspace);
+
         let mut found = Vec::new();
-        for file in &self.0 {
-            found.extend(
-                file.1
-                    .iter()
-                    .filter_map(|it| Some((fuzzy(query, &it.0.name)?, it.clone()))),
-            );
+        for listing in &self.0 {
+            let matches = (listing.symbols.iter())
+                .filter_map(|symbol| Some((fuzzy(query, &symbol.0.name)?, symbol.clone())));
+            found.extend(matches);
         }
+
         found.sort_by_cached_key(|(fit, (entry, at))| {
-            (
-                *fit,
-                entry.name.len(),
-                entry.name.clone(),
-                super::workspace::key(at),
-            )
+            let name = entry.name.clone();
+            (*fit, name.len(), name, super::workspace::key(at))
         });
-        found
-            .into_iter()
-            .take(MAX_FOUND)
-            .map(|(_, symbol)| symbol)
-            .collect()
+        found.truncate(MAX_FOUND);
+        found.into_iter().map(|(_, symbol)| symbol).collect()
+    }
+
+    fn update(&self, workspace: &Workspace) {
+        let (mut paths, _) = workspace.paths();
+
+        // Most files share their headers, so each is looked at once.
+        let mut present = FxHashMap::<PathBuf, Version>::default();
+        let mut is_unchanged = |(path, old): &(PathBuf, Version)| {
+            let look = || Version::of(path, workspace);
+            old.still_holds(present.entry(path.clone()).or_insert_with(look))
+        };
+        self.0.retain(|path, listing| {
+            paths.binary_search(path).is_ok()
+                && listing.sources.iter().all(&mut is_unchanged)
+                && listing.settings == workspace.settings(path)
+        });
+
+        paths.retain(|path| !self.0.contains_key(path));
+        let list = |file: File| {
+            if let Some(path) = file.path() {
+                self.0
+                    .insert(path.into(), Listing::of(file, path, workspace));
+            }
+        };
+        workspace.search(&Default::default(), &paths, |_| true, list);
     }
 }

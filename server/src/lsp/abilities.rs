@@ -1,73 +1,132 @@
 //! What the client can do, and what the server offers.
 
-use std::path::PathBuf;
-
 use glassc_syntax::Encoding;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tower_lsp::lsp_types::*;
 
+use super::edits::APPLY_EDIT;
+use super::forms::Forms;
 use super::views::COMMANDS;
-use super::workspace::Key;
+
+/// A part of what the client has said of itself. Its methods take JSON pointers.
+#[derive(Clone, Copy)]
+pub(super) struct Announced<'a>(&'a Value);
+
+impl Announced<'_> {
+    pub(super) fn part(self, pointer: &str) -> Self {
+        Self(self.0.pointer(pointer).unwrap_or(&Value::Null))
+    }
+
+    pub(super) fn has(self, pointer: &str) -> bool {
+        !self.part(pointer).0.is_null()
+    }
+
+    pub(super) fn can(self, pointer: &str) -> bool {
+        self.value(pointer)
+    }
+
+    pub(super) fn value<T: DeserializeOwned + Default>(self, pointer: &str) -> T {
+        T::deserialize(self.part(pointer).0).unwrap_or_default()
+    }
+
+    pub(super) fn prefers_markdown(self, pointer: &str) -> bool {
+        self.value::<Vec<MarkupKind>>(pointer).first() == Some(&MarkupKind::Markdown)
+    }
+
+    fn encoding(self) -> Encoding {
+        let offered: Vec<String> = self.value("/general/positionEncodings");
+        let known = |name: &String| match name.as_str() {
+            "utf-8" => Some(Encoding::Utf8),
+            "utf-16" => Some(Encoding::Utf16),
+            _ => None,
+        };
+        offered.iter().find_map(known).unwrap_or(Encoding::Utf16)
+    }
+}
 
 pub(super) struct Abilities {
     pub(super) encoding: Encoding,
-    pub(super) roots: Vec<PathBuf>,
+    pub(super) forms: Forms,
     pub(super) watches_files: bool,
+    pub(super) takes_relative_patterns: bool,
+    pub(super) answers_configuration: bool,
+    pub(super) registers_configuration: bool,
     pub(super) refreshes_hints: bool,
+    pub(super) refreshes_tokens: bool,
+    pub(super) refreshes_lenses: bool,
     pub(super) shows_documents: bool,
     pub(super) takes_snippets: bool,
+    pub(super) takes_versioned_edits: bool,
+    prepares_renames: bool,
+    /// The client has sent `initializationOptions` with something in them.
+    pub(super) has_options: bool,
     /// The client defines the commands that show views, and `glassc.run`.
     pub(super) has_commands: bool,
     pub(super) library_uris: bool,
+    pub(super) wants_includes: bool,
 }
 
 impl Abilities {
     pub(super) fn of(params: &InitializeParams) -> Self {
         let capabilities = serde_json::to_value(&params.capabilities).unwrap_or_default();
-        let can = |pointer| capabilities.pointer(pointer) == Some(&Value::Bool(true));
-        let option = |name| {
+        let client = Announced(&capabilities);
+        let workspace = client.part("/workspace");
+        let text = client.part("/textDocument");
+        let options = Announced(
             params
                 .initialization_options
                 .as_ref()
-                .is_some_and(|options| options[name] == true)
-        };
-        let offered = capabilities
-            .pointer("/general/positionEncodings")
-            .and_then(Value::as_array)
-            .into_iter()
-            .flatten();
-        let prefers_utf8 = offered
-            .filter_map(Value::as_str)
-            .find(|name| matches!(*name, "utf-8" | "utf-16"))
-            == Some("utf-8");
-        let folders = params
-            .workspace_folders
-            .iter()
-            .flatten()
-            .map(|folder| &folder.uri)
-            .chain(&params.root_uri);
-        let mut roots: Vec<_> = folders
-            .filter_map(|uri| Key::of(uri).path().map(PathBuf::from))
-            .collect();
-        roots.dedup();
+                .unwrap_or(&Value::Null),
+        );
+
         Self {
-            encoding: if prefers_utf8 {
-                Encoding::Utf8
-            } else {
-                Encoding::Utf16
-            },
-            roots,
-            watches_files: can("/workspace/didChangeWatchedFiles/dynamicRegistration"),
-            refreshes_hints: can("/workspace/inlayHint/refreshSupport"),
-            shows_documents: can("/window/showDocument/support"),
-            takes_snippets: can("/textDocument/completion/completionItem/snippetSupport"),
-            has_commands: option("clientCommands"),
-            library_uris: option("libraryUris"),
+            encoding: client.encoding(),
+            forms: Forms::of(&client),
+            watches_files: workspace.can("/didChangeWatchedFiles/dynamicRegistration"),
+            takes_relative_patterns: workspace.can("/didChangeWatchedFiles/relativePatternSupport"),
+            answers_configuration: workspace.can("/configuration"),
+            registers_configuration: workspace.can("/didChangeConfiguration/dynamicRegistration"),
+            refreshes_hints: workspace.can("/inlayHint/refreshSupport"),
+            refreshes_tokens: workspace.can("/semanticTokens/refreshSupport"),
+            refreshes_lenses: workspace.can("/codeLens/refreshSupport"),
+            shows_documents: client.can("/window/showDocument/support"),
+            takes_snippets: text.can("/completion/completionItem/snippetSupport"),
+            takes_versioned_edits: workspace.can("/workspaceEdit/documentChanges"),
+            prepares_renames: text.can("/rename/prepareSupport"),
+            has_options: options.0.as_object().is_some_and(|all| !all.is_empty()),
+            has_commands: options.can("/clientCommands"),
+            library_uris: options.can("/libraryUris"),
+            wants_includes: options.can("/includeNotifications"),
         }
     }
 
+    fn offer_rename(&self) -> OneOf<bool, RenameOptions> {
+        if !self.prepares_renames {
+            return OneOf::Left(true);
+        }
+        OneOf::Right(RenameOptions {
+            prepare_provider: Some(true),
+            work_done_progress_options: Default::default(),
+        })
+    }
+
+    fn offer_commands(&self) -> Option<ExecuteCommandOptions> {
+        let mut commands = Vec::new();
+        if !self.has_commands {
+            commands.extend(COMMANDS.map(|(name, ..)| name.to_owned()));
+        }
+        if self.forms.applies_edits && !self.forms.action_literals {
+            commands.push(APPLY_EDIT.into());
+        }
+
+        (!commands.is_empty()).then(|| ExecuteCommandOptions {
+            commands,
+            ..Default::default()
+        })
+    }
+
     pub(super) fn offer(&self) -> ServerCapabilities {
-        let commands = COMMANDS.map(|(name, ..)| name.to_owned()).into();
         let characters = |all: &str| Some(all.chars().map(String::from).collect());
         let tokens = SemanticTokensOptions {
             legend: super::navigation::token_legend(),
@@ -116,14 +175,15 @@ impl Abilities {
                 retrigger_characters: characters(")"),
                 ..Default::default()
             }),
-            rename_provider: Some(OneOf::Right(RenameOptions {
-                prepare_provider: Some(true),
-                work_done_progress_options: Default::default(),
-            })),
+            rename_provider: Some(self.offer_rename()),
             code_action_provider: Some(true.into()),
-            execute_command_provider: (!self.has_commands).then(|| ExecuteCommandOptions {
-                commands,
-                ..Default::default()
+            execute_command_provider: self.offer_commands(),
+            workspace: Some(WorkspaceServerCapabilities {
+                workspace_folders: Some(WorkspaceFoldersServerCapabilities {
+                    supported: Some(true),
+                    change_notifications: Some(OneOf::Left(true)),
+                }),
+                file_operations: None,
             }),
             ..ServerCapabilities::default()
         }

@@ -5,7 +5,6 @@ use glassc_syntax::{Edit, Encoding, FileRange, Header, LineColumn, Text};
 use tower_lsp::lsp_types::*;
 
 use super::reader::Snapshot;
-use super::workspace::Key;
 use super::{Shared, library};
 
 pub(super) fn offset(text: &Text, position: Position, encoding: Encoding) -> u32 {
@@ -31,16 +30,11 @@ pub(super) fn range(text: &Text, range: FileRange, encoding: Encoding) -> Range 
 }
 
 impl Shared {
-    /// With the client's own spelling of the URI, if the file is open.
+    /// With the client's own spelling of the URI.
     pub(super) fn location(&self, file: &Header, at: FileRange) -> Option<Location> {
-        let open = || {
-            self.workspace
-                .document(&Key::Path(file.path.to_path_buf()))
-                .map(|it| it.uri)
-        };
         let uri = match file.path.strip_prefix(BUILT_IN_FOLDER) {
             Ok(name) => library::uri(name, &file.text, self.abilities().library_uris),
-            Err(_) => open().or_else(|| Url::from_file_path(&file.path).ok()),
+            Err(_) => self.workspace.uri_of(&file.path),
         };
         Some(Location::new(
             uri?,
@@ -67,9 +61,14 @@ impl Snapshot {
     }
 
     pub(super) fn location(&self, location: &glassc_hir::Location) -> Option<Location> {
+        // The document may be one of two buffers that hold the same file.
+        let is_own = |header: &Header| {
+            self.document.real_path.as_deref() == Some(&header.path)
+                && header.text == self.document.text
+        };
         match &location.header {
-            Some(header) => self.shared.location(header, location.range),
-            None => Some(Location::new(
+            Some(header) if !is_own(header) => self.shared.location(header, location.range),
+            _ => Some(Location::new(
                 self.document.uri.clone(),
                 self.range(location.range),
             )),

@@ -29,6 +29,7 @@ fn item_kind(kind: Kind) -> CompletionItemKind {
         Kind::Label => CompletionItemKind::REFERENCE,
         Kind::Keyword => CompletionItemKind::KEYWORD,
         Kind::Header => CompletionItemKind::FILE,
+        Kind::Snippet => CompletionItemKind::SNIPPET,
     }
 }
 
@@ -39,7 +40,11 @@ impl Snapshot {
         offset: u32,
         trigger: Option<&str>,
     ) -> Option<CompletionResponse> {
-        let found = completion::complete(self.file(), offset)?;
+        let mut found = completion::complete(self.file(), offset)?;
+        if !self.shared.abilities().takes_snippets {
+            found.items.retain(|item| item.kind != Kind::Snippet);
+        }
+
         // `a >` and `a /` are no reason for a list.
         let is_narrow = |it: &completion::Item| matches!(it.kind, Kind::Field | Kind::Header);
         if trigger.is_some_and(|it| it != "#") && !found.items.iter().all(is_narrow) {
@@ -121,7 +126,7 @@ impl Snapshot {
         Ok(WorkspaceEdit::new(changes))
     }
 
-    pub(super) fn code_actions(&self, params: &CodeActionParams) -> CodeActionResponse {
+    pub(super) fn code_actions(&self, params: &CodeActionParams) -> Vec<CodeAction> {
         let (file, selection) = (self.file(), self.file_range(params.range));
         let translate = |action: actions::Action| {
             let edits = action
@@ -176,6 +181,6 @@ impl Snapshot {
                 .as_ref()
                 .is_none_or(|kinds| kinds.iter().any(|kind| is_of(action, kind)))
         });
-        all.into_iter().map(Into::into).collect()
+        all
     }
 }

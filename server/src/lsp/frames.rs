@@ -3,7 +3,6 @@
 
 use std::io::{BufRead, Read, Write};
 use std::pin::Pin;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Context, Poll, ready};
 
 use serde::{Deserialize, Serialize};
@@ -13,17 +12,17 @@ use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tower_lsp::jsonrpc;
 use tower_lsp::lsp_types::notification::Notification;
 
+use super::life_cycle;
+
 /// A larger frame is skipped. It leaves room for a file beyond the parser's limit, which gets a diagnostic.
 const MAX_FRAME_BYTES: u64 = 1 << 30;
 const MAX_HEADER_BYTES: u64 = 1 << 16;
 /// How long answers that are under way may take after `exit`.
 const GRACE: std::time::Duration = std::time::Duration::from_secs(1);
 
-static HAS_SHUT_DOWN: AtomicBool = AtomicBool::new(false);
-
-/// The protocol wants 0 only after `shutdown`.
-pub(super) fn exit_status() -> u8 {
-    u8::from(!HAS_SHUT_DOWN.load(Ordering::Relaxed))
+/// Ends the process. The protocol wants the status 0 only after `shutdown`.
+pub(super) fn exit() -> ! {
+    std::process::exit(i32::from(!life_cycle::has_shut_down()))
 }
 
 /// Standard input with only sound frames in it. It ends at `exit`, though the client may keep it open.
@@ -39,16 +38,14 @@ impl Input {
             let mut stdin = std::io::stdin().lock();
             while let Some(body) = next_body(&mut stdin) {
                 let Some(message) = mend(&body) else { continue };
-                match message["method"].as_str() {
-                    Some("exit") => break,
-                    Some("shutdown") => HAS_SHUT_DOWN.store(true, Ordering::Relaxed),
-                    _ => {}
+                if message["method"] == "exit" {
+                    break;
                 }
                 _ = sender.send(framed(&message));
             }
             drop(sender);
             std::thread::sleep(GRACE);
-            std::process::exit(exit_status().into());
+            exit()
         });
         Self {
             frames,
@@ -140,14 +137,20 @@ fn mend(body: &[u8]) -> Option<Value> {
             (has_sound_id && jsonrpc::Response::deserialize(&message).is_ok()).then_some(message)
         }
         Some(method)
-            if method.is_string() && fields.get("jsonrpc").is_some_and(|it| it == "2.0") =>
+            if method.is_string()
+                && fields
+                    .get("jsonrpc")
+                    .is_some_and(|version| version == "2.0")
+                && (has_sound_id || id.is_none()) =>
         {
-            (has_sound_id || id.is_none()).then_some(message)
+            Some(message)
         }
         Some(_) => {
-            let refusal =
-                json!({ "jsonrpc": "2.0", "id": id, "error": jsonrpc::Error::invalid_request() });
-            has_sound_id.then(|| write_out(&framed(&refusal)));
+            let id = id.filter(|id| id.is_number() || id.is_string())?;
+            let error = jsonrpc::Error::invalid_request();
+            _ = write_out(&framed(
+                &json!({ "jsonrpc": "2.0", "id": id, "error": error }),
+            ));
             None
         }
     }

@@ -7,22 +7,27 @@ use tower_lsp::lsp_types::*;
 
 use super::Server;
 use super::abilities::Abilities;
-use super::convert::markdown;
+use super::edits::APPLY_EDIT;
 use super::navigation::symbol_information;
 use super::reader::{Snapshot, apart};
+use super::uris::Folder;
 use super::workspace::{Document, Key};
-use crate::config::Settings;
 use crate::ide::{self, navigation};
 
 impl Server {
-    /// A document that is not open has nothing to say.
+    fn serves(&self, key: &Key) -> bool {
+        let document = self.0.workspace.documents.get(key);
+        document.is_some_and(|document| document.is_source())
+    }
+
+    /// A document that is not open, or no source file, has nothing to say.
     async fn ask<T: Send + 'static>(
         &self,
         document: &TextDocumentIdentifier,
         work: impl Fn(&Snapshot) -> Option<T> + Send + Sync + 'static,
     ) -> Result<Option<T>> {
         let key = Key::of(&document.uri);
-        if self.0.workspace.documents.contains_key(&key) {
+        if self.serves(&key) {
             self.0.read(&key, work).await
         } else {
             Ok(None)
@@ -49,7 +54,7 @@ impl Server {
         let (key, shared) = (Key::of(&item.uri), self.0.clone());
         let work =
             move |snapshot: &Snapshot| work(snapshot, snapshot.offset(item.selection_range.start));
-        if shared.workspace.documents.contains_key(&key) {
+        if self.serves(&key) {
             return shared.read(&key, work).await;
         }
         apart(move || {
@@ -63,28 +68,28 @@ impl Server {
         })
         .await
     }
+}
 
-    fn take_settings(&self, value: &Value) {
-        let (settings, faults) = Settings::from_json(value.get("glassc").unwrap_or(value));
-        let root = self
-            .0
-            .abilities()
-            .roots
-            .first()
-            .cloned()
-            .unwrap_or_default();
-        self.0
-            .workspace
-            .set_editor_settings(settings.relative_to(&root));
-        for fault in faults {
-            let client = self.0.client.clone();
-            tokio::spawn(async move {
-                client
-                    .show_message(MessageType::WARNING, format!("glassc: {fault}"))
-                    .await
-            });
-        }
+fn folders(listed: &[WorkspaceFolder]) -> Vec<Folder> {
+    let on_disk = |folder: &WorkspaceFolder| Folder::of(&folder.uri);
+    listed.iter().filter_map(on_disk).collect()
+}
+
+/// `workspaceFolders`, and the two older ways to name a single one.
+fn first_folders(params: &InitializeParams) -> Vec<Folder> {
+    let mut all = folders(params.workspace_folders.as_deref().unwrap_or_default());
+    all.extend(params.root_uri.as_ref().and_then(Folder::of));
+
+    #[expect(deprecated, reason = "old clients send nothing else")]
+    if all.is_empty() {
+        all.extend(
+            params
+                .root_path
+                .iter()
+                .map(|path| Folder::at(path.as_ref())),
+        );
     }
+    all
 }
 
 #[tower_lsp::async_trait]
@@ -95,7 +100,13 @@ impl LanguageServer for Server {
             .abilities
             .get_or_init(|| Abilities::of(&params))
             .offer();
-        self.take_settings(&params.initialization_options.unwrap_or_default());
+        if let Some(id) = params.process_id {
+            super::end_with_process(id);
+        }
+        self.0.workspace.change_roots(first_folders(&params), &[]);
+        self.0
+            .take_settings(&params.initialization_options.unwrap_or_default());
+
         let server_info = ServerInfo {
             name: "glassc".into(),
             version: Some(env!("CARGO_PKG_VERSION").into()),
@@ -107,7 +118,10 @@ impl LanguageServer for Server {
     }
 
     async fn initialized(&self, _: InitializedParams) {
-        tokio::spawn(self.0.clone().watch_files());
+        tokio::spawn(self.0.clone().watch_workspace());
+        if !self.0.abilities().has_options {
+            tokio::spawn(self.0.clone().subscribe_to_settings());
+        }
     }
 
     async fn shutdown(&self) -> Result<()> {
@@ -116,9 +130,18 @@ impl LanguageServer for Server {
 
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
         if params.settings.is_object() {
-            self.take_settings(&params.settings);
-            self.0.reload();
+            self.0.take_settings(&params.settings);
+        } else {
+            tokio::spawn(self.0.clone().pull_settings());
         }
+    }
+
+    async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
+        let WorkspaceFoldersChangeEvent { added, removed } = params.event;
+        self.0
+            .workspace
+            .change_roots(folders(&added), &folders(&removed));
+        self.0.reconfigure();
     }
 
     async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
@@ -126,27 +149,15 @@ impl LanguageServer for Server {
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
-        let key = Key::of(&params.text_document.uri);
-        let is_included = self.0.workspace.open(params.text_document);
-        self.0.configure(&key);
-        self.0.publish_change(key, is_included);
+        self.0.open(params.text_document);
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
-        let (key, version) = (
-            Key::of(&params.text_document.uri),
-            params.text_document.version,
-        );
-        let is_included = self.0.workspace.change(
-            &key,
-            version,
-            params.content_changes,
-            self.0.abilities().encoding,
-        );
-        self.0.publish_change(key, is_included);
+        self.0.change(params);
     }
 
     async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        self.0.check_disk(&Key::of(&params.text_document.uri));
         self.ask(&params.text_document, move |snapshot| {
             Some(snapshot.format(None, &params.options))
         })
@@ -157,6 +168,7 @@ impl LanguageServer for Server {
         &self,
         params: DocumentRangeFormattingParams,
     ) -> Result<Option<Vec<TextEdit>>> {
+        self.0.check_disk(&Key::of(&params.text_document.uri));
         self.ask(&params.text_document, move |snapshot| {
             Some(snapshot.format(Some(params.range), &params.options))
         })
@@ -175,19 +187,14 @@ impl LanguageServer for Server {
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
-        let key = Key::of(&params.text_document.uri);
-        let is_included = self.0.workspace.close(&key);
-        self.0.jobs.remove(&key);
-        crate::parallel::return_memory();
-        self.0.publish_change(key, is_included);
-        super::publish::send(params.text_document.uri, Vec::new(), None);
+        self.0.close(&Key::of(&params.text_document.uri));
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         let hover = |snapshot: &Snapshot, offset| {
             let ide::hover::Hover { range, parts } = ide::hover::hover(snapshot.file(), offset)?;
             Some(Hover {
-                contents: HoverContents::Markup(markdown(parts.join("\n\n"))),
+                contents: snapshot.forms().hover(parts.join("\n\n")),
                 range: Some(snapshot.range(range)),
             })
         };
@@ -266,6 +273,7 @@ impl LanguageServer for Server {
                     .filter_map(|(entry, at)| {
                         symbol_information(entry, shared.location(at.header.as_ref()?, at.range)?)
                     })
+                    .map(|symbol| shared.abilities().forms.workspace_symbol(symbol))
                     .collect(),
             )
         })
@@ -318,7 +326,10 @@ impl LanguageServer for Server {
     }
 
     async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
-        self.ask(&params.text_document, |it| Some(it.folds())).await
+        self.ask(&params.text_document, |snapshot| {
+            Some(snapshot.forms().folds(snapshot.folds()))
+        })
+        .await
     }
 
     async fn selection_range(
@@ -362,17 +373,21 @@ impl LanguageServer for Server {
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
         let trigger = params.context.and_then(|context| context.trigger_character);
-        self.ask_at(params.text_document_position, move |it, offset| {
-            it.completions(offset, trigger.as_deref())
+        self.ask_at(params.text_document_position, move |snapshot, offset| {
+            let found = snapshot.completions(offset, trigger.as_deref())?;
+            Some(snapshot.forms().completions(found))
         })
         .await
     }
 
     async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
-        self.ask_at(
-            params.text_document_position_params,
-            Snapshot::signature_help,
-        )
+        self.ask_at(params.text_document_position_params, |snapshot, offset| {
+            Some(
+                snapshot
+                    .forms()
+                    .signature_help(snapshot.signature_help(offset)?),
+            )
+        })
         .await
     }
 
@@ -380,27 +395,31 @@ impl LanguageServer for Server {
         &self,
         params: TextDocumentPositionParams,
     ) -> Result<Option<PrepareRenameResponse>> {
+        self.0.check_disk(&Key::of(&params.text_document.uri));
         self.ask_at(params, |it, offset| Some(it.prepare_rename(offset)))
             .await?
             .transpose()
     }
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
-        self.ask_at(params.text_document_position, move |it, offset| {
-            Some(it.rename(offset, &params.new_name))
-        })
-        .await?
-        .transpose()
+        if !self.serves(&Key::of(&params.text_document_position.text_document.uri)) {
+            return Ok(None);
+        }
+        self.0.rename(params).await.map(Some)
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        self.ask(&params.text_document.clone(), move |it| {
-            Some(it.code_actions(&params))
+        self.0.check_disk(&Key::of(&params.text_document.uri));
+        self.ask(&params.text_document.clone(), move |snapshot| {
+            Some(snapshot.offer(snapshot.code_actions(&params)))
         })
         .await
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
+        if params.command == APPLY_EDIT {
+            return self.0.apply_edit(&params.arguments).map(|()| None);
+        }
         self.show(params).await
     }
 }

@@ -1,36 +1,48 @@
 //! The language server. Only this module sees the protocol's types.
 
 mod abilities;
+mod analysis;
+mod changes;
 mod convert;
 mod direct;
 mod editing;
+mod edits;
 mod format;
+mod forms;
 mod frames;
 mod handlers;
 mod hints;
 mod library;
+mod life_cycle;
 mod navigation;
+mod parent;
+mod plain_text;
 mod publish;
 mod reader;
 mod run;
+mod settings;
+mod uris;
 mod views;
+mod watch;
 mod workspace;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use abilities::Abilities;
 use dashmap::DashMap;
 use glassc_syntax::STACK_BYTES;
-use rustc_hash::FxHashMap;
+pub(crate) use parent::end_with_process;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tower_lsp::{Client, LspService};
 
 use crate::config::Mistake;
 use crate::run::Job;
 
-/// `$/cancelRequest` needs a free slot beside the requests that it cancels.
-const CONCURRENT_MESSAGES: usize = 64;
+/// No limit: requests that wait for a slow file must leave room for other files, and for `$/cancelRequest`.
+const CONCURRENT_MESSAGES: usize = usize::MAX;
 
 struct Server(Arc<Shared>);
 
@@ -43,6 +55,17 @@ struct Shared {
     /// The last run that each document has asked for.
     jobs: DashMap<workspace::Key, Job>,
     outlines: crate::ide::outline::Outlines,
+    /// What each document's last diagnostics depended on.
+    surroundings: DashMap<workspace::Key, publish::Surroundings>,
+    /// The folders outside the workspace that the client has been asked to watch.
+    watched_folders: Mutex<FxHashSet<PathBuf>>,
+    /// The workspace's revision when the client was last told to refresh.
+    refreshed_at: AtomicU64,
+}
+
+/// A panic costs only its request, so a poisoned lock is still used.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Shared {
@@ -54,20 +77,14 @@ impl Shared {
             reported_mistakes: Mutex::default(),
             jobs: DashMap::new(),
             outlines: Default::default(),
+            surroundings: DashMap::new(),
+            watched_folders: Mutex::default(),
+            refreshed_at: AtomicU64::default(),
         }
     }
 
     fn other_files(&self) -> crate::ide::workspace::Workspace {
-        let documents = self.workspace.documents.iter();
-        let open = documents
-            .filter_map(|it| Some((it.key().path()?.into(), it.text.clone())))
-            .collect();
-        let editor = self.workspace.editor_settings();
-        crate::ide::workspace::Workspace {
-            roots: self.abilities().roots.clone(),
-            open,
-            editor,
-        }
+        self.workspace.other_files()
     }
 
     fn abilities(&self) -> &Abilities {
@@ -96,10 +113,10 @@ pub(crate) fn serve() -> ExitCode {
     runtime.block_on(
         server
             .concurrency_level(CONCURRENT_MESSAGES)
-            .serve(direct::Direct(service)),
+            .serve(direct::Direct(life_cycle::LifeCycle::new(service))),
     );
     library::remove_temporary_files();
     shared.jobs.clear();
     // Nothing is gained by waiting for workers or by freeing the database.
-    std::process::exit(frames::exit_status().into())
+    frames::exit()
 }

@@ -135,12 +135,11 @@ impl Snapshot {
     }
 
     pub(super) fn document_symbols(&self) -> DocumentSymbolResponse {
-        DocumentSymbolResponse::Nested(
-            outline::outline(self.file())
-                .iter()
-                .filter_map(|it| self.document_symbol(it))
-                .collect(),
-        )
+        let symbols = outline::outline(self.file())
+            .iter()
+            .filter_map(|entry| self.document_symbol(entry))
+            .collect();
+        self.forms().document_symbols(&self.document.uri, symbols)
     }
 
     pub(super) fn call_item(&self, function: Function) -> Option<CallHierarchyItem> {

@@ -1,27 +1,81 @@
-//! Pushes diagnostics, and keeps settings and headers in step with the disk.
+//! Pushes a document's diagnostics, and the list of the files that it includes.
 
-use std::sync::{Arc, PoisonError};
-use std::time::Duration;
+use std::path::Path;
+use std::sync::Arc;
 
+use glassc_hir::BUILT_IN_FOLDER;
+use serde::{Deserialize, Serialize};
 use tower_lsp::jsonrpc::ErrorCode;
+use tower_lsp::lsp_types::notification::{Notification, PublishDiagnostics};
 use tower_lsp::lsp_types::*;
 
-use super::workspace::Key;
-use super::{Shared, convert};
-use crate::config::Project;
-use crate::ide::diagnostics::{diagnostics, keep_gravest};
+use super::reader::Snapshot;
+use super::workspace::{Document, Key};
+use super::{Shared, frames};
+use crate::config;
+use crate::ide::diagnostics::{diagnostics, has_errors, is_cplusplus, keep_gravest};
 
 /// Editors slow down with more, and nobody reads them.
 const MAX_PUBLISHED: usize = 1000;
-/// How often the disk is looked at for a client that does not watch files.
-const POLL_INTERVAL: Duration = Duration::from_secs(2);
 
-pub(super) fn send(uri: Url, diagnostics: Vec<Diagnostic>, version: Option<i32>) {
-    super::frames::notify::<notification::PublishDiagnostics>(PublishDiagnosticsParams {
-        uri,
-        diagnostics,
-        version,
-    });
+/// `glassc/includes`.
+#[derive(Serialize, Deserialize)]
+struct Includes {
+    uri: Url,
+    version: i32,
+    includes: Vec<Url>,
+}
+
+impl Notification for Includes {
+    type Params = Self;
+    const METHOD: &'static str = "glassc/includes";
+}
+
+/// What a document's parse depended on.
+#[derive(PartialEq)]
+pub(super) struct Surroundings {
+    /// Real paths, in order. The built-in headers are left out.
+    headers: Vec<Arc<Path>>,
+    /// This also grows with a header that was looked for in vain.
+    paths_tried: usize,
+    generation: u64,
+}
+
+struct Findings {
+    document: Document,
+    diagnostics: Vec<Diagnostic>,
+    surroundings: Surroundings,
+}
+
+impl Snapshot {
+    fn findings(&self) -> Findings {
+        let mut found = diagnostics(self.file());
+        if has_errors(&found) && is_cplusplus(self.file()) {
+            found.clear();
+        }
+        keep_gravest(&mut found, MAX_PUBLISHED);
+
+        Findings {
+            document: self.document.clone(),
+            diagnostics: found.iter().map(|one| self.diagnostic(one)).collect(),
+            surroundings: self.surroundings(),
+        }
+    }
+
+    fn surroundings(&self) -> Surroundings {
+        let mut headers: Vec<_> = (self.file().parse().headers())
+            .map(|(_, header, _)| header.path.clone())
+            .filter(|path| !path.starts_with(BUILT_IN_FOLDER))
+            .collect();
+        headers.sort_unstable();
+        headers.dedup();
+
+        Surroundings {
+            headers,
+            paths_tried: self.document.analysis.tried.count(),
+            generation: self.document.generation,
+        }
+    }
 }
 
 impl Shared {
@@ -30,148 +84,113 @@ impl Shared {
     }
 
     pub(super) async fn push_diagnostics(self: Arc<Self>, key: Key) {
-        let outcome = self.read(&key, |snapshot| {
-            let mut found = diagnostics(snapshot.file());
-            keep_gravest(&mut found, MAX_PUBLISHED);
-            (
-                snapshot.document.clone(),
-                found
-                    .iter()
-                    .map(|it| snapshot.diagnostic(it))
-                    .collect::<Vec<_>>(),
-            )
-        });
-        match (outcome.await, self.workspace.document(&key)) {
-            // A result that an edit overtook must not follow the newer one.
-            (Ok((then, mut found)), Some(now))
-                if Arc::ptr_eq(&then.text, &now.text) && then.settings == now.settings =>
-            {
-                found.extend(self.faults(&now));
-                send(now.uri, found, Some(now.version));
-            }
-            (Err(error), Some(now)) if error.code == ErrorCode::InternalError => {
-                let found = vec![Diagnostic::new_simple(
-                    Range::default(),
-                    error.message.into(),
-                )];
-                send(now.uri, found, Some(now.version));
-            }
-            _ => {}
-        }
-    }
-
-    /// After a change to one document, which others may include.
-    pub(super) fn publish_change(self: &Arc<Self>, key: Key, is_included: bool) {
-        let others = if is_included {
-            self.workspace.keys()
-        } else {
-            Vec::new()
+        let Some(document) = self.workspace.document(&key) else {
+            return;
         };
-        self.publish(key.clone());
-        others
-            .into_iter()
-            .filter(|other| *other != key)
-            .for_each(|other| self.publish(other));
-    }
-
-    /// Applies a document's settings, and reports the mistakes in its `glassc.toml`.
-    pub(super) fn configure(self: &Arc<Self>, key: &Key) -> bool {
-        let (has_changed, project) = self.workspace.configure(
-            key,
-            self.abilities().roots.first().map(|root| root.as_path()),
-        );
-        let mut reported = self
-            .reported_mistakes
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        let mut updates: Vec<_> = reported
-            .extract_if(|path, _| !path.is_file())
-            .map(|(path, _)| (path, Vec::new()))
-            .collect();
-        if let Some(Project {
-            path,
-            text,
-            mistakes,
-            ..
-        }) = project
-            && reported
-                .insert(path.clone(), mistakes.clone())
-                .unwrap_or_default()
-                != mistakes
-        {
-            let diagnostic = |it: crate::config::Mistake| Diagnostic {
-                severity: Some(DiagnosticSeverity::ERROR),
-                source: Some("glassc".into()),
-                ..Diagnostic::new_simple(
-                    convert::range(&text, it.range, self.abilities().encoding),
-                    it.message,
-                )
-            };
-            updates.push((path, mistakes.into_iter().map(diagnostic).collect()));
-        }
-        for (path, found) in updates {
-            let client = self.client.clone();
-            tokio::spawn(async move {
-                if let Some(first) = found.first() {
-                    let message = format!(
-                        "{}:{}: {}",
-                        path.display(),
-                        first.range.start.line + 1,
-                        first.message
-                    );
-                    client.show_message(MessageType::WARNING, message).await;
-                }
-                if let Ok(uri) = Url::from_file_path(path) {
-                    send(uri, found, None);
-                }
-            });
-        }
-        has_changed
-    }
-
-    /// Reads settings and headers again, and updates what the editor shows if anything has changed.
-    pub(super) fn reload(self: &Arc<Self>) {
-        let keys = self.workspace.keys();
-        let reconfigured = keys.iter().filter(|key| self.configure(key)).count() > 0;
-        if self.workspace.reread_headers() || reconfigured {
-            keys.into_iter().for_each(|key| self.publish(key));
-            self.refresh_hints();
-        }
-    }
-
-    /// A request to the client gets a task of its own: its answer to a handler that was cancelled would panic.
-    pub(super) fn refresh_hints(&self) {
-        let client = self.client.clone();
-        if self.abilities().refreshes_hints {
-            tokio::spawn(async move { client.inlay_hint_refresh().await });
-        }
-    }
-
-    pub(super) async fn watch_files(self: Arc<Self>) {
-        let watcher = |pattern: &str| FileSystemWatcher {
-            glob_pattern: GlobPattern::String(pattern.into()),
-            kind: None,
-        };
-        let options = DidChangeWatchedFilesRegistrationOptions {
-            watchers: vec![watcher("**/glassc.toml"), watcher("**/*.{h,c,inc,def}")],
-        };
-        let registration = Registration {
-            id: "files".into(),
-            method: "workspace/didChangeWatchedFiles".into(),
-            register_options: serde_json::to_value(options).ok(),
-        };
-        if self.abilities().watches_files
-            && self
-                .client
-                .register_capability(vec![registration])
-                .await
-                .is_ok()
-        {
+        if is_project_file(&key) {
             return;
         }
-        loop {
-            tokio::time::sleep(POLL_INTERVAL).await;
-            self.reload();
+        if !document.is_source() || self.is_fragment(&document) {
+            return self.send_diagnostics(document.uri, Vec::new(), Some(document.version));
+        }
+
+        let outcome = self.read(&key, Snapshot::findings).await;
+        let Some(now) = self.workspace.document(&key) else {
+            return;
+        };
+        match outcome {
+            Ok(findings) => self.send_findings(key, now, findings),
+            Err(error) if error.code == ErrorCode::InternalError => {
+                let bug = Diagnostic::new_simple(Range::default(), error.message.into());
+                self.send_diagnostics(now.uri, vec![bug], Some(now.version));
+            }
+            Err(_) => {}
         }
     }
+
+    /// Whether another document includes this one, whose ending does not say that it can stand alone.
+    fn is_fragment(&self, document: &Document) -> bool {
+        let is_included = |path| !self.workspace.includers_of(path).is_empty();
+        !document.has_source_ending() && document.real_path.as_deref().is_some_and(is_included)
+    }
+
+    fn send_findings(self: &Arc<Self>, key: Key, now: Document, findings: Findings) {
+        // A result that a change overtook must not follow the newer one.
+        let then = &findings.document;
+        if !Arc::ptr_eq(&then.text, &now.text) || then.generation != now.generation {
+            return;
+        }
+
+        self.note_surroundings(key, &now, findings.surroundings);
+
+        let mut all = findings.diagnostics;
+        all.extend(self.faults(&now));
+        if self.is_fragment(&now) {
+            all.clear();
+        }
+        self.send_diagnostics(now.uri, all, Some(now.version));
+    }
+
+    fn note_surroundings(self: &Arc<Self>, key: Key, document: &Document, new: Surroundings) {
+        if self.surroundings.get(&key).is_some_and(|old| *old == new) {
+            return;
+        }
+
+        self.send_includes(document, &new.headers);
+        self.watch(document.analysis.tried.real_paths());
+
+        let open_headers = (new.headers.iter()).filter_map(|path| self.workspace.document_at(path));
+        for header in open_headers {
+            if header.is_source() && self.is_fragment(&header) {
+                self.send_diagnostics(header.uri, Vec::new(), Some(header.version));
+            }
+        }
+        self.surroundings.insert(key, new);
+    }
+
+    /// Takes back all that was said of a document that is closed.
+    pub(super) fn withdraw(&self, key: &Key, document: &Document) {
+        if self.surroundings.remove(key).is_some() {
+            self.send_includes(document, &[]);
+        }
+        if !is_project_file(key) {
+            self.send_diagnostics(document.uri.clone(), Vec::new(), None);
+        }
+    }
+
+    fn send_includes(&self, document: &Document, headers: &[Arc<Path>]) {
+        if !self.abilities().wants_includes {
+            return;
+        }
+        frames::notify::<Includes>(Includes {
+            uri: document.uri.clone(),
+            version: document.version,
+            includes: headers
+                .iter()
+                .filter_map(|path| self.workspace.uri_of(path))
+                .collect(),
+        });
+    }
+
+    pub(super) fn send_diagnostics(
+        &self,
+        uri: Url,
+        mut diagnostics: Vec<Diagnostic>,
+        version: Option<i32>,
+    ) {
+        for diagnostic in &mut diagnostics {
+            self.abilities().forms.fit_diagnostic(diagnostic);
+        }
+        frames::notify::<PublishDiagnostics>(PublishDiagnosticsParams {
+            uri,
+            diagnostics,
+            version,
+        });
+    }
+}
+
+/// Its diagnostics are those of the saved file, whether or not it is open.
+fn is_project_file(key: &Key) -> bool {
+    key.path()
+        .is_some_and(|path| path.ends_with(config::FILE_NAME))
 }

@@ -9,6 +9,7 @@ use salsa::{CancellationToken, Cancelled, Database as _};
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 
 use super::Shared;
+use super::forms::Forms;
 use super::workspace::{Document, Key};
 use crate::ide::File;
 
@@ -32,6 +33,10 @@ impl Snapshot {
 
     pub(super) fn encoding(&self) -> Encoding {
         self.shared.abilities().encoding
+    }
+
+    pub(super) fn forms(&self) -> &Forms {
+        &self.shared.abilities().forms
     }
 }
 
@@ -69,8 +74,8 @@ pub(super) async fn apart<T: Send + 'static>(
 }
 
 impl Shared {
-    /// The snapshot is taken before the first `await`, so it holds exactly the changes sent before the request.
-    /// A change to another document only makes the work start again.
+    /// The document's text is noted before the first `await`, so the answer is for exactly the edits sent before the
+    /// request. A change of a header or of the settings only makes the work start again.
     pub(super) async fn read<T: Send + 'static>(
         self: &Arc<Self>,
         key: &Key,
@@ -90,26 +95,37 @@ impl Shared {
             .workspace
             .document(key)
             .ok_or_else(|| error(ErrorCode::InvalidParams, "the document is not open"))?;
-        let (work, mut restarts) = (Arc::new(work), 0);
-        while let Some(document) = self
-            .workspace
-            .document(key)
-            .filter(|now| Arc::ptr_eq(&now.text, &first.text))
-        {
-            let (snapshot, work) = (
-                Snapshot {
-                    db: self.workspace.snapshot(),
-                    document,
-                    shared: self.clone(),
-                },
-                work.clone(),
-            );
-            let _guard = CancelOnDrop(snapshot.db.cancellation_token());
+        if !first.is_source() {
+            return Err(error(
+                ErrorCode::InvalidParams,
+                "the document is not a C or SysY source file",
+            ));
+        }
+
+        let work = Arc::new(work);
+        let mut restarts = 0;
+        loop {
+            let turn = first.analysis.readers.clone().acquire_owned().await;
+            let Some((document, db)) = self.snapshot(key, &first.analysis).await else {
+                break;
+            };
+            if !Arc::ptr_eq(&document.text, &first.text) {
+                break;
+            }
+
+            let _guard = CancelOnDrop(db.cancellation_token());
+            let snapshot = Snapshot {
+                db,
+                document,
+                shared: self.clone(),
+            };
+            let work = work.clone();
             let both = move || {
                 let part = work(&snapshot);
-                drop(snapshot);
+                drop((snapshot, turn));
                 finish(part)
             };
+
             let outcome =
                 tokio::task::spawn_blocking(|| catch_unwind(AssertUnwindSafe(both))).await;
             let Ok(outcome) = outcome else { break };
@@ -138,16 +154,24 @@ mod tests {
             super::super::Server(shared.insert(Arc::new(Shared::new(client))).clone())
         });
         let (shared, uri) = (shared.unwrap(), Url::parse("untitled:a").unwrap());
-        shared.workspace.open(TextDocumentItem::new(
-            uri.clone(),
-            "sysy".into(),
-            1,
-            "int a;".into(),
-        ));
+        let item = TextDocumentItem::new(uri.clone(), "sysy".into(), 1, "int a;".into());
+        shared.workspace.open(item, None);
         tokio::runtime::Builder::new_current_thread()
             .build()
             .unwrap()
             .block_on(story(shared, Key::of(&uri)));
+    }
+
+    fn edit(shared: &Arc<Shared>, key: &Key) -> impl Future<Output: Sized> + use<> {
+        let change = TextDocumentContentChangeEvent {
+            range: None,
+            range_length: None,
+            text: "int b;".into(),
+        };
+        shared
+            .workspace
+            .change(key, 2, vec![change], Encoding::Utf16);
+        shared.catch_up(key)
     }
 
     /// Work that ends only when it is cancelled.
@@ -185,14 +209,7 @@ mod tests {
                 async move { shared.read(&key, endless).await }
             });
             tokio::task::yield_now().await;
-            let change = TextDocumentContentChangeEvent {
-                range: None,
-                range_length: None,
-                text: "int b;".into(),
-            };
-            shared
-                .workspace
-                .change(&key, 2, vec![change], Encoding::Utf16);
+            edit(&shared, &key).await;
             assert_eq!(
                 request.await.unwrap().unwrap_err().code,
                 ErrorCode::ContentModified
@@ -218,16 +235,35 @@ mod tests {
             });
             tokio::task::yield_now().await;
             meeting.wait();
-            let change = TextDocumentContentChangeEvent {
-                range: None,
-                range_length: None,
-                text: "int b;".into(),
-            };
-            shared
-                .workspace
-                .change(&key, 2, vec![change], Encoding::Utf16);
+            edit(&shared, &key).await;
             meeting.wait();
             assert_eq!(request.await.unwrap(), Ok(()));
+        });
+    }
+
+    #[test]
+    fn work_that_cannot_be_cancelled_holds_up_no_other_document() {
+        run(async |shared, slow| {
+            let meeting = Arc::new(std::sync::Barrier::new(2));
+            tokio::spawn({
+                let (shared, slow, meeting) = (shared.clone(), slow.clone(), meeting.clone());
+                let stuck = move |_: &Snapshot| _ = [meeting.wait(), meeting.wait()];
+                async move { shared.read(&slow, stuck).await }
+            });
+            tokio::task::yield_now().await;
+            meeting.wait();
+            let slow_edit = edit(&shared, &slow);
+
+            let uri = Url::parse("untitled:b").unwrap();
+            let other = Key::of(&uri);
+            let item = TextDocumentItem::new(uri, "sysy".into(), 1, String::new());
+            shared.workspace.open(item, None);
+            edit(&shared, &other).await;
+            let text = shared.read(&other, |snapshot| snapshot.file().text().to_string());
+            assert_eq!(text.await.as_deref(), Ok("int b;"));
+
+            meeting.wait();
+            slow_edit.await;
         });
     }
 

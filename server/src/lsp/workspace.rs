@@ -1,174 +1,223 @@
-//! The open documents and the database behind them.
+//! The open documents and the workspace's folders.
 //!
-//! Every change is made on the protocol's thread, before its handler first waits, so changes apply in the order in
-//! which they were sent. Readers work on snapshots, and a change cancels them.
+//! Every change is noted on the protocol's thread, before its handler first waits, so changes keep the order in which
+//! they were sent. Nothing here parses, or waits for a reader.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 
 use dashmap::DashMap;
-use glassc_hir::{Database, Options, Target, Unit};
+use glassc_hir::{Database, OpenTexts, Options, Target, Unit, real_path};
 use glassc_syntax::{Encoding, Text};
 use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Url};
 
-use super::convert;
-use crate::config::{Project, Settings};
+use super::analysis::Analysis;
+use super::uris::Folder;
+pub(super) use super::uris::Key;
+use super::{convert, lock};
+use crate::config::{self, Project, Settings};
+use crate::ide;
 use crate::run::Profile;
 
-/// Editors spell one path in several ways, so a file is known by its decoded path.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Key {
-    Path(PathBuf),
-    Other(Url),
-}
-
-impl Key {
-    pub(super) fn of(uri: &Url) -> Self {
-        let Some(path) = (uri.scheme() == "file")
-            .then(|| uri.to_file_path().ok())
-            .flatten()
-        else {
-            return Self::Other(uri.clone());
-        };
-        // A drive letter comes in either case.
-        match path
-            .to_str()
-            .and_then(|path| path.split_once(':'))
-            .filter(|(drive, _)| drive.trim_start_matches('/').len() == 1)
-        {
-            Some((drive, rest)) => {
-                Self::Path(format!("{}:{rest}", drive.to_ascii_uppercase()).into())
-            }
-            None => Self::Path(path),
-        }
-    }
-
-    pub(super) fn path(&self) -> Option<&Path> {
-        if let Self::Path(path) = self {
-            Some(path)
-        } else {
-            None
-        }
-    }
-}
+/// The endings of files that are made to be included in the middle of another.
+const FRAGMENT_ENDINGS: [&str; 4] = ["def", "inc", "inl", "tbl"];
 
 #[derive(Clone)]
 pub(super) struct Document {
     /// As the client spelled it.
     pub(super) uri: Url,
+    pub(super) real_path: Option<PathBuf>,
+    pub(super) folder: Option<Folder>,
     pub(super) version: i32,
     language: String,
     pub(super) text: Arc<Text>,
+    /// The workspace's revision when the text was last set.
+    edited_at: u64,
     pub(super) settings: Arc<Settings>,
-    /// From the last run of this very text.
+    pub(super) options: Arc<Options>,
+    /// Counts the changes of the document's settings and headers.
+    pub(super) generation: u64,
+    /// From the last run of this very text, with these headers and options.
     pub(super) profile: Option<Arc<Profile>>,
-    /// One for each target, since a view may ask for either. An unused one costs nothing.
-    units: [Unit; 2],
+    pub(super) analysis: Arc<Analysis>,
 }
 
 impl Document {
-    /// A file that is not open, in a database of its own.
+    fn new(item: TextDocumentItem, settings: Settings, db: Database) -> Self {
+        let key = Key::of(&item.uri);
+        let text = Arc::new(Text::new(item.text));
+        let options = Arc::new(options_of(&key, &item.language_id, &settings));
+        let analysis = Analysis::new(db, text.clone(), options.clone(), key.path());
+
+        Self {
+            uri: item.uri,
+            real_path: options.path.clone(),
+            folder: key.path().and_then(Path::parent).map(Folder::at),
+            version: item.version,
+            language: item.language_id,
+            text,
+            edited_at: 0,
+            settings: Arc::new(settings),
+            options,
+            generation: 0,
+            profile: None,
+            analysis: Arc::new(analysis),
+        }
+    }
+
+    /// A file that is not open, and its database.
     pub(super) fn from_disk(
         uri: Url,
-        files: &crate::ide::workspace::Workspace,
+        files: &ide::workspace::Workspace,
     ) -> Option<(Database, Self)> {
-        let (key, db) = (Key::of(&uri), files.database());
-        let (text, settings) = (
-            files.text(key.path()?)?,
-            Arc::new(files.settings(key.path()?)),
-        );
-        let units = [Unit::create(&db, text.clone(), settings.options(key.path(), None)); 2];
-        Some((
-            db,
-            Self {
-                uri,
-                version: 0,
-                language: String::new(),
-                text,
-                settings,
-                profile: None,
-                units,
-            },
-        ))
+        let path = real_path(Key::of(&uri).path()?);
+        let item = TextDocumentItem::new(uri, String::new(), 0, files.text(&path)?.to_string());
+        let db = files.database();
+        Some((db.clone(), Self::new(item, files.settings(&path), db)))
     }
 
     pub(super) fn unit(&self, target: Option<Target>) -> Unit {
-        self.units[target
-            .or(self.settings.target.map(Target::from))
-            .unwrap_or_default() as usize]
+        self.analysis.unit(target.unwrap_or(self.options.target))
+    }
+
+    /// Whether the file's ending makes it C or SysY, whatever the editor calls it.
+    pub(super) fn has_source_ending(&self) -> bool {
+        config::dialect_of(self.uri.path().as_ref()).is_some()
+    }
+
+    /// Whether the text is analysed by itself. Any other text only counts where it is included.
+    pub(super) fn is_source(&self) -> bool {
+        let ending = Path::new(self.uri.path()).extension().unwrap_or_default();
+        let is_fragment = FRAGMENT_ENDINGS
+            .iter()
+            .any(|known| ending.eq_ignore_ascii_case(known));
+        let is_called_source = matches!(self.language.as_str(), "c" | "sysy");
+
+        self.real_path.is_none() || self.has_source_ending() || (is_called_source && !is_fragment)
     }
 }
 
-#[derive(Default)]
-struct Inner {
-    db: Database,
-    /// Salsa never frees an input, so those of closed documents are used again.
-    spare: Vec<[Unit; 2]>,
+/// The ending of the name that was opened decides the dialect, also if that is a link to a file with another.
+fn options_of(key: &Key, language: &str, settings: &Settings) -> Options {
+    Options {
+        path: key.path().map(real_path),
+        ..settings.options(key.path(), Some(language))
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Workspace {
-    /// A change holds this while it waits for the readers, so no reader may take it.
-    inner: Mutex<Inner>,
-    editor: Mutex<Settings>,
     pub(super) documents: DashMap<Key, Document>,
+    open_texts: OpenTexts,
+    roots: Mutex<Vec<Folder>>,
+    editor: Mutex<Settings>,
+    revision: AtomicU64,
 }
 
 impl Workspace {
-    fn inner(&self) -> MutexGuard<'_, Inner> {
-        self.inner.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub(super) fn document(&self, key: &Key) -> Option<Document> {
         self.documents.get(key).map(|document| document.clone())
     }
 
-    pub(super) fn keys(&self) -> Vec<Key> {
+    /// The buffer that holds a file's text. If the file is open under two names, that is the one edited last.
+    pub(super) fn document_at(&self, real_path: &Path) -> Option<Document> {
         self.documents
             .iter()
+            .filter(|document| document.real_path.as_deref() == Some(real_path))
+            .map(|document| document.clone())
+            .max_by_key(|document| document.edited_at)
+    }
+
+    pub(super) fn keys(&self) -> Vec<Key> {
+        self.keys_where(|_| true)
+    }
+
+    pub(super) fn keys_where(&self, is_wanted: impl Fn(&Document) -> bool) -> Vec<Key> {
+        self.documents
+            .iter()
+            .filter(|entry| is_wanted(entry.value()))
             .map(|entry| entry.key().clone())
             .collect()
     }
 
-    /// A change waits until every snapshot is dropped, so one must never be held across an `await`.
-    pub(super) fn snapshot(&self) -> Database {
-        self.inner().db.clone()
+    /// The documents that have read or looked for the file.
+    pub(super) fn includers_of(&self, real_path: &Path) -> Vec<Key> {
+        self.keys_where(|document| document.analysis.tried.contains(real_path))
     }
 
+    /// Grows with every change of a text, and with every look at the disk.
+    pub(super) fn revision(&self) -> u64 {
+        self.revision.load(Ordering::Relaxed)
+    }
+
+    fn next_revision(&self) -> u64 {
+        self.revision.fetch_add(1, Ordering::Relaxed) + 1
+    }
+
+    pub(super) fn roots(&self) -> Vec<Folder> {
+        lock(&self.roots).clone()
+    }
+
+    pub(super) fn change_roots(&self, added: Vec<Folder>, removed: &[Folder]) {
+        let mut roots = lock(&self.roots);
+        roots.retain(|root| removed.iter().all(|gone| gone.spelling != root.spelling));
+        for root in added {
+            if !roots.contains(&root) {
+                roots.push(root);
+            }
+        }
+    }
+
+    /// Relative paths start at the first workspace folder.
     pub(super) fn editor_settings(&self) -> Settings {
-        self.editor
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone()
+        let first = self.roots().into_iter().next();
+        let folder = first.map(|root| root.spelling).unwrap_or_default();
+        lock(&self.editor).clone().relative_to(&folder)
     }
 
     pub(super) fn set_editor_settings(&self, settings: Settings) {
-        *self.editor.lock().unwrap_or_else(PoisonError::into_inner) = settings;
+        *lock(&self.editor) = settings;
     }
 
-    /// Each of the methods that change a text returns whether some document includes it.
-    pub(super) fn open(&self, item: TextDocumentItem) -> bool {
-        let (key, mut inner) = (Key::of(&item.uri), self.inner());
-        let text = Arc::new(Text::new(item.text));
-        let units = self
-            .document(&key)
-            .map(|old| old.units)
-            .or_else(|| inner.spare.pop());
-        let units = units.unwrap_or_else(|| {
-            [(); 2].map(|()| Unit::create(&inner.db, text.clone(), Options::default()))
-        });
-        let document = Document {
-            uri: item.uri,
-            version: item.version,
-            language: item.language_id,
-            text,
-            settings: Arc::default(),
-            profile: None,
-            units,
-        };
-        let is_included = inner.store_text(&key, &document);
-        self.documents.insert(key, document);
-        is_included
+    /// The `glassc.toml` that governs a document. The first workspace folder's stands in for a buffer with no file.
+    pub(super) fn project(&self, key: &Key) -> Option<Project> {
+        match key.path() {
+            Some(path) => Project::nearest(path.parent()?),
+            None => Project::nearest(&self.roots().first()?.spelling),
+        }
+    }
+
+    fn settings(&self, project: Option<&Project>) -> Settings {
+        match project {
+            Some(project) => self.editor_settings().or(&project.settings),
+            None => self.editor_settings(),
+        }
+    }
+
+    /// What a search through other files starts from.
+    pub(super) fn other_files(&self) -> ide::workspace::Workspace {
+        let mut documents: Vec<_> = self.documents.iter().map(|open| open.clone()).collect();
+        documents.sort_by_key(|document| document.edited_at);
+
+        ide::workspace::Workspace {
+            roots: self.roots().into_iter().map(|root| root.real).collect(),
+            open: documents
+                .into_iter()
+                .filter_map(|document| Some((document.real_path?, document.text)))
+                .collect(),
+            editor: self.editor_settings(),
+        }
+    }
+
+    pub(super) fn open(&self, item: TextDocumentItem, project: Option<&Project>) -> Document {
+        let key = Key::of(&item.uri);
+        let db = Database::with_open_texts(self.open_texts.clone());
+        let mut document = Document::new(item, self.settings(project), db);
+        document.edited_at = self.next_revision();
+
+        self.documents.insert(key, document.clone());
+        document
     }
 
     pub(super) fn change(
@@ -177,94 +226,77 @@ impl Workspace {
         version: i32,
         changes: Vec<TextDocumentContentChangeEvent>,
         encoding: Encoding,
-    ) -> bool {
-        let Some(mut document) = self.document(key) else {
-            return false;
-        };
+    ) -> Option<Document> {
+        let mut document = self.document(key)?;
         for change in changes {
+            let old = &document.text;
             document.text = Arc::new(match change.range {
-                Some(range) => document.text.edited(
-                    convert::file_range(&document.text, range, encoding),
-                    &change.text,
-                ),
+                Some(range) => old.edited(convert::file_range(old, range, encoding), &change.text),
                 None => Text::new(change.text),
             });
         }
-        (document.version, document.profile) = (version, None);
-        let is_included = self.inner().store_text(key, &document);
-        self.documents.insert(key.clone(), document);
-        is_included
+
+        document.version = version;
+        document.edited_at = self.next_revision();
+        document.profile = None;
+        self.documents.insert(key.clone(), document.clone());
+        Some(document)
     }
 
-    pub(super) fn close(&self, key: &Key) -> bool {
-        let Some((_, document)) = self.documents.remove(key) else {
+    pub(super) fn close(&self, key: &Key) -> Option<Document> {
+        self.next_revision();
+        self.documents.remove(key).map(|(_, document)| document)
+    }
+
+    /// Makes the file's open text, or the lack of one, known to every `#include`. Gives the documents that may care.
+    pub(super) fn share_text(&self, real_path: &Path) -> Vec<Key> {
+        let text = self.document_at(real_path).map(|document| document.text);
+        self.open_texts.set(real_path, text);
+
+        let includers = self.includers_of(real_path);
+        for key in &includers {
+            self.check_disk(key);
+        }
+        includers
+    }
+
+    /// Has the document's headers compared with the disk before its next request.
+    pub(super) fn check_disk(&self, key: &Key) {
+        self.next_revision();
+        if let Some(document) = self.documents.get(key) {
+            document.analysis.doubt_headers();
+        }
+    }
+
+    /// Applies the document's settings, and follows its path again. Returns whether anything has changed.
+    pub(super) fn configure(&self, key: &Key, project: Option<&Project>) -> bool {
+        let Some(mut document) = self.document(key) else {
             return false;
         };
-        let mut inner = self.inner();
-        document
-            .units
-            .into_iter()
-            .for_each(|unit| unit.clear(&mut inner.db));
-        inner.spare.push(document.units);
-        key.path()
-            .is_some_and(|path| inner.db.update_header(path, None))
-    }
-
-    /// Reads again the headers that are not open, and returns whether one had changed.
-    pub(super) fn reread_headers(&self) -> bool {
-        let mut inner = self.inner();
-        let closed = inner
-            .db
-            .header_paths()
-            .into_iter()
-            .filter(|path| !self.documents.contains_key(&Key::Path(path.clone())));
-        closed
-            .filter(|path| inner.db.update_header(path, None))
-            .count()
-            > 0
-    }
-
-    /// Reads the document's `glassc.toml` again and applies all its settings. Returns whether they changed.
-    /// `root` stands in for the folder of a buffer that has no file.
-    pub(super) fn configure(&self, key: &Key, root: Option<&Path>) -> (bool, Option<Project>) {
-        let project = key
-            .path()
-            .and_then(Path::parent)
-            .or(root)
-            .and_then(Project::nearest);
-        let (Some(mut document), mut inner) = (self.document(key), self.inner()) else {
-            return (false, None);
-        };
-        let settings = project
-            .iter()
-            .fold(self.editor_settings(), |settings, project| {
-                settings.or(&project.settings)
-            });
-        for (unit, target) in document.units.into_iter().zip([Target::Rv64, Target::Rv32]) {
-            let options = Options {
-                target,
-                ..settings.options(key.path(), Some(&document.language))
-            };
-            unit.configure(&mut inner.db, options);
+        let settings = self.settings(project);
+        let options = options_of(key, &document.language, &settings);
+        if settings == *document.settings && options == *document.options {
+            return false;
         }
-        let has_changed =
-            *std::mem::replace(&mut document.settings, Arc::new(settings)) != *document.settings;
+
+        let old_path = document.real_path.clone();
+        let new_path = options.path.clone();
+        if options != *document.options {
+            document.real_path = new_path.clone();
+            document.folder = key.path().and_then(Path::parent).map(Folder::at);
+            document.options = Arc::new(options);
+            document.profile = None;
+        }
+        document.settings = Arc::new(settings);
+        document.generation += 1;
         self.documents.insert(key.clone(), document);
-        (has_changed, project)
-    }
-}
+        self.next_revision();
 
-impl Inner {
-    fn store_text(&mut self, key: &Key, document: &Document) -> bool {
-        for unit in document.units {
-            let change = if unit == document.unit(None) {
-                Unit::edit
-            } else {
-                Unit::replace
-            };
-            change(unit, &mut self.db, document.text.clone());
+        if old_path != new_path {
+            for path in old_path.iter().chain(&new_path) {
+                self.share_text(path);
+            }
         }
-        key.path()
-            .is_some_and(|path| self.db.update_header(path, Some(document.text.clone())))
+        true
     }
 }

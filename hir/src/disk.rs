@@ -1,0 +1,136 @@
+//! The file system: which file a path names, whether that file has changed, and its text.
+
+use std::fs::{File, Metadata};
+use std::io::{ErrorKind, Read};
+use std::path::{Component, Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use glassc_syntax::{MAX_FILE_BYTES, Text};
+
+/// The limit on a text, and room for a byte order mark.
+const MAX_BYTES_ON_DISK: u64 = MAX_FILE_BYTES as u64 + 3;
+/// The coarsest clock among common file systems. Two writes within one tick may leave the same time on a file.
+const CLOCK_TICK: Duration = Duration::from_secs(2);
+
+/// The one name of a file: its path with no link and no `..` in it. The file need not exist.
+pub fn real_path(path: &Path) -> PathBuf {
+    let resolved = path.ancestors().find_map(|existing| {
+        let rest = path.strip_prefix(existing).ok()?;
+        Some(existing.canonicalize().ok()?.join(rest))
+    });
+    normalised(resolved.as_deref().unwrap_or(path))
+}
+
+/// Removes `.` and `..`. Links stay, except before a `..`, which leads to the parent of the link's target.
+pub fn normalised(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for component in path.components() {
+        if component != Component::ParentDir || result.file_name().is_none() {
+            result.push(component);
+            continue;
+        }
+
+        if result.is_symlink() {
+            result = result.canonicalize().unwrap_or(result);
+        }
+        result.pop();
+    }
+    result
+}
+
+/// What a path led to at one moment. It tells without reading the file that its text is still the same.
+#[derive(Clone, Debug)]
+pub struct Stamp {
+    real_path: PathBuf,
+    /// `None` if nothing was there.
+    state: Option<State>,
+    taken: SystemTime,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct State {
+    bytes: u64,
+    changed: SystemTime,
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> Self {
+        let state = |metadata: Metadata| State {
+            bytes: metadata.len(),
+            changed: last_change(&metadata),
+        };
+        Self {
+            taken: SystemTime::now(),
+            real_path: real_path(path),
+            state: path.metadata().ok().map(state),
+        }
+    }
+
+    pub fn real_path(&self) -> &Path {
+        &self.real_path
+    }
+
+    /// Whether the file is surely as it was. As in Git's index, a stamp taken just after a write proves nothing.
+    pub fn still_holds(&self, later: &Self) -> bool {
+        let was_at_rest = self.state.is_none_or(|state| {
+            let age = self.taken.duration_since(state.changed);
+            age.is_ok_and(|age| age > CLOCK_TICK)
+        });
+        was_at_rest && self.real_path == later.real_path && self.state == later.state
+    }
+}
+
+/// Unlike the time of modification, this also moves with a rename or a change of permissions, and no copy keeps it.
+#[cfg(unix)]
+fn last_change(metadata: &Metadata) -> SystemTime {
+    use std::os::unix::fs::MetadataExt;
+
+    let seconds = metadata.ctime().try_into().unwrap_or_default();
+    let nanoseconds = metadata.ctime_nsec().try_into().unwrap_or_default();
+    SystemTime::UNIX_EPOCH + Duration::new(seconds, nanoseconds)
+}
+
+#[cfg(not(unix))]
+fn last_change(metadata: &Metadata) -> SystemTime {
+    metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH)
+}
+
+/// Why a path gives no text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum NoText {
+    /// No file is to be seen there, so a search goes on.
+    Missing,
+    TooLarge,
+    Unreadable(String),
+}
+
+pub(crate) fn read(path: &Path) -> Result<Text, NoText> {
+    let unreadable = |error: std::io::Error| NoText::Unreadable(error.to_string());
+    let metadata = path.metadata().map_err(|error| match error.kind() {
+        ErrorKind::NotFound => NoText::Missing,
+        _ if path.is_symlink() => unreadable(error),
+        _ => NoText::Missing,
+    })?;
+
+    if metadata.is_dir() {
+        return Err(NoText::Missing);
+    }
+    // A device or a pipe might never end.
+    if !metadata.is_file() {
+        return Err(NoText::Unreadable("it is not a regular file".into()));
+    }
+    if metadata.len() > MAX_BYTES_ON_DISK {
+        return Err(NoText::TooLarge);
+    }
+
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    File::open(path)
+        .and_then(|file| file.take(MAX_BYTES_ON_DISK + 1).read_to_end(&mut bytes))
+        .map_err(unreadable)?;
+    Ok(decode(&bytes))
+}
+
+/// A file's bytes as text, without a byte order mark. Bytes that are not UTF-8 become U+FFFD.
+pub fn decode(bytes: &[u8]) -> Text {
+    Text::new(encoding_rs::UTF_8.decode(bytes).0.into_owned())
+}
