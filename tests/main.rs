@@ -5,6 +5,7 @@ mod codegen;
 mod editing;
 mod language;
 mod optimiser;
+mod preprocessor;
 mod protocol;
 mod run;
 mod support;

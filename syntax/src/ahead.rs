@@ -54,6 +54,7 @@ pub(crate) fn chunks(
     };
     let keeps_state = |chunk: &Chunk| {
         (&chunk.state_after, chunk.typedefs_after) == (&last.state_after, last.typedefs_after)
+            && !chunk.reads_names
             && chunk.notes.iter().all(|(_, note)| *note != Note::Directive)
     };
     let share = &|number: usize| {

@@ -68,6 +68,12 @@ pub(crate) struct Chunk {
     pub(crate) splices: Vec<Splice>,
     pub(crate) errors: Vec<SyntaxError>,
     pub(crate) notes: Vec<(FileRange, Note)>,
+    /// What its directives and macro calls count towards the limit for the whole file.
+    pub(crate) work: usize,
+    /// The names and tags that it declares at file scope.
+    pub(crate) names: Arc<[Name]>,
+    /// Whether it depends on the `names` of the chunks before it.
+    pub(crate) reads_names: bool,
     pub(crate) state_after: Arc<State>,
     pub(crate) typedefs_after: u32,
     pub(crate) is_last: bool,
@@ -242,12 +248,14 @@ impl<'a> Chunker<'a> {
             .iter()
             .take_while(|(range, _)| is_mine(*range))
             .count();
-        chunk.notes = p
-            .stream
-            .notes
-            .drain(..mine)
-            .map(|(range, note)| (range.shifted(back), note))
-            .collect();
+        for (range, note) in p.stream.notes.drain(..mine) {
+            match note {
+                Note::Work(work) => chunk.work += work,
+                _ => chunk.notes.push((range.shifted(back), note)),
+            }
+        }
+        chunk.names = p.visible.end_chunk();
+        chunk.reads_names = p.visible.take_was_asked();
 
         let faults = chunk
             .errors

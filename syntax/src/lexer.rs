@@ -1,7 +1,9 @@
 //! Splits text into preprocessing tokens. The lexer has no state: a token depends only on the text from its start.
 
+use std::borrow::Cow;
+
 use crate::SyntaxKind::{self, *};
-use crate::{FileRange, literal};
+use crate::{FileRange, literal, splice};
 
 /// What stands for bytes that are not UTF-8: U+FFFD from a decoder, or U+001A where the length must be kept.
 pub(crate) const UNDECODABLE: [char; 2] = [char::REPLACEMENT_CHARACTER, '\x1a'];
@@ -16,27 +18,84 @@ pub fn tokenize(text: &str) -> impl Iterator<Item = (SyntaxKind, FileRange)> {
     })
 }
 
+/// What a token's text reads as: without line splices, and in a name with `é` for `\u00e9`.
+pub fn spelling(kind: SyntaxKind, text: &str) -> Cow<'_, str> {
+    if !text.contains('\\') {
+        return text.into();
+    }
+
+    let joined = splice::join(text);
+    if !kind.is_word() {
+        return joined;
+    }
+
+    let mut name = std::string::String::new();
+    let mut rest = &*joined;
+    while let Some(first) = rest.chars().next() {
+        let (letter, length) =
+            universal_letter(rest.as_bytes()).unwrap_or((first, first.len_utf8()));
+        name.push(letter);
+        rest = &rest[length..];
+    }
+    name.into()
+}
+
 /// The kind and the end of the token that starts at `start`.
 pub(crate) fn token_at(text: &str, start: u32) -> (SyntaxKind, u32) {
     let rest = &text[start as usize..];
-    let (kind, length) = match rest.as_bytes() {
+    let bytes = rest.as_bytes();
+    let (kind, length) = match bytes {
         [] => (Eof, 0),
-        [b' ' | b'\t'..=b'\r', ..] => (Whitespace, blanks(rest.as_bytes())),
-        [b'\\', b'\n' | b'\r', ..] => (Whitespace, continuation(rest.as_bytes())),
-        [b'/', b'/', ..] => (Comment, line_comment(rest)),
-        [b'/', b'*', body @ ..] => (
-            Comment,
-            memchr::memmem::find(body, b"*/").map_or(rest.len(), |at| at + 4),
-        ),
-        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Number, number(rest.as_bytes())),
-        [b'"' | b'\'', ..] => quoted(rest.as_bytes(), 0),
-        [b'L' | b'u' | b'U', b'"' | b'\'', ..] => quoted(rest.as_bytes(), 1),
-        [b'u', b'8', b'"', ..] => quoted(rest.as_bytes(), 2),
-        [b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$', ..] => word(rest),
-        bytes @ [0..0x80, ..] => punctuation(bytes),
-        _ => beyond_ascii(rest),
+        [b' ' | b'\t'..=b'\r', ..] => (Whitespace, blanks(bytes)),
+        [b'\\', ..] => match splice::length(bytes) {
+            0 if universal_letter(bytes).is_some() => word(rest),
+            0 => (Unknown, 1),
+            length => (Whitespace, length),
+        },
+        [0x80..=0xff, ..] => beyond_ascii(rest),
+        _ => visible_token(rest),
     };
     (kind, start + length as u32)
+}
+
+/// The kind and the length of a token that starts with a visible character of ASCII.
+fn visible_token(text: &str) -> (SyntaxKind, usize) {
+    let bytes = text.as_bytes();
+    let head = match *bytes {
+        [a, b, c, d, ..] if b != b'\\' && c != b'\\' && d != b'\\' => [a, b, c, d],
+        _ => splice::first_bytes(bytes),
+    };
+
+    let after = |count| splice::end_of(bytes, count);
+    match head {
+        [b'/', b'/', ..] => (Comment, line_comment(text, after(2))),
+        [b'/', b'*', ..] => (Comment, block_comment(bytes, after(2))),
+        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Number, number(bytes)),
+        [b'"' | b'\'', ..] => quoted(bytes, 1),
+        [b'L' | b'u' | b'U', b'"' | b'\'', ..] => quoted(bytes, after(2)),
+        [b'u', b'8', b'"', ..] => quoted(bytes, after(3)),
+        [b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$', ..] => word(text),
+        _ => {
+            let (kind, count) = punctuation(&head);
+            (kind, after(count))
+        }
+    }
+}
+
+/// How far the lexer may have read to find that a token ends at `end`.
+pub(crate) fn looked_to(text: &str, end: u32) -> u32 {
+    const USUAL: usize = 4;
+    /// `\U` and its digits.
+    const AFTER_BACKSLASH: usize = 10;
+
+    let rest = &text.as_bytes()[end as usize..];
+    if !rest[..USUAL.min(rest.len())].contains(&b'\\') {
+        return end + USUAL as u32;
+    }
+
+    let could_be_splice = |byte: u8| matches!(byte, b'\\' | b' ' | b'\t'..=b'\r');
+    let mut others = (0..rest.len()).filter(|&at| !could_be_splice(rest[at]));
+    end + others.nth(AFTER_BACKSLASH).unwrap_or(rest.len()) as u32 + 1
 }
 
 fn blanks(bytes: &[u8]) -> usize {
@@ -46,28 +105,23 @@ fn blanks(bytes: &[u8]) -> usize {
         .count()
 }
 
-/// The length of a backslash and line ending at the start of `bytes`, or 0.
-pub(crate) fn continuation(bytes: &[u8]) -> usize {
-    match bytes {
-        [b'\\', b'\r', b'\n', ..] => 3,
-        [b'\\', b'\n' | b'\r', ..] => 2,
-        _ => 0,
-    }
-}
-
 /// Whether a whitespace token ends a logical line.
 pub(crate) fn ends_line(whitespace: &str) -> bool {
     !whitespace.starts_with('\\') && whitespace.bytes().any(|byte| matches!(byte, b'\n' | b'\r'))
 }
 
-fn line_comment(text: &str) -> usize {
-    let mut from = 0;
-    while let Some(found) = memchr::memchr2(b'\n', b'\r', &text.as_bytes()[from..]) {
+/// The length of a `//` comment whose text starts at `from`.
+fn line_comment(text: &str, mut from: usize) -> usize {
+    let bytes = text.as_bytes();
+    while let Some(found) = memchr::memchr2(b'\n', b'\r', &bytes[from..]) {
         let end = from + found;
+        let line =
+            text[..end].trim_end_matches(|last| u8::try_from(last).is_ok_and(splice::is_blank));
+
         // A backslash after an undecodable byte is the second half of a GBK character, and continues nothing.
-        match text[..end].strip_suffix('\\') {
+        match line.strip_suffix('\\') {
             Some(before) if !before.ends_with(UNDECODABLE) => {
-                from = end - 1 + continuation(&text.as_bytes()[end - 1..]);
+                from = before.len() + splice::length(&bytes[before.len()..]);
             }
             _ => return end,
         }
@@ -75,71 +129,93 @@ fn line_comment(text: &str) -> usize {
     text.len()
 }
 
+/// The length of a `/*` comment whose text starts at `from`. Without its `*/` it runs to the end.
+fn block_comment(bytes: &[u8], from: usize) -> usize {
+    memchr::memchr_iter(b'*', &bytes[from..])
+        .map(|star| splice::skip(bytes, from + star + 1))
+        .find(|&next| bytes.get(next) == Some(&b'/'))
+        .map_or(bytes.len(), |slash| slash + 1)
+}
+
 fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$')
 }
 
-/// The length of a line continuation that lies inside a word or a number, or 0.
-fn inner_continuation(bytes: &[u8]) -> usize {
-    let length = continuation(bytes);
-    if bytes.get(length).is_some_and(|&next| is_word_byte(next)) {
-        length
-    } else {
-        0
-    }
+/// The letter that `\u00e9` or `\U000000e9` at the start of `bytes` names, and the length of that name.
+fn universal_letter(bytes: &[u8]) -> Option<(char, usize)> {
+    let head: [u8; 10] = splice::first_bytes(bytes);
+    let digits = match head {
+        [b'\\', b'u', ..] => &head[2..6],
+        [b'\\', b'U', ..] => &head[2..],
+        _ => return None,
+    };
+
+    let value = digits.iter().try_fold(0, |value, &digit| {
+        Some(value << 4 | char::from(digit).to_digit(16)?)
+    })?;
+    let letter =
+        char::from_u32(value).filter(|letter| !letter.is_ascii() && letter.is_alphanumeric())?;
+    Some((letter, splice::end_of(bytes, digits.len() + 2)))
 }
 
 fn word(text: &str) -> (SyntaxKind, usize) {
     let bytes = text.as_bytes();
-    let mut end = 0;
-    loop {
-        end += bytes[end..]
-            .iter()
-            .take_while(|&&byte| is_word_byte(byte))
-            .count();
-        let more = match bytes.get(end) {
-            Some(b'\\') => inner_continuation(&bytes[end..]),
-            Some(0x80..) => text[end..]
-                .chars()
-                .next()
-                .filter(|next| next.is_alphanumeric())
-                .map_or(0, char::len_utf8),
-            _ => 0,
-        };
-        if more == 0 {
-            return (SyntaxKind::keyword(&text[..end]).unwrap_or(Ident), end);
-        }
-        end += more;
+    let mut end = bytes.iter().take_while(|&&byte| is_word_byte(byte)).count();
+    if !matches!(bytes.get(end), Some(b'\\' | 0x80..)) {
+        return (SyntaxKind::keyword(&text[..end]).unwrap_or(Ident), end);
     }
+
+    loop {
+        let next = splice::skip(bytes, end);
+        let length = match text[next..].chars().next() {
+            Some('\\') => universal_letter(&bytes[next..]).map(|(_, length)| length),
+            Some(letter) if letter.is_alphanumeric() || matches!(letter, '_' | '$') => {
+                Some(letter.len_utf8())
+            }
+            _ => None,
+        };
+        match length {
+            Some(length) => end = next + length,
+            None => break,
+        }
+    }
+
+    let keyword = SyntaxKind::keyword(&splice::join(&text[..end]));
+    (keyword.unwrap_or(Ident), end)
 }
 
 /// A preprocessing number: wider than any valid literal, so that `12ab` is one bad token.
 fn number(bytes: &[u8]) -> usize {
     let mut end = 1;
     loop {
-        end += match bytes[end - 1..] {
-            [b'e' | b'E' | b'p' | b'P', b'+' | b'-', ..] => 1,
-            [_, next, ..] if next == b'.' || is_word_byte(next) => 1,
-            _ => match inner_continuation(&bytes[end..]) {
-                0 => return end,
-                length => length,
-            },
+        let next = splice::skip(bytes, end);
+        let goes_on = match bytes.get(next) {
+            Some(b'+' | b'-') => matches!(bytes[end - 1], b'e' | b'E' | b'p' | b'P'),
+            Some(&byte) => byte == b'.' || is_word_byte(byte),
+            None => false,
         };
+        if !goes_on {
+            return end;
+        }
+        end = next + 1;
     }
 }
 
-/// A string or a character. Without its closing quote it runs to the end of the line.
-fn quoted(bytes: &[u8], prefix: usize) -> (SyntaxKind, usize) {
-    let quote = bytes[prefix];
+/// A string or a character whose text starts at `from`. Without its closing quote it runs to the end of the line.
+fn quoted(bytes: &[u8], from: usize) -> (SyntaxKind, usize) {
+    let quote = bytes[from - 1];
     let kind = if quote == b'"' { String } else { Character };
-    let mut end = prefix + 1;
+
+    let mut end = from;
+    let mut is_escaped = false;
     loop {
-        end += match bytes[end..] {
-            [] | [b'\n' | b'\r', ..] => return (kind, end),
-            [b'\\', 0..0x80, ..] => continuation(&bytes[end..]).max(2),
-            [byte, ..] if byte == quote => return (kind, end + 1),
-            _ => 1,
-        };
+        end = splice::skip(bytes, end);
+        match bytes.get(end) {
+            None | Some(b'\n' | b'\r') => return (kind, end),
+            Some(&byte) if byte == quote && !is_escaped => return (kind, end + 1),
+            Some(&byte) => is_escaped = byte == b'\\' && !is_escaped,
+        }
+        end += 1;
     }
 }
 
@@ -250,7 +326,12 @@ pub(crate) fn flaw(kind: SyntaxKind, text: &str) -> Option<Flaw> {
     match kind {
         Unknown => Some(Flaw::Stray(first())),
         Comment => {
-            (text.starts_with("/*") && !text[2..].ends_with("*/")).then_some(Flaw::UnclosedComment)
+            let is_open = |body: &str| !body.ends_with("*/");
+            let joined = splice::join(text);
+            joined
+                .strip_prefix("/*")
+                .is_some_and(is_open)
+                .then_some(Flaw::UnclosedComment)
         }
         String | Character => literal::split_quoted(text)
             .is_none()

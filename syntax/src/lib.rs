@@ -16,6 +16,7 @@ pub mod literal;
 mod parse;
 mod parser;
 mod preprocess;
+mod splice;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -24,7 +25,7 @@ pub use ahead::STACK_BYTES;
 pub use chunk::Item;
 pub use error::{Edit, ErrorKind, Span, SyntaxError};
 pub use kind::{Language, SyntaxElement, SyntaxKind, SyntaxNode, SyntaxToken};
-pub use lexer::tokenize;
+pub use lexer::{spelling, tokenize};
 pub use parse::{MAX_FILE_BYTES, Parse};
 pub use parser::MAX_NESTING;
 pub use preprocess::{Header, Include, Includes, Macro, MacroId, Refusal};

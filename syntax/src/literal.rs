@@ -1,6 +1,7 @@
 //! The values of integer, character and string literals.
 
-use crate::lexer::{UNDECODABLE, continuation};
+use crate::lexer::UNDECODABLE;
+use crate::splice;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Integer {
@@ -75,8 +76,9 @@ pub enum Prefix {
 pub fn split_quoted(token: &str) -> Option<(Prefix, &str)> {
     let open = token.find(['"', '\''])?;
     let body = token[open + 1..].strip_suffix(&token[open..=open])?;
-    let backslashes = body.bytes().rev().take_while(|&byte| byte == b'\\').count();
-    let prefix = match &token[..open] {
+    let joined = splice::join(body);
+    let backslashes = joined.len() - joined.trim_end_matches('\\').len();
+    let prefix = match &*splice::join(&token[..open]) {
         "u" => Prefix::Utf16,
         "U" => Prefix::Utf32,
         "L" => Prefix::Wide,
@@ -86,7 +88,7 @@ pub fn split_quoted(token: &str) -> Option<(Prefix, &str)> {
 }
 
 /// Appends the code units that `body`, the text between the quotes, stands for.
-pub fn unescape(mut body: &str, prefix: Prefix, units: &mut Vec<u32>) -> Result<(), String> {
+pub fn unescape(body: &str, prefix: Prefix, units: &mut Vec<u32>) -> Result<(), String> {
     let push = |character: char, units: &mut Vec<u32>| match prefix {
         Prefix::Narrow => units.extend(character.encode_utf8(&mut [0; 4]).bytes().map(u32::from)),
         Prefix::Utf16 => units.extend(
@@ -102,14 +104,15 @@ pub fn unescape(mut body: &str, prefix: Prefix, units: &mut Vec<u32>) -> Result<
         Prefix::Utf16 => 0xffff,
         Prefix::Utf32 | Prefix::Wide => u32::MAX,
     };
+
+    let joined = splice::join(body);
+    let mut body = &*joined;
     while let Some(character) = body.chars().next() {
-        let joint = continuation(body.as_bytes());
-        body = &body[joint.max(character.len_utf8())..];
+        body = &body[character.len_utf8()..];
         match character {
             _ if UNDECODABLE.contains(&character) => {
                 return Err("this literal has bytes that are not UTF-8; save the file as UTF-8, or use escapes".into());
             }
-            '\\' if joint > 0 => {}
             '\\' => match escape(&mut body)? {
                 Escape::Unit(unit) => units.push(unit & mask),
                 Escape::Character(character) => push(character, units),
@@ -163,7 +166,7 @@ fn escape(rest: &mut &str) -> Result<Escape, String> {
         'v' => Escape::Unit(11),
         'f' => Escape::Unit(12),
         'r' => Escape::Unit(13),
-        'e' => Escape::Unit(27),
+        'e' | 'E' => Escape::Unit(27),
         other => Escape::Character(other),
     })
 }

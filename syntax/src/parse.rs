@@ -9,8 +9,8 @@ use rowan::{GreenNode, GreenToken};
 
 use crate::chunk::{Chunk, Chunker};
 use crate::history::{History, Log};
-use crate::parser::Parser;
-use crate::preprocess::{Definition, Note, Preprocessor, State};
+use crate::parser::{Parser, VisibleNames};
+use crate::preprocess::{Definition, Lookup, MAX_FILE_WORK, Note, Preprocessor, State};
 use crate::{
     ErrorKind, FileRange, Header, Includes, Item, Macro, MacroId, Span, SyntaxError, SyntaxKind,
 };
@@ -26,6 +26,8 @@ struct Placed {
     file_start: u32,
     tree_start: TreeOffset,
     first_item: usize,
+    /// The preprocessor's work up to the chunk's end.
+    work: usize,
 }
 
 impl Placed {
@@ -49,9 +51,12 @@ impl Placed {
 pub struct Parse {
     text: Arc<Text>,
     predefined: Arc<Header>,
+    file_name: String,
     chunks: Vec<Placed>,
     macros: Arc<Log<Definition>>,
     typedefs: Arc<Log<()>>,
+    /// The last chunk that depends on the names before it. No parse takes over the rest of this one before that.
+    last_to_read_names: Option<usize>,
     reusable: bool,
     bytes_read: usize,
     root: OnceLock<GreenNode>,
@@ -106,9 +111,11 @@ impl Parse {
         let mut this = Self {
             text: text.clone(),
             predefined: includes.predefined(),
+            file_name: includes.file_name(),
             chunks: Vec::new(),
             macros: Arc::default(),
             typedefs: Arc::default(),
+            last_to_read_names: None,
             reusable: true,
             bytes_read: 0,
             root: OnceLock::new(),
@@ -141,6 +148,10 @@ impl Parse {
         self.chunks.last().filter(|placed| !placed.chunk.is_last)
     }
 
+    fn work(&self) -> usize {
+        self.chunks.last().map_or(0, |last| last.work)
+    }
+
     /// A parser at `offset`, in the state after the last chunk.
     fn chunker<'a>(
         &self,
@@ -153,13 +164,16 @@ impl Parse {
             .last()
             .map(|last| (last.chunk.state_after.clone(), last.chunk.typedefs_after));
         let (state, typedefs): (Arc<State>, _) = last.unwrap_or_default();
+        let macros = self.macros.clone();
         let stream =
-            Preprocessor::resume(text.clone(), includes, offset, &state, self.macros.clone());
+            Preprocessor::resume(text.clone(), includes, offset, &state, macros, self.work());
+        let names = self.chunks.iter().map(|placed| placed.chunk.names.clone());
         Chunker::new(
             Parser::new(
                 text,
                 stream,
                 History::resume(self.typedefs.clone(), typedefs),
+                VisibleNames::after(names.collect()),
             ),
             offset,
         )
@@ -177,6 +191,7 @@ impl Parse {
             self.chunks.last().map_or(0, Placed::file_end),
         );
         loop {
+            includes.checkpoint();
             let (chunk, parser) = (chunker.next_chunk(), &chunker.parser);
             self.bytes_read += chunk.file_width as usize;
             self.push(Arc::new(chunk));
@@ -220,6 +235,10 @@ impl Parse {
             includes,
             chunks_from,
         ) {
+            // Each thread counted only its own share.
+            if self.work() + chunk.work > MAX_FILE_WORK {
+                break;
+            }
             self.bytes_read += chunk.file_width as usize;
             self.push(Arc::new(chunk));
         }
@@ -253,7 +272,11 @@ impl Parse {
                     last.first_item + last.chunk.items.len(),
                 )
             });
+        if chunk.reads_names {
+            self.last_to_read_names = Some(self.chunks.len());
+        }
         self.chunks.push(Placed {
+            work: self.work() + chunk.work,
             chunk,
             file_start,
             tree_start,
@@ -264,10 +287,13 @@ impl Parse {
     /// Whether nothing but a change of the text could give another parse.
     pub fn is_reusable_with(&self, includes: &dyn Includes) -> bool {
         let is_same = |(_, note): (_, &Note)| match note {
-            Note::Includes(include, found) => includes.find(include) == *found,
+            Note::Includes(include, found) => Lookup::of(include, includes) == *found,
             _ => true,
         };
-        self.reusable && self.predefined == includes.predefined() && self.notes().all(is_same)
+        self.reusable
+            && self.predefined == includes.predefined()
+            && self.file_name == includes.file_name()
+            && self.notes().all(is_same)
     }
 
     /// Each item that differs from the one at its position in `old`: the position, the old item and the new.
@@ -317,6 +343,8 @@ impl Parse {
                 .macros
                 .agrees_until(old.chunk.state_after.epoch)
             && parser.typedefs.agrees_until(old.chunk.typedefs_after)
+            && new.work() + (self.work() - old.work) <= MAX_FILE_WORK
+            && self.last_to_read_names.is_none_or(|reader| reader <= index)
             && (self.text.line_count() == new.text.line_count() || !rest.iter().any(reads_line));
         fits.then_some(rest)
     }
@@ -342,14 +370,20 @@ impl Parse {
         SyntaxNode::new_root(root.clone())
     }
 
+    /// Past a limit on size there is only the first such error: any other may come from the text that was not read.
     pub fn errors(&self) -> impl Iterator<Item = SyntaxError> {
-        self.chunks.iter().flat_map(|placed| {
-            placed
-                .chunk
-                .errors
-                .iter()
-                .map(|error| error.shifted(placed.file_start))
-        })
+        let all = self.chunks.iter().flat_map(|placed| {
+            let errors = placed.chunk.errors.iter();
+            errors.map(|error| (error, placed.file_start))
+        });
+
+        let limit = all
+            .clone()
+            .position(|(error, _)| error.kind == ErrorKind::TooLarge);
+        let (first, count) = limit.map_or((0, usize::MAX), |position| (position, 1));
+        all.skip(first)
+            .take(count)
+            .map(|(error, start)| error.shifted(start))
     }
 
     pub fn items(&self) -> impl Iterator<Item = &Item> {
@@ -519,7 +553,9 @@ impl Parse {
     /// Each header that was found, with the `#include` in the file that led to it, and whether it did so directly.
     pub fn headers(&self) -> impl Iterator<Item = (FileRange, &Arc<Header>, bool)> {
         self.notes().filter_map(|(range, note)| match note {
-            Note::Includes(include, Some(header)) => Some((range, header, include.from.is_none())),
+            Note::Includes(include, Lookup::Found(header)) => {
+                Some((range, header, include.from.is_none()))
+            }
             _ => None,
         })
     }

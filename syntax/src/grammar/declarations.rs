@@ -2,7 +2,7 @@
 
 use super::{Place, expressions, name, statements};
 use crate::SyntaxKind::*;
-use crate::parser::Parser;
+use crate::parser::{Parser, Wanted};
 
 pub(super) fn at_declaration(p: &mut Parser) -> bool {
     match p.current() {
@@ -116,6 +116,11 @@ fn function_body(p: &mut Parser, parameters: &Parameters) {
 fn specifiers(p: &mut Parser) -> bool {
     let (start, mut is_typedef, mut has_type) = (p.mark(), false, false);
     loop {
+        p.correct_keyword(if has_type {
+            Wanted::RestOfType
+        } else {
+            Wanted::Specifier
+        });
         let kind = p.current();
         match kind {
             StructKw | UnionKw | EnumKw => p.nested(tagged_type),
@@ -161,9 +166,10 @@ fn tagged_type(p: &mut Parser) {
     p.bump();
     attributes(p);
     if !p.at(LBrace) {
-        if p.item_name.is_none() {
-            p.item_name = Some(p.current_text().into());
-        }
+        // A tag without its `struct` is another slip than a misspelt keyword.
+        let tag = crate::Name::new(p.current_text());
+        p.visible.add(tag.clone());
+        p.item_name.get_or_insert(tag);
         name(p);
     }
     if p.at(LBrace) {
@@ -178,6 +184,7 @@ fn tagged_type(p: &mut Parser) {
 }
 
 fn field(p: &mut Parser) {
+    p.correct_keyword(Wanted::Specifier);
     if at_declaration(p) {
         declaration(p, Place::Field);
     } else if !p.eat(Semi) {
@@ -336,6 +343,7 @@ fn parameter_list(p: &mut Parser) -> Parameters {
     let mut more = !p.at(RParen);
     while more {
         p.node(Param, |p| {
+            p.correct_keyword(Wanted::Specifier);
             if !(old_style || is_type_name(p, 0) || (p.at(Ident) && at_unknown_type(p))) {
                 p.expected("a parameter's type");
             }

@@ -3,7 +3,7 @@
 use super::declarations::{self, is_type_name, type_name};
 use super::{name, statements};
 use crate::SyntaxKind::{self, *};
-use crate::parser::Parser;
+use crate::parser::{Parser, Wanted};
 
 pub(super) fn can_start(kind: SyntaxKind) -> bool {
     is_prefix(kind)
@@ -84,6 +84,7 @@ fn binary(p: &mut Parser, least: u8) {
 
 fn unary(p: &mut Parser) {
     let start = p.mark();
+    p.correct_keyword(Wanted::Sizeof);
     p.nested(|p| match p.current() {
         kind if is_prefix(kind) => {
             p.bump();
@@ -115,7 +116,12 @@ fn unary(p: &mut Parser) {
 
 /// Reads `( type )` if that is here.
 fn parenthesised_type(p: &mut Parser) -> bool {
-    let found = p.at(LParen) && is_type_name(p, 1);
+    if !p.at(LParen) {
+        return false;
+    }
+
+    p.correct_keyword(Wanted::TypeAfterParenthesis);
+    let found = is_type_name(p, 1);
     if found {
         p.bump();
         type_name(p);

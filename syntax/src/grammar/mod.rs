@@ -5,11 +5,12 @@ mod expressions;
 mod statements;
 
 use crate::SyntaxKind::*;
-use crate::parser::Parser;
+use crate::parser::{Parser, Wanted};
 
 /// A declaration or a function at file scope.
 pub(crate) fn item(p: &mut Parser) {
     p.item_name = None;
+    p.correct_keyword(Wanted::Specifier);
     p.within_limits(|p| match p.current() {
         Semi => p.node(EmptyStmt, Parser::bump),
         AsmKw => statements::asm_statement(p),

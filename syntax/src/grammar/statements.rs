@@ -2,7 +2,7 @@
 
 use super::{Place, declarations, expressions, name};
 use crate::SyntaxKind::*;
-use crate::parser::Parser;
+use crate::parser::{Parser, Wanted};
 
 pub(super) fn block(p: &mut Parser) {
     p.node(Block, |p| p.scoped(|p| p.nested(|p| braced(p, block_item))));
@@ -19,6 +19,7 @@ pub(super) fn braced(p: &mut Parser, entry: fn(&mut Parser)) {
 }
 
 fn block_item(p: &mut Parser) {
+    p.correct_keyword(Wanted::Statement);
     if declarations::at_declaration(p) {
         declarations::declaration(p, Place::Block);
     } else {
@@ -28,6 +29,7 @@ fn block_item(p: &mut Parser) {
 
 /// The statement that another one governs.
 fn body(p: &mut Parser) {
+    p.correct_keyword(Wanted::Statement);
     if p.at(LBrace) {
         block(p);
     } else if !p.at(AttributeKw) && declarations::at_declaration(p) {
@@ -64,6 +66,7 @@ fn statement(p: &mut Parser) {
         DoKw => {
             p.bump();
             body(p);
+            p.correct_keyword(Wanted::WhileOfDo);
             if p.expect(WhileKw) {
                 condition(p);
                 p.expect_end(Semi);
@@ -145,9 +148,13 @@ fn if_chain(p: &mut Parser) {
             condition(p);
             body(p);
         });
+
+        p.correct_keyword(Wanted::Else);
         if !p.eat(ElseKw) {
             return;
         }
+
+        p.correct_keyword(Wanted::Statement);
         if !p.at(IfKw) {
             return body(p);
         }
@@ -166,6 +173,7 @@ fn for_loop(p: &mut Parser) {
     p.bump();
     p.expect(LParen);
     p.node(ForInit, |p| {
+        p.correct_keyword(Wanted::Specifier);
         if declarations::at_declaration(p) {
             p.nested(block_item);
         } else if !p.eat(Semi) {

@@ -4,9 +4,14 @@
 //! statement's first error is kept, and `repair` and `braces` then look for the slip that caused it.
 
 mod braces;
+mod misspelling;
 mod repair;
+mod visible;
 
 use rustc_hash::FxHashMap;
+
+pub(crate) use misspelling::Wanted;
+pub(crate) use visible::VisibleNames;
 
 use crate::SyntaxKind::{self, *};
 use crate::history::History;
@@ -46,6 +51,7 @@ struct Checkpoint {
     nodes: usize,
     errors: usize,
     names: usize,
+    visible: usize,
 }
 
 pub(crate) struct Parser<'a> {
@@ -72,6 +78,7 @@ pub(crate) struct Parser<'a> {
     /// Names of the current item that are typedefs or hide one, and the order in which they came.
     names: FxHashMap<crate::Name, Vec<bool>>,
     declared: Vec<crate::Name>,
+    pub(crate) visible: VisibleNames,
     /// The first name that the current item declares.
     pub(crate) item_name: Option<crate::Name>,
 }
@@ -82,7 +89,12 @@ struct Line {
 }
 
 impl<'a> Parser<'a> {
-    pub(crate) fn new(text: &'a Text, stream: Preprocessor<'a>, typedefs: History<()>) -> Self {
+    pub(crate) fn new(
+        text: &'a Text,
+        stream: Preprocessor<'a>,
+        typedefs: History<()>,
+        visible: VisibleNames,
+    ) -> Self {
         Self {
             text,
             stream,
@@ -104,6 +116,7 @@ impl<'a> Parser<'a> {
             typedefs,
             names: FxHashMap::default(),
             declared: Vec::new(),
+            visible,
             item_name: None,
         }
     }
@@ -480,6 +493,7 @@ impl<'a> Parser<'a> {
             nodes: nodes.len(),
             errors: errors.len(),
             names: declared.len(),
+            visible: self.visible.count(),
         }
     }
 
@@ -488,6 +502,7 @@ impl<'a> Parser<'a> {
         self.nodes.truncate(to.nodes);
         self.errors.truncate(to.errors);
         self.forget_names(to.names);
+        self.visible.truncate(to.visible);
     }
 
     pub(crate) fn is_typedef_name(&mut self, ahead: usize) -> bool {
@@ -504,6 +519,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(crate) fn declare(&mut self, name: &crate::Name, is_typedef: bool) {
+        self.visible.add(name.clone());
         if is_typedef || self.is_typedef(name) {
             self.names.entry(name.clone()).or_default().push(is_typedef);
             self.declared.push(name.clone());
@@ -512,8 +528,10 @@ impl<'a> Parser<'a> {
 
     pub(crate) fn scoped<T>(&mut self, rule: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.declared.len();
+        let outer_visible = self.visible.count();
         let result = rule(self);
         self.forget_names(outer);
+        self.visible.truncate(outer_visible);
         result
     }
 

@@ -1,7 +1,7 @@
 //! The conditions of `#if` and `#elif`: C's operators on 64-bit integers.
 
-use super::expand::is_dynamic;
-use super::{MacroId, Note, Preprocessor, Token};
+use super::dynamic::is_dynamic;
+use super::{Lookup, MacroId, Note, Preprocessor, Token};
 use crate::SyntaxKind::{self, *};
 use crate::{MAX_NESTING, Span, literal};
 
@@ -78,7 +78,8 @@ impl Preprocessor<'_> {
         let name: Vec<_> =
             std::iter::from_fn(|| self.next_unexpanded().filter(|token| token.kind != RParen))
                 .collect();
-        Some(self.find_header(&name, next, span).flatten().is_some())
+        let include = self.request(&name, next, span);
+        Some(include.is_some_and(|include| self.look_up(&include) != Lookup::Missing))
     }
 }
 
@@ -134,13 +135,21 @@ impl Evaluator<'_> {
     }
 
     fn expression(&mut self, live: bool) -> Outcome<Value> {
+        let mut value = self.conditional(live)?;
+        while self.eat(Comma) {
+            value = self.conditional(live)?;
+        }
+        Ok(value)
+    }
+
+    fn conditional(&mut self, live: bool) -> Outcome<Value> {
         let test = self.binary(1, live)?;
         if !self.eat(Question) {
             return Ok(test);
         }
         let then = self.nested(live && test.bits != 0, Self::expression)?;
         self.expect(Colon)?;
-        let otherwise = self.nested(live && test.bits == 0, Self::expression)?;
+        let otherwise = self.nested(live && test.bits == 0, Self::conditional)?;
         Ok(Value {
             bits: if test.bits != 0 {
                 then.bits
@@ -185,10 +194,7 @@ impl Evaluator<'_> {
                     unsigned: unsigned || (value as i64) < 0,
                 }
             }
-            Character => Value {
-                bits: literal::character(&token.text)?.1.into(),
-                unsigned: false,
-            },
+            Character => character(&token.text)?,
             LParen => {
                 let value = self.nested(live, Self::expression)?;
                 self.expect(RParen)?;
@@ -215,16 +221,47 @@ impl Evaluator<'_> {
     }
 }
 
+/// Plain `char` is unsigned, and so are `char16_t` and `char32_t`. Several characters make an `int`.
+fn character(text: &str) -> Outcome<Value> {
+    let (prefix, value) = literal::character(text)?;
+    let mut units = Vec::new();
+    if let Some((_, body)) = literal::split_quoted(text) {
+        literal::unescape(body, prefix, &mut units)?;
+    }
+
+    let unsigned = match prefix {
+        literal::Prefix::Narrow => units.len() == 1,
+        literal::Prefix::Wide => false,
+        literal::Prefix::Utf16 | literal::Prefix::Utf32 => true,
+    };
+    let bits = if unsigned {
+        i64::from(value)
+    } else {
+        i64::from(value as i32)
+    };
+    Ok(Value { bits, unsigned })
+}
+
+/// As in gcc, a negative count shifts the other way.
+fn shift_left(value: i128, count: i128) -> i128 {
+    if count < 0 {
+        value >> (-count).min(64)
+    } else {
+        value << count.min(64)
+    }
+}
+
 fn apply(operator: SyntaxKind, left: Value, right: Value) -> Option<Value> {
     let unsigned = left.unsigned || (right.unsigned && !matches!(operator, Shl | Shr));
-    let widen = |value: Value| {
+    let widen = |value: Value, unsigned: bool| {
         if unsigned {
             i128::from(value.bits as u64)
         } else {
             i128::from(value.bits)
         }
     };
-    let (a, b) = (widen(left), widen(right));
+    let (a, b) = (widen(left, unsigned), widen(right, unsigned));
+    let count = widen(right, right.unsigned);
     let number = |exact: i128| Value {
         bits: exact as i64,
         unsigned,
@@ -235,8 +272,8 @@ fn apply(operator: SyntaxKind, left: Value, right: Value) -> Option<Value> {
         Star => number(a.wrapping_mul(b)),
         Slash => number(a.checked_div(b)?),
         Percent => number(a.checked_rem(b)?),
-        Shl => number(a << b.clamp(0, 64)),
-        Shr => number(a >> b.clamp(0, 64)),
+        Shl => number(shift_left(a, count)),
+        Shr => number(shift_left(a, -count)),
         Amp => number(a & b),
         Pipe => number(a | b),
         Caret => number(a ^ b),

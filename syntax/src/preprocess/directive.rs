@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::expand::{BodyToken, Parameters};
 use super::source::Conditional;
+use super::substitute::optional_part;
 use super::{Macro, MacroId, Note, Preprocessor, Token, spell};
 use crate::SyntaxKind::*;
-use crate::{FileRange, Name, Span};
+use crate::{FileRange, Name, Span, literal};
 
 impl Preprocessor<'_> {
     /// Reads the directive whose `#` was just passed. Returns whether the group after it is inactive.
@@ -20,25 +21,25 @@ impl Preprocessor<'_> {
             self.anchor = span.range;
         }
         self.spend(line.len());
+        self.work.start_call();
+
         match name.text.as_str() {
             "if" | "ifdef" | "ifndef" => {
-                let taken = match name.text.as_str() {
-                    "if" => self.condition(rest, &span),
-                    test => self
-                        .macro_name(rest, &span)
-                        .is_some_and(|name| self.is_defined(name) == (test == "ifdef")),
-                };
+                let taken = self.test(&name.text, rest, &span);
                 self.source().conditionals.push(Conditional {
                     taken,
                     after_else: false,
                 });
                 return !taken;
             }
-            "elif" | "else" | "endif" => return self.next_group(&name.text, rest, &span),
+            "elif" | "elifdef" | "elifndef" | "else" | "endif" => {
+                return self.next_group(&name.text, rest, &span);
+            }
             "define" => self.define(rest, &span),
             "undef" => {
                 if let Some(name) = self.macro_name(rest, &span) {
                     self.is_defined(name);
+                    self.ignore_extra("undef", &rest[1..]);
                     self.macros.push(name.text.clone(), None);
                 }
             }
@@ -48,10 +49,31 @@ impl Preprocessor<'_> {
             "pragma" => self.pragma(rest, &span),
             "line" => self.set_line(rest, &span),
             _ if name.kind == Number => self.set_line(&line, &span),
-            "ident" => {}
+            "ident" | "sccs" => {}
             other => self.error(&span, format!("`#{other}` is not a directive")),
         }
         false
+    }
+
+    /// Whether the condition of an `#if`, an `#elifdef` or the like holds.
+    fn test(&mut self, directive: &str, rest: &[Token], span: &Span) -> bool {
+        if matches!(directive, "if" | "elif") {
+            return self.condition(rest, span);
+        }
+
+        let Some(name) = self.macro_name(rest, span) else {
+            return false;
+        };
+        self.ignore_extra(directive, &rest[1..]);
+        self.is_defined(name) != directive.ends_with("ndef")
+    }
+
+    /// Warns of tokens after the end of a directive, as in `#ifdef A && B`. A header's are not the user's business.
+    fn ignore_extra(&mut self, directive: &str, extra: &[Token]) {
+        if let Some(first) = extra.first().filter(|first| first.span.is_plain()) {
+            let span = first.span.clone().cover(&extra[extra.len() - 1].span);
+            self.warn(&span, format!("`#{directive}` ignores `{}`", spell(extra)));
+        }
     }
 
     fn next_group(&mut self, directive: &str, rest: &[Token], span: &Span) -> bool {
@@ -59,6 +81,9 @@ impl Preprocessor<'_> {
             self.error(span, format!("this `#{directive}` has no `#if`"));
             return false;
         };
+        if matches!(directive, "else" | "endif") {
+            self.ignore_extra(directive, rest);
+        }
         if directive == "endif" {
             return false;
         }
@@ -66,7 +91,7 @@ impl Preprocessor<'_> {
             self.error(span, format!("`#{directive}` cannot follow `#else`"));
         }
         let after_else = directive == "else";
-        let chosen = !open.taken && (after_else || self.condition(rest, span));
+        let chosen = !open.taken && (after_else || self.test(directive, rest, span));
         self.source().conditionals.push(Conditional {
             taken: open.taken || chosen,
             after_else,
@@ -129,13 +154,29 @@ impl Preprocessor<'_> {
         else {
             return self.error(span, "`#line` needs a decimal line number");
         };
+        let file_name = match tokens.get(1).map(file_name) {
+            Some(None) => return self.error(span, "`#line` takes a file's name as a plain string"),
+            name => name.flatten(),
+        };
+
         self.notes.push((self.anchor, Note::ReadsLine));
         let source = self.source();
         source.line_shift = i64::from(line) - i64::from(source.text.line_of(source.at) + 2);
-        if let Some(name) = tokens.get(1).filter(|token| token.kind == String) {
-            source.file_name = Some(name.text.clone());
+        if file_name.is_some() {
+            source.file_name = file_name;
         }
     }
+}
+
+/// The value of the string in a `#line`.
+fn file_name(token: &Token) -> Option<Name> {
+    let (prefix, body) =
+        literal::split_quoted(&token.text).filter(|_| token.text.starts_with('"'))?;
+    let mut units = Vec::new();
+    literal::unescape(body, prefix, &mut units).ok()?;
+
+    let bytes: Vec<_> = units.iter().map(|&unit| unit as u8).collect();
+    Some(std::string::String::from_utf8_lossy(&bytes).into())
 }
 
 fn definition(name: &Token, mut rest: &[Token]) -> Result<Macro, &'static str> {
@@ -160,28 +201,44 @@ fn definition(name: &Token, mut rest: &[Token]) -> Result<Macro, &'static str> {
             .and_then(|list| list.names.iter().position(|name| *name == token.text)),
     });
     let body: Vec<_> = body.collect();
-    if [body.first(), body.last()]
-        .into_iter()
-        .flatten()
-        .any(|token| token.kind == HashHash)
-    {
-        return Err("`##` needs a token on each side");
-    }
-    let names_parameter = |index: usize| {
-        body.get(index)
-            .is_some_and(|token| token.parameter.is_some())
-    };
-    if parameters.is_some()
-        && (0..body.len()).any(|index| body[index].kind == Hash && !names_parameter(index + 1))
-    {
-        return Err("`#` must be followed by a parameter of the macro");
-    }
+    check_operators(&body, parameters.as_ref())?;
+
     Ok(Macro {
         name: name.text.clone(),
         parameters,
         body,
         header: name.span.header.clone(),
     })
+}
+
+/// Checks that each `#`, `##` and `__VA_OPT__` has its operands.
+fn check_operators(
+    body: &[BodyToken],
+    parameters: Option<&Parameters>,
+) -> Result<(), &'static str> {
+    let is_paste = |token: &BodyToken| token.kind == HashHash;
+    if body.first().is_some_and(is_paste) || body.last().is_some_and(is_paste) {
+        return Err("`##` needs a token on each side");
+    }
+
+    let Some(list) = parameters else {
+        return Ok(());
+    };
+    let is_optional = |token: &BodyToken| list.variadic && token.text == "__VA_OPT__";
+    let can_be_quoted = |token: &BodyToken| token.parameter.is_some() || is_optional(token);
+    for (index, token) in body.iter().enumerate() {
+        if token.kind == Hash && !body.get(index + 1).is_some_and(can_be_quoted) {
+            return Err("`#` must be followed by a parameter of the macro");
+        }
+        if is_optional(token) {
+            let part = optional_part(&body[index..]).ok_or("`__VA_OPT__` needs `(` and `)`")?;
+            if part.iter().any(is_optional) {
+                return Err("one `__VA_OPT__` cannot stand inside another");
+            }
+            check_operators(part, parameters)?;
+        }
+    }
+    Ok(())
 }
 
 fn parameters(tokens: &[Token]) -> Result<Parameters, &'static str> {

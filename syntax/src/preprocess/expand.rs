@@ -8,14 +8,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Header, Note, Preprocessor, Token, spell};
-use crate::SyntaxKind::{self, Comma, Hash, HashHash, LParen, Number, RParen};
-use crate::{ErrorKind, FileRange, MAX_NESTING, Name, Span, SyntaxError, lexer, literal, tokenize};
-
-/// The most tokens that one macro call in the file may handle.
-const MAX_CALL_WORK: usize = 1 << 20;
-/// The most for the whole file, with its headers.
-const MAX_FILE_WORK: usize = 1 << 24;
+use super::dynamic::is_dynamic;
+use super::substitute::Expansion;
+use super::{Header, Note, Preprocessor, Token};
+use crate::SyntaxKind::{self, Comma, LParen, Number, RParen};
+use crate::{FileRange, MAX_NESTING, Name, Span};
 
 /// One `#define` among all that a parse met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -87,80 +84,80 @@ impl fmt::Display for Macro {
     }
 }
 
+/// The arguments of a call, as they are written.
+#[derive(Default)]
+pub(super) struct Arguments {
+    pub(super) values: Vec<Vec<Token>>,
+    /// Whether the call has nothing for `...`, not even an empty argument.
+    pub(super) omits_variadic: bool,
+}
+
+impl Arguments {
+    /// An argument without the white space before it.
+    pub(super) fn trimmed(&self, index: usize) -> impl Iterator<Item = Token> {
+        let tokens = self.values[index].iter().enumerate();
+        tokens.map(|(position, token)| Token {
+            space_before: token.space_before && position > 0,
+            ..token.clone()
+        })
+    }
+}
+
+/// Tokens that wait to be read.
+struct Frame {
+    /// The macro that they are the expansion of.
+    owner: Option<MacroId>,
+    tokens: std::vec::IntoIter<Token>,
+    space_after: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Stack {
-    frames: Vec<(Option<MacroId>, std::vec::IntoIter<Token>)>,
+    frames: Vec<Frame>,
     disabled: FxHashSet<MacroId>,
     /// While an argument is expanded by itself, reading stops at this many frames.
     floor: Option<usize>,
     depth: usize,
+    /// White space that the next token inherits, from a macro's name or from the end of an expansion.
+    pending_space: bool,
 }
 
 impl Stack {
-    pub(super) fn put_back(&mut self, token: Token) {
-        self.frames.push((None, vec![token].into_iter()));
+    pub(super) fn put_back(&mut self, tokens: Vec<Token>) {
+        self.frames.push(Frame {
+            owner: None,
+            tokens: tokens.into_iter(),
+            space_after: false,
+        });
     }
 
     /// Drops the expansions that have been read, and says whether another remains.
     pub(super) fn has_tokens(&mut self) -> bool {
         while self.frames.len() > self.floor.unwrap_or(0) {
-            match self.frames.pop_if(|(_, tokens)| tokens.len() == 0) {
-                Some((Some(finished), _)) => drop(self.disabled.remove(&finished)),
-                Some(_) => {}
-                None => return true,
+            let Some(finished) = self.frames.pop_if(|frame| frame.tokens.len() == 0) else {
+                return true;
+            };
+            self.pending_space |= finished.space_after;
+            if let Some(owner) = finished.owner {
+                self.disabled.remove(&owner);
             }
         }
         false
     }
 }
 
-/// Whether `name` is a macro whose value the preprocessor computes.
-pub(super) fn is_dynamic(name: &str) -> bool {
-    matches!(name, "__LINE__" | "__FILE__" | "__COUNTER__" | "_Pragma")
-}
-
 impl Preprocessor<'_> {
-    pub(super) fn is_exhausted(&self) -> bool {
-        self.work == usize::MAX
-    }
-
-    /// Abandons the directive or the call in the file, with one error.
-    pub(super) fn give_up(&mut self, message: String) {
-        if !self.is_exhausted() {
-            self.errors.push(SyntaxError::new(
-                ErrorKind::TooLarge,
-                Span::plain(self.anchor),
-                message,
-            ));
-            self.work = usize::MAX;
-        }
-    }
-
-    pub(super) fn spend(&mut self, tokens: usize) {
-        let was_within = self.total_work <= MAX_FILE_WORK;
-        self.work = self.work.saturating_add(tokens);
-        self.total_work += tokens;
-        if self.total_work > MAX_FILE_WORK {
-            if was_within {
-                self.give_up(format!(
-                    "this file's macros and headers expand to over {MAX_FILE_WORK} tokens"
-                ));
-            }
-            (self.work, self.unrepeatable) = (usize::MAX, true);
-        } else if self.work > MAX_CALL_WORK && self.sources.len() == 1 {
-            self.give_up(format!("this macro expands to over {MAX_CALL_WORK} tokens"));
-        }
-    }
-
     pub(super) fn next_unexpanded(&mut self) -> Option<Token> {
         let mut token = if self.expansions.has_tokens() {
-            self.expansions.frames.last_mut()?.1.next()?
+            self.expansions.frames.last_mut()?.tokens.next()?
         } else if self.expansions.floor.is_none() {
             self.next_from_source()?
         } else {
             return None;
         };
-        self.spend(1);
+        self.spend_on_call(1);
+
+        token.space_before |= std::mem::take(&mut self.expansions.pending_space);
         if token.kind.is_word() && !self.expansions.disabled.is_empty() {
             let found = self.macros.get(&token.text);
             token.painted |= found
@@ -171,6 +168,9 @@ impl Preprocessor<'_> {
 
     pub(super) fn next_expanded(&mut self) -> Option<Token> {
         loop {
+            if self.expansions.floor.is_none() && !self.expansions.has_tokens() {
+                self.work.start_call();
+            }
             let token = self.next_unexpanded()?;
             if let Some(token) = self.expand(token) {
                 return Some(token);
@@ -191,7 +191,8 @@ impl Preprocessor<'_> {
         read: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let outer = self.expansions.floor.replace(self.expansions.frames.len());
-        self.expansions.frames.push((None, tokens.into_iter()));
+        let outer_space = std::mem::take(&mut self.expansions.pending_space);
+        self.expansions.put_back(tokens);
         self.expansions.depth += 1;
         if self.expansions.depth > MAX_NESTING {
             self.give_up(format!("macro calls nest more than {MAX_NESTING} deep"));
@@ -199,21 +200,27 @@ impl Preprocessor<'_> {
         let result = read(self);
         self.expansions.depth -= 1;
         self.expansions.floor = outer;
+        self.expansions.pending_space = outer_space;
         result
     }
 
     pub(super) fn expand_all(&mut self, tokens: Vec<Token>) -> Vec<Token> {
-        self.in_isolation(tokens, |this| {
-            std::iter::from_fn(|| this.next_expanded()).collect()
+        self.expand_argument(tokens).tokens
+    }
+
+    pub(super) fn expand_argument(&mut self, tokens: Vec<Token>) -> Expansion {
+        self.in_isolation(tokens, |this| Expansion {
+            tokens: std::iter::from_fn(|| this.next_expanded()).collect(),
+            space_after: this.expansions.pending_space,
         })
     }
 
-    fn next_is_parenthesis(&mut self) -> bool {
+    pub(super) fn next_is_parenthesis(&mut self) -> bool {
         if self.expansions.has_tokens() {
             self.expansions
                 .frames
                 .last()
-                .is_some_and(|(_, tokens)| tokens.as_slice()[0].kind == LParen)
+                .is_some_and(|frame| frame.tokens.as_slice()[0].kind == LParen)
         } else {
             self.expansions.floor.is_none() && self.source().next_is_parenthesis()
         }
@@ -232,7 +239,7 @@ impl Preprocessor<'_> {
         };
         let (id, definition) = (MacroId(number), definition.clone());
         let (arguments, call) = match &definition.parameters {
-            None => (Vec::new(), name.span.clone()),
+            None => (Arguments::default(), name.span.clone()),
             Some(_) if !self.next_is_parenthesis() => return Some(name),
             Some(parameters) => match self.arguments(&name, parameters) {
                 Some(found) => found,
@@ -249,108 +256,82 @@ impl Preprocessor<'_> {
         if name.span.is_plain() {
             self.notes.push((name.span.range, Note::Uses(id)));
         }
-        let mut tokens = self.substitute(
-            &definition,
-            &arguments,
-            &Span {
-                expansion: Some(id),
-                ..call
-            },
-        );
-        if let Some(first) = tokens.first_mut() {
-            first.space_before = name.space_before;
-        }
-        self.expansions.disabled.insert(id);
-        self.expansions.frames.push((Some(id), tokens.into_iter()));
-        None
-    }
 
-    fn expand_dynamic(&mut self, name: Token) -> Option<Token> {
-        let includes = self.includes;
-        let source = self.source();
-        let (kind, text) = match name.text.as_str() {
-            "__LINE__" => {
-                let range = name
-                    .span
-                    .header
-                    .as_ref()
-                    .map_or(name.span.range, |(_, range)| *range);
-                let line = i64::from(source.text.line_of(range.start)) + 1 + source.line_shift;
-                if name.span.header.is_none() {
-                    self.notes.push((range, Note::ReadsLine));
-                }
-                (Number, line.to_string().into())
-            }
-            "__FILE__" => {
-                let path = source
-                    .header
-                    .as_ref()
-                    .map_or_else(|| includes.file_name(), |it| it.path.display().to_string());
-                (
-                    SyntaxKind::String,
-                    source
-                        .file_name
-                        .clone()
-                        .unwrap_or_else(|| format!("\"{}\"", escape(&path)).into()),
-                )
-            }
-            "__COUNTER__" => {
-                self.counter += 1;
-                (Number, (self.counter - 1).to_string().into())
-            }
-            _ => return self.pragma_operator(name),
+        let span = Span {
+            expansion: Some(id),
+            ..call
         };
-        Some(Token { kind, text, ..name })
-    }
-
-    fn pragma_operator(&mut self, name: Token) -> Option<Token> {
-        if !self.next_is_parenthesis() {
-            return Some(name);
-        }
-        let (mut arguments, _) = self.arguments(
-            &name,
-            &Parameters {
-                names: vec![Name::default()],
-                variadic: false,
-            },
-        )?;
-        let argument = self.expand_all(arguments.remove(0));
-        let text = literal::split_quoted(&argument.first()?.text)?
-            .1
-            .replace("\\\"", "\"");
-        let words = tokenize(&text).filter(|(kind, _)| !kind.is_trivia());
-        let tokens: Vec<_> = words
-            .map(|(kind, at)| Token {
-                kind,
-                text: text[at.bytes()].into(),
-                ..name.clone()
-            })
-            .collect();
-        self.pragma(&tokens, &name.span);
+        let expansion = self.substitute(&definition, &arguments, &span);
+        self.expansions.pending_space = name.space_before;
+        self.expansions.disabled.insert(id);
+        self.expansions.frames.push(Frame {
+            owner: Some(id),
+            tokens: expansion.tokens.into_iter(),
+            space_after: expansion.space_after,
+        });
         None
     }
 
     /// Reads the arguments of a call, and gives them with the span of the whole call.
-    fn arguments(
+    pub(super) fn arguments(
         &mut self,
         name: &Token,
         parameters: &Parameters,
-    ) -> Option<(Vec<Vec<Token>>, Span)> {
+    ) -> Option<(Arguments, Span)> {
+        let Some((mut values, close)) = self.split_arguments(parameters) else {
+            let message = format!("this call of the macro `{}` has no closing `)`", name.text);
+            self.error(&name.span, message);
+            return None;
+        };
+        let call = name.span.clone().cover(&close.span);
+
+        // `F()` has one empty argument if `F` needs one, and otherwise none.
         let wanted = parameters.names.len();
-        let (mut arguments, mut current, mut depth) = (Vec::new(), Vec::new(), 0u32);
+        let required = wanted - usize::from(parameters.variadic);
+        if required == 0 && matches!(&values[..], [only] if only.is_empty()) {
+            values.clear();
+        }
+        let omits_variadic = parameters.variadic && values.len() == required;
+        if omits_variadic {
+            values.push(Vec::new());
+        }
+
+        if values.len() != wanted {
+            let least = if parameters.variadic { "at least " } else { "" };
+            let plural = if required == 1 { "" } else { "s" };
+            let message = format!(
+                "the macro `{}` takes {least}{required} argument{plural}, not {}",
+                name.text,
+                values.len()
+            );
+            self.error(&call, message);
+            return None;
+        }
+
+        let arguments = Arguments {
+            values,
+            omits_variadic,
+        };
+        Some((arguments, call))
+    }
+
+    /// Reads from `(` to `)`, and gives what the commas divide that into, with the `)`.
+    fn split_arguments(&mut self, parameters: &Parameters) -> Option<(Vec<Vec<Token>>, Token)> {
+        let mut values = Vec::new();
+        let mut current = Vec::new();
+        let mut depth = 0u32;
+
         self.next_unexpanded();
-        let close = loop {
-            let Some(token) = self.next_unexpanded() else {
-                self.error(
-                    &name.span,
-                    format!("this call of the macro `{}` has no closing `)`", name.text),
-                );
-                return None;
-            };
+        loop {
+            let token = self.next_unexpanded()?;
+            let is_variadic = parameters.variadic && values.len() + 1 == parameters.names.len();
             match token.kind {
-                RParen if depth == 0 => break token,
-                Comma if depth == 0 && !(parameters.variadic && arguments.len() + 1 == wanted) => {
-                    arguments.push(std::mem::take(&mut current));
+                RParen if depth == 0 => {
+                    values.push(current);
+                    return Some((values, token));
+                }
+                Comma if depth == 0 && !is_variadic => {
+                    values.push(std::mem::take(&mut current));
                     continue;
                 }
                 LParen => depth += 1,
@@ -358,126 +339,6 @@ impl Preprocessor<'_> {
                 _ => {}
             }
             current.push(token);
-        };
-        if wanted > 0 || !current.is_empty() || !arguments.is_empty() {
-            arguments.push(current);
         }
-        if parameters.variadic && arguments.len() + 1 == wanted {
-            arguments.push(Vec::new());
-        }
-        let call = name.span.clone().cover(&close.span);
-        if arguments.len() != wanted {
-            let (plural, given) = (if wanted == 1 { "" } else { "s" }, arguments.len());
-            self.error(
-                &call,
-                format!(
-                    "the macro `{}` takes {wanted} argument{plural}, not {given}",
-                    name.text
-                ),
-            );
-            return None;
-        }
-        Some((arguments, call))
     }
-
-    /// The body with its parameters replaced and `#` and `##` carried out.
-    fn substitute(
-        &mut self,
-        definition: &Macro,
-        arguments: &[Vec<Token>],
-        span: &Span,
-    ) -> Vec<Token> {
-        let make = |kind, text, space_before| Token {
-            kind,
-            text,
-            span: span.clone(),
-            space_before,
-            painted: false,
-        };
-        let variadic = definition
-            .parameters
-            .as_ref()
-            .filter(|list| list.variadic)
-            .map(|list| list.names.len() - 1);
-        let mut expanded: Vec<Option<Vec<Token>>> = vec![None; arguments.len()];
-        let mut result: Vec<Token> = Vec::new();
-        // Where the left operand of a `##` starts. It is empty if that is the end of `result`.
-        let (mut left, mut pasting) = (0, false);
-        let mut body = definition.body.iter().peekable();
-        while let Some(token) = body.next().filter(|_| !self.is_exhausted()) {
-            if token.kind == HashHash {
-                pasting = true;
-                continue;
-            }
-            let start = result.len();
-            let pasted = pasting || body.peek().is_some_and(|next| next.kind == HashHash);
-            let stringized = (token.kind == Hash)
-                .then(|| body.next_if(|next| next.parameter.is_some())?.parameter);
-            match (stringized.flatten(), token.parameter) {
-                (Some(index), _) => result.push(make(
-                    SyntaxKind::String,
-                    stringize(&arguments[index]),
-                    false,
-                )),
-                (_, Some(index)) if pasted => result.extend_from_slice(&arguments[index]),
-                (_, Some(index)) => result.extend_from_slice(
-                    expanded[index]
-                        .get_or_insert_with(|| self.expand_all(arguments[index].clone())),
-                ),
-                _ => result.push(make(token.kind, token.text.clone(), false)),
-            }
-            self.spend(
-                result[start..]
-                    .iter()
-                    .map(|token| 1 + token.text.len() / 32)
-                    .sum(),
-            );
-            if let Some(first) = result.get_mut(start) {
-                first.space_before = token.space_before;
-            }
-            if !std::mem::take(&mut pasting) {
-                left = start;
-            } else if left < start
-                && result[start - 1].kind == Comma
-                && variadic.is_some()
-                && token.parameter == variadic
-            {
-                // GNU C: `, ## __VA_ARGS__` drops the comma when there are no arguments.
-                result.truncate(if result.len() == start {
-                    start - 1
-                } else {
-                    result.len()
-                });
-            } else if left < start && start < result.len() {
-                let text =
-                    Name::from([result[start - 1].text.as_str(), &result[start].text].concat());
-                match lexer::token_at(&text, 0) {
-                    (kind, end) if end as usize == text.len() && !kind.is_trivia() => {
-                        result[start - 1] = make(kind, text, result[start - 1].space_before);
-                        result.remove(start);
-                    }
-                    _ => self.error(span, format!("`##` makes `{text}`, which is not one token")),
-                }
-            }
-        }
-        result
-    }
-}
-
-fn escape(text: &str) -> String {
-    text.replace('\\', "\\\\")
-        .replace('"', "\\\"")
-        .replace('\n', "\\n")
-        .replace('\r', "\\r")
-}
-
-fn stringize(argument: &[Token]) -> Name {
-    let escaped = argument.iter().map(|token| match token.kind {
-        SyntaxKind::String | SyntaxKind::Character => Token {
-            text: escape(&token.text).into(),
-            ..token.clone()
-        },
-        _ => token.clone(),
-    });
-    format!("\"{}\"", spell(&escaped.collect::<Vec<_>>())).into()
 }

@@ -3,11 +3,18 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::source::Source;
 use super::{Note, Preprocessor, Token, spell};
 use crate::{ErrorKind, MAX_FILE_BYTES, Name, Span, SyntaxError, SyntaxKind, Text, literal};
 
 const MAX_INCLUDE_DEPTH: usize = 200;
+/// What it costs, in tokens, to look for a header and to open one.
+const SEARCH_COST: usize = 128;
+const OPENING_COST: usize = 128;
+/// Comments and skipped lines take time too, so a header costs a token for each so many bytes.
+const BYTES_PER_TOKEN: usize = 16;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Header {
@@ -59,71 +66,134 @@ pub trait Includes {
     fn checkpoint(&self) {}
 }
 
+/// What an `#include` finds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Lookup {
+    Found(Arc<Header>),
+    Refused(Refusal),
+    Missing,
+}
+
+impl Lookup {
+    pub(crate) fn of(include: &Include, includes: &dyn Includes) -> Self {
+        match includes.find(include) {
+            Some(header) if header.text.len() > MAX_FILE_BYTES => Self::Refused(Refusal::TooLarge),
+            Some(header) => Self::Found(header),
+            None => includes
+                .refusal(include)
+                .map_or(Self::Missing, Self::Refused),
+        }
+    }
+}
+
+/// What the current directive of the file has learnt of headers. The next starts afresh, so that the work of each
+/// is the same wherever a parse resumes.
+#[derive(Default)]
+pub(super) struct Visits {
+    lookups: FxHashMap<Include, Lookup>,
+    read: FxHashSet<Arc<Path>>,
+}
+
 impl Preprocessor<'_> {
-    /// Looks for the header that `tokens` name. The outer `None` is a malformed name, which has been reported.
-    pub(super) fn find_header(
-        &mut self,
-        tokens: &[Token],
-        next: bool,
-        span: &Span,
-    ) -> Option<Option<Arc<Header>>> {
+    /// What `tokens` ask for. `None` is a malformed name, which has been reported.
+    pub(super) fn request(&mut self, tokens: &[Token], next: bool, span: &Span) -> Option<Include> {
         let Some((name, angled)) =
             header_name(tokens).or_else(|| header_name(&self.expand_all(tokens.to_vec())))
         else {
             self.error(span, "expected a header's name, as `<name>` or `\"name\"`");
             return None;
         };
-        let from = self
-            .source()
-            .header
-            .as_ref()
-            .map(|header| header.path.clone());
-        let include = Include {
+
+        let asker = self.source().header.as_ref();
+        Some(Include {
             name,
             angled,
             next,
-            from,
-        };
-        let found = self.includes.find(&include);
+            from: asker.map(|header| header.path.clone()),
+        })
+    }
+
+    pub(super) fn look_up(&mut self, include: &Include) -> Lookup {
+        if let Some(known) = self.visits.lookups.get(include) {
+            return known.clone();
+        }
+
+        self.spend(SEARCH_COST);
+        if self.is_exhausted() {
+            return Lookup::Missing;
+        }
+
+        let lookup = Lookup::of(include, self.includes);
+        self.visits.lookups.insert(include.clone(), lookup.clone());
         self.notes
-            .push((self.anchor, Note::Includes(include, found.clone())));
-        Some(found)
+            .push((self.anchor, Note::Includes(include.clone(), lookup.clone())));
+        lookup
     }
 
     pub(super) fn include(&mut self, tokens: &[Token], next: bool, span: &Span) {
-        match self.find_header(tokens, next, span) {
-            None => {}
-            Some(None) => {
-                let message = format!(
-                    "cannot find the header {}; add its folder to the include paths",
-                    spell(tokens)
-                );
-                self.errors.push(SyntaxError::new(
-                    ErrorKind::MissingHeader,
-                    span.clone(),
-                    message,
-                ));
+        let Some(include) = self.request(tokens, next, span) else {
+            return;
+        };
+
+        let message = match self.look_up(&include) {
+            _ if self.is_exhausted() => return,
+            Lookup::Found(header) => return self.open(include, header),
+            Lookup::Refused(Refusal::TooLarge) => {
+                let limit = MAX_FILE_BYTES >> 20;
+                return self.give_up(format!("{} is larger than {limit} MiB", quoted(&include)));
             }
-            Some(Some(header)) if self.macros.get(&once_key(&header)).is_some() => {}
-            Some(Some(header)) if header.text.len() > MAX_FILE_BYTES => {
-                self.give_up(format!(
-                    "{} is larger than {} MiB",
-                    spell(tokens),
-                    MAX_FILE_BYTES >> 20
-                ));
+            Lookup::Refused(Refusal::Unreadable(reason)) => {
+                format!("cannot read the header {}: {reason}", quoted(&include))
             }
-            Some(Some(_)) if self.sources.len() > MAX_INCLUDE_DEPTH => {
-                let name = spell(tokens);
-                self.give_up(format!(
-                    "{name} includes itself, or headers nest more than {MAX_INCLUDE_DEPTH} deep"
-                ));
-            }
-            Some(Some(header)) => {
-                // Even a header that its guard skips takes time to read.
-                self.spend(header.text.len() / 64);
-                self.sources.push(Source::header(header));
-            }
+            Lookup::Missing => format!(
+                "cannot find the header {}; add its folder to the include paths",
+                quoted(&include)
+            ),
+        };
+        self.errors.push(SyntaxError::new(
+            ErrorKind::MissingHeader,
+            span.clone(),
+            message,
+        ));
+    }
+
+    fn open(&mut self, include: Include, header: Arc<Header>) {
+        if self.macros.get(&once_key(&header)).is_some() || self.is_guarded(&header) {
+            return;
         }
+        if self.sources.len() > MAX_INCLUDE_DEPTH {
+            return self.give_up(format!(
+                "{} includes itself, or headers nest more than {MAX_INCLUDE_DEPTH} deep",
+                quoted(&include)
+            ));
+        }
+
+        let cost = OPENING_COST + header.text.len() / BYTES_PER_TOKEN;
+        let mut source = Source::header(header.clone());
+        source.included_by = Some(include);
+        source.is_repeated = !self.visits.read.insert(header.path.clone());
+        self.sources.push(source);
+        self.spend(cost);
+    }
+
+    /// Whether all of the header is inside an `#ifndef` of a macro that is defined, so that it need not be read.
+    fn is_guarded(&mut self, header: &Arc<Header>) -> bool {
+        let is_defined = |guard: &Name| matches!(self.macros.get(guard), Some((_, Some(_))));
+        if let Some(guard) = self.guards.get(&header.path) {
+            return guard.as_ref().is_some_and(is_defined);
+        }
+
+        // The whole header is scanned only once that saves a reading.
+        let mut source = Source::header(header.clone());
+        let guard = source.opening_guard();
+        if guard.as_ref().is_some_and(|guard| !is_defined(guard)) {
+            return false;
+        }
+
+        let guard = guard.filter(|_| source.group_is_all_the_rest());
+        let is_guarded = guard.is_some();
+        self.guards.insert(header.path.clone(), guard);
+        is_guarded
     }
 
     pub(super) fn include_once(&mut self) {
@@ -136,6 +206,14 @@ impl Preprocessor<'_> {
 /// `#pragma once` is an entry of the macro table that no program can spell, so resuming a parse restores it.
 fn once_key(header: &Header) -> Name {
     format!("#once {}", header.path.display()).into()
+}
+
+fn quoted(include: &Include) -> String {
+    if include.angled {
+        format!("<{}>", include.name)
+    } else {
+        format!("\"{}\"", include.name)
+    }
 }
 
 fn header_name(tokens: &[Token]) -> Option<(Name, bool)> {

@@ -5,19 +5,27 @@
 
 mod condition;
 mod directive;
+mod dynamic;
 mod expand;
 mod include;
+mod limits;
 mod pragma;
 mod source;
+mod substitute;
 
+use std::path::Path;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 pub use expand::{Macro, MacroId};
+pub(crate) use include::Lookup;
 pub use include::{Header, Include, Includes, Refusal};
+pub(crate) use limits::MAX_FILE_WORK;
 use source::{Conditional, Source};
 
 use crate::history::{History, Log};
-use crate::lexer::{self, ends_line};
+use crate::lexer;
 use crate::{ErrorKind, FileRange, Name, Span, SyntaxError, SyntaxKind, Text};
 
 /// The value of a name in the macro table; `None` after `#undef`.
@@ -62,13 +70,15 @@ pub(crate) enum Note {
     /// A macro's name in code or in a condition.
     Uses(MacroId),
     /// An `#include` in the file or in a header below it, and what it found.
-    Includes(Include, Option<Arc<Header>>),
+    Includes(Include, Lookup),
     /// A directive in the file itself.
     Directive,
     /// Lines that an `#if` skips.
     Inactive,
     /// The expansion depends on the line number.
     ReadsLine,
+    /// What a directive or a macro call counts towards the limit for the whole file.
+    Work(usize),
 }
 
 pub(crate) struct Preprocessor<'a> {
@@ -80,9 +90,10 @@ pub(crate) struct Preprocessor<'a> {
     counter: u32,
     /// The directive or macro call in the file that is being carried out.
     anchor: FileRange,
-    /// Tokens handled for `anchor`, and for the whole file; both have limits.
-    work: usize,
-    total_work: usize,
+    work: limits::Work,
+    visits: include::Visits,
+    /// The macro that guards each header, or `None` for a header that is known to have no guard.
+    guards: FxHashMap<Arc<Path>, Option<Name>>,
     pub(crate) pieces: Vec<Piece>,
     pub(crate) states: Vec<Arc<State>>,
     pub(crate) errors: Vec<SyntaxError>,
@@ -92,13 +103,14 @@ pub(crate) struct Preprocessor<'a> {
 }
 
 impl<'a> Preprocessor<'a> {
-    /// Starts at `offset`, where an earlier parse was in `state`.
+    /// Starts at `offset`, where an earlier parse was in `state` and had done `work`.
     pub(crate) fn resume(
         text: Arc<Text>,
         includes: &'a dyn Includes,
         offset: u32,
         state: &State,
         macros: Arc<Log<Definition>>,
+        work: usize,
     ) -> Self {
         let mut this = Self {
             includes,
@@ -107,8 +119,9 @@ impl<'a> Preprocessor<'a> {
             macros: History::resume(macros, state.epoch),
             counter: state.counter,
             anchor: FileRange::default(),
-            work: 0,
-            total_work: 0,
+            work: limits::Work::after(work),
+            visits: include::Visits::default(),
+            guards: FxHashMap::default(),
             pieces: Vec::new(),
             states: Vec::new(),
             errors: Vec::new(),
@@ -118,6 +131,7 @@ impl<'a> Preprocessor<'a> {
         if offset == 0 {
             this.sources.push(Source::header(includes.predefined()));
             this.drain_headers();
+            this.settle_work();
         }
         this.record_state();
         this
@@ -169,6 +183,7 @@ impl<'a> Preprocessor<'a> {
         });
     }
 
+    /// Ends a directive or a call in the file, with the tokens that it stands for.
     fn splice(&mut self, tokens: Vec<Token>) {
         let range = FileRange::empty(self.sources[0].at);
         for token in tokens {
@@ -185,6 +200,9 @@ impl<'a> Preprocessor<'a> {
                 });
             }
         }
+
+        self.settle_work();
+        self.visits = include::Visits::default();
         self.record_state();
     }
 
@@ -203,7 +221,7 @@ impl<'a> Preprocessor<'a> {
     }
 
     fn directive_in_file(&mut self, hash: FileRange) {
-        self.work = 0;
+        self.anchor = hash;
         let skips = self.directive(hash);
         let range = FileRange::new(hash.start, self.sources[0].at);
         self.notes.push((range, Note::Directive));
@@ -239,7 +257,7 @@ impl<'a> Preprocessor<'a> {
         tokens
     }
 
-    /// Whether the word at `range` of the file is replaced: a macro call, or a word broken over two lines.
+    /// Whether the word at `range` of the file is replaced: a macro call, or a word that is not spelled as it reads.
     fn starts_expansion(&mut self, range: FileRange) -> bool {
         let word = &self.sources[0].text[range];
         match self.macros.get(word) {
@@ -247,16 +265,16 @@ impl<'a> Preprocessor<'a> {
                 definition.parameters.is_none() || self.sources[0].next_is_parenthesis()
             }
             _ => {
-                (word.starts_with('_') && expand::is_dynamic(word))
+                (word.starts_with('_') && dynamic::is_dynamic(word))
                     || word.as_bytes().contains(&b'\\')
             }
         }
     }
 
     fn call_in_file(&mut self, kind: SyntaxKind, name: FileRange) {
-        (self.anchor, self.work) = (name, 0);
+        self.anchor = name;
         let token = self.token(kind, name, false);
-        self.expansions.put_back(token);
+        self.expansions.put_back(vec![token]);
         let mut tokens = Vec::new();
         while self.expansions.has_tokens() {
             tokens.extend(self.step());
@@ -296,18 +314,11 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    fn token(&self, mut kind: SyntaxKind, range: FileRange, space_before: bool) -> Token {
-        let mut text = Name::new(&self.sources[self.sources.len() - 1].text[range]);
-        if (kind.is_word() || kind == SyntaxKind::Number) && text.contains('\\') {
-            text = text
-                .chars()
-                .filter(|next| !matches!(next, '\\' | '\n' | '\r'))
-                .collect();
-            kind = lexer::token_at(&text, 0).0;
-        }
+    fn token(&self, kind: SyntaxKind, range: FileRange, space_before: bool) -> Token {
+        let source = &self.sources[self.sources.len() - 1];
         Token {
             kind,
-            text,
+            text: Name::new(source.spelling(kind, range)),
             span: self.span(range),
             space_before,
             painted: false,
@@ -326,30 +337,45 @@ impl<'a> Preprocessor<'a> {
                         self.source().skip_group();
                     }
                 }
-                (kind, _) if kind.is_trivia() => space_before = true,
+                (kind, range) if kind.is_trivia() => space_before |= self.pass_trivia(kind, range),
                 (kind, range) => return Some(self.token(kind, range, space_before)),
             }
         }
         None
     }
 
+    /// Reports a comment that never ends. Returns whether the trivia separates tokens, which a splice does not.
+    fn pass_trivia(&mut self, kind: SyntaxKind, range: FileRange) -> bool {
+        let text = &self.sources[self.sources.len() - 1].text;
+        if kind == SyntaxKind::Comment
+            && range.end as usize == text.len()
+            && let Some(flaw) = lexer::flaw(kind, &text[range])
+        {
+            self.errors
+                .push(SyntaxError::from_flaw(flaw, self.span(range)));
+        }
+        !text[range].starts_with('\\')
+    }
+
     /// The tokens up to the end of the logical line.
     fn rest_of_line(&mut self) -> Vec<Token> {
-        let (mut tokens, mut space_before) = (Vec::new(), false);
-        loop {
+        let mut tokens: Vec<Token> = Vec::new();
+        let mut space_before = false;
+        while !self.source().at_end_of_line() {
+            let wants_header = matches!(&tokens[..], [name] if name.text.starts_with("include"));
             let source = self.source();
-            let (kind, range) = source.peek();
-            if kind == SyntaxKind::Eof
-                || (kind == SyntaxKind::Whitespace && ends_line(&source.text[range]))
-            {
-                return tokens;
+            let (kind, range) = match wants_header.then(|| source.angled_name()).flatten() {
+                Some(name) => (SyntaxKind::Unknown, name),
+                None => source.bump(),
+            };
+
+            if kind.is_trivia() {
+                space_before |= self.pass_trivia(kind, range);
+            } else {
+                tokens.push(self.token(kind, range, std::mem::take(&mut space_before)));
             }
-            source.bump();
-            if !kind.is_trivia() {
-                tokens.push(self.token(kind, range, space_before));
-            }
-            space_before = kind.is_trivia();
         }
+        tokens
     }
 
     fn error(&mut self, span: &Span, message: impl Into<String>) {

@@ -1,10 +1,11 @@
 //! A cursor in the file or in one header.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Header, State};
-use crate::lexer::{ends_line, token_at};
-use crate::{FileRange, Name, SyntaxKind, Text};
+use super::{Header, Include, State};
+use crate::lexer::{ends_line, looked_to, spelling, token_at};
+use crate::{FileRange, Name, SyntaxKind, Text, splice};
 
 /// An open `#if`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +18,11 @@ pub(super) struct Conditional {
 pub(super) struct Source {
     pub(super) text: Arc<Text>,
     pub(super) header: Option<Arc<Header>>,
+    pub(super) included_by: Option<Include>,
+    /// The value of `__FILE__` before any `#line`, once it has been asked for.
+    pub(super) path: Option<Name>,
+    /// Whether the same `#include` in the file has read this header before.
+    pub(super) is_repeated: bool,
     pub(super) at: u32,
     peeked_to: u32,
     /// Whether only trivia stands between the start of the line and the cursor.
@@ -32,6 +38,9 @@ impl Source {
         Self {
             text,
             header: None,
+            included_by: None,
+            path: None,
+            is_repeated: false,
             at,
             peeked_to: at,
             line_start: at == 0,
@@ -49,9 +58,7 @@ impl Source {
     }
 
     pub(super) fn examined(&self) -> u32 {
-        /// The most bytes past a token's end that the lexer reads to find that end.
-        const LEXER_LOOKAHEAD: u32 = 4;
-        self.at.max(self.peeked_to) + LEXER_LOOKAHEAD
+        looked_to(&self.text, self.at.max(self.peeked_to))
     }
 
     fn look(&mut self, start: u32) -> (SyntaxKind, FileRange) {
@@ -75,28 +82,73 @@ impl Source {
         (kind, range)
     }
 
-    fn next_significant(&mut self) -> (SyntaxKind, FileRange) {
+    /// The token's text as it reads, without splices.
+    pub(super) fn spelling(&self, kind: SyntaxKind, range: FileRange) -> Cow<'_, str> {
+        spelling(kind, &self.text[range])
+    }
+
+    pub(super) fn next_is_parenthesis(&mut self) -> bool {
         let mut next = self.peek();
         while next.0.is_trivia() {
             next = self.look(next.1.end);
         }
-        next
+        next.0 == SyntaxKind::LParen
     }
 
-    pub(super) fn next_is_parenthesis(&mut self) -> bool {
-        self.next_significant().0 == SyntaxKind::LParen
+    pub(super) fn at_end_of_line(&mut self) -> bool {
+        match self.peek() {
+            (SyntaxKind::Whitespace, range) => ends_line(&self.text[range]),
+            (kind, _) => kind == SyntaxKind::Eof,
+        }
     }
 
-    /// Moves past the next `#` that starts a line. Returns its offset and the range of the word after it.
-    fn next_directive(&mut self) -> Option<(u32, FileRange)> {
+    /// Moves past the next token of this logical line that is not trivia.
+    fn next_on_line(&mut self) -> Option<(SyntaxKind, FileRange)> {
+        while !self.at_end_of_line() {
+            let (kind, range) = self.bump();
+            if !kind.is_trivia() {
+                return Some((kind, range));
+            }
+        }
+        None
+    }
+
+    /// Moves past a `<name>` that starts here. It is one token, in which `//` and `'` mean nothing.
+    pub(super) fn angled_name(&mut self) -> Option<FileRange> {
+        let bytes = self.text.as_bytes();
+        let start = self.at as usize;
+        if bytes.get(start) != Some(&b'<') {
+            return None;
+        }
+
+        let mut end = start;
+        while !matches!(bytes.get(end), None | Some(b'>' | b'\n' | b'\r')) {
+            end = splice::skip(bytes, end + 1);
+        }
+        self.peeked_to = self.peeked_to.max(end as u32);
+        if bytes.get(end) != Some(&b'>') {
+            return None;
+        }
+
+        self.at = end as u32 + 1;
+        Some(FileRange::new(start as u32, self.at))
+    }
+
+    /// Moves past the name of the next directive that opens, divides or closes a conditional.
+    /// Returns the range from its `#` to its name.
+    fn next_conditional(&mut self) -> Option<(Role, FileRange)> {
         loop {
             let first_on_line = self.line_start;
-            match self.bump() {
+            let hash = match self.bump() {
                 (SyntaxKind::Eof, _) => return None,
-                (SyntaxKind::Hash, hash) if first_on_line => {
-                    return Some((hash.start, self.next_significant().1));
-                }
-                _ => {}
+                (SyntaxKind::Hash, hash) if first_on_line => hash,
+                _ => continue,
+            };
+
+            if let Some((kind, name)) = self.next_on_line()
+                && let Some(role) = Role::of(&self.spelling(kind, name))
+            {
+                return Some((role, hash.cover(name)));
             }
         }
     }
@@ -104,15 +156,15 @@ impl Source {
     /// Moves to the `#` of the directive that ends this group of an `#if`, and returns its offset.
     pub(super) fn skip_group(&mut self) -> u32 {
         let mut depth = 0u32;
-        while let Some((hash, name)) = self.next_directive() {
-            match &self.text[name] {
-                "if" | "ifdef" | "ifndef" => depth += 1,
-                "endif" if depth > 0 => depth -= 1,
-                "endif" | "else" | "elif" if depth == 0 => {
-                    (self.at, self.line_start) = (hash, true);
+        while let Some((role, directive)) = self.next_conditional() {
+            match role {
+                Role::Opens => depth += 1,
+                Role::Divides | Role::Closes if depth == 0 => {
+                    (self.at, self.line_start) = (directive.start, true);
                     break;
                 }
-                _ => {}
+                Role::Closes => depth -= 1,
+                Role::Divides => {}
             }
         }
         self.at
@@ -120,17 +172,70 @@ impl Source {
 
     /// The last `#if` that has no `#endif`. Open conditionals keep no offsets, which an edit would outdate.
     pub(super) fn unclosed_conditional(&self) -> FileRange {
-        let (mut source, mut open) = (
-            Self::resume(self.text.clone(), 0, &State::default()),
-            Vec::new(),
-        );
-        while let Some((hash, name)) = source.next_directive() {
-            match &self.text[name] {
-                "if" | "ifdef" | "ifndef" => open.push(FileRange::new(hash, name.end)),
-                "endif" => drop(open.pop()),
-                _ => {}
+        let mut source = Self::resume(self.text.clone(), 0, &State::default());
+        let mut open = Vec::new();
+        while let Some((role, directive)) = source.next_conditional() {
+            match role {
+                Role::Opens => open.push(directive),
+                Role::Closes => drop(open.pop()),
+                Role::Divides => {}
             }
         }
         open.pop().unwrap_or_default()
+    }
+
+    /// Moves past the next line that has tokens, if it has no more than `most`, and gives their texts.
+    fn short_line(&mut self, most: usize) -> Option<Vec<Name>> {
+        while self.peek().0.is_trivia() {
+            self.bump();
+        }
+
+        let mut words = Vec::new();
+        while let Some((kind, range)) = self.next_on_line() {
+            if words.len() == most {
+                return None;
+            }
+            words.push(self.spelling(kind, range).into());
+        }
+        Some(words)
+    }
+
+    /// Moves past a first line that is `#ifndef NAME` or `#if !defined(NAME)`, and gives the name.
+    pub(super) fn opening_guard(&mut self) -> Option<Name> {
+        let line = self.short_line(7)?;
+        let words: Vec<_> = line.iter().map(Name::as_str).collect();
+        match words[..] {
+            ["#", "ifndef", name]
+            | ["#", "if", "!", "defined", name]
+            | ["#", "if", "!", "defined", "(", name, ")"] => Some(name.into()),
+            _ => None,
+        }
+    }
+
+    /// Whether the open group has no `#else`, and no token follows its `#endif`.
+    pub(super) fn group_is_all_the_rest(&mut self) -> bool {
+        self.skip_group();
+        self.short_line(2)
+            .is_some_and(|line| line == ["#", "endif"])
+            && self.short_line(0).is_some()
+    }
+}
+
+/// What a directive does to a conditional.
+#[derive(Clone, Copy)]
+enum Role {
+    Opens,
+    Divides,
+    Closes,
+}
+
+impl Role {
+    fn of(directive: &str) -> Option<Self> {
+        match directive {
+            "if" | "ifdef" | "ifndef" => Some(Self::Opens),
+            "elif" | "elifdef" | "elifndef" | "else" => Some(Self::Divides),
+            "endif" => Some(Self::Closes),
+            _ => None,
+        }
     }
 }

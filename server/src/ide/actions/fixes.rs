@@ -1,7 +1,7 @@
 //! The quick fixes of each diagnostic.
 
 use glassc_hir::{Code, Diagnostic, SymbolKind};
-use glassc_syntax::SyntaxKind::*;
+use glassc_syntax::SyntaxKind::{self, *};
 use glassc_syntax::{Edit, FileRange, SyntaxNode};
 
 use super::effects::has_operator;
@@ -39,6 +39,7 @@ fn assumed_by_parser(file: File, fix: Edit) -> Change {
         ("", new) => format!("Insert `{new}`"),
         (old, "") => format!("Remove `{}`", old.escape_debug()),
         (_, " ") => "Use a plain space".into(),
+        (_, new) if SyntaxKind::keyword(new).is_some() => format!("Change to `{new}`"),
         (old, new) => format!("Replace `{old}` with `{new}`"),
     };
     // A brace that closes a block belongs on a line of its own.
@@ -76,9 +77,37 @@ fn closing_line(file: File, offset: u32) -> Option<Edit> {
 
 fn did_you_mean(file: File, range: FileRange) -> Option<Change> {
     let candidates = completion::names_at(file, range.start);
-    let near = closest(&file.text()[range], candidates.iter().map(|it| it.as_str()))
-        .filter(|_| file.word_around(range.start) == range)?;
+    let names = candidates.iter().map(|name| name.as_str());
+    let near = closest(
+        &file.text()[range],
+        names.chain(keywords_like_call(file, range)),
+    )
+    .filter(|_| file.word_around(range.start) == range)?;
     Some((format!("Change to `{near}`"), vec![edit(range, near)]))
+}
+
+/// The keywords that may stand for the name of a call, where the parser sees no fault: `retrun (n);`.
+fn keywords_like_call<'k>(file: File, name: FileRange) -> Vec<&'k str> {
+    let callee = file
+        .parse()
+        .token_at(name.start)
+        .and_then(|name| name.parent());
+    let call = callee
+        .filter(|callee| callee.prev_sibling().is_none())
+        .and_then(|callee| callee.parent())
+        .filter(|parent| parent.kind() == CallExpr);
+    let Some(call) = call else {
+        return Vec::new();
+    };
+
+    let starts_statement = call.ancestors().any(|node| {
+        node.kind() == ExprStmt && node.text_range().start() == call.text_range().start()
+    });
+    if starts_statement {
+        vec!["return", "while"]
+    } else {
+        vec!["sizeof"]
+    }
 }
 
 fn include_header(file: File, range: FileRange) -> Option<Change> {

@@ -6,6 +6,10 @@ use expect_test::expect;
 
 use crate::*;
 
+mod limits;
+mod misspelling;
+mod splices;
+
 const PROGRAM: &str = "\
 #include \"pair.h\"
 #define TWICE(x) ((x) + (x))
@@ -51,10 +55,10 @@ impl Includes for Headers {
     }
 
     fn find(&self, include: &Include) -> Option<Arc<Header>> {
-        let text = match include.name.as_str() {
+        let text: &str = match include.name.as_str() {
             "pair.h" => "#pragma once\n#define LIMIT 100\ntypedef struct { int x, y; } pair;\n",
             "loop.h" => "#include \"loop.h\"\n#include \"loop.h\"\n",
-            _ => return None,
+            name => &limits::doubling_header(name)?,
         };
         Some(Arc::new(Header {
             path: Path::new(&include.name).into(),
@@ -183,6 +187,14 @@ fn random_fragment(random: &mut fastrand::Rng) -> &'static str {
         "0x",
         "sizeof",
         "__attribute__",
+        "\\\n",
+        "\\ \r\n",
+        "\\u00e9",
+        "retrun ",
+        "\nint retrun;\n",
+        "itn ",
+        "\n#elifdef x\n",
+        "\n#include <",
     ];
     FRAGMENTS[random.usize(..FRAGMENTS.len())]
 }

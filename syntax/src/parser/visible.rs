@@ -1,0 +1,65 @@
+//! The names that are declared where the parser stands.
+//!
+//! The grammar needs only the typedef names. These are for `misspelling`, which seldom asks, so adding a name is
+//! cheap, and the earlier chunks' names are indexed at the first question.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use crate::Name;
+
+#[derive(Default)]
+pub(crate) struct VisibleNames {
+    /// The names of the earlier chunks that are not in `index` yet.
+    earlier: Vec<Arc<[Name]>>,
+    index: FxHashSet<Name>,
+    /// Those of this chunk, the innermost scope's last.
+    own: Vec<Name>,
+    /// Whether an answer in this chunk has depended on the earlier ones.
+    was_asked: bool,
+}
+
+impl VisibleNames {
+    pub(crate) fn after(earlier: Vec<Arc<[Name]>>) -> Self {
+        Self {
+            earlier,
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn add(&mut self, name: Name) {
+        self.own.push(name);
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.own.len()
+    }
+
+    pub(super) fn truncate(&mut self, count: usize) {
+        self.own.truncate(count);
+    }
+
+    pub(super) fn contains(&mut self, name: &Name) -> bool {
+        if self.own.contains(name) {
+            return true;
+        }
+
+        self.was_asked = true;
+        for names in self.earlier.drain(..) {
+            self.index.extend(names.iter().cloned());
+        }
+        self.index.contains(name)
+    }
+
+    /// Gives the names that the chunk declares at file scope.
+    pub(crate) fn end_chunk(&mut self) -> Arc<[Name]> {
+        let names: Arc<[Name]> = self.own.drain(..).collect();
+        self.earlier.push(names.clone());
+        names
+    }
+
+    pub(crate) fn take_was_asked(&mut self) -> bool {
+        std::mem::take(&mut self.was_asked)
+    }
+}

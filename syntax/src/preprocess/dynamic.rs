@@ -1,0 +1,124 @@
+//! The macros whose values the preprocessor computes, such as `__LINE__`, and the operator `_Pragma`.
+
+use super::expand::Parameters;
+use super::substitute::escape;
+use super::{Note, Preprocessor, Token};
+use crate::SyntaxKind::{self, Number};
+use crate::{Name, Span, literal, tokenize};
+
+pub(super) fn is_dynamic(name: &str) -> bool {
+    matches!(
+        name,
+        "__LINE__"
+            | "__FILE__"
+            | "__FILE_NAME__"
+            | "__BASE_FILE__"
+            | "__INCLUDE_LEVEL__"
+            | "__COUNTER__"
+            | "_Pragma"
+    )
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn expand_dynamic(&mut self, name: Token) -> Option<Token> {
+        let number = |value: i64| (Number, value.to_string());
+        let string = |value: &str| (SyntaxKind::String, format!("\"{}\"", escape(value)));
+
+        let (kind, text) = match name.text.as_str() {
+            "__LINE__" => number(self.line_number(&name.span)),
+            "__FILE__" => string(&self.presumed_file()),
+            "__FILE_NAME__" => {
+                let path = self.presumed_file();
+                string(path.rsplit(std::path::is_separator).next().unwrap_or(&path))
+            }
+            "__BASE_FILE__" => string(&self.includes.file_name()),
+            "__INCLUDE_LEVEL__" => number(self.sources.len() as i64 - 1),
+            "__COUNTER__" => {
+                self.counter += 1;
+                number(i64::from(self.counter) - 1)
+            }
+            _ => return self.pragma_operator(name),
+        };
+
+        Some(Token {
+            kind,
+            text: text.into(),
+            ..name
+        })
+    }
+
+    fn line_number(&mut self, span: &Span) -> i64 {
+        let range = match &span.header {
+            Some((_, range)) => *range,
+            None => {
+                self.notes.push((span.range, Note::ReadsLine));
+                span.range
+            }
+        };
+
+        let source = self.source();
+        i64::from(source.text.line_of(range.start)) + 1 + source.line_shift
+    }
+
+    /// The name of the innermost source, or the one that `#line` gave it.
+    fn presumed_file(&mut self) -> Name {
+        match self.source().file_name.clone() {
+            Some(name) => name,
+            None => self.path_of_source(self.sources.len() - 1),
+        }
+    }
+
+    /// A header's path starts with that of the source that included it. Few programs ask, so it is made on demand.
+    fn path_of_source(&mut self, depth: usize) -> Name {
+        let source = &self.sources[depth];
+        if let Some(path) = &source.path {
+            return path.clone();
+        }
+
+        let path = match (source.included_by.clone(), source.header.clone()) {
+            (Some(include), Some(header)) => {
+                let includer = self.path_of_source(depth - 1);
+                self.includes.header_name(&include, &header, &includer)
+            }
+            _ => self.includes.file_name(),
+        };
+        self.sources[depth].path.insert(path.into()).clone()
+    }
+
+    fn pragma_operator(&mut self, name: Token) -> Option<Token> {
+        if !self.next_is_parenthesis() {
+            return Some(name);
+        }
+
+        let parameters = Parameters {
+            names: vec![Name::default()],
+            variadic: false,
+        };
+        let (mut arguments, call) = self.arguments(&name, &parameters)?;
+        let operand = self.expand_all(arguments.values.remove(0));
+        let quoted = match &operand[..] {
+            [only] if only.kind == SyntaxKind::String => literal::split_quoted(&only.text),
+            _ => None,
+        };
+        let Some((_, quoted)) = quoted else {
+            self.error(&call, "`_Pragma` takes one string");
+            return None;
+        };
+
+        let parts: Vec<_> = quoted
+            .split("\\\\")
+            .map(|part| part.replace("\\\"", "\""))
+            .collect();
+        let text = parts.join("\\");
+        let tokens: Vec<_> = tokenize(&text)
+            .filter(|(kind, _)| !kind.is_trivia())
+            .map(|(kind, at)| Token {
+                kind,
+                text: text[at.bytes()].into(),
+                ..name.clone()
+            })
+            .collect();
+        self.pragma(&tokens, &name.span);
+        None
+    }
+}
