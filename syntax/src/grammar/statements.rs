@@ -27,7 +27,7 @@ fn block_item(p: &mut Parser) {
     }
 }
 
-/// The statement that another one governs.
+/// The statement that another one governs. It is a scope even without braces (C17 6.8.4, 6.8.5).
 fn body(p: &mut Parser) {
     p.correct_keyword(Wanted::Statement);
     if p.at(LBrace) {
@@ -36,7 +36,7 @@ fn body(p: &mut Parser) {
         p.error("a declaration cannot stand here by itself; put it between `{` and `}`");
         p.nested(block_item);
     } else {
-        p.nested(block_item);
+        p.scoped(|p| p.nested(block_item));
     }
 }
 
@@ -50,13 +50,15 @@ fn statement(p: &mut Parser) {
             EmptyStmt
         }
         IfKw => {
-            if_chain(p);
+            p.scoped(if_chain);
             IfStmt
         }
         keyword @ (WhileKw | SwitchKw) => {
             p.bump();
-            condition(p);
-            body(p);
+            p.scoped(|p| {
+                condition(p);
+                body(p);
+            });
             if keyword == WhileKw {
                 WhileStmt
             } else {
@@ -68,7 +70,7 @@ fn statement(p: &mut Parser) {
             body(p);
             p.correct_keyword(Wanted::WhileOfDo);
             if p.expect(WhileKw) {
-                condition(p);
+                p.scoped(condition);
                 p.expect_end(Semi);
             }
             DoStmt

@@ -43,6 +43,7 @@ impl Preprocessor<'_> {
         Some(Token {
             kind,
             text: text.into(),
+            written_space: false,
             ..name
         })
     }

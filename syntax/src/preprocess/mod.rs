@@ -38,6 +38,8 @@ pub(crate) struct Token {
     pub(crate) text: Name,
     pub(crate) span: Span,
     space_before: bool,
+    /// Whether white space preceded it where it was written. A macro's name or a parameter may have given it more.
+    written_space: bool,
     /// A macro's name met inside its own expansion is never expanded again.
     painted: bool,
 }
@@ -321,6 +323,7 @@ impl<'a> Preprocessor<'a> {
             text: Name::new(source.spelling(kind, range)),
             span: self.span(range),
             space_before,
+            written_space: space_before,
             painted: false,
         }
     }

@@ -42,6 +42,7 @@ impl Call<'_> {
             text,
             span: self.span.clone(),
             space_before: false,
+            written_space: false,
             painted: false,
         }
     }
@@ -130,6 +131,9 @@ impl Preprocessor<'_> {
                         result[start - 1] = call.placemarker(false);
                     }
                     result.extend_from_slice(&call.arguments.values[index]);
+                    if let Some(first) = result.get_mut(start) {
+                        first.space_before = first.written_space;
+                    }
                     self.spend_on_tokens(&result[start..]);
                 }
                 _ => {
@@ -138,7 +142,7 @@ impl Preprocessor<'_> {
                     if follows_paste {
                         let right = result.remove(start);
                         self.paste(call, &mut result[start - 1], right);
-                    } else {
+                    } else if start > 0 {
                         result[start].space_before |= first.space_before;
                     }
                 }
@@ -166,7 +170,10 @@ impl Preprocessor<'_> {
         let start = result.len();
         match operand {
             [token] => match token.parameter {
-                None => result.push(call.token(token.kind, token.text.clone())),
+                None => result.push(Token {
+                    written_space: token.space_before,
+                    ..call.token(token.kind, token.text.clone())
+                }),
                 Some(index) if is_pasted => result.extend(call.arguments.trimmed(index)),
                 Some(index) => {
                     let argument = self.expanded_argument(call, index);
@@ -220,7 +227,10 @@ impl Preprocessor<'_> {
                     let message = format!("`##` makes `{text}`, which is not one token");
                     return self.error(call.span, message);
                 }
-                call.token(kind, text)
+                Token {
+                    written_space: left.written_space,
+                    ..call.token(kind, text)
+                }
             }
         };
 

@@ -371,6 +371,20 @@ fn an_error_stays_inside_its_statement() {
 }
 
 #[test]
+fn a_name_that_a_statement_hides_is_a_type_again_after_it() {
+    let statements = [
+        "if (sizeof(enum { T })) ;",
+        "while (sizeof(enum { T })) ;",
+        "if (0) sizeof(enum { T }); else (T) 0;",
+        "do sizeof(enum { T }); while ((T) 0 + sizeof(enum { T }));",
+    ];
+    for statement in statements {
+        let text = format!("typedef int T; void f() {{ {statement} (T) 0; }}");
+        assert_eq!(errors(&text), [""; 0], "{text}");
+    }
+}
+
+#[test]
 fn look_alike_characters_are_named_and_read_as_meant() {
     expect![[r#"
         [
