@@ -13,7 +13,7 @@ use crate::{Db, Unit};
 
 /// The paths of a command line, letter for letter. An editor gives none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct GivenPaths {
+pub struct GivenPaths {
     file: Option<PathBuf>,
     /// The first of the unit's include paths, in the same order.
     folders: Vec<PathBuf>,
@@ -33,7 +33,7 @@ impl Search<'_> {
     /// Without a given path this is the bare name, since an editor runs a program in the file's folder.
     pub(crate) fn name_of_file(&self) -> String {
         let given = self.unit.given_paths(self.db).file.as_deref();
-        let path = self.unit.options(self.db).path.as_deref();
+        let path = self.own_spelling();
 
         given
             .map(Path::as_os_str)
@@ -62,10 +62,13 @@ impl Search<'_> {
                 .is_some_and(|found| found.path == header.path)
         };
 
-        let asker = include.from.as_deref().or(options.path.as_deref());
+        let asker = self.asker(include);
         if !include.angled
             && !include.next
-            && asker.and_then(Path::parent).is_some_and(holds_header)
+            && asker
+                .as_deref()
+                .and_then(Path::parent)
+                .is_some_and(holds_header)
         {
             let folder = includer.trim_end_matches(|letter| !is_separator(letter));
             return format!("{folder}{}", include.name);
