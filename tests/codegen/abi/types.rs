@@ -195,10 +195,8 @@ impl Types {
         } else {
             String::new()
         };
-        _ = writeln!(
-            self.definitions,
-            "typedef {keyword} {{ {body}}} {attribute} {name} {realignment};"
-        );
+        let definition = format!("typedef {keyword} {{ {body}}} {attribute} {name} {realignment};");
+        self.add_definition(random, &definition);
 
         let filled = members
             .into_iter()
@@ -209,6 +207,19 @@ impl Types {
             leaves: filled.flat_map(|member| member.leaves).collect(),
             is_overaligned: is_realigned,
         }
+    }
+
+    fn add_definition(&mut self, random: &mut Rng, definition: &str) {
+        if random.u8(..12) > 0 {
+            _ = writeln!(self.definitions, "{definition}");
+            return;
+        }
+
+        let most = 1 << random.u8(..4);
+        _ = writeln!(
+            self.definitions,
+            "#pragma pack({most})\n{definition}\n#pragma pack()"
+        );
     }
 
     fn members(&self, random: &mut Rng, is_union: bool) -> Vec<Member> {
@@ -270,7 +281,9 @@ impl Types {
 
 fn bit_field(random: &mut Rng, name: &str) -> Member {
     let (ty, widest) = random.choice(INTEGERS).unwrap();
-    let width = random.u32(1..=widest);
+
+    // A wider one may span nine bytes if it is packed, and that is refused.
+    let width = random.u32(1..=widest.min(57));
 
     if random.u8(..5) == 0 {
         return Member {

@@ -37,12 +37,22 @@ const STATEMENTS: [&str; 24] = [
     "if (i > (T)mark) real = -real;",
 ];
 
+const OUTER_LOOPS: [&str; 5] = [
+    "",
+    "",
+    "",
+    "for (int round = 0; round < 2; round++) ",
+    "for (int round = (mark & 3) + 1; round; round--) ",
+];
+
 /// How the body finds its element of `cells`.
 #[derive(Clone, Copy)]
 enum Index {
     Rising,
     Falling,
     Counter,
+    /// The counter less its first value, which it may pass by wrapping.
+    Distance,
 }
 
 /// Whether the start and the bound are arguments, or known to the compiler.
@@ -75,6 +85,9 @@ impl Loop {
             0 => Some(Index::Rising),
             1 => Some(Index::Falling),
             2 | 3 if counter.ty.pointee.is_none() && counter.step.abs() < 8 => Some(Index::Counter),
+            4 if counter.ty.pointee.is_none() && (1..8).contains(&counter.step) => {
+                Some(Index::Distance)
+            }
             _ => None,
         };
         let free = Self {
@@ -138,6 +151,7 @@ impl Loop {
             Index::Rising => "cells[up++]",
             Index::Falling => "cells[down--]",
             Index::Counter => "cells[i]",
+            Index::Distance => "cells[(T)(i - first)]",
         });
         let access = element.map(|element| match random.u8(..2) {
             0 => format!("count = count * 3 + {element}; "),
@@ -181,22 +195,26 @@ impl Loop {
             _ => "bound".into(),
         };
 
+        // `volatile` hides the step from the compiler.
+        let hiding = random.choice(["", "", "", "", "", "volatile"]).unwrap();
         let body = self.body(random);
         let statement = match form {
-            Form::For => format!("for (; i {test} end; i += {step}) {{ {body} }}"),
-            Form::DoWhile => format!("do {{ {body} i += {step}; }} while (i {test} end);"),
+            Form::For => format!("for (; i {test} end; i += step) {{ {body} }}"),
+            Form::DoWhile => format!("do {{ {body} i += step; }} while (i {test} end);"),
             Form::StepAfterTest => {
-                format!("for (T old; old = i, i += {step}, old {test} end;) {{ {body} }}")
+                format!("for (T old; old = i, i += step, old {test} end;) {{ {body} }}")
             }
         };
+        let outer = random.choice(OUTER_LOOPS).unwrap();
         let last = random.choice(["0", "0", "VALUE"]).unwrap();
 
         let text = format!(
             "LOOP({number}) {{
     typedef {} T;
-    T i = (T){start}, end = (T){bound};
-    Wide sum = 0; int count = 0, up = 0, down = size - 1, divisor = (int)mark | 1;
-    {statement}
+    T first = (T){start}, i = first, end = (T){bound};
+    {hiding} int stride = {step}; int step = stride;
+    Wide sum = 0; int count = 0, up, down, divisor = (int)mark | 1;
+    {outer}{{ i = first, up = 0, down = size - 1; {statement} }}
     return sum + count + {last};
 }}\n",
             ty.name
@@ -204,17 +222,27 @@ impl Loop {
         self.filled_in(random, &text)
     }
 
+    /// `None` if an index would lie outside the memory that there is.
+    fn cells_needed(&self, start: i128, values: &[i128]) -> Option<i128> {
+        let base = match self.index {
+            None => return Some(0),
+            Some(Index::Rising | Index::Falling) => return Some(values.len() as i128),
+            Some(Index::Counter) => 0,
+            Some(Index::Distance) => start,
+        };
+
+        values.iter().try_fold(0, |size: i128, value| {
+            let index = self.counter.ty.wrap(value - base);
+            (0..500).contains(&index).then(|| size.max(index + 1))
+        })
+    }
+
     /// `None` if the loop would not end soon, or would not be defined.
     fn call(&self, random: &mut Rng, number: usize, word: u32) -> Option<String> {
         let Span { start, bound } = self.random_span(random)?;
         let values = self.counter.values(start, bound)?;
 
-        let size = match self.index {
-            Some(Index::Counter) if values.iter().any(|value| !(0..500).contains(value)) => None,
-            Some(Index::Counter) => Some(values.iter().max().map_or(0, |last| last + 1)),
-            Some(_) => Some(values.len() as i128),
-            None => Some(0),
-        }?;
+        let size = self.cells_needed(start, &values)?;
         let cells = random_buffer(random, size * 4, word);
 
         // `INT_MIN / -1` is undefined even where overflow wraps.

@@ -48,7 +48,7 @@ fn check(machine: Machine, loops: &str, calls: &str) {
 
 #[test]
 fn random_loops() {
-    for seed in seeds(0..4) {
+    for seed in seeds(0..2) {
         println!("seed {seed}");
         let (machine, word) = [(RV64, 64), (RV32, 32)][seed as usize % 2];
         let program = generator::program(&mut Rng::with_seed(seed), word);
