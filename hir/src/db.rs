@@ -7,6 +7,7 @@ use glassc_syntax::Text;
 use salsa::Durability;
 
 use crate::edit::Settled;
+use crate::file_names::GivenPaths;
 use crate::files::{Files, OpenTexts};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -56,6 +57,8 @@ pub struct Unit {
     pub(crate) stored_options: Options,
     pub(crate) settled: Settled,
     pub(crate) spelling: Option<PathBuf>,
+    #[default]
+    pub(crate) given_paths: GivenPaths,
 }
 
 impl Unit {

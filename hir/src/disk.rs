@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use glassc_syntax::{MAX_FILE_BYTES, Text};
+use glassc_syntax::{MAX_FILE_BYTES, Refusal, Text};
 
 /// The limit on a text, and room for a byte order mark.
 const MAX_BYTES_ON_DISK: u64 = MAX_FILE_BYTES as u64 + 3;
@@ -100,12 +100,12 @@ fn last_change(metadata: &Metadata) -> SystemTime {
 pub(crate) enum NoText {
     /// No file is to be seen there, so a search goes on.
     Missing,
-    TooLarge,
-    Unreadable(String),
+    Refused(Refusal),
 }
 
 pub(crate) fn read(path: &Path) -> Result<Text, NoText> {
-    let unreadable = |error: std::io::Error| NoText::Unreadable(error.to_string());
+    let unreadable =
+        |error: std::io::Error| NoText::Refused(Refusal::Unreadable(error.to_string()));
     let metadata = path.metadata().map_err(|error| match error.kind() {
         ErrorKind::NotFound => NoText::Missing,
         _ if path.is_symlink() => unreadable(error),
@@ -117,10 +117,11 @@ pub(crate) fn read(path: &Path) -> Result<Text, NoText> {
     }
     // A device or a pipe might never end.
     if !metadata.is_file() {
-        return Err(NoText::Unreadable("it is not a regular file".into()));
+        let reason = "it is not a regular file".into();
+        return Err(NoText::Refused(Refusal::Unreadable(reason)));
     }
     if metadata.len() > MAX_BYTES_ON_DISK {
-        return Err(NoText::TooLarge);
+        return Err(NoText::Refused(Refusal::TooLarge));
     }
 
     let mut bytes = Vec::with_capacity(metadata.len() as usize);

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use glassc_syntax::{Header, Include, Includes, Text};
+use glassc_syntax::{Header, Include, Includes, Refusal, Text};
 use rustc_hash::FxHashMap;
 
 use crate::disk::NoText;
@@ -44,8 +44,8 @@ static BUILT_IN: LazyLock<FxHashMap<&str, Arc<Header>>> = LazyLock::new(|| {
 
 /// The search for the headers of one parse.
 pub(crate) struct Search<'db> {
-    db: &'db dyn Db,
-    unit: Unit,
+    pub(crate) db: &'db dyn Db,
+    pub(crate) unit: Unit,
     /// The path by which each header was last found. As in gcc, a link to a header includes what lies beside the link.
     spellings: RefCell<FxHashMap<Arc<Path>, PathBuf>>,
 }
@@ -59,17 +59,18 @@ impl<'db> Search<'db> {
         }
     }
 
-    fn own_spelling(&self) -> Option<&'db Path> {
+    pub(crate) fn own_spelling(&self) -> Option<&'db Path> {
         let path = self.unit.options(self.db).path.as_deref();
         self.unit.spelling(self.db).as_deref().or(path)
     }
 
-    fn spelling_of(&self, header: &Path) -> PathBuf {
-        let spellings = self.spellings.borrow();
-        spellings
-            .get(header)
-            .map_or(header, PathBuf::as_path)
-            .into()
+    /// The path by which the file that holds the `#include` was reached.
+    pub(crate) fn asker(&self, include: &Include) -> Option<PathBuf> {
+        let Some(header) = &include.from else {
+            return self.own_spelling().map(PathBuf::from);
+        };
+        let spelling = self.spellings.borrow().get(header).cloned();
+        Some(spelling.unwrap_or_else(|| header.to_path_buf()))
     }
 
     /// The folders in which `#include <…>` looks, in order.
@@ -94,11 +95,7 @@ impl<'db> Search<'db> {
 
     fn folders_for(&self, include: &Include) -> Vec<PathBuf> {
         let mut folders = self.include_folders();
-        let asker = match &include.from {
-            Some(header) => Some(self.spelling_of(header)),
-            None => self.own_spelling().map(PathBuf::from),
-        };
-        let Some(asker) = asker else {
+        let Some(asker) = self.asker(include) else {
             return folders;
         };
 
@@ -159,13 +156,26 @@ impl Includes for Search<'_> {
     }
 
     fn file_name(&self) -> String {
-        self.own_spelling()
-            .and_then(Path::file_name)
-            .map_or("<stdin>".into(), |name| name.to_string_lossy().into_owned())
+        self.name_of_file()
     }
 
     fn find(&self, include: &Include) -> Option<Arc<Header>> {
         self.first_match(include).ok()
+    }
+
+    fn refusal(&self, include: &Include) -> Option<Refusal> {
+        match self.first_match(include).err()? {
+            NoText::Missing => None,
+            NoText::Refused(refusal) => Some(refusal),
+        }
+    }
+
+    fn header_name(&self, include: &Include, header: &Header, includer: &str) -> String {
+        self.name_of_header(include, header, includer)
+    }
+
+    fn checkpoint(&self) {
+        self.db.unwind_if_revision_cancelled();
     }
 }
 

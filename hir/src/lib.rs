@@ -14,6 +14,7 @@ mod db;
 mod diagnostic;
 mod disk;
 mod edit;
+mod file_names;
 mod file_scope;
 mod files;
 mod headers;

@@ -190,7 +190,18 @@ pub fn file_diagnostics<'db>(
     digest: &Digest,
     report: impl Fn(Item<'db>) -> Arc<Report>,
 ) -> Vec<Diagnostic> {
-    let (parse, items) = (parse(db, unit), items(db, unit));
+    let parse = parse(db, unit);
+    let locator = Locator { db, unit, parse };
+    let errors: Vec<_> = parse.errors().collect();
+
+    // Text past a limit was not read, so all else that could be said of the file rests on a guess.
+    let is_limit =
+        |error: &&SyntaxError| matches!(error.kind, ErrorKind::TooLarge | ErrorKind::TooDeep);
+    if let Some(error) = errors.iter().find(is_limit) {
+        return vec![locator.syntax_error(error.clone())];
+    }
+
+    let items = items(db, unit);
     let edited = unit
         .settled(db)
         .edited
@@ -202,8 +213,6 @@ pub fn file_diagnostics<'db>(
         .map(|(position, it)| (*position, &**it))
         .collect();
     reports.sort_by_key(|(position, _)| *position);
-    let locator = Locator { db, unit, parse };
-    let errors: Vec<_> = parse.errors().collect();
     let faults: Vec<_> = errors
         .iter()
         .filter(|it| it.kind != ErrorKind::PreprocessorWarning)
