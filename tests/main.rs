@@ -3,7 +3,9 @@
 mod cli;
 mod codegen;
 mod editing;
+mod host;
 mod language;
+mod linking;
 mod optimiser;
 mod preprocessor;
 mod protocol;

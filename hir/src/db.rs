@@ -59,6 +59,10 @@ pub struct Unit {
     pub(crate) spelling: Option<PathBuf>,
     #[default]
     pub(crate) given_paths: GivenPaths,
+    /// Whether its code may go into a shared object, as with gcc's `-fPIC`.
+    #[default]
+    #[returns(copy)]
+    pub is_position_independent: bool,
 }
 
 impl Unit {

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::check::check_header;
 use crate::item::{header, positions};
+use crate::linking::DeclaredLink;
 use crate::symbol::Namespace;
 use crate::typed::Object;
 use crate::{
@@ -27,6 +28,8 @@ pub(crate) struct FileScope {
     pub(crate) record_counts: FxHashMap<Name, u32>,
     pub(crate) definitions: FxHashMap<Name, Definition>,
     pub(crate) objects: Vec<Object>,
+    /// What is defined or has attributes, by its name in the assembly.
+    pub(crate) links: FxHashMap<Name, DeclaredLink>,
     /// The facts of the items checked so far.
     facts: Vec<Arc<Facts>>,
 }
@@ -133,6 +136,10 @@ pub(crate) fn last_meaning(db: &dyn Db, unit: Unit, name: Name) -> Option<Arc<Sy
 /// How the function or variable called `name` is linked, once all its declarations have been seen.
 pub fn linkage_of<'db>(db: &'db dyn Db, unit: Unit, name: &Name) -> Option<&'db Linked> {
     last_meaning(db, unit, name.clone()).as_ref()?.linked()
+}
+
+pub(crate) fn declared_link(db: &dyn Db, unit: Unit, link: &Name) -> Option<DeclaredLink> {
+    file_scope(db, unit).links.get(link).copied()
 }
 
 /// The definition of a file-scope struct or union, if it precedes the end of `item`.

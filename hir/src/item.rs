@@ -20,7 +20,7 @@ pub fn parse(db: &dyn Db, unit: Unit) -> Arc<Parse> {
 }
 
 #[salsa::tracked(no_eq)]
-fn settled_parse(db: &dyn Db, unit: Unit) -> Arc<Parse> {
+pub(crate) fn settled_parse(db: &dyn Db, unit: Unit) -> Arc<Parse> {
     reparse(db, unit, &unit.settled(db).text)
 }
 

@@ -22,6 +22,7 @@ mod item;
 mod jumps;
 mod layout;
 pub mod library;
+mod linking;
 mod portability;
 mod predefined;
 mod print;
@@ -47,6 +48,7 @@ pub use item::{
     parse, source_map,
 };
 pub use layout::{Bits, Field, Record};
+pub use linking::{LinkAttributes, Visibility, link_attributes, may_be_replaced, returns_twice};
 pub use print::print_body;
 pub use report::{Digest, Report, file_diagnostics, item_report};
 pub use symbol::{Facts, Linkage, Linked, Mention, Role, Symbol, SymbolId, SymbolKind};

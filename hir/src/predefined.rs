@@ -22,6 +22,9 @@ pub(crate) fn macros(db: &dyn Db, unit: Unit) -> Arc<Header> {
         };
         text = format!("#define __riscv_xlen {bits}\n{TARGET_MACROS}");
     }
+    if unit.is_position_independent(db) {
+        text.push_str("#define __PIC__ 2\n#define __pic__ 2\n");
+    }
     for define in &options.defines {
         let (name, value) = define.split_once('=').unwrap_or((define, "1"));
         _ = writeln!(text, "#define {name} {}", value.replace(['\r', '\n'], " "));

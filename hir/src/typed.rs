@@ -33,6 +33,8 @@ pub struct Body {
     pub locals: Vec<Local>,
     /// The `static` variables inside the function.
     pub statics: Vec<Object>,
+    /// The names in the assembly of what the function's own declarations call weak.
+    pub weak_references: Vec<Name>,
     pub(crate) exprs: Vec<Expr>,
     pub(crate) values: Vec<Value>,
     /// The structs and unions that the function defines.

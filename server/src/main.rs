@@ -9,6 +9,7 @@ mod incremental_tests;
 mod lsp;
 mod parallel;
 mod run;
+mod threads;
 mod views;
 
 use std::process::ExitCode;
@@ -17,5 +18,5 @@ use std::process::ExitCode;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    parallel::with_large_stacks(cli::main)
+    threads::with_large_stacks(cli::main)
 }

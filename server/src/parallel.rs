@@ -1,25 +1,10 @@
-//! Threads. Trees are walked by recursion as deep as the nesting limit, so every thread gets a large stack.
+//! Shares work on the items of a file among the cores.
 
 use std::panic::resume_unwind;
 
 use glassc_hir::{Database, Item};
-use glassc_syntax::STACK_BYTES;
 use rayon::prelude::*;
 use salsa::Database as _;
-
-pub(crate) fn with_large_stacks<T: Send + 'static>(main: fn() -> T) -> T {
-    _ = rayon::ThreadPoolBuilder::new()
-        .stack_size(STACK_BYTES)
-        .build_global();
-    let thread = std::thread::Builder::new()
-        .name("main".into())
-        .stack_size(STACK_BYTES)
-        .spawn(main);
-    thread
-        .expect("the system starts a thread")
-        .join()
-        .unwrap_or_else(|panic| resume_unwind(panic))
-}
 
 /// Applies `work` to each item on all cores, and gives the results in order. Call it outside any query.
 pub(crate) fn for_each<'db, R: Send>(

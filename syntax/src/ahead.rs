@@ -8,11 +8,9 @@ use std::sync::Arc;
 
 use crate::chunk::Chunk;
 use crate::preprocess::Note;
+use crate::stack::{STACK_BYTES, stack_bytes};
 use crate::{Header, Include, Includes};
 
-/// Trees are walked by recursion as deep as the nesting limit, so a thread that meets one needs this much stack. Only
-/// the pages that are touched take memory.
-pub const STACK_BYTES: usize = 512 << 20;
 /// Less text than this does not pay for a thread.
 const SMALLEST_SHARE: usize = if cfg!(test) { 40 } else { 32 << 10 };
 
@@ -33,10 +31,12 @@ pub(crate) fn chunks(
     includes: &dyn Includes,
     chunks_from: impl Fn(u32, &dyn Includes, &mut dyn FnMut(Chunk) -> bool) + Sync,
 ) -> Vec<Chunk> {
-    let (rest, threads) = (
-        text.len() - start as usize,
-        std::thread::available_parallelism().map_or(1, usize::from),
-    );
+    let rest = text.len() - start as usize;
+    // A process that is short of address space has none to spare for more stacks.
+    let threads = match stack_bytes() {
+        STACK_BYTES => std::thread::available_parallelism().map_or(1, usize::from),
+        _ => 1,
+    };
     let shares = (rest / SMALLEST_SHARE).min(if cfg!(test) { 4 } else { threads });
     let guess = |share| {
         let from = start as usize + rest / shares * share;
@@ -75,7 +75,7 @@ pub(crate) fn chunks(
     std::thread::scope(|scope| {
         let spawn = |number| {
             std::thread::Builder::new()
-                .stack_size(STACK_BYTES)
+                .stack_size(stack_bytes())
                 .spawn_scoped(scope, move || share(number))
         };
         let others: Vec<_> = (1..starts.len())

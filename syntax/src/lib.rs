@@ -17,18 +17,18 @@ mod parse;
 mod parser;
 mod preprocess;
 mod splice;
+mod stack;
 #[cfg(test)]
 mod tests;
 mod text;
 
-pub use ahead::STACK_BYTES;
 pub use chunk::Item;
 pub use error::{Edit, ErrorKind, Span, SyntaxError};
 pub use kind::{Language, SyntaxElement, SyntaxKind, SyntaxNode, SyntaxToken};
 pub use lexer::{spelling, tokenize};
 pub use parse::{MAX_FILE_BYTES, Parse};
-pub use parser::MAX_NESTING;
 pub use preprocess::{Header, Include, Includes, Macro, MacroId, Refusal};
+pub use stack::{MAX_NESTING, STACK_BYTES, limit_stacks, stack_bytes};
 pub use text::{Encoding, FileRange, LineColumn, Text};
 
 /// A range in the tree. It differs from the [`FileRange`] of the same text once a macro or a header precedes it.

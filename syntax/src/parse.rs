@@ -299,6 +299,12 @@ impl Parse {
     /// Each item that differs from the one at its position in `old`: the position, the old item and the new.
     /// `None` if the two parses are not cut alike.
     pub fn changed_items<'a>(&'a self, old: &'a Self) -> Option<Vec<(usize, &'a Item, &'a Item)>> {
+        // `#pragma weak` changes the meaning of items without changing their syntax.
+        let has_same_macros = Arc::ptr_eq(&self.macros, &old.macros);
+        if !has_same_macros && !self.weak_symbols().eq(old.weak_symbols()) {
+            return None;
+        }
+
         let mut changed = (self.chunks.len() == old.chunks.len()).then(Vec::new)?;
         for (old, new) in old
             .chunks
@@ -548,6 +554,12 @@ impl Parse {
                     definition.as_deref().filter(|_| is_current)?,
                 ))
             })
+    }
+
+    /// The names that `#pragma weak` mentions.
+    pub fn weak_symbols(&self) -> impl Iterator<Item = &str> {
+        let names = self.macros.events.iter().map(|(name, _)| name);
+        names.filter_map(|name| name.strip_prefix(crate::preprocess::WEAK_PREFIX))
     }
 
     /// Each header that was found, with the `#include` in the file that led to it, and whether it did so directly.

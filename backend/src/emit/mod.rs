@@ -4,12 +4,16 @@
 
 mod data;
 mod explain;
+mod linking;
 mod spelling;
 
 use cranelift_entity::{EntityRef, EntitySet};
 
 pub use self::data::object;
 pub use self::explain::{describe_instruction, describe_register};
+pub use self::linking::{
+    executable_only, position_independence, stack_note, visibility, weak_reference,
+};
 use self::spelling::Speller;
 use crate::machine::{Block, Code, Entry, Format, Function, Imm, Inst, Opcode, Origin};
 
@@ -38,6 +42,16 @@ pub fn function<'a>(
     binding: Binding,
     line_numbers: LineNumbers<'_>,
 ) -> Vec<Line<'a>> {
+    aligned_function(code, binding, None, line_numbers)
+}
+
+/// The same as [`function`], starting at a multiple of `align`.
+pub fn aligned_function<'a>(
+    code: &'a Code,
+    binding: Binding,
+    align: Option<u64>,
+    line_numbers: LineNumbers<'_>,
+) -> Vec<Line<'a>> {
     let (function, speller) = (
         &code.function,
         Speller {
@@ -49,6 +63,7 @@ pub fn function<'a>(
     let plain = |text| Line { text, inst: None };
     let mut lines = Vec::with_capacity(code.entries.len() + 5);
     lines.push(plain(format!("{INDENT}.text")));
+    lines.extend(align.map(|align| plain(directive(".balign", align))));
     lines.extend(introduce(&function.name, binding, "function").map(plain));
     let mut used = EntitySet::new();
     for entry in &code.entries {
@@ -131,11 +146,6 @@ pub fn unallocated(
         _ => speller.instruction(inst),
     };
     block.insts.iter().map(spell).collect()
-}
-
-/// Tells a Linux linker that the stack need not be executable.
-pub fn stack_note() -> String {
-    directive(".section", ".note.GNU-stack,\"\",@progbits")
 }
 
 fn directive(name: &str, operands: impl std::fmt::Display) -> String {

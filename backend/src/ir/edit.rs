@@ -213,7 +213,7 @@ impl Function {
     pub fn calls_setjmp(&self) -> bool {
         self.globals
             .values()
-            .any(|global| returns_twice(&global.name))
+            .any(|global| glassc_hir::returns_twice(&global.name))
     }
 
     /// Whether it takes neither variadic arguments nor more stack as it runs.
@@ -273,13 +273,4 @@ impl Function {
             self.keep_blocks(self.blocks.keys().filter(|block| reached[block.index()]));
         }
     }
-}
-
-/// Whether the C library's function of this name may return a second time.
-pub(crate) fn returns_twice(name: &str) -> bool {
-    let name = name.trim_start_matches("__builtin").trim_start_matches('_');
-    matches!(
-        name,
-        "setjmp" | "sigsetjmp" | "savectx" | "vfork" | "getcontext"
-    )
 }

@@ -21,7 +21,8 @@ use glassc_hir::{NodeId, Target};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-pub(crate) use self::edit::returns_twice;
+pub(crate) use glassc_hir::returns_twice;
+
 pub use self::parse::{parse, parse_all};
 pub use self::print::{Line, Names};
 pub use self::verify::{Form, verify};
@@ -130,7 +131,8 @@ pub struct SlotInfo {
 pub struct GlobalInfo {
     /// The name in the assembly.
     pub name: SmolStr,
-    /// Whether this file defines it; otherwise the linker may find it in a shared library.
+    /// Whether it is sure to be this file's definition. If not, it may be in a shared library, and
+    /// nothing is known of its contents.
     pub is_defined: bool,
     pub is_read_only: bool,
     /// For a string or another constant that lowering made up, the bytes to emit with the function.

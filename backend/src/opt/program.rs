@@ -71,6 +71,7 @@ pub(crate) struct Summary {
     escaping: Vec<SmolStr>,
     written: Vec<SmolStr>,
     statics: Vec<Object>,
+    may_be_inlined: bool,
 }
 
 impl Summary {
@@ -121,7 +122,18 @@ impl Summary {
             }),
             written: names(&|global| written.contains(&global)),
             statics: statics.to_vec(),
+            may_be_inlined: true,
         }
+    }
+
+    pub(crate) fn forbid_inlining(&mut self) {
+        self.may_be_inlined = false;
+    }
+
+    /// For a function whose callers may reach another body than this one.
+    pub(crate) fn make_opaque(&mut self) {
+        self.forbid_inlining();
+        self.effects.include(&UNKNOWN);
     }
 }
 
@@ -216,7 +228,8 @@ impl FileFacts {
                 .map(|&callee| depths[callee])
                 .max()
                 .unwrap_or(0);
-            let may_be_inlined = !is_recursive && depth <= DEEPEST_INLINING;
+            let may_be_inlined =
+                summaries[first].may_be_inlined && !is_recursive && depth <= DEEPEST_INLINING;
             for member in component {
                 depths[member] = if may_be_inlined { depth } else { 0 };
                 let facts = FunctionFacts {

@@ -1,8 +1,12 @@
 //! From the typed body to optimised IR.
 
-use glassc_hir::{Db, Dialect, Item, Unit, function_named, functions, objects, typeck};
+use glassc_hir::{
+    Db, Dialect, Item, Unit, function_named, functions, link_attributes, may_be_replaced, objects,
+    typeck,
+};
 use smol_str::SmolStr;
 
+use super::linking;
 use crate::Level;
 use crate::ir::Function;
 use crate::lower::{Mode, lower};
@@ -14,12 +18,20 @@ fn lowered(db: &dyn Db, item: Item<'_>, mode: Mode) -> Option<Function> {
     if !item.is_function(db) || item.has_syntax_errors(db) {
         return None;
     }
-    lower(
-        typeck(db, item),
-        item.unit(db).options(db).target,
-        mode,
-        &|| db.unwind_if_revision_cancelled(),
-    )
+
+    let unit = item.unit(db);
+    let checkpoint = || db.unwind_if_revision_cancelled();
+    let mut function = lower(typeck(db, item), unit.options(db).target, mode, &checkpoint)?;
+
+    if mode == Mode::Plain {
+        for global in function.globals.values_mut() {
+            let is_named = global.is_defined && global.bytes.is_none();
+            if is_named && !linking::is_final(db, unit, &global.name) {
+                global.is_defined = false;
+            }
+        }
+    }
+    Some(function)
 }
 
 /// The function in three-address form. One with errors has no IR.
@@ -154,10 +166,18 @@ pub fn prepare(db: &dyn Db, item: Item<'_>) {
 
 #[salsa::tracked]
 fn summary<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Summary> {
-    Some(Summary::new(
-        &after_early_passes(db, item).as_ref()?.function,
-        &typeck(db, item).statics,
-    ))
+    let unit = item.unit(db);
+    let function = &after_early_passes(db, item).as_ref()?.function;
+    let mut summary = Summary::new(function, &typeck(db, item).statics);
+
+    let attributes = link_attributes(db, unit, &function.name);
+    if attributes.is_never_inlined {
+        summary.forbid_inlining();
+    }
+    if attributes.is_opaque || may_be_replaced(db, unit, &function.name) {
+        summary.make_opaque();
+    }
+    Some(summary)
 }
 
 /// The one query that reads every function. Passes see it only through the two below, name by name.

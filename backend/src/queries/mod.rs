@@ -2,4 +2,5 @@
 
 pub mod code;
 pub mod flow;
+pub mod linking;
 pub mod middle;

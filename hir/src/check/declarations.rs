@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glassc_syntax::SyntaxKind::{AutoKw, ExternKw, RegisterKw, StaticKw, TypedefKw};
 
 use super::Checker;
-use super::types::{Attributes, Specified};
+use super::attributes::Attributes;
+use super::types::Specified;
 use crate::file_scope::{Definition, last_meaning, lookup};
 use crate::surface::{self, Declaration, Derivation, Ident, InitDeclarator};
 use crate::symbol::Namespace;
@@ -33,6 +34,11 @@ impl Checker<'_> {
         node: NodeId,
         out: &mut Vec<Stmt>,
     ) {
+        if declaration.is_only_attributes() {
+            self.attributes(&declaration.specifiers.attributes, Attributes::default());
+            return;
+        }
+
         let subject = declaration
             .declarators
             .first()
@@ -167,7 +173,7 @@ impl Checker<'_> {
             is_defined: role == Role::Definition,
             never_returns: it.attributes.never_returns
                 || (role != Role::Definition && super::builtins::never_returns(&name.name)),
-            is_inline: specified.is_inline && specified.storage != Some(ExternKw),
+            is_inline: Self::is_inline_only(it),
         };
         let kind = if is_function {
             SymbolKind::Function(linked)
@@ -186,6 +192,9 @@ impl Checker<'_> {
             .map(|id| self.symbol(id).clone())
         {
             merge(&mut symbol, &old, label.is_some());
+        }
+        if let Some(linked) = symbol.linked() {
+            self.record_link(it, linked, role);
         }
         let id = self.add_symbol(symbol);
         self.mention(name.node, id, role);

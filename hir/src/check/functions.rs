@@ -27,6 +27,7 @@ impl Checker<'_> {
             );
         }
         let attributes = self.attributes(&head.attributes, specified.attributes);
+        let attributes = self.inner_attributes(&head.declarator, attributes);
         let mut result = self.derive(specified.ty.clone(), steps, head.declarator.node);
         if result.is_array()
             || result.signature().is_some()

@@ -3,6 +3,7 @@
 //! Whatever has been reported gets the error type, and nothing more is said of an expression that has it. That is
 //! how one mistake gives one error.
 
+mod attributes;
 mod builtins;
 mod calls;
 mod conversions;

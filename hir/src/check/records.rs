@@ -341,11 +341,11 @@ impl Checker<'_> {
             self.define(name, symbol);
             (next, least, most) = (value + 1, value.min(least), value.max(most));
         }
-        let packed = self
-            .attributes(&tagged.attributes, Default::default())
-            .packed;
+        // gcc ignores `aligned` on an enum.
+        let attributes = self.attributes(&tagged.attributes, Default::default());
+        let usual_bytes = if attributes.packed { 1 } else { 4 };
         let ty = self
-            .integer_holding(least, most, if packed { 1 } else { 4 })
+            .integer_holding(least, most, attributes.mode.unwrap_or(usual_bytes))
             .aliased(alias);
         if let Some(tag) = &tagged.tag {
             if let Some(earlier) = existing.map(|id| self.symbol(id).place) {

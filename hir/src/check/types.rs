@@ -3,6 +3,7 @@
 use glassc_syntax::SyntaxKind::{self, *};
 
 use super::Checker;
+use super::attributes::Attributes;
 use crate::file_scope::record_definition;
 use crate::surface::{
     self, Attribute, Declarator, Derivation, Operand, ParameterList, Specifiers, TypeName,
@@ -15,27 +16,12 @@ use crate::{
     Code, FloatKind, IntKind, Length, NodeId, Parameter, Role, Signature, SymbolKind, Ty, TyKind,
 };
 
-/// The largest alignment that may be asked for.
-const MAX_ALIGN: i128 = 1 << 20;
-
 pub(super) struct Specified {
     pub(super) node: NodeId,
     pub(super) ty: Ty,
     pub(super) storage: Option<SyntaxKind>,
     pub(super) is_inline: bool,
     pub(super) attributes: Attributes,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Attributes {
-    pub(super) align: Option<u64>,
-    pub(super) packed: bool,
-    /// The limit that `#pragma pack` sets on the alignment of members.
-    pub(super) pack: Option<u64>,
-    pub(super) never_returns: bool,
-    pub(super) may_be_unused: bool,
-    /// The size in bytes that `mode` gives an integer.
-    mode: Option<u64>,
 }
 
 fn qualifiers(keywords: &[SyntaxKind]) -> Qualifiers {
@@ -69,10 +55,7 @@ impl Checker<'_> {
         let ty = self
             .base_type(specifiers, subject, stands_alone)
             .qualified(qualifiers(keywords));
-        let inherent = Attributes {
-            never_returns: keywords.contains(&NoreturnKw),
-            ..Attributes::default()
-        };
+        let inherent = Attributes::of_keywords(keywords.contains(&NoreturnKw));
         let attributes = self.attributes(&specifiers.attributes, inherent);
         Specified {
             node: *node,
@@ -222,7 +205,14 @@ impl Checker<'_> {
                 "a type's name takes no storage class",
             );
         }
-        self.derive(specified.ty, &name.declarator.steps, name.node)
+
+        let attributes = self.inner_attributes(&name.declarator, specified.attributes);
+        let ty = self.derive(specified.ty, &name.declarator.steps, name.node);
+        let ty = self.with_mode(ty, &attributes, name.node);
+        match attributes.align {
+            Some(align) => ty.aligned(align),
+            None => ty,
+        }
     }
 
     /// The type of the name that `declarator` declares, and its attributes together with those of the specifiers.
@@ -233,11 +223,10 @@ impl Checker<'_> {
         own: &[Attribute],
     ) -> (Ty, Attributes) {
         let attributes = self.attributes(own, specified.attributes);
-        let mut ty = self.derive(specified.ty.clone(), &declarator.steps, declarator.node);
-        if let Some(bytes) = attributes.mode.filter(|_| ty.is_integer()) {
-            ty = self.integer_of_size(bytes, ty.is_signed());
-        }
-        (ty, attributes)
+        let attributes = self.inner_attributes(declarator, attributes);
+
+        let ty = self.derive(specified.ty.clone(), &declarator.steps, declarator.node);
+        (self.with_mode(ty, &attributes, declarator.node), attributes)
     }
 
     pub(super) fn integer_of_size(&self, bytes: u64, signed: bool) -> Ty {
@@ -253,75 +242,6 @@ impl Checker<'_> {
             .unwrap_or(IntKind::LongLong);
         self.types
             .integer(if signed { kind } else { kind.unsigned() })
-    }
-
-    pub(super) fn attributes(&mut self, list: &[Attribute], mut all: Attributes) -> Attributes {
-        for Attribute { name, argument } in list {
-            match (name.name.as_str(), argument) {
-                ("aligned" | "_Alignas", _) => {
-                    all.align = all.align.max(self.alignment(argument.as_ref()))
-                }
-                ("packed", _) => all.packed = true,
-                ("pack", Some(_)) => all.pack = self.alignment(argument.as_ref()),
-                ("noreturn", _) => all.never_returns = true,
-                ("unused" | "used", _) => all.may_be_unused = true,
-                (
-                    "mode",
-                    Some(Operand::Expr(surface::Expr {
-                        kind: surface::ExprKind::Name(mode),
-                        ..
-                    })),
-                ) => match mode.trim_matches('_') {
-                    "QI" | "byte" => all.mode = Some(1),
-                    "HI" => all.mode = Some(2),
-                    "SI" => all.mode = Some(4),
-                    "DI" => all.mode = Some(8),
-                    "word" | "pointer" => all.mode = Some(self.types.target.word_bytes()),
-                    other => {
-                        _ = self.report(
-                            Code::Unsupported,
-                            name.node,
-                            format!("the mode `{other}` is not supported"),
-                        )
-                    }
-                },
-                // To ignore these would change what the program does.
-                (
-                    "cleanup" | "constructor" | "destructor" | "vector_size" | "alias" | "section"
-                    | "naked" | "interrupt",
-                    _,
-                ) => {
-                    self.report(
-                        Code::Unsupported,
-                        name.node,
-                        format!("the attribute `{}` is not supported", name.name),
-                    );
-                }
-                _ => {}
-            }
-        }
-        all
-    }
-
-    fn alignment(&mut self, argument: Option<&Operand>) -> Option<u64> {
-        match argument {
-            None => Some(16),
-            Some(Operand::Type(name)) => Some(self.type_name(name).align()),
-            Some(Operand::Expr(expr)) => {
-                let value = self
-                    .constant_integer(expr, "an alignment")
-                    .filter(|&value| value != 0)?;
-                let is_valid = (1..=MAX_ALIGN).contains(&value) && value.count_ones() == 1;
-                if !is_valid {
-                    self.report(
-                        Code::BadDeclaration,
-                        expr.node,
-                        format!("an alignment must be a power of two up to {MAX_ALIGN}"),
-                    );
-                }
-                is_valid.then_some(value as u64)
-            }
-        }
     }
 
     pub(super) fn derive(&mut self, mut ty: Ty, steps: &[Derivation], whole: NodeId) -> Ty {

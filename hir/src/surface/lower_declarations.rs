@@ -188,6 +188,7 @@ impl Lowerer {
             .map_or(self.last_node(), |it| self.node(it.syntax()));
         let (mut name, mut steps, mut next) =
             (None, Vec::new(), outermost.map(|it| it.syntax().clone()));
+        let mut attributes = Vec::new();
         // Each level applies its pointers from the left, then its suffixes from the right, then the level inside it.
         while let Some(level) = next.take() {
             let mut suffixes = Vec::new();
@@ -198,9 +199,12 @@ impl Lowerer {
                         .collect()
                 };
                 match child.kind() {
-                    SyntaxKind::Pointer => steps.push(Derivation::Pointer {
-                        qualifiers: qualifiers(),
-                    }),
+                    SyntaxKind::Pointer => {
+                        steps.push(Derivation::Pointer {
+                            qualifiers: qualifiers(),
+                        });
+                        attributes.extend(self.inner_attributes(&child, steps.len()));
+                    }
                     SyntaxKind::Name => name = Some(self.ident(&child)),
                     SyntaxKind::Declarator => next = Some(child),
                     SyntaxKind::ArraySuffix => {
@@ -220,12 +224,26 @@ impl Lowerer {
                 }
             }
             steps.extend(suffixes.into_iter().rev());
+            attributes.extend(self.inner_attributes(&level, steps.len()));
         }
         Declarator {
             node,
             name,
             steps: steps.into(),
+            attributes: attributes.into(),
         }
+    }
+
+    fn inner_attributes(
+        &mut self,
+        parent: &SyntaxNode,
+        steps_before: usize,
+    ) -> impl Iterator<Item = InnerAttribute> + use<> {
+        let attributes = self.attributes(parent.children().filter_map(ast::Attribute::cast));
+        attributes.into_iter().map(move |attribute| InnerAttribute {
+            attribute,
+            steps_before,
+        })
     }
 
     fn parameters(&mut self, list: &ast::ParamList) -> ParameterList {

@@ -90,6 +90,15 @@ pub(crate) struct Declarator {
     pub(crate) name: Option<Ident>,
     /// In the order in which they apply to the specifiers' type.
     pub(crate) steps: Box<[Derivation]>,
+    pub(crate) attributes: Box<[InnerAttribute]>,
+}
+
+/// An attribute inside a declarator: after a `*`, or after a `(` that groups.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct InnerAttribute {
+    pub(crate) attribute: Attribute,
+    /// How many of the declarator's steps have been applied where it stands.
+    pub(crate) steps_before: usize,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -255,6 +264,19 @@ pub(crate) struct Step {
     /// The chain from its start to the end of this operand.
     pub(crate) node: NodeId,
     pub(crate) operand: Expr,
+}
+
+impl Declaration {
+    /// Whether it is an empty statement with attributes, as `__attribute__((fallthrough));` is.
+    pub(crate) fn is_only_attributes(&self) -> bool {
+        let Specifiers {
+            keywords, types, ..
+        } = &self.specifiers;
+        let is_attribute = |keyword: &SyntaxKind| *keyword == SyntaxKind::AttributeKw;
+
+        let has_only_attributes = !keywords.is_empty() && keywords.iter().all(is_attribute);
+        has_only_attributes && types.is_empty() && self.declarators.is_empty()
+    }
 }
 
 impl ParameterList {

@@ -33,7 +33,6 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use abilities::Abilities;
 use dashmap::DashMap;
-use glassc_syntax::STACK_BYTES;
 pub(crate) use parent::end_with_process;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tower_lsp::{Client, LspService};
@@ -106,7 +105,8 @@ pub(crate) fn serve() -> ExitCode {
     let shared = service.inner().0.clone();
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
-        .thread_stack_size(STACK_BYTES)
+        .thread_stack_size(glassc_syntax::stack_bytes())
+        .max_blocking_threads(crate::threads::most_request_threads())
         .build();
     let runtime = runtime.expect("the system provides a timer");
     let server = tower_lsp::Server::new(frames::Input::start(), frames::Output, socket);

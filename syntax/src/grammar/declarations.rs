@@ -231,7 +231,7 @@ pub(super) fn attributes(p: &mut Parser) {
 fn attribute(p: &mut Parser) {
     let takes_value = matches!(
         p.current_text().trim_matches('_'),
-        "aligned" | "mode" | "pack"
+        "aligned" | "mode" | "pack" | "scalar_storage_order" | "visibility"
     );
     p.node(Name, Parser::bump);
     if takes_value && p.eat(LParen) {

@@ -17,10 +17,8 @@ use crate::SyntaxKind::{self, *};
 use crate::history::History;
 use crate::lexer::ends_line;
 use crate::preprocess::{Piece, Preprocessor};
+use crate::stack::{nesting_limit, reason_for_limit};
 use crate::{ErrorKind, FileRange, Span, SyntaxError, Text};
-
-/// How deep statements, expressions and declarators may nest. Operator chains and `else if` chains are flat.
-pub const MAX_NESTING: usize = 8192;
 
 /// A token that the grammar sees.
 #[derive(Clone, Copy)]
@@ -446,7 +444,7 @@ impl<'a> Parser<'a> {
     /// Counts a level that a loop adds. The enclosing [`Self::nested`] takes it away again.
     pub(crate) fn deepen(&mut self) {
         self.depth += 1;
-        self.halted |= self.depth > MAX_NESTING;
+        self.halted |= self.depth > nesting_limit();
     }
 
     /// Runs `rule`. If it nests too deep, everything up to the closing brace or the `;` becomes one error.
@@ -462,8 +460,11 @@ impl<'a> Parser<'a> {
         let deepest = self.token(self.position);
         self.roll_back(start);
         (self.halted, self.failure) = (false, None);
-        let message =
-            format!("this nests more than {MAX_NESTING} levels deep, which is glassc's limit");
+        let message = format!(
+            "this nests more than {} levels deep, {}",
+            nesting_limit(),
+            reason_for_limit()
+        );
         self.errors.push(SyntaxError::new(
             ErrorKind::TooDeep,
             self.span(deepest),

@@ -3,7 +3,8 @@
 use super::dynamic::is_dynamic;
 use super::{Lookup, MacroId, Note, Preprocessor, Token};
 use crate::SyntaxKind::{self, *};
-use crate::{MAX_NESTING, Span, literal};
+use crate::stack::nesting_limit;
+use crate::{Span, literal};
 
 type Outcome<T> = Result<T, std::string::String>;
 
@@ -125,8 +126,11 @@ impl Evaluator<'_> {
         live: bool,
         rule: fn(&mut Self, bool) -> Outcome<Value>,
     ) -> Outcome<Value> {
-        if self.depth >= MAX_NESTING {
-            return Err(format!("this condition nests more than {MAX_NESTING} deep"));
+        if self.depth >= nesting_limit() {
+            return Err(format!(
+                "this condition nests more than {} deep",
+                nesting_limit()
+            ));
         }
         self.depth += 1;
         let value = rule(self, live);

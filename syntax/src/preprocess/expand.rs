@@ -12,7 +12,8 @@ use super::dynamic::is_dynamic;
 use super::substitute::Expansion;
 use super::{Header, Note, Preprocessor, Token};
 use crate::SyntaxKind::{self, Comma, LParen, Number, RParen};
-use crate::{FileRange, MAX_NESTING, Name, Span};
+use crate::stack::nesting_limit;
+use crate::{FileRange, Name, Span};
 
 /// One `#define` among all that a parse met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -194,8 +195,11 @@ impl Preprocessor<'_> {
         let outer_space = std::mem::take(&mut self.expansions.pending_space);
         self.expansions.put_back(tokens);
         self.expansions.depth += 1;
-        if self.expansions.depth > MAX_NESTING {
-            self.give_up(format!("macro calls nest more than {MAX_NESTING} deep"));
+        if self.expansions.depth > nesting_limit() {
+            self.give_up(format!(
+                "macro calls nest more than {} deep",
+                nesting_limit()
+            ));
         }
         let result = read(self);
         self.expansions.depth -= 1;

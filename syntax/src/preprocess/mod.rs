@@ -22,6 +22,7 @@ pub use expand::{Macro, MacroId};
 pub(crate) use include::Lookup;
 pub use include::{Header, Include, Includes, Refusal};
 pub(crate) use limits::MAX_FILE_WORK;
+pub(crate) use pragma::WEAK_PREFIX;
 use source::{Conditional, Source};
 
 use crate::history::{History, Log};

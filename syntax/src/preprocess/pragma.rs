@@ -1,48 +1,77 @@
-//! The pragmas that change a program's meaning. Others are ignored.
+//! Pragmas. None is dropped in silence: each is carried out, or is known to leave the program's
+//! behaviour as it is, or gets a diagnostic.
+//!
+//! What a pragma must remember lives in the macro table, under a name that starts with `#`, which
+//! no program can spell. So resuming a parse in the middle of a file restores it too.
 
 use std::sync::Arc;
 
 use super::expand::BodyToken;
 use super::{Macro, Preprocessor, Token};
-use crate::{FileRange, Span, literal, tokenize};
+use crate::{FileRange, Span, SyntaxKind, literal, tokenize};
 
 /// `#pragma pack` defines these as macros that add an attribute, so it needs no state of its own.
 const RECORD_KEYWORDS: [&str; 2] = ["struct", "union"];
 
+/// `#pragma weak f` makes an entry in the macro table with this before `f`.
+pub(crate) const WEAK_PREFIX: &str = "#weak ";
+
 impl Preprocessor<'_> {
     pub(super) fn pragma(&mut self, tokens: &[Token], span: &Span) {
         let words: Vec<_> = tokens.iter().map(|token| token.text.as_str()).collect();
-        match (
-            &words[..],
-            words.get(2).and_then(|word| literal::split_quoted(word)),
-        ) {
-            (["once", ..], _) => self.include_once(),
-            (["push_macro", ..], Some((_, name))) => self.push_macro(name),
-            (["pop_macro", ..], Some((_, name))) => self.pop_macro(name),
-            (["pack", arguments @ ..], _) => self.pack(arguments, span),
-            _ => {}
+
+        match words[..] {
+            ["once", ..] => self.include_once(),
+            ["push_macro", "(", name, ")"] => self.push_macro(unquoted(name)),
+            ["pop_macro", "(", name, ")"] => self.pop_macro(unquoted(name)),
+            ["pack", ..] => self.pack(&words[1..], span),
+            ["weak", name] if tokens[1].kind == SyntaxKind::Ident => {
+                self.macros
+                    .push(format!("{WEAK_PREFIX}{name}").into(), None);
+            }
+            ["GCC", "error", message] => self.error(span, unquoted(message)),
+            ["GCC", "warning", message] => self.warn(span, unquoted(message).to_owned()),
+
+            _ if is_harmless(&words) => {}
+            // Only a shared object has anything to hide.
+            ["GCC", "visibility", ..] if !self.is_position_independent() => {}
+            _ => self.report_pragma(&words, span),
         }
     }
 
-    /// How many definitions `push_macro` holds for `name`. They live in the macro table, under names that no
-    /// program can spell, so that resuming a parse restores them too.
+    fn is_position_independent(&self) -> bool {
+        matches!(self.macros.get("__PIC__"), Some((_, Some(_))))
+    }
+
+    fn report_pragma(&mut self, words: &[&str], span: &Span) {
+        let name = match words {
+            ["weak", ..] => "weak NAME = OTHER".to_owned(),
+            [space @ ("GCC" | "STDC"), name, ..] => format!("{space} {name}"),
+            _ => words[0].to_owned(),
+        };
+
+        if changes_meaning(words) {
+            self.error(span, format!("`#pragma {name}` is not supported"));
+        } else {
+            let message = format!("`#pragma {name}` is not supported, and is ignored");
+            self.warn(span, message);
+        }
+    }
+
+    /// How many definitions `push_macro` holds for `name`.
     fn saved_depth(&self, name: &str) -> usize {
-        (0..)
-            .take_while(|depth| {
-                matches!(
-                    self.macros.get(&format!("#depth {name} {depth}")),
-                    Some((_, Some(_)))
-                )
-            })
-            .count()
+        let is_saved = |depth: &usize| {
+            let entry = self.macros.get(&format!("#depth {name} {depth}"));
+            matches!(entry, Some((_, Some(_))))
+        };
+        (0..).take_while(is_saved).count()
     }
 
     fn push_macro(&mut self, name: &str) {
         let depth = self.saved_depth(name);
-        let current = self
-            .macros
-            .get(name)
-            .and_then(|(_, definition)| definition.clone());
+        let current = self.macros.get(name);
+        let current = current.and_then(|(_, definition)| definition.clone());
+
         self.macros
             .push(format!("#saved {name} {depth}").into(), current);
         self.macros.push(
@@ -55,10 +84,9 @@ impl Preprocessor<'_> {
         let Some(depth) = self.saved_depth(name).checked_sub(1) else {
             return;
         };
-        let saved = self
-            .macros
-            .get(&format!("#saved {name} {depth}"))
-            .and_then(|(_, saved)| saved.clone());
+        let saved = self.macros.get(&format!("#saved {name} {depth}"));
+        let saved = saved.and_then(|(_, definition)| definition.clone());
+
         self.macros.push(name.into(), saved);
         self.macros
             .push(format!("#depth {name} {depth}").into(), None);
@@ -66,6 +94,7 @@ impl Preprocessor<'_> {
 
     fn pack(&mut self, arguments: &[&str], span: &Span) {
         let is_limit = |word| matches!(word, "1" | "2" | "4" | "8" | "16");
+
         for keyword in RECORD_KEYWORDS {
             match *arguments {
                 ["(", ")"] | ["(", "0", ")"] => self.macros.push(keyword.into(), None),
@@ -76,35 +105,86 @@ impl Preprocessor<'_> {
                     self.push_macro(keyword);
                     self.limit_alignment(keyword, limit);
                 }
-                _ => return self.error(
-                    span,
-                    "`#pragma pack` takes `(N)`, `(push, N)`, `(push)`, `(pop)` or `()`, where N is 1, 2, 4, 8 or 16",
-                ),
+                _ => {
+                    let message = "`#pragma pack` takes `(N)`, `(push, N)`, `(push)`, `(pop)` or \
+                        `()`, where N is 1, 2, 4, 8 or 16";
+                    return self.error(span, message);
+                }
             }
         }
     }
 
     fn limit_alignment(&mut self, keyword: &str, limit: &str) {
         let text = format!("{keyword} __attribute__((__pack__({limit})))");
-        let token = |(kind, at): (_, FileRange)| BodyToken {
+        let body_token = |(kind, range): (_, FileRange)| BodyToken {
             kind,
-            text: text[at.bytes()].into(),
-            space_before: text[..at.start as usize].ends_with(' '),
+            text: text[range.bytes()].into(),
+            space_before: text[..range.start as usize].ends_with(' '),
             parameter: None,
         };
-        let body = tokenize(&text)
-            .filter(|(kind, _)| !kind.is_trivia())
-            .map(token)
-            .collect();
-        let header = Some((self.includes.predefined(), FileRange::default()));
-        self.macros.push(
-            keyword.into(),
-            Some(Arc::new(Macro {
-                name: keyword.into(),
-                parameters: None,
-                body,
-                header,
-            })),
-        );
+        let tokens = tokenize(&text).filter(|(kind, _)| !kind.is_trivia());
+
+        let definition = Macro {
+            name: keyword.into(),
+            parameters: None,
+            body: tokens.map(body_token).collect(),
+            header: Some((self.includes.predefined(), FileRange::default())),
+        };
+        self.macros.push(keyword.into(), Some(Arc::new(definition)));
     }
+}
+
+fn unquoted(word: &str) -> &str {
+    literal::split_quoted(word).map_or(word, |(_, text)| text)
+}
+
+/// Whether a correct program behaves the same without the pragma.
+fn is_harmless(words: &[&str]) -> bool {
+    match words {
+        // For people and other tools. gcc too ignores OpenMP and OpenACC unless it is asked not to.
+        []
+        | [
+            "message" | "region" | "endregion" | "mark" | "clang" | "omp" | "acc",
+            ..,
+        ] => true,
+
+        // Warnings, checks and hints.
+        [
+            "GCC",
+            "diagnostic" | "system_header" | "dependency" | "poison",
+            ..,
+        ] => true,
+        [
+            "GCC",
+            "ivdep" | "unroll" | "push_options" | "pop_options" | "reset_options",
+            ..,
+        ] => true,
+        ["GCC", "optimize", options @ ..] => !options.iter().any(|word| changes_types(word)),
+
+        // glassc never fuses a multiply and an add, and has no complex numbers.
+        ["STDC", "FP_CONTRACT" | "CX_LIMITED_RANGE", ..] => true,
+
+        // These ask for what is so anyway.
+        ["STDC", "FENV_ACCESS", "OFF" | "DEFAULT"] => true,
+        ["GCC", "visibility", "pop"] | ["GCC", "visibility", "push", "(", "default", ")"] => true,
+        ["scalar_storage_order", "default" | "little", ..] => true,
+
+        _ => false,
+    }
+}
+
+/// Whether an option of `#pragma GCC optimize` changes the size or the type of something.
+fn changes_types(option: &str) -> bool {
+    ["pack-struct", "short-enums", "single-precision-constant"]
+        .iter()
+        .any(|name| option.contains(name))
+}
+
+/// Whether gcc's code would do something else with the pragma than without it.
+fn changes_meaning(words: &[&str]) -> bool {
+    matches!(
+        words,
+        ["weak" | "redefine_extname" | "scalar_storage_order", ..]
+            | ["GCC", "optimize" | "visibility", ..]
+    )
 }

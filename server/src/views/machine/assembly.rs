@@ -1,9 +1,10 @@
 //! The `asm` view. For a whole file it is also what `glassc compile` writes.
 
-use glassc_backend::emit::{self, Binding};
-use glassc_backend::machine::{Code, Inst, Origin, Reg};
+use glassc_backend::emit;
+use glassc_backend::machine::{Code, Imm, Inst, Origin, Reg};
+use glassc_backend::queries::linking::{self, Emission, FunctionSymbol};
 use glassc_hir::typed::{AddressBase, DatumKind, Object};
-use glassc_hir::{Db, Dialect, Item, Linkage, Target, Unit};
+use glassc_hir::{Db, Item, Unit};
 use glassc_syntax::{FileRange, Name, Text};
 use rustc_hash::FxHashMap;
 
@@ -90,7 +91,7 @@ fn blank() -> Line {
     }
 }
 
-/// The functions, and then the variables. A function that a header defines privately is left out unless it is used.
+/// The functions, and then the variables. Some functions are left out unless they are used.
 fn file(request: &Request<'_>) -> Result<Vec<Part>, Refusal> {
     let &Request {
         db,
@@ -106,14 +107,11 @@ fn file(request: &Request<'_>) -> Result<Vec<Part>, Refusal> {
         .collect();
     let (mut wanted, mut optional) = (Vec::new(), FxHashMap::default());
     for item in glassc_hir::functions(db, unit) {
-        match glassc_hir::linkage_of(db, unit, item.name(db)) {
-            Some(linked)
-                if item.in_header(db)
-                    && (linked.linkage != Linkage::External || linked.is_inline) =>
-            {
-                optional.insert(linked.link.clone(), item);
-            }
-            _ => wanted.push(item),
+        let symbol = linking::function_symbol(db, item);
+        match symbol.emission {
+            Emission::Always => wanted.push(item),
+            Emission::IfUsed => _ = optional.insert(symbol.link, item),
+            Emission::Never => {}
         }
     }
     wanted.extend(
@@ -128,7 +126,7 @@ fn file(request: &Request<'_>) -> Result<Vec<Part>, Refusal> {
             glassc_backend::queries::middle::prepare(db, item)
         });
     }
-    let mut parts = Vec::new();
+    let (mut parts, mut functions) = (Vec::new(), Vec::new());
     while !wanted.is_empty() {
         let items = std::mem::take(&mut wanted);
         let results = parallel::for_each(db, &items, |db, item| {
@@ -162,41 +160,35 @@ fn file(request: &Request<'_>) -> Result<Vec<Part>, Refusal> {
                     .filter_map(|name| optional.remove(name)),
             );
             parts.push(part);
+            functions.push(*item);
         }
     }
     parts.extend(variables);
-    if unit.options(db).target == Target::Rv64 {
-        parts.push(Part {
-            lines: vec![Line {
-                text: emit::stack_note(),
-                source: None,
-            }],
-            ..Part::default()
-        });
-    }
+
+    let mentioned: Vec<_> = parts
+        .iter()
+        .flat_map(|part| part.mentions.clone())
+        .collect();
+    let closing = linking::closing_directives(db, unit, &functions, &mentioned);
+    parts.splice(..0, directives(linking::opening_directives(db, unit)));
+    parts.extend(directives(closing));
     Ok(parts)
 }
 
-/// A whole SysY program exports only `main`, so that its names cannot collide with the C library's.
-fn binding(db: &dyn Db, unit: Unit, name: &str, linkage: Linkage) -> Binding {
-    let is_whole = || {
-        unit.options(db).dialect == Dialect::SysY
-            && glassc_hir::function_named(db, unit, &"main".into()).is_some()
-    };
-    if linkage == Linkage::External && (name == "main" || !is_whole()) {
-        Binding::Global
-    } else {
-        Binding::Local
-    }
+fn directives(texts: Vec<String>) -> Option<Part> {
+    let lines: Vec<_> = texts
+        .into_iter()
+        .map(|text| Line { text, source: None })
+        .collect();
+    (!lines.is_empty()).then(|| Part {
+        lines,
+        ..Part::default()
+    })
 }
 
 fn variable(db: &dyn Db, unit: Unit, object: &Object) -> Part {
     let source = object.place.span(db, unit).map(|span| span.range);
-    let texts = emit::object(
-        object,
-        binding(db, unit, &object.link, object.linkage),
-        unit.options(db).target,
-    );
+    let texts = linking::variable_text(db, unit, object);
     let mentions = object.data.iter().filter_map(|datum| match &datum.kind {
         DatumKind::Address(address) if let AddressBase::Symbol(name) = &address.0 => {
             Some(name.clone())
@@ -220,12 +212,13 @@ fn function<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Part, Refusa
             .into_iter()
             .map(|(line, _)| line)
             .collect();
+        let named = code.insts().filter_map(|inst| match inst.imm {
+            Imm::Global(global, _) | Imm::Passes(Some(global), _) => Some(global),
+            _ => None,
+        });
         // Inlined code may use its function's `static` variables.
-        let mentions = code
-            .function
-            .globals
-            .values()
-            .map(|global| &global.name)
+        let mentions = named
+            .map(|global| &code.function.globals[global].name)
             .chain(&code.function.inlined);
         Part {
             lines,
@@ -247,7 +240,7 @@ struct Listing<'a> {
     code: &'a Code,
     origins: Origins<'a>,
     text: &'a Text,
-    binding: Binding,
+    symbol: FunctionSymbol,
     with_source: bool,
 }
 
@@ -256,22 +249,11 @@ impl<'a> Listing<'a> {
         let &Request {
             db, unit, source, ..
         } = request;
-        let linked = glassc_hir::linkage_of(db, unit, item.name(db));
-        let binding = match binding(
-            db,
-            unit,
-            &code.function.name,
-            linked.map_or(Linkage::External, |it| it.linkage),
-        ) {
-            // C lets another file hold the real definition of an `inline` function.
-            Binding::Global if linked.is_some_and(|linked| linked.is_inline) => Binding::Weak,
-            binding => binding,
-        };
         Self {
             code,
             origins: Origins::new(db, item, &code.function.inlined),
             text: unit.text(db),
-            binding,
+            symbol: linking::function_symbol(db, item),
             with_source: source,
         }
     }
@@ -281,7 +263,12 @@ impl<'a> Listing<'a> {
     }
 
     fn lines(&self) -> Vec<(Line, Option<&'a Inst>)> {
-        let emitted = emit::function(self.code, self.binding, &|origin| self.line_number(origin));
+        let emitted = emit::aligned_function(
+            self.code,
+            self.symbol.binding,
+            self.symbol.align,
+            &|origin| self.line_number(origin),
+        );
         let (mut lines, mut quoted) = (Vec::with_capacity(emitted.len()), None);
         let (mut source, mut origin) = (
             self.origins.range(self.code.function.origin),

@@ -1,0 +1,157 @@
+//! How each function and variable of a file appears to the linker.
+
+use glassc_hir::typed::Object;
+use glassc_hir::{
+    Db, Dialect, Item, Linkage, Target, Unit, function_named, link_attributes, linkage_of,
+    may_be_replaced, typeck,
+};
+use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
+
+use crate::emit::{self, Binding};
+
+/// When a function is written to the assembly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Emission {
+    Always,
+    /// An inline function, or a header's `static` one. What an unused one calls need not exist.
+    IfUsed,
+    /// The body is only a copy for inlining.
+    Never,
+}
+
+/// A function as the linker sees it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FunctionSymbol {
+    pub link: SmolStr,
+    pub binding: Binding,
+    pub align: Option<u64>,
+    pub emission: Emission,
+}
+
+pub fn function_symbol(db: &dyn Db, item: Item<'_>) -> FunctionSymbol {
+    let unit = item.unit(db);
+    let linked = linkage_of(db, unit, item.name(db));
+    let link = linked.map_or(item.name(db), |linked| &linked.link).clone();
+    let linkage = linked.map_or(Linkage::External, |linked| linked.linkage);
+    let is_inline = linked.is_some_and(|linked| linked.is_inline);
+    let attributes = link_attributes(db, unit, &link);
+
+    let binding = match binding(db, unit, &link, linkage) {
+        // There may be no other definition of such a function, so a call needs a private copy.
+        _ if attributes.is_defined_elsewhere => Binding::Local,
+        // C lets another file hold the real definition of an `inline` function.
+        Binding::Global if is_inline => Binding::Weak,
+        binding => binding,
+    };
+
+    let is_private_to_header = item.in_header(db) && linkage != Linkage::External;
+    let is_optional = (is_inline || is_private_to_header) && link != "main";
+    let emission = if attributes.is_defined_elsewhere && !attributes.is_always_inlined {
+        Emission::Never
+    } else if is_optional && !attributes.is_kept {
+        Emission::IfUsed
+    } else {
+        Emission::Always
+    };
+
+    FunctionSymbol {
+        link,
+        binding,
+        align: attributes.align,
+        emission,
+    }
+}
+
+/// The assembly of a variable.
+pub fn variable_text(db: &dyn Db, unit: Unit, object: &Object) -> Vec<String> {
+    // Any of its declarations may ask for an alignment, not just the one that defines it.
+    let mut object = object.clone();
+    let attributes = link_attributes(db, unit, &object.link);
+    object.align = object.align.max(attributes.align.unwrap_or(1));
+
+    let binding = binding(db, unit, &object.link, object.linkage);
+    emit::object(&object, binding, unit.options(db).target)
+}
+
+fn binding(db: &dyn Db, unit: Unit, link: &SmolStr, linkage: Linkage) -> Binding {
+    // A whole SysY program exports only `main`, so its names cannot collide with the C library's.
+    let is_private = linkage != Linkage::External || (link != "main" && is_whole_program(db, unit));
+
+    if is_private {
+        Binding::Local
+    } else if link_attributes(db, unit, link).is_weak {
+        Binding::Weak
+    } else {
+        Binding::Global
+    }
+}
+
+fn is_whole_program(db: &dyn Db, unit: Unit) -> bool {
+    unit.options(db).dialect == Dialect::SysY && function_named(db, unit, &"main".into()).is_some()
+}
+
+/// Whether this file's definition of `link` is sure to be the one that the program uses.
+pub(super) fn is_final(db: &dyn Db, unit: Unit, link: &SmolStr) -> bool {
+    !may_be_replaced(db, unit, link) && !link_attributes(db, unit, link).is_defined_elsewhere
+}
+
+/// The directives before the first function.
+pub fn opening_directives(db: &dyn Db, unit: Unit) -> Vec<String> {
+    let is_needed = unit.is_position_independent(db);
+    Vec::from_iter(is_needed.then(emit::position_independence))
+}
+
+/// The directives after the last variable, in a file that has `functions` and mentions `mentioned`.
+pub fn closing_directives(
+    db: &dyn Db,
+    unit: Unit,
+    functions: &[Item<'_>],
+    mentioned: &[SmolStr],
+) -> Vec<String> {
+    let mut lines = symbol_directives(db, unit, functions, mentioned);
+
+    // rv32 is bare metal, which has neither shared objects nor a stack that Linux protects.
+    if unit.options(db).target == Target::Rv64 {
+        if !unit.is_position_independent(db) && !is_whole_program(db, unit) {
+            lines.push(emit::executable_only());
+        }
+        lines.push(emit::stack_note());
+    }
+    lines
+}
+
+/// Weak references, and visibilities. A name that the file neither defines nor uses needs none.
+fn symbol_directives(
+    db: &dyn Db,
+    unit: Unit,
+    functions: &[Item<'_>],
+    mentioned: &[SmolStr],
+) -> Vec<String> {
+    let function_links = functions.iter().map(|&item| function_symbol(db, item).link);
+    let objects = glassc_hir::objects(db, unit).iter();
+    let defined: FxHashSet<_> = function_links
+        .chain(objects.map(|object| object.link.clone()))
+        .collect();
+    let weak_in_bodies: FxHashSet<_> = functions
+        .iter()
+        .flat_map(|&item| &typeck(db, item).weak_references)
+        .collect();
+
+    let mut names: Vec<_> = defined.iter().chain(mentioned).collect();
+    names.sort_unstable();
+    names.dedup();
+
+    let mut lines = Vec::new();
+    for name in names {
+        let attributes = link_attributes(db, unit, name);
+        let is_weak = attributes.is_weak || weak_in_bodies.contains(name);
+
+        if is_weak && !defined.contains(name) {
+            lines.push(emit::weak_reference(name));
+        }
+        lines.extend(emit::visibility(name, &attributes));
+    }
+    lines
+}

@@ -1,0 +1,123 @@
+//! What the linker is told about a function or a variable, and what it may do to one.
+//!
+//! ```c
+//! int hook(void);
+//! int use(void) { return hook(); }
+//! __attribute__((weak)) int hook(void) { return 0; }
+//! ```
+//!
+//! `hook` is weak in `use` too, though the attribute comes later. So these facts are not a part of
+//! the symbol that a name means at some place. They are gathered for the whole file, and asked for
+//! by the name in the assembly.
+
+use glassc_syntax::Name;
+use rustc_hash::FxHashSet;
+
+use crate::file_scope::{declared_link, linkage_of};
+use crate::item::settled_parse;
+use crate::{Db, Linkage, Unit};
+
+/// Who can see a symbol from outside its shared object.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Visibility {
+    /// Anyone can use it, and another module's definition may take its place.
+    #[default]
+    Default,
+    /// Anyone can use it, but its own module always uses this definition.
+    Protected,
+    Hidden,
+    Internal,
+}
+
+/// The attributes of all the declarations of one function or variable.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LinkAttributes {
+    /// Another file's definition wins over this file's. With none at all, its address is 0.
+    pub is_weak: bool,
+    /// `used`: it is written out even if nothing in the file mentions it.
+    pub is_kept: bool,
+    /// `noinline`.
+    pub is_never_inlined: bool,
+    /// `noipa`: its callers may assume nothing from its body.
+    pub is_opaque: bool,
+    /// `always_inline`.
+    pub is_always_inlined: bool,
+    /// GNU C's `extern inline`: the body is a copy for inlining, and the real function is elsewhere.
+    pub is_defined_elsewhere: bool,
+    pub align: Option<u64>,
+    pub visibility: Visibility,
+}
+
+impl LinkAttributes {
+    /// Adds what another declaration says.
+    pub(crate) fn include(&mut self, other: Self) {
+        self.is_weak |= other.is_weak;
+        self.is_kept |= other.is_kept;
+        self.is_never_inlined |= other.is_never_inlined;
+        self.is_opaque |= other.is_opaque;
+        self.is_always_inlined |= other.is_always_inlined;
+        self.is_defined_elsewhere |= other.is_defined_elsewhere;
+        self.align = self.align.max(other.align);
+        self.visibility = self.visibility.max(other.visibility);
+    }
+}
+
+/// What the file scope knows of a name in the assembly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct DeclaredLink {
+    pub(crate) linkage: Linkage,
+    pub(crate) attributes: LinkAttributes,
+}
+
+/// The attributes of the function or variable whose name in the assembly is `link`.
+pub fn link_attributes(db: &dyn Db, unit: Unit, link: &Name) -> LinkAttributes {
+    link_of(db, unit, link.clone()).attributes
+}
+
+/// Whether the program may end up using another definition of `link` than this file's.
+///
+/// The linker replaces a weak definition. In a shared object, the loader may replace any definition
+/// that is exported.
+pub fn may_be_replaced(db: &dyn Db, unit: Unit, link: &Name) -> bool {
+    let DeclaredLink {
+        linkage,
+        attributes,
+    } = *link_of(db, unit, link.clone());
+
+    let is_exported = linkage == Linkage::External && attributes.visibility == Visibility::Default;
+    let is_interposable = is_exported && unit.is_position_independent(db);
+    attributes.is_weak || is_interposable
+}
+
+/// A firewall: a function depends only on the names that it uses.
+#[salsa::tracked]
+fn link_of(db: &dyn Db, unit: Unit, link: Name) -> DeclaredLink {
+    let mut declared = declared_link(db, unit, &link).unwrap_or(DeclaredLink {
+        linkage: Linkage::None,
+        attributes: LinkAttributes::default(),
+    });
+
+    let may_be_weak = declared.linkage != Linkage::Internal;
+    declared.attributes.is_weak |= may_be_weak && weak_by_pragma(db, unit).contains(&link);
+    declared
+}
+
+/// The names in the assembly of what `#pragma weak` mentions.
+#[salsa::tracked]
+fn weak_by_pragma(db: &dyn Db, unit: Unit) -> FxHashSet<Name> {
+    let link = |name: &str| {
+        let name = Name::new(name);
+        linkage_of(db, unit, &name).map_or(name, |linked| linked.link.clone())
+    };
+    settled_parse(db, unit).weak_symbols().map(link).collect()
+}
+
+/// Whether a call of the library function `name` may return a second time, as `setjmp` does.
+pub fn returns_twice(name: &str) -> bool {
+    let name = name.trim_start_matches("__builtin").trim_start_matches('_');
+    matches!(
+        name,
+        "setjmp" | "sigsetjmp" | "savectx" | "vfork" | "getcontext"
+    )
+}
