@@ -1,6 +1,8 @@
 // The entry point: builds the parts, and binds the commands of package.json to them.
 
 import * as vscode from 'vscode';
+import { limitRegisters, switchBuild } from './build';
+import { reportingErrors } from './choose';
 import { Focus } from './focus';
 import type { Argument, Place } from './focus';
 import * as protocol from './protocol';
@@ -11,14 +13,29 @@ import { GraphViews } from './views/graph';
 import { registerHeader } from './views/header';
 import { Links } from './views/links';
 import * as menus from './views/menus';
+import { ViewStore } from './views/store';
 import { TextViews } from './views/text';
 
 let running: Server | undefined;
 
+/** Shows the SysY library and the built-in headers, which are inside the server. */
+function registerLibrary(server: Server): vscode.Disposable {
+    return vscode.workspace.registerTextDocumentContentProvider('glassc', {
+        async provideTextDocumentContent(uri) {
+            const client = await server.ready();
+            const { text } = await client.sendRequest(protocol.libraryText, { uri: uri.toString() });
+            return text;
+        },
+    });
+}
+
 export function activate(context: vscode.ExtensionContext): void {
-    const server = (running = new Server(context));
-    const texts = new TextViews(server);
-    const graphs = new GraphViews(server, texts, vscode.Uri.joinPath(context.extensionUri, 'dist'));
+    const server = new Server(context);
+    running = server;
+
+    const store = new ViewStore(context.workspaceState);
+    const texts = new TextViews(server, store);
+    const graphs = new GraphViews(server, store, texts, vscode.Uri.joinPath(context.extensionUri, 'dist'));
     const links = new Links(texts);
     const runner = new Runner(server);
     const focus = new Focus(texts, graphs);
@@ -64,10 +81,8 @@ export function activate(context: vscode.ExtensionContext): void {
         chooseSubject: (argument) => menus.chooseSubject(focus.view(argument)),
         choosePass: (argument) => menus.choosePass(focus.view(argument)),
         viewOptions: (argument) => menus.viewOptions(focus.view(argument)),
-        switchBuild(argument) {
-            served(argument);
-            return menus.switchBuild(server);
-        },
+        switchBuild: (argument) => switchBuild(server, served(argument).document.uri),
+        limitRegisters: (argument) => limitRegisters(server, served(argument).document.uri),
         ...Object.fromEntries(protocol.LEVELS.map((opt) => [`useO${opt}`, switchTo({ opt })])),
         run: (argument) => runner.run(served(argument).document.uri),
         runWithTerminalInput: (argument) => runner.run(served(argument).document.uri, 'terminal'),
@@ -76,14 +91,6 @@ export function activate(context: vscode.ExtensionContext): void {
         showLog: () => server.log.show(),
     };
 
-    async function execute(command: (argument: Argument) => unknown, argument: Argument): Promise<void> {
-        try {
-            await command(argument);
-        } catch (error) {
-            void vscode.window.showErrorMessage(error instanceof Error ? error.message : String(error));
-        }
-    }
-
     context.subscriptions.push(
         texts,
         graphs,
@@ -91,12 +98,9 @@ export function activate(context: vscode.ExtensionContext): void {
         runner,
         registerHeader(texts),
         registerStatus(server, () => focus.source()),
-        vscode.workspace.registerTextDocumentContentProvider('glassc', {
-            provideTextDocumentContent: async (uri) =>
-                (await (await server.ready()).sendRequest(protocol.libraryText, { uri: uri.toString() })).text,
-        }),
+        registerLibrary(server),
         ...Object.entries(commands).map(([name, command]) =>
-            vscode.commands.registerCommand(`glassc.${name}`, (argument: Argument) => execute(command, argument)),
+            vscode.commands.registerCommand(`glassc.${name}`, (argument: Argument) => reportingErrors(() => command(argument))),
         ),
     );
 }

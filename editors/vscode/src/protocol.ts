@@ -1,15 +1,21 @@
 // What glassc adds to the Language Server Protocol; docs/protocol.md describes each field.
 
-import { RequestType, RequestType0 } from 'vscode-languageclient/node';
+import { NotificationType, RequestType, RequestType0 } from 'vscode-languageclient/node';
 import type { Position, Range, TextDocumentIdentifier } from 'vscode-languageclient/node';
 
 export const LEVELS = [0, 1, 2] as const;
 export const TARGETS = ['rv64', 'rv32'] as const;
+/** An instruction reads two registers. */
+export const FEWEST_REGISTERS = 2;
+/** The size of each class. */
+export const MOST_REGISTERS = 32;
 
 /** What the code is compiled for. */
 export interface Build {
     opt: (typeof LEVELS)[number];
     target: (typeof TARGETS)[number];
+    /** How many registers of each class the allocator may use, if there is a limit. */
+    registers?: number | null;
 }
 
 export interface DocumentParams {
@@ -24,7 +30,6 @@ export interface PlaceParams extends DocumentParams {
 export interface ViewOptions {
     pass?: string;
     source?: boolean;
-    registers?: number;
     rounds?: boolean;
     overlay?: string;
     compare?: Partial<Build>;
@@ -39,15 +44,20 @@ export interface ViewParams extends PlaceParams, ViewOptions {
     format: Format;
 }
 
-export interface GraphNode {
-    id: string;
-    source: Range | null;
+/** Where each line of a view, or each row of a node, comes from. */
+export interface Origins {
     sources: (Range | null)[];
+    /** For inlined code, the call in the function shown. */
+    calls?: (Range | null)[];
 }
 
-export interface ViewResult extends Build {
+export interface GraphNode extends Origins {
+    id: string;
+    source: Range | null;
+}
+
+export interface ViewResult extends Build, Origins {
     text: string;
-    sources: (Range | null)[];
     language: 'asm' | 'ir' | 'c' | 'diff' | Format;
     function?: { name: string; range: Range } | null;
     problem?: string | null;
@@ -60,6 +70,12 @@ export interface ViewInfo {
     name: string;
     title: string;
     graph: boolean;
+}
+
+/** The files that a document's parse read. */
+export interface Includes {
+    uri: string;
+    includes: string[];
 }
 
 /** The process that runs a program. */
@@ -75,6 +91,7 @@ export const DATAFLOW_VIEWS = ['live', 'reaching', 'available', 'copies', 'const
 export const view = new RequestType<ViewParams, ViewResult, void>('glassc/view');
 export const views = new RequestType0<ViewInfo[], void>('glassc/views');
 export const options = new RequestType<DocumentParams, Build, void>('glassc/options');
+export const includes = new NotificationType<Includes>('glassc/includes');
 export const explain = new RequestType<ViewParams & Position, { markdown: string } | null, void>('glassc/explain');
 export const libraryText = new RequestType<{ uri: string }, { text: string }, void>('glassc/libraryText');
 export const run = new RequestType<DocumentParams & { input?: 'terminal' }, Launch, void>('glassc/run');

@@ -1,9 +1,8 @@
-// The status item: the level and target of the active program, or that the server is down.
+// The status item: the level, target and register limit of the active program, or that the server is down.
 
 import * as vscode from 'vscode';
-import * as protocol from './protocol';
+import { buildLabel } from './build';
 import type { Server } from './server/connection';
-import { buildLabel } from './views/menus';
 
 /** `activeSource` names the program that the user is looking at, in the source or through a view. */
 export function registerStatus(server: Server, activeSource: () => vscode.TextDocument | undefined): vscode.Disposable {
@@ -25,9 +24,13 @@ export function registerStatus(server: Server, activeSource: () => vscode.TextDo
         } else if (server.failed) {
             show('$(error) glassc', 'The server is not running. Click to restart it.', 'glassc.restart');
         } else {
-            const build = await (await server.ready()).sendRequest(protocol.options, { textDocument: { uri: source.uri.toString() } });
+            const build = await server.build(source.uri);
             if (source === activeSource()) {
-                show(`$(chip) ${buildLabel(build)}`, 'glassc: switch the optimisation level or target', 'glassc.switchBuild');
+                show(
+                    `$(chip) ${buildLabel(build)}`,
+                    'glassc: switch the optimisation level, target or register limit',
+                    'glassc.switchBuild',
+                );
             }
         }
     }

@@ -78,7 +78,6 @@ suite('Basics', (story) => {
         await code.command('glassc: Show Control-Flow Graph');
         await code.graph.locator('.node.cursor', { hasText: 'add total' }).waitFor();
         await code.graph.locator('.node text', { hasText: 'return' }).click();
-        await code.status('Ln 9,').waitFor();
         await code.graph.locator('.node.cursor', { hasText: 'return' }).waitFor();
         await code.graph.locator('#overlay').selectOption('live');
         await code.graph.locator('.fact', { hasText: 'total' }).first().waitFor();

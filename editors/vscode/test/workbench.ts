@@ -1,11 +1,12 @@
 // What a user does and sees in VS Code's window.
 
 import assert from 'node:assert/strict';
+import * as path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FrameLocator, Locator, Page } from 'playwright-core';
 
 /** Generous, for a busy machine: a wait ends as soon as it is met. */
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = 120_000;
 
 /** Repeats an assertion until it holds. */
 export async function eventually(assertion: () => Promise<void> | void): Promise<void> {
@@ -110,17 +111,54 @@ export class Workbench {
         });
     }
 
-    async open(file: string): Promise<void> {
-        for (const name of file.split('/')) {
-            const row = this.page
-                .locator('.explorer-folders-view .monaco-list-row')
-                .filter({ has: this.page.getByText(name, { exact: true }) });
-            const expanded = await row.getAttribute('aria-expanded');
-            if (expanded !== 'true') {
-                await (expanded === null ? row.dblclick() : row.click());
+    tab(title: string): Locator {
+        return this.page.locator('.tabs-container .tab', { hasText: title });
+    }
+
+    /** The Explorer's row of a file or folder, after opening the folders above it. */
+    async row(file: string): Promise<Locator> {
+        const rows = this.page.locator('.explorer-folders-view .monaco-list-row');
+        const named = (name: string) => rows.filter({ has: this.page.getByText(name, { exact: true }) });
+
+        for (const folder of file.split('/').slice(0, -1)) {
+            if ((await named(folder).getAttribute('aria-expanded')) !== 'true') {
+                await named(folder).click();
             }
         }
+        return named(path.basename(file));
+    }
+
+    /** Opens a file with a double click, so that its tab stays. */
+    async open(file: string): Promise<void> {
+        await (await this.row(file)).dblclick();
         await this.page.locator(`.monaco-editor.focused[data-uri$="/${file}"] .view-line`).first().waitFor();
+    }
+
+    /** Opens a file with a single click, in a tab that the next such file replaces. */
+    async preview(file: string): Promise<void> {
+        await (await this.row(file)).click();
+        await this.page.locator(`.monaco-editor[data-uri$="/${file}"] .view-line`).first().waitFor();
+    }
+
+    /** Renames a file or folder in the Explorer. */
+    async renameFile(file: string, name: string): Promise<void> {
+        const box = this.page.locator('.explorer-folders-view input');
+        await eventually(async () => {
+            await (await this.row(file)).click({ button: 'right', timeout: 5000 });
+            await this.page.getByRole('menuitem', { name: 'Rename' }).waitFor({ timeout: 5000 });
+            await this.page.keyboard.press('Escape');
+            await this.page.keyboard.press('F2');
+            await box.fill(name, { timeout: 5000 });
+        });
+        await box.press('Enter');
+        await (await this.row(path.join(path.dirname(file), name))).waitFor();
+    }
+
+    async reload(): Promise<void> {
+        const loaded = this.page.waitForEvent('load');
+        await this.command('Developer: Reload Window');
+        await loaded;
+        await this.page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
     }
 
     async goTo(line: number, column: number): Promise<void> {

@@ -1,13 +1,13 @@
 // The page inside a graph panel: its toolbar, and the server's SVG.
 
 import { ACTIONS } from '../src/views/messages';
-import type { FromWebview, GraphState, Highlight, ToWebview } from '../src/views/messages';
+import type { FromWebview, GraphState, Highlight, KeptState, ToWebview } from '../src/views/messages';
 import { Camera } from './camera';
 
 const ZOOM_STEP = 1.25;
 const PAN_STEP = 60;
 
-const api = acquireVsCodeApi();
+const api = acquireVsCodeApi<KeptState>();
 
 function post(message: FromWebview): void {
     api.postMessage(message);
@@ -24,14 +24,17 @@ function element(id: string): HTMLElement {
 const picture = element('picture');
 const overlay = element('overlay') as HTMLSelectElement;
 const pass = element('pass') as HTMLSelectElement;
-const camera = new Camera(element('viewport'), picture, (target) => {
+const camera = new Camera(element('viewport'), picture, reveal);
+let shown: GraphState | undefined;
+
+/** Shows the source of what was clicked. */
+function reveal(target: Element): void {
     const node = target.closest<SVGElement>('[data-node]')?.dataset.node;
     const row = target.closest<SVGElement>('[data-row]')?.dataset.row;
     if (node !== undefined) {
         post({ kind: 'reveal', node, row: row === undefined ? undefined : Number(row) });
     }
-});
-let shown: GraphState | undefined;
+}
 
 function setText(id: string, text: string | undefined): void {
     Object.assign(element(id), { textContent: text, hidden: !text });
@@ -43,19 +46,24 @@ function fill(select: HTMLSelectElement, none: string, values: string[], chosen 
 }
 
 function show(state: GraphState): void {
+    api.setState({ key: state.key });
+
     setText('subject', state.subject);
     setText('build', state.build);
-    setText('registers', state.registers);
     setText('remark', state.remark);
     setText('text', state.text);
     fill(overlay, 'no overlay', state.overlays, state.overlay);
     fill(pass, 'pass…', state.passes, state.pass);
+
+    element('registers').hidden = !state.offersRegisterLimit;
     overlay.hidden = state.overlays.length === 0;
     element('passes').hidden = state.passes.length === 0;
     element('viewport').hidden = state.svg === undefined;
     document.body.classList.toggle('stale', state.stale);
+
     if (state.svg !== shown?.svg) {
         picture.replaceChildren(...(state.svg ? [new DOMParser().parseFromString(state.svg, 'image/svg+xml').documentElement] : []));
+        camera.keepInSight();
     }
     if (state.identity !== shown?.identity) {
         camera.reset();
@@ -63,15 +71,20 @@ function show(state: GraphState): void {
     shown = state;
 }
 
-function highlight(highlights: Highlight[], reveal: boolean): void {
-    picture.querySelectorAll('.cursor').forEach((marked) => marked.classList.remove('cursor'));
+function highlight(highlights: Highlight[], cursorMoved: boolean): void {
+    for (const marked of picture.querySelectorAll('.cursor')) {
+        marked.classList.remove('cursor');
+    }
+
     const nodes = highlights.flatMap(({ node: id, rows }) => {
         const node = picture.querySelector(`[data-node="${CSS.escape(id)}"]`);
         node?.classList.add('cursor');
-        rows.forEach((row) => node?.querySelector(`[data-row="${row}"]`)?.classList.add('cursor'));
+        for (const row of rows) {
+            node?.querySelector(`[data-row="${row}"]`)?.classList.add('cursor');
+        }
         return node ?? [];
     });
-    camera.follow(nodes, reveal);
+    camera.follow(nodes, cursorMoved);
 }
 
 /** Steps round the passes; the first option stands for none. */
@@ -84,31 +97,39 @@ function step(by: number): void {
     }
 }
 
-const controls: [id: string | undefined, keys: string[], act: () => void][] = [
-    ['zoom-in', ['+', '='], () => camera.zoom(ZOOM_STEP)],
-    ['zoom-out', ['-'], () => camera.zoom(1 / ZOOM_STEP)],
-    ['fit', ['0'], () => camera.fit()],
-    ['previous', ['['], () => step(-1)],
-    ['next', [']'], () => step(1)],
-    [undefined, ['ArrowLeft'], () => camera.pan(PAN_STEP, 0)],
-    [undefined, ['ArrowRight'], () => camera.pan(-PAN_STEP, 0)],
-    [undefined, ['ArrowUp'], () => camera.pan(0, PAN_STEP)],
-    [undefined, ['ArrowDown'], () => camera.pan(0, -PAN_STEP)],
+interface Control {
+    /** The id of its button, if it has one. */
+    button?: string;
+    keys: string[];
+    act: () => void;
+}
+
+const controls: Control[] = [
+    { button: 'zoom-in', keys: ['+', '='], act: () => camera.zoom(ZOOM_STEP) },
+    { button: 'zoom-out', keys: ['-'], act: () => camera.zoom(1 / ZOOM_STEP) },
+    { button: 'fit', keys: ['0'], act: () => camera.fit() },
+    { button: 'previous', keys: ['['], act: () => step(-1) },
+    { button: 'next', keys: [']'], act: () => step(1) },
+    { keys: ['ArrowLeft'], act: () => camera.pan(PAN_STEP, 0) },
+    { keys: ['ArrowRight'], act: () => camera.pan(-PAN_STEP, 0) },
+    { keys: ['ArrowUp'], act: () => camera.pan(0, PAN_STEP) },
+    { keys: ['ArrowDown'], act: () => camera.pan(0, -PAN_STEP) },
+    { keys: ['Escape'], act: () => post({ kind: 'jump' }) },
 ];
 
-for (const [id, , act] of controls) {
-    if (id) {
-        element(id).addEventListener('click', act);
+for (const { button, act } of controls) {
+    if (button) {
+        element(button).addEventListener('click', act);
     }
 }
 for (const kind of ACTIONS) {
-    document.getElementById(kind)?.addEventListener('click', () => post({ kind }));
+    element(kind).addEventListener('click', () => post({ kind }));
 }
 overlay.addEventListener('change', () => post({ kind: 'overlay', value: overlay.value }));
 pass.addEventListener('change', () => post({ kind: 'pass', value: pass.value }));
 document.addEventListener('keydown', (event) => {
     if (!(event.target instanceof HTMLSelectElement || event.ctrlKey || event.metaKey || event.altKey)) {
-        controls.find(([, keys]) => keys.includes(event.key))?.[2]();
+        controls.find(({ keys }) => keys.includes(event.key))?.act();
     }
 });
 window.addEventListener('message', ({ data }: MessageEvent<ToWebview>) => {

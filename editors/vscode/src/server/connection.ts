@@ -9,10 +9,16 @@ import {
     RevealOutputChannelOn,
 } from 'vscode-languageclient/node';
 import type { LanguageClientOptions, TextDocumentFilter } from 'vscode-languageclient/node';
+import * as protocol from '../protocol';
 import type { Build } from '../protocol';
 import { serverPath, serverVersion } from './binary';
-import { Scope, isProgram } from './scope';
-import { serverSettings } from './settings';
+import { provideCompletionItem } from './completion';
+import { guardRename } from './rename';
+import { Scope, selects } from './scope';
+import { serverSettings, withoutOverruled } from './settings';
+
+/** The key under which the workspace remembers the level, target and register limit. */
+const SWITCHED = 'switchedBuild';
 
 export class Server {
     readonly log = vscode.window.createOutputChannel('glassc', { log: true });
@@ -25,7 +31,7 @@ export class Server {
     failed = false;
 
     private readonly scope = new Scope();
-    private switched: Partial<Build> = {};
+    private selector: TextDocumentFilter[] = [];
     private client: LanguageClient | undefined;
     /** The binary and selector of the latest start. */
     private startedWith = '';
@@ -39,16 +45,11 @@ export class Server {
             projects,
             projects.onDidCreate(() => this.reconcile()),
             projects.onDidDelete(() => this.reconcile()),
-            vscode.workspace.onDidOpenTextDocument((document) => {
-                if (isProgram(document)) {
-                    this.reconcile();
-                }
-            }),
+            vscode.workspace.onDidOpenTextDocument(() => this.reconcile()),
             vscode.workspace.onDidChangeConfiguration((change) => {
                 if (change.affectsConfiguration('glassc')) {
                     this.reconcile();
-                    const overruled = ['glassc.opt', 'glassc.target'].some((key) => change.affectsConfiguration(key));
-                    void this.switchBuild(overruled ? undefined : {});
+                    void this.setSwitched(withoutOverruled(this.switched, change));
                 }
             }),
         );
@@ -56,39 +57,44 @@ export class Server {
     }
 
     serves(document: vscode.TextDocument): boolean {
-        return this.scope.serves(document);
+        return selects(this.selector, document);
     }
 
-    /** Makes sure that a document is served, because the user ran a command on it. */
+    /** Makes sure that a document is served by the time of `ready`, because the user ran a command on it. */
     adopt(document: vscode.TextDocument): void {
-        if (!this.serves(document)) {
-            this.scope.adopt(document);
-        }
-        this.reconcile();
+        this.enqueue(async () => {
+            if (!selects(await this.scope.selector(), document)) {
+                this.scope.adopt(document);
+            }
+            await this.startIfNeeded();
+        });
     }
 
     /** The client, once any start in progress is over. */
     async ready(): Promise<LanguageClient> {
-        await this.transition;
+        await this.settled();
         if (!this.client?.isRunning()) {
             throw new Error('The glassc server is not running. Run "glassc: Restart Server".');
         }
         return this.client;
     }
 
-    /** Changes the level or target for this window; `undefined` goes back to the settings. */
-    async switchBuild(build: Partial<Build> | undefined): Promise<void> {
-        this.switched = build ? { ...this.switched, ...build } : {};
-        await this.transition;
-        if (this.client?.isRunning()) {
-            const settings = { glassc: serverSettings(this.switched) };
-            await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings });
-        }
+    /** Changes the level, target or register limit for this workspace; `undefined` goes back to the settings. */
+    switchBuild(build: Partial<Build> | undefined): Promise<void> {
+        return this.setSwitched(build ? { ...this.switched, ...build } : {});
+    }
+
+    /** What holds for a document, once the settings and glassc.toml are combined. */
+    async build(document: vscode.Uri): Promise<Build> {
+        const client = await this.ready();
+        return client.sendRequest(protocol.options, { textDocument: { uri: document.toString() } });
     }
 
     restart(): void {
-        this.startedWith = '';
-        this.reconcile();
+        this.enqueue(() => {
+            this.startedWith = '';
+            return this.startIfNeeded();
+        });
     }
 
     async stop(): Promise<void> {
@@ -97,24 +103,65 @@ export class Server {
         await client?.dispose().catch((error: unknown) => this.log.warn(`The server did not stop cleanly: ${String(error)}`));
     }
 
-    /** A client's selector is fixed, so serving other documents takes a new client. */
-    private reconcile(): void {
-        const binary = serverPath(this.context.extensionUri);
-        const selector = this.scope.selector();
-        const wanted = JSON.stringify([binary, selector]);
-        const needed = this.client !== undefined || vscode.workspace.textDocuments.some((document) => this.serves(document));
-        if (needed && wanted !== this.startedWith) {
-            this.startedWith = wanted;
-            this.transition = this.transition.then(() => this.start(binary, selector));
+    private get switched(): Partial<Build> {
+        return this.context.workspaceState.get(SWITCHED, {});
+    }
+
+    private async setSwitched(switched: Partial<Build>): Promise<void> {
+        void this.context.workspaceState.update(SWITCHED, switched);
+
+        await this.settled();
+        if (this.client?.isRunning()) {
+            const settings = { glassc: serverSettings(this.switched) };
+            await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings });
         }
     }
 
-    private async start(binary: string, selector: TextDocumentFilter[]): Promise<void> {
+    private enqueue(step: () => Promise<void>): void {
+        this.transition = this.transition.then(step).catch((error: unknown) => this.log.error(String(error)));
+    }
+
+    /** Also waits for the steps that join the queue meanwhile. */
+    private async settled(): Promise<void> {
+        let awaited;
+        while (awaited !== this.transition) {
+            awaited = this.transition;
+            await awaited;
+        }
+    }
+
+    private reconcile(): void {
+        this.enqueue(() => this.startIfNeeded());
+    }
+
+    /** A client's selector is fixed, so serving other documents takes a new client. */
+    private async startIfNeeded(): Promise<void> {
+        this.selector = await this.scope.selector();
+        const binary = serverPath(this.context.extensionUri);
+        const wanted = JSON.stringify([binary, this.selector]);
+
+        const needed = this.client !== undefined || vscode.workspace.textDocuments.some((document) => this.serves(document));
+        if (needed && wanted !== this.startedWith) {
+            this.startedWith = wanted;
+            await this.start(binary);
+        }
+    }
+
+    /** The server needs the unsaved text of every file that a program includes. */
+    private serveIncludes({ includes }: protocol.Includes): void {
+        for (const file of includes) {
+            this.scope.include(vscode.Uri.parse(file));
+        }
+        this.reconcile();
+    }
+
+    private async start(binary: string): Promise<void> {
         await this.stop();
         this.failed = false;
         try {
             this.log.info(`Starting ${binary}: ${await serverVersion(binary)}`);
-            this.client = new LanguageClient('glassc', { command: binary, args: ['lsp'] }, this.clientOptions(selector));
+            this.client = new LanguageClient('glassc', { command: binary, args: ['lsp'] }, this.clientOptions());
+            this.client.onNotification(protocol.includes, (params) => this.serveIncludes(params));
             await this.client.start();
             this.stateChanged.fire();
         } catch (error) {
@@ -126,13 +173,20 @@ export class Server {
         }
     }
 
-    private clientOptions(documentSelector: TextDocumentFilter[]): LanguageClientOptions {
+    private clientOptions(): LanguageClientOptions {
         return {
-            documentSelector,
+            documentSelector: this.selector,
             outputChannel: this.log,
             revealOutputChannelOn: RevealOutputChannelOn.Never,
-            initializationOptions: () => ({ ...serverSettings(this.switched), clientCommands: true, libraryUris: true }),
+            initializationOptions: () => ({
+                ...serverSettings(this.switched),
+                clientCommands: true,
+                libraryUris: true,
+                includeNotifications: true,
+            }),
             middleware: {
+                provideCompletionItem,
+                provideRenameEdits: guardRename((document) => this.serves(document)),
                 handleDiagnostics: (uri, diagnostics, next) => {
                     next(uri, diagnostics);
                     this.analysed.fire(uri);

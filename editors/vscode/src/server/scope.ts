@@ -1,71 +1,166 @@
-// Which documents glassc serves: all SysY, but C only on request, since other C projects have tools of their own.
+// Which documents glassc serves. Other C and C++ projects have tools of their own, so it serves:
+//
+// - all SysY;
+// - the C files of an area: a project with a glassc.toml, or a folder where the user ran a command;
+// - every C file, if a setting asks for that;
+// - the `.h` files where C is served, whatever their language in VS Code, unless C++ is written there too;
+// - any file that a served program includes.
 
 import { existsSync } from 'node:fs';
 import * as path from 'node:path';
 import * as vscode from 'vscode';
 import type { TextDocumentFilter } from 'vscode-languageclient/node';
 
-export function isProgram(document: vscode.TextDocument): boolean {
-    return ['sysy', 'c'].includes(document.languageId) && ['file', 'untitled'].includes(document.uri.scheme);
+/** A folder whose C is served. */
+interface Area {
+    folder: string;
+    withSubfolders: boolean;
 }
 
-/** The outermost one, so that nested projects are not selected twice. */
+const SCHEMES = ['file', 'untitled'];
+const CPP_SOURCES = '*.{cpp,cc,cxx}';
+
+/** Whether glassc can compile a document. VS Code takes a `.h` file for C++, so that is known by its name. */
+export function isProgram({ languageId, uri }: vscode.TextDocument): boolean {
+    const isSysyOrC = ['sysy', 'c'].includes(languageId) || uri.path.endsWith('.h');
+    return isSysyOrC && SCHEMES.includes(uri.scheme);
+}
+
+/** Whoever sets the dialect to SysY keeps SysY in `.c` files. */
+function servesAllC(): boolean {
+    const settings = vscode.workspace.getConfiguration('glassc');
+    return settings.get('serveAllC') === true || settings.get('dialect') === 'sysy';
+}
+
+/** The outermost folder with a glassc.toml, at or above `folder`. */
 function projectFolder(folder: string): string | undefined {
     const parent = path.dirname(folder);
     const outer = parent === folder ? undefined : projectFolder(parent);
     return outer ?? (existsSync(path.join(folder, 'glassc.toml')) ? folder : undefined);
 }
 
-function cFiles(folder: string, pattern: string): TextDocumentFilter {
-    return { language: 'c', scheme: 'file', pattern: { baseUri: vscode.Uri.file(folder).toString(), pattern } };
+function everywhere(language: string): TextDocumentFilter[] {
+    return SCHEMES.map((scheme) => ({ language, scheme }));
 }
 
+function filesOf({ folder, withSubfolders }: Area, names: string) {
+    return { baseUri: vscode.Uri.file(folder).toString(), pattern: withSubfolders ? `**/${names}` : names };
+}
+
+function oneFile(file: vscode.Uri): TextDocumentFilter {
+    const name = path.basename(file.fsPath).replaceAll(/[*?[\]{}]/g, '[$&]');
+    return { scheme: 'file', pattern: filesOf({ folder: path.dirname(file.fsPath), withSubfolders: false }, name) };
+}
+
+async function hasCppSources(area: Area): Promise<boolean> {
+    const sources = new vscode.RelativePattern(vscode.Uri.file(area.folder), filesOf(area, CPP_SOURCES).pattern);
+    const found = await vscode.workspace.findFiles(sources, undefined, 1);
+    return found.length > 0;
+}
+
+export function selects(selector: TextDocumentFilter[], document: vscode.TextDocument): boolean {
+    const filters = selector.map(({ language, scheme, pattern }) => ({
+        language,
+        scheme,
+        pattern:
+            typeof pattern === 'object'
+                ? new vscode.RelativePattern(vscode.Uri.parse(pattern.baseUri as string), pattern.pattern)
+                : pattern,
+    }));
+    return vscode.languages.match(filters, document) > 0;
+}
+
+/** It remembers what was served after the files close, because each change of the selector restarts the server. */
 export class Scope {
-    private readonly projects = new Set<string>();
+    /** The folders of the C files and headers that have been open. */
+    private readonly seenFolders = new Set<string>();
     private readonly adoptedFolders = new Set<string>();
     private adoptedUntitled = false;
+    /** The URIs of the files that served programs include. */
+    private readonly included = new Set<string>();
+    /** The documents that are served one by one, by their URIs. */
+    private readonly singles = new Map<string, vscode.Uri>();
+    private readonly cppSearches = new Map<string, Promise<boolean>>();
 
-    /** Serves a C file and those beside it, such as its headers, until the window closes. */
+    /** Serves a C file or header, and the C beside it, until the window closes. */
     adopt({ uri }: vscode.TextDocument): void {
         if (uri.scheme === 'file') {
             this.adoptedFolders.add(path.dirname(uri.fsPath));
+            this.include(uri);
         } else {
             this.adoptedUntitled = true;
         }
     }
 
-    /** A project stays selected after its files close, because each change of the selector restarts the server. */
-    selector(): TextDocumentFilter[] {
-        const everywhere = (language: string) => ['file', 'untitled'].map((scheme) => ({ language, scheme }));
-        if (vscode.workspace.getConfiguration('glassc').get<boolean>('serveAllC')) {
-            return [...everywhere('sysy'), ...everywhere('c')];
-        }
-        for (const { languageId, uri } of vscode.workspace.textDocuments) {
-            const project = languageId === 'c' && uri.scheme === 'file' && projectFolder(path.dirname(uri.fsPath));
-            if (project) {
-                this.projects.add(project);
+    /** Serves a file whenever it is open, whatever its name and language. */
+    include(file: vscode.Uri): void {
+        this.included.add(file.toString());
+    }
+
+    /** What to serve, given the documents that are open. */
+    async selector(): Promise<TextDocumentFilter[]> {
+        const files = vscode.workspace.textDocuments.filter(({ uri }) => uri.scheme === 'file');
+        for (const document of files) {
+            if (isProgram(document) && document.languageId !== 'sysy') {
+                this.seenFolders.add(path.dirname(document.uri.fsPath));
             }
         }
-        const projects = [...this.projects].filter((folder) => projectFolder(folder) === folder);
+
+        const areas = this.areas();
+        const selector = [...everywhere('sysy'), ...this.cFiles(areas), ...(await this.headers(areas))];
+
+        for (const document of files) {
+            const key = document.uri.toString();
+            if (this.included.has(key) && !selects(selector, document)) {
+                this.singles.set(key, document.uri);
+            }
+        }
+        return [...selector, ...[...this.singles.values()].map(oneFile)];
+    }
+
+    private areas(): Area[] {
+        const trees = new Set<string>();
+        const folders = new Set(this.adoptedFolders);
+
+        for (const folder of this.seenFolders) {
+            const workspace = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(folder))?.uri.fsPath;
+            const tree = projectFolder(folder) ?? (servesAllC() ? workspace : undefined);
+            if (tree !== undefined) {
+                trees.add(tree);
+            } else if (servesAllC()) {
+                folders.add(folder);
+            }
+        }
+
         return [
-            ...everywhere('sysy'),
-            ...projects.map((folder) => cFiles(folder, '**')),
-            ...[...this.adoptedFolders].map((folder) => cFiles(folder, '*')),
-            ...(this.adoptedUntitled ? [{ language: 'c', scheme: 'untitled' }] : []),
+            ...[...trees].map((folder) => ({ folder, withSubfolders: true })),
+            ...[...folders].map((folder) => ({ folder, withSubfolders: false })),
         ];
     }
 
-    serves(document: vscode.TextDocument): boolean {
-        if (!isProgram(document)) {
-            return false;
+    private cFiles(areas: Area[]): TextDocumentFilter[] {
+        if (servesAllC()) {
+            return everywhere('c');
         }
-        if (document.languageId === 'sysy' || vscode.workspace.getConfiguration('glassc').get<boolean>('serveAllC')) {
-            return true;
+        const inAreas = areas.map((area) => ({ language: 'c', scheme: 'file', pattern: filesOf(area, '*') }));
+        return this.adoptedUntitled ? [...inAreas, { language: 'c', scheme: 'untitled' }] : inAreas;
+    }
+
+    private async headers(areas: Area[]): Promise<TextDocumentFilter[]> {
+        const filters = [];
+        for (const area of areas) {
+            if (!(await this.hasCpp(area))) {
+                filters.push({ scheme: 'file', pattern: filesOf(area, '*.h') });
+            }
         }
-        if (document.uri.scheme === 'untitled') {
-            return this.adoptedUntitled;
-        }
-        const folder = path.dirname(document.uri.fsPath);
-        return this.adoptedFolders.has(folder) || projectFolder(folder) !== undefined;
+        return filters;
+    }
+
+    /** Searches each area once. */
+    private hasCpp(area: Area): Promise<boolean> {
+        const key = JSON.stringify(area);
+        const search = this.cppSearches.get(key) ?? hasCppSources(area);
+        this.cppSearches.set(key, search);
+        return search;
     }
 }

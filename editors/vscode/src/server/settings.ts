@@ -3,6 +3,8 @@
 import * as vscode from 'vscode';
 import type { Build } from '../protocol';
 
+const COMPILER = ['dialect', 'target', 'opt', 'registers', 'includePaths', 'defines', 'sysroot', 'warnings'];
+const FORMAT = ['indent', 'tabs', 'width'];
 const HINTS = ['locations', 'functions', 'parameters', 'constants', 'remarks', 'counts', 'conversions', 'live'];
 
 /** Only what the user has set: a default sent from here would overrule glassc.toml. */
@@ -16,12 +18,18 @@ function chosen(section: string, keys: string[]): Record<string, unknown> {
     return Object.fromEntries(entries);
 }
 
-/** `switched` is the level and target picked in this window, which overrule the settings. */
+/** `switched` is what the user picked from the status item, which overrules the settings. */
 export function serverSettings(switched: Partial<Build>): object {
     return {
-        ...chosen('glassc', ['dialect', 'target', 'opt', 'includePaths', 'defines', 'sysroot', 'warnings']),
-        format: chosen('glassc.format', ['indent', 'tabs', 'width']),
+        ...chosen('glassc', COMPILER),
+        format: chosen('glassc.format', FORMAT),
         hints: chosen('glassc.hints', HINTS),
         ...switched,
     };
+}
+
+/** A setting that the user has just changed wins over what they picked before. */
+export function withoutOverruled(switched: Partial<Build>, change: vscode.ConfigurationChangeEvent): Partial<Build> {
+    const kept = Object.entries(switched).filter(([key]) => !change.affectsConfiguration(`glassc.${key}`));
+    return Object.fromEntries(kept);
 }

@@ -1,196 +1,97 @@
-// Graph views: webview panels that show the server's SVG.
+// The open graph views: it opens them, and brings them back after a reload.
 
 import { randomUUID } from 'node:crypto';
-import * as path from 'node:path';
 import * as vscode from 'vscode';
-import { DATAFLOW_VIEWS } from '../protocol';
 import type { Server } from '../server/connection';
-import { LiveView, toRange } from './live';
-import * as menus from './menus';
-import type { FromWebview, GraphState, ToWebview } from './messages';
-import { besideSource, showSource, sourceEditors } from './source';
+import { LiveView } from './live';
+import type { KeptState } from './messages';
+import { GraphPanel, graphTitle } from './panel';
+import { besideSource } from './source';
+import { afterRename, newState } from './store';
+import type { ViewState, ViewStore } from './store';
 import type { TextViews } from './text';
 
-function page(webview: vscode.Webview, assets: vscode.Uri): string {
-    const asset = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(assets, name)).toString();
-    const nonce = randomUUID();
-    return `<!DOCTYPE html>
-<html lang="en">
-<head>
-  <meta charset="utf-8">
-  <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${webview.cspSource}; script-src 'nonce-${nonce}'">
-  <link rel="stylesheet" href="${asset('graph.css')}">
-</head>
-<body>
-  <header>
-    <button id="subject" title="Follow the cursor, pin this function or show the whole file"></button>
-    <button id="build" title="Switch the optimisation level or target"></button>
-    <button id="registers" title="Limit the registers" hidden></button>
-    <select id="overlay" title="Draw a dataflow analysis on the blocks" hidden></select>
-    <span id="passes" hidden>
-      <button id="previous" title="Previous pass ([)">‹</button>
-      <select id="pass" title="Show the graph after this pass"></select>
-      <button id="next" title="Next pass (])">›</button>
-    </span>
-    <span id="tools">
-      <button id="zoom-out" title="Zoom out (-)">−</button>
-      <button id="zoom-in" title="Zoom in (+)">+</button>
-      <button id="fit" title="Fit the whole graph (0)">Fit</button>
-      <button id="export-svg" title="Export as SVG">SVG</button>
-      <button id="export-dot" title="Export as DOT">DOT</button>
-    </span>
-  </header>
-  <p id="remark" role="status" hidden></p>
-  <main id="viewport" tabindex="0"><div id="picture"></div></main>
-  <pre id="text" hidden></pre>
-  <script nonce="${nonce}" src="${asset('graph.js')}"></script>
-</body>
-</html>`;
-}
+const VIEW_TYPE = 'glassc.graph';
 
-function graphState(view: LiveView): GraphState {
-    const { result, options } = view;
-    return {
-        [result?.language === 'svg' ? 'svg' : 'text']: result?.text,
-        identity: `${result?.function?.name ?? ''} ${options.overlay ?? ''}`,
-        subject: view.subjectLabel,
-        build: menus.buildLabel(result ?? {}),
-        remark: view.remark,
-        stale: view.problem !== undefined,
-        overlays: view.name === 'cfg' ? DATAFLOW_VIEWS : [],
-        overlay: options.overlay,
-        passes: result?.passes ?? [],
-        pass: options.pass,
-        registers: view.name === 'interference' ? `${options.registers ?? 'all'} registers` : undefined,
-    };
-}
-
-class GraphPanel {
-    readonly panel: vscode.WebviewPanel;
-
-    constructor(
-        readonly view: LiveView,
-        private readonly texts: TextViews,
-        assets: vscode.Uri,
-    ) {
-        const title = `${view.name} · ${path.posix.basename(view.source.path)}`;
-        const placement = { viewColumn: besideSource(view.source), preserveFocus: true };
-        this.panel = vscode.window.createWebviewPanel('glassc.graph', title, placement, {
-            enableScripts: true,
-            localResourceRoots: [assets],
-            retainContextWhenHidden: true,
-        });
-        this.panel.webview.html = page(this.panel.webview, assets);
-        const subscriptions = vscode.Disposable.from(
-            view,
-            view.onDidChange(() => this.show()),
-            this.panel.webview.onDidReceiveMessage((message: FromWebview) =>
-                this.receive(message).catch((error: unknown) =>
-                    vscode.window.showErrorMessage(error instanceof Error ? error.message : String(error)),
-                ),
-            ),
-            vscode.window.onDidChangeTextEditorSelection(({ textEditor: { document } }) => {
-                if (view.belongsTo(texts.get(document.uri)?.source ?? document.uri)) {
-                    this.highlight(true);
-                }
-            }),
-            vscode.window.onDidChangeActiveTextEditor(() => this.highlight(false)),
-        );
-        this.panel.onDidDispose(() => void subscriptions.dispose());
-    }
-
-    private post(message: ToWebview): void {
-        void this.panel.webview.postMessage(message);
-    }
-
-    private show(): void {
-        this.post({ kind: 'show', state: graphState(this.view) });
-        this.highlight(false);
-    }
-
-    private highlight(reveal: boolean): void {
-        const line = this.texts.cursorLine(this.view.source) ?? sourceEditors(this.view)[0]?.selection.active.line ?? -1;
-        const highlights = (this.view.current?.nodes ?? []).flatMap(({ id, source, sources }) => {
-            const rows = sources.flatMap((range, row) => (range?.start.line === line ? [row] : []));
-            return rows.length > 0 || source?.start.line === line ? [{ node: id, rows }] : [];
-        });
-        this.post({ kind: 'highlight', highlights, reveal });
-    }
-
-    private async receive(message: FromWebview): Promise<void> {
-        switch (message.kind) {
-            case 'ready':
-                this.show();
-                return;
-            case 'subject':
-                return menus.chooseSubject(this.view);
-            case 'build':
-                return menus.switchBuild(this.view.server);
-            case 'registers':
-                return menus.limitRegisters(this.view);
-            case 'overlay':
-            case 'pass':
-                return this.view.setOptions({ [message.kind]: message.value || undefined });
-            case 'export-svg':
-                return this.save('svg');
-            case 'export-dot':
-                return this.save('dot');
-            case 'reveal': {
-                const node = this.view.current?.nodes?.find(({ id }) => id === message.node);
-                const range = node?.sources[message.row ?? -1] ?? node?.source;
-                return showSource(this.view, range ? toRange(range).start : undefined);
-            }
-        }
-    }
-
-    private async save(format: 'svg' | 'dot'): Promise<void> {
-        const { source, name } = this.view;
-        const result = await this.view.fetch({ format });
-        if (result.language !== format) {
-            throw new Error(result.notice ?? `This view has no ${format.toUpperCase()} form.`);
-        }
-        const file = `${result.function?.name ?? path.posix.parse(source.path).name}.${name}.${format}`;
-        const defaultUri = source.scheme === 'file' ? vscode.Uri.joinPath(source, '..', file) : undefined;
-        const target = await vscode.window.showSaveDialog({ defaultUri, filters: { [format.toUpperCase()]: [format] } });
-        if (target) {
-            await vscode.workspace.fs.writeFile(target, Buffer.from(result.text));
-        }
-    }
-}
-
-export class GraphViews implements vscode.Disposable {
+export class GraphViews implements vscode.WebviewPanelSerializer<KeptState | undefined>, vscode.Disposable {
     private readonly graphs = new Set<GraphPanel>();
+    private readonly subscriptions = [
+        vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, this),
+        vscode.workspace.onDidRenameFiles((rename) => this.followRename(rename)),
+    ];
 
     constructor(
         private readonly server: Server,
+        private readonly store: ViewStore,
         private readonly texts: TextViews,
         private readonly assets: vscode.Uri,
     ) {}
 
     /** The view whose panel has the focus. */
     get active(): LiveView | undefined {
-        return [...this.graphs].find(({ panel }) => panel.active)?.view;
+        return this.find(({ panel }) => panel.active)?.view;
     }
 
     /** The view in sight that belongs to a source. */
     beside(source: vscode.Uri): LiveView | undefined {
-        return [...this.graphs].find(({ panel, view }) => panel.visible && view.belongsTo(source))?.view;
+        return this.find(({ panel, view }) => panel.visible && view.belongsTo(source))?.view;
     }
 
+    /** Reuses a view that follows the cursor. A pinned one is left as it is, and a second panel opens. */
     async open(source: vscode.Uri, name: string, cursor: vscode.Position): Promise<void> {
-        const open = [...this.graphs].find(({ view }) => view.belongsTo(source) && view.name === name && view.subject.kind === 'cursor');
+        const open = this.find(({ view }) => view.belongsTo(source) && view.name === name && view.subject.kind === 'cursor');
         if (open) {
             open.panel.reveal(undefined, true);
             open.view.follow(cursor);
             return;
         }
-        const graph = new GraphPanel(new LiveView(this.server, source, name, 'svg', cursor), this.texts, this.assets);
-        this.graphs.add(graph);
-        graph.panel.onDidDispose(() => this.graphs.delete(graph));
-        await graph.view.refresh();
+
+        const placement = { viewColumn: besideSource(source), preserveFocus: true };
+        const panel = vscode.window.createWebviewPanel(VIEW_TYPE, graphTitle(name, source), placement, { retainContextWhenHidden: true });
+        await this.attach(panel, `${VIEW_TYPE}:${randomUUID()}`, newState(source, name, cursor));
     }
 
+    /** After a reload, VS Code calls this when a panel first comes into sight. */
+    async deserializeWebviewPanel(panel: vscode.WebviewPanel, kept: KeptState | undefined): Promise<void> {
+        const state = kept && this.store.get(kept.key);
+        if (state) {
+            await this.attach(panel, kept.key, state);
+        } else {
+            panel.dispose();
+        }
+    }
+
+    private find(condition: (graph: GraphPanel) => boolean): GraphPanel | undefined {
+        return [...this.graphs].find(condition);
+    }
+
+    private async attach(panel: vscode.WebviewPanel, key: string, state: ViewState): Promise<void> {
+        const view = new LiveView(this.server, this.store, key, 'svg', state);
+        const graph = new GraphPanel(panel, view, this.texts, this.assets);
+        this.graphs.add(graph);
+
+        panel.onDidDispose(() => {
+            graph.dispose();
+            this.graphs.delete(graph);
+            this.store.delete(key);
+        });
+        await view.refresh();
+    }
+
+    /** Goes through the store, which also has the panels that have been out of sight since a reload. */
+    private followRename(rename: vscode.FileRenameEvent): void {
+        for (const key of this.store.keys().filter((stored) => stored.startsWith(VIEW_TYPE))) {
+            const state = this.store.get(key);
+            const source = state && afterRename(vscode.Uri.parse(state.source), rename);
+            if (source) {
+                this.store.set(key, { ...state, source: source.toString() });
+                void this.find(({ view }) => view.key === key)?.view.moveTo(source);
+            }
+        }
+    }
+
+    /** The panels stay open, so that VS Code brings them back. */
     dispose(): void {
-        this.graphs.forEach(({ panel }) => void panel.dispose());
+        vscode.Disposable.from(...this.subscriptions, ...this.graphs).dispose();
     }
 }

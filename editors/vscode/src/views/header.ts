@@ -1,10 +1,10 @@
 // The row of code lenses at the top of a text view: what it shows, and the ways to change that.
-// The row scrolls away with the text, so a stale view's tab is marked too.
+// A remark has a row of its own, so that it hides no button. Rows scroll away, so a stale view's tab is marked too.
 
 import * as vscode from 'vscode';
+import { buildLabel } from '../build';
+import { SCHEME } from './address';
 import type { LiveView } from './live';
-import { buildLabel } from './menus';
-import { SCHEME } from './text';
 import type { TextViews } from './text';
 
 function comparison({ options }: LiveView): string {
@@ -14,31 +14,33 @@ function comparison({ options }: LiveView): string {
     return options.against === undefined ? 'compare…' : 'diff from the saved version';
 }
 
-function header(view: LiveView, uri: vscode.Uri): vscode.Command[] {
-    const item = (title: string, command: string, tooltip: string) => ({ title, command, tooltip, arguments: [uri] });
-    const { result, remark, options } = view;
-    const items = [];
-    if (remark !== undefined) {
-        items.push(item(`$(warning) ${remark}`, view.problem === undefined ? '' : 'workbench.actions.view.problems', remark));
-    }
-    items.push(item(view.subjectLabel, 'glassc.chooseSubject', 'Follow the cursor, pin this function or show the whole file'));
+function buttons(view: LiveView, uri: vscode.Uri): vscode.Command[] {
+    const { result, options } = view;
+    const button = (title: string, command: string, tooltip: string) => ({ title, command, tooltip, arguments: [uri] });
+
+    const row = [button(view.subjectLabel, 'glassc.chooseSubject', 'Follow the cursor, pin this function or show the whole file')];
     if (result) {
-        items.push(item(buildLabel(result), 'glassc.switchBuild', 'Switch the optimisation level or target'));
+        row.push(button(buildLabel(result), 'glassc.switchBuild', 'Switch the optimisation level, target or register limit'));
     }
     if (result?.passes?.length) {
-        items.push(
-            item(options.pass === undefined ? 'pass…' : `after ${options.pass}`, 'glassc.choosePass', 'Look at the IR after one pass'),
-        );
+        const title = options.pass === undefined ? 'pass…' : `after ${options.pass}`;
+        row.push(button(title, 'glassc.choosePass', 'Look at the IR after one pass'));
     }
-    items.push(item(comparison(view), 'glassc.compare', 'Show a diff from another level, target or version'));
-    items.push(
-        item(
-            options.registers === undefined ? 'options…' : `${options.registers} registers`,
-            'glassc.viewOptions',
-            'Source lines, solver rounds, fewer registers',
-        ),
-    );
-    return items;
+    row.push(button(comparison(view), 'glassc.compare', 'Show a diff from another level, target or version'));
+    row.push(button('options…', 'glassc.viewOptions', 'Source lines, solver rounds, fewer registers'));
+    return row;
+}
+
+function lenses(view: LiveView, uri: vscode.Uri): vscode.CodeLens[] {
+    const above = (line: number, command: vscode.Command) => new vscode.CodeLens(new vscode.Range(line, 0, line, 0), command);
+    const found = buttons(view, uri).map((button) => above(0, button));
+
+    const { remark, problem } = view;
+    if (remark !== undefined) {
+        const command = problem === undefined ? '' : 'workbench.actions.view.problems';
+        found.push(above(1, { title: `$(warning)\u00a0${remark}`, command, tooltip: remark }));
+    }
+    return found;
 }
 
 export function registerHeader(texts: TextViews): vscode.Disposable {
@@ -47,7 +49,7 @@ export function registerHeader(texts: TextViews): vscode.Disposable {
         onDidChangeCodeLenses: changed.event,
         provideCodeLenses({ uri }) {
             const view = texts.get(uri);
-            return view && header(view, uri).map((command) => new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), command));
+            return view && lenses(view, uri);
         },
     };
     const tabs: vscode.FileDecorationProvider = {

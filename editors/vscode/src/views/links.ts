@@ -3,25 +3,25 @@
 // Every decoration is worked out afresh from the visible editors, so no state is lost when tabs switch.
 
 import * as vscode from 'vscode';
-import { toRange } from './live';
+import { buildLabel } from '../build';
+import { SCHEME } from './address';
+import { Canvas } from './canvas';
 import type { LiveView } from './live';
+import { linesFrom, toRange } from './origins';
 import { showSource, sourceEditors } from './source';
-import { SCHEME } from './text';
 import type { TextViews } from './text';
 
 /** Faint enough for light and dark themes alike. */
 const BANDS = ['#4e9de6', '#e6a23c', '#57b86b', '#b57edc', '#e06c75', '#3cc5c0'].map((colour) => `${colour}1c`);
 
-type Decoration = vscode.TextEditorDecorationType;
-type Paint = (editor: vscode.TextEditor, decoration: Decoration, range: vscode.Range) => void;
-
 function lineRange(line: number): vscode.Range {
     return new vscode.Range(line, 0, line, 0);
 }
 
-/** The lines of a view that come from one line of the source. */
-function linesFrom(view: LiveView, sourceLine: number): number[] {
-    return (view.current?.sources ?? []).flatMap((range, line) => (range?.start.line === sourceLine ? [line] : []));
+/** A text view that is in sight. */
+interface Shown {
+    editor: vscode.TextEditor;
+    view: LiveView;
 }
 
 function revealAny(editor: vscode.TextEditor, lines: number[]): void {
@@ -49,12 +49,12 @@ export class Links implements vscode.Disposable {
     private readonly stale = vscode.window.createTextEditorDecorationType({ opacity: '0.45' });
     private readonly decorations = [...this.bands, this.linkedLine, this.linkedRange, this.stale];
     private readonly subscriptions: vscode.Disposable[];
-    /** Views that have moved to another function, and should scroll to the cursor once their text arrives. */
-    private readonly shownFunction = new WeakMap<LiveView, string | undefined>();
+    /** The function and build that each view last showed. With another, it scrolls to the cursor once its text arrives. */
+    private readonly lastShown = new WeakMap<LiveView, string>();
 
     constructor(private readonly texts: TextViews) {
         const isLinked = ({ uri }: vscode.TextDocument) =>
-            uri.scheme === SCHEME || this.visibleViews().some(([, view]) => view.belongsTo(uri));
+            uri.scheme === SCHEME || this.visibleViews().some(({ view }) => view.belongsTo(uri));
         this.subscriptions = [
             texts.onDidChange(() => this.paint(false)),
             vscode.workspace.onDidChangeTextDocument(({ document }) => {
@@ -65,7 +65,9 @@ export class Links implements vscode.Disposable {
             vscode.window.onDidChangeVisibleTextEditors(() => this.paint(true)),
             vscode.window.onDidChangeActiveTextEditor(() => this.paint(false)),
             vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
-                if (textEditor === vscode.window.activeTextEditor && isLinked(textEditor.document)) {
+                // A click in a graph moves the source's cursor while no editor is active.
+                const leader = vscode.window.activeTextEditor ?? textEditor;
+                if (textEditor === leader && isLinked(textEditor.document)) {
                     this.paint(true);
                 }
             }),
@@ -78,14 +80,16 @@ export class Links implements vscode.Disposable {
         const own = this.texts.get(from.document.uri);
         if (own) {
             const range = own.current?.sources[line];
-            await showSource(own, range ? toRange(range).start : undefined);
+            await showSource(own, { position: range ? toRange(range).start : undefined });
             return true;
         }
-        const [editor, view] = this.visibleViews().find(([, other]) => other.belongsTo(from.document.uri)) ?? [];
-        if (!editor || !view) {
+
+        const shown = this.visibleViews().find(({ view }) => view.belongsTo(from.document.uri));
+        if (!shown) {
             return false;
         }
-        const [first] = linesFrom(view, line);
+        const { editor, view } = shown;
+        const [first] = linesFrom(view.current, line);
         await vscode.window.showTextDocument(editor.document, {
             viewColumn: editor.viewColumn,
             selection: first === undefined ? undefined : lineRange(first),
@@ -95,83 +99,89 @@ export class Links implements vscode.Disposable {
 
     private hasMoved(uri: vscode.Uri): boolean {
         const view = this.texts.get(uri);
-        const name = view?.result?.function?.name;
-        const moved = view !== undefined && this.shownFunction.get(view) !== name;
-        if (moved) {
-            this.shownFunction.set(view, name);
+        if (!view?.result) {
+            return false;
         }
+
+        const shown = `${view.functionName ?? ''} ${buildLabel(view.result)}`;
+        const moved = this.lastShown.get(view) !== shown;
+        this.lastShown.set(view, shown);
         return moved;
     }
 
-    private visibleViews(): [vscode.TextEditor, LiveView][] {
+    private visibleViews(): Shown[] {
         return vscode.window.visibleTextEditors.flatMap((editor) => {
             const view = this.texts.get(editor.document.uri);
-            return view ? [[editor, view] satisfies [unknown, unknown]] : [];
+            return view ? [{ editor, view }] : [];
         });
     }
 
     private paint(reveal: boolean): void {
-        const canvas = new Map(
-            vscode.window.visibleTextEditors.map((editor) => [
-                editor,
-                new Map(this.decorations.map((kind) => [kind, [] as vscode.Range[]])),
-            ]),
-        );
-        const paint: Paint = (editor, decoration, range) => canvas.get(editor)?.get(decoration)?.push(range);
-        const banded = new Map<vscode.TextEditor, Set<number>>();
-        for (const [editor, view] of this.visibleViews()) {
-            if (view.problem !== undefined) {
-                paint(editor, this.stale, new vscode.Range(0, 0, editor.document.lineCount, 0));
+        const canvas = new Canvas();
+        const colourLines = vscode.workspace.getConfiguration('glassc').get<boolean>('colourLinkedLines');
+
+        for (const shown of this.visibleViews()) {
+            if (shown.view.problem !== undefined) {
+                canvas.paint(shown.editor, this.stale, new vscode.Range(0, 0, shown.editor.document.lineCount, 0));
                 continue;
             }
-            if (vscode.workspace.getConfiguration('glassc').get<boolean>('colourLinkedLines')) {
-                this.paintBands(editor, view, banded, paint);
+            if (colourLines) {
+                this.paintBands(canvas, shown);
             }
-            this.paintCursor(editor, view, reveal, paint);
+            this.paintCursor(canvas, shown, reveal);
         }
-        for (const [editor, painted] of canvas) {
-            painted.forEach((ranges, decoration) => editor.setDecorations(decoration, ranges));
-        }
+
+        canvas.show(this.decorations);
     }
 
-    /** `banded` keeps a source line from being tinted twice, which would darken it. */
-    private paintBands(editor: vscode.TextEditor, view: LiveView, banded: Map<vscode.TextEditor, Set<number>>, paint: Paint): void {
+    private paintBands(canvas: Canvas, { editor, view }: Shown): void {
+        if (!view.current || view.current.language === 'diff') {
+            return;
+        }
+
         const sources = sourceEditors(view);
-        view.current?.sources.forEach((range, line) => {
-            const band = range && view.current?.language !== 'diff' && this.bands[range.start.line % this.bands.length];
-            if (!band) {
-                return;
-            }
-            paint(editor, band, lineRange(line));
-            for (const source of sources) {
-                const done = banded.get(source) ?? new Set();
-                if (!done.has(range.start.line)) {
-                    banded.set(source, done.add(range.start.line));
-                    paint(source, band, lineRange(range.start.line));
+        for (const [line, origin] of view.current.sources.entries()) {
+            const band = origin && this.bands[origin.start.line % this.bands.length];
+            if (band) {
+                canvas.paint(editor, band, lineRange(line));
+                for (const source of sources) {
+                    canvas.paint(source, band, lineRange(origin.start.line));
                 }
             }
-        });
+        }
     }
 
     /** The active editor leads: its cursor names a source line, which every other editor shows. */
-    private paintCursor(editor: vscode.TextEditor, view: LiveView, reveal: boolean, paint: Paint): void {
-        const line = this.texts.cursorLine(view.source);
-        if (line === undefined) {
+    private paintCursor(canvas: Canvas, { editor, view }: Shown, reveal: boolean): void {
+        const sourceLine = this.texts.cursorLine(view);
+        if (sourceLine === undefined) {
             return;
         }
-        const lines = linesFrom(view, line);
-        lines.forEach((linked) => paint(editor, this.linkedLine, lineRange(linked)));
-        if (editor !== vscode.window.activeTextEditor) {
-            if (reveal) {
-                revealAny(editor, lines);
-            }
-            return;
+
+        const lines = linesFrom(view.current, sourceLine);
+        for (const line of lines) {
+            canvas.paint(editor, this.linkedLine, lineRange(line));
         }
+
+        if (editor === vscode.window.activeTextEditor) {
+            this.paintOrigin(canvas, { editor, view }, reveal);
+        } else if (reveal) {
+            revealAny(editor, lines);
+        }
+    }
+
+    /** Marks the source of the line that the cursor is on in a view. */
+    private paintOrigin(canvas: Canvas, { editor, view }: Shown, reveal: boolean): void {
         const origin = view.current?.sources[editor.selection.active.line];
-        const firstLine = origin && toRange(origin).intersection(new vscode.Range(line, 0, line, Number.MAX_SAFE_INTEGER));
+        if (!origin) {
+            return;
+        }
+
+        const { line } = origin.start;
+        const firstLine = toRange(origin).intersection(new vscode.Range(line, 0, line, Number.MAX_SAFE_INTEGER));
         for (const source of sourceEditors(view)) {
-            paint(source, this.linkedLine, lineRange(line));
-            paint(source, this.linkedRange, firstLine ?? lineRange(line));
+            canvas.paint(source, this.linkedLine, lineRange(line));
+            canvas.paint(source, this.linkedRange, firstLine ?? lineRange(line));
             if (reveal) {
                 revealAny(source, [line]);
             }

@@ -1,54 +1,93 @@
-// One open view, whichever way it is drawn: what it asks the server for, and the last good answer.
+// One open view, whichever way it is drawn: what it asks the server for, and the last good answers.
 
+import * as path from 'node:path';
 import * as vscode from 'vscode';
-import { LSPErrorCodes, ResponseError } from 'vscode-languageclient/node';
-import type { Range } from 'vscode-languageclient/node';
+import { ErrorCodes, LSPErrorCodes, ResponseError } from 'vscode-languageclient/node';
 import * as protocol from '../protocol';
 import type { Server } from '../server/connection';
+import { isProgram } from '../server/scope';
+import { toRange } from './origins';
+import type { Subject, ViewState, ViewStore } from './store';
 
-export type Subject = { kind: 'cursor' } | { kind: 'pinned'; name: string } | { kind: 'file' };
+/** The server knows only open documents, so a view keeps its source open, with or without a tab. */
+async function openSource(source: vscode.Uri): Promise<vscode.TextDocument> {
+    const name = path.posix.basename(source.path);
+    let document = vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === source.toString());
 
-export function toRange({ start, end }: Range): vscode.Range {
-    return new vscode.Range(start.line, start.character, end.line, end.character);
+    if (!document && source.scheme === 'file') {
+        document = await vscode.workspace.openTextDocument(source).then(undefined, () => undefined);
+    }
+    if (!document) {
+        throw new Error(`${name} no longer exists`);
+    }
+    if (!isProgram(document)) {
+        throw new Error(`${name} is not a SysY or C file`);
+    }
+    return document;
 }
 
 export class LiveView implements vscode.Disposable {
-    subject: Subject = { kind: 'cursor' };
-    options: protocol.ViewOptions = {};
-    /** The last good answer. */
-    result: protocol.ViewResult | undefined;
+    /** The function that the latest answer was about, or `undefined` for the whole file. */
+    functionName: string | undefined;
     /** Why there is no current answer. If there is a `result` too, it is stale. */
     problem: string | undefined;
 
+    /** The last good answer for each function. */
+    private readonly results = new Map<string | undefined, protocol.ViewResult>();
     private readonly changed = new vscode.EventEmitter<void>();
     readonly onDidChange = this.changed.event;
     private request: vscode.CancellationTokenSource | undefined;
     private readonly subscriptions: vscode.Disposable[];
 
+    /** `key` is where the store keeps `state`. */
     constructor(
         readonly server: Server,
-        readonly source: vscode.Uri,
-        readonly name: string,
+        private readonly store: ViewStore,
+        public key: string,
         private readonly format: protocol.Format,
-        private cursor: vscode.Position,
+        private state: ViewState,
     ) {
+        const refreshIfSource = (uri: vscode.Uri) => {
+            if (this.belongsTo(uri)) {
+                void this.refresh();
+            }
+        };
         this.subscriptions = [
             server.onDidChangeState(() => void this.refresh()),
-            server.onDidAnalyse((uri) => {
-                if (this.belongsTo(uri)) {
-                    void this.refresh();
-                }
-            }),
+            server.onDidAnalyse(refreshIfSource),
+            vscode.workspace.onDidCloseTextDocument(({ uri }) => refreshIfSource(uri)),
             vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
                 if (this.belongsTo(textEditor.document.uri)) {
                     this.follow(textEditor.selection.active);
                 }
             }),
         ];
+        store.set(key, state);
+    }
+
+    get source(): vscode.Uri {
+        return vscode.Uri.parse(this.state.source);
+    }
+
+    get name(): string {
+        return this.state.name;
+    }
+
+    get subject(): Subject {
+        return this.state.subject;
+    }
+
+    get options(): protocol.ViewOptions {
+        return this.state.options;
     }
 
     belongsTo(uri: vscode.Uri): boolean {
-        return uri.toString() === this.source.toString();
+        return uri.toString() === this.state.source;
+    }
+
+    /** The last good answer for the function shown. */
+    get result(): protocol.ViewResult | undefined {
+        return this.results.get(this.functionName);
     }
 
     /** The answer, unless it is stale: a stale one's ranges point at text that has moved. */
@@ -56,10 +95,21 @@ export class LiveView implements vscode.Disposable {
         return this.problem === undefined ? this.result : undefined;
     }
 
+    /** Whether the server has yet to give its first answer. */
+    get isEmpty(): boolean {
+        return this.result === undefined && this.problem === undefined;
+    }
+
     /** Such as `main, pinned`. */
     get subjectLabel(): string {
-        const name = this.result?.function?.name ?? (this.result ? 'whole file' : 'at the cursor');
-        return { cursor: name, pinned: `${name}, pinned`, file: 'whole file' }[this.subject.kind];
+        switch (this.subject.kind) {
+            case 'cursor':
+                return this.functionName ?? (this.result ? 'whole file' : 'at the cursor');
+            case 'pinned':
+                return `${this.subject.name}, pinned`;
+            case 'file':
+                return 'whole file';
+        }
     }
 
     /** What to say beside the content, if anything. */
@@ -71,33 +121,46 @@ export class LiveView implements vscode.Disposable {
     }
 
     follow(cursor: vscode.Position): void {
-        this.cursor = cursor;
+        this.state = { ...this.state, cursor: { line: cursor.line, character: cursor.character } };
+
         const shown = this.current?.function;
-        if (this.subject.kind === 'cursor' && (this.request || !shown || !toRange(shown.range).contains(cursor))) {
+        const staysInFunction = !this.request && shown && toRange(shown.range).contains(cursor);
+        if (this.subject.kind === 'cursor' && !staysInFunction) {
             void this.refresh();
         }
     }
 
-    async setSubject(subject: Subject): Promise<void> {
-        this.subject = subject;
-        // The saved text is of the old subject.
-        await this.setOptions({ against: undefined });
+    /** A version that was saved for a diff is of the old subject, so it is dropped. */
+    setSubject(subject: Subject, options: protocol.ViewOptions = { against: undefined }): Promise<void> {
+        return this.change({ subject, options: { ...this.options, ...options } });
     }
 
-    async setOptions(options: protocol.ViewOptions): Promise<void> {
-        this.options = { ...this.options, ...options };
-        await this.refresh();
+    setOptions(options: protocol.ViewOptions): Promise<void> {
+        return this.change({ options: { ...this.options, ...options } });
+    }
+
+    /** Follows a source that was renamed. */
+    moveTo(source: vscode.Uri, key = this.key): Promise<void> {
+        this.store.delete(this.key);
+        this.key = key;
+        return this.change({ source: source.toString() });
+    }
+
+    private change(changes: Partial<ViewState>): Promise<void> {
+        this.state = { ...this.state, ...changes };
+        this.store.set(this.key, this.state);
+        return this.refresh();
     }
 
     params(): protocol.ViewParams {
-        const { line, character } = this.cursor;
+        const { source, name, subject, options, cursor } = this.state;
         return {
-            textDocument: { uri: this.source.toString() },
-            view: this.name,
+            textDocument: { uri: source },
+            view: name,
             format: this.format,
-            position: this.subject.kind === 'cursor' ? { line, character } : undefined,
-            function: this.subject.kind === 'pinned' ? this.subject.name : undefined,
-            ...this.options,
+            position: subject.kind === 'cursor' ? cursor : undefined,
+            function: subject.kind === 'pinned' ? subject.name : undefined,
+            ...options,
         };
     }
 
@@ -113,39 +176,56 @@ export class LiveView implements vscode.Disposable {
 
     async refresh(): Promise<void> {
         this.request?.cancel();
-        const { token } = (this.request = new vscode.CancellationTokenSource());
-        let answer: protocol.ViewResult | Error;
-        try {
-            answer = await (await this.server.ready()).sendRequest(protocol.view, this.params(), token);
-        } catch (error) {
-            answer = error instanceof Error ? error : new Error(String(error));
-        }
+        this.request = new vscode.CancellationTokenSource();
+        const { token } = this.request;
+
+        const answer = await this.ask(token);
         if (token.isCancellationRequested) {
             return;
         }
         this.request = undefined;
+
         if (answer instanceof ResponseError && answer.code === LSPErrorCodes.ContentModified) {
             return this.refresh();
+        }
+        // A pass of one level may not exist at the next.
+        if (answer instanceof ResponseError && answer.code === ErrorCodes.InvalidParams && this.options.pass !== undefined) {
+            return this.setOptions({ pass: undefined });
         }
         this.accept(answer);
         this.changed.fire();
     }
 
+    private async ask(token: vscode.CancellationToken): Promise<protocol.ViewResult | Error> {
+        try {
+            const document = await openSource(this.source);
+            if (!this.server.serves(document)) {
+                this.server.adopt(document);
+            }
+            const client = await this.server.ready();
+            return await client.sendRequest(protocol.view, this.params(), token);
+        } catch (error) {
+            return error instanceof Error ? error : new Error(String(error));
+        }
+    }
+
     private accept(answer: protocol.ViewResult | Error): void {
         if (answer instanceof Error) {
             this.problem = answer.message;
-            // A pass of one level may not exist at the next.
-            if (this.options.pass !== undefined && answer instanceof ResponseError) {
-                void this.setOptions({ pass: undefined });
-            }
-        } else if (answer.problem) {
-            this.problem = answer.problem;
-            if (answer.function && answer.function.name !== this.result?.function?.name) {
-                this.result = undefined;
-            }
-        } else {
-            this.problem = undefined;
-            this.result = answer;
+            return;
+        }
+        this.problem = answer.problem ?? undefined;
+
+        // An error can hide the function at the cursor from the server. The view then stays where it is.
+        const isHidden = answer.problem && !answer.function && this.subject.kind === 'cursor';
+        const name = answer.function?.name;
+        if (!isHidden && name !== this.functionName) {
+            this.functionName = name;
+            // The cursor is saved only when it changes what is shown.
+            this.store.set(this.key, this.state);
+        }
+        if (!answer.problem) {
+            this.results.set(name, answer);
         }
     }
 

@@ -1,35 +1,16 @@
 // The quick picks that change what a view shows.
 
 import * as vscode from 'vscode';
+import { BUILDS, buildLabel, registerLimitChoice } from '../build';
+import { choose } from '../choose';
 import * as protocol from '../protocol';
 import type { Server } from '../server/connection';
-import type { LiveView, Subject } from './live';
-
-interface Choice extends vscode.QuickPickItem {
-    run: () => Promise<unknown>;
-}
-
-async function choose(placeHolder: string, choices: Choice[]): Promise<void> {
-    await (await vscode.window.showQuickPick(choices, { placeHolder, matchOnDescription: true }))?.run();
-}
-
-export function buildLabel({ opt, target }: Partial<protocol.Build>): string {
-    return [opt === undefined ? undefined : `-O${opt}`, target].filter(Boolean).join(' ');
-}
-
-const BUILDS = protocol.TARGETS.flatMap((target) => protocol.LEVELS.map((opt) => ({ opt, target })));
-const LEVEL_NAMES = ['no optimisation', 'the textbook passes', 'SSA, inlining and loop passes'];
-
-export async function switchBuild(server: Server): Promise<void> {
-    await choose('Optimisation level and target', [
-        ...BUILDS.map((build) => ({ label: buildLabel(build), description: LEVEL_NAMES[build.opt], run: () => server.switchBuild(build) })),
-        { label: 'Default', description: 'as the settings and glassc.toml say', run: () => server.switchBuild(undefined) },
-    ]);
-}
+import type { LiveView } from './live';
+import type { Subject } from './store';
 
 /** The subject that keeps a view where it is now. */
-export function pinned(view: LiveView): Subject {
-    const name = view.result?.function?.name;
+function pinned(view: LiveView): Subject {
+    const name = view.functionName;
     return name === undefined ? { kind: 'file' } : { kind: 'pinned', name };
 }
 
@@ -53,9 +34,9 @@ const NO_DIFF = { compare: undefined, against: undefined };
 
 async function compareWithNow(view: LiveView): Promise<void> {
     const { text } = await view.fetch(NO_DIFF);
+
     // A diff from another function would mean nothing.
-    view.subject = pinned(view);
-    await view.setOptions({ ...NO_DIFF, against: text });
+    await view.setSubject(pinned(view), { ...NO_DIFF, against: text });
 }
 
 export async function compare(view: LiveView): Promise<void> {
@@ -68,17 +49,6 @@ export async function compare(view: LiveView): Promise<void> {
     ]);
 }
 
-export async function limitRegisters(view: LiveView): Promise<void> {
-    const text = await vscode.window.showInputBox({
-        prompt: 'How many registers of each class may the allocator use? Leave it empty for all of them.',
-        value: view.options.registers?.toString(),
-        validateInput: (input) => (/^([1-9]\d?)?$/.test(input) ? undefined : 'Give a small number, such as 4.'),
-    });
-    if (text !== undefined) {
-        await view.setOptions({ registers: text ? Number(text) : undefined });
-    }
-}
-
 export async function viewOptions(view: LiveView): Promise<void> {
     const toggle = (key: 'source' | 'rounds', what: string) => ({
         label: `${view.options[key] ? 'Hide' : 'Show'} ${what}`,
@@ -88,12 +58,14 @@ export async function viewOptions(view: LiveView): Promise<void> {
         protocol.DATAFLOW_VIEWS.includes(view.name)
             ? toggle('rounds', "the solver's rounds")
             : toggle('source', 'source lines and variable names'),
-        { label: 'Limit the registers…', description: 'to see a small function spill', run: () => limitRegisters(view) },
+        registerLimitChoice(view.server, view.source),
     ]);
 }
 
 export async function chooseView(server: Server): Promise<{ name: string; graph: boolean } | undefined> {
-    const views = await (await server.ready()).sendRequest(protocol.views);
+    const client = await server.ready();
+    const views = await client.sendRequest(protocol.views);
+
     const choices = views.flatMap(({ name, title, graph }) => [
         ...(graph ? [{ label: `$(type-hierarchy-sub) ${name}`, description: `${title}, as a graph`, name, graph }] : []),
         { label: `$(list-flat) ${name}`, description: graph ? `${title}, as text` : title, name, graph: false },

@@ -1,6 +1,12 @@
 // What the extension and the graph webview tell each other.
 
-export interface GraphState {
+/** What VS Code keeps of a panel when the window reloads. */
+export interface KeptState {
+    /** The view's key in the store. */
+    key: string;
+}
+
+export interface GraphState extends KeptState {
     /** At most one of these is set: a graph too large to draw comes as text. */
     svg?: string;
     text?: string;
@@ -14,8 +20,7 @@ export interface GraphState {
     overlay?: string;
     passes: string[];
     pass?: string;
-    /** The label of the button that limits the registers, if the view has one. */
-    registers?: string;
+    offersRegisterLimit: boolean;
 }
 
 /** The rows of a node that come from the cursor's line. */
@@ -26,7 +31,10 @@ export interface Highlight {
 
 export type ToWebview = { kind: 'show'; state: GraphState } | { kind: 'highlight'; highlights: Highlight[]; reveal: boolean };
 
-export const ACTIONS = ['ready', 'subject', 'build', 'registers', 'export-svg', 'export-dot'] as const;
+/** The buttons that the extension acts on, by their ids. */
+export const ACTIONS = ['subject', 'build', 'registers', 'export-svg', 'export-dot'] as const;
 
 export type FromWebview =
-    { kind: (typeof ACTIONS)[number] } | { kind: 'overlay' | 'pass'; value: string } | { kind: 'reveal'; node: string; row?: number };
+    | { kind: (typeof ACTIONS)[number] | 'ready' | 'jump' }
+    | { kind: 'overlay' | 'pass'; value: string }
+    | { kind: 'reveal'; node: string; row?: number };

@@ -19,10 +19,22 @@ export function besideSource(source: vscode.Uri): vscode.ViewColumn {
     return [One, Two, Three, Four, Five, Six, Seven, Eight, Nine][columnOf(source) ?? -1] ?? Beside;
 }
 
-/** Brings the source forward, with the cursor at `position` if one is given. */
-export async function showSource(view: LiveView, position?: vscode.Position): Promise<void> {
+/** A group in which a source does not cover the view that has the focus. */
+function otherColumn(): vscode.ViewColumn {
+    return vscode.window.tabGroups.all.find((group) => !group.isActive)?.viewColumn ?? vscode.ViewColumn.Beside;
+}
+
+interface ShowOptions {
+    /** Where to put the cursor. */
+    position?: vscode.Position;
+    preserveFocus?: boolean;
+}
+
+/** Brings the source forward, or opens it again if its tab was closed. */
+export async function showSource(view: LiveView, { position, preserveFocus }: ShowOptions = {}): Promise<void> {
     await vscode.window.showTextDocument(view.source, {
-        viewColumn: sourceEditors(view)[0]?.viewColumn ?? columnOf(view.source) ?? vscode.ViewColumn.One,
+        viewColumn: sourceEditors(view)[0]?.viewColumn ?? columnOf(view.source) ?? otherColumn(),
         selection: position && new vscode.Range(position, position),
+        preserveFocus,
     });
 }

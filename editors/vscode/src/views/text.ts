@@ -1,119 +1,133 @@
-// Text views, as read-only documents.
+// The open text views. Each is a read-only document, so search and copy work.
 
-import * as path from 'node:path';
 import * as vscode from 'vscode';
 import * as protocol from '../protocol';
 import type { Server } from '../server/connection';
+import { SCHEME, addressOf, firstCopy } from './address';
+import { ViewFiles } from './files';
 import { LiveView } from './live';
-import { besideSource, columnOf } from './source';
-
-export const SCHEME = 'glassc-view';
+import { besideSource, columnOf, sourceEditors } from './source';
+import { afterRename, newState } from './store';
+import type { ViewState, ViewStore } from './store';
 
 const LANGUAGES: Record<string, string | undefined> = { asm: 'glassc-asm', ir: 'glassc-ir', c: 'c', diff: 'diff' };
 
-/** The query of a view's URI. It is all that VS Code keeps of a tab when the window reloads. */
-interface Address {
-    source: string;
-    view: string;
-    copy: number;
+/** Two lines, since the header has two rows and each stands above a line. */
+const NO_CONTENT = '\n';
+
+function viewIn({ input }: vscode.Tab): vscode.Uri | undefined {
+    return input instanceof vscode.TabInputText && input.uri.scheme === SCHEME ? input.uri : undefined;
 }
 
-function viewUri(source: vscode.Uri, view: string, copy: number): vscode.Uri {
-    const address: Address = { source: source.toString(), view, copy };
-    const title = `${view}${copy > 1 ? ` ${copy}` : ''} · ${path.posix.basename(source.path)} `;
-    // The space at the end keeps the source's extension from choosing the language.
-    return vscode.Uri.from({ scheme: SCHEME, path: `/${title}`, query: JSON.stringify(address) });
+function hasNoTab(uri: vscode.Uri): boolean {
+    return columnOf(uri) === undefined;
 }
 
-export class TextViews implements vscode.TextDocumentContentProvider, vscode.HoverProvider, vscode.Disposable {
+export class TextViews implements vscode.HoverProvider, vscode.Disposable {
+    /** By their URIs, which are also their keys in the store. */
     private readonly views = new Map<string, LiveView>();
+    private readonly files = new ViewFiles({ textOf: (uri) => this.textOf(uri), rename: (from, to) => this.move(from, to) });
     private readonly changed = new vscode.EventEmitter<vscode.Uri>();
     readonly onDidChange = this.changed.event;
     private readonly subscriptions = [
-        vscode.workspace.registerTextDocumentContentProvider(SCHEME, this),
+        vscode.workspace.registerFileSystemProvider(SCHEME, this.files, { isCaseSensitive: true }),
         vscode.languages.registerHoverProvider({ scheme: SCHEME }, this),
-        vscode.window.tabGroups.onDidChangeTabs(({ closed }) => closed.forEach((tab) => this.release(tab))),
-        vscode.window.onDidChangeVisibleTextEditors((editors) => editors.forEach(({ document }) => this.revive(document))),
+        vscode.workspace.onDidRenameFiles((rename) => this.followRename(rename)),
+        vscode.window.tabGroups.onDidChangeTabs(({ closed }) => this.release(closed)),
+        vscode.window.onDidChangeVisibleTextEditors((editors) => this.wake(editors)),
     ];
 
-    constructor(private readonly server: Server) {}
+    constructor(
+        private readonly server: Server,
+        private readonly store: ViewStore,
+    ) {}
 
     get(uri: vscode.Uri): LiveView | undefined {
         return this.views.get(uri.toString());
     }
 
-    /** The line of a source that the active editor's cursor is on, there or through a view. */
-    cursorLine(source: vscode.Uri): number | undefined {
-        const editor = vscode.window.activeTextEditor;
+    /** The line of a view's source that the cursor is on, there or through a text view. */
+    cursorLine(view: LiveView): number | undefined {
+        // No editor is active while a graph has the focus.
+        const editor = vscode.window.activeTextEditor ?? sourceEditors(view)[0];
         if (!editor) {
             return undefined;
         }
+
         const { line } = editor.selection.active;
-        const view = this.get(editor.document.uri);
-        if (view) {
-            return view.belongsTo(source) ? view.current?.sources[line]?.start.line : undefined;
+        const leader = this.get(editor.document.uri);
+        if (leader) {
+            return leader.belongsTo(view.source) ? leader.current?.sources[line]?.start.line : undefined;
         }
-        return editor.document.uri.toString() === source.toString() ? line : undefined;
+        return view.belongsTo(editor.document.uri) ? line : undefined;
     }
 
     /** Reuses a view that follows the cursor. A pinned one is left as it is, and a second tab opens. */
     async open(source: vscode.Uri, name: string, cursor: vscode.Position): Promise<LiveView> {
-        let uri = viewUri(source, name, 1);
-        for (let copy = 2; (this.get(uri)?.subject.kind ?? 'cursor') !== 'cursor'; copy++) {
-            uri = viewUri(source, name, copy);
-        }
-        const view = this.get(uri) ?? this.create(uri, cursor);
+        const uri = firstCopy(source, name, (copy) => hasNoTab(copy) || this.viewAt(copy).subject.kind === 'cursor');
+
+        const view = hasNoTab(uri) ? this.create(uri, newState(source, name, cursor)) : this.viewAt(uri);
         view.follow(cursor);
         await view.refresh();
-        await vscode.window.showTextDocument(uri, {
-            viewColumn: columnOf(uri) ?? besideSource(source),
-            preserveFocus: true,
-            preview: false,
-        });
+
+        const viewColumn = columnOf(uri) ?? besideSource(source);
+        await vscode.window.showTextDocument(uri, { viewColumn, preserveFocus: true, preview: false });
         this.update(uri);
         return view;
     }
 
-    async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
-        const view = this.get(uri) ?? (await this.restore(uri));
-        return view.result?.text ?? '';
-    }
-
     async provideHover(document: vscode.TextDocument, { line, character }: vscode.Position, token: vscode.CancellationToken) {
         const view = this.get(document.uri);
-        if (view?.name !== 'asm' || view.current?.language !== 'asm') {
+        if (view?.name !== 'asm' || !view.current) {
             return undefined;
         }
+
         const client = await this.server.ready();
         const answer = await client.sendRequest(protocol.explain, { ...view.params(), line, character }, token);
         return answer && new vscode.Hover(new vscode.MarkdownString(answer.markdown));
     }
 
-    private create(uri: vscode.Uri, cursor: vscode.Position): LiveView {
-        const address = JSON.parse(uri.query) as Address;
-        const view = new LiveView(this.server, vscode.Uri.parse(address.source), address.view, 'text', cursor);
-        view.onDidChange(() => this.update(uri));
-        this.views.set(uri.toString(), view);
+    private create(uri: vscode.Uri, state: ViewState): LiveView {
+        const view = new LiveView(this.server, this.store, uri.toString(), 'text', state);
+        view.onDidChange(() => this.update(vscode.Uri.parse(view.key)));
+
+        this.get(uri)?.dispose();
+        this.views.set(view.key, view);
         return view;
     }
 
-    /** Gives a tab that VS Code brought back its view. */
-    private async restore(uri: vscode.Uri): Promise<LiveView> {
-        const view = this.create(uri, new vscode.Position(0, 0));
-        this.server.adopt(await vscode.workspace.openTextDocument(view.source));
-        await view.refresh();
-        return view;
+    /** The view of a tab, even of one that VS Code brought back after a reload or with Reopen Closed Editor. */
+    private viewAt(uri: vscode.Uri): LiveView {
+        const { source, view } = addressOf(uri);
+        const stateOfTab = () => this.store.get(uri.toString()) ?? newState(vscode.Uri.parse(source), view, new vscode.Position(0, 0));
+        return this.get(uri) ?? this.create(uri, stateOfTab());
     }
 
-    private revive({ uri }: vscode.TextDocument): void {
-        if (uri.scheme === SCHEME) {
-            this.update(uri);
+    private async textOf(uri: vscode.Uri): Promise<string | undefined> {
+        // VS Code also looks at files that it closed long ago, and at the new name before a rename.
+        const view = hasNoTab(uri) ? this.get(uri) : this.viewAt(uri);
+        if (!view) {
+            return undefined;
+        }
+
+        if (view.isEmpty) {
+            await view.refresh();
+        }
+        return view.result?.text || NO_CONTENT;
+    }
+
+    private wake(editors: readonly vscode.TextEditor[]): void {
+        for (const { document } of editors) {
+            if (document.uri.scheme === SCHEME) {
+                this.update(document.uri);
+            }
         }
     }
 
-    /** VS Code applies the new text as an edit, which keeps the scroll position. */
     private update(uri: vscode.Uri): void {
+        this.files.touch(uri);
         this.changed.fire(uri);
+
         const language = LANGUAGES[this.get(uri)?.result?.language ?? 'text'] ?? 'glassc-text';
         const document = vscode.workspace.textDocuments.find((open) => open.uri.toString() === uri.toString());
         if (document && document.languageId !== language) {
@@ -121,10 +135,35 @@ export class TextViews implements vscode.TextDocumentContentProvider, vscode.Hov
         }
     }
 
-    private release({ input }: vscode.Tab): void {
-        if (input instanceof vscode.TabInputText && columnOf(input.uri) === undefined) {
-            this.get(input.uri)?.dispose();
-            this.views.delete(input.uri.toString());
+    /** A view's URI names its source, so the view's file is renamed too. VS Code keeps the tab in its place. */
+    private async followRename(rename: vscode.FileRenameEvent): Promise<void> {
+        const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+        const views = new Set(tabs.flatMap((tab) => viewIn(tab) ?? []).map((uri) => this.viewAt(uri)));
+
+        for (const view of views) {
+            const source = afterRename(view.source, rename);
+            if (source) {
+                const target = firstCopy(source, view.name, hasNoTab);
+                await vscode.workspace.fs.rename(vscode.Uri.parse(view.key), target);
+            }
+        }
+    }
+
+    private move(from: vscode.Uri, to: vscode.Uri): void {
+        const view = this.viewAt(from);
+        this.views.delete(view.key);
+        this.views.set(to.toString(), view);
+        void view.moveTo(vscode.Uri.parse(addressOf(to).source), to.toString());
+    }
+
+    /** Forgets the views whose last tab has closed. */
+    private release(closed: readonly vscode.Tab[]): void {
+        for (const uri of closed.flatMap((tab) => viewIn(tab) ?? [])) {
+            if (hasNoTab(uri)) {
+                this.get(uri)?.dispose();
+                this.views.delete(uri.toString());
+                this.store.delete(uri.toString());
+            }
         }
     }
 

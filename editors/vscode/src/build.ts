@@ -1,0 +1,55 @@
+// The level, the target and the register limit: one choice, which every view and hint follows.
+
+import * as vscode from 'vscode';
+import { choose } from './choose';
+import type { Choice } from './choose';
+import { FEWEST_REGISTERS, LEVELS, MOST_REGISTERS, TARGETS } from './protocol';
+import type { Build } from './protocol';
+import type { Server } from './server/connection';
+
+export const BUILDS = TARGETS.flatMap((target) => LEVELS.map((opt) => ({ opt, target })));
+const LEVEL_NAMES = ['no optimisation', 'the textbook passes', 'SSA, inlining and loop passes'];
+
+/** Such as `-O1 rv64`, or `-O1 rv64, 4 registers`. */
+export function buildLabel({ opt, target, registers }: Partial<Build>): string {
+    const level = opt === undefined ? undefined : `-O${opt}`;
+    const label = [level, target].filter(Boolean).join(' ');
+    return registers ? `${label}, ${registers} registers` : label;
+}
+
+export async function switchBuild(server: Server, source: vscode.Uri): Promise<void> {
+    const builds = BUILDS.map((build) => ({
+        label: buildLabel(build),
+        description: LEVEL_NAMES[build.opt],
+        run: () => server.switchBuild(build),
+    }));
+
+    await choose('Optimisation level, target and register limit', [
+        ...builds,
+        registerLimitChoice(server, source),
+        { label: 'Default', description: 'as the settings and glassc.toml say', run: () => server.switchBuild(undefined) },
+    ]);
+}
+
+export function registerLimitChoice(server: Server, source: vscode.Uri): Choice {
+    return { label: 'Limit the registers…', description: 'to see a small function spill', run: () => limitRegisters(server, source) };
+}
+
+function mistakeInLimit(text: string): string | undefined {
+    const limit = Number(text);
+    const isValid = /^\d+$/.test(text) && FEWEST_REGISTERS <= limit && limit <= MOST_REGISTERS;
+    return text === '' || isValid ? undefined : `Give a whole number from ${FEWEST_REGISTERS} to ${MOST_REGISTERS}.`;
+}
+
+export async function limitRegisters(server: Server, source: vscode.Uri): Promise<void> {
+    const { registers } = await server.build(source);
+    const answer = await vscode.window.showInputBox({
+        prompt: 'How many registers of each class may the allocator use? Leave it empty for all of them.',
+        value: registers?.toString(),
+        validateInput: (text) => mistakeInLimit(text.trim()),
+    });
+
+    if (answer !== undefined) {
+        await server.switchBuild({ registers: answer.trim() === '' ? null : Number(answer) });
+    }
+}

@@ -1,0 +1,55 @@
+// What the user chose for each open view. The workspace keeps it, so it outlasts a reload of the window.
+
+import * as vscode from 'vscode';
+import type { Position } from 'vscode-languageclient/node';
+import type { ViewOptions } from '../protocol';
+
+export type Subject = { kind: 'cursor' } | { kind: 'pinned'; name: string } | { kind: 'file' };
+
+export interface ViewState {
+    /** The URI of the program. */
+    source: string;
+    name: string;
+    subject: Subject;
+    options: ViewOptions;
+    cursor: Position;
+}
+
+export function newState(source: vscode.Uri, name: string, { line, character }: Position): ViewState {
+    return { source: source.toString(), name, subject: { kind: 'cursor' }, options: {}, cursor: { line, character } };
+}
+
+/** Where a file is after a rename, if that was of the file or of a folder above it. */
+export function afterRename(file: vscode.Uri, { files }: vscode.FileRenameEvent): vscode.Uri | undefined {
+    for (const { oldUri, newUri } of files) {
+        if (`${file.toString()}/`.startsWith(`${oldUri.toString()}/`)) {
+            return newUri.with({ path: newUri.path + file.path.slice(oldUri.path.length) });
+        }
+    }
+    return undefined;
+}
+
+const PREFIX = 'view ';
+
+export class ViewStore {
+    constructor(private readonly memory: vscode.Memento) {}
+
+    get(key: string): ViewState | undefined {
+        return this.memory.get(PREFIX + key);
+    }
+
+    set(key: string, state: ViewState): void {
+        void this.memory.update(PREFIX + key, state);
+    }
+
+    delete(key: string): void {
+        void this.memory.update(PREFIX + key, undefined);
+    }
+
+    keys(): string[] {
+        return this.memory
+            .keys()
+            .filter((key) => key.startsWith(PREFIX))
+            .map((key) => key.slice(PREFIX.length));
+    }
+}
