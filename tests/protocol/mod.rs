@@ -1,3 +1,9 @@
 //! What the server owes a client.
 
+mod capabilities;
+mod files;
+mod freshness;
+mod life_cycle;
+mod random_session;
+mod settings;
 mod transport;

@@ -1,5 +1,6 @@
 //! A small client of the language server.
 
+use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{Receiver, channel};
@@ -18,6 +19,10 @@ pub(crate) struct Client {
     /// The answer to `initialize`.
     pub(crate) capabilities: Value,
     pub(crate) server: Child,
+    /// What `workspace/configuration` is answered with.
+    pub(crate) settings: Value,
+    /// The last `publishDiagnostics` for each URI.
+    shown: HashMap<String, Value>,
     incoming: Receiver<Value>,
     /// Messages that have arrived, and that nothing has waited for yet.
     unread: Vec<Value>,
@@ -66,6 +71,14 @@ impl Document {
     /// The text in a range of the protocol.
     pub(crate) fn slice(&self, range: &Value) -> &str {
         &self.text[self.offset(&range["start"])..self.offset(&range["end"])]
+    }
+
+    fn marks(&self, diagnostics: &[Value]) -> Vec<String> {
+        let mark = |diagnostic: &Value| {
+            let code = diagnostic["code"].as_str().unwrap();
+            format!("{code}: {}", self.slice(&diagnostic["range"]))
+        };
+        diagnostics.iter().map(mark).collect()
     }
 
     /// The text after a list of `TextEdit`s.
@@ -165,6 +178,16 @@ impl Client {
     }
 
     pub(crate) fn start_command(command: &[&str], folder: Folder, parameters: Value) -> Self {
+        let mut this = Self::spawn(command, folder);
+        let defaults = json!({ "capabilities": usual_capabilities(), "rootUri": this.uri("") });
+        this.capabilities =
+            this.request("initialize", merged(defaults, parameters))["capabilities"].take();
+        this.notify("initialized", json!({}));
+        this
+    }
+
+    /// A server that has not been sent `initialize`.
+    pub(crate) fn spawn(command: &[&str], folder: Folder) -> Self {
         let mut server = folder
             .command(command[0])
             .args(&command[1..])
@@ -177,19 +200,16 @@ impl Client {
         std::thread::spawn(move || {
             std::iter::from_fn(|| read_frame(&mut output)).all(|it| sender.send(it).is_ok())
         });
-        let mut this = Self {
+        Self {
             folder,
             capabilities: Value::Null,
             server,
+            settings: Value::Null,
+            shown: HashMap::new(),
             incoming,
             unread: Vec::new(),
             last_id: 0,
-        };
-        let defaults = json!({ "capabilities": usual_capabilities(), "rootUri": this.uri("") });
-        this.capabilities =
-            this.request("initialize", merged(defaults, parameters))["capabilities"].take();
-        this.notify("initialized", json!({}));
-        this
+        }
     }
 
     pub(crate) fn uri(&self, name: &str) -> String {
@@ -227,22 +247,80 @@ impl Client {
         self.send(json!({ "method": method, "params": params }));
     }
 
-    /// The first message that `is_wanted`. Each request of the server's is answered with `null`.
+    /// Tells the server of a change on disk to this file or folder.
+    pub(crate) fn report_change(&mut self, name: &str) {
+        let event = json!({ "uri": self.uri(name), "type": 2 });
+        self.notify(
+            "workspace/didChangeWatchedFiles",
+            json!({ "changes": [event] }),
+        );
+    }
+
+    /// Waits for one message. A request of the server's is answered with `null`, or with the settings.
+    #[track_caller]
+    fn receive(&mut self) {
+        let message = match self.incoming.recv_timeout(PATIENCE) {
+            Ok(message) => message,
+            Err(why) => panic!("{why}: {:?}", self.unread),
+        };
+
+        match message["method"].as_str() {
+            Some("textDocument/publishDiagnostics") => {
+                let uri = message["params"]["uri"].as_str().unwrap();
+                self.shown.insert(uri.into(), message["params"].clone());
+            }
+            Some("workspace/configuration") => {
+                self.send(json!({ "id": message["id"], "result": [self.settings] }));
+            }
+            Some(_) if message.get("id").is_some() => {
+                self.send(json!({ "id": message["id"], "result": null }));
+            }
+            _ => {}
+        }
+        self.unread.push(message);
+    }
+
+    /// The first message that `is_wanted`.
     #[track_caller]
     pub(crate) fn wait_for(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
         loop {
             if let Some(position) = self.unread.iter().position(&is_wanted) {
                 return self.unread.remove(position);
             }
-            let message = self
-                .incoming
-                .recv_timeout(PATIENCE)
-                .unwrap_or_else(|why| panic!("{why}: {:?}", self.unread));
-            if message.get("method").is_some() && message.get("id").is_some() {
-                self.send(json!({ "id": message["id"], "result": null }));
-            }
-            self.unread.push(message);
+            self.receive();
         }
+    }
+
+    /// Whether such a message is among those that nothing has waited for.
+    pub(crate) fn has_received(&self, method: &str) -> bool {
+        self.unread
+            .iter()
+            .any(|message| message["method"] == method)
+    }
+
+    /// The last diagnostics that have arrived for the file, which are those that an editor would show.
+    pub(crate) fn shown_diagnostics(&self, uri: &str) -> Option<&[Value]> {
+        Some(self.shown.get(uri)?["diagnostics"].as_array()?)
+    }
+
+    /// Waits until the last diagnostics are for the document's present version, and `are_wanted`.
+    #[track_caller]
+    pub(crate) fn wait_until_shown(
+        &mut self,
+        document: &Document,
+        are_wanted: impl Fn(&[Value]) -> bool,
+    ) {
+        let uri = &document.uri;
+        while !self.shown_diagnostics(uri).is_some_and(|shown| {
+            self.shown[uri]["version"] == document.version && are_wanted(shown)
+        }) {
+            self.receive();
+        }
+    }
+
+    #[track_caller]
+    pub(crate) fn wait_for_marks(&mut self, document: &Document, marks: &[&str]) {
+        self.wait_until_shown(document, |shown| document.marks(shown) == marks);
     }
 
     /// Sends a request, and gives its id without waiting.
@@ -330,17 +408,12 @@ impl Client {
     /// [`Self::diagnostics`], each as its code and the text that it marks.
     #[track_caller]
     pub(crate) fn marks(&mut self, document: &Document) -> Vec<String> {
-        let mark = |it: &Value| {
-            format!(
-                "{}: {}",
-                it["code"].as_str().unwrap(),
-                document.slice(&it["range"])
-            )
-        };
-        self.diagnostics(document).iter().map(mark).collect()
+        document.marks(&self.diagnostics(document))
     }
 
+    /// Waits for the server to end, while its input stays open.
     pub(crate) fn exit_status(&mut self) -> Option<i32> {
+        let _input = self.server.stdin.take();
         self.server.wait().unwrap().code()
     }
 }
