@@ -108,7 +108,7 @@ impl TryFrom<i64> for RegisterLimit {
 
     fn try_from(count: i64) -> Result<Self, Self::Error> {
         if count < 2 {
-            return Err("the register limit is 2 or more, since an instruction reads two");
+            return Err("the allocator needs at least 2 registers, since an instruction reads two");
         }
         Ok(Self(u8::try_from(count).unwrap_or(u8::MAX)))
     }

@@ -1,15 +1,18 @@
 //! A file's diagnostics: the front end's, and the warnings from each function's flow graph.
 
-use std::sync::Arc;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
-use glassc_hir::{Db, Diagnostic, Digest, Item, Report, Severity, Unit};
-use glassc_syntax::SyntaxKind;
+use glassc_hir::{Database, Db, Diagnostic, Digest, Item, Report, Severity, Unit};
+use glassc_syntax::{FileRange, SyntaxKind};
 
 use super::File;
-use crate::parallel;
 
 /// When a parse has read more than this, enough functions are new to be worth several threads.
 const PARALLEL_BYTES: usize = 16 << 10;
+/// How many items a thread takes at a time.
+const BATCH: usize = 16;
 
 #[salsa::tracked(returns(clone))]
 fn report<'db>(db: &'db dyn Db, item: Item<'db>) -> Arc<Report> {
@@ -27,12 +30,54 @@ fn digest(db: &dyn Db, unit: Unit) -> Digest {
     Digest::new(db, unit, |item| report(db, item))
 }
 
+/// The items of one file, which threads take in turn.
+struct Queue {
+    /// Locked, since a database is for one thread at a time.
+    db: Mutex<Database>,
+    unit: Unit,
+    next: AtomicUsize,
+}
+
+impl Queue {
+    /// Checks some more items, and returns whether there were any.
+    fn check_batch(&self, db: &Database) -> bool {
+        let first = self.next.fetch_add(BATCH, Ordering::Relaxed);
+        let items = glassc_hir::items(db, self.unit);
+        for &item in items.iter().skip(first).take(BATCH) {
+            report(db, item);
+        }
+        first < items.len()
+    }
+}
+
+/// Checks the items on this thread, and lets the pool's threads help if they have time. It never waits for one to be
+/// free, since another file may keep the pool busy for long.
+fn check_in_parallel(db: &Database, unit: Unit) {
+    let queue = Arc::new(Queue {
+        db: Mutex::new(db.clone()),
+        unit,
+        next: AtomicUsize::new(0),
+    });
+
+    for _ in 1..rayon::current_num_threads() {
+        // A helper that has not started holds no snapshot, and one that has stops when this thread does.
+        let queue = Arc::downgrade(&queue);
+        let help = move || {
+            let db = queue.upgrade()?.db.lock().ok()?.clone();
+            while queue.upgrade()?.check_batch(&db) {}
+            Some(())
+        };
+        // This thread meets the same panic or cancellation when it asks for that item.
+        rayon::spawn(move || _ = catch_unwind(AssertUnwindSafe(help)));
+    }
+
+    while queue.check_batch(db) {}
+}
+
 pub(crate) fn diagnostics(file: File) -> Vec<Diagnostic> {
     let File { db, unit, .. } = file;
     if file.parse().bytes_read() > PARALLEL_BYTES {
-        parallel::for_each(db, glassc_hir::items(db, unit), |db, item| {
-            _ = report(db, item)
-        });
+        check_in_parallel(db, unit);
     }
     let mut all = glassc_hir::file_diagnostics(db, unit, digest(db, unit), |item| report(db, item));
     all.retain_mut(|it| {
@@ -73,6 +118,15 @@ pub(crate) fn is_cplusplus(file: File) -> bool {
             [":", ":", _] => names[2],
             _ => false,
         }
+    })
+}
+
+/// Whether the directive at `range` stands inside a declaration or a function, as the `#include` of a table does.
+pub(crate) fn is_inside_item(file: File, range: FileRange) -> bool {
+    let item = glassc_hir::item_at(file.db, file.unit, range.start);
+    item.is_some_and(|item| {
+        let around = item.span(file.db).range;
+        around.start < range.start && range.end < around.end
     })
 }
 

@@ -1,5 +1,6 @@
 //! Pushes a document's diagnostics, and the list of the files that it includes.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -13,7 +14,9 @@ use super::reader::Snapshot;
 use super::workspace::{Document, Key};
 use super::{Shared, frames};
 use crate::config;
-use crate::ide::diagnostics::{diagnostics, has_errors, is_cplusplus, keep_gravest};
+use crate::ide::diagnostics::{
+    diagnostics, has_errors, is_cplusplus, is_inside_item, keep_gravest,
+};
 
 /// Editors slow down with more, and nobody reads them.
 const MAX_PUBLISHED: usize = 1000;
@@ -32,10 +35,12 @@ impl Notification for Includes {
 }
 
 /// What a document's parse depended on.
-#[derive(PartialEq)]
+#[derive(Default, PartialEq)]
 pub(super) struct Surroundings {
-    /// Real paths, in order. The built-in headers are left out.
-    headers: Vec<Arc<Path>>,
+    /// Real paths. The built-in headers are left out.
+    headers: BTreeSet<Arc<Path>>,
+    /// Those of the headers that cannot stand alone: they are included inside an item, or have no source's ending.
+    fragments: BTreeSet<Arc<Path>>,
     /// This also grows with a header that was looked for in vain.
     paths_tried: usize,
     generation: u64,
@@ -63,18 +68,28 @@ impl Snapshot {
     }
 
     fn surroundings(&self) -> Surroundings {
-        let mut headers: Vec<_> = (self.file().parse().headers())
-            .map(|(_, header, _)| header.path.clone())
-            .filter(|path| !path.starts_with(BUILT_IN_FOLDER))
-            .collect();
-        headers.sort_unstable();
-        headers.dedup();
-
-        Surroundings {
-            headers,
+        let mut surroundings = Surroundings {
             paths_tried: self.document.analysis.tried.count(),
             generation: self.document.generation,
+            ..Surroundings::default()
+        };
+
+        let file = self.file();
+        for (directive, header, _) in file.parse().headers() {
+            let path = &header.path;
+            if path.starts_with(BUILT_IN_FOLDER) || !surroundings.headers.insert(path.clone()) {
+                continue;
+            }
+            if config::dialect_of(path).is_none() || is_inside_item(file, directive) {
+                surroundings.fragments.insert(path.clone());
+            }
         }
+
+        // A file that includes itself, as some tables of macros do, is still a whole.
+        surroundings
+            .fragments
+            .retain(|path| Some(&**path) != file.path());
+        surroundings
     }
 }
 
@@ -108,10 +123,11 @@ impl Shared {
         }
     }
 
-    /// Whether another document includes this one, whose ending does not say that it can stand alone.
     fn is_fragment(&self, document: &Document) -> bool {
-        let is_included = |path| !self.workspace.includers_of(path).is_empty();
-        !document.has_source_ending() && document.real_path.as_deref().is_some_and(is_included)
+        document.real_path.as_deref().is_some_and(|path| {
+            let mut includers = self.surroundings.iter();
+            includers.any(|includer| includer.fragments.contains(path))
+        })
     }
 
     fn send_findings(self: &Arc<Self>, key: Key, now: Document, findings: Findings) {
@@ -139,26 +155,34 @@ impl Shared {
         self.send_includes(document, &new.headers);
         self.watch(document.analysis.tried.real_paths());
 
-        let open_headers = (new.headers.iter()).filter_map(|path| self.workspace.document_at(path));
-        for header in open_headers {
-            if header.is_source() && self.is_fragment(&header) {
-                self.send_diagnostics(header.uri, Vec::new(), Some(header.version));
+        let fragments = new.fragments.clone();
+        let old = self.surroundings.insert(key, new).unwrap_or_default();
+        self.publish_files(fragments.symmetric_difference(&old.fragments));
+    }
+
+    fn publish_files<'p>(self: &Arc<Self>, real_paths: impl Iterator<Item = &'p Arc<Path>>) {
+        for path in real_paths {
+            let holds_file = |document: &Document| {
+                document.is_source() && document.real_path.as_deref() == Some(path)
+            };
+            for key in self.workspace.keys_where(holds_file) {
+                self.publish(key);
             }
         }
-        self.surroundings.insert(key, new);
     }
 
     /// Takes back all that was said of a document that is closed.
-    pub(super) fn withdraw(&self, key: &Key, document: &Document) {
-        if self.surroundings.remove(key).is_some() {
-            self.send_includes(document, &[]);
+    pub(super) fn withdraw(self: &Arc<Self>, key: &Key, document: &Document) {
+        if let Some((_, old)) = self.surroundings.remove(key) {
+            self.send_includes(document, &BTreeSet::new());
+            self.publish_files(old.fragments.iter());
         }
         if !is_project_file(key) {
             self.send_diagnostics(document.uri.clone(), Vec::new(), None);
         }
     }
 
-    fn send_includes(&self, document: &Document, headers: &[Arc<Path>]) {
+    fn send_includes(&self, document: &Document, headers: &BTreeSet<Arc<Path>>) {
         if !self.abilities().wants_includes {
             return;
         }

@@ -82,7 +82,7 @@ impl Document {
     }
 
     /// Whether the file's ending makes it C or SysY, whatever the editor calls it.
-    pub(super) fn has_source_ending(&self) -> bool {
+    fn has_source_ending(&self) -> bool {
         config::dialect_of(self.uri.path().as_ref()).is_some()
     }
 
@@ -142,7 +142,7 @@ impl Workspace {
     }
 
     /// The documents that have read or looked for the file.
-    pub(super) fn includers_of(&self, real_path: &Path) -> Vec<Key> {
+    fn includers_of(&self, real_path: &Path) -> Vec<Key> {
         self.keys_where(|document| document.analysis.tried.contains(real_path))
     }
 
