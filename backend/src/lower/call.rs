@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::abi::{Convention, Passing, Piece, Shape};
 use super::place::{Location, Place};
-use super::{Lowerer, Value};
+use super::{Lowerer, STACK_ALIGN, Value};
 use crate::ir::{Access, Address, Base, BinaryOp, Call, Callee, Exit, Op, Operand, Reg, Type};
 
 impl<'a> Lowerer<'a> {
@@ -70,7 +70,7 @@ impl<'a> Lowerer<'a> {
         });
         let mut value = Value::Void;
         if let Shape::Memory { size, align, .. } = result {
-            value = Value::Memory(self.code.scratch(size, align));
+            value = Value::Memory(self.aligned_scratch(size, align));
             if matches!(returned, Passing::Reference { .. }) {
                 call.arguments.push(self.code.pointer(value.address()));
             }
@@ -127,11 +127,23 @@ impl<'a> Lowerer<'a> {
                 );
             }
             Passing::Reference { size, align } => {
-                let copy = self.code.scratch(size, align);
+                let copy = self.aligned_scratch(size, align);
                 self.copy_object(copy, value.address(), shape, false);
                 call.arguments.push(self.code.pointer(copy));
             }
         }
+    }
+
+    /// A temporary for the callee to see, which may ask for more alignment than the stack has.
+    fn aligned_scratch(&mut self, size: u64, align: u64) -> Address {
+        if align <= STACK_ALIGN {
+            return self.code.scratch(size, align);
+        }
+
+        let room = self.code.scratch(size + align, STACK_ALIGN);
+        let start = self.code.pointer(room);
+        let aligned = self.align_up(start, align);
+        self.code.pointee(aligned)
     }
 
     fn load_piece(&mut self, object: Address, piece: &Piece) -> Operand {
@@ -201,6 +213,11 @@ impl<'a> Lowerer<'a> {
                         let reg = self.parameter(piece.ty);
                         self.store_piece(home.address(), piece, reg);
                     }
+                }
+                // gcc aligns its copy no further than the stack.
+                (Passing::Reference { align, .. }, home) if align > STACK_ALIGN => {
+                    let copy = Address::new(Base::Reg(self.parameter(word)));
+                    self.copy_object(home.address(), copy, Shape::of(arrives), false);
                 }
                 // The caller's copy is the variable.
                 (Passing::Reference { .. }, home) => {

@@ -131,3 +131,23 @@ fn a_typedef_does_not_change_where_a_scalar_goes() {
          void OWN(all)(void) { strict b = 2; quad d = 4; loose f = 6; OTHER(f)(1, b, 3, d, 5, f); }",
     );
 }
+
+#[test]
+fn an_overaligned_parameter_is_aligned_however_deep_the_stack() {
+    check_everywhere(
+        "typedef struct { long a[3]; } __attribute__((aligned(64))) line;
+         void OWN(f)(line value) {
+             volatile unsigned long address = (unsigned long)&value;
+             if (address % 64 != 0 || value.a[2] != 3) wrong(__LINE__);
+         }
+         void OTHER(f)(line);
+         static void below(int bytes) {
+             volatile char gap[bytes];
+             gap[0] = 0;
+             OTHER(f)((line){{1, 2, 3}});
+         }
+         static void (*volatile call)(int) = below;
+         static void deeper(int bytes) { volatile char gap[bytes]; gap[0] = 0; call(16); gap[0] = 1; }
+         void OWN(all)(void) { for (int bytes = 16; bytes <= 64; bytes += 16) deeper(bytes); }",
+    );
+}
