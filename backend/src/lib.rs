@@ -3,7 +3,10 @@
 //! Passes are plain functions. Only `queries` knows salsa, and nothing here sees syntax or an offset.
 
 pub mod analysis;
+pub mod codegen;
 pub mod course;
+#[cfg(test)]
+mod doc_examples;
 pub mod emit;
 pub mod frame;
 pub mod interpret;

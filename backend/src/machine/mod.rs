@@ -2,28 +2,21 @@
 //!
 //! On RV64 a register that holds a 32-bit integer, signed or not, always holds it sign-extended.
 
-mod combine;
-mod extensions;
-mod hoist;
-mod layout;
-mod linear;
 mod opcode;
-mod peephole;
-mod pipeline;
 mod registers;
-mod schedule;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 use glassc_hir::Target;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-pub use self::linear::Entry;
 pub use self::opcode::{Format, Opcode};
-pub use self::pipeline::{Code, compile, prepare};
 pub use self::registers::{Class, Reg, RegSet};
 use crate::analysis::Cfg;
 pub use crate::ir::{Block, Global, Origin, Type, Variable};
+
+// These live in `codegen`. They are named here for programs that use their older paths.
+pub use crate::codegen::{Code, Entry, compile, prepare};
 
 /// A piece of the frame. The first ones are the IR's slots, in their order.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -1,40 +1,57 @@
-//! The optimiser. Each pass is a plain function in a file of its own, and `pipeline` lists them in order.
+//! The optimiser. Each pass is a plain function in a file of its own, which opens with an example.
+//!
+//! | module | what it holds |
+//! | --- | --- |
+//! | `pipeline` | which passes run at each level, and in what order |
+//! | `scalar` | the textbook's passes on three-address code |
+//! | `ssa` | SSA form, and the passes that need it |
+//! | `loops` | the passes on loops |
+//! | `interprocedural` | inlining and tail calls |
+//! | `facts`, `rewrite` | the analyses and the edits that passes share |
 
-mod algebra;
-mod alias;
-mod common_subexpressions;
-mod constant_propagation;
-mod copy_propagation;
-mod dead_code;
-mod dead_stores;
-mod definitions;
-mod duplication;
-mod edges;
-mod effects;
-mod emitter;
-mod inline;
-mod interval;
-mod jumps;
+mod facts;
+mod interprocedural;
 mod loops;
 mod pipeline;
-mod program;
-mod ranges;
-mod reassociation;
-mod scalar_replacement;
-mod sinking;
-mod sparse_constants;
+mod rewrite;
+mod scalar;
 mod ssa;
-mod strength;
-mod tail_calls;
-mod values;
+#[cfg(test)]
+mod testing;
 
-pub(crate) use self::inline::LARGEST_CALLEE;
+use std::panic::Location;
+
+pub(crate) use self::facts::program::{
+    FileFacts, FunctionFacts, Isolated, ObjectFacts, Program, Summary,
+};
+pub(crate) use self::interprocedural::LARGEST_CALLEE;
 pub use self::pipeline::pass_names;
-pub(crate) use self::pipeline::{ALONE, INLINING, LATE, Pass, TEXTBOOK, run};
-pub(crate) use self::program::{FileFacts, FunctionFacts, Isolated, ObjectFacts, Program, Summary};
+pub(crate) use self::pipeline::{ALONE, INLINING, LATE, TEXTBOOK, run};
 pub use self::ssa::construct as construct_ssa;
 use crate::Checkpoint;
-use crate::ir::Origin;
+use crate::ir::{Function, Origin};
+
+/// A transformation of one function.
+#[derive(Clone, Copy)]
+pub(crate) struct Pass {
+    /// What `--pass` and the `passes` view call it.
+    name: &'static str,
+    run: fn(&mut Function, &mut Context<'_>),
+    /// Where it is defined. A test runs the example at the top of that file.
+    #[cfg_attr(not(test), expect(dead_code))]
+    source: &'static Location<'static>,
+}
+
+impl Pass {
+    #[track_caller]
+    const fn new(name: &'static str, run: fn(&mut Function, &mut Context<'_>)) -> Self {
+        Self {
+            name,
+            run,
+            source: Location::caller(),
+        }
+    }
+}
 
 /// What a pass did to a piece of the source, or why it did not.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -2,107 +2,97 @@
 
 use std::sync::LazyLock;
 
-use super::*;
+use rustc_hash::FxHashMap;
+
+use super::{Context, Pass, interprocedural, loops, scalar, ssa};
 use crate::Level;
 use crate::ir::Function;
 
-pub(crate) type Pass = (&'static str, fn(&mut Function, &mut Context<'_>));
-
 /// `-O1`, on three-address code.
 pub(crate) const TEXTBOOK: &[Pass] = &[
-    ("constant-folding", algebra::fold_constants),
-    ("constant-propagation", constant_propagation::run),
-    ("algebraic-simplification", algebra::run),
-    ("unreachable-code", jumps::remove_unreachable),
-    ("jump-threading", jumps::run),
-    ("strength-reduction", strength::run),
-    ("common-subexpressions", common_subexpressions::run),
-    ("copy-propagation", copy_propagation::run),
-    ("dead-code", dead_code::with_liveness),
-    ("invariant-code-motion", loops::invariants::hoist_arithmetic),
-    ("jump-threading", jumps::run),
+    scalar::CONSTANT_FOLDING,
+    scalar::CONSTANT_PROPAGATION,
+    scalar::ALGEBRAIC_SIMPLIFICATION,
+    scalar::UNREACHABLE_CODE,
+    scalar::JUMP_THREADING,
+    scalar::STRENGTH_REDUCTION,
+    scalar::COMMON_SUBEXPRESSIONS,
+    scalar::COPY_PROPAGATION,
+    scalar::DEAD_CODE,
+    loops::INVARIANT_ARITHMETIC,
+    scalar::JUMP_THREADING,
 ];
-
-const NUMBERING: Pass = ("value-numbering", values::number);
-const LOADS: Pass = ("load-elimination", values::number_with_loads);
-const CONSTANTS: Pass = ("sparse-constants", sparse_constants::run);
-const DEAD_CODE: Pass = ("dead-code", dead_code::in_ssa);
-const JUMPS: Pass = ("jump-threading", jumps::run);
-const SCALARS: Pass = ("scalar-replacement", scalar_replacement::run);
-const RANGES: Pass = ("value-ranges", ranges::run);
-const REASSOCIATION: Pass = ("reassociation", reassociation::run);
-const INVARIANTS: Pass = ("invariant-code-motion", loops::invariants::hoist_all);
 
 /// `-O2` begins with what a function can do alone. The call graph is read off the result.
 pub(crate) const ALONE: &[Pass] = &[
-    ("ssa", |function, _| ssa::construct(function)),
-    CONSTANTS,
-    NUMBERING,
-    DEAD_CODE,
-    JUMPS,
-    SCALARS,
-    ("tail-recursion", tail_calls::remove_recursion),
+    ssa::ENTER_SSA,
+    ssa::SPARSE_CONSTANTS,
+    ssa::VALUE_NUMBERING,
+    scalar::SSA_DEAD_CODE,
+    scalar::JUMP_THREADING,
+    ssa::SCALAR_REPLACEMENT,
+    interprocedural::TAIL_RECURSION,
 ];
 
 /// Then it takes in its callees. The result is what its own callers take in.
 pub(crate) const INLINING: &[Pass] = &[
-    ("inlining", inline::run),
-    CONSTANTS,
-    JUMPS,
-    LOADS,
-    DEAD_CODE,
-    SCALARS,
-    ("branch-threading", duplication::thread_branches),
-    REASSOCIATION,
-    RANGES,
-    NUMBERING,
-    DEAD_CODE,
-    JUMPS,
+    interprocedural::INLINING,
+    ssa::SPARSE_CONSTANTS,
+    scalar::JUMP_THREADING,
+    ssa::LOAD_ELIMINATION,
+    scalar::SSA_DEAD_CODE,
+    ssa::SCALAR_REPLACEMENT,
+    scalar::BRANCH_THREADING,
+    ssa::REASSOCIATION,
+    ssa::VALUE_RANGES,
+    ssa::VALUE_NUMBERING,
+    scalar::SSA_DEAD_CODE,
+    scalar::JUMP_THREADING,
 ];
 
 /// The loops come last, and then the way back to three-address code.
 pub(crate) const LATE: &[Pass] = &[
-    ("loop-rotation", loops::rotation::run),
-    JUMPS,
-    LOADS,
-    INVARIANTS,
-    ("register-promotion", loops::promotion::run),
-    NUMBERING,
-    DEAD_CODE,
-    ("early-exit", loops::early_exit::run),
-    ("full-unrolling", loops::unrolling::fully),
-    JUMPS,
-    LOADS,
-    DEAD_CODE,
-    SCALARS,
-    ("unswitching", loops::unswitching::run),
-    RANGES,
-    JUMPS,
-    REASSOCIATION,
-    LOADS,
-    ("dead-stores", dead_stores::run),
-    DEAD_CODE,
-    INVARIANTS,
-    ("loop-deletion", loops::deletion::run),
-    ("induction-variables", loops::induction::run),
-    ("invariant-division", loops::division::run),
-    NUMBERING,
-    DEAD_CODE,
-    ("test-replacement", loops::test_replacement::run),
-    DEAD_CODE,
-    ("unrolling", loops::unrolling::partly),
-    JUMPS,
-    ("address-modes", values::fit_addresses),
-    ("strength-reduction", strength::run),
-    ("address-modes", values::fit_addresses),
-    DEAD_CODE,
-    INVARIANTS,
-    JUMPS,
-    ("sinking", sinking::run),
-    ("tail-calls", tail_calls::reuse_frame),
-    ("leave-ssa", ssa::destruct),
-    JUMPS,
-    ("tail-duplication", duplication::copy_latches),
+    loops::ROTATION,
+    scalar::JUMP_THREADING,
+    ssa::LOAD_ELIMINATION,
+    loops::INVARIANT_CODE_MOTION,
+    loops::REGISTER_PROMOTION,
+    ssa::VALUE_NUMBERING,
+    scalar::SSA_DEAD_CODE,
+    loops::EARLY_EXIT,
+    loops::FULL_UNROLLING,
+    scalar::JUMP_THREADING,
+    ssa::LOAD_ELIMINATION,
+    scalar::SSA_DEAD_CODE,
+    ssa::SCALAR_REPLACEMENT,
+    loops::UNSWITCHING,
+    ssa::VALUE_RANGES,
+    scalar::JUMP_THREADING,
+    ssa::REASSOCIATION,
+    ssa::LOAD_ELIMINATION,
+    ssa::DEAD_STORES,
+    scalar::SSA_DEAD_CODE,
+    loops::INVARIANT_CODE_MOTION,
+    loops::DELETION,
+    loops::INDUCTION_VARIABLES,
+    loops::INVARIANT_DIVISION,
+    ssa::VALUE_NUMBERING,
+    scalar::SSA_DEAD_CODE,
+    loops::TEST_REPLACEMENT,
+    scalar::SSA_DEAD_CODE,
+    loops::UNROLLING,
+    scalar::JUMP_THREADING,
+    ssa::ADDRESS_MODES,
+    scalar::STRENGTH_REDUCTION,
+    ssa::ADDRESS_MODES,
+    scalar::SSA_DEAD_CODE,
+    loops::INVARIANT_CODE_MOTION,
+    scalar::JUMP_THREADING,
+    ssa::SINKING,
+    interprocedural::TAIL_CALLS,
+    ssa::LEAVE_SSA,
+    scalar::JUMP_THREADING,
+    scalar::TAIL_DUPLICATION,
 ];
 
 /// Shows `watch` the function after each pass.
@@ -114,33 +104,45 @@ pub(crate) fn run(
 ) {
     // `longjmp` comes back along an edge that the graph lacks, so no analysis would be right.
     let is_safe = !function.calls_setjmp();
-    for (_, pass) in passes {
+    for pass in passes {
         (context.checkpoint)();
         if is_safe {
-            pass(function, context);
+            (pass.run)(function, context);
         }
         watch(function);
     }
 }
 
-/// The names of the stages at a level, in order. The first is the IR as it was lowered, and the second run of
-/// `dead-code` is `dead-code-2`.
+/// The names of the stages at a level, in order. The first is the IR as it was lowered, and the
+/// second run of `dead-code` is `dead-code-2`.
 pub fn pass_names(level: Level) -> Vec<&'static str> {
-    static NAMES: LazyLock<[Vec<String>; 3]> =
-        LazyLock::new(|| [&[], TEXTBOOK, &[ALONE, INLINING, LATE].concat()].map(numbered));
-    std::iter::once("lower")
-        .chain(NAMES[level as usize].iter().map(String::as_str))
-        .collect()
+    static AT_O1: LazyLock<Vec<String>> = LazyLock::new(|| numbered(TEXTBOOK));
+    static AT_O2: LazyLock<Vec<String>> =
+        LazyLock::new(|| numbered(&[ALONE, INLINING, LATE].concat()));
+
+    let passes: &[String] = match level {
+        Level::O0 => &[],
+        Level::O1 => &AT_O1,
+        Level::O2 => &AT_O2,
+    };
+
+    let mut names = vec!["lower"];
+    names.extend(passes.iter().map(String::as_str));
+    names
 }
 
 fn numbered(passes: &[Pass]) -> Vec<String> {
-    let name = |(position, &(name, _)): (usize, &Pass)| match passes[..position]
-        .iter()
-        .filter(|it| it.0 == name)
-        .count()
-    {
-        0 => name.to_owned(),
-        earlier => format!("{name}-{}", earlier + 1),
-    };
-    passes.iter().enumerate().map(name).collect()
+    let mut runs = FxHashMap::<&str, usize>::default();
+    let mut names = Vec::new();
+
+    for Pass { name, .. } in passes {
+        let run = runs.entry(name).or_default();
+        *run += 1;
+
+        names.push(match *run {
+            1 => name.to_string(),
+            later => format!("{name}-{later}"),
+        });
+    }
+    names
 }

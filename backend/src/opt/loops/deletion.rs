@@ -2,10 +2,13 @@
 
 use super::nest::Nest;
 use crate::ir::{BinaryOp, Exit, Function, Op, Operand, Reg};
-use crate::opt::emitter::Emitter;
-use crate::opt::{Context, edges};
+use crate::opt::rewrite::edges;
+use crate::opt::rewrite::emitter::Emitter;
+use crate::opt::{Context, Pass};
 
-pub(crate) fn run(function: &mut Function, context: &mut Context<'_>) {
+pub(crate) const DELETION: Pass = Pass::new("loop-deletion", run);
+
+fn run(function: &mut Function, context: &mut Context<'_>) {
     let Some(nest) = Nest::new(function) else {
         return;
     };

@@ -7,10 +7,12 @@ use rustc_hash::FxHashMap;
 use super::nest::Nest;
 use crate::ir::BinaryOp::*;
 use crate::ir::{Function, Op, Operand, Test, Type, UnaryOp};
-use crate::opt::Context;
-use crate::opt::emitter::Emitter;
+use crate::opt::rewrite::emitter::Emitter;
+use crate::opt::{Context, Pass};
 
-pub(crate) fn run(function: &mut Function, context: &mut Context<'_>) {
+pub(crate) const INVARIANT_DIVISION: Pass = Pass::new("invariant-division", run);
+
+fn run(function: &mut Function, context: &mut Context<'_>) {
     let is_candidate = |op: &Op| {
         matches!(
             op,

@@ -6,12 +6,15 @@
 use super::nest::Nest;
 use crate::analysis::LoopId;
 use crate::ir::{Block, Exit, Function, Op, Reg, Test};
-use crate::opt::{Context, edges, ssa};
+use crate::opt::rewrite::edges;
+use crate::opt::{Context, Pass, ssa};
+
+pub(crate) const EARLY_EXIT: Pass = Pass::new("early-exit", run);
 
 /// The most instructions in the header and the latch together.
 const LARGEST_PATH: usize = 32;
 
-pub(crate) fn run(function: &mut Function, context: &mut Context<'_>) {
+fn run(function: &mut Function, context: &mut Context<'_>) {
     let Some(nest) = Nest::new(function) else {
         return;
     };

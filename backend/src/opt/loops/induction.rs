@@ -10,8 +10,10 @@ use rustc_hash::FxHashMap;
 use super::nest::Nest;
 use crate::analysis::LoopId;
 use crate::ir::{Base, BinaryOp, Function, Inst, Op, Operand, Origin, Reg, UnaryOp};
-use crate::opt::Context;
-use crate::opt::emitter::Emitter;
+use crate::opt::rewrite::emitter::Emitter;
+use crate::opt::{Context, Pass};
+
+pub(crate) const INDUCTION_VARIABLES: Pass = Pass::new("induction-variables", run);
 
 /// Each takes a register for the whole loop.
 const MOST_NEW_VARIABLES: usize = 12;
@@ -26,7 +28,7 @@ struct Affine {
     is_hopeful: bool,
 }
 
-pub(crate) fn run(function: &mut Function, context: &mut Context<'_>) {
+fn run(function: &mut Function, context: &mut Context<'_>) {
     let Some(nest) = Nest::new(function) else {
         return;
     };

@@ -6,16 +6,20 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
 
-use super::Writes;
 use super::nest::Nest;
 use crate::analysis::LoopId;
 use crate::ir::{Block, Function, Op};
-use crate::opt::Context;
-use crate::opt::alias::{Aliases, Place};
-use crate::opt::definitions::Definitions;
+use crate::opt::facts::alias::{Aliases, Place};
+use crate::opt::facts::definitions::Definitions;
+use crate::opt::facts::writes::Writes;
+use crate::opt::{Context, Pass};
+
+pub(crate) const INVARIANT_ARITHMETIC: Pass = Pass::new("invariant-code-motion", hoist_arithmetic);
+
+pub(crate) const INVARIANT_CODE_MOTION: Pass = Pass::new("invariant-code-motion", hoist_all);
 
 /// Moves arithmetic, in either form of the IR.
-pub(crate) fn hoist_arithmetic(function: &mut Function, context: &mut Context<'_>) {
+fn hoist_arithmetic(function: &mut Function, context: &mut Context<'_>) {
     let Some(mut nest) = Nest::new(function) else {
         return;
     };
@@ -25,7 +29,7 @@ pub(crate) fn hoist_arithmetic(function: &mut Function, context: &mut Context<'_
 }
 
 /// Moves loads, divisions and pure calls as well, in SSA form.
-pub(crate) fn hoist_all(function: &mut Function, context: &mut Context<'_>) {
+fn hoist_all(function: &mut Function, context: &mut Context<'_>) {
     let Some(mut nest) = Nest::new(function) else {
         return;
     };

@@ -1,17 +1,28 @@
-//! The passes on loops. All but code motion need SSA form, and most expect a loop to be tested at its bottom.
+//! The passes on loops. All but code motion need SSA form, and most expect a loop to be tested at
+//! its bottom.
 
-pub(super) mod deletion;
-pub(super) mod division;
-pub(super) mod early_exit;
-pub(super) mod induction;
-pub(super) mod invariants;
+mod deletion;
+mod division;
+mod early_exit;
+mod induction;
+mod invariants;
 mod nest;
-pub(super) mod promotion;
-pub(super) mod rotation;
-pub(super) mod test_replacement;
-pub(super) mod unrolling;
-pub(super) mod unswitching;
+mod promotion;
+mod rotation;
+mod test_replacement;
+mod unrolling;
+mod unswitching;
 mod variables;
-mod writes;
 
-pub(super) use self::writes::Writes;
+pub(super) use self::deletion::DELETION;
+pub(super) use self::division::INVARIANT_DIVISION;
+pub(super) use self::early_exit::EARLY_EXIT;
+pub(super) use self::induction::INDUCTION_VARIABLES;
+pub(super) use self::invariants::INVARIANT_ARITHMETIC;
+pub(super) use self::invariants::INVARIANT_CODE_MOTION;
+pub(super) use self::promotion::REGISTER_PROMOTION;
+pub(super) use self::rotation::ROTATION;
+pub(super) use self::test_replacement::TEST_REPLACEMENT;
+pub(super) use self::unrolling::FULL_UNROLLING;
+pub(super) use self::unrolling::UNROLLING;
+pub(super) use self::unswitching::UNSWITCHING;

@@ -5,7 +5,7 @@ use cranelift_entity::SecondaryMap;
 
 use crate::analysis::{Cfg, Dominators, LoopId, Loops};
 use crate::ir::{Block, Exit, Function, Op, Operand, Reg};
-use crate::opt::edges;
+use crate::opt::rewrite::edges;
 
 /// A loop with more levels of loops inside it is left alone, so no block is looked at more often than this.
 const TALLEST: u32 = 6;

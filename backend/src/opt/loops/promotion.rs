@@ -19,9 +19,12 @@ use crate::ir::{
     Access, Base, Block, Exit, Function, Op, Operand, Origin, Reg, RegInfo, Test, Type, UnaryOp,
     Variable,
 };
-use crate::opt::alias::{Aliases, Place};
-use crate::opt::emitter::Emitter;
-use crate::opt::{Context, edges, ssa};
+use crate::opt::facts::alias::{Aliases, Place};
+use crate::opt::rewrite::edges;
+use crate::opt::rewrite::emitter::Emitter;
+use crate::opt::{Context, Pass, ssa};
+
+pub(crate) const REGISTER_PROMOTION: Pass = Pass::new("register-promotion", run);
 
 /// In each loop: how many places are tried, and how many are promoted.
 const MOST_CANDIDATES: usize = 24;
@@ -46,7 +49,7 @@ struct WriteBack {
     origin: Origin,
 }
 
-pub(crate) fn run(function: &mut Function, context: &mut Context<'_>) {
+fn run(function: &mut Function, context: &mut Context<'_>) {
     let Some(nest) = Nest::new(function) else {
         return;
     };

@@ -4,11 +4,14 @@
 
 use super::nest::Nest;
 use crate::ir::{Exit, Function};
-use crate::opt::{Context, edges, ssa};
+use crate::opt::rewrite::edges;
+use crate::opt::{Context, Pass, ssa};
+
+pub(crate) const ROTATION: Pass = Pass::new("loop-rotation", run);
 
 const LARGEST_HEADER: usize = 24;
 
-pub(crate) fn run(function: &mut Function, _: &mut Context<'_>) {
+fn run(function: &mut Function, _: &mut Context<'_>) {
     let Some(nest) = Nest::new(function) else {
         return;
     };

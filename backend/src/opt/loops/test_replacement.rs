@@ -15,8 +15,10 @@ use super::nest::Nest;
 use super::variables::{Basic, Counter};
 use crate::analysis::LoopId;
 use crate::ir::{Base, BinaryOp, Exit, Function, Op, Operand, Reg, Test, Type, UnaryOp};
-use crate::opt::Context;
-use crate::opt::emitter::Emitter;
+use crate::opt::rewrite::emitter::Emitter;
+use crate::opt::{Context, Pass};
+
+pub(crate) const TEST_REPLACEMENT: Pass = Pass::new("test-replacement", run);
 
 #[derive(Clone, Copy)]
 enum Ending {
@@ -28,7 +30,7 @@ enum Ending {
     Exact,
 }
 
-pub(crate) fn run(function: &mut Function, _: &mut Context<'_>) {
+fn run(function: &mut Function, _: &mut Context<'_>) {
     let Some(nest) = Nest::new(function) else {
         return;
     };

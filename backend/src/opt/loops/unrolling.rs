@@ -7,8 +7,13 @@ use super::nest::Nest;
 use super::variables::Counter;
 use crate::analysis::LoopId;
 use crate::ir::{BasicBlock, Block, Exit, Function, Test};
-use crate::opt::emitter::Emitter;
-use crate::opt::{Context, edges, ssa};
+use crate::opt::rewrite::edges;
+use crate::opt::rewrite::emitter::Emitter;
+use crate::opt::{Context, Pass, ssa};
+
+pub(crate) const FULL_UNROLLING: Pass = Pass::new("full-unrolling", fully);
+
+pub(crate) const UNROLLING: Pass = Pass::new("unrolling", partly);
 
 /// The most iterations and instructions of a loop that is unrolled fully.
 const MOST_TRIPS: i64 = 16;
@@ -18,7 +23,7 @@ const LARGEST_BODIES: [(usize, i64); 3] = [(12, 8), (32, 4), (48, 2)];
 /// What one pass may add to a function, beside its own size.
 const ALLOWANCE: usize = 1200;
 
-pub(crate) fn fully(function: &mut Function, context: &mut Context<'_>) {
+fn fully(function: &mut Function, context: &mut Context<'_>) {
     each_counted_loop(function, |function, nest, id, counter, room| {
         let trips = counter
             .trips(function, nest)
@@ -36,7 +41,7 @@ pub(crate) fn fully(function: &mut Function, context: &mut Context<'_>) {
     });
 }
 
-pub(crate) fn partly(function: &mut Function, context: &mut Context<'_>) {
+fn partly(function: &mut Function, context: &mut Context<'_>) {
     each_counted_loop(function, |function, nest, id, counter, room| {
         let (size, trips) = (nest.size(function, id), counter.trips(function, nest));
         let &(_, most) = LARGEST_BODIES

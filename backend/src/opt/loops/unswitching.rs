@@ -3,11 +3,14 @@
 
 use super::nest::Nest;
 use crate::ir::{Exit, Function};
-use crate::opt::{Context, edges, ssa};
+use crate::opt::rewrite::edges;
+use crate::opt::{Context, Pass, ssa};
+
+pub(crate) const UNSWITCHING: Pass = Pass::new("unswitching", run);
 
 const LARGEST_LOOP: usize = 64;
 
-pub(crate) fn run(function: &mut Function, context: &mut Context<'_>) {
+fn run(function: &mut Function, context: &mut Context<'_>) {
     let Some(nest) = Nest::new(function) else {
         return;
     };

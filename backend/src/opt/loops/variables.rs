@@ -3,8 +3,8 @@
 use super::nest::Nest;
 use crate::analysis::LoopId;
 use crate::ir::{BinaryOp, Block, Const, Exit, Function, Op, Operand, Reg, Test, Type};
-use crate::opt::edges;
-use crate::opt::interval::Interval;
+use crate::opt::facts::interval::Interval;
+use crate::opt::rewrite::edges;
 
 /// How many of a header's phis are looked at.
 const MOST_PHIS: usize = 64;

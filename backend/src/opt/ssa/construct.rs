@@ -11,8 +11,12 @@ use smallvec::SmallVec;
 
 use crate::analysis::{Cfg, Dominators};
 use crate::ir::{Access, Address, Base, Block, Function, Inst, Op, Operand, Reg, SlotInfo};
-use crate::opt::definitions::Definitions;
-use crate::opt::{dead_code, edges};
+use crate::opt::Pass;
+use crate::opt::facts::definitions::Definitions;
+use crate::opt::rewrite::edges;
+use crate::opt::scalar::dead_code;
+
+pub(crate) const ENTER_SSA: Pass = Pass::new("ssa", |function, _| construct(function));
 
 /// Phis can outnumber the instructions quadratically. They get this much work for each instruction, and the
 /// registers that would need more are kept in the frame.

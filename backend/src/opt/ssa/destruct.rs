@@ -12,8 +12,10 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::{Cfg, Dominators, Loops};
 use crate::ir::{Block, Exit, Function, Inst, Op, Operand, Reg};
-use crate::opt::Context;
-use crate::opt::edges::{self, PhiMove};
+use crate::opt::rewrite::edges::{self, PhiMove};
+use crate::opt::{Context, Pass};
+
+pub(crate) const LEAVE_SSA: Pass = Pass::new("leave-ssa", destruct);
 
 /// Registers whose live ranges are not found within this work keep their copies.
 const WORK_PER_INSTRUCTION: usize = 64;
@@ -22,7 +24,7 @@ const FREE_WORK: usize = 200_000;
 /// From the start of each piece to its end, on a line along which all instructions are laid.
 type LiveRange = BTreeMap<u32, u32>;
 
-pub(crate) fn destruct(function: &mut Function, _: &mut Context<'_>) {
+fn destruct(function: &mut Function, _: &mut Context<'_>) {
     let (cfg, moves) = (Cfg::new(function), edges::phi_moves(function));
     let classes = coalesce(function, &cfg, &moves);
     let class = |reg: Reg| classes[reg].unwrap_or(reg);

@@ -1,0 +1,167 @@
+//! Runs one pass on IR that is written as text.
+//!
+//! The pass works on the first function of the text. Any others are the rest of its file, for
+//! passes that look at callees. Each global that is loaded or stored is a variable of that file.
+
+use expect_test::Expect;
+use glassc_hir::Target;
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use super::{
+    ALONE, Context, FileFacts, FunctionFacts, INLINING, LATE, ObjectFacts, Pass, Program, Summary,
+    TEXTBOOK,
+};
+use crate::doc_examples;
+use crate::ir::{self, Form, Function, Op};
+
+/// The size of every variable that a text names.
+const VARIABLE_BYTES: u64 = 64;
+
+/// Checks what `pass` makes of `before`. `UPDATE_EXPECT=1 cargo test` fills in `after`.
+#[track_caller]
+pub(super) fn check(pass: Pass, before: &str, after: Expect) {
+    after.assert_eq(&changed_by(pass, before));
+}
+
+/// Checks that `pass` leaves `text` alone.
+#[track_caller]
+pub(super) fn check_unchanged(pass: Pass, text: &str) {
+    let Run { before, after } = Run::new(pass, text);
+    assert!(before == after, "`{}` made this:\n{after}", pass.name);
+}
+
+#[track_caller]
+fn changed_by(pass: Pass, text: &str) -> String {
+    let Run { before, after } = Run::new(pass, text);
+    assert!(
+        before != after,
+        "`{}` left this as it was:\n{before}",
+        pass.name
+    );
+    after
+}
+
+/// The first function of a text, as it is printed before and after a pass.
+struct Run {
+    before: String,
+    after: String,
+}
+
+impl Run {
+    #[track_caller]
+    fn new(pass: Pass, text: &str) -> Self {
+        let functions = ir::parse_all(text, Target::Rv64).unwrap();
+        for function in &functions {
+            verify(function);
+        }
+        let file = File::new(&functions);
+
+        let mut function = functions[0].clone();
+        (pass.run)(&mut function, &mut Context::new(&file, &|| {}, Vec::new()));
+        verify(&function);
+
+        Self {
+            before: functions[0].to_string(),
+            after: function.to_string(),
+        }
+    }
+}
+
+#[track_caller]
+fn verify(function: &Function) {
+    let has_phis = function
+        .insts()
+        .any(|inst| matches!(inst.op, Op::Phi { .. }));
+    let form = if has_phis {
+        Form::Ssa
+    } else {
+        Form::ThreeAddress
+    };
+
+    if let Err(fault) = ir::verify(function, form) {
+        panic!("{fault}\n{function}");
+    }
+}
+
+/// What the passes may ask about the functions of a text.
+struct File<'a> {
+    bodies: FxHashMap<&'a SmolStr, &'a Function>,
+    facts: FileFacts,
+    variable: ObjectFacts,
+}
+
+impl<'a> File<'a> {
+    fn new(functions: &'a [Function]) -> Self {
+        let summaries: Vec<_> = functions
+            .iter()
+            .map(|function| Summary::new(function, &[]))
+            .collect();
+        let summaries: Vec<_> = summaries.iter().collect();
+
+        Self {
+            bodies: functions
+                .iter()
+                .map(|function| (&function.name, function))
+                .collect(),
+            facts: FileFacts::new(&summaries, &[], false),
+            variable: ObjectFacts {
+                size: VARIABLE_BYTES,
+                escapes: true,
+                constant: None,
+            },
+        }
+    }
+}
+
+impl Program for File<'_> {
+    fn function(&self, name: &SmolStr) -> Option<&FunctionFacts> {
+        self.facts.functions.get(name)
+    }
+
+    fn object(&self, _: &SmolStr) -> Option<&ObjectFacts> {
+        Some(&self.variable)
+    }
+
+    fn inline_body(&self, name: &SmolStr) -> Option<&Function> {
+        let may_be_inlined = self.function(name)?.may_be_inlined;
+        may_be_inlined.then(|| self.bodies[name])
+    }
+}
+
+/// Checks the example in the file of each pass whose path has `folder` in it.
+fn check_examples(folder: &str) {
+    let mut passes = [TEXTBOOK, ALONE, INLINING, LATE].concat();
+    passes.retain(|pass| pass.source.file().contains(folder));
+    passes.sort_by_key(|pass| (pass.source.file(), pass.name));
+    passes.dedup_by_key(|pass| (pass.source.file(), pass.name));
+    assert!(!passes.is_empty());
+
+    for pass in passes {
+        doc_examples::check(pass.source.file(), |before| changed_by(pass, before));
+    }
+}
+
+#[test]
+#[ignore]
+fn each_scalar_pass_opens_with_a_true_example() {
+    check_examples("/scalar/");
+}
+
+#[test]
+#[ignore]
+fn each_ssa_pass_opens_with_a_true_example() {
+    check_examples("/ssa/");
+}
+
+#[test]
+#[ignore]
+fn each_loop_pass_opens_with_a_true_example() {
+    check_examples("/loops/");
+}
+
+#[test]
+#[ignore]
+fn each_interprocedural_pass_opens_with_a_true_example() {
+    check_examples("/interprocedural/");
+}
