@@ -1,7 +1,9 @@
 //! Running programs on the interpreter.
 
 mod editor;
+mod formats;
 mod headers;
+mod library;
 mod lua;
 mod programs;
 mod test_command;

@@ -29,6 +29,7 @@ impl<'p> Process<'p> {
     /// Loads the program and enters `main`, with the arguments of a command that was given none.
     pub(super) fn start(&mut self) -> Step {
         self.addresses = self.program.load(&mut self.memory)?;
+        self.create_errno()?;
         let value = |preset: &Preset| match *preset {
             Preset::Number(bits) => Value::number(bits),
             Preset::AddressOf(symbol) => self.addresses[symbol as usize],
@@ -99,6 +100,7 @@ impl<'p> Process<'p> {
                 let (arguments, depth) = (gather(self), self.memory.stack_depth());
                 self.inside = Some(builtin.0);
                 let results = (builtin.1)(self, &Arguments(&arguments))?;
+                self.library.check_input()?;
                 self.inside = None;
                 if let Some(results) = results {
                     self.memory.pop_to(depth);
@@ -143,7 +145,14 @@ impl<'p> Process<'p> {
             if bytes as u64 + self.memory.stack_bytes() > STACK_BYTES {
                 return Err(Fault::StackOverflow.into());
             }
+            let growth = end + 1024 - self.registers.len();
+            if !self.memory.host.reserve(&mut self.registers, growth) {
+                return Err(Fault::StackOverflow.into());
+            }
             self.registers.resize(end + 1024, Value::UNSET);
+        }
+        if !self.memory.host.reserve(&mut self.frames, 1) {
+            return Err(Fault::StackOverflow.into());
         }
         // An old-style declaration lets a call pass fewer arguments than the function has parameters.
         for (at, &ty) in routine.parameters.iter().enumerate() {

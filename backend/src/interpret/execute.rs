@@ -18,6 +18,7 @@ use crate::ir::{Access, BinaryOp, Type};
 
 /// All that a program can touch of the host.
 pub struct Streams<'p> {
+    /// An error of the kind `Interrupted` ends the run with a fault. Any other is the end of the input.
     pub input: &'p mut dyn BufRead,
     pub output: &'p mut dyn Write,
     pub errors: &'p mut dyn Write,
@@ -98,7 +99,7 @@ impl<'p> Process<'p> {
         Self {
             program,
             memory: Memory::new(program.target),
-            library: library::State::new(streams),
+            library: library::State::new(streams, program.target),
             addresses: Vec::new(),
             presets: Vec::new(),
             registers: Vec::new(),
@@ -110,6 +111,12 @@ impl<'p> Process<'p> {
             warned: FxHashSet::default(),
             warnings: Vec::new(),
         }
+    }
+
+    /// Says that the host may refuse memory before the run reaches its own limits. Allocation is then slower, and
+    /// running out is the program's failure rather than this process's.
+    pub fn expect_scarce_memory(&mut self) {
+        self.memory.host.is_scarce = true;
     }
 
     /// Runs until the program ends, or has entered `steps` more blocks. Either way its output is flushed.

@@ -13,6 +13,7 @@ use glassc_hir::Target;
 use rustc_hash::FxHashMap;
 
 use super::fault::{Fault, Step};
+use super::host::Host;
 use super::value::{Provenance, Value};
 
 /// For registers and local variables together.
@@ -23,7 +24,25 @@ const DATA_BYTES: u64 = 1 << 30;
 const REMEMBERED: usize = 256;
 /// Cells of this many bytes or fewer are cleared and used again, which saves a call the cost of allocating.
 const RECYCLED_BYTES: u64 = 1 << 20;
+/// What the host needs for an object besides its cells and its place: a node of `data`, and entries in lists.
+const BOOKKEEPING_BYTES: u64 = 96;
+/// What the heap leaves, so that a program can go on calling functions after `malloc` has returned null.
+const LEFT_BY_HEAP: Spare = Spare {
+    places: 1 << 12,
+    bytes: 48 << 20,
+};
+/// What any other object leaves, for the report of a fault.
+const LEFT_BY_OTHERS: Spare = Spare {
+    places: 0,
+    bytes: 16 << 20,
+};
 const ALL_UNSET: u64 = 0xf << 32;
+
+/// Places in the table of objects, and bytes of the host.
+struct Spare {
+    places: usize,
+    bytes: u64,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind<'p> {
@@ -174,6 +193,7 @@ pub(super) struct Memory<'p> {
     /// Addresses that the heap can use again, by the room there.
     free_addresses: FxHashMap<u64, Vec<i64>>,
     pub(super) word: usize,
+    pub(super) host: Host,
 }
 
 /// The addresses that an object takes up. One past its end is still its own, and few sizes occur.
@@ -200,13 +220,33 @@ impl<'p> Memory<'p> {
             data_bytes: 0,
             free_addresses: FxHashMap::default(),
             word: target.word_bytes() as usize,
+            host: Host::default(),
         };
         // The first place belongs to pointers without provenance. No access fits in it.
         memory.create(Kind::Literal, 0, 0, 0);
         memory
     }
 
+    #[inline]
+    fn has_room(&mut self, kind: Kind<'p>, size: u64) -> bool {
+        let spare = if matches!(kind, Kind::Heap) {
+            LEFT_BY_HEAP
+        } else {
+            LEFT_BY_OTHERS
+        };
+        let has_place = self.vacant.len() > REMEMBERED
+            || self.objects.len() + spare.places < Provenance::PLACES
+                && self.host.reserve(&mut self.objects, spare.places + 1);
+
+        // A cell takes twice the bytes that it holds.
+        has_place && self.host.take(2 * size + BOOKKEEPING_BYTES, spare.bytes)
+    }
+
     fn create(&mut self, kind: Kind<'p>, base: i64, size: u64, blank: u64) -> Option<usize> {
+        if !self.has_room(kind, size) {
+            return None;
+        }
+
         let length = size.div_ceil(4) as usize;
         let is_recycled =
             matches!(kind, Kind::Local(_) | Kind::VariadicArguments) && size <= RECYCLED_BYTES;
@@ -233,7 +273,7 @@ impl<'p> Memory<'p> {
             self.objects[place] = object(self.objects[place].provenance.successor());
             return Some(place);
         }
-        let place = Some(self.objects.len()).filter(|&place| place < Provenance::PLACES)?;
+        let place = self.objects.len();
         self.objects.push(object(Provenance::first_at(place)));
         Some(place)
     }
@@ -341,7 +381,7 @@ impl<'p> Memory<'p> {
     /// Makes every byte of a local variable unset again.
     pub(super) fn forget(&mut self, start: Value) {
         let cells = &mut self.objects[start.provenance.place()].cells;
-        if cells.len() as u64 > RECYCLED_BYTES {
+        if cells.len() as u64 > RECYCLED_BYTES && !self.host.is_scarce {
             *cells = vec![0; cells.len()]
         } else {
             cells.fill(0)

@@ -10,6 +10,7 @@ mod code;
 mod decode;
 mod execute;
 mod fault;
+mod host;
 mod library;
 mod link;
 mod memory;

@@ -18,15 +18,15 @@ pub(super) const FUNCTIONS: &[Builtin] = both_widths! {
     "asin" unary(f64::asin), "acos" unary(f64::acos), "atan" unary(f64::atan), "atan2" binary(f64::atan2),
     "sinh" unary(f64::sinh), "cosh" unary(f64::cosh), "tanh" unary(f64::tanh),
     "asinh" unary(f64::asinh), "acosh" unary(f64::acosh), "atanh" unary(f64::atanh),
-    "exp" unary(f64::exp), "exp2" unary(f64::exp2), "expm1" unary(f64::exp_m1),
+    "exp" exponential(f64::exp), "exp2" exponential(f64::exp2), "expm1" unary(f64::exp_m1),
     "log" unary(f64::ln), "log2" unary(f64::log2), "log10" unary(f64::log10), "log1p" unary(f64::ln_1p),
-    "sqrt" unary(f64::sqrt), "cbrt" unary(f64::cbrt), "pow" binary(f64::powf), "hypot" binary(f64::hypot),
+    "sqrt" unary(f64::sqrt), "cbrt" unary(f64::cbrt), "pow" pow, "hypot" binary(f64::hypot),
     "floor" unary(f64::floor), "ceil" unary(f64::ceil), "trunc" unary(f64::trunc), "round" unary(f64::round),
     "rint" unary(f64::round_ties_even), "nearbyint" unary(f64::round_ties_even),
     "lround" to_integer(f64::round), "llround" to_integer(f64::round),
     "lrint" to_integer(f64::round_ties_even), "llrint" to_integer(f64::round_ties_even),
     "fabs" unary(f64::abs), "copysign" binary(f64::copysign), "fmod" binary(|x, y| x % y),
-    "fmin" binary(f64::min), "fmax" binary(f64::max), "fdim" binary(|x, y| if x <= y { 0.0 } else { x - y }),
+    "fmin" binary(fmin), "fmax" binary(|x, y| -fmin(-x, -y)), "fdim" binary(|x, y| if x <= y { 0.0 } else { x - y }),
     "remainder" binary(|x, y| hard(rustc_apfloat::Float::ieee_rem(soft(x), soft(y)).value)),
     "fma" fma, "ldexp" ldexp, "scalbn" ldexp, "frexp" frexp, "modf" modf,
     "__fpclassify" classify, "__signbit" signbit,
@@ -58,14 +58,40 @@ impl Call<'_, '_> {
     }
 
     /// The result of a function of `inputs`, with `errno` set if it has left the numbers.
-    fn checked(self, inputs: &[f64], mut result: f64) -> Reply {
+    fn checked(mut self, inputs: &[f64], mut result: f64) -> Reply {
         if result.is_nan() && !inputs.iter().any(|input| input.is_nan()) {
-            self.process.set_errno(Errno::Domain)?;
+            self.report(Errno::Domain)?;
             result = f64::NAN.copysign(1.0);
-        } else if result.is_infinite() && inputs.iter().all(|input| input.is_finite()) {
-            self.process.set_errno(Errno::Range)?;
+        } else if self.narrowed(result).is_infinite()
+            && inputs.iter().all(|input| input.is_finite())
+        {
+            self.report(Errno::Range)?;
         }
         give(self.value(result))
+    }
+
+    /// The same, for a result that is not zero unless it has underflowed or an input is infinite.
+    fn checked_nonzero(mut self, inputs: &[f64], result: f64) -> Reply {
+        if self.narrowed(result) == 0.0 && inputs.iter().all(|input| input.is_finite()) {
+            self.report(Errno::Range)?;
+        }
+        self.checked(inputs, result)
+    }
+
+    fn narrowed(&self, number: f64) -> f64 {
+        if self.ty == Type::F32 {
+            (number as f32).into()
+        } else {
+            number
+        }
+    }
+
+    /// picolibc's mathematical functions leave `errno` alone.
+    fn report(&mut self, error: Errno) -> Step {
+        if self.process.has_glibc() {
+            self.process.set_errno(error)?;
+        }
+        Ok(())
     }
 
     fn store(&mut self, bytes: u64, value: Value) -> Step {
@@ -89,8 +115,39 @@ fn binary(function: fn(f64, f64) -> f64) -> impl Fn(Call<'_, '_>) -> Reply {
     }
 }
 
+fn exponential(function: fn(f64) -> f64) -> impl Fn(Call<'_, '_>) -> Reply {
+    move |call| {
+        let x = call.real(0);
+        call.checked_nonzero(&[x], function(x))
+    }
+}
+
+fn pow(call: Call<'_, '_>) -> Reply {
+    let [x, y] = [0, 1].map(|position| call.real(position));
+    if x == 0.0 {
+        call.checked(&[x, y], x.powf(y))
+    } else {
+        call.checked_nonzero(&[x, y], x.powf(y))
+    }
+}
+
 fn to_integer(round: fn(f64) -> f64) -> impl Fn(Call<'_, '_>) -> Reply {
-    move |call| number(round(call.real(0)) as i64)
+    // RISC-V converts a NaN to the largest integer.
+    move |call| match round(call.real(0)) {
+        rounded if rounded.is_nan() => number(i64::MAX),
+        rounded => number(rounded as i64),
+    }
+}
+
+/// As RISC-V's instruction, to which -0 is less than 0.
+fn fmin(x: f64, y: f64) -> f64 {
+    if x == y && y.is_sign_negative() {
+        y
+    } else if x == y {
+        x
+    } else {
+        x.min(y)
+    }
 }
 
 fn fma(call: Call<'_, '_>) -> Reply {
@@ -113,7 +170,10 @@ fn hard(number: impl rustc_apfloat::Float) -> f64 {
 
 fn ldexp(call: Call<'_, '_>) -> Reply {
     let (x, exponent) = (call.real(0), call.arguments.int(1));
-    call.checked(&[x], hard(rustc_apfloat::Float::scalbn(soft(x), exponent)))
+    if x == 0.0 {
+        return give(call.value(x));
+    }
+    call.checked_nonzero(&[x], hard(rustc_apfloat::Float::scalbn(soft(x), exponent)))
 }
 
 fn frexp(mut call: Call<'_, '_>) -> Reply {

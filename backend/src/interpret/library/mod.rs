@@ -1,21 +1,32 @@
 //! The library that interpreted programs call: SysY's, the common parts of C's, and the helpers of libgcc.
 //!
 //! These functions reach memory only through its checks, and the host only through the three streams.
+//!
+//! Where C leaves a choice, they make glibc's. On `rv32` the C library is picolibc, whose error numbers, messages and
+//! random numbers they have there.
 
 mod control;
+mod ctype;
 mod decimal;
+mod errno;
+mod float;
+mod format;
 mod libgcc;
 mod math;
 mod numeral;
 mod print;
+mod random;
 mod scan;
 mod stdio;
 mod stdlib;
 mod string;
 mod sysy;
 
+use glassc_hir::Target;
+use rustc_hash::FxHashMap;
 pub(super) use stdio::Stream;
 
+use self::errno::Errno;
 use super::execute::{Process, Streams};
 use super::fault::{Fault, Step};
 use super::link::Symbol;
@@ -37,6 +48,8 @@ const TABLES: &[&[Builtin]] = &[
     stdlib::FUNCTIONS,
     control::FUNCTIONS,
     string::FUNCTIONS,
+    ctype::FUNCTIONS,
+    errno::FUNCTIONS,
     math::FUNCTIONS,
     libgcc::FUNCTIONS,
 ];
@@ -57,25 +70,37 @@ pub(super) fn find(name: &str) -> Option<Symbol> {
 pub(super) struct State<'p> {
     streams: stdio::Files<'p>,
     tasks: control::Tasks,
-    random: stdlib::Random,
+    random: random::Random,
     /// Where `strtok` goes on.
     token: Value,
-    errno: Option<Value>,
+    /// The address of `errno`, once the program has been loaded.
+    errno: Value,
+    /// What `strerror` has returned for each number.
+    messages: FxHashMap<i32, Value>,
 }
 
 impl<'p> State<'p> {
-    pub(super) fn new(streams: Streams<'p>) -> Self {
+    pub(super) fn new(streams: Streams<'p>, target: Target) -> Self {
         Self {
             streams: stdio::Files::new(streams),
             tasks: control::Tasks::default(),
-            random: stdlib::Random::new(1),
+            random: random::Random::new(target, 1),
             token: Value::default(),
-            errno: None,
+            errno: Value::default(),
+            messages: FxHashMap::default(),
         }
     }
 
     pub(super) fn flush(&mut self) -> Step {
         self.streams.flush()
+    }
+
+    /// Fails if a wait for input was cut short, since the program must not take that for the end of its input.
+    pub(super) fn check_input(&self) -> Step {
+        if self.streams.was_interrupted {
+            return misuse("the wait for input was interrupted");
+        }
+        Ok(())
     }
 }
 
@@ -175,40 +200,13 @@ impl Process<'_> {
         Ok(start)
     }
 
-    fn errno(&mut self) -> Step<Value> {
-        let errno = self
-            .library
-            .errno
-            .or_else(|| self.memory.allocate(Kind::Static("errno"), 4, 4, true));
-        self.library.errno = errno;
-        Ok(errno.ok_or(Fault::OutOfMemory)?)
-    }
-
-    fn set_errno(&mut self, code: Errno) -> Step {
-        let errno = self.errno()?;
-        self.memory.store(errno, 4, Value::number(code as i64))
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Errno {
-    NoMemory = 12,
-    Domain = 33,
-    Range = 34,
-}
-
-/// What `strerror` says of the numbers that this library can set.
-fn describe_errno(code: i32) -> String {
-    match code {
-        0 => "Success".into(),
-        _ if code == Errno::NoMemory as i32 => "Cannot allocate memory".into(),
-        _ if code == Errno::Domain as i32 => "Numerical argument out of domain".into(),
-        _ if code == Errno::Range as i32 => "Numerical result out of range".into(),
-        _ => format!("Error {code}"),
+    fn has_glibc(&self) -> bool {
+        self.program.target == Target::Rv64
     }
 }
 
 /// Reads through a `va_list`.
+#[derive(Clone, Copy)]
 struct VariadicList(Value);
 
 impl VariadicList {
@@ -250,8 +248,8 @@ impl Modifier {
             [b'h', b'h', ..] => (Self::Char, 2),
             [b'h', ..] => (Self::Short, 1),
             [b'l', b'l', ..] => (Self::LongLong, 2),
-            [b'l' | b'z' | b't', ..] => (Self::Long, 1),
-            [b'j', ..] => (Self::LongLong, 1),
+            [b'l' | b'z' | b'Z' | b't', ..] => (Self::Long, 1),
+            [b'j' | b'q', ..] => (Self::LongLong, 1),
             [b'L', ..] => (Self::LongDouble, 1),
             _ => (Self::None, 0),
         };
@@ -291,6 +289,16 @@ fn take_count(format: &mut &[u8]) -> Option<usize> {
         .iter()
         .map(|digit| usize::from(digit - b'0'))
         .reduce(|sum, digit| sum.saturating_mul(10).saturating_add(digit))
+}
+
+/// Takes the `2$` that chooses an argument by its number, and gives the position from 0.
+fn take_position(format: &mut &[u8]) -> Option<usize> {
+    let mut rest = *format;
+    let position = take_count(&mut rest)?.checked_sub(1)?;
+    eat(&mut rest, b'$').then(|| {
+        *format = rest;
+        position
+    })
 }
 
 fn is_space(byte: u8) -> bool {

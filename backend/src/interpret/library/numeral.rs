@@ -1,7 +1,10 @@
 //! Reads numbers from text, for `scanf`, `strtol`, `strtod` and SysY's `getint` and `getfloat`.
+//!
+//! `strtod` takes the longest start that is a number. `scanf` can look only one byte ahead, so it takes all that
+//! might become one, and converts that: of `100ergs`, the first leaves `ergs` and the second `rgs`.
 
 use rustc_apfloat::ieee::{Double, Quad, Single};
-use rustc_apfloat::{Float, Round};
+use rustc_apfloat::{Float, Round, Status};
 
 use super::is_space;
 
@@ -68,7 +71,7 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    fn take_word(&mut self, word: &str) -> bool {
+    pub(super) fn take_word(&mut self, word: &str) -> bool {
         self.sees(word) && word.bytes().all(|_| self.take_if(|_| true).is_some())
     }
 
@@ -86,7 +89,7 @@ impl<'a> Cursor<'a> {
 
     /// Whether there is a minus.
     fn take_sign(&mut self) -> bool {
-        self.take_if(|byte| byte == b'-' || byte == b'+') == Some(b'-')
+        self.take_if(is_sign) == Some(b'-')
     }
 }
 
@@ -108,30 +111,168 @@ pub(super) fn integer(cursor: &mut Cursor<'_>, radix: u32) -> Option<i128> {
     Some(if is_negative { -magnitude } else { magnitude })
 }
 
-/// The bits of a decimal or hexadecimal float of 4, 8 or 16 bytes.
-pub(super) fn real(cursor: &mut Cursor<'_>, bytes: usize) -> Option<u128> {
+/// The same as `scanf` reads it, to which `0x` alone is 0.
+pub(super) fn scanned_integer(cursor: &mut Cursor<'_>, radix: u32) -> Option<i128> {
+    let mut text = Vec::from_iter(cursor.take_if(is_sign));
+    let zero = cursor.take_if(|byte| byte == b'0');
+    text.extend(zero);
+
+    let radix = match radix {
+        0 | 16 if zero.is_some() && cursor.take_word("x") => 16,
+        0 if zero.is_some() => 8,
+        0 => 10,
+        _ => radix,
+    };
+    text.extend(cursor.take_digits(radix).bytes());
+    integer(&mut Cursor::new(&mut text.as_slice()), radix)
+}
+
+fn is_sign(byte: u8) -> bool {
+    byte == b'-' || byte == b'+'
+}
+
+/// The values of an integer type.
+#[derive(Clone, Copy)]
+pub(super) struct Range {
+    largest: i128,
+    is_signed: bool,
+}
+
+impl Range {
+    pub(super) fn signed(bytes: usize) -> Self {
+        Self {
+            largest: (1 << (8 * bytes - 1)) - 1,
+            is_signed: true,
+        }
+    }
+
+    pub(super) fn unsigned(bytes: usize) -> Self {
+        Self {
+            largest: (1 << (8 * bytes)) - 1,
+            is_signed: false,
+        }
+    }
+
+    /// What `strtol` or `strtoul` makes of a value. The latter lets a negative one wrap.
+    pub(super) fn fit(self, value: i128) -> i128 {
+        if self.is_signed {
+            value.clamp(-self.largest - 1, self.largest)
+        } else if value.abs() > self.largest {
+            self.largest
+        } else {
+            value
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Real {
+    pub(super) bits: u128,
+    /// Whether it overflowed, or lost precision by being too small.
+    pub(super) is_out_of_range: bool,
+}
+
+/// A decimal or hexadecimal float of 4, 8 or 16 bytes.
+pub(super) fn real(cursor: &mut Cursor<'_>, bytes: usize) -> Option<Real> {
     let sign = u128::from(cursor.take_sign()) << (8 * bytes - 1);
     let text = if cursor.take_word("infinity") || cursor.take_word("inf") {
         "inf".into()
     } else if cursor.take_word("nan") {
+        skip_payload(cursor);
         "nan".into()
     } else {
         finite(cursor)?
     };
-    fn bits<F: Float>(text: &str) -> Option<u128> {
-        Some(
-            F::from_str_r(text, Round::NearestTiesToEven)
-                .ok()?
-                .value
-                .to_bits(),
-        )
+
+    let mut real = match bytes {
+        4 => rounded::<Single>(&text),
+        8 => rounded::<Double>(&text),
+        _ => rounded::<Quad>(&text),
+    }?;
+    real.bits |= sign;
+    Some(real)
+}
+
+fn rounded<F: Float>(text: &str) -> Option<Real> {
+    let result = F::from_str_r(text, Round::NearestTiesToEven).ok()?;
+    Some(Real {
+        bits: result.value.to_bits(),
+        is_out_of_range: result
+            .status
+            .intersects(Status::OVERFLOW | Status::UNDERFLOW),
+    })
+}
+
+/// Skips the `(name)` that may follow `nan`.
+fn skip_payload(cursor: &mut Cursor<'_>) {
+    if !cursor.sees("(") {
+        return;
     }
-    let magnitude = match bytes {
-        4 => bits::<Single>(&text),
-        8 => bits::<Double>(&text),
-        _ => bits::<Quad>(&text),
+
+    let is_in_name = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+    let mut end = 1;
+    while cursor.peek(end).is_some_and(is_in_name) {
+        end += 1;
+    }
+    if cursor.peek(end) == Some(b')') {
+        cursor.take_while(|byte| byte != b')');
+        cursor.take_word(")");
+    }
+}
+
+/// The same as `scanf` reads it.
+pub(super) fn scanned_real(cursor: &mut Cursor<'_>, bytes: usize) -> Option<Real> {
+    let mut text = String::from_iter(cursor.take_if(is_sign).map(char::from));
+    if cursor.sees("n") {
+        text += insist_on(cursor, "nan")?;
+    } else if cursor.sees("i") {
+        text += insist_on(cursor, "inf")?;
+        if cursor.sees("i") {
+            insist_on(cursor, "inity")?;
+        }
+    } else {
+        text += &scanned_finite(cursor)?;
+    }
+    real(&mut Cursor::new(&mut text.as_bytes()), bytes)
+}
+
+/// Takes a word. The first byte that differs from it is lost too.
+fn insist_on<'w>(cursor: &mut Cursor<'_>, word: &'w str) -> Option<&'w str> {
+    for letter in word.bytes() {
+        cursor
+            .take_if(|_| true)
+            .filter(|byte| byte.eq_ignore_ascii_case(&letter))?;
+    }
+    Some(word)
+}
+
+/// Takes what may become a number without its sign.
+fn scanned_finite(cursor: &mut Cursor<'_>) -> Option<String> {
+    let mut digits = String::from_iter(cursor.take_word("0").then_some('0'));
+    // A field with no room for a digit after the `x` does not take it.
+    let is_hexadecimal = digits == "0" && cursor.width > 1 && cursor.take_word("x");
+    let (prefix, radix, letter) = if is_hexadecimal {
+        digits.clear();
+        ("0x", 16, "p")
+    } else {
+        ("", 10, "e")
     };
-    Some(sign | magnitude?)
+
+    digits += &cursor.take_digits(radix);
+    if cursor.take_word(".") {
+        digits += ".";
+        digits += &cursor.take_digits(radix);
+    }
+    if digits.is_empty() {
+        return None;
+    }
+
+    if digits != "." && cursor.take_word(letter) {
+        digits += letter;
+        digits.extend(cursor.take_if(is_sign).map(char::from));
+        digits += &cursor.take_digits(10);
+    }
+    Some(format!("{prefix}{digits}"))
 }
 
 /// Takes a number without its sign, and spells it with every optional part.

@@ -1,305 +1,321 @@
 //! The conversions of `printf`, as glibc spells them.
 
-use super::decimal::Decimal;
-use super::{Modifier, Process, Step, Value, VariadicList, eat, misuse, take_count};
+use super::float::{Float, hexadecimal_float};
+use super::format::{Conversion, Count, Flags, Piece, parse};
+use super::{Errno, Modifier, Process, Step, Value, VariadicList, misuse};
 
 /// A wider field is taken for a mistake, rather than filling the host's memory.
 const WIDEST: usize = 1 << 26;
 
-/// A `double` or a `long double`, taken apart.
-pub(super) struct Float {
-    pub(super) is_negative: bool,
-    /// "inf" or "nan".
-    special: Option<&'static str>,
-    /// With the leading bit, which a subnormal number lacks.
-    mantissa: u128,
-    fraction_bits: u32,
-    /// The power of two of the leading bit.
-    exponent: i64,
-}
-
-impl Float {
-    fn new(bits: u128, exponent_bits: u32, fraction_bits: u32) -> Self {
-        let (fraction, highest) = (bits & ((1 << fraction_bits) - 1), (1 << exponent_bits) - 1);
-        let biased = (bits >> fraction_bits) as i64 & highest;
-        let mantissa = fraction | u128::from(biased != 0) << fraction_bits;
-        Self {
-            is_negative: bits >> (exponent_bits + fraction_bits) != 0,
-            special: (biased == highest).then_some(if fraction == 0 { "inf" } else { "nan" }),
-            mantissa,
-            fraction_bits,
-            exponent: if mantissa == 0 {
-                0
-            } else {
-                biased.max(1) - highest / 2
-            },
-        }
-    }
-
-    pub(super) fn of_double(number: f64) -> Self {
-        Self::new(number.to_bits().into(), 11, 52)
-    }
-}
-
-/// `%a`, without the sign.
-pub(super) fn hexadecimal_float(
-    float: &Float,
-    precision: Option<usize>,
-    keeps_point: bool,
-) -> String {
-    if let Some(name) = float.special {
-        return name.into();
-    }
-    let all = float.fraction_bits as usize / 4;
-    let places =
-        precision.unwrap_or(all.saturating_sub(float.mantissa.trailing_zeros() as usize / 4));
-    let kept = places.min(all);
-    let dropped = 4 * (all - kept) as u32;
-    let (mut digits, rest) = (
-        float.mantissa >> dropped,
-        float.mantissa & ((1 << dropped) - 1),
-    );
-    digits += u128::from(2 * rest + (digits & 1) > 1 << dropped);
-    let digits = format!("{digits:0width$x}", width = kept + 1);
-    let point = if places > 0 || keeps_point { "." } else { "" };
-    format!(
-        "0x{}{point}{}{}p{:+}",
-        &digits[..1],
-        &digits[1..],
-        "0".repeat(places - kept),
-        float.exponent
-    )
-}
-
-#[derive(Default)]
-struct Conversion {
-    is_left: bool,
-    is_alternative: bool,
-    pads_with_zeros: bool,
-    /// What stands before a number that is not negative.
-    plus: &'static str,
-    width: usize,
-    precision: Option<usize>,
-}
-
-struct Printer<'a, 'p> {
-    process: &'a mut Process<'p>,
-    list: VariadicList,
-    text: Vec<u8>,
+pub(super) struct Printed {
+    pub(super) text: Vec<u8>,
+    /// What `printf` returns: the length, or -1 if it stopped at a wide character that the locale lacks.
+    pub(super) result: i32,
 }
 
 pub(super) fn format(
     process: &mut Process<'_>,
     format: Value,
     list: VariadicList,
-) -> Step<Vec<u8>> {
+) -> Step<Printed> {
     let format = process.string(format)?;
-    let (mut rest, mut printer) = (
-        format.as_slice(),
-        Printer {
-            process,
-            list,
-            text: Vec::new(),
-        },
-    );
-    while let Some(&byte) = rest.split_off_first() {
-        if byte == b'%' {
-            printer.convert(&mut rest)?
-        } else {
-            printer.text.push(byte)
+    let pieces = parse(&format)?;
+    let arguments = locate_arguments(process, &pieces, list)?;
+    let mut printer = Printer {
+        process,
+        arguments,
+        text: Vec::new(),
+    };
+
+    for piece in &pieces {
+        match piece {
+            Piece::Text(text) => printer.text.extend(*text),
+            Piece::Conversion(conversion) => {
+                let Some(field) = printer.convert(conversion)? else {
+                    printer.process.set_errno(Errno::NotACharacter)?;
+                    return Ok(Printed {
+                        text: printer.text,
+                        result: -1,
+                    });
+                };
+                printer.text.extend(field);
+            }
         }
     }
-    Ok(printer.text)
+
+    let result = printer.text.len() as i32;
+    Ok(Printed {
+        text: printer.text,
+        result,
+    })
+}
+
+/// The address of each argument that the format uses.
+fn locate_arguments(
+    process: &Process<'_>,
+    pieces: &[Piece<'_>],
+    mut list: VariadicList,
+) -> Step<Vec<Value>> {
+    let mut sizes = Vec::new();
+    for piece in pieces {
+        let Piece::Conversion(conversion) = piece else {
+            continue;
+        };
+        for count in [conversion.width, conversion.precision] {
+            if let Some(Count::Argument(position)) = count {
+                sizes.push((position, 4));
+            }
+        }
+        if let Some(position) = conversion.argument {
+            sizes.push((position, argument_bytes(process, conversion)));
+        }
+    }
+    sizes.sort_unstable();
+    sizes.dedup_by_key(|&mut (position, _)| position);
+
+    let mut addresses = Vec::new();
+    for (position, bytes) in sizes {
+        if position != addresses.len() {
+            return misuse(format!(
+                "the format uses argument {} but not argument {}",
+                position + 1,
+                addresses.len() + 1
+            ));
+        }
+        addresses.push(list.advance(process, bytes));
+    }
+    Ok(addresses)
+}
+
+fn argument_bytes(process: &Process<'_>, conversion: &Conversion) -> usize {
+    let word = process.memory.word;
+    match conversion.letter.to_ascii_lowercase() {
+        b'f' | b'e' | b'g' | b'a' if conversion.modifier != Modifier::LongDouble => 8,
+        // Two words are passed in place, and more by reference.
+        b'f' | b'e' | b'g' | b'a' if word == 8 => 16,
+        b'd' | b'i' | b'u' | b'o' | b'x' | b'b' => conversion.modifier.integer_bytes(process),
+        _ => word,
+    }
+}
+
+/// The flags of a conversion, with the values of its `*`s.
+#[derive(Clone, Copy)]
+struct Layout {
+    flags: Flags,
+    width: usize,
+    precision: Option<usize>,
+}
+
+impl Layout {
+    /// A field of the whole width. Zeros go between the prefix, such as `-0x`, and the body.
+    fn pad(self, prefix: &[u8], body: &[u8], allows_zeros: bool) -> Vec<u8> {
+        let padding = |byte| vec![byte; self.width.saturating_sub(prefix.len() + body.len())];
+        if self.flags.is_left {
+            [prefix, body, &padding(b' ')].concat()
+        } else if self.flags.pads_with_zeros && allows_zeros {
+            [prefix, &padding(b'0'), body].concat()
+        } else {
+            [&padding(b' '), prefix, body].concat()
+        }
+    }
+
+    fn text(self, text: &[u8]) -> Vec<u8> {
+        self.pad(b"", text, false)
+    }
+
+    /// The precision is the least number of digits, and `least_zeros` of them are leading zeros.
+    fn integer(self, prefix: &str, digits: &str, least_zeros: usize) -> Vec<u8> {
+        let digits = digits.trim_start_matches('0');
+        let zeros = self.precision.unwrap_or(1).saturating_sub(digits.len());
+        let body = "0".repeat(zeros.max(least_zeros)) + digits;
+        self.pad(prefix.as_bytes(), body.as_bytes(), self.precision.is_none())
+    }
+
+    fn sign(self, is_negative: bool) -> &'static str {
+        if is_negative { "-" } else { self.flags.plus }
+    }
+}
+
+struct Printer<'a, 'p> {
+    process: &'a mut Process<'p>,
+    /// Their addresses.
+    arguments: Vec<Value>,
+    text: Vec<u8>,
 }
 
 impl Printer<'_, '_> {
-    fn argument(&mut self, bytes: usize) -> Step<u64> {
-        let value = self.list.next(self.process, bytes)?;
+    fn number(&mut self, address: Value, bytes: usize) -> Step<u64> {
+        let value = self.process.memory.load(address, bytes)?;
         Ok(self.process.observe(value, "the output") as u64)
     }
 
-    fn specification(&mut self, format: &mut &[u8]) -> Step<Conversion> {
-        let mut conversion = Conversion::default();
-        while let Some(flag) = format.first() {
-            match flag {
-                b'-' => conversion.is_left = true,
-                b'#' => conversion.is_alternative = true,
-                b'0' => conversion.pads_with_zeros = true,
-                b'+' => conversion.plus = "+",
-                b' ' => conversion.plus = conversion.plus.max(" "),
-                _ => break,
-            }
-            format.split_off_first();
-        }
-        conversion.width = if eat(format, b'*') {
-            let width = self.argument(4)? as i32;
-            conversion.is_left |= width < 0;
-            width.unsigned_abs() as usize
-        } else {
-            take_count(format).unwrap_or(0)
-        };
-        if eat(format, b'.') {
-            let is_given = eat(format, b'*');
-            conversion.precision = if is_given {
-                usize::try_from(self.argument(4)? as i32).ok()
-            } else {
-                take_count(format).or(Some(0))
-            };
-        }
-        Ok(conversion)
+    fn pointer(&self, address: Value) -> Step<Value> {
+        self.process.memory.load(address, self.process.memory.word)
     }
 
-    fn convert(&mut self, format: &mut &[u8]) -> Step {
-        let mut conversion = self.specification(format)?;
-        let modifier = Modifier::take(format);
-        let Some(&letter) = format.split_off_first() else {
-            return misuse("the format ends inside a conversion");
-        };
-        if conversion
-            .width
-            .max(conversion.precision.filter(|_| letter != b's').unwrap_or(0))
-            > WIDEST
-        {
-            return misuse("the width or the precision is too large");
-        }
-        let (mut prefix, mut body) = match letter {
-            b'd' | b'i' | b'u' | b'o' | b'x' | b'X' => {
-                self.integer(&mut conversion, modifier, letter)?
+    fn count(&mut self, count: Option<Count>) -> Step<Option<i64>> {
+        Ok(match count {
+            None => None,
+            Some(Count::Written(count)) => Some(count.min(i32::MAX as usize) as i64),
+            Some(Count::Argument(position)) => {
+                Some((self.number(self.arguments[position], 4)? as i32).into())
             }
-            b'f' | b'F' | b'e' | b'E' | b'g' | b'G' | b'a' | b'A' => {
-                self.float(&mut conversion, modifier, letter)?
-            }
-            _ => {
-                conversion.pads_with_zeros = false;
-                (String::new(), self.other(&conversion, modifier, letter)?)
-            }
-        };
-        if letter.is_ascii_uppercase() {
-            prefix.make_ascii_uppercase();
-            body.make_ascii_uppercase();
-        }
-        let padding = |byte| vec![byte; conversion.width.saturating_sub(prefix.len() + body.len())];
-        let (spaces, prefix) = (padding(b' '), prefix.as_bytes());
-        self.text.extend(match conversion {
-            Conversion { is_left: true, .. } => [prefix, &body, &spaces].concat(),
-            Conversion {
-                pads_with_zeros: true,
-                ..
-            } => [prefix, &padding(b'0'), &body].concat(),
-            _ => [&spaces, prefix, &body].concat(),
-        });
-        Ok(())
-    }
-
-    fn integer(
-        &mut self,
-        conversion: &mut Conversion,
-        modifier: Modifier,
-        letter: u8,
-    ) -> Step<(String, Vec<u8>)> {
-        let bytes = modifier.integer_bytes(self.process);
-        let bits = self.argument(bytes)?;
-        let signed = (bits as i64) << (64 - 8 * bytes) >> (64 - 8 * bytes);
-        let (prefix, digits) = match letter {
-            b'd' | b'i' => (
-                if signed < 0 { "-" } else { conversion.plus },
-                signed.unsigned_abs().to_string(),
-            ),
-            b'u' => ("", bits.to_string()),
-            b'o' => ("", format!("{bits:o}")),
-            _ => (
-                if conversion.is_alternative && bits != 0 {
-                    "0x"
-                } else {
-                    ""
-                },
-                format!("{bits:x}"),
-            ),
-        };
-        conversion.pads_with_zeros &= conversion.precision.is_none();
-        let digits = digits.trim_start_matches('0');
-        let zeros = conversion
-            .precision
-            .unwrap_or(1)
-            .saturating_sub(digits.len());
-        let zeros = zeros.max((letter == b'o' && conversion.is_alternative).into());
-        Ok((prefix.into(), ("0".repeat(zeros) + digits).into()))
-    }
-
-    fn float(
-        &mut self,
-        conversion: &mut Conversion,
-        modifier: Modifier,
-        letter: u8,
-    ) -> Step<(String, Vec<u8>)> {
-        let float = if modifier == Modifier::LongDouble {
-            // Two words are passed in place, and more by reference.
-            let is_in_place = self.process.memory.word == 8;
-            let place = if is_in_place {
-                self.list.advance(self.process, 16)
-            } else {
-                self.list.pointer(self.process)?
-            };
-            Float::new(self.process.load_quad(place)?, 15, 112)
-        } else {
-            Float::of_double(f64::from_bits(self.argument(8)?))
-        };
-        let mut prefix = String::from(if float.is_negative {
-            "-"
-        } else {
-            conversion.plus
-        });
-        if let Some(name) = float.special {
-            conversion.pads_with_zeros = false;
-            return Ok((prefix, name.into()));
-        }
-        let decimal = || {
-            Decimal::new(
-                float.mantissa,
-                float.exponent - i64::from(float.fraction_bits),
-            )
-        };
-        let (precision, is_alternative) =
-            (conversion.precision.unwrap_or(6), conversion.is_alternative);
-        let body = match letter.to_ascii_lowercase() {
-            b'f' => decimal().fixed(precision, is_alternative),
-            b'e' => decimal().scientific(precision, is_alternative),
-            b'g' => decimal().general(precision, is_alternative),
-            _ => {
-                prefix += "0x";
-                hexadecimal_float(&float, conversion.precision, is_alternative).split_off(2)
-            }
-        };
-        Ok((prefix, body.into()))
-    }
-
-    fn other(&mut self, conversion: &Conversion, modifier: Modifier, letter: u8) -> Step<Vec<u8>> {
-        Ok(match (letter, modifier) {
-            (b'%', _) => vec![b'%'],
-            (b'c', Modifier::None) => vec![self.argument(1)? as u8],
-            (b's', Modifier::None) => {
-                let pointer = self.list.pointer(self.process)?;
-                self.process.string_within(
-                    pointer,
-                    conversion.precision.map_or(u64::MAX, |limit| limit as u64),
-                )?
-            }
-            (b'p', _) => match self.argument(self.process.memory.word)? {
-                0 => "(nil)".into(),
-                address => format!("{address:#x}").into(),
-            },
-            (b'n', _) => {
-                let (pointer, bytes) = (
-                    self.list.pointer(self.process)?,
-                    modifier.integer_bytes(self.process),
-                );
-                self.process
-                    .memory
-                    .store(pointer, bytes, Value::number(self.text.len() as i64))?;
-                Vec::new()
-            }
-            (b'c' | b's', _) => return misuse("wide characters cannot be printed here"),
-            _ => return misuse(format!("`%{}` is not a conversion", letter.escape_ascii())),
         })
     }
+
+    fn layout(&mut self, conversion: &Conversion) -> Step<Layout> {
+        let width = self.count(conversion.width)?.unwrap_or(0);
+        let precision = self.count(conversion.precision)?;
+        let mut layout = Layout {
+            flags: conversion.flags,
+            width: width.unsigned_abs() as usize,
+            precision: precision.and_then(|precision| precision.try_into().ok()),
+        };
+        layout.flags.is_left |= width < 0;
+
+        let digits = layout.precision.filter(|_| conversion.letter != b's');
+        if layout.width.max(digits.unwrap_or(0)) > WIDEST {
+            return misuse("the width or the precision is too large");
+        }
+        Ok(layout)
+    }
+
+    /// The field, or `None` for a wide character that the locale lacks.
+    fn convert(&mut self, conversion: &Conversion) -> Step<Option<Vec<u8>>> {
+        let &Conversion {
+            modifier, letter, ..
+        } = conversion;
+        let layout = self.layout(conversion)?;
+        let argument = conversion
+            .argument
+            .map(|position| self.arguments[position])
+            .unwrap_or_default();
+        let limit = layout.precision.unwrap_or(usize::MAX);
+        let is_wide = matches!(modifier, Modifier::Long | Modifier::LongLong);
+
+        let mut field = match letter.to_ascii_lowercase() {
+            b'%' => vec![b'%'],
+            b'c' if is_wide => {
+                let byte = narrow(self.number(argument, 4)?);
+                return Ok(byte.map(|byte| layout.text(&[byte])));
+            }
+            b's' if is_wide => {
+                let text = self.wide_string(self.pointer(argument)?, limit)?;
+                return Ok(text.map(|text| layout.text(&text)));
+            }
+            b'c' => layout.text(&[self.number(argument, 1)? as u8]),
+            b's' => {
+                let string = self.pointer(argument)?;
+                layout.text(&self.process.string_within(string, limit as u64)?)
+            }
+            b'm' => {
+                let message = self.process.last_error()?;
+                layout.text(&message.as_bytes()[..limit.min(message.len())])
+            }
+            b'p' => match self.number(argument, self.process.memory.word)? {
+                0 => layout.text(b"(nil)"),
+                address => layout.integer(
+                    &format!("{}0x", layout.flags.plus),
+                    &format!("{address:x}"),
+                    0,
+                ),
+            },
+            b'n' => {
+                let bytes = modifier.integer_bytes(self.process);
+                let count = Value::number(self.text.len() as i64);
+                let target = self.pointer(argument)?;
+                self.process.memory.store(target, bytes, count)?;
+                Vec::new()
+            }
+            letter @ (b'f' | b'e' | b'g' | b'a') => {
+                float(layout, &self.float(argument, modifier)?, letter)
+            }
+            letter => {
+                let bytes = modifier.integer_bytes(self.process);
+                integer(layout, self.number(argument, bytes)?, bytes, letter)
+            }
+        };
+
+        if letter.is_ascii_uppercase() {
+            field.make_ascii_uppercase();
+        }
+        Ok(Some(field))
+    }
+
+    fn wide_string(&mut self, start: Value, limit: usize) -> Step<Option<Vec<u8>>> {
+        let mut text = Vec::new();
+        while text.len() < limit {
+            match narrow(self.number(start.plus(4 * text.len() as i64), 4)?) {
+                None => return Ok(None),
+                Some(0) => break,
+                Some(byte) => text.push(byte),
+            }
+        }
+        Ok(Some(text))
+    }
+
+    fn float(&mut self, argument: Value, modifier: Modifier) -> Step<Float> {
+        if modifier != Modifier::LongDouble {
+            return Ok(Float::of_double(f64::from_bits(self.number(argument, 8)?)));
+        }
+
+        let is_in_place = self.process.memory.word == 8;
+        let place = if is_in_place {
+            argument
+        } else {
+            self.pointer(argument)?
+        };
+        Ok(Float::of_quad(self.process.load_quad(place)?))
+    }
+}
+
+/// The "C" locale has only ASCII.
+fn narrow(wide: u64) -> Option<u8> {
+    u8::try_from(wide).ok().filter(u8::is_ascii)
+}
+
+fn integer(layout: Layout, bits: u64, bytes: usize, letter: u8) -> Vec<u8> {
+    let is_alternative = layout.flags.is_alternative;
+    let prefix = |prefix| {
+        if is_alternative && bits != 0 {
+            prefix
+        } else {
+            ""
+        }
+    };
+    match letter {
+        b'u' => layout.integer("", &bits.to_string(), 0),
+        b'o' => layout.integer("", &format!("{bits:o}"), is_alternative.into()),
+        b'x' => layout.integer(prefix("0x"), &format!("{bits:x}"), 0),
+        b'b' => layout.integer(prefix("0b"), &format!("{bits:b}"), 0),
+        _ => {
+            let unused = 64 - 8 * bytes;
+            let signed = (bits as i64) << unused >> unused;
+            layout.integer(
+                layout.sign(signed < 0),
+                &signed.unsigned_abs().to_string(),
+                0,
+            )
+        }
+    }
+}
+
+fn float(layout: Layout, float: &Float, letter: u8) -> Vec<u8> {
+    let mut prefix = String::from(layout.sign(float.is_negative));
+    if let Some(name) = float.special {
+        return layout.pad(prefix.as_bytes(), name.as_bytes(), false);
+    }
+
+    let precision = layout.precision.unwrap_or(6);
+    let is_alternative = layout.flags.is_alternative;
+    let body = match letter {
+        b'f' => float.decimal().fixed(precision, is_alternative),
+        b'e' => float.decimal().scientific(precision, is_alternative),
+        b'g' => float.decimal().general(precision, is_alternative),
+        _ => {
+            prefix += "0x";
+            hexadecimal_float(float, layout.precision, is_alternative).split_off(2)
+        }
+    };
+    layout.pad(prefix.as_bytes(), body.as_bytes(), true)
 }

@@ -1,14 +1,57 @@
 //! The conversions of `scanf`.
 
-use super::numeral::{self, Cursor, Source};
+use super::numeral::{self, Cursor, Range, Source};
+use super::stdlib::allocate;
 use super::{
-    Modifier, Process, Reply, Step, Value, VariadicList, eat, is_space, misuse, number, take_count,
+    Errno, Modifier, Process, Reply, Step, Value, VariadicList, eat, is_space, misuse, number,
+    take_count, take_position,
 };
+
+const EOF: i32 = -1;
+
+/// `%` [number `$`] [`*`] [width] [`m`] [modifier] letter
+struct Conversion {
+    position: Option<usize>,
+    is_stored: bool,
+    width: usize,
+    /// Whether the text goes into a new block, whose address is stored.
+    allocates: bool,
+    kind: Kind,
+    /// The size of the number, or of each character.
+    bytes: usize,
+}
+
+enum Kind {
+    Percent,
+    Integer { radix: u32, range: Range },
+    Pointer,
+    Real,
+    Count,
+    Characters,
+    Word,
+    Set(Box<[bool; 256]>),
+}
 
 /// What a conversion has read, as it is to be stored.
 struct Field {
     bytes: Vec<u8>,
-    is_counted: bool,
+    is_out_of_range: bool,
+}
+
+/// Why the reading stops before the end of the format.
+enum Failure {
+    EndOfInput,
+    Mismatch,
+}
+
+struct Scanner<'a, 'p> {
+    process: &'a mut Process<'p>,
+    /// What is left of the string, or `None` for standard input.
+    text: Option<&'a [u8]>,
+    taken: usize,
+    assigned: i32,
+    all_arguments: VariadicList,
+    unused_arguments: VariadicList,
 }
 
 /// Reads from the string at `text`, or without one from standard input.
@@ -16,112 +59,213 @@ pub(super) fn scan(
     process: &mut Process<'_>,
     text: Option<Value>,
     format: Value,
-    mut list: VariadicList,
+    list: VariadicList,
 ) -> Reply {
-    let (format, text) = (
-        process.string(format)?,
-        text.map(|text| process.string(text)).transpose()?,
-    );
-    let (mut format, mut text) = (format.as_slice(), text.as_deref());
-    let (mut assigned, mut taken) = (0, 0);
-    while let Some(&byte) = format.split_off_first() {
-        let is_conversion = byte == b'%' && !eat(&mut format, b'%');
-        let is_stored = is_conversion && !eat(&mut format, b'*');
-        let width = is_conversion.then(|| take_count(&mut format)).flatten();
-        let modifier = if is_conversion {
-            Modifier::take(&mut format)
-        } else {
-            Modifier::None
-        };
-        let sizes = (modifier.integer_bytes(process), process.memory.word);
-        let source: &mut dyn Source = match &mut text {
-            Some(text) => text,
-            None => &mut process.library.streams,
-        };
-        let mut cursor = Cursor::new(source);
-        cursor.taken = taken;
-        if is_space(byte)
-            || byte == b'%' && !(is_conversion && matches!(format, [b'c' | b'[' | b'n', ..]))
-        {
-            cursor.skip_spaces();
-        }
-        let field = if is_conversion {
-            cursor.width = width.unwrap_or(if format.starts_with(b"c") {
-                1
-            } else {
-                usize::MAX
-            });
-            convert(&mut cursor, &mut format, modifier, sizes)?
-        } else {
-            let matches = is_space(byte) || cursor.take_if(|next| next == byte).is_some();
-            matches.then_some(Field {
-                bytes: Vec::new(),
-                is_counted: false,
-            })
-        };
-        taken = cursor.taken;
-        let Some(field) = field else {
-            return number(if assigned == 0 && source.peek(0).is_none() {
-                -1
-            } else {
-                assigned
-            });
-        };
-        if is_stored {
-            let pointer = list.pointer(process)?;
-            process.memory.store_bytes(pointer, &field.bytes)?;
-            assigned += i32::from(field.is_counted);
+    let format = process.string(format)?;
+    let text = text.map(|text| process.string(text)).transpose()?;
+    let mut scanner = Scanner {
+        process,
+        text: text.as_deref(),
+        taken: 0,
+        assigned: 0,
+        all_arguments: list,
+        unused_arguments: list,
+    };
+
+    let mut format = format.as_slice();
+    while !format.is_empty() {
+        match scanner.directive(&mut format)? {
+            None => {}
+            Some(Failure::EndOfInput) if scanner.assigned == 0 => return number(EOF),
+            Some(_) => break,
         }
     }
-    number(assigned)
+    number(scanner.assigned)
 }
 
-fn convert(
-    cursor: &mut Cursor<'_>,
-    format: &mut &[u8],
-    modifier: Modifier,
-    (integer_bytes, word): (usize, usize),
-) -> Step<Option<Field>> {
-    let Some(&letter) = format.split_off_first() else {
-        return misuse("the format ends inside a conversion");
-    };
-    let bytes_of = |bits: u128, size: usize| bits.to_le_bytes()[..size].to_vec();
-    let mut integer =
-        |radix, size| numeral::integer(cursor, radix).map(|value| bytes_of(value as u128, size));
-    let terminated = |mut bytes: Vec<u8>| {
-        bytes.push(0);
-        Some(bytes).filter(|bytes| bytes.len() > 1)
-    };
-    let bytes = match letter {
-        b'd' | b'u' => integer(10, integer_bytes),
-        b'i' => integer(0, integer_bytes),
-        b'o' => integer(8, integer_bytes),
-        b'x' | b'X' => integer(16, integer_bytes),
-        b'p' => integer(16, word),
-        b'f' | b'F' | b'e' | b'E' | b'g' | b'G' | b'a' | b'A' => {
-            let size = match modifier {
-                Modifier::Long => 8,
-                Modifier::LongDouble => 16,
-                _ => 4,
-            };
-            numeral::real(cursor, size).map(|bits| bytes_of(bits, size))
+impl Scanner<'_, '_> {
+    fn read<T>(&mut self, read: impl FnOnce(&mut Cursor<'_>) -> T) -> T {
+        let source: &mut dyn Source = match &mut self.text {
+            Some(text) => text,
+            None => &mut self.process.library.streams,
+        };
+        let mut cursor = Cursor::new(source);
+        cursor.taken = self.taken;
+
+        let result = read(&mut cursor);
+        self.taken = cursor.taken;
+        result
+    }
+
+    /// Follows the first directive of the format: a space, another byte, or a conversion.
+    fn directive(&mut self, format: &mut &[u8]) -> Step<Option<Failure>> {
+        match format.split_off_first() {
+            Some(b'%') => {}
+            Some(&byte) if !is_space(byte) => {
+                return Ok(self.read(|cursor| expect(cursor, byte)).err());
+            }
+            _ => {
+                self.read(|cursor| cursor.skip_spaces());
+                return Ok(None);
+            }
         }
-        b'n' => Some(bytes_of(cursor.taken as u128, integer_bytes)),
-        b'c' | b's' | b'[' if modifier != Modifier::None => {
-            return misuse("wide characters cannot be read here");
+
+        let conversion = Conversion::take(format, self.process)?;
+        match self.read(|cursor| conversion.read(cursor)) {
+            Ok(field) => self.store(&conversion, &field).map(|()| None),
+            Err(failure) => Ok(Some(failure)),
         }
-        b'c' => Some(cursor.take_while(|_| true)).filter(|bytes| !bytes.is_empty()),
-        b's' => terminated(cursor.take_while(|byte| !is_space(byte))),
-        b'[' => {
-            let set = take_set(format)?;
-            terminated(cursor.take_while(|byte| set[usize::from(byte)]))
+    }
+
+    fn store(&mut self, conversion: &Conversion, field: &Field) -> Step {
+        if field.is_out_of_range {
+            self.process.set_errno(Errno::Range)?;
         }
-        _ => return misuse(format!("`%{}` is not a conversion", letter.escape_ascii())),
-    };
-    Ok(bytes.map(|bytes| Field {
-        bytes,
-        is_counted: letter != b'n',
-    }))
+        if !conversion.is_stored {
+            return Ok(());
+        }
+
+        let word = self.process.memory.word;
+        let mut target = match conversion.position {
+            Some(position) => {
+                let address = self
+                    .all_arguments
+                    .0
+                    .plus(position.saturating_mul(word) as i64);
+                self.process.memory.load(address, word)?
+            }
+            None => self.unused_arguments.pointer(self.process)?,
+        };
+        if conversion.allocates {
+            let block = allocate(self.process, field.bytes.len() as u64, 1, false)?;
+            self.process.memory.store(target, word, block)?;
+            target = block;
+        }
+
+        self.assigned += i32::from(!matches!(conversion.kind, Kind::Count));
+        self.process.memory.store_bytes(target, &field.bytes)
+    }
+}
+
+fn expect(cursor: &mut Cursor<'_>, wanted: u8) -> Result<(), Failure> {
+    cursor.peek(0).ok_or(Failure::EndOfInput)?;
+    cursor
+        .take_if(|byte| byte == wanted)
+        .map(drop)
+        .ok_or(Failure::Mismatch)
+}
+
+impl Conversion {
+    /// Takes what follows a `%`.
+    fn take(format: &mut &[u8], process: &Process<'_>) -> Step<Self> {
+        let position = take_position(format);
+        let is_stored = !eat(format, b'*');
+        let width = take_count(format).filter(|&width| width > 0);
+        let allocates = eat(format, b'm');
+        let modifier = Modifier::take(format);
+        let Some(&letter) = format.split_off_first() else {
+            return misuse("the format ends inside a conversion");
+        };
+
+        let word = process.memory.word;
+        let integer_bytes = modifier.integer_bytes(process);
+        // An integer is read as a `long` or a `long long`, and then cut to its size.
+        let signed = |radix| Kind::Integer {
+            radix,
+            range: Range::signed(integer_bytes.max(word)),
+        };
+        let unsigned = |radix| Kind::Integer {
+            radix,
+            range: Range::unsigned(integer_bytes.max(word)),
+        };
+        let kind = match letter {
+            b'%' => Kind::Percent,
+            b'd' => signed(10),
+            b'i' => signed(0),
+            b'u' => unsigned(10),
+            b'o' => unsigned(8),
+            b'x' | b'X' => unsigned(16),
+            b'p' => Kind::Pointer,
+            b'f' | b'F' | b'e' | b'E' | b'g' | b'G' | b'a' | b'A' => Kind::Real,
+            b'n' => Kind::Count,
+            b'c' => Kind::Characters,
+            b's' => Kind::Word,
+            b'[' => Kind::Set(Box::new(take_set(format)?)),
+            _ => return misuse(format!("`%{}` is not a conversion", letter.escape_ascii())),
+        };
+
+        let bytes = match (&kind, modifier) {
+            (Kind::Integer { .. } | Kind::Count, _) => integer_bytes,
+            (Kind::Pointer, _) => word,
+            (Kind::Real, Modifier::Long) => 8,
+            (Kind::Real, Modifier::LongLong | Modifier::LongDouble) => 16,
+            (Kind::Real, _) | (_, Modifier::Long) => 4,
+            _ => 1,
+        };
+        Ok(Self {
+            position,
+            is_stored: is_stored && letter != b'%',
+            width: width.unwrap_or(if letter == b'c' { 1 } else { usize::MAX }),
+            allocates,
+            kind,
+            bytes,
+        })
+    }
+
+    fn read(&self, cursor: &mut Cursor<'_>) -> Result<Field, Failure> {
+        if !matches!(self.kind, Kind::Count | Kind::Characters | Kind::Set(_)) {
+            cursor.skip_spaces();
+        }
+        if !matches!(self.kind, Kind::Count) && cursor.peek(0).is_none() {
+            return Err(Failure::EndOfInput);
+        }
+
+        cursor.width = self.width;
+        let field = match &self.kind {
+            Kind::Percent => cursor.take_word("%").then(|| self.number(0, false)),
+            Kind::Count => Some(self.number(cursor.taken as u128, false)),
+            Kind::Integer { radix, range } => self.integer(cursor, *radix, *range),
+            Kind::Pointer if cursor.take_word("(nil)") => Some(self.number(0, false)),
+            Kind::Pointer => self.integer(cursor, 16, Range::unsigned(self.bytes)),
+            Kind::Real => numeral::scanned_real(cursor, self.bytes)
+                .map(|real| self.number(real.bits, real.is_out_of_range)),
+            Kind::Characters => self.text(cursor.take_while(|_| true)),
+            Kind::Word => self.text(cursor.take_while(|byte| !is_space(byte))),
+            Kind::Set(set) => self.text(cursor.take_while(|byte| set[usize::from(byte)])),
+        };
+        field.ok_or(Failure::Mismatch)
+    }
+
+    fn integer(&self, cursor: &mut Cursor<'_>, radix: u32, range: Range) -> Option<Field> {
+        let value = numeral::scanned_integer(cursor, radix)?;
+        let fitted = range.fit(value);
+        Some(self.number(fitted as u128, fitted != value))
+    }
+
+    fn number(&self, bits: u128, is_out_of_range: bool) -> Field {
+        let bytes = bits.to_le_bytes()[..self.bytes].to_vec();
+        Field {
+            bytes,
+            is_out_of_range,
+        }
+    }
+
+    /// In the "C" locale, only ASCII can become wide characters.
+    fn text(&self, mut text: Vec<u8>) -> Option<Field> {
+        if text.is_empty() || self.bytes > 1 && !text.is_ascii() {
+            return None;
+        }
+        if !matches!(self.kind, Kind::Characters) {
+            text.push(0);
+        }
+
+        let widened = |byte| u32::from(byte).to_le_bytes().into_iter().take(self.bytes);
+        let bytes = text.into_iter().flat_map(widened).collect();
+        Some(Field {
+            bytes,
+            is_out_of_range: false,
+        })
+    }
 }
 
 /// The set that follows `%[`. A `]` at its start is a member.

@@ -1,9 +1,10 @@
 //! `<stdio.h>`, for the three standard streams. No function opens a file.
 
 use std::collections::VecDeque;
+use std::io::ErrorKind;
 
 use super::numeral::{Cursor, Source};
-use super::print::format;
+use super::print::{Printed, format};
 use super::scan::scan;
 use super::{
     Arguments, Builtin, Fault, Process, Reply, Step, Streams, Value, VariadicList, give, length,
@@ -58,7 +59,6 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     Builtin("fputc", |p, a| put_character(p, writer(a[1])?, a[0])),
     Builtin("puts", |p, a| put_string(p, Stream::Output, a[0], b"\n")),
     Builtin("fputs", |p, a| put_string(p, writer(a[1])?, a[0], b"")),
-    Builtin("perror", perror),
     Builtin("fwrite", fwrite),
     Builtin("getchar", |p, _| get_character(p)),
     Builtin("getc", |p, a| reader(a[0]).and_then(|()| get_character(p))),
@@ -133,6 +133,7 @@ pub(super) struct Files<'p> {
     streams: Streams<'p>,
     unread: VecDeque<u8>,
     has_ended: bool,
+    pub(super) was_interrupted: bool,
 }
 
 impl<'p> Files<'p> {
@@ -141,6 +142,7 @@ impl<'p> Files<'p> {
             streams,
             unread: VecDeque::new(),
             has_ended: false,
+            was_interrupted: false,
         }
     }
 
@@ -170,7 +172,10 @@ impl Source for Files<'_> {
         while self.unread.len() <= ahead && !self.has_ended {
             // A prompt must be seen before the wait. If that fails, so will the next write.
             _ = self.flush();
-            let bytes = self.streams.input.fill_buf().unwrap_or_default();
+            let filled = self.streams.input.fill_buf();
+            self.was_interrupted =
+                matches!(&filled, Err(error) if error.kind() == ErrorKind::Interrupted);
+            let bytes = filled.unwrap_or_default();
             let count = bytes.len().min(1 << 16);
             self.unread.extend(&bytes[..count]);
             self.streams.input.consume(count);
@@ -195,9 +200,9 @@ fn print_to(
     template: Value,
     list: VariadicList,
 ) -> Reply {
-    let text = format(process, template, list)?;
-    process.library.streams.write(stream, &text)?;
-    length(text.len())
+    let printed = format(process, template, list)?;
+    process.library.streams.write(stream, &printed.text)?;
+    number(printed.result)
 }
 
 fn print_into(
@@ -207,11 +212,11 @@ fn print_into(
     template: Value,
     list: VariadicList,
 ) -> Reply {
-    let text = format(process, template, list)?;
+    let Printed { text, result } = format(process, template, list)?;
     if let Some(room) = size.checked_sub(1) {
         process.store_string(buffer, &text[..room.min(text.len() as u64) as usize])?;
     }
-    length(text.len())
+    number(result)
 }
 
 pub(super) fn put_character(process: &mut Process<'_>, stream: Stream, character: Value) -> Reply {
@@ -223,23 +228,13 @@ pub(super) fn put_character(process: &mut Process<'_>, stream: Stream, character
 fn put_string(process: &mut Process<'_>, stream: Stream, string: Value, ending: &[u8]) -> Reply {
     let text = [&process.string(string)?, ending].concat();
     process.library.streams.write(stream, &text)?;
-    length(text.len())
-}
 
-fn perror(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {
-    let mut text = if arguments[0].bits == 0 {
-        Vec::new()
-    } else {
-        process.string(arguments[0])?
-    };
-    text.extend_from_slice(if text.is_empty() { b"" } else { b": " });
-    let errno = process.errno()?;
-    text.extend((super::describe_errno(process.memory.load(errno, 4)?.bits as i32) + "\n").bytes());
-    process
-        .library
-        .streams
-        .write(Stream::Errors, &text)
-        .and_then(nothing)
+    // C asks only for a result that is not negative.
+    match ending {
+        _ if !process.has_glibc() => number(0),
+        [] => number(1),
+        _ => length(text.len()),
+    }
 }
 
 fn fwrite(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {

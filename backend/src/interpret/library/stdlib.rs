@@ -1,9 +1,8 @@
 //! The heap, numbers from strings, and random numbers.
 
-use std::collections::VecDeque;
-
 use super::super::arithmetic::binary;
-use super::numeral::{self, Cursor};
+use super::numeral::{self, Cursor, Range, Real};
+use super::random::Random;
 use super::{Arguments, Builtin, Errno, Kind, Process, Reply, Step, Value, give, nothing, number};
 use crate::ir::{BinaryOp, Type};
 
@@ -38,19 +37,27 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
     Builtin("strtoull", |p, a| {
         integer(p, a[0], a[1], a.int(2), Range::unsigned(8))
     }),
+    Builtin("strtoimax", |p, a| {
+        integer(p, a[0], a[1], a.int(2), Range::signed(8))
+    }),
+    Builtin("strtoumax", |p, a| {
+        integer(p, a[0], a[1], a.int(2), Range::unsigned(8))
+    }),
     Builtin("atof", |p, a| real(p, a[0], Value::default(), 8)),
     Builtin("strtod", |p, a| real(p, a[0], a[1], 8)),
     Builtin("strtof", |p, a| real(p, a[0], a[1], 4)),
     Builtin("abs", absolute),
     Builtin("labs", absolute),
     Builtin("llabs", absolute),
+    Builtin("imaxabs", absolute),
+    Builtin("imaxdiv", |p, a| divide(p, a, Type::I64)),
     Builtin("div", |p, a| divide(p, a, Type::I32)),
     Builtin("ldiv", |p, a| divide(p, a, Type::word(p.program.target))),
     Builtin("lldiv", |p, a| divide(p, a, Type::I64)),
     Builtin("__ctype_get_mb_cur_max", |_, _| number(1)),
     Builtin("rand", |p, _| number(p.library.random.next())),
     Builtin("srand", |p, a| {
-        p.library.random = Random::new(a.int(0));
+        p.library.random = Random::new(p.program.target, a.int(0));
         nothing(())
     }),
     // A run has no environment and no clock, so it can be repeated.
@@ -62,7 +69,6 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
         }
         number(-1)
     }),
-    Builtin("__errno_location", |p, _| give(p.errno()?)),
 ];
 
 pub(super) fn allocate(
@@ -87,9 +93,13 @@ fn free(process: &mut Process<'_>, block: Value) -> Step {
     }
 }
 
-/// The block always moves, so a pointer into the old one is always caught.
+/// The block always moves, so a pointer into the old one is always caught. A size of 0 frees it.
 fn realloc(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {
     let (old, size) = (arguments[0], arguments.size(1));
+    if size == 0 && old.bits != 0 {
+        return free(process, old).and(number(0));
+    }
+
     let old_size = if old.bits == 0 {
         0
     } else {
@@ -140,7 +150,7 @@ fn parse<T>(
         let byte = process.byte(text, bytes.len())?;
         let is_leading =
             super::is_space(byte) && bytes.last().is_none_or(|&last| super::is_space(last));
-        if !(is_leading || byte.is_ascii_alphanumeric() || b"+-.".contains(&byte)) {
+        if !(is_leading || byte.is_ascii_alphanumeric() || b"+-.(_)".contains(&byte)) {
             break;
         }
         bytes.push(byte);
@@ -158,41 +168,14 @@ fn parse<T>(
     Ok(value)
 }
 
-struct Range {
-    largest: i128,
-    is_signed: bool,
-}
-
-impl Range {
-    fn signed(bytes: usize) -> Self {
-        Self {
-            largest: (1 << (8 * bytes - 1)) - 1,
-            is_signed: true,
-        }
-    }
-
-    fn unsigned(bytes: usize) -> Self {
-        Self {
-            largest: (1 << (8 * bytes)) - 1,
-            is_signed: false,
-        }
-    }
-}
-
 fn integer(process: &mut Process<'_>, text: Value, end: Value, radix: i32, range: Range) -> Reply {
-    let radix = matches!(radix, 0 | 2..=36).then_some(radix as u32);
-    let value = parse(process, text, end, |cursor| {
-        numeral::integer(cursor, radix?)
-    })?
-    .unwrap_or(0);
-    let fitted = match range {
-        Range {
-            largest,
-            is_signed: true,
-        } => value.clamp(-largest - 1, largest),
-        Range { largest, .. } if value.abs() > largest => largest,
-        _ => value,
-    };
+    if !matches!(radix, 0 | 2..=36) {
+        return process.set_errno(Errno::Invalid).and(number(0));
+    }
+
+    let read = |cursor: &mut Cursor<'_>| numeral::integer(cursor, radix as u32);
+    let value = parse(process, text, end, read)?.unwrap_or(0);
+    let fitted = range.fit(value);
     if fitted != value {
         process.set_errno(Errno::Range)?;
     }
@@ -200,47 +183,13 @@ fn integer(process: &mut Process<'_>, text: Value, end: Value, radix: i32, range
 }
 
 fn real(process: &mut Process<'_>, text: Value, end: Value, bytes: usize) -> Reply {
-    let read = |cursor: &mut Cursor<'_>| {
-        let is_word = (0..2).any(|at| matches!(cursor.peek(at), Some(b'i' | b'I')));
-        Some((numeral::real(cursor, bytes)?, is_word))
-    };
-    let (bits, is_word) = parse(process, text, end, read)?.unwrap_or_default();
-    let value = Value::number(bits as i64);
-    if !is_word
-        && if bytes == 4 {
-            value.as_float().is_infinite()
-        } else {
-            value.as_double().is_infinite()
-        }
-    {
+    let read = |cursor: &mut Cursor<'_>| numeral::real(cursor, bytes);
+    let Real {
+        bits,
+        is_out_of_range,
+    } = parse(process, text, end, read)?.unwrap_or_default();
+    if is_out_of_range {
         process.set_errno(Errno::Range)?;
     }
-    give(value)
-}
-
-/// The additive lagged Fibonacci generator x(n) = x(n - 3) + x(n - 31), seeded so that it gives glibc's numbers.
-pub(super) struct Random(VecDeque<i32>);
-
-impl Random {
-    pub(super) fn new(seed: i32) -> Self {
-        let lehmer =
-            |&last: &i32| Some((16807 * i64::from(last)).rem_euclid(i32::MAX.into()) as i32);
-        let mut random = Self(
-            std::iter::successors(Some(if seed == 0 { 1 } else { seed }), lehmer)
-                .take(31)
-                .collect(),
-        );
-        random.0.rotate_left(3);
-        for _ in 0..310 {
-            random.next();
-        }
-        random
-    }
-
-    fn next(&mut self) -> u32 {
-        let sum = self.0[0].wrapping_add(self.0[28]);
-        self.0.pop_front();
-        self.0.push_back(sum);
-        sum as u32 >> 1
-    }
+    number(bits as i64)
 }

@@ -1,9 +1,9 @@
-//! `<string.h>`, `<strings.h>` and `<ctype.h>`, in the "C" locale.
+//! `<string.h>` and `<strings.h>`, in the "C" locale.
 
 use std::convert::identity;
 
 use super::stdlib::allocate;
-use super::{Arguments, Builtin, Process, Reply, Step, Value, give, is_space, length, number};
+use super::{Arguments, Builtin, Process, Reply, Step, Value, give, length, number};
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
     Builtin("memcpy", |p, a| {
@@ -68,45 +68,8 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
         p.string(a[1])
             .and_then(|set| length(span(p, a[0], |byte| !set.contains(&byte))?))
     }),
-    Builtin("strerror", |p, a| {
-        p.static_string(super::describe_errno(a.int(0)).as_bytes())
-            .and_then(give)
-    }),
+    Builtin("strxfrm", strxfrm),
     Builtin("strtok", strtok),
-    Builtin("isalnum", |_, a| {
-        classify(a, |byte| byte.is_ascii_alphanumeric())
-    }),
-    Builtin("isalpha", |_, a| {
-        classify(a, |byte| byte.is_ascii_alphabetic())
-    }),
-    Builtin("isblank", |_, a| {
-        classify(a, |byte| byte == b' ' || byte == b'\t')
-    }),
-    Builtin("iscntrl", |_, a| {
-        classify(a, |byte| byte.is_ascii_control())
-    }),
-    Builtin("isdigit", |_, a| classify(a, |byte| byte.is_ascii_digit())),
-    Builtin("isgraph", |_, a| {
-        classify(a, |byte| byte.is_ascii_graphic())
-    }),
-    Builtin("islower", |_, a| {
-        classify(a, |byte| byte.is_ascii_lowercase())
-    }),
-    Builtin("isprint", |_, a| {
-        classify(a, |byte| byte == b' ' || byte.is_ascii_graphic())
-    }),
-    Builtin("ispunct", |_, a| {
-        classify(a, |byte| byte.is_ascii_punctuation())
-    }),
-    Builtin("isspace", |_, a| classify(a, is_space)),
-    Builtin("isupper", |_, a| {
-        classify(a, |byte| byte.is_ascii_uppercase())
-    }),
-    Builtin("isxdigit", |_, a| {
-        classify(a, |byte| byte.is_ascii_hexdigit())
-    }),
-    Builtin("tolower", |_, a| change_case(a, u8::to_ascii_lowercase)),
-    Builtin("toupper", |_, a| change_case(a, u8::to_ascii_uppercase)),
 ];
 
 fn found(start: Value, position: Option<usize>) -> Reply {
@@ -221,15 +184,11 @@ fn strtok(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {
     found(start, (length > 0).then_some(0))
 }
 
-fn classify(arguments: &Arguments<'_>, test: fn(u8) -> bool) -> Reply {
-    give(arguments[0].with(
-        arguments[0],
-        u8::try_from(arguments.int(0)).is_ok_and(test).into(),
-    ))
-}
-
-fn change_case(arguments: &Arguments<'_>, change: fn(&u8) -> u8) -> Reply {
-    let changed =
-        u8::try_from(arguments.int(0)).map_or(arguments[0].bits, |byte| change(&byte).into());
-    give(arguments[0].with(arguments[0], changed))
+/// In the "C" locale a string is its own key.
+fn strxfrm(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {
+    let bytes = process.string(arguments[1])?;
+    if (bytes.len() as u64) < arguments.size(2) {
+        process.store_string(arguments[0], &bytes)?;
+    }
+    length(bytes.len())
 }

@@ -1,7 +1,7 @@
-//! The SysY library.
+//! The SysY library. It reads and writes as `scanf` and `printf` do, like the one that `--qemu` links.
 
-use super::numeral::{self, Cursor};
-use super::print::{Float, hexadecimal_float};
+use super::float::{Float, hexadecimal_float};
+use super::numeral::{self, Cursor, Range};
 use super::stdio::{self, Stream};
 use super::{Arguments, Builtin, Process, Reply, Step, Value, give, nothing, number};
 
@@ -31,13 +31,18 @@ pub(super) const FUNCTIONS: &[Builtin] = &[
 fn read_int(process: &mut Process<'_>) -> Value {
     let mut cursor = Cursor::new(&mut process.library.streams);
     cursor.skip_spaces();
-    Value::number(numeral::integer(&mut cursor, 10).unwrap_or(0) as i64)
+    let value = numeral::scanned_integer(&mut cursor, 10).unwrap_or(0);
+    Value::number(Range::signed(8).fit(value) as i64)
 }
 
 fn read_float(process: &mut Process<'_>) -> Value {
     let mut cursor = Cursor::new(&mut process.library.streams);
     cursor.skip_spaces();
-    Value::number(numeral::real(&mut cursor, 4).unwrap_or(0) as i64)
+    Value::number(
+        numeral::scanned_real(&mut cursor, 4)
+            .unwrap_or_default()
+            .bits as i64,
+    )
 }
 
 fn read_array(
