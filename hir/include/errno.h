@@ -73,6 +73,7 @@ int *__errno_location(void);
 #define EDOM 33
 // The result is too large or too small for its type.
 #define ERANGE 34
+#ifndef __GLASSC_PICOLIBC
 // The name is too long.
 #define ENAMETOOLONG 36
 // The system lacks this function.
@@ -87,5 +88,21 @@ int *__errno_location(void);
 #define ENOTSUP 95
 // The time ran out.
 #define ETIMEDOUT 110
+#else
+// The name is too long.
+#define ENAMETOOLONG 91
+// The system lacks this function.
+#define ENOSYS 88
+// The folder is not empty.
+#define ENOTEMPTY 90
+// A value does not fit its type.
+#define EOVERFLOW 139
+// The bytes are not a character.
+#define EILSEQ 138
+// The operation is not supported.
+#define ENOTSUP 134
+// The time ran out.
+#define ETIMEDOUT 116
+#endif
 
 #endif

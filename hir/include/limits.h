@@ -10,8 +10,13 @@
 #endif
 
 #ifndef MB_LEN_MAX
+#ifndef __GLASSC_PICOLIBC
 // The most bytes that one character takes in any locale.
 #define MB_LEN_MAX 16
+#else
+// The most bytes that one character takes in any locale.
+#define MB_LEN_MAX 1
+#endif
 #endif
 
 // The number of bits in a byte.

@@ -37,8 +37,13 @@ typedef double double_t;
 #define MATH_ERRNO 1
 // Errors raise floating-point exceptions.
 #define MATH_ERREXCEPT 2
+#ifndef __GLASSC_PICOLIBC
 // How these functions report errors.
 #define math_errhandling (MATH_ERRNO | MATH_ERREXCEPT)
+#else
+// How these functions report errors.
+#define math_errhandling MATH_ERREXCEPT
+#endif
 
 // The base of natural logarithms.
 #define M_E 2.7182818284590452354

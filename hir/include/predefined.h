@@ -70,10 +70,9 @@
 #define __CHAR32_TYPE__ unsigned int
 #define __INT8_TYPE__ signed char
 #define __INT16_TYPE__ short
-#define __INT32_TYPE__ int
 #define __UINT8_TYPE__ unsigned char
 #define __UINT16_TYPE__ unsigned short
-#define __UINT32_TYPE__ unsigned int
+#define __UINT32_TYPE__ unsigned __INT32_TYPE__
 #define __UINT64_TYPE__ unsigned __INT64_TYPE__
 #define __INTMAX_TYPE__ __INT64_TYPE__
 #define __UINTMAX_TYPE__ __UINT64_TYPE__
@@ -95,12 +94,16 @@
 #define __PTRDIFF_MAX__ 0x7fffffffffffffffL
 #define __SIZE_MAX__ 0xffffffffffffffffUL
 #define __PTRDIFF_TYPE__ long
+#define __INT32_TYPE__ int
 #define __INT64_TYPE__ long
 #else
+// The built-in headers describe picolibc on this target, and glibc on the other.
+#define __GLASSC_PICOLIBC 1
 #define __SIZEOF_LONG__ 4
 #define __LONG_MAX__ 0x7fffffffL
 #define __PTRDIFF_MAX__ 0x7fffffff
 #define __SIZE_MAX__ 0xffffffffU
 #define __PTRDIFF_TYPE__ int
+#define __INT32_TYPE__ long
 #define __INT64_TYPE__ long long
 #endif

@@ -3,6 +3,7 @@
 #ifndef __GLASSC_SETJMP_H
 #define __GLASSC_SETJMP_H
 
+#ifndef __GLASSC_PICOLIBC
 // A place to jump back to: the registers that a call must keep.
 typedef struct __jmp_buf_tag {
     long __integers[14];
@@ -10,6 +11,10 @@ typedef struct __jmp_buf_tag {
     int __has_mask;
     unsigned long __mask[128 / sizeof(long)];
 } jmp_buf[1];
+#else
+// A place to jump back to: the registers that a call must keep.
+typedef long long jmp_buf[38];
+#endif
 
 // Saves the current place and returns 0. After a `longjmp` it returns again, with that call's value.
 int setjmp(jmp_buf __place);

@@ -25,18 +25,27 @@ typedef int sig_atomic_t;
 #define SIGTRAP 5
 // `abort` was called.
 #define SIGABRT 6
+#ifndef __GLASSC_PICOLIBC
 // Memory could not be accessed.
 #define SIGBUS 7
+// Free for the program to use.
+#define SIGUSR1 10
+// Free for the program to use.
+#define SIGUSR2 12
+#else
+// Memory could not be accessed.
+#define SIGBUS 10
+// Free for the program to use.
+#define SIGUSR1 30
+// Free for the program to use.
+#define SIGUSR2 31
+#endif
 // An arithmetic operation failed.
 #define SIGFPE 8
 // Ends the process, and cannot be handled.
 #define SIGKILL 9
-// Free for the program to use.
-#define SIGUSR1 10
 // An address is not valid.
 #define SIGSEGV 11
-// Free for the program to use.
-#define SIGUSR2 12
 // Nothing reads the pipe.
 #define SIGPIPE 13
 // A timer ran out.

@@ -23,10 +23,17 @@
 #define INT16_C(value) value
 // A constant for a `uint_least16_t`.
 #define UINT16_C(value) value
+#ifndef __GLASSC_PICOLIBC
 // A constant for an `int_least32_t`.
 #define INT32_C(value) value
 // A constant for a `uint_least32_t`.
 #define UINT32_C(value) value##U
+#else
+// A constant for an `int_least32_t`.
+#define INT32_C(value) value##L
+// A constant for a `uint_least32_t`.
+#define UINT32_C(value) value##UL
+#endif
 // A constant of type `intmax_t`.
 #define INTMAX_C(value) INT64_C(value)
 // A constant of type `uintmax_t`.
@@ -67,9 +74,9 @@ typedef __UINT32_TYPE__ uint32_t;
 // The smallest `int32_t`.
 #define INT32_MIN (-INT32_MAX - 1)
 // The largest `int32_t`.
-#define INT32_MAX 2147483647
+#define INT32_MAX INT32_C(2147483647)
 // The largest `uint32_t`.
-#define UINT32_MAX 4294967295U
+#define UINT32_MAX UINT32_C(4294967295)
 
 // The signed integer of exactly 64 bits.
 typedef __INT64_TYPE__ int64_t;
@@ -162,6 +169,7 @@ typedef uint64_t uint_least64_t;
 // The largest `uint_least64_t`.
 #define UINT_LEAST64_MAX UINT64_MAX
 
+#ifndef __GLASSC_PICOLIBC
 // The fastest signed integer of at least 8 bits.
 typedef int8_t int_fast8_t;
 
@@ -174,6 +182,20 @@ typedef uint8_t uint_fast8_t;
 #define INT_FAST8_MAX INT8_MAX
 // The largest `uint_fast8_t`.
 #define UINT_FAST8_MAX UINT8_MAX
+#else
+// The fastest signed integer of at least 8 bits.
+typedef int int_fast8_t;
+
+// The fastest unsigned integer of at least 8 bits.
+typedef unsigned uint_fast8_t;
+
+// The smallest `int_fast8_t`.
+#define INT_FAST8_MIN (-INT_FAST8_MAX - 1)
+// The largest `int_fast8_t`.
+#define INT_FAST8_MAX __INT_MAX__
+// The largest `uint_fast8_t`.
+#define UINT_FAST8_MAX 4294967295U
+#endif
 
 // The fastest signed integer of at least 16 bits.
 typedef intptr_t int_fast16_t;
@@ -221,9 +243,9 @@ typedef uint64_t uint_fast64_t;
 // The largest `ptrdiff_t`.
 #define PTRDIFF_MAX __PTRDIFF_MAX__
 // The smallest `sig_atomic_t`.
-#define SIG_ATOMIC_MIN INT32_MIN
+#define SIG_ATOMIC_MIN (-SIG_ATOMIC_MAX - 1)
 // The largest `sig_atomic_t`.
-#define SIG_ATOMIC_MAX INT32_MAX
+#define SIG_ATOMIC_MAX __INT_MAX__
 // The smallest `wchar_t`.
 #define WCHAR_MIN __WCHAR_MIN__
 // The largest `wchar_t`.
@@ -231,6 +253,6 @@ typedef uint64_t uint_fast64_t;
 // The smallest `wint_t`.
 #define WINT_MIN 0U
 // The largest `wint_t`.
-#define WINT_MAX UINT32_MAX
+#define WINT_MAX 4294967295U
 
 #endif

@@ -13,21 +13,35 @@
 // An open stream.
 typedef struct _IO_FILE FILE;
 
+#ifndef __GLASSC_PICOLIBC
 // A position in a file.
 typedef struct { __INT64_TYPE__ __offset; __mbstate_t __state; } fpos_t;
+#else
+// A position in a file.
+typedef long long fpos_t;
+#endif
 
 // What a function returns at the end of input, or after an error.
 #define EOF (-1)
+#ifndef __GLASSC_PICOLIBC
 // The size of the buffer that `setbuf` takes.
 #define BUFSIZ 8192
-// Room for the longest path.
-#define FILENAME_MAX 4096
-// How many files can surely be open at once.
-#define FOPEN_MAX 16
 // Room for a name from `tmpnam`.
 #define L_tmpnam 20
 // How many different names `tmpnam` can make.
 #define TMP_MAX 238328
+#else
+// The size of the buffer that `setbuf` takes.
+#define BUFSIZ 512
+// Room for a name from `tmpnam`.
+#define L_tmpnam 8
+// How many different names `tmpnam` can make.
+#define TMP_MAX 32
+#endif
+// Room for the longest path.
+#define FILENAME_MAX 4096
+// How many files can surely be open at once.
+#define FOPEN_MAX 16
 // An offset counts from the start of the file.
 #define SEEK_SET 0
 // An offset counts from the current position.

@@ -7,13 +7,23 @@
 #define __need_NULL
 #include <stddef.h>
 
+#ifndef __GLASSC_PICOLIBC
 // How many units of `clock` make a second.
 #define CLOCKS_PER_SEC ((clock_t)1000000)
+#else
+// How many units of `clock` make a second.
+#define CLOCKS_PER_SEC 1000000
+#endif
 // The clock of `timespec_get` that tells the time of day.
 #define TIME_UTC 1
 
+#ifndef __GLASSC_PICOLIBC
 // An amount of processor time.
 typedef long clock_t;
+#else
+// An amount of processor time.
+typedef unsigned long clock_t;
+#endif
 
 // Seconds since the start of 1970, UTC.
 typedef __INT64_TYPE__ time_t;
@@ -44,10 +54,12 @@ struct tm {
     int tm_yday;
     // Positive in summer time, and negative if that is not known.
     int tm_isdst;
+#ifndef __GLASSC_PICOLIBC
     // Seconds east of UTC.
     long tm_gmtoff;
     // The short name of the time zone.
     const char *tm_zone;
+#endif
 };
 
 // The processor time that the program has used, or -1.

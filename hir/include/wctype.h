@@ -9,11 +9,21 @@
 // The `wint_t` that marks the end of input.
 #define WEOF 0xffffffffU
 
+#ifndef __GLASSC_PICOLIBC
 // A kind of character.
 typedef unsigned long wctype_t;
+#else
+// A kind of character.
+typedef int wctype_t;
+#endif
 
+#ifndef __GLASSC_PICOLIBC
 // A mapping of characters.
 typedef const int *wctrans_t;
+#else
+// A mapping of characters.
+typedef int wctrans_t;
+#endif
 
 // Nonzero if the wide character is a letter or a digit.
 int iswalnum(wint_t __c);

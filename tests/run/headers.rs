@@ -1,6 +1,6 @@
-//! The built-in headers agree with glibc's for RISC-V. What is compared is read from the headers themselves.
+//! The built-in headers agree with glibc's on rv64, and with picolibc's on rv32. What is compared is read from the headers themselves.
 
-use crate::support::qemu::RV64;
+use crate::support::qemu::{Machine, RV32, RV64};
 use crate::support::{Folder, repository};
 
 /// Headers that hold only an `#error`, keywords or what other headers share.
@@ -9,22 +9,45 @@ const WITHOUT_ABI: &str =
 /// Macros that are no value, or one that differs from run to run.
 const NOT_CONSTANT: &str = "bool static_assert stdin stdout stderr";
 
+/// What C requires, and picolibc 1.8 does not have. Its `fsetpos` takes no `const`.
+const NOT_IN_PICOLIBC: &str = "uchar FILENAME_MAX FOPEN_MAX TIME_UTC timespec_get quick_exit at_quick_exit _setjmp _longjmp \
+    fgetpos fsetpos wcsftime wcstold wprintf wscanf swprintf swscanf fwprintf fwscanf vwprintf vwscanf vswprintf vswscanf \
+    vfwprintf vfwscanf getwc getwchar fgetwc fgetws ungetwc putwc putwchar fputwc fputws fwide";
+
+fn is_provided(machine: Machine, name: &str) -> bool {
+    machine.target == "rv64"
+        || NOT_IN_PICOLIBC
+            .split_whitespace()
+            .all(|absent| absent != name)
+}
+
+/// The lines of a header, without those that are for the other C library.
+fn lines_for(machine: Machine, header: &str) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut is_for_glibc = None;
+    for line in header.lines() {
+        match (line, is_for_glibc) {
+            ("#ifndef __GLASSC_PICOLIBC", _) => is_for_glibc = Some(true),
+            ("#else", Some(_)) => is_for_glibc = Some(false),
+            ("#endif", Some(_)) => is_for_glibc = None,
+            (_, Some(is_for_glibc)) if is_for_glibc != (machine.target == "rv64") => {}
+            _ => lines.push(line.into()),
+        }
+    }
+    lines
+}
+
 /// An `#include` of each header, and all their lines.
-fn headers() -> (String, Vec<String>) {
+fn headers(machine: Machine) -> (String, Vec<String>) {
     let (mut includes, mut lines) = (String::new(), Vec::new());
     for path in std::fs::read_dir(repository("hir/include"))
         .unwrap()
         .map(|entry| entry.unwrap().path())
     {
         let name = path.file_stem().unwrap().to_str().unwrap();
-        if !WITHOUT_ABI.split(' ').any(|it| it == name) {
+        if WITHOUT_ABI.split(' ').all(|header| header != name) && is_provided(machine, name) {
             includes += &format!("#include <{name}.h>\n");
-            lines.extend(
-                std::fs::read_to_string(&path)
-                    .unwrap()
-                    .lines()
-                    .map(String::from),
-            );
+            lines.extend(lines_for(machine, &std::fs::read_to_string(&path).unwrap()));
         }
     }
     (includes, lines)
@@ -40,9 +63,13 @@ const PRINTERS: &str = r#"
     unsigned char: "unsigned char", short: "short", unsigned short: "unsigned short", int: "int", unsigned: "unsigned", \
     long: "long", unsigned long: "unsigned long", long long: "long long", unsigned long long: "unsigned long long", \
     float: "float", double: "double", long double: "long double", default: "other")
-void number(const char *name, long double value) { printf("%s = %.40Lg, ", name, value); }
+void number(const char *name, long double value) {
+    unsigned long long bits[2];
+    memcpy(bits, &value, sizeof bits);
+    printf("%s = %d (%llx %llx), ", name, value >= -999 && value <= 999999 ? (int)value : 0, bits[1], bits[0]);
+}
 void string(const char *name, const char *value) { printf("%s = %s, ", name, value); }
-void pointer(const char *name, void *value) { printf("%s = %p, ", name, value); }
+void pointer(const char *name, void *value) { printf("%s = %ld, ", name, (long)value); }
 #define VALUE(x) _Generic((x), char *: string, void *: pointer, void (*)(int): pointer, default: number)(#x, x), puts(KIND(x));
 #define TYPE(t) { static t it; printf("%s: %zu bytes, aligned to %zu, %s\n", #t, sizeof(t), _Alignof(t), KIND(it)); }
 #define MEMBER(t, m) { static t it; printf("%s.%s: at %zu, %s\n", #t, #m, offsetof(t, m), KIND(it.m)); }
@@ -50,15 +77,36 @@ void pointer(const char *name, void *value) { printf("%s = %p, ", name, value); 
 
 #[test]
 fn constants_types_and_members_are_glibcs() {
-    let ((includes, lines), mut body, mut record) = (headers(), String::new(), None);
+    let ours = compare_constants_types_and_members(RV64);
+    assert!(
+        ours.contains("EILSEQ = 84 ") && ours.contains("struct tm.tm_zone: at 48"),
+        "{ours}"
+    );
+}
+
+#[test]
+fn constants_types_and_members_are_picolibcs_on_rv32() {
+    let ours = compare_constants_types_and_members(RV32);
+    assert!(
+        ours.contains("EILSEQ = 138 ") && ours.contains("struct tm: 36 bytes"),
+        "{ours}"
+    );
+}
+
+/// Gives what the interpreter printed.
+fn compare_constants_types_and_members(machine: Machine) -> String {
+    let (includes, lines) = headers(machine);
+    let mut body = String::new();
+    let mut record = None;
     for line in lines.iter().filter(|line| !line.trim().starts_with("//")) {
         let is_public =
             |name: &str| !name.starts_with('_') || name.starts_with("_IO") && name != "_IO_FILE";
         match *line.split_whitespace().collect::<Vec<_>>() {
             ["#define", name, _, ..] if is_public(name) && !name.contains('(') => {
                 body.extend(
-                    (!NOT_CONSTANT.split(' ').any(|it| it == name))
-                        .then(|| format!("VALUE({name})\n")),
+                    (NOT_CONSTANT.split(' ').all(|variable| variable != name)
+                        && is_provided(machine, name))
+                    .then(|| format!("VALUE({name})\n")),
                 );
             }
             ["typedef" | "}", .., name]
@@ -82,29 +130,38 @@ fn constants_types_and_members_are_glibcs() {
         "a.c",
         &format!("{includes}{PRINTERS}int main(void) {{\n{body}}}\n"),
     )]);
-    let ours = folder.glassc("run a.c").success();
-    assert!(
-        ours.contains("EOF = -1, int\n") && ours.contains("struct tm.tm_zone: at 48"),
-        "{ours}"
-    );
-    if RV64.is_installed() {
-        let glibcs = RV64.link_and_run(&folder, "a.c", "").success();
+    let ours = folder
+        .glassc(&format!("run a.c --target {}", machine.target))
+        .success();
+    if machine.is_installed() {
+        let theirs = machine.link_and_run(&folder, "a.c", "").success();
         let differing: Vec<_> = ours
             .lines()
-            .zip(glibcs.lines())
-            .filter(|(ours, glibcs)| ours != glibcs)
+            .zip(theirs.lines())
+            .filter(|(ours, theirs)| ours != theirs)
             .collect();
         assert_eq!(
             (differing, ours.lines().count()),
-            (Vec::new(), glibcs.lines().count())
+            (Vec::new(), theirs.lines().count())
         );
     }
+    ours
 }
 
-/// gcc refuses a second declaration with another type, and the linker a name that glibc lacks.
 #[test]
 fn functions_have_glibcs_types_and_symbols() {
-    let ((mut text, lines), mut names) = (headers(), String::new());
+    compare_functions(RV64);
+}
+
+#[test]
+fn functions_have_picolibcs_types_and_symbols_on_rv32() {
+    compare_functions(RV32);
+}
+
+/// gcc refuses a second declaration with another type, and the linker a name that the C library lacks.
+fn compare_functions(machine: Machine) {
+    let (mut text, lines) = headers(machine);
+    let mut names = String::new();
     let starts_declaration = |line: &&String| {
         line.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
     };
@@ -114,6 +171,9 @@ fn functions_have_glibcs_types_and_symbols() {
         .filter(|line| line.ends_with(");") && !line.contains("(*s"))
     {
         let name = last_name(line.split('(').next().unwrap());
+        if !is_provided(machine, name) {
+            continue;
+        }
         text += &format!("#undef {name}\n{line}\n");
         names += &format!("{name}, ");
     }
@@ -121,11 +181,11 @@ fn functions_have_glibcs_types_and_symbols() {
         names.contains(" snprintf,") && names.contains(" longjmp,"),
         "{names}"
     );
-    if RV64.is_installed() {
+    if machine.is_installed() {
         let folder = Folder::with(&[(
             "a.c",
-            &format!("{text}void *all[] = {{{names}}};\nint main(void) {{}}\n"),
+            &format!("{text}void *all[] = {{{names}}};\nint main(void) {{ return !all[0]; }}\n"),
         )]);
-        RV64.link_and_run(&folder, "a.c", "").success();
+        machine.link_and_run(&folder, "a.c", "").success();
     }
 }

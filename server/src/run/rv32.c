@@ -1,21 +1,56 @@
-// What picolibc needs to run under qemu-riscv32, where there is no glibc: an entry, three streams, a heap and an exit.
+// What picolibc needs to run under qemu-riscv32, where there is no glibc: an entry, three streams, a heap, and the
+// system calls behind its clocks, signals and files. What has an ordinary name is weak, so a program may use that name.
 #include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/time.h>
+#include <time.h>
+#include <unistd.h>
 
-enum { READ = 63, WRITE = 64, EXIT = 93 };
+#define WEAK __attribute__((weak))
 
-__attribute__((naked, noinline)) static long ask_linux(long first, void *second, long third, long number) {
-    __asm__("mv a7, a3; ecall; ret");
+// ---- System calls
+
+enum {
+    UNLINKAT = 35, OPENAT = 56, CLOSE = 57, LLSEEK = 62, READ = 63, WRITE = 64, EXIT = 93, KILL = 129, GETPID = 172,
+    RENAMEAT2 = 276, CLOCK_GETTIME = 403,
+};
+enum { CURRENT_FOLDER = -100, TIME_OF_DAY = 0, PROCESSOR_TIME = 2 };
+
+// A failure is the negated error number.
+__attribute__((naked, noinline)) static long system_call(long number, const long arguments[5]) {
+    __asm__("mv a7, a0; lw a0, 0(a1); lw a2, 8(a1); lw a3, 12(a1); lw a4, 16(a1); lw a1, 4(a1); ecall; ret");
 }
+#define ask_linux(number, ...) system_call(number, (const long[5]){__VA_ARGS__})
+
+// Reports a failure as C does. Above ERANGE, picolibc's numbers are not Linux's.
+static long checked(long result) {
+    if (result >= 0) return result;
+
+    switch (-result) {
+    case 36: errno = ENAMETOOLONG; break;
+    case 38: errno = ENOSYS; break;
+    case 39: errno = ENOTEMPTY; break;
+    case 40: errno = ELOOP; break;
+    case 75: errno = EOVERFLOW; break;
+    default: errno = -result <= ERANGE ? -result : EIO;
+    }
+    return -1;
+}
+
+// ---- The standard streams
 
 static int read_byte(FILE *stream) {
     unsigned char byte;
-    return ask_linux(0, &byte, 1, READ) == 1 ? byte : _FDEV_EOF;
+    return ask_linux(READ, 0, (long)&byte, 1) == 1 ? byte : _FDEV_EOF;
 }
 
 static int write_byte(char byte, FILE *stream) {
-    return ask_linux(stream == stderr ? 2 : 1, &byte, 1, WRITE) == 1 ? 0 : _FDEV_ERR;
+    return ask_linux(WRITE, stream == stderr ? 2 : 1, (long)&byte, 1) == 1 ? 0 : _FDEV_ERR;
 }
 
 static FILE streams[] = {
@@ -25,20 +60,86 @@ static FILE streams[] = {
 };
 FILE *const stdin = &streams[0], *const stdout = &streams[1], *const stderr = &streams[2];
 
-void *sbrk(long growth) {
+// ---- Files
+
+WEAK int open(const char *path, int flags, ...) {
+    int linux_flags = flags & O_ACCMODE;
+    if (flags & O_CREAT) linux_flags |= 0100;
+    if (flags & O_EXCL) linux_flags |= 0200;
+    if (flags & O_TRUNC) linux_flags |= 01000;
+    if (flags & O_APPEND) linux_flags |= 02000;
+
+    va_list rest;
+    va_start(rest, flags);
+    int mode = flags & O_CREAT ? va_arg(rest, int) : 0;
+    va_end(rest);
+    return checked(ask_linux(OPENAT, CURRENT_FOLDER, (long)path, linux_flags, mode));
+}
+
+WEAK off_t lseek(int file, off_t offset, int origin) {
+    long long wide = offset, position;
+    long result = ask_linux(LLSEEK, file, (long)(wide >> 32), (long)wide, (long)&position, origin);
+    return checked(result) < 0 ? -1 : position;
+}
+
+WEAK ssize_t read(int file, void *bytes, size_t count) { return checked(ask_linux(READ, file, (long)bytes, count)); }
+WEAK ssize_t write(int file, const void *bytes, size_t count) { return checked(ask_linux(WRITE, file, (long)bytes, count)); }
+WEAK int close(int file) { return checked(ask_linux(CLOSE, file)); }
+WEAK int unlink(const char *path) { return checked(ask_linux(UNLINKAT, CURRENT_FOLDER, (long)path, 0)); }
+
+WEAK int rename(const char *from, const char *to) {
+    return checked(ask_linux(RENAMEAT2, CURRENT_FOLDER, (long)from, CURRENT_FOLDER, (long)to, 0));
+}
+
+// ---- The heap
+
+WEAK void *sbrk(ptrdiff_t growth) {
     static _Alignas(16) char heap[1 << 28];
     static unsigned long used;
-    if (used + growth > sizeof heap) return (void *)-1;
+    if (used + growth > sizeof heap) {
+        errno = ENOMEM;
+        return (void *)-1;
+    }
+
     used += growth;
     return heap + used - growth;
 }
 
-void _exit(int status) {
-    while (1) ask_linux(status, NULL, 0, EXIT);
+// ---- Clocks
+
+struct linux_time {
+    long long seconds, nanoseconds;
+};
+
+WEAK int gettimeofday(struct timeval *result, void *zone) {
+    struct linux_time now;
+    if (checked(ask_linux(CLOCK_GETTIME, TIME_OF_DAY, (long)&now)) < 0) return -1;
+
+    result->tv_sec = now.seconds;
+    result->tv_usec = now.nanoseconds / 1000;
+    return 0;
 }
 
-// The names by which the built-in headers know these, as glibc has them.
+WEAK clock_t clock(void) {
+    struct linux_time used;
+    if (checked(ask_linux(CLOCK_GETTIME, PROCESSOR_TIME, (long)&used)) < 0) return -1;
+
+    return used.seconds * CLOCKS_PER_SEC + used.nanoseconds / (1000000000 / CLOCKS_PER_SEC);
+}
+
+// ---- Signals, which `abort` and `raise` send
+
+WEAK pid_t getpid(void) { return ask_linux(GETPID, 0); }
+
+WEAK int kill(pid_t process, int number) {
+    int linux_number = number == SIGBUS ? 7 : number == SIGUSR1 ? 10 : number == SIGUSR2 ? 12 : number;
+    return checked(ask_linux(KILL, process, linux_number));
+}
+
+// ---- The names by which the built-in headers know these, as glibc has them
+
 int *__errno_location(void) { return &errno; }
+size_t __ctype_get_mb_cur_max(void) { return MB_CUR_MAX; }
 
 int __fpclassifyd(double x), __signbitd(double x);
 int __fpclassify(double x) { return __fpclassifyd(x); }
@@ -50,9 +151,48 @@ void __assert_fail(const char *condition, const char *file, unsigned line, const
     _exit(134);
 }
 
+// ---- The start and the end
+
+// The parts of the ELF file's own headers that tell where the first values of thread-local variables are.
+struct segment {
+    unsigned long type, offset, address, physical_address, file_size, memory_size, flags, alignment;
+};
+struct elf_header {
+    char start[28];
+    unsigned long segments_offset;
+    char middle[12];
+    unsigned short segment_count;
+};
+extern const struct elf_header __ehdr_start;
+enum { THREAD_LOCAL_SEGMENT = 7 };
+
+// picolibc keeps `errno`, the state of `rand` and a few buffers in thread-local variables.
+static void set_up_thread(void) {
+    const struct segment *segments = (const void *)((const char *)&__ehdr_start + __ehdr_start.segments_offset);
+    for (int i = 0; i < __ehdr_start.segment_count; i++) {
+        if (segments[i].type != THREAD_LOCAL_SEGMENT) continue;
+
+        static _Alignas(16) char variables[4096];
+        if (segments[i].memory_size > sizeof variables) __builtin_trap();
+        memcpy(variables, (const void *)segments[i].address, segments[i].file_size);
+        __asm__ volatile("mv tp, %0" : : "r"(variables));
+    }
+}
+
+int main(int count, char **arguments);
+void __libc_init_array(void);
+
+__attribute__((used)) static void enter(int count, char **arguments) {
+    set_up_thread();
+    __libc_init_array();
+    exit(main(count, arguments));
+}
+
 __attribute__((naked)) void _start(void) {
-    __asm__(".option norelax; la gp, __global_pointer$\n"
-            "lw a0, 0(sp); addi a1, sp, 4\n"
-            "addi sp, sp, -1024; mv tp, sp\n" // Room for the library's thread-local variables.
-            "call main; tail exit");
+    __asm__(".option push; .option norelax; la gp, __global_pointer$; .option pop\n"
+            "lw a0, 0(sp); addi a1, sp, 4; tail enter");
+}
+
+void _exit(int status) {
+    while (1) ask_linux(EXIT, status);
 }
