@@ -1,4 +1,6 @@
 //! The commands, and the manual's claims about them.
 
 mod commands;
+#[cfg(target_os = "linux")]
+mod host;
 mod manual;

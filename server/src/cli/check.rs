@@ -15,7 +15,7 @@ pub(super) struct Args {
     /// Files or folders; `-` is standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    #[arg(long, default_value = "human")]
+    #[arg(long, default_value = "human", ignore_case = true)]
     format: Format,
     #[command(flatten)]
     flags: Flags,
@@ -65,7 +65,7 @@ pub(super) fn run(args: &Args) -> Result<(), Failure> {
                 (all.errors, all.warnings) =
                     (all.errors + file.errors, all.warnings + file.warnings);
                 all.json.append(&mut file.json);
-                _ = anstream::stdout().write_all(file.text.as_bytes());
+                super::write::print_styled(&file.text)?;
             }
             Err(Failure::Usage(message)) => unread.push(message),
             Err(Failure::Program) => {}

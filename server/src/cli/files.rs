@@ -1,4 +1,4 @@
-//! Reads programs with their settings, and writes results.
+//! Reads programs with their settings.
 
 use std::io::{Read, Write};
 use std::mem::ManuallyDrop;
@@ -19,10 +19,10 @@ pub(crate) struct Flags {
     #[arg(short = 'O', value_name = "LEVEL", value_parser = clap::value_parser!(u8).range(0..=2), overrides_with = "opt")]
     opt: Option<u8>,
     /// The machine to compile for [default: rv64]
-    #[arg(long)]
+    #[arg(long, ignore_case = true)]
     target: Option<TargetName>,
     /// The language [default: by the file's ending, or else sysy]
-    #[arg(long)]
+    #[arg(long, ignore_case = true)]
     dialect: Option<DialectName>,
     /// Look for headers in this folder
     #[arg(short = 'I', value_name = "FOLDER")]
@@ -116,7 +116,8 @@ impl Program {
         text: glassc_syntax::Text,
         flags: &Flags,
     ) -> Result<Self, Failure> {
-        let (db, settings) = (Database::default(), flags.settings(path)?);
+        let settings = flags.settings(path)?;
+        let db = Database::default();
         let name = if path == "-" {
             Path::new("<stdin>")
         } else {
@@ -190,20 +191,4 @@ pub(crate) fn find_sources(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
         }
     }
     Ok(found)
-}
-
-/// Replaces a file in one step, so that a failure leaves the old one whole. A link is followed, and a device is
-/// simply written to.
-pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    let write = || -> std::io::Result<()> {
-        let Some(old) = std::fs::metadata(path).ok().filter(|old| old.is_file()) else {
-            return std::fs::write(path, bytes);
-        };
-        let real = path.canonicalize()?;
-        let mut new = tempfile::NamedTempFile::new_in(real.parent().unwrap_or(&real))?;
-        new.write_all(bytes)?;
-        new.as_file().set_permissions(old.permissions())?;
-        new.persist(real).map(drop).map_err(|failure| failure.error)
-    };
-    write().map_err(|error| Failure::Usage(format!("cannot write {}: {error}", path.display())))
 }

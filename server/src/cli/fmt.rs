@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use glassc_syntax::{MAX_FILE_BYTES, Text};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
+use super::write::FileId;
 use super::{Failure, Flags, Program, files, find_sources, print, report, write_atomically};
 use crate::ide::format;
 
@@ -29,7 +31,14 @@ struct Formatted {
 }
 
 pub(super) fn run(args: &Args) -> Result<(), Failure> {
-    let results: Vec<_> = find_sources(&args.paths)?
+    let mut paths = find_sources(&args.paths)?;
+    if !args.check {
+        // Two threads must not rewrite one file under two of its names.
+        let mut seen = FxHashSet::default();
+        paths.retain(|path| FileId::of(path).is_none_or(|file| seen.insert(file)));
+    }
+
+    let results: Vec<_> = paths
         .par_iter()
         .map(|path| format_file(path, args))
         .collect();

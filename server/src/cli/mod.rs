@@ -8,12 +8,13 @@ mod report;
 mod run;
 mod show;
 mod test;
+mod write;
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-pub(crate) use files::{Flags, Program, find_sources, write_atomically};
+pub(crate) use files::{Flags, Program, find_sources};
+pub(crate) use write::{print, write_atomically};
 
 /// A language server for SysY and C with a glass-box RISC-V compiler inside.
 #[derive(Parser)]
@@ -41,7 +42,10 @@ enum Command {
     /// Format files or folders in place
     Fmt(fmt::Args),
     /// Print completions for a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 const EXIT_STATUSES: &str = "The exit status is 0 for success, 1 for errors in the program, and 2 for a wrong call or an unreadable file.";
@@ -68,7 +72,14 @@ impl From<crate::views::Refusal> for Failure {
 }
 
 pub(crate) fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    let command = match Command::try_parse() {
+        Ok(command) => command,
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        // The text of `--help` or `--version`.
+        Err(text) => return exit_code(write::printed(text.print())),
+    };
+
+    let outcome = match command {
         Command::Lsp { .. } => return crate::lsp::serve(),
         Command::Check(args) => check::run(&args),
         Command::Compile(args) => compile::run(&args),
@@ -83,6 +94,10 @@ pub(crate) fn main() -> ExitCode {
             print(&script)
         }
     };
+    exit_code(outcome)
+}
+
+fn exit_code(outcome: Result<(), Failure>) -> ExitCode {
     outcome.map_or_else(Failure::exit, |()| ExitCode::SUCCESS)
 }
 
@@ -93,16 +108,5 @@ impl Failure {
         };
         report::message(&message);
         ExitCode::from(2)
-    }
-}
-
-/// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.
-pub(crate) fn print(bytes: &[u8]) -> Result<(), Failure> {
-    let mut stdout = std::io::stdout().lock();
-    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(Failure::Usage(format!("cannot write the output: {error}")))
-        }
-        _ => Ok(()),
     }
 }

@@ -61,9 +61,10 @@ pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
     if !args.qemu {
         return interpret(&program, &mut std::io::stdin().lock(), None).map(exit_code);
     }
-    let executable = Executable::link(&program.assembly()?, program.target())?;
+    let executable = Executable::link(&[program.assembly()?], program.target())?;
     let status = executable
         .spawn(Stdio::inherit(), Stdio::inherit(), Stdio::inherit())?
+        .0
         .wait();
     Ok(shell_status(status.map_err(|error| Failure::Usage(error.to_string()))?).into())
 }
@@ -106,26 +107,23 @@ fn interpret(
         .inspect_err(|problems| show(problems))
         .or(Err(Failure::Program))?;
     let mut recorder = folder.map(|folder| Recorder::new(folder, program.file().text(), &session));
-    let (output, errors) = (
-        &mut BufWriter::new(std::io::stdout().lock()),
-        &mut std::io::stderr(),
-    );
-    Ok(session.run(
-        Streams {
-            input,
-            output,
-            errors,
-        },
-        |process, problems, has_ended| {
-            if !problems.is_empty() {
-                show(&problems);
-            }
-            if let Some(recorder) = &mut recorder {
-                recorder.record(process, problems, has_ended);
-            }
-            true
-        },
-    ))
+    let mut output = BufWriter::new(std::io::stdout().lock());
+    let streams = Streams {
+        input,
+        output: &mut output,
+        errors: &mut std::io::stderr(),
+    };
+    let outcome = session.run(streams, |process, problems, has_ended| {
+        if !problems.is_empty() {
+            show(&problems);
+        }
+        if let Some(recorder) = &mut recorder {
+            recorder.record(process, problems, has_ended);
+        }
+        true
+    });
+    super::write::printed(output.flush())?;
+    Ok(outcome)
 }
 
 fn exit_code(outcome: Outcome) -> ExitCode {

@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use similar::{Algorithm, TextDiff};
 
 use super::check::counted;
+use super::write::print_styled;
 use super::{Failure, Flags, Program, find_sources, report, write_atomically};
 use crate::ide::diagnostics::diagnostics;
 use crate::run::{Executable, Outcome, QemuError, Session, shell_status};
@@ -112,13 +113,7 @@ pub(super) fn run(args: &Args) -> Result<(), Failure> {
             .lines()
             .map(|line| format!("      {line}\n"))
             .collect();
-        progress.suspend(|| {
-            _ = write!(
-                anstream::stdout().lock(),
-                "{word:5} {}\n{notes}",
-                path.display()
-            )
-        });
+        progress.suspend(|| print_styled(&format!("{word:5} {}\n{notes}", path.display())))?;
         progress.inc(1);
         Ok(verdict)
     };
@@ -242,17 +237,17 @@ fn emulate(
     output: &mut Capture,
     limit: Duration,
 ) -> Result<Outcome, Mishap> {
-    let executable = Executable::link(&program.assembly()?, program.target())?;
+    let executable = Executable::link(&[program.assembly()?], program.target())?;
     let mut child = executable.spawn(
         input.map_or(Stdio::null(), Stdio::from),
         Stdio::piped(),
         Stdio::null(),
     )?;
-    let (start, pipe) = (Instant::now(), child.stdout.take());
+    let (start, pipe) = (Instant::now(), child.0.stdout.take());
     std::thread::scope(|scope| {
         scope.spawn(|| pipe.map(|mut pipe| io::copy(pipe.by_ref(), output)));
         while start.elapsed() < limit {
-            match child.try_wait() {
+            match child.0.try_wait() {
                 // An emulator's own status is never that of a signal.
                 Ok(Some(status)) if status.code().is_none() => {
                     return Err(Mishap::Program(format!(
@@ -263,7 +258,7 @@ fn emulate(
                 _ => std::thread::sleep(POLL_INTERVAL),
             }
         }
-        _ = child.kill().and_then(|()| child.wait());
+        drop(child);
         Ok(Outcome::Stopped)
     })
 }

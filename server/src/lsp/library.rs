@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use tempfile::TempDir;
 use tower_lsp::lsp_types::Url;
 
-static FOLDER: Mutex<Option<TempDir>> = Mutex::new(None);
+use crate::run::cleanup::PrivateFolder;
+
+static FOLDER: Mutex<Option<PrivateFolder>> = Mutex::new(None);
 
 /// `name` is a path below the built-in folder. Only a client that asks for them gets URIs of our own scheme.
 pub(super) fn uri(name: &Path, text: &str, own_scheme: bool) -> Option<Url> {
@@ -26,7 +27,7 @@ pub(super) fn text(uri: &Url) -> Option<String> {
 pub(super) fn temporary_file(name: &Path, text: &str) -> Option<Url> {
     let mut folder = FOLDER.lock().unwrap_or_else(PoisonError::into_inner);
     if folder.is_none() {
-        *folder = tempfile::Builder::new().prefix("glassc-").tempdir().ok();
+        *folder = PrivateFolder::new("glassc-").ok();
     }
     let path: PathBuf = folder.as_ref()?.path().join(name);
     if std::fs::read(&path).ok().as_deref() != Some(text.as_bytes()) {

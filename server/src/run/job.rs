@@ -11,9 +11,9 @@ use std::sync::Arc;
 use glassc_hir::{Database, Db, Dialect, Options, Target, Unit};
 use glassc_syntax::Text;
 use serde::{Deserialize, Serialize};
-use tempfile::TempDir;
 
 use super::Profile;
+use super::cleanup::PrivateFolder;
 
 const ORDER: &str = "order.json";
 const PROFILE: &str = "profile.json";
@@ -97,7 +97,7 @@ pub(crate) struct Launch {
 }
 
 pub(crate) struct Job {
-    folder: TempDir,
+    folder: PrivateFolder,
     text: Arc<Text>,
     launch: Launch,
 }
@@ -123,10 +123,7 @@ impl Job {
             ));
         }
         let input = beside.filter(|_| input != Some(Input::Terminal));
-        let (folder, text) = (
-            tempfile::Builder::new().prefix("glassc-run").tempdir()?,
-            unit.text(db).clone(),
-        );
+        let (folder, text) = (PrivateFolder::new("glassc-run")?, unit.text(db).clone());
         let launch = Launch {
             command: [
                 std::env::current_exe()?,

@@ -1,5 +1,6 @@
 //! Runs a whole file: on the interpreter, which reports faults and counts what runs, or under QEMU.
 
+pub(crate) mod cleanup;
 mod job;
 mod parts;
 mod problem;

@@ -1,10 +1,11 @@
 //! Links real assembly with a cross gcc, and runs it under QEMU.
 
-use std::io::{self, ErrorKind};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::io::{self, ErrorKind, Read};
+use std::process::{Command, ExitStatus, Stdio};
 
 use glassc_hir::Target;
-use tempfile::TempDir;
+
+use super::cleanup::{OwnedChild, PrivateFolder};
 
 struct Toolchain {
     compiler: &'static str,
@@ -63,34 +64,62 @@ fn explained(error: &io::Error, tool: &str, packages: &str) -> String {
     }
 }
 
+/// Runs the compiler, and gives what it said if it failed.
+fn complaints(compiler: &mut Command) -> io::Result<Option<String>> {
+    // In a group of its own it can be ended together with its assembler and linker.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(compiler, 0);
+    compiler
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped());
+    let mut child = OwnedChild::spawn(compiler)?;
+
+    let mut said = Vec::new();
+    if let Some(errors) = &mut child.0.stderr {
+        errors.read_to_end(&mut said)?;
+    }
+    let has_failed = !child.0.wait()?.success();
+    Ok(has_failed.then(|| String::from_utf8_lossy(&said).into_owned()))
+}
+
 /// A linked program in a temporary folder.
 pub(crate) struct Executable {
-    folder: TempDir,
+    folder: PrivateFolder,
     emulator: &'static str,
 }
 
 impl Executable {
-    pub(crate) fn link(assembly: &str, target: Target) -> Result<Self, QemuError> {
+    /// `assemblies` has one text for each file of the program.
+    pub(crate) fn link(assemblies: &[String], target: Target) -> Result<Self, QemuError> {
         let tools = if target == Target::Rv64 { RV64 } else { RV32 };
         let unwritable = |error| QemuError::Host(format!("cannot write a temporary file: {error}"));
-        let folder = tempfile::tempdir().map_err(unwritable)?;
+        let folder = PrivateFolder::new("glassc-qemu").map_err(unwritable)?;
+
         let mut compiler = Command::new(tools.compiler);
         compiler
-            .current_dir(&folder)
+            .current_dir(folder.path())
+            .env("TMPDIR", folder.path())
             .args(tools.flags)
             .args(["-w", "-o", "program"]);
-        for (name, text) in [("program.s", assembly)].iter().chain(tools.runtime) {
+        for (number, assembly) in (1..).zip(assemblies) {
+            let name = format!("file{number}.s");
+            std::fs::write(folder.path().join(&name), assembly).map_err(unwritable)?;
+            compiler.arg(name);
+        }
+        for (name, text) in tools.runtime {
             std::fs::write(folder.path().join(name), text).map_err(unwritable)?;
             compiler.args((!tools.flags.contains(name)).then_some(name));
         }
-        match compiler.arg("-lm").output() {
-            Ok(output) if output.status.success() => Ok(Self {
+
+        match complaints(compiler.arg("-lm")) {
+            Ok(None) => Ok(Self {
                 folder,
                 emulator: tools.emulator,
             }),
-            Ok(output) => Err(QemuError::Program(format!(
+            Ok(Some(text)) => Err(QemuError::Program(format!(
                 "the program does not link:\n{}",
-                String::from_utf8_lossy(&output.stderr).trim_end()
+                text.trim_end()
             ))),
             Err(error) => Err(QemuError::Host(explained(
                 &error,
@@ -105,7 +134,7 @@ impl Executable {
         input: Stdio,
         output: Stdio,
         errors: Stdio,
-    ) -> Result<Child, QemuError> {
+    ) -> Result<OwnedChild, QemuError> {
         let mut emulator = Command::new(self.emulator);
         emulator
             .args(["-s", "512M"])
@@ -113,8 +142,7 @@ impl Executable {
             .stdin(input)
             .stdout(output)
             .stderr(errors);
-        emulator
-            .spawn()
+        OwnedChild::spawn(&mut emulator)
             .map_err(|error| QemuError::Host(explained(&error, self.emulator, "qemu-user")))
     }
 }

@@ -43,6 +43,10 @@ impl<'db> Session<'db> {
         mut watch: impl FnMut(&Process<'_>, Vec<Problem>, bool) -> bool,
     ) -> Outcome {
         let mut process = Process::new(&self.program, streams);
+        if is_memory_limited() {
+            process.expect_scarce_memory();
+        }
+
         let problem = |report: &_, is_error| Problem::new(&self.parts, report, is_error);
         loop {
             let end = process.run_for(SLICE);
@@ -65,4 +69,19 @@ impl<'db> Session<'db> {
             }
         }
     }
+}
+
+/// Whether `ulimit` has limited the memory of this process.
+#[cfg(unix)]
+fn is_memory_limited() -> bool {
+    use rustix::process::{Resource, getrlimit};
+
+    [Resource::As, Resource::Data]
+        .into_iter()
+        .any(|resource| getrlimit(resource).current.is_some())
+}
+
+#[cfg(not(unix))]
+fn is_memory_limited() -> bool {
+    false
 }
