@@ -37,6 +37,8 @@ fn assert_private(folders: &[PathBuf]) {
 
 #[track_caller]
 fn end_by(child: &mut Child, signal: Signal) {
+    // `wait` would close it, and a server ends with its input.
+    let _input = child.stdin.take();
     kill_process(Pid::from_child(child), signal).unwrap();
     assert_eq!(child.wait().unwrap().signal(), Some(signal.as_raw()));
 }
@@ -121,6 +123,7 @@ fn hard_links_are_kept() {
         folder.read("b.sy"),
         "int main() {\n    putint(1);\n    return 0;\n}\n"
     );
+    assert_eq!(folder.glassc("compile a.sy -o b.sy").status, Some(2));
     folder.glassc("compile a.sy -o a.s").success();
     assert_eq!(folder.read("b.s"), folder.glassc("compile a.sy").success());
 }
@@ -169,4 +172,35 @@ fn the_values_of_flags_may_be_in_any_case() {
     folder
         .glassc("check a.txt --dialect SysY --format JSON")
         .success();
+}
+
+#[test]
+fn running_out_of_memory_is_the_programs_failure() {
+    let greedy = r#"#include <errno.h>
+        #include <stdio.h>
+        #include <stdlib.h>
+        int main(void) {
+            for (size_t size = 1 << 28; size > 0; size /= 16) while (malloc(size));
+            printf("%d", errno == ENOMEM);
+        }"#;
+    let deep = "int down(int n) { int a[100000]; a[0] = n; return down(n + 1) + a[0]; }\nint main() { return down(0); }";
+    let folder = Folder::with(&[("greedy.c", greedy), ("deep.sy", deep)]);
+
+    assert_eq!(folder.glassc("run greedy.c").success(), "1");
+    assert_eq!(
+        in_shell(&folder, "ulimit -v 1000000; exec $0 run greedy.c").success(),
+        "1"
+    );
+    let outcome = in_shell(&folder, "ulimit -v 1000000; exec $0 run deep.sy");
+    assert!(
+        outcome.stderr.starts_with("error[stack-overflow]"),
+        "{outcome:?}"
+    );
+}
+
+#[test]
+fn a_fault_starts_a_line_where_it_follows_the_output() {
+    let folder = Folder::with(&[("a.sy", "int main() { putint(123); return 1 / getint(); }")]);
+    let both = in_shell(&folder, "$0 run a.sy 2>&1").stdout;
+    assert!(both.starts_with("123\nerror[division-by-zero]"), "{both}");
 }

@@ -27,7 +27,7 @@ int main() {
 }
 ";
 
-fn command(client: &mut Client, document: &Document, more: Value) -> Command {
+pub(super) fn command(client: &mut Client, document: &Document, more: Value) -> Command {
     let launch = client.request("glassc/run", with(document.whole(), more));
     let mut words = launch["command"]
         .as_array()
@@ -62,6 +62,28 @@ fn block_titles(client: &mut Client, document: &Document) -> String {
     titles
         .map(|line| line.trim_matches([' ', '┌', '─', '┐']).to_owned() + "\n")
         .collect()
+}
+
+/// The text with the count of each line after it.
+pub(super) fn counted(client: &mut Client, document: &Document) -> String {
+    let hints = client.request("textDocument/inlayHint", document.whole());
+    let counts = hints
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|hint| hint["label"].as_str().unwrap().ends_with('×'));
+    let edit = |hint: &Value| {
+        let range = json!({ "start": hint["position"], "end": hint["position"] });
+        json!({ "range": range, "newText": format!("  {}", hint["label"].as_str().unwrap()) })
+    };
+    document.edited(&counts.map(edit).collect())
+}
+
+/// Runs the document's program to its end.
+pub(super) fn run(client: &mut Client, document: &Document, more: Value) -> Outcome {
+    let outcome = Outcome::of(&mut command(client, document, more), b"");
+    client.request("glassc/runFinished", document.whole());
+    outcome
 }
 
 #[test]
@@ -126,19 +148,6 @@ fn a_fault_is_a_diagnostic_until_the_next_edit() {
 #[test]
 fn counts_are_hints_at_the_ends_of_lines_until_the_next_edit() {
     let (mut client, mut document) = opened(&[], PROGRAM);
-    let counted = |client: &mut Client, document: &Document| {
-        let hints = client.request("textDocument/inlayHint", document.whole());
-        let counts = hints
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|hint| hint["label"].as_str().unwrap().ends_with('×'));
-        let edit = |hint: &Value| {
-            let range = json!({ "start": hint["position"], "end": hint["position"] });
-            json!({ "range": range, "newText": format!("  {}", hint["label"].as_str().unwrap()) })
-        };
-        document.edited(&counts.map(edit).collect())
-    };
     Outcome::of(&mut command(&mut client, &document, json!({})), b"1");
     client.request("glassc/runFinished", document.whole());
     expect![[r#"
@@ -211,5 +220,134 @@ fn an_endless_loop_leaves_the_server_free_and_is_counted_when_killed() {
         client.request("glassc/runFinished", document.whole()),
         json!({ "counted": true, "error": null })
     );
-    assert!(block_titles(&mut client, &document).starts_with("B0 (entry) 1×"));
+    assert!(counted(&mut client, &document).contains("int i = 0;  ≈1×"));
+}
+
+/// Starts the run, waits for its first byte, and ends it as an editor's Stop does.
+#[cfg(unix)]
+fn stop_after_first_byte(client: &mut Client, document: &Document) -> Vec<u8> {
+    use std::os::unix::process::ExitStatusExt;
+
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let mut command = command(client, document, json!({}));
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut stdout = child.stdout.take().unwrap();
+    let mut output = vec![0];
+    stdout.read_exact(&mut output).unwrap();
+
+    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+    stdout.read_to_end(&mut output).unwrap();
+    assert_eq!(child.wait().unwrap().signal(), Some(Signal::TERM.as_raw()));
+    client.request("glassc/runFinished", document.whole());
+    output
+}
+
+#[test]
+#[cfg(unix)]
+fn counts_after_a_stop_are_exact() {
+    let (mut client, document) =
+        opened(&[], "int main() {\n    while (1)\n        putch(33);\n}\n");
+    let printed = stop_after_first_byte(&mut client, &document).len();
+
+    let counts = counted(&mut client, &document).replace(',', "");
+    assert!(
+        counts.contains(&format!("putch(33);  {printed}×")),
+        "{printed}\n{counts}"
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn a_stop_during_a_wait_for_input_runs_nothing_more() {
+    let text = "int main() {\n    putch(63); int n = getint();\n    putint(n);\n    return 0;\n}\n";
+    let (mut client, document) = opened(&[], text);
+
+    assert_eq!(stop_after_first_byte(&mut client, &document), b"?");
+    expect![[r#"
+        int main() {  1×
+            putch(63); int n = getint();  1×
+            putint(n);  0×
+            return 0;  0×
+        }
+    "#]]
+    .assert_eq(&counted(&mut client, &document));
+}
+
+#[test]
+fn lines_beyond_a_fault_have_not_run() {
+    let text = "int share(int parts) {
+    int each = 6 / parts;
+    return each;
+}
+int main() {
+    int parts = 2;
+    while (parts > -5) {
+        putint(share(parts));
+        parts = parts - 1;
+    }
+    return 0;
+}
+";
+    let (mut client, document) = opened(&[], text);
+    let outcome = run(&mut client, &document, json!({ "mergeOutput": true }));
+
+    assert!(
+        outcome.stdout.starts_with("36\nerror[division-by-zero]"),
+        "{outcome:?}"
+    );
+    expect![[r#"
+        int share(int parts) {  3×
+            int each = 6 / parts;  3×
+            return each;  2×
+        }
+        int main() {  1×
+            int parts = 2;  1×
+            while (parts > -5) {  3×
+                putint(share(parts));  3×
+                parts = parts - 1;  2×
+            }
+            return 0;  0×
+        }
+    "#]]
+    .assert_eq(&counted(&mut client, &document));
+}
+
+#[test]
+fn counts_follow_longjmp_and_exit() {
+    let text = "#include <setjmp.h>
+#include <stdlib.h>
+jmp_buf back;
+int jumps;
+void leave(void) { if (++jumps < 3) longjmp(back, 1); else exit(0); }
+int main(void) {
+    setjmp(back);
+    leave();
+    jumps = 0;
+    return 1;
+}
+";
+    let mut client = Client::start(&[]);
+    let document = client.open("a.c", text);
+    run(&mut client, &document, json!({}));
+
+    let counts = counted(&mut client, &document);
+    assert!(
+        counts.contains("leave();  3×\n    jumps = 0;  0×\n"),
+        "{counts}"
+    );
+}
+
+#[test]
+fn an_unsaved_input_file_is_used() {
+    let (mut client, document) = opened(&[("a.in", "5")], "int main() { return getint(); }");
+    let unsaved = json!({ "unsaved": [{ "uri": client.uri("a.in"), "text": "6" }] });
+    assert_eq!(run(&mut client, &document, unsaved).status, Some(6));
+
+    client.open_uri(&client.uri("a.in"), "plaintext", "7");
+    assert_eq!(run(&mut client, &document, json!({})).status, Some(7));
 }

@@ -6,4 +6,5 @@ mod headers;
 mod library;
 mod lua;
 mod programs;
+mod several_files;
 mod test_command;

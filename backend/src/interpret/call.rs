@@ -108,6 +108,7 @@ impl<'p> Process<'p> {
                 }
                 Ok(())
             }
+            Symbol::Absent => Err(Fault::NullPointer.into()),
             _ => Err(Fault::NotAFunction.into()),
         }
     }

@@ -3,7 +3,7 @@
 use std::io::{BufRead, Write};
 use std::ops::{Index, IndexMut};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::End;
 use super::arithmetic::{binary, holds, unary};
@@ -11,7 +11,7 @@ use super::call::Frame;
 use super::code::{Fork, Instruction, Pc, Register, Three, Transfer};
 use super::fault::{Cause, Fault, Report, Site, Step};
 use super::library;
-use super::link::{Program, Symbol};
+use super::link::Program;
 use super::memory::{Kind, Memory};
 use super::value::Value;
 use crate::ir::{Access, BinaryOp, Type};
@@ -39,6 +39,9 @@ pub struct Process<'p> {
     pub(super) pc: Pc,
     /// How often control has jumped to each instruction.
     pub(super) counts: Vec<u64>,
+    /// How much more often `longjmp` has entered a block at an instruction than it has left one there.
+    pub(super) detours: FxHashMap<Pc, i64>,
+    pub(super) has_ended: bool,
     /// The library function that is running.
     pub(super) inside: Option<&'static str>,
     warned: FxHashSet<Site>,
@@ -107,6 +110,8 @@ impl<'p> Process<'p> {
             calls_made: 0,
             pc: 0,
             counts: vec![0; program.code.len()],
+            detours: FxHashMap::default(),
+            has_ended: false,
             inside: None,
             warned: FxHashSet::default(),
             warnings: Vec::new(),
@@ -122,6 +127,7 @@ impl<'p> Process<'p> {
     /// Runs until the program ends, or has entered `steps` more blocks. Either way its output is flushed.
     pub fn run_for(&mut self, steps: u64) -> Option<End> {
         let stop = self.execute(steps).err();
+        self.has_ended = stop.is_some();
         let flushed = self.library.flush();
         Some(match *stop.or(flushed.err())?.0 {
             Cause::Exit(status) => End::Exit(status),
@@ -134,21 +140,9 @@ impl<'p> Process<'p> {
         std::mem::take(&mut self.warnings)
     }
 
-    /// For each function that `main` can reach, its position and how often each of its blocks has been entered.
-    pub fn block_counts(&self) -> impl Iterator<Item = (usize, Vec<u64>)> {
-        self.program.symbols.iter().filter_map(|symbol| {
-            let Symbol::Routine(routine) = symbol else {
-                return None;
-            };
-            Some((
-                routine.function,
-                routine
-                    .blocks
-                    .iter()
-                    .map(|&pc| self.counts[pc as usize])
-                    .collect(),
-            ))
-        })
+    /// Whether the run has ended because a wait for input was interrupted.
+    pub fn was_interrupted(&self) -> bool {
+        self.library.check_input().is_err()
     }
 
     pub(super) fn site_before(&self, pc: Pc) -> Site {

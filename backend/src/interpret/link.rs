@@ -13,8 +13,10 @@ use super::decode::decode;
 use super::fault::{Fault, Site, Step};
 use super::library::{self, Builtin, Stream};
 use super::memory::{Kind, Memory};
+use super::module::{Definition, Module, resolve};
 use super::peek::peeks;
 use super::value::Value;
+use crate::emit::Binding;
 use crate::ir::{Function, GlobalInfo};
 
 /// A name that neither the program nor the interpreter's library defines.
@@ -32,6 +34,8 @@ pub(super) enum Symbol {
     Variable(Object, Vec<u32>),
     Literal(Arc<[u8]>),
     Stream(Stream),
+    /// A weak name that nothing defines.
+    Absent,
 }
 
 /// A program that is ready to run. Its first symbol is `main`.
@@ -42,16 +46,23 @@ pub struct Program {
     pub(super) sites: Vec<Site>,
     /// The reads of memory whose value is compared and not otherwise used.
     pub(super) peeks: FxHashSet<Site>,
+    /// For the positions of the symbols that have an `aligned` attribute.
+    alignments: FxHashMap<usize, u64>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Key<'p> {
-    Name(&'p str),
+    /// With the module that defines it, if one does.
+    Name(&'p str, Option<usize>),
     Literal(&'p Arc<[u8]>),
+    Absent,
 }
 
 pub(super) struct Linker<'p> {
     program: Program,
+    modules: &'p [Module<'p>],
+    /// The module whose definition is being linked.
+    user: usize,
     /// Each symbol that has been asked for, and where.
     wanted: Vec<(Key<'p>, Option<Site>)>,
     positions: FxHashMap<Key<'p>, u32>,
@@ -65,14 +76,27 @@ impl<'p> Linker<'p> {
         })
     }
 
+    fn want_name(&mut self, name: &'p str, site: Option<Site>) -> u32 {
+        let definer = resolve(self.modules, self.user, name);
+        if definer.is_none()
+            && self.modules[self.user].refers_weakly(name)
+            && library::find(name).is_none()
+        {
+            return self.want(Key::Absent, site);
+        }
+
+        let position = self.want(Key::Name(name, definer), site);
+        if let Some(align) = definer.and_then(|definer| self.modules[definer].alignment(name)) {
+            self.program.alignments.insert(position as usize, align);
+        }
+        position
+    }
+
     pub(super) fn global(&mut self, global: &'p GlobalInfo, site: Site) -> u32 {
-        self.want(
-            global
-                .bytes
-                .as_ref()
-                .map_or(Key::Name(&global.name), Key::Literal),
-            Some(site),
-        )
+        match &global.bytes {
+            Some(bytes) => self.want(Key::Literal(bytes), Some(site)),
+            None => self.want_name(&global.name, Some(site)),
+        }
     }
 
     pub(super) fn code_length(&self) -> Pc {
@@ -89,79 +113,99 @@ impl<'p> Linker<'p> {
     fn variable(&mut self, object: &'p Object, site: Option<Site>) -> Symbol {
         let addresses = object.data.iter().filter_map(|datum| match &datum.kind {
             DatumKind::Address(address) => Some(match &address.0 {
-                AddressBase::Symbol(name) => self.want(Key::Name(name), site),
+                AddressBase::Symbol(name) => self.want_name(name, site),
                 AddressBase::String(bytes) => self.want(Key::Literal(bytes), site),
             }),
             DatumKind::Number { .. } => None,
         });
         Symbol::Variable(object.clone(), addresses.collect())
     }
+
+    /// `position` counts the functions of the module that is being linked.
+    fn routine(&mut self, position: usize, function: &'p Function) -> Symbol {
+        let earlier = self.modules[..self.user]
+            .iter()
+            .map(|module| module.functions().len());
+        let position = position + earlier.sum::<usize>();
+
+        let sites = peeks(function).map(|origin| Site {
+            function: position,
+            origin,
+        });
+        self.program.peeks.extend(sites);
+        Symbol::Routine(decode(self, position, function))
+    }
+
+    /// Makes a symbol, which may ask for more.
+    fn symbol(&mut self, key: Key<'p>, site: Option<Site>) -> Result<Symbol, Missing> {
+        let (name, definer) = match key {
+            Key::Literal(bytes) => return Ok(Symbol::Literal(bytes.clone())),
+            Key::Absent => return Ok(Symbol::Absent),
+            Key::Name(name, definer) => (name, definer),
+        };
+
+        self.user = definer.unwrap_or_default();
+        match definer.and_then(|definer| self.modules[definer].definition(name)) {
+            Some(Definition::Function(position, function)) => Ok(self.routine(position, function)),
+            Some(Definition::Object(object)) => Ok(self.variable(object, site)),
+            None => library::find(name).ok_or_else(|| Missing {
+                name: name.into(),
+                site,
+            }),
+        }
+    }
+}
+
+/// The module that defines `main`, and that function.
+fn find_main<'p>(modules: &[Module<'p>]) -> Option<(usize, &'p Function)> {
+    let definer = (0..modules.len()).find_map(|user| resolve(modules, user, "main"))?;
+    match modules[definer].definition("main")? {
+        Definition::Function(_, main) => Some((definer, main)),
+        Definition::Object(_) => None,
+    }
 }
 
 impl Program {
     /// A [`Site`] counts positions in `functions`. `objects` includes the `static` variables inside them.
     pub fn link(functions: &[&Function], objects: &[&Object]) -> Result<Self, Vec<Missing>> {
-        let target = functions
-            .first()
-            .map_or(Target::Rv64, |function| function.target);
-        let positions: FxHashMap<_, _> = functions
-            .iter()
-            .enumerate()
-            .map(|(at, it)| (it.name.as_str(), at))
-            .collect();
-        let objects: FxHashMap<_, _> = objects
-            .iter()
-            .map(|&object| (object.link.as_str(), object))
-            .collect();
-        if !positions.contains_key("main") {
+        Self::link_modules(&[Module::new(functions, objects, |_| Binding::Global)])
+    }
+
+    /// Links several files. A [`Site`] counts positions in the functions of all of them, one file after another.
+    pub fn link_modules(modules: &[Module<'_>]) -> Result<Self, Vec<Missing>> {
+        let Some((user, main)) = find_main(modules) else {
             return Err(vec![Missing {
                 name: "main".into(),
                 site: None,
             }]);
-        }
+        };
         let program = Self {
-            target,
+            target: main.target,
             symbols: Vec::new(),
             code: Vec::new(),
             sites: Vec::new(),
             peeks: FxHashSet::default(),
+            alignments: FxHashMap::default(),
         };
         let mut linker = Linker {
             program,
+            modules,
+            user,
             wanted: Vec::new(),
             positions: FxHashMap::default(),
         };
-        linker.want(Key::Name("main"), None);
+        linker.want_name("main", None);
+
         let mut missing = Vec::new();
         while let Some((key, site)) = linker
             .wanted
             .get(linker.program.symbols.len() + missing.len())
             .cloned()
         {
-            let symbol = match key {
-                Key::Literal(bytes) => Symbol::Literal(bytes.clone()),
-                Key::Name(name) => {
-                    if let Some(&position) = positions.get(name) {
-                        let sites = peeks(functions[position]).map(|origin| Site {
-                            function: position,
-                            origin,
-                        });
-                        linker.program.peeks.extend(sites);
-                        Symbol::Routine(decode(&mut linker, position, functions[position]))
-                    } else if let Some(object) = objects.get(name) {
-                        linker.variable(object, site)
-                    } else if let Some(symbol) = library::find(name) {
-                        symbol
-                    } else {
-                        missing.push(Missing {
-                            name: name.into(),
-                            site,
-                        });
-                        continue;
-                    }
-                }
-            };
-            linker.program.symbols.push(symbol);
+            match linker.symbol(key, site) {
+                Ok(symbol) => linker.program.symbols.push(symbol),
+                Err(name) => missing.push(name),
+            }
         }
         if missing.is_empty() {
             Ok(linker.program)
@@ -180,7 +224,9 @@ impl Program {
                 }
                 Symbol::Literal(bytes) => (Kind::Literal, bytes.len() as u64, 1),
                 Symbol::Stream(_) => (Kind::Static(""), memory.word as u64, 1),
+                Symbol::Absent => return Ok(Value::default()),
             };
+            let align = align.max(self.alignments.get(&position).copied().unwrap_or(1));
             memory
                 .allocate(kind, size, align, true)
                 .ok_or(Fault::OutOfMemory)
@@ -193,7 +239,7 @@ impl Program {
             .collect::<Result<Vec<_>, _>>()?;
         for (symbol, &start) in self.symbols.iter().zip(&addresses) {
             match symbol {
-                Symbol::Routine(_) | Symbol::Builtin(_) => {}
+                Symbol::Routine(_) | Symbol::Builtin(_) | Symbol::Absent => {}
                 Symbol::Variable(object, named) => {
                     let mut named = named.iter().map(|&symbol| addresses[symbol as usize]);
                     for datum in object.data.iter() {

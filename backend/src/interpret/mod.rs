@@ -7,6 +7,7 @@
 mod arithmetic;
 mod call;
 mod code;
+mod counts;
 mod decode;
 mod execute;
 mod fault;
@@ -14,6 +15,7 @@ mod host;
 mod library;
 mod link;
 mod memory;
+mod module;
 mod peek;
 #[cfg(test)]
 mod tests;
@@ -24,6 +26,7 @@ use glassc_hir::typed::Object;
 pub use execute::{Process, Streams};
 pub use fault::{Fault, Report, Site};
 pub use link::{Missing, Program};
+pub use module::Module;
 
 use crate::ir::Function;
 
@@ -42,6 +45,11 @@ pub struct Transcript {
     /// `None` if the steps ran out first.
     pub end: Option<End>,
     pub warnings: Vec<Report>,
+}
+
+/// Whether the interpreter's library has a function or a variable of this name.
+pub fn is_in_library(name: &str) -> bool {
+    library::find(name).is_some()
 }
 
 /// Runs `main` on `input` for at most `steps` basic blocks.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use salsa::Setter;
 
+use super::write::FileId;
 use super::{Failure, Flags, Program, write_atomically};
 use crate::views::{self, Format, Request};
 
@@ -53,11 +54,8 @@ impl Program {
 
 pub(super) fn run(args: &Args) -> Result<(), Failure> {
     let output = args.output.as_ref().filter(|path| *path != "-");
-    if output.is_some_and(|output| {
-        output
-            .canonicalize()
-            .is_ok_and(|output| args.file.canonicalize().is_ok_and(|input| input == output))
-    }) {
+    let output_file = output.and_then(|path| FileId::of(path));
+    if output_file.is_some() && output_file == FileId::of(&args.file) {
         return Err(Failure::Usage(format!(
             "the output would overwrite {}",
             args.file.display()

@@ -117,7 +117,7 @@ impl Program {
         flags: &Flags,
     ) -> Result<Self, Failure> {
         let settings = flags.settings(path)?;
-        let db = Database::default();
+        let mut db = Database::default();
         let name = if path == "-" {
             Path::new("<stdin>")
         } else {
@@ -131,6 +131,7 @@ impl Program {
             Arc::new(text),
             settings.options(absolute.as_deref(), None),
         );
+        unit.spell_paths(&mut db, name, &flags.include_paths);
         Ok(Self {
             db,
             unit,

@@ -4,8 +4,11 @@ mod check;
 mod compile;
 mod files;
 mod fmt;
+#[cfg(unix)]
+mod line_editor;
 mod report;
 mod run;
+mod screen;
 mod show;
 mod test;
 mod write;
@@ -25,6 +28,9 @@ enum Command {
         /// Accepted because editors pass it; there is no other transport
         #[arg(long)]
         stdio: bool,
+        /// End when this process does
+        #[arg(long = "clientProcessId", value_name = "PID")]
+        client_process_id: Option<u32>,
     },
     /// Report errors and warnings in files or folders
     Check(check::Args),
@@ -80,7 +86,14 @@ pub(crate) fn main() -> ExitCode {
     };
 
     let outcome = match command {
-        Command::Lsp { .. } => return crate::lsp::serve(),
+        Command::Lsp {
+            client_process_id, ..
+        } => {
+            if let Some(id) = client_process_id {
+                crate::lsp::end_with_process(id);
+            }
+            return crate::lsp::serve();
+        }
         Command::Check(args) => check::run(&args),
         Command::Compile(args) => compile::run(&args),
         Command::Show(args) => show::run(&args),

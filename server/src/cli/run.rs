@@ -2,27 +2,36 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, BufWriter, Write};
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::process::{ExitCode, Stdio};
 
-use glassc_backend::interpret::Streams;
-use glassc_hir::Database;
+use glassc_backend::interpret::{Process, Streams};
 
+use super::screen::Screen;
 use super::{Failure, Flags, Program, report};
 use crate::config::Settings;
-use crate::run::{Executable, Order, Outcome, Problem, QemuError, Recorder, Session, shell_status};
+use crate::run::{
+    Executable, Order, Outcome, Problem, QemuError, Recorder, Session, Source, Stop, shell_status,
+};
 
 /// The statuses that a shell gives to a program that aborts, and to one whose reader has gone.
 const FAULT: u8 = 134;
 const BROKEN_PIPE: u8 = 141;
+
+const ADVICE_FOR_COMMAND: &str =
+    "if another file defines it, name that too, as in `glassc run main.c list.c`";
+const ADVICE_FOR_EDITOR: &str =
+    "Run looks for it in the C files of this folder or project that have no `main` of their own";
 
 #[derive(clap::Args)]
 #[command(
     after_help = "The exit status is the program's own, or 1 if it does not compile, or 134 after a run-time error."
 )]
 pub(super) struct Args {
-    /// The program; `-` is standard input
-    file: PathBuf,
+    /// The files of one program; `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// Link the real assembly with a RISC-V gcc and run it under QEMU
     #[arg(long)]
     qemu: bool,
@@ -43,11 +52,12 @@ impl From<QemuError> for Failure {
 }
 
 impl Program {
-    pub(super) fn render(&self, problems: &[Problem]) -> String {
-        problems
-            .iter()
-            .map(|problem| problem.render(&self.name, self.file().text()))
-            .collect()
+    pub(super) fn source(&self) -> Source<'_> {
+        Source {
+            db: &self.db,
+            unit: self.unit,
+            name: &self.name,
+        }
     }
 
     pub(super) fn target(&self) -> glassc_hir::Target {
@@ -55,75 +65,146 @@ impl Program {
     }
 }
 
+pub(super) fn render(problems: &[Problem]) -> String {
+    problems.iter().map(Problem::render).collect()
+}
+
 pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
-    let program = Program::load_for_good(&args.file, &args.flags)?;
-    program.verify(false)?;
-    if !args.qemu {
-        return interpret(&program, &mut std::io::stdin().lock(), None).map(exit_code);
+    let files = args
+        .files
+        .iter()
+        .map(|path| Program::load(path, &args.flags));
+    // Freeing the databases would only take time.
+    let files = ManuallyDrop::new(files.collect::<Result<Vec<_>, _>>()?);
+    verify(&files)?;
+    if args.qemu {
+        return emulate(&files);
     }
-    let executable = Executable::link(&[program.assembly()?], program.target())?;
-    let status = executable
-        .spawn(Stdio::inherit(), Stdio::inherit(), Stdio::inherit())?
-        .0
-        .wait();
-    Ok(shell_status(status.map_err(|error| Failure::Usage(error.to_string()))?).into())
+
+    let screen = Screen::of_command();
+    let session = link(&files, ADVICE_FOR_COMMAND, &screen)?;
+    let outcome = interpret(
+        &session,
+        &mut std::io::stdin().lock(),
+        &screen,
+        |_, _, _| true,
+    );
+    screen.check()?;
+    Ok(exit_code(outcome))
 }
 
 pub(super) fn job(folder: &Path) -> Result<ExitCode, Failure> {
     let unreadable =
         |path: &Path, error| Failure::Usage(format!("cannot read {}: {error}", path.display()));
     let order = Order::read(folder).map_err(|error| unreadable(folder, error))?;
-    let mut input: Box<dyn BufRead> = match &order.input {
-        Some(path) => Box::new(BufReader::new(
-            File::open(path).map_err(|error| unreadable(path, error))?,
-        )),
-        None => Box::new(std::io::stdin().lock()),
+    let input_file = order
+        .input
+        .as_ref()
+        .map(|path| File::open(path).map_err(|error| unreadable(path, error)));
+    let input_file = input_file.transpose()?;
+    let files = ManuallyDrop::new(ordered_files(&order));
+    verify(&files)?;
+
+    let screen = Screen::of_editor(order.merges_output);
+    let session = link(&files, ADVICE_FOR_EDITOR, &screen)?;
+    let mut recorder = Recorder::new(folder, &session);
+    let (stop, typed) = Stop::watch();
+    let mut input: Box<dyn BufRead> = match input_file {
+        Some(file) => Box::new(BufReader::new(file)),
+        #[cfg(unix)]
+        None => super::line_editor::LineEditor::around(Box::new(typed.start()), &screen),
+        #[cfg(not(unix))]
+        None => Box::new(typed.start()),
     };
-    let (db, name) = (Database::default(), order.name());
-    let program = Program {
-        unit: order.unit(&db),
-        db,
-        settings: Settings::default(),
-        name,
-    };
-    program.verify(false)?;
-    let outcome = interpret(&program, &mut input, Some(folder))?;
+
+    let outcome = interpret(
+        &session,
+        &mut input,
+        &screen,
+        |process, problems, has_ended| {
+            let is_last = has_ended || stop.is_wanted();
+            recorder.record(process, problems, is_last);
+            !is_last
+        },
+    );
+    drop(input);
+    stop.obey();
+
+    screen.check()?;
     if let Outcome::Exit(status) = outcome {
-        _ = writeln!(std::io::stderr(), "\n[exit status {status}]");
+        _ = writeln!(screen.errors(), "\n[exit status {status}]");
     }
     Ok(exit_code(outcome))
 }
 
-/// With a job's folder, the run's profile is kept there.
+fn ordered_files(order: &Order) -> Vec<Program> {
+    let db = order.database();
+    let files = order.files.iter().map(|file| Program {
+        unit: file.unit(&db),
+        db: db.clone(),
+        settings: Settings::default(),
+        name: file.name.clone(),
+    });
+    files.collect()
+}
+
+/// Reports the errors of all the files.
+fn verify(files: &[Program]) -> Result<(), Failure> {
+    if let Some(other) = files.iter().find(|file| file.target() != files[0].target()) {
+        return Err(Failure::Usage(format!(
+            "{} and {} are set up for different targets; choose one with --target",
+            files[0].name, other.name
+        )));
+    }
+
+    let verdicts: Vec<_> = files.iter().map(|file| file.verify(false)).collect();
+    verdicts.into_iter().collect()
+}
+
+fn link<'db>(
+    files: &'db [Program],
+    advice: &str,
+    screen: &Screen,
+) -> Result<Session<'db>, Failure> {
+    Session::link(files.iter().map(Program::source), advice).map_err(|problems| {
+        screen.report(&render(&problems));
+        Failure::Program
+    })
+}
+
+/// `watch` is as for [`Session::run`], and gets the problems once they have been shown.
 fn interpret(
-    program: &Program,
+    session: &Session<'_>,
     input: &mut dyn BufRead,
-    folder: Option<&Path>,
-) -> Result<Outcome, Failure> {
-    let show = |problems: &[Problem]| {
-        _ = anstream::stderr().write_all(program.render(problems).as_bytes())
-    };
-    let session = Session::link(&program.db, program.unit)
-        .inspect_err(|problems| show(problems))
-        .or(Err(Failure::Program))?;
-    let mut recorder = folder.map(|folder| Recorder::new(folder, program.file().text(), &session));
-    let mut output = BufWriter::new(std::io::stdout().lock());
+    screen: &Screen,
+    mut watch: impl FnMut(&Process<'_>, Vec<Problem>, bool) -> bool,
+) -> Outcome {
     let streams = Streams {
         input,
-        output: &mut output,
-        errors: &mut std::io::stderr(),
+        output: &mut BufWriter::new(screen.output()),
+        errors: &mut screen.errors(),
     };
-    let outcome = session.run(streams, |process, problems, has_ended| {
+    session.run(streams, |process, problems, has_ended| {
         if !problems.is_empty() {
-            show(&problems);
+            screen.report(&render(&problems));
         }
-        if let Some(recorder) = &mut recorder {
-            recorder.record(process, problems, has_ended);
-        }
-        true
-    });
-    super::write::printed(output.flush())?;
-    Ok(outcome)
+        watch(process, problems, has_ended)
+    })
+}
+
+fn emulate(files: &[Program]) -> Result<ExitCode, Failure> {
+    let assemblies: Vec<_> = files
+        .iter()
+        .map(Program::assembly)
+        .collect::<Result<_, _>>()?;
+    let executable = Executable::link(&assemblies, files[0].target())?;
+
+    let mut emulator = executable.spawn(Stdio::inherit(), Stdio::inherit(), Stdio::inherit())?;
+    let status = emulator
+        .0
+        .wait()
+        .map_err(|error| Failure::Usage(error.to_string()))?;
+    Ok(shell_status(status).into())
 }
 
 fn exit_code(outcome: Outcome) -> ExitCode {

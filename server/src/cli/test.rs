@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use similar::{Algorithm, TextDiff};
 
 use super::check::counted;
+use super::run::render;
 use super::write::print_styled;
 use super::{Failure, Flags, Program, find_sources, report, write_atomically};
 use crate::ide::diagnostics::diagnostics;
@@ -211,8 +212,11 @@ fn interpret(
     limit: Duration,
     notes: &mut String,
 ) -> Result<Outcome, Mishap> {
-    let session = Session::link(&program.db, program.unit)
-        .map_err(|problems| Mishap::Program(program.render(&problems)))?;
+    let session = Session::link(
+        [program.source()],
+        "`glassc test` takes each file for a whole program",
+    )
+    .map_err(|problems| Mishap::Program(render(&problems)))?;
     let input: &mut dyn BufRead = match input {
         Some(file) => &mut BufReader::new(file),
         None => &mut io::empty(),
@@ -225,7 +229,7 @@ fn interpret(
             errors: &mut io::sink(),
         },
         |_, problems, _| {
-            *notes += &program.render(&problems);
+            *notes += &render(&problems);
             start.elapsed() < limit
         },
     ))

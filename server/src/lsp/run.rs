@@ -1,38 +1,54 @@
 //! `glassc/run` and `glassc/runFinished`.
 
+mod results;
+
 use std::sync::Arc;
 
+use glassc_syntax::Text;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{ErrorCode, Result};
-use tower_lsp::lsp_types::*;
+use tower_lsp::lsp_types::{TextDocumentIdentifier, Url};
 
-use super::reader::{Snapshot, error};
-use super::workspace::{Document, Key};
-use super::{Server, Shared, convert};
-use crate::run::{Input, Job, Launch, Problem};
+use super::Server;
+use super::reader::{apart, error};
+use super::workspace::Key;
+use crate::run::{Job, Launch, Wishes};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct RunParams {
     text_document: TextDocumentIdentifier,
-    input: Option<Input>,
+    unsaved: Option<Vec<Unsaved>>,
+    #[serde(flatten)]
+    wishes: Wishes,
+}
+
+/// A buffer that the client need not have opened on the server.
+#[derive(Deserialize)]
+struct Unsaved {
+    uri: Url,
+    text: String,
 }
 
 impl Server {
-    pub(super) async fn run(
-        &self,
-        RunParams {
-            text_document,
-            input,
-        }: RunParams,
-    ) -> Result<Launch> {
-        let key = Key::of(&text_document.uri);
-        let prepare =
-            move |snapshot: &Snapshot| Job::prepare(&snapshot.db, snapshot.file().unit, input);
-        let job = self
-            .0
-            .read(&key, prepare)
+    pub(super) async fn run(&self, params: RunParams) -> Result<Launch> {
+        let key = Key::of(&params.text_document.uri);
+        self.0.check_disk(&key);
+        let document = self.0.workspace.document(&key);
+        let document =
+            document.ok_or_else(|| error(ErrorCode::InvalidParams, "the document is not open"))?;
+
+        let mut files = self.0.other_files();
+        for Unsaved { uri, text } in params.unsaved.into_iter().flatten() {
+            if let Some(path) = Key::of(&uri).path().map(glassc_hir::real_path) {
+                files.open.insert(path, Arc::new(Text::new(text)));
+            }
+        }
+
+        let text = document.text;
+        let options = glassc_hir::Options::clone(&document.options);
+        let job = apart(move || Job::prepare(&files, text, options, params.wishes))
             .await?
             .map_err(|cause| error(ErrorCode::InvalidParams, cause.to_string()))?;
         let launch = job.launch();
@@ -42,52 +58,33 @@ impl Server {
 
     pub(super) async fn run_finished(&self, params: RunParams) -> Result<Value> {
         let key = Key::of(&params.text_document.uri);
-        let profile = self
+        let results = self
             .0
-            .workspace
-            .documents
-            .get_mut(&key)
-            .and_then(|mut document| {
-                let profile = Arc::new(self.0.jobs.get(&key)?.finish(&document.text)?);
-                Some(document.profile.insert(profile).clone())
-            });
-        if profile.is_some() {
+            .jobs
+            .get(&key)
+            .and_then(|job| job.finish())
+            .map(Arc::new);
+        let shown = results
+            .as_ref()
+            .and_then(|results| self.0.show_results(results, Some(&key)));
+
+        let counted = shown.is_some();
+        for key in shown.into_iter().flatten() {
             self.0.clone().push_diagnostics(key).await;
+        }
+        if counted {
+            self.0.review_runs();
             self.0.refresh_hints();
         }
-        let fault = profile
-            .iter()
-            .flat_map(|profile| &profile.faults)
-            .find(|fault| fault.is_error);
-        Ok(json!({ "counted": profile.is_some(), "error": fault.map(|fault| &fault.message) }))
-    }
-}
 
-impl Shared {
-    /// What went wrong in the last run of the document's text.
-    pub(super) fn faults(&self, document: &Document) -> Vec<Diagnostic> {
-        let range = |range| convert::range(&document.text, range, self.abilities().encoding);
-        let related = |(at, message)| DiagnosticRelatedInformation {
-            location: Location::new(document.uri.clone(), range(at)),
-            message,
-        };
-        let diagnostic = |fault: &Problem| Diagnostic {
-            severity: Some(if fault.is_error {
-                DiagnosticSeverity::ERROR
-            } else {
-                DiagnosticSeverity::WARNING
-            }),
-            code: Some(NumberOrString::String(fault.code.clone())),
-            source: Some("glassc run".into()),
-            related_information: Some(fault.related().map(related).collect::<Vec<_>>())
-                .filter(|calls| !calls.is_empty()),
-            ..Diagnostic::new_simple(range(fault.range()), fault.message.clone())
-        };
-        document
-            .profile
+        let faults = results
             .iter()
-            .flat_map(|profile| &profile.faults)
-            .map(diagnostic)
-            .collect()
+            .filter(|_| counted)
+            .flat_map(|results| results.faults());
+        let error = faults
+            .filter(|fault| fault.is_error)
+            .map(|fault| &fault.message)
+            .next();
+        Ok(json!({ "counted": counted, "error": error }))
     }
 }

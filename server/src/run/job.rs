@@ -1,22 +1,25 @@
 //! A run that an editor starts.
 //!
-//! The server never runs a program. It saves the buffer and its settings in a temporary folder, and tells the editor
-//! a command to run in a terminal. That process keeps a profile in the folder up to date, so it can be stopped in
-//! any way, and the server reads the profile when the editor says that the run is over.
+//! The server never runs a program. It saves an order in a temporary folder, and tells the editor a command to run in
+//! a terminal. That process keeps a record in the folder up to date, so it can be stopped in any way, and the server
+//! reads the record when the editor says that the run is over.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
-use glassc_hir::{Database, Db, Dialect, Options, Target, Unit};
+use glassc_hir::{Options, real_path};
 use glassc_syntax::Text;
 use serde::{Deserialize, Serialize};
 
-use super::Profile;
 use super::cleanup::PrivateFolder;
-
-const ORDER: &str = "order.json";
-const PROFILE: &str = "profile.json";
+use super::companions::{Member, program_of};
+use super::order::{Order, OrderedFile, OrderedHeader};
+use super::recorder::Record;
+use super::{Results, RunFile};
+use crate::ide::workspace::Workspace;
 
 /// Where the program's standard input comes from.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -27,64 +30,13 @@ pub(crate) enum Input {
     File,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Order {
-    text: String,
-    is_sysy: bool,
-    is_rv64: bool,
-    path: Option<PathBuf>,
-    include_paths: Vec<PathBuf>,
-    sysroot: Option<PathBuf>,
-    defines: Vec<String>,
-    pub(crate) input: Option<PathBuf>,
-}
-
-impl Order {
-    pub(crate) fn read(folder: &Path) -> io::Result<Self> {
-        Ok(serde_json::from_slice(&std::fs::read(folder.join(ORDER))?)?)
-    }
-
-    /// How messages call the file. The editor runs the command in the file's folder.
-    pub(crate) fn name(&self) -> String {
-        self.path
-            .as_deref()
-            .and_then(Path::file_name)
-            .map_or("untitled".into(), |name| name.display().to_string())
-    }
-
-    pub(crate) fn unit(self, db: &Database) -> Unit {
-        let Self {
-            text,
-            is_sysy,
-            is_rv64,
-            path,
-            include_paths,
-            sysroot,
-            defines,
-            ..
-        } = self;
-        let dialect = if is_sysy { Dialect::SysY } else { Dialect::C };
-        let target = if is_rv64 { Target::Rv64 } else { Target::Rv32 };
-        Unit::create(
-            db,
-            Arc::new(Text::new(text)),
-            Options {
-                dialect,
-                target,
-                path,
-                include_paths,
-                sysroot,
-                defines,
-            },
-        )
-    }
-}
-
-/// Replaces the profile in one step, so that a run that is killed leaves a whole one.
-pub(super) fn save(folder: &Path, profile: &Profile) -> io::Result<()> {
-    let draft = folder.join("draft.json");
-    std::fs::write(&draft, serde_json::to_vec(profile)?)?;
-    std::fs::rename(draft, folder.join(PROFILE))
+/// What the editor may choose.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Wishes {
+    /// Without a choice, the `.in` file is used if there is one.
+    input: Option<Input>,
+    merge_output: Option<bool>,
 }
 
 /// What the editor must run.
@@ -94,64 +46,54 @@ pub(crate) struct Launch {
     command: [PathBuf; 3],
     cwd: Option<PathBuf>,
     input_file: Option<PathBuf>,
+    files: Vec<String>,
 }
 
 pub(crate) struct Job {
     folder: PrivateFolder,
-    text: Arc<Text>,
+    files: Vec<RunFile>,
     launch: Launch,
 }
 
 impl Job {
-    /// Without a choice of input, the `.in` file is used if there is one.
-    pub(crate) fn prepare(db: &dyn Db, unit: Unit, input: Option<Input>) -> io::Result<Self> {
-        let Options {
-            dialect,
-            target,
-            path,
-            include_paths,
-            sysroot,
-            defines,
-        } = unit.options(db).clone();
-        let beside = path
+    /// Prepares the program that the file with this text and these options is part of.
+    pub(crate) fn prepare(
+        workspace: &Workspace,
+        text: Arc<Text>,
+        options: Options,
+        wishes: Wishes,
+    ) -> io::Result<Self> {
+        let program = program_of(workspace, text, options).map_err(io::Error::other)?;
+        let main = program[0].options.path.as_deref();
+        let cwd = main.and_then(Path::parent);
+        let input_file = input_file(workspace, main, wishes.input)?;
+
+        let folder = PrivateFolder::new("glassc-run")?;
+        let mut order = order(&program, cwd);
+        order.merges_output = wishes.merge_output.unwrap_or(false);
+        order.input = input_file.clone();
+        if let Some(unsaved) = input_file
             .as_ref()
-            .map(|path| path.with_extension("in"))
-            .filter(|file| file.is_file());
-        if input == Some(Input::File) && beside.is_none() {
-            return Err(io::Error::other(
-                "there is no `.in` file beside the program",
-            ));
+            .and_then(|file| workspace.open.get(&real_path(file)))
+        {
+            let copy = order.input.insert(folder.path().join("input"));
+            std::fs::write(copy, unsaved.as_bytes())?;
         }
-        let input = beside.filter(|_| input != Some(Input::Terminal));
-        let (folder, text) = (PrivateFolder::new("glassc-run")?, unit.text(db).clone());
+        order.write(folder.path())?;
+
         let launch = Launch {
             command: [
                 std::env::current_exe()?,
                 "run-job".into(),
                 folder.path().into(),
             ],
-            cwd: path
-                .as_deref()
-                .and_then(Path::parent)
-                .filter(|parent| parent.is_dir())
-                .map(Path::to_path_buf),
-            input_file: input.clone(),
+            cwd: cwd.filter(|folder| folder.is_dir()).map(Path::to_path_buf),
+            input_file,
+            files: order.files.into_iter().map(|file| file.name).collect(),
         };
-        let (is_sysy, is_rv64) = (dialect == Dialect::SysY, target == Target::Rv64);
-        let order = Order {
-            text: text.to_string(),
-            is_sysy,
-            is_rv64,
-            path,
-            include_paths,
-            sysroot,
-            defines,
-            input,
-        };
-        std::fs::write(folder.path().join(ORDER), serde_json::to_vec(&order)?)?;
         Ok(Self {
             folder,
-            text,
+            files: run_files(&program),
             launch,
         })
     }
@@ -160,11 +102,74 @@ impl Job {
         self.launch.clone()
     }
 
-    /// `None` if the program never started, or if the text is no longer the one that ran.
-    pub(crate) fn finish(&self, text: &Text) -> Option<Profile> {
-        let saved = std::fs::read(self.folder.path().join(PROFILE))
-            .ok()
-            .filter(|_| *text == *self.text)?;
-        serde_json::from_slice(&saved).ok()
+    /// `None` if the program never started.
+    pub(crate) fn finish(&self) -> Option<Results> {
+        Some(Results::new(
+            Record::read(self.folder.path())?,
+            self.files.clone(),
+        ))
     }
+}
+
+fn input_file(
+    workspace: &Workspace,
+    main: Option<&Path>,
+    choice: Option<Input>,
+) -> io::Result<Option<PathBuf>> {
+    let beside = main
+        .map(|main| main.with_extension("in"))
+        .filter(|file| file.is_file() || workspace.open.contains_key(&real_path(file)));
+
+    match choice {
+        Some(Input::Terminal) => Ok(None),
+        Some(Input::File) if beside.is_none() => Err(io::Error::other(
+            "there is no `.in` file beside the program",
+        )),
+        _ => Ok(beside),
+    }
+}
+
+/// The editor runs the command in `cwd`, so the files' names start there.
+fn order(program: &[Rc<Member>], cwd: Option<&Path>) -> Order {
+    let file = |member: &Rc<Member>| {
+        let name = member
+            .options
+            .path
+            .as_deref()
+            .map_or("untitled".into(), |path| {
+                let relative = cwd.and_then(|cwd| path.strip_prefix(cwd).ok());
+                relative.unwrap_or(path).display().to_string()
+            });
+        OrderedFile::new(name, &member.text, member.options.clone())
+    };
+    let header = |(path, text): (&Path, &Arc<Text>)| OrderedHeader {
+        path: path.into(),
+        text: text.to_string(),
+    };
+
+    Order {
+        files: program.iter().map(file).collect(),
+        headers: headers(program).into_iter().map(header).collect(),
+        input: None,
+        merges_output: false,
+    }
+}
+
+fn headers(program: &[Rc<Member>]) -> BTreeMap<&Path, &Arc<Text>> {
+    let all = program.iter().flat_map(|member| &member.headers);
+    all.map(|header| (&*header.path, &header.text)).collect()
+}
+
+fn run_files(program: &[Rc<Member>]) -> Vec<RunFile> {
+    let compiled = program.iter().map(|member| {
+        RunFile::new(
+            member.options.path.as_deref(),
+            member.text.clone(),
+            Some(member.options.clone()),
+        )
+    });
+    let included = headers(program)
+        .into_iter()
+        .map(|(path, text)| RunFile::new(Some(path), text.clone(), None));
+    compiled.chain(included).collect()
 }

@@ -1,114 +1,100 @@
-//! What a run leaves for the editor: its faults, and how often each piece of the source ran.
+//! What a run leaves for the editor to show, for as long as the program's files stay as they were.
 
-use std::collections::BTreeMap;
-use std::path::Path;
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
 
-use glassc_backend::interpret::Process;
+use glassc_hir::Options;
 use glassc_syntax::{FileRange, Text};
 use indicatif::HumanCount;
-use serde::{Deserialize, Serialize};
 
-use super::{Problem, Session, job};
+use super::Problem;
+use super::recorder::{Counts, Record};
 
-/// A run that is killed loses the counts of at most this long.
-const SAVE_INTERVAL: Duration = Duration::from_millis(200);
-
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Profile {
-    pub(crate) faults: Vec<Problem>,
-    /// The end of each line that has code, and the count of its busiest block, in order.
-    lines: Vec<(u32, u64)>,
-    /// The start and the end of each expression or statement, in order, with the least and the greatest count of
-    /// the blocks that hold its code.
-    ranges: Vec<((u32, u32), (u64, u64))>,
+/// A file that a run compiled or included.
+#[derive(Clone)]
+pub(crate) struct RunFile {
+    /// A real path. A buffer that has never been saved has none.
+    pub(crate) path: Option<PathBuf>,
+    pub(crate) text: Arc<Text>,
+    /// Those of a file that was compiled. A header has none.
+    options: Option<Options>,
+    /// When the file on disk had last been written, as the run was prepared.
+    written: Option<SystemTime>,
 }
 
-/// Keeps the profile in a job's folder up to date.
-pub(crate) struct Recorder<'a> {
-    folder: &'a Path,
-    text: &'a Text,
-    /// For each function, the range of each instruction and the block that holds it.
-    functions: Vec<Vec<(FileRange, usize)>>,
-    profile: Profile,
-    next_save: Instant,
-}
-
-impl<'a> Recorder<'a> {
-    pub(crate) fn new(
-        folder: &'a Path,
-        text: &'a Text,
-        Session { parts, .. }: &Session<'_>,
-    ) -> Self {
-        let ranges = parts
-            .functions
-            .iter()
-            .enumerate()
-            .map(|(position, function)| {
-                let origins = function
-                    .blocks
-                    .values()
-                    .enumerate()
-                    .flat_map(|(block, data)| {
-                        data.insts
-                            .iter()
-                            .map(|inst| inst.origin)
-                            .chain([data.exit_origin])
-                            .map(move |origin| (origin, block))
-                    });
-                let spans = origins
-                    .chain([(function.origin, 0)])
-                    .map(|(origin, block)| (parts.span(position, origin), block));
-                let is_own = !parts.is_in_header(position);
-                spans
-                    .filter(|_| is_own)
-                    .map(|(span, block)| (span.range, block))
-                    .collect()
-            });
-        Self {
-            folder,
+impl RunFile {
+    pub(super) fn new(path: Option<&Path>, text: Arc<Text>, options: Option<Options>) -> Self {
+        let mut file = Self {
+            path: path.map(glassc_hir::real_path),
             text,
-            functions: ranges.collect(),
-            profile: Profile::default(),
-            next_save: Instant::now(),
-        }
+            options,
+            written: None,
+        };
+        file.written = file.last_write();
+        file
     }
 
-    pub(crate) fn record(
-        &mut self,
-        process: &Process<'_>,
-        problems: Vec<Problem>,
-        has_ended: bool,
-    ) {
-        let is_due = has_ended || !problems.is_empty() || Instant::now() >= self.next_save;
-        self.profile.faults.extend(problems);
-        if is_due {
-            self.count(process);
-            // The server removes the folder when it no longer wants the profile.
-            _ = job::save(self.folder, &self.profile);
-            self.next_save = Instant::now() + SAVE_INTERVAL;
-        }
+    pub(crate) fn last_write(&self) -> Option<SystemTime> {
+        self.path.as_ref()?.metadata().ok()?.modified().ok()
     }
 
-    fn count(&mut self, process: &Process<'_>) {
-        let counts: BTreeMap<_, _> = process.block_counts().collect();
-        let (mut lines, mut ranges) = (BTreeMap::new(), BTreeMap::new());
-        for (function, pieces) in self.functions.iter().enumerate() {
-            for &(range, block) in pieces {
-                let count = counts.get(&function).map_or(0, |counts| counts[block]);
-                let busiest = lines
-                    .entry(self.text.line(self.text.line_of(range.start)).end)
-                    .or_default();
-                *busiest = count.max(*busiest);
-                let (least, greatest) = ranges
-                    .entry((range.start, range.end))
-                    .or_insert((count, count));
-                (*least, *greatest) = (count.min(*least), count.max(*greatest));
+    /// The counts are of the source, so they hold for either target.
+    pub(crate) fn has_options(&self, other: &Options) -> bool {
+        self.options.as_ref().is_none_or(|own| {
+            *own == Options {
+                target: own.target,
+                path: own.path.clone(),
+                ..other.clone()
             }
-        }
-        (self.profile.lines, self.profile.ranges) =
-            (lines.into_iter().collect(), ranges.into_iter().collect());
+        })
     }
+
+    /// An editor may add a last newline to a file that it opens.
+    pub(crate) fn has_text(&self, text: &Text) -> bool {
+        self.text.trim_end_matches(['\r', '\n']) == text.trim_end_matches(['\r', '\n'])
+    }
+}
+
+/// How a file was last found to be the one that ran.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Check {
+    /// It is open, and was given its profile. An edit takes that away.
+    Shown,
+    /// It is not open, and was written at this time.
+    OnDisk(Option<SystemTime>),
+}
+
+/// The faults and counts of a run, in all its files.
+pub(crate) struct Results {
+    pub(crate) files: Vec<RunFile>,
+    /// One for each file.
+    pub(crate) checks: Mutex<Vec<Check>>,
+    record: Record,
+}
+
+impl Results {
+    pub(super) fn new(record: Record, files: Vec<RunFile>) -> Self {
+        let checks = files
+            .iter()
+            .map(|file| Check::OnDisk(file.written))
+            .collect();
+        Self {
+            files,
+            checks: Mutex::new(checks),
+            record,
+        }
+    }
+
+    pub(crate) fn faults(&self) -> &[Problem] {
+        &self.record.faults
+    }
+}
+
+/// One file's share of a run's results.
+pub(crate) struct Profile {
+    pub(crate) results: Arc<Results>,
+    pub(crate) path: Option<PathBuf>,
 }
 
 impl Profile {
@@ -116,25 +102,38 @@ impl Profile {
         format!("{}×", HumanCount(count))
     }
 
+    /// False for a run that was killed outright, whose last moments are not counted.
+    pub(crate) fn is_exact(&self) -> bool {
+        self.results.record.is_final
+    }
+
+    fn counts(&self) -> Option<&Counts> {
+        self.results
+            .record
+            .files
+            .iter()
+            .find(|counts| counts.path == self.path)
+    }
+
     /// The offset and the text of each hint in a part of the file.
     pub(crate) fn hints(&self, range: FileRange) -> impl Iterator<Item = (u32, String)> {
-        let lines = &self.lines[self.lines.partition_point(|line| line.0 < range.start)..];
-        lines
+        let lines = self.counts().map_or(&[][..], |counts| &counts.lines);
+        let mark = if self.is_exact() { "" } else { "≈" };
+
+        lines[lines.partition_point(|line| line.end < range.start)..]
             .iter()
-            .take_while(move |line| line.0 <= range.end)
-            .map(|&(offset, count)| (offset, Self::label(count)))
+            .take_while(move |line| line.end <= range.end)
+            .map(move |line| (line.end, format!("{mark}{}", Self::label(line.count))))
     }
 
     /// How often a block made from these pieces of the source ran. Going by the source lets the graph of any pass
     /// have counts. A piece whose code is spread over blocks with different counts tells nothing.
     pub(crate) fn count(&self, pieces: impl Iterator<Item = FileRange>) -> Option<u64> {
-        let count = |range: FileRange| {
-            let position = self
-                .ranges
-                .binary_search_by_key(&(range.start, range.end), |entry| entry.0)
-                .ok()?;
-            let (least, greatest) = self.ranges[position].1;
-            (least == greatest).then_some(least)
+        let ranges = &self.counts()?.ranges;
+        let count = |piece: FileRange| {
+            let position = ranges
+                .binary_search_by_key(&(piece.start, piece.end), |range| (range.start, range.end));
+            ranges[position.ok()?].count
         };
         pieces.filter_map(count).min()
     }

@@ -60,6 +60,16 @@ static FILE streams[] = {
 };
 FILE *const stdin = &streams[0], *const stdout = &streams[1], *const stderr = &streams[2];
 
+// picolibc's own loses a last line that has no newline.
+WEAK char *fgets(char *line, int size, FILE *stream) {
+    int length = 0, byte = 0;
+    while (length + 1 < size && byte != '\n' && (byte = fgetc(stream)) != EOF) line[length++] = byte;
+    if (size <= 0 || (length == 0 && byte == EOF)) return NULL;
+
+    line[length] = 0;
+    return line;
+}
+
 // ---- Files
 
 WEAK int open(const char *path, int flags, ...) {

@@ -260,11 +260,15 @@ fn longjmp(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {
     {
         return misuse("the buffer was not filled by `setjmp` in a function that is still running");
     }
+
+    process.count_departure(process.pc);
     while process.frames.len() > depth {
         if process.pop_frame().is_callback {
             process.library.tasks.waiting.pop();
         }
+        process.count_departure(process.pc);
     }
+    process.count_arrival(pc);
     process.pc = pc;
     number(if arguments.int(1) == 0 {
         1

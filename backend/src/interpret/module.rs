@@ -1,0 +1,112 @@
+//! The files of a program, and which definition a name means in each.
+
+use glassc_hir::typed::Object;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+
+use crate::emit::Binding;
+use crate::ir::Function;
+
+/// What one file defines.
+pub struct Module<'p> {
+    functions: &'p [&'p Function],
+    definitions: FxHashMap<&'p str, Entry<'p>>,
+    weak_references: FxHashSet<SmolStr>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry<'p> {
+    definition: Definition<'p>,
+    binding: Binding,
+    align: Option<u64>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Definition<'p> {
+    /// With its position among the functions of its file.
+    Function(usize, &'p Function),
+    Object(&'p Object),
+}
+
+impl<'p> Module<'p> {
+    /// `objects` includes the `static` variables inside the functions. `binding` is asked about each definition.
+    pub fn new(
+        functions: &'p [&'p Function],
+        objects: &[&'p Object],
+        binding: impl Fn(&str) -> Binding,
+    ) -> Self {
+        let objects = objects
+            .iter()
+            .map(|&object| (object.link.as_str(), Definition::Object(object)));
+        let routines = functions.iter().enumerate().map(|(position, &function)| {
+            (
+                function.name.as_str(),
+                Definition::Function(position, function),
+            )
+        });
+
+        let definitions = objects.chain(routines).map(|(name, definition)| {
+            let binding = binding(name);
+            (
+                name,
+                Entry {
+                    definition,
+                    binding,
+                    align: None,
+                },
+            )
+        });
+        Self {
+            functions,
+            definitions: definitions.collect(),
+            weak_references: FxHashSet::default(),
+        }
+    }
+
+    /// Says that the file uses the name weakly: if nothing defines it, its address is 0.
+    pub fn refer_weakly(&mut self, name: &str) {
+        self.weak_references.insert(name.into());
+    }
+
+    /// Puts a function or a variable of this file at a multiple of `align`.
+    pub fn align(&mut self, name: &str, align: u64) {
+        if let Some(entry) = self.definitions.get_mut(name) {
+            entry.align = Some(align);
+        }
+    }
+
+    pub(super) fn refers_weakly(&self, name: &str) -> bool {
+        self.weak_references.contains(name)
+    }
+
+    pub(super) fn alignment(&self, name: &str) -> Option<u64> {
+        self.definitions.get(name)?.align
+    }
+
+    pub(super) fn functions(&self) -> &'p [&'p Function] {
+        self.functions
+    }
+
+    pub(super) fn definition(&self, name: &str) -> Option<Definition<'p>> {
+        Some(self.definitions.get(name)?.definition)
+    }
+
+    fn binding(&self, name: &str) -> Option<Binding> {
+        Some(self.definitions.get(name)?.binding)
+    }
+}
+
+/// The module whose definition the module `user` means by a name: its own `static` one, or else the first global one,
+/// or else the first weak one.
+pub(super) fn resolve(modules: &[Module<'_>], user: usize, name: &str) -> Option<usize> {
+    if modules.get(user)?.binding(name) == Some(Binding::Local) {
+        return Some(user);
+    }
+
+    let first = |binding| {
+        modules
+            .iter()
+            .position(|module| module.binding(name) == Some(binding))
+    };
+    first(Binding::Global).or_else(|| first(Binding::Weak))
+}

@@ -1,0 +1,96 @@
+//! What the server hands to the process that runs a program for an editor: every text, saved or not, and its options.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glassc_hir::{Database, Dialect, Options, Target, Unit};
+use glassc_syntax::Text;
+use serde::{Deserialize, Serialize};
+
+const FILE_NAME: &str = "order.json";
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Order {
+    /// The first has `main`.
+    pub(crate) files: Vec<OrderedFile>,
+    pub(super) headers: Vec<OrderedHeader>,
+    pub(crate) input: Option<PathBuf>,
+    /// Whether what belongs on standard error goes to standard output.
+    pub(crate) merges_output: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct OrderedFile {
+    /// How messages call it.
+    pub(crate) name: String,
+    text: String,
+    is_sysy: bool,
+    is_rv64: bool,
+    path: Option<PathBuf>,
+    include_paths: Vec<PathBuf>,
+    sysroot: Option<PathBuf>,
+    defines: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct OrderedHeader {
+    pub(super) path: PathBuf,
+    pub(super) text: String,
+}
+
+impl Order {
+    pub(crate) fn read(folder: &Path) -> io::Result<Self> {
+        Ok(serde_json::from_slice(&std::fs::read(
+            folder.join(FILE_NAME),
+        )?)?)
+    }
+
+    pub(super) fn write(&self, folder: &Path) -> io::Result<()> {
+        std::fs::write(folder.join(FILE_NAME), serde_json::to_vec(self)?)
+    }
+
+    /// A database in which the headers have the texts that the server saw.
+    pub(crate) fn database(&self) -> Database {
+        let mut db = Database::default();
+        for header in &self.headers {
+            db.update_header(&header.path, Some(Arc::new(Text::new(header.text.clone()))));
+        }
+        db
+    }
+}
+
+impl OrderedFile {
+    pub(super) fn new(name: String, text: &Text, options: Options) -> Self {
+        Self {
+            name,
+            text: text.to_string(),
+            is_sysy: options.dialect == Dialect::SysY,
+            is_rv64: options.target == Target::Rv64,
+            path: options.path,
+            include_paths: options.include_paths,
+            sysroot: options.sysroot,
+            defines: options.defines,
+        }
+    }
+
+    pub(crate) fn unit(&self, db: &Database) -> Unit {
+        let options = Options {
+            dialect: if self.is_sysy {
+                Dialect::SysY
+            } else {
+                Dialect::C
+            },
+            target: if self.is_rv64 {
+                Target::Rv64
+            } else {
+                Target::Rv32
+            },
+            path: self.path.clone(),
+            include_paths: self.include_paths.clone(),
+            sysroot: self.sysroot.clone(),
+            defines: self.defines.clone(),
+        };
+        Unit::create(db, Arc::new(Text::new(self.text.clone())), options)
+    }
+}
