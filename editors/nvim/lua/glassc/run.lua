@@ -5,6 +5,7 @@ local server = require('glassc.server')
 local M = {}
 
 local HEIGHT = 12
+local RESTARTED = 'glassc: the server stopped during this run, so there are no counts. Run the program again for them.'
 
 --- The latest run. `job` is nil once it is over.
 ---@type { buf: integer, job: integer? }?
@@ -13,7 +14,8 @@ local latest
 function M.stop()
   local run = latest
   if run and run.job then
-    vim.fn.jobstop(run.job)
+    -- `jobstop` would close the terminal too, before the run has printed all that it has counted.
+    vim.uv.kill(vim.fn.jobpid(run.job), 'sigterm')
     vim.wait(server.TIMEOUT_MS, function()
       return run.job == nil
     end, 10)
@@ -37,6 +39,33 @@ local function show(buf)
   return win
 end
 
+--- The modified buffers that a run may need. The server may not be attached to them, or not have their last edits.
+---@return { uri: string, text: string }[]
+local function unsaved_buffers()
+  local unsaved = {}
+  for _, buffer in ipairs(vim.fn.getbufinfo({ bufmodified = 1, bufloaded = 1 })) do
+    if buffer.name:match('%.in$') or buffer.name:match('%.[ch]$') then
+      local buf = buffer.bufnr
+      local newline = vim.bo[buf].fileformat == 'dos' and '\r\n' or '\n'
+      local last = (vim.bo[buf].endofline or vim.bo[buf].fixendofline) and newline or ''
+      local text = table.concat(vim.api.nvim_buf_get_lines(buf, 0, -1, true), newline) .. last
+      table.insert(unsaved, { uri = vim.uri_from_bufnr(buf), text = text })
+    end
+  end
+  return unsaved
+end
+
+--- What the run found comes back as diagnostics and hints, so the answer is of no use here.
+---@param client vim.lsp.Client the one that prepared the run
+---@param document { uri: string }
+local function report_end(client, document)
+  local params = { textDocument = document }
+  local is_sent = not client:is_stopped() and client:request('glassc/runFinished', params, function() end)
+  if not is_sent and vim.v.exiting == vim.NIL then
+    vim.notify(RESTARTED, vim.log.levels.WARN)
+  end
+end
+
 --- Without a choice of input, the server takes the `.in` file if there is one.
 ---@param source integer
 ---@param input 'terminal'|'file'|nil
@@ -46,7 +75,9 @@ function M.start(source, input)
   end
   local client, document = server.attach(source), { uri = vim.uri_from_bufnr(source) }
   M.stop()
-  local launch = server.ask(client, 'glassc/run', { textDocument = document, input = input }, source)
+
+  local params = { textDocument = document, input = input, unsaved = unsaved_buffers() }
+  local launch = server.ask(client, 'glassc/run', params, source)
   local run = { buf = vim.api.nvim_create_buf(false, true) }
   local win = show(run.buf)
   latest = run
@@ -56,8 +87,7 @@ function M.start(source, input)
       cwd = launch.cwd,
       on_exit = function()
         run.job = nil
-        -- What the run found comes back as diagnostics and hints, so the answer is of no use here.
-        client:request('glassc/runFinished', { textDocument = document }, function() end)
+        report_end(client, document)
         -- In Terminal mode the next key would close the output.
         if vim.api.nvim_get_current_buf() == run.buf then
           vim.cmd.stopinsert()
@@ -70,7 +100,7 @@ function M.start(source, input)
   vim.keymap.set('n', 'q', '<Cmd>quit<CR>', { buffer = run.buf, nowait = true, desc = 'Close the run' })
 
   local from = launch.inputFile and vim.fs.basename(launch.inputFile) or 'the terminal; CTRL-D ends it'
-  local title = ('run · %s · input from %s'):format(vim.fs.basename(vim.api.nvim_buf_get_name(source)), from)
+  local title = ('run · %s · input from %s'):format(table.concat(launch.files, ', '), from)
   vim.wo[win][0].winbar = ' ' .. require('glassc.window').literal(title)
   -- A terminal follows its output only while its cursor is on the last line.
   vim.api.nvim_win_set_cursor(win, { vim.api.nvim_buf_line_count(run.buf), 0 })

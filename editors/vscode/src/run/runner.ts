@@ -4,9 +4,18 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import * as path from 'node:path';
 import * as vscode from 'vscode';
-import * as protocol from '../protocol';
 import type { Server } from '../server/connection';
 import { Console } from './console';
+import * as protocol from './protocol';
+
+const RESTARTED = 'The glassc server stopped during this run, so there are no counts. Run the program again to get them.';
+
+/** The edited documents that a run may need. The server is not told about those that it does not serve. */
+function unsavedDocuments(): protocol.RunParams['unsaved'] {
+    return vscode.workspace.textDocuments
+        .filter((document) => document.isDirty && /\.(in|c|h)$/.test(document.uri.path))
+        .map((document) => ({ uri: document.uri.toString(), text: document.getText() }));
+}
 
 export class Runner implements vscode.Disposable {
     private window: { terminal: vscode.Terminal; console: Console } | undefined;
@@ -32,26 +41,31 @@ export class Runner implements vscode.Disposable {
     private async execute(source: vscode.Uri, input: 'terminal' | undefined, stopped: AbortSignal): Promise<void> {
         const client = await this.server.ready();
         const textDocument = { uri: source.toString() };
-        const { command, cwd, inputFile } = await client.sendRequest(protocol.run, { textDocument, input });
+        const params = { textDocument, input, unsaved: unsavedDocuments(), mergeOutput: true };
+        const { command, cwd, inputFile, files } = await client.sendRequest(protocol.run, params);
+
         const { terminal, console } = (this.window ??= this.createWindow());
         terminal.show(inputFile !== null);
         await console.opened;
         if (stopped.aborted) {
             return;
         }
+
         const [program, ...args] = command;
         const child = spawn(program, args, { cwd: cwd ?? undefined, env: { ...process.env, CLICOLOR_FORCE: '1' } });
         stopped.addEventListener('abort', () => child.kill());
         console.attach(child);
         const from = inputFile === null ? 'the terminal; Ctrl+D ends it' : path.basename(inputFile);
-        console.note(`Running ${path.posix.basename(source.path)} with input from ${from}`);
+        console.note(`Running ${files.join(', ')} with input from ${from}`);
+
         void vscode.commands.executeCommand('setContext', 'glassc.running', true);
         try {
             const [status] = (await once(child, 'close')) as [number | null];
             if (status === null) {
                 console.note('Stopped');
             }
-            await client.sendRequest(protocol.runFinished, { textDocument });
+            // This fails only if the server has gone, and the run's record with it.
+            await client.sendRequest(protocol.runFinished, { textDocument }).catch(() => console.note(RESTARTED));
         } finally {
             void vscode.commands.executeCommand('setContext', 'glassc.running', false);
         }
