@@ -81,6 +81,13 @@ operand_walkers!(for_each_use, iter);
 operand_walkers!(for_each_use_mut, iter_mut, mut);
 
 impl Op {
+    /// The registers that are read, in the order of the operands.
+    pub fn uses(&self) -> SmallVec<[Reg; 4]> {
+        let mut uses = SmallVec::new();
+        self.for_each_use(|&reg| uses.push(reg));
+        uses
+    }
+
     /// The registers that are written.
     pub fn defs(&self) -> &[Reg] {
         match self {
@@ -106,6 +113,13 @@ impl Op {
 }
 
 impl Exit {
+    /// The registers that are read, in the order of the operands.
+    pub fn uses(&self) -> SmallVec<[Reg; 4]> {
+        let mut uses = SmallVec::new();
+        self.for_each_use(|&reg| uses.push(reg));
+        uses
+    }
+
     /// For a branch, the true edge comes first. A block may appear more than once.
     pub fn successors(&self) -> SmallVec<[Block; 2]> {
         match self {
