@@ -7,6 +7,8 @@ import type { FrameLocator, Locator, Page } from 'playwright-core';
 
 /** Generous, for a busy machine: a wait ends as soon as it is met. */
 const PATIENCE_MS = 120_000;
+/** For one step of something that is tried again. */
+const STEP_MS = 10_000;
 
 /** Repeats an assertion until it holds. */
 export async function eventually(assertion: () => Promise<void> | void): Promise<void> {
@@ -106,8 +108,8 @@ export class Workbench {
     async command(title: string): Promise<void> {
         await eventually(async () => {
             await this.page.keyboard.press('F1');
-            await this.page.locator('.quick-input-box input').fill(`>${title}`, { timeout: 3000 });
-            await this.pick(title, 3000);
+            await this.page.locator('.quick-input-box input').fill(`>${title}`, { timeout: STEP_MS });
+            await this.pick(title, STEP_MS);
         });
     }
 
@@ -144,11 +146,11 @@ export class Workbench {
     async renameFile(file: string, name: string): Promise<void> {
         const box = this.page.locator('.explorer-folders-view input');
         await eventually(async () => {
-            await (await this.row(file)).click({ button: 'right', timeout: 5000 });
-            await this.page.getByRole('menuitem', { name: 'Rename' }).waitFor({ timeout: 5000 });
+            await (await this.row(file)).click({ button: 'right', timeout: STEP_MS });
+            await this.page.getByRole('menuitem', { name: 'Rename' }).waitFor({ timeout: STEP_MS });
             await this.page.keyboard.press('Escape');
             await this.page.keyboard.press('F2');
-            await box.fill(name, { timeout: 5000 });
+            await box.fill(name, { timeout: STEP_MS });
         });
         await box.press('Enter');
         await (await this.row(path.join(path.dirname(file), name))).waitFor();
@@ -173,8 +175,8 @@ export class Workbench {
     async hover(word: Locator, expected: string | RegExp): Promise<void> {
         await eventually(async () => {
             await this.page.mouse.move(0, 0);
-            await word.hover({ timeout: 3000 });
-            await this.page.locator('.monaco-hover:visible', { hasText: expected }).waitFor({ timeout: 4000 });
+            await word.hover({ timeout: STEP_MS });
+            await this.page.locator('.monaco-hover:visible', { hasText: expected }).waitFor({ timeout: STEP_MS });
         });
         await this.page.mouse.move(0, 0);
     }
@@ -183,11 +185,13 @@ export class Workbench {
     async reset(): Promise<void> {
         await this.page.keyboard.press('Escape');
         const unsaved = this.page.locator('.tab.dirty');
-        for (let count = await unsaved.count(); count > 0; count = await unsaved.count()) {
-            await unsaved.first().click();
-            await this.command('File: Revert File');
-            await eventually(async () => assert((await unsaved.count()) < count));
-        }
+        await eventually(async () => {
+            if ((await unsaved.count()) > 0) {
+                await unsaved.first().click({ timeout: STEP_MS });
+                await this.command('File: Revert File');
+            }
+            assert.equal(await unsaved.count(), 0);
+        });
         await this.command('View: Close All Editor Groups');
         await this.page.locator('.tabs-container .tab').first().waitFor({ state: 'detached' });
     }

@@ -6,8 +6,10 @@ import type { Server } from '../server/connection';
 import { LiveView } from './live';
 import type { KeptState } from './messages';
 import { GraphPanel, graphTitle } from './panel';
+import { afterRenames, onDidRename } from './renames';
+import type { Rename } from './renames';
 import { besideSource } from './source';
-import { afterRename, newState } from './store';
+import { newState } from './store';
 import type { ViewState, ViewStore } from './store';
 import type { TextViews } from './text';
 
@@ -17,7 +19,7 @@ export class GraphViews implements vscode.WebviewPanelSerializer<KeptState | und
     private readonly graphs = new Set<GraphPanel>();
     private readonly subscriptions = [
         vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, this),
-        vscode.workspace.onDidRenameFiles((rename) => this.followRename(rename)),
+        onDidRename((renames) => this.followRenames(renames)),
     ];
 
     constructor(
@@ -79,10 +81,10 @@ export class GraphViews implements vscode.WebviewPanelSerializer<KeptState | und
     }
 
     /** Goes through the store, which also has the panels that have been out of sight since a reload. */
-    private followRename(rename: vscode.FileRenameEvent): void {
+    private followRenames(renames: readonly Rename[]): void {
         for (const key of this.store.keys().filter((stored) => stored.startsWith(VIEW_TYPE))) {
             const state = this.store.get(key);
-            const source = state && afterRename(vscode.Uri.parse(state.source), rename);
+            const source = state && afterRenames(vscode.Uri.parse(state.source), renames);
             if (source) {
                 this.store.set(key, { ...state, source: source.toString() });
                 void this.find(({ view }) => view.key === key)?.view.moveTo(source);

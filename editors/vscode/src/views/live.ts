@@ -18,7 +18,7 @@ async function openSource(source: vscode.Uri): Promise<vscode.TextDocument> {
         document = await vscode.workspace.openTextDocument(source).then(undefined, () => undefined);
     }
     if (!document) {
-        throw new Error(`${name} no longer exists`);
+        throw new Error(`${name} is gone`);
     }
     if (!isProgram(document)) {
         throw new Error(`${name} is not a SysY or C file`);
@@ -192,7 +192,9 @@ export class LiveView implements vscode.Disposable {
         if (answer instanceof ResponseError && answer.code === ErrorCodes.InvalidParams && this.options.pass !== undefined) {
             return this.setOptions({ pass: undefined });
         }
+
         this.accept(answer);
+        this.store.set(this.key, this.state);
         this.changed.fire();
     }
 
@@ -218,14 +220,11 @@ export class LiveView implements vscode.Disposable {
 
         // An error can hide the function at the cursor from the server. The view then stays where it is.
         const isHidden = answer.problem && !answer.function && this.subject.kind === 'cursor';
-        const name = answer.function?.name;
-        if (!isHidden && name !== this.functionName) {
-            this.functionName = name;
-            // The cursor is saved only when it changes what is shown.
-            this.store.set(this.key, this.state);
+        if (!isHidden) {
+            this.functionName = answer.function?.name;
         }
         if (!answer.problem) {
-            this.results.set(name, answer);
+            this.results.set(this.functionName, answer);
         }
     }
 

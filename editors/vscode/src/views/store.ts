@@ -1,6 +1,6 @@
 // What the user chose for each open view. The workspace keeps it, so it outlasts a reload of the window.
 
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import type { Position } from 'vscode-languageclient/node';
 import type { ViewOptions } from '../protocol';
 
@@ -17,16 +17,6 @@ export interface ViewState {
 
 export function newState(source: vscode.Uri, name: string, { line, character }: Position): ViewState {
     return { source: source.toString(), name, subject: { kind: 'cursor' }, options: {}, cursor: { line, character } };
-}
-
-/** Where a file is after a rename, if that was of the file or of a folder above it. */
-export function afterRename(file: vscode.Uri, { files }: vscode.FileRenameEvent): vscode.Uri | undefined {
-    for (const { oldUri, newUri } of files) {
-        if (`${file.toString()}/`.startsWith(`${oldUri.toString()}/`)) {
-            return newUri.with({ path: newUri.path + file.path.slice(oldUri.path.length) });
-        }
-    }
-    return undefined;
 }
 
 const PREFIX = 'view ';

@@ -6,8 +6,10 @@ import type { Server } from '../server/connection';
 import { SCHEME, addressOf, firstCopy } from './address';
 import { ViewFiles } from './files';
 import { LiveView } from './live';
+import { afterRenames, onDidRename } from './renames';
+import type { Rename } from './renames';
 import { besideSource, columnOf, sourceEditors } from './source';
-import { afterRename, newState } from './store';
+import { newState } from './store';
 import type { ViewState, ViewStore } from './store';
 
 const LANGUAGES: Record<string, string | undefined> = { asm: 'glassc-asm', ir: 'glassc-ir', c: 'c', diff: 'diff' };
@@ -32,7 +34,7 @@ export class TextViews implements vscode.HoverProvider, vscode.Disposable {
     private readonly subscriptions = [
         vscode.workspace.registerFileSystemProvider(SCHEME, this.files, { isCaseSensitive: true }),
         vscode.languages.registerHoverProvider({ scheme: SCHEME }, this),
-        vscode.workspace.onDidRenameFiles((rename) => this.followRename(rename)),
+        onDidRename((renames) => this.followRenames(renames)),
         vscode.window.tabGroups.onDidChangeTabs(({ closed }) => this.release(closed)),
         vscode.window.onDidChangeVisibleTextEditors((editors) => this.wake(editors)),
     ];
@@ -136,12 +138,12 @@ export class TextViews implements vscode.HoverProvider, vscode.Disposable {
     }
 
     /** A view's URI names its source, so the view's file is renamed too. VS Code keeps the tab in its place. */
-    private async followRename(rename: vscode.FileRenameEvent): Promise<void> {
+    private async followRenames(renames: readonly Rename[]): Promise<void> {
         const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
         const views = new Set(tabs.flatMap((tab) => viewIn(tab) ?? []).map((uri) => this.viewAt(uri)));
 
         for (const view of views) {
-            const source = afterRename(view.source, rename);
+            const source = afterRenames(view.source, renames);
             if (source) {
                 const target = firstCopy(source, view.name, hasNoTab);
                 await vscode.workspace.fs.rename(vscode.Uri.parse(view.key), target);
