@@ -3,12 +3,12 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import type { Server } from '../server/connection';
+import { besideSource } from './groups';
 import { LiveView } from './live';
 import type { KeptState } from './messages';
 import { GraphPanel, graphTitle } from './panel';
 import { afterRenames, onDidRename } from './renames';
 import type { Rename } from './renames';
-import { besideSource } from './source';
 import { newState } from './store';
 import type { ViewState, ViewStore } from './store';
 import type { TextViews } from './text';

@@ -5,10 +5,11 @@ import * as protocol from '../protocol';
 import type { Server } from '../server/connection';
 import { SCHEME, addressOf, firstCopy } from './address';
 import { ViewFiles } from './files';
+import { besideSource, columnOf, hasNoTab, renameTab } from './groups';
 import { LiveView } from './live';
 import { afterRenames, onDidRename } from './renames';
 import type { Rename } from './renames';
-import { besideSource, columnOf, sourceEditors } from './source';
+import { sourceEditors } from './source';
 import { newState } from './store';
 import type { ViewState, ViewStore } from './store';
 
@@ -19,10 +20,6 @@ const NO_CONTENT = '\n';
 
 function viewIn({ input }: vscode.Tab): vscode.Uri | undefined {
     return input instanceof vscode.TabInputText && input.uri.scheme === SCHEME ? input.uri : undefined;
-}
-
-function hasNoTab(uri: vscode.Uri): boolean {
-    return columnOf(uri) === undefined;
 }
 
 export class TextViews implements vscode.HoverProvider, vscode.Disposable {
@@ -137,7 +134,7 @@ export class TextViews implements vscode.HoverProvider, vscode.Disposable {
         }
     }
 
-    /** A view's URI names its source, so the view's file is renamed too. VS Code keeps the tab in its place. */
+    /** A view's URI names its source, so the view's file is renamed too. */
     private async followRenames(renames: readonly Rename[]): Promise<void> {
         const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
         const views = new Set(tabs.flatMap((tab) => viewIn(tab) ?? []).map((uri) => this.viewAt(uri)));
@@ -146,7 +143,7 @@ export class TextViews implements vscode.HoverProvider, vscode.Disposable {
             const source = afterRenames(view.source, renames);
             if (source) {
                 const target = firstCopy(source, view.name, hasNoTab);
-                await vscode.workspace.fs.rename(vscode.Uri.parse(view.key), target);
+                await renameTab(vscode.Uri.parse(view.key), target);
             }
         }
     }
