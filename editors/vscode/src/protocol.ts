@@ -78,13 +78,6 @@ export interface Includes {
     includes: string[];
 }
 
-/** The process that runs a program. */
-export interface Launch {
-    command: [string, ...string[]];
-    cwd: string | null;
-    inputFile: string | null;
-}
-
 /** The views whose facts can be drawn on the CFG, and whose solver has rounds. */
 export const DATAFLOW_VIEWS = ['live', 'reaching', 'available', 'copies', 'constants'];
 
@@ -94,5 +87,3 @@ export const options = new RequestType<DocumentParams, Build, void>('glassc/opti
 export const includes = new NotificationType<Includes>('glassc/includes');
 export const explain = new RequestType<ViewParams & Position, { markdown: string } | null, void>('glassc/explain');
 export const libraryText = new RequestType<{ uri: string }, { text: string }, void>('glassc/libraryText');
-export const run = new RequestType<DocumentParams & { input?: 'terminal' }, Launch, void>('glassc/run');
-export const runFinished = new RequestType<DocumentParams, unknown, void>('glassc/runFinished');
