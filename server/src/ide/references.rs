@@ -1,17 +1,20 @@
 //! Every use of a symbol or a macro, in the file, in its headers and across the workspace.
 //!
-//! Two files mean the same thing by a name if they share a declaration of it, or if it is external and just one file
-//! defines it. So a folder of separate programs, each with its own `gcd`, stays separate.
+//! Two files mean the same thing by a name if they share a declaration of it, or if it is external and `linking`
+//! joins them. So a folder of separate programs, each with its own `gcd`, stays separate.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use glassc_hir::{BUILT_IN_FOLDER, Dialect, Item, Linkage, Location, Role, Symbol};
 use glassc_syntax::{FileRange, Name, SyntaxKind, tokenize};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::File;
+use super::linking::{Link, Party, links, reachable};
+use super::scan::mentions;
 use super::symbols::{Occurrence, is_same};
-use super::workspace::{Workspace, key};
+use super::workspace::{Workspace, key, may_reach};
 
 #[derive(Clone)]
 pub(crate) struct Use {
@@ -94,7 +97,7 @@ fn function_around<'db>(file: File<'db>, item: Item<'db>) -> Option<Function> {
 }
 
 /// The words in a directive or an inactive region that spell `name`, but for a macro's own parameters.
-pub(crate) fn words_in(text: &str, range: FileRange, name: &str) -> Vec<FileRange> {
+fn words_in(text: &str, range: FileRange, name: &str) -> Vec<FileRange> {
     let tokens: Vec<_> = tokenize(&text[range])
         .map(|(kind, at)| {
             (
@@ -243,10 +246,18 @@ impl Subject {
     }
 
     /// What another file has by this name.
-    fn namesakes(&self, file: File) -> Vec<Self> {
-        if self.symbol.is_none() {
-            return Self::of_macro(file, &self.name).into_iter().collect();
+    fn namesakes(&self, file: File) -> Vec<Namesake> {
+        let mut headers = file.parse().headers();
+        let is_mentioned = mentions(file.text(), &self.name)
+            || headers.any(|(_, header, _)| mentions(&header.text, &self.name));
+        if !is_mentioned {
+            return Vec::new();
         }
+        if self.symbol.is_none() {
+            let found = Self::of_macro(file, &self.name);
+            return Vec::from_iter(found.map(|subject| Namesake::new(file, subject)));
+        }
+
         let mut symbols = Vec::<&Arc<Symbol>>::new();
         for symbol in glassc_hir::items(file.db, file.unit)
             .iter()
@@ -261,74 +272,93 @@ impl Subject {
                 symbols.push(symbol);
             }
         }
-        // A SysY program is linked with nothing else.
-        let unlinked = |it: Self| {
-            if file.is_sysy() {
-                Self { symbol: None, ..it }
-            } else {
-                it
-            }
-        };
         symbols
             .into_iter()
-            .map(|symbol| unlinked(Self::of_symbol(file, symbol)))
+            .map(|symbol| Namesake::new(file, Self::of_symbol(file, symbol)))
             .collect()
     }
 
-    /// Adds the uses in the other files. Returns whether all files were searched.
-    pub(crate) fn widen(&mut self, file: File, workspace: &Workspace) -> bool {
+    /// Adds the uses in the other files.
+    pub(crate) fn widen(&mut self, file: File, workspace: &Workspace) {
         if !self.is_shared(file) {
-            return true;
+            return;
         }
-        let (mut paths, is_complete) = workspace.paths();
+
+        let workspace = workspace.around(file);
+        let (mut paths, _) = workspace.paths();
         paths.retain(|path| Some(&**path) != file.path());
         let found = workspace.search(
             file.db,
             &paths,
-            |text| text.contains(&*self.name),
+            |text| may_reach(text, &self.name),
             |other| self.namesakes(other),
         );
-        let mut others: Vec<_> = found.into_iter().flatten().collect();
-        let definitions = |it: &Self| {
-            it.uses
-                .iter()
-                .filter(|it| it.role == Role::Definition)
-                .map(|it| key(&it.location))
-                .collect::<Vec<_>>()
+
+        let own = Self {
+            name: self.name.clone(),
+            symbol: self.symbol.clone(),
+            uses: std::mem::take(&mut self.uses),
         };
-        let definers: FxHashSet<_> = others
-            .iter()
-            .chain([&*self])
-            .filter(|it| it.is_external())
-            .map(definitions)
-            .filter(|it| !it.is_empty())
-            .collect();
-        let is_linked = self.is_external() && definers.len() <= 1 && !file.is_sysy();
-        loop {
-            let declarations: FxHashSet<_> = self
-                .uses
-                .iter()
-                .filter(|it| it.declares())
-                .map(|it| key(&it.location))
-                .collect();
-            let shares = |it: &mut Self| {
-                (is_linked && it.is_external())
-                    || it
-                        .uses
-                        .iter()
-                        .any(|it| declarations.contains(&key(&it.location)))
-            };
-            let joined: Vec<_> = others
-                .extract_if(.., shares)
-                .flat_map(|it| it.uses)
-                .collect();
-            if joined.is_empty() {
-                self.uses = in_order(std::mem::take(&mut self.uses));
-                return is_complete;
-            }
-            self.uses.extend(joined);
+        let mut all = vec![Namesake::new(file, own)];
+        all.extend(found.into_iter().flatten());
+
+        let uses = tied_to_first(&all).flat_map(|namesake| namesake.subject.uses.clone());
+        self.uses = in_order(uses.collect());
+    }
+}
+
+/// What one file has by the name that is searched for.
+struct Namesake {
+    subject: Subject,
+    path: PathBuf,
+    /// A SysY program is linked with nothing else.
+    is_linked: bool,
+    has_main: bool,
+}
+
+impl Namesake {
+    fn new(file: File, subject: Subject) -> Self {
+        let mut items = file.parse().items();
+        Self {
+            path: file.path().map(PathBuf::from).unwrap_or_default(),
+            is_linked: subject.is_external() && !file.is_sysy(),
+            has_main: items.any(|item| item.is_function() && item.name == "main"),
+            subject,
         }
     }
+
+    fn party(&self) -> Party<'_> {
+        let defines = self.subject.is_defined();
+        let mut uses = self.subject.uses.iter();
+        Party {
+            path: &self.path,
+            defines: self.is_linked && defines,
+            needs: self.is_linked && !defines,
+            is_from_library: uses.any(|found| is_built_in(&found.location)),
+            has_main: self.has_main,
+        }
+    }
+}
+
+/// The first namesake, and those that a chain of shared declarations and links ties to it.
+fn tied_to_first(all: &[Namesake]) -> impl Iterator<Item = &Namesake> {
+    let parties: Vec<_> = all.iter().map(Namesake::party).collect();
+    let mut ties = links(&parties);
+
+    let mut first_with = FxHashMap::default();
+    for (to, namesake) in all.iter().enumerate() {
+        for declaration in namesake
+            .subject
+            .uses
+            .iter()
+            .filter(|found| found.declares())
+        {
+            let from = *first_with.entry(key(&declaration.location)).or_insert(to);
+            ties.push(Link { from, to });
+        }
+    }
+
+    reachable(&ties, vec![0]).into_iter().map(|tied| &all[tied])
 }
 
 /// Sorts, and keeps the first of the uses at one place.

@@ -1,16 +1,18 @@
 //! The other files of the workspace. There is no index: a search reads the files whose text holds the name, each in
 //! a database of its own that it drops again.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glassc_hir::{Database, Location, Unit};
+use glassc_hir::{Database, Location, Unit, real_path};
 use glassc_syntax::{Header, Text};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use salsa::Database as _;
 
 use super::File;
+use super::scan::mentions;
 use crate::config::{self, Project, Settings};
 
 /// A search sees no more files and folders than this.
@@ -24,30 +26,139 @@ pub(crate) struct Workspace {
     pub(crate) editor: Settings,
 }
 
+/// A file in the workspace.
+pub(crate) struct Entry {
+    /// Its real path.
+    pub(crate) path: PathBuf,
+    /// The path in its folder, which differs if the file is a link.
+    pub(crate) spelling: PathBuf,
+}
+
+/// The workspace's files of every kind, in order.
+pub(crate) struct Listing {
+    pub(crate) entries: Vec<Entry>,
+    /// False if there are more than [`MAX_ENTRIES`].
+    pub(crate) is_complete: bool,
+}
+
+impl Listing {
+    pub(crate) fn holds(&self, path: &Path) -> bool {
+        let found = self
+            .entries
+            .binary_search_by_key(&path, |entry| &entry.path);
+        found.is_ok()
+    }
+
+    pub(crate) fn named(&self, name: &OsStr) -> impl Iterator<Item = &Entry> {
+        let entries = self.entries.iter();
+        entries.filter(move |entry| entry.spelling.file_name() == Some(name))
+    }
+
+    /// The folder nearest to `asker` from which the relative path `name` leads to a file.
+    pub(crate) fn folder_with(&self, name: &Path, asker: &Path) -> Option<PathBuf> {
+        let nearness = |folder: &&Path| {
+            let pairs = folder.components().zip(asker.components());
+            pairs.take_while(|(left, right)| left == right).count()
+        };
+
+        self.named(name.file_name()?)
+            .filter(|entry| entry.spelling.ends_with(name))
+            .filter_map(|entry| entry.spelling.ancestors().nth(name.components().count()))
+            .max_by_key(nearness)
+            .map(PathBuf::from)
+    }
+}
+
+/// Whether a file with this text could come upon `name`: itself, or through a header that is not the library's.
+pub(crate) fn may_reach(text: &str, name: &str) -> bool {
+    let includes_own = |line: &str| {
+        let Some(directive) = line.trim_start().strip_prefix('#') else {
+            return false;
+        };
+        let header = directive.split(['<', '>']).nth(1);
+        let is_standard = || glassc_hir::built_in_headers().any(|own| Some(own) == header);
+        directive.contains("include") && !is_standard()
+    };
+    mentions(text, name) || text.split(['\n', '\r']).any(includes_own)
+}
+
 impl Workspace {
-    /// The source files in order, and whether those are all.
-    pub(crate) fn paths(&self) -> (Vec<PathBuf>, bool) {
+    pub(crate) fn holds(&self, path: &Path) -> bool {
+        self.roots.iter().any(|root| path.starts_with(root))
+    }
+
+    /// The workspace folder that holds the file, or else the folder of its `glassc.toml`.
+    pub(crate) fn bounds_of(&self, path: &Path) -> Option<PathBuf> {
+        let root = self.roots.iter().find(|root| path.starts_with(root));
+        root.cloned().or_else(|| {
+            let project = Project::nearest(path.parent()?)?;
+            Some(project.path.parent()?.into())
+        })
+    }
+
+    /// The workspace with a folder for `file` too, if that lies outside it.
+    pub(crate) fn around(&self, file: File) -> Self {
+        let mut wider = self.clone();
+        if let Some(path) = file.path().filter(|path| !self.holds(path)) {
+            let beside = || path.parent().map(PathBuf::from);
+            wider.roots.extend(self.bounds_of(path).or_else(beside));
+        }
+        wider
+    }
+
+    /// Follows links, and leaves out hidden folders.
+    pub(crate) fn listing(&self) -> Listing {
         let is_seen = |entry: &walkdir::DirEntry| {
             entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
         };
-        let mut entries = self.roots.iter().flat_map(|root| {
-            walkdir::WalkDir::new(root)
-                .into_iter()
-                .filter_entry(is_seen)
-                .flatten()
+        let mut found = self.roots.iter().flat_map(|root| {
+            let walk = walkdir::WalkDir::new(root).follow_links(true);
+            walk.into_iter().filter_entry(is_seen).flatten()
         });
-        let files = entries
-            .by_ref()
-            .take(MAX_ENTRIES)
-            .filter(|entry| entry.file_type().is_file())
-            .map(|entry| entry.into_path());
-        let mut paths: Vec<_> = files
-            .filter(|path| config::dialect_of(path).is_some())
-            .chain(self.open.keys().cloned())
+
+        let mut real_folders = FxHashMap::default();
+        let mut entries = Vec::new();
+        for file in found.by_ref().take(MAX_ENTRIES) {
+            let Some(folder) = file.path().parent().filter(|_| file.file_type().is_file()) else {
+                continue;
+            };
+            let folder = real_folders
+                .entry(folder.to_owned())
+                .or_insert_with(|| real_path(folder));
+
+            let spelling = folder.join(file.file_name());
+            let path = match file.path_is_symlink() {
+                true => real_path(&spelling),
+                false => spelling.clone(),
+            };
+            entries.push(Entry { path, spelling });
+        }
+
+        entries.extend(self.open.keys().map(|path| Entry {
+            path: path.clone(),
+            spelling: path.clone(),
+        }));
+        entries.sort_by(|left, right| {
+            (&left.path, &left.spelling).cmp(&(&right.path, &right.spelling))
+        });
+        entries.dedup_by(|left, right| left.spelling == right.spelling);
+        Listing {
+            entries,
+            is_complete: found.next().is_none(),
+        }
+    }
+
+    /// The real paths of the source files in order, and whether those are all.
+    pub(crate) fn paths(&self) -> (Vec<PathBuf>, bool) {
+        let listing = self.listing();
+        let mut paths: Vec<_> = listing
+            .entries
+            .into_iter()
+            .filter(|entry| config::dialect_of(&entry.spelling).is_some())
+            .map(|entry| entry.path)
             .collect();
-        paths.sort_unstable();
         paths.dedup();
-        (paths, entries.next().is_none())
+        (paths, listing.is_complete)
     }
 
     pub(crate) fn text(&self, path: &Path) -> Option<Arc<Text>> {

@@ -1,0 +1,224 @@
+//! The reasons to refuse that are known before the new name is tried.
+
+use std::path::Path;
+
+use glassc_hir::{BUILT_IN_FOLDER, Dialect, Options};
+use glassc_syntax::{SyntaxKind, tokenize};
+
+use super::Refusal;
+use super::choice::Choice;
+use super::foreign;
+use super::project::{Project, is_library};
+use super::survey::{MAX_READINGS, Survey};
+use crate::ide::scan::{Position, mentions};
+use crate::ide::standard::header_declaring;
+
+/// Names to which the compiler gives a meaning, though they are neither keywords nor defined anywhere.
+const RESERVED: [&str; 12] = [
+    "defined",
+    "_Pragma",
+    "__COUNTER__",
+    "__DATE__",
+    "__FILE__",
+    "__FUNCTION__",
+    "__LINE__",
+    "__PRETTY_FUNCTION__",
+    "__TIME__",
+    "__VA_ARGS__",
+    "__VA_OPT__",
+    "__func__",
+];
+
+pub(super) fn check_spelling(new: &str) -> Result<(), Refusal> {
+    let kinds: Vec<_> = tokenize(new).map(|(kind, _)| kind).collect();
+
+    match kinds[..] {
+        [kind] if kind.is_keyword() => Err(format!("`{new}` is a keyword")),
+        _ if RESERVED.contains(&new) || new.starts_with("__builtin_") => {
+            Err(format!("`{new}` is a name of the compiler"))
+        }
+        [SyntaxKind::Ident] if !new.contains('\\') => Ok(()),
+        _ => Err(format!(
+            "`{new}` is not a name: use letters, digits and `_`, and do not start with a digit"
+        )),
+    }
+}
+
+/// Refuses a name that `path` spells, unless that file is the user's.
+pub(super) fn check_is_own(options: &Options, path: &Path, name: &str) -> Result<(), Refusal> {
+    let is_set = options.defines.iter().any(|define| mentions(define, name));
+
+    if is_set && path == Path::new(BUILT_IN_FOLDER).join("predefined.h") {
+        Err(format!(
+            "`{name}` is spelled in the setting `defines`, which a rename cannot change"
+        ))
+    } else if is_library(options, path) {
+        Err(format!("`{name}` belongs to the library"))
+    } else {
+        Ok(())
+    }
+}
+
+pub(super) fn check(project: &Project, surveys: &[Survey], choice: &Choice) -> Result<(), Refusal> {
+    check_new_name(project, surveys, choice)?;
+    check_old_name(project, surveys, choice)?;
+    check_other_externals(project, surveys, choice)?;
+    check_files(project, choice)?;
+
+    for survey in choice.affected(surveys) {
+        if survey.is_partial {
+            return Err(format!(
+                "{} uses the name under more than {MAX_READINGS} combinations of `#if`, so some uses could be missed",
+                project.name_of(&survey.source.path())
+            ));
+        }
+    }
+    foreign::check_strings(project, surveys, choice)
+}
+
+fn check_new_name(project: &Project, surveys: &[Survey], choice: &Choice) -> Result<(), Refusal> {
+    let new = &project.new;
+    let is_external = choice.meanings(surveys).any(|meaning| meaning.is_external);
+    if project.home.options.dialect == Dialect::SysY {
+        if glassc_hir::library::find(new).is_some() {
+            return Err(format!("`{new}` is a name of the SysY library"));
+        }
+    } else if is_external && let Some(header) = header_declaring(new) {
+        return Err(format!("`{new}` is a name of <{header}>"));
+    }
+
+    let is_macro = choice.meanings(surveys).any(|found| found.usage.is_none());
+    for survey in choice.affected(surveys) {
+        let is_defined = |file: crate::ide::File| file.parse().macro_definitions(new).count() > 0;
+        if project.compile(&survey.source, &[], is_defined) {
+            return Err(format!("`{new}` is the name of a macro"));
+        }
+
+        for file in survey.own_files() {
+            for word in &file.new_words {
+                let place = project.describe(&file.spot(word.range));
+                match word.position {
+                    Position::Defined => {
+                        return Err(format!("`{new}` is the name of a macro on {place}"));
+                    }
+                    Position::Directive if is_macro => {
+                        return Err(format!("a directive on {place} already uses `{new}`"));
+                    }
+                    Position::Parameter(owner) => {
+                        let mut old_words = file.old_words.iter();
+                        if old_words.any(|old| {
+                            old.position == Position::Body(owner)
+                                && choice.spots.contains(&file.spot(old.range))
+                        }) {
+                            return Err(format!("`{new}` is a parameter of the macro on {place}"));
+                        }
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+fn check_old_name(project: &Project, surveys: &[Survey], choice: &Choice) -> Result<(), Refusal> {
+    let old = &project.old;
+    for (position, survey) in surveys.iter().enumerate() {
+        for meaning in choice.meanings_in(surveys, position) {
+            for spelling in &meaning.spellings {
+                check_is_own(&survey.source.options, &spelling.spot.path, old)?;
+            }
+            if let Some(call) = &meaning.pasted_at {
+                return Err(format!(
+                    "a macro makes up the name `{old}` on {}, so it cannot be renamed there",
+                    project.describe(call)
+                ));
+            }
+        }
+    }
+
+    let meanings = || choice.meanings(surveys);
+    if meanings().any(|meaning| meaning.is_external) && old == "main" {
+        Err("the program starts at `main`, so it must keep that name".into())
+    } else if meanings().any(|meaning| meaning.is_defined) {
+        Ok(())
+    } else if meanings().any(|meaning| meaning.usage.is_none()) {
+        Err(format!(
+            "no `#define` gives `{old}`, so it comes from the build, which a rename cannot change"
+        ))
+    } else if meanings().any(|meaning| meaning.is_external && meaning.is_used) {
+        Err(format!(
+            "no C file of the workspace defines `{old}`, so its definition would keep the old name"
+        ))
+    } else {
+        Ok(())
+    }
+}
+
+/// The linker would join the new name with one that another file of the program has.
+fn check_other_externals(
+    project: &Project,
+    surveys: &[Survey],
+    choice: &Choice,
+) -> Result<(), Refusal> {
+    let is_party = |position: &usize| {
+        let meanings = choice.meanings_in(surveys, *position);
+        meanings.iter().any(|meaning| meaning.is_external)
+    };
+    let (parties, others): (Vec<_>, Vec<_>) = (0..surveys.len()).partition(is_party);
+    if parties.is_empty() {
+        return Ok(());
+    }
+
+    let is_in_a_program = parties.iter().any(|&party| surveys[party].has_main);
+    let linked = others.into_iter().map(|other| &surveys[other]);
+    for survey in linked.filter(|survey| !(survey.has_main && is_in_a_program)) {
+        let mut readings = survey.readings.iter();
+        if let Some(spot) = readings.find_map(|reading| reading.meanings.new_external.as_ref()) {
+            return Err(format!(
+                "`{}` is already an external name, on {}",
+                project.new,
+                project.describe(spot)
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Every file that changes must lie where all its users have been looked for.
+fn check_files(project: &Project, choice: &Choice) -> Result<(), Refusal> {
+    let (old, paths) = (&project.old, choice.paths());
+
+    for path in paths.iter().filter(|&path| *path != project.home.path()) {
+        let name = project.name_of(path);
+        if !project.has_bounds {
+            return Err(format!(
+                "`{old}` is also in {name}; open the program's folder, so that all its files can be found"
+            ));
+        }
+        if !project.workspace.holds(path) && !project.listing().holds(path) {
+            return Err(format!(
+                "`{old}` is also in {name}, outside the workspace, where its other users cannot be found"
+            ));
+        }
+    }
+
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+
+        let mut by_inode = rustc_hash::FxHashMap::default();
+        for path in &paths {
+            if let Ok(file) = path.metadata()
+                && let Some(twin) = by_inode.insert((file.dev(), file.ino()), path)
+            {
+                return Err(format!(
+                    "{} and {} are hard links to one file, which an editor might change twice",
+                    project.name_of(twin),
+                    project.name_of(path)
+                ));
+            }
+        }
+    }
+    Ok(())
+}

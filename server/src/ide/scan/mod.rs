@@ -1,0 +1,180 @@
+//! A file as plain tokens, with no preprocessing.
+//!
+//! A parse shows one configuration, with its macros expanded. An edit must be right in the others too, so it also
+//! looks at what the parse hides: skipped lines, the bodies of macros, and the arguments that they drop.
+
+mod conditions;
+mod words;
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glassc_syntax::{FileRange, SyntaxKind, Text, tokenize};
+
+use self::conditions::Branch;
+pub(crate) use self::conditions::Condition;
+pub(crate) use self::words::{Position, Usage, Word};
+
+/// A token that is neither white space nor a comment.
+#[derive(Clone, Copy)]
+pub(crate) struct Token {
+    pub(crate) kind: SyntaxKind,
+    pub(crate) range: FileRange,
+}
+
+/// A line, with those that a backslash joins to it.
+struct Line {
+    tokens: Range<usize>,
+    /// The innermost branch of an `#if` around it, as a position in [`Scan::branches`].
+    branch: Option<usize>,
+}
+
+pub(crate) struct Scan {
+    text: Arc<Text>,
+    tokens: Vec<Token>,
+    lines: Vec<Line>,
+    branches: Vec<Branch>,
+}
+
+/// A `#define`, whether or not an `#if` skips it.
+pub(crate) struct Define<'scan> {
+    pub(crate) name: Token,
+    pub(crate) parameters: &'scan [Token],
+    pub(crate) body: &'scan [Token],
+}
+
+/// An `#include`, whether or not an `#if` skips it.
+pub(crate) struct Inclusion<'scan> {
+    pub(crate) range: FileRange,
+    /// What stands between the quotes or the angle brackets. `None` if a macro gives the name.
+    pub(crate) name: Option<&'scan str>,
+}
+
+impl Scan {
+    pub(crate) fn new(text: Arc<Text>) -> Self {
+        let mut tokens = Vec::new();
+        let mut lines = Vec::<Line>::new();
+        let mut starts_line = true;
+
+        for (kind, range) in tokenize(&text) {
+            if kind.is_trivia() {
+                let spelling = &text[range];
+                let is_break = !spelling.starts_with('\\') && spelling.contains(['\n', '\r']);
+                starts_line |= kind == SyntaxKind::Whitespace && is_break;
+                continue;
+            }
+
+            let position = tokens.len();
+            tokens.push(Token { kind, range });
+            match lines.last_mut() {
+                Some(line) if !starts_line => line.tokens.end += 1,
+                _ => lines.push(Line {
+                    tokens: position..position + 1,
+                    branch: None,
+                }),
+            }
+            starts_line = false;
+        }
+
+        let mut scan = Self {
+            text,
+            tokens,
+            lines,
+            branches: Vec::new(),
+        };
+        scan.find_branches();
+        scan
+    }
+
+    pub(crate) fn text(&self) -> &Arc<Text> {
+        &self.text
+    }
+
+    pub(crate) fn tokens(&self) -> &[Token] {
+        &self.tokens
+    }
+
+    pub(crate) fn spelling(&self, token: Token) -> Cow<'_, str> {
+        without_splices(&self.text[token.range])
+    }
+
+    fn tokens_of(&self, line: &Line) -> &[Token] {
+        &self.tokens[line.tokens.clone()]
+    }
+
+    /// The word after the line's `#`, if the line is a directive.
+    fn directive(&self, line: &Line) -> Option<&str> {
+        match self.tokens_of(line) {
+            [hash, ..] if hash.kind != SyntaxKind::Hash => None,
+            [_, name, ..] => Some(&self.text[name.range]),
+            _ => Some(""),
+        }
+    }
+
+    fn range_of(&self, line: &Line) -> FileRange {
+        let first = self.tokens[line.tokens.start];
+        let last = self.tokens[line.tokens.end - 1];
+        first.range.cover(last.range)
+    }
+
+    fn define(&self, line: &Line) -> Option<Define<'_>> {
+        let [_, _, name, rest @ ..] = self.tokens_of(line) else {
+            return None;
+        };
+        if self.directive(line) != Some("define") {
+            return None;
+        }
+
+        let has_parameters = self.text[name.range.end as usize..].starts_with('(');
+        let close = rest
+            .iter()
+            .position(|token| token.kind == SyntaxKind::RParen)
+            .filter(|_| has_parameters);
+        let (parameters, body) = rest.split_at(close.map_or(0, |close| close + 1));
+        Some(Define {
+            name: *name,
+            parameters,
+            body,
+        })
+    }
+
+    pub(crate) fn defines(&self) -> impl Iterator<Item = Define<'_>> {
+        self.lines.iter().filter_map(|line| self.define(line))
+    }
+
+    pub(crate) fn inclusions(&self) -> impl Iterator<Item = Inclusion<'_>> {
+        self.lines
+            .iter()
+            .filter(|line| matches!(self.directive(line), Some("include" | "include_next")))
+            .map(|line| {
+                let range = self.range_of(line);
+                let name = self.text[range].split(['"', '<', '>']).nth(1);
+                Inclusion { range, name }
+            })
+    }
+}
+
+fn without_splices(text: &str) -> Cow<'_, str> {
+    if text.contains("\\\n") || text.contains("\\\r") {
+        let joined = text.replace("\\\r\n", "");
+        joined.replace("\\\n", "").replace("\\\r", "").into()
+    } else {
+        text.into()
+    }
+}
+
+/// Whether `name` stands anywhere in `text` as a whole word, be it in a comment or a string.
+pub(crate) fn mentions(text: &str, name: &str) -> bool {
+    whole_words(&without_splices(text), name).next().is_some()
+}
+
+/// The offsets at which `name` stands in `text` as a whole word.
+pub(crate) fn whole_words(text: &str, name: &str) -> impl Iterator<Item = usize> {
+    let is_word_character = super::cursor::is_word_character;
+    let starts = text.match_indices(name).map(|(start, _)| start);
+    starts.filter(move |&start| {
+        !text[..start].ends_with(is_word_character)
+            && !text[start + name.len()..].starts_with(is_word_character)
+    })
+}
