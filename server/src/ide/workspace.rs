@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glassc_hir::{Database, Location, Unit, real_path};
-use glassc_syntax::{Header, Text};
+use glassc_syntax::{Header, MAX_FILE_BYTES, Text};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use salsa::Database as _;
@@ -67,6 +67,14 @@ impl Listing {
             .max_by_key(nearness)
             .map(PathBuf::from)
     }
+}
+
+/// The text of a file on disk, unless it is too large to be compiled.
+pub(crate) fn read(path: &Path) -> Option<Text> {
+    let file = path.metadata().ok()?;
+    let is_readable = file.is_file() && file.len() <= MAX_FILE_BYTES as u64;
+    let bytes = is_readable.then(|| std::fs::read(path).ok())??;
+    Some(glassc_hir::decode(&bytes))
 }
 
 /// Whether a file with this text could come upon `name`: itself, or through a header that is not the library's.
@@ -165,7 +173,7 @@ impl Workspace {
         self.open
             .get(path)
             .cloned()
-            .or_else(|| Some(Arc::new(glassc_hir::decode(&std::fs::read(path).ok()?))))
+            .or_else(|| read(path).map(Arc::new))
     }
 
     pub(crate) fn settings(&self, path: &Path) -> Settings {

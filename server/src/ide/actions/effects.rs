@@ -5,6 +5,7 @@ use glassc_syntax::SyntaxKind::*;
 use glassc_syntax::ast::{self, AstNode};
 use glassc_syntax::{SyntaxKind, SyntaxNode};
 
+use super::types::has_expr;
 use crate::ide::File;
 use crate::ide::symbols::Occurrence;
 
@@ -24,17 +25,43 @@ pub(super) fn is_effect(node: &SyntaxNode) -> bool {
     ) || (node.kind() == PrefixExpr && has_operator(node, &[PlusPlus, MinusMinus]))
 }
 
+/// Whether evaluating the node may call, assign, or touch something volatile.
 pub(super) fn has_effects(file: File, node: &SyntaxNode) -> bool {
-    let is_volatile = |it: &SyntaxNode| {
-        let symbol = (it.kind() == NameRef)
-            .then(|| file.occurrence_at(file.range_of(it.text_range()).start))
-            .flatten();
-        symbol.is_some_and(|it| {
-            it.symbol.ty.is_volatile() || it.symbol.ty.pointee().is_some_and(|it| it.is_volatile())
+    node.descendants().any(|inner| is_effect(&inner))
+        || has_expr(file, node, |_, expr| expr.ty.is_volatile())
+}
+
+/// The node without the parentheses that it consists of.
+pub(super) fn without_parentheses(mut node: SyntaxNode) -> SyntaxNode {
+    while let Some(inner) = node.first_child().filter(|_| node.kind() == ParenExpr) {
+        node = inner;
+    }
+    node
+}
+
+/// The outermost expression or initialiser around `node` in its statement.
+pub(super) fn full_expression(node: &SyntaxNode) -> SyntaxNode {
+    let is_part = |outer: &SyntaxNode| {
+        is_expr(outer) || matches!(outer.kind(), ArgList | InitList | InitEntry)
+    };
+    let outermost = node.ancestors().take_while(is_part).last();
+    outermost.unwrap_or(node.clone())
+}
+
+/// What follows `node` in its expression, but may be evaluated before it, since C leaves the order open.
+pub(super) fn unordered_with(node: &SyntaxNode) -> impl Iterator<Item = SyntaxNode> {
+    let whole = full_expression(node);
+    let is_unordered = |inner: &SyntaxNode| {
+        inner.parent().is_some_and(|parent| {
+            !matches!(parent.kind(), CommaExpr | ConditionalExpr)
+                && !has_operator(&parent, &[AmpAmp, PipePipe])
         })
     };
-    node.descendants()
-        .any(|it| is_effect(&it) || is_volatile(&it))
+
+    node.ancestors()
+        .take_while(move |inner| *inner != whole)
+        .filter(is_unordered)
+        .flat_map(|inner| std::iter::successors(inner.next_sibling(), SyntaxNode::next_sibling))
 }
 
 /// The node with the parentheses around it.
@@ -83,7 +110,7 @@ pub(super) fn evaluated_first_by(node: &SyntaxNode) -> Option<SyntaxNode> {
     None
 }
 
-/// Whether its statement reads something before `node` that a side effect could change.
+/// Whether its statement may read something before `node` that a side effect could change.
 pub(super) fn reads_before(file: File, node: &SyntaxNode, statement: &SyntaxNode) -> bool {
     let is_constant = |it: &SyntaxNode| {
         file.occurrence_at(file.range_of(it.text_range()).start)
@@ -103,8 +130,20 @@ pub(super) fn reads_before(file: File, node: &SyntaxNode, statement: &SyntaxNode
                 || (kind == PrefixExpr && has_operator(it, &[Star]))
         }
     };
-    let mut earlier = statement
+    // `x += 1` reads `x`, which `x = 1` and `&x` do not.
+    let is_only_a_place = |inner: &SyntaxNode| {
+        let parent = with_parentheses(inner).parent();
+        is_place(inner) && parent.is_some_and(|parent| has_operator(&parent, &[Eq, Amp, Dot]))
+    };
+
+    let earlier = statement
         .descendants()
-        .filter(|it| it.text_range().end() <= node.text_range().start());
-    earlier.any(|it| is_read(&it) && !is_place(&it))
+        .filter(|inner| inner.text_range().end() <= node.text_range().start());
+    // SysY evaluates from left to right.
+    let unordered = unordered_with(node)
+        .filter(|_| !file.is_sysy())
+        .flat_map(|later| later.descendants());
+    earlier
+        .chain(unordered)
+        .any(|inner| is_effect(&inner) || (is_read(&inner) && !is_only_a_place(&inner)))
 }

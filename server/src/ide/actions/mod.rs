@@ -1,11 +1,13 @@
 //! Quick fixes and refactorings.
 
+mod configurations;
 mod effects;
 mod extract;
 mod fixes;
 mod inline;
 mod layout;
 mod removal;
+mod types;
 
 use glassc_hir::Diagnostic;
 use glassc_syntax::{Edit, FileRange};

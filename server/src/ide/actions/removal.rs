@@ -5,9 +5,12 @@ use glassc_syntax::ast::{AstNode, Stmt};
 use glassc_syntax::{Edit, FileRange, SyntaxNode};
 use std::string::String;
 
+use super::configurations::Configurations;
 use super::effects::{has_effects, has_operator, is_effect, is_expr};
+use super::types::has_expr;
 use super::{Change, edit, layout};
 use crate::ide::File;
+use crate::ide::symbols::Occurrence;
 
 /// Statements that do what evaluating `node` does.
 fn effects_of(file: File, node: &SyntaxNode) -> Option<Vec<String>> {
@@ -16,7 +19,14 @@ fn effects_of(file: File, node: &SyntaxNode) -> Option<Vec<String>> {
     }
     let is_conditional = matches!(node.kind(), ConditionalExpr | GenericExpr | SizeofExpr)
         || has_operator(node, &[AmpAmp, PipePipe]);
-    if is_effect(node) || is_conditional || node.kind() == NameRef {
+    let reads_an_object = matches!(node.kind(), NameRef | IndexExpr | MemberExpr)
+        || (node.kind() == PrefixExpr && has_operator(node, &[Star]));
+    let may_read_volatile =
+        reads_an_object && has_expr(file, node, |_, expr| expr.ty.is_volatile());
+    if node.kind() == TypeofType {
+        return None;
+    }
+    if is_effect(node) || is_conditional || may_read_volatile {
         return Some(vec![format!("{};", &file.text()[file.plain_range(node)?])]);
     }
     Some(
@@ -52,8 +62,39 @@ fn initializer(declarator: &SyntaxNode) -> Option<SyntaxNode> {
         .find(|it| is_expr(it) || it.kind() == InitList)
 }
 
+/// Keeps the change only if what it removes is needless in every configuration. `name` is what seems unused, and
+/// `judged` is the text that this was concluded from.
+fn if_always_needless(
+    file: File,
+    name: Option<&str>,
+    judged: FileRange,
+    change: Change,
+) -> Option<Change> {
+    let configurations = Configurations::of(file);
+    let (_, edits) = &change;
+    let items: Vec<_> = glassc_hir::items(file.db, file.unit)
+        .iter()
+        .copied()
+        .filter(|item| judged.contains(item.span(file.db).range))
+        .collect();
+
+    let is_needed = name.is_some_and(|name| configurations.hides_a_use(judged, &items, name))
+        || edits.iter().any(|edit| configurations.varies(edit.range))
+        || configurations.moves_a_line_number(edits);
+    (!is_needed).then_some(change)
+}
+
+fn whole_file(file: File) -> FileRange {
+    FileRange::new(0, file.text().len() as u32)
+}
+
+/// Whether the flow through the function is the same in every configuration.
+fn has_one_flow(file: File, function: FileRange) -> bool {
+    !Configurations::of(file).varies(function)
+}
+
 pub(super) fn unused_variable(file: File, offset: u32) -> Option<Change> {
-    let symbol = file.occurrence_at(offset)?.symbol;
+    let Occurrence { symbol, item, .. } = file.occurrence_at(offset)?;
     let mut edits = Vec::new();
     for occurrence in file.occurrences_of(symbol) {
         let name = file.node_of(&occurrence)?;
@@ -63,6 +104,13 @@ pub(super) fn unused_variable(file: File, offset: u32) -> Option<Change> {
         }
         let declarator = name.ancestors().find(|it| it.kind() == InitDeclarator)?;
         let (declaration, kept) = (declarator.parent()?, effects_of(file, &declarator)?);
+        // An attribute such as `cleanup` or `used` gives a variable a purpose.
+        if declaration
+            .descendants()
+            .any(|node| node.kind() == Attribute)
+        {
+            return None;
+        }
         edits.push(match declaration.children().count() {
             _ if kept.is_empty() => layout::remove_declarator(file, &declarator)?,
             2 => layout::replace_statement(file, &declaration, &kept)?,
@@ -71,12 +119,12 @@ pub(super) fn unused_variable(file: File, offset: u32) -> Option<Change> {
     }
     edits.sort_by_key(|it| it.range);
     let are_apart = edits.is_sorted_by(|a, b| a.range.end <= b.range.start);
-    are_apart.then(|| {
-        (
-            format!("Remove the unused variable `{}`", symbol.name),
-            edits,
-        )
-    })
+    let title = format!("Remove the unused variable `{}`", symbol.name);
+    let scope = match symbol.scope {
+        Some(_) => item.span(file.db).range,
+        None => whole_file(file),
+    };
+    if_always_needless(file, Some(&symbol.name), scope, (title, edits)).filter(|_| are_apart)
 }
 
 /// Turns `int a, b = f(), c;` into `int a; f(); int c;`.
@@ -103,7 +151,14 @@ fn split_around(file: File, declarator: &SyntaxNode, kept: &[String]) -> Option<
 
 pub(super) fn dead_store(file: File, offset: u32) -> Option<Change> {
     let occurrence = file.occurrence_at(offset)?;
-    let name = file.node_of(&occurrence)?;
+    let function = occurrence.item.span(file.db).range;
+
+    let change = without_store(file, &occurrence).filter(|_| has_one_flow(file, function))?;
+    if_always_needless(file, Some(&occurrence.symbol.name), function, change)
+}
+
+fn without_store(file: File, occurrence: &Occurrence) -> Option<Change> {
+    let name = file.node_of(occurrence)?;
     if !occurrence.declares() {
         return Some((
             "Remove the assignment".into(),
@@ -158,13 +213,15 @@ pub(super) fn unreachable(file: File, range: FileRange) -> Option<Change> {
         return None;
     }
     let whole = file.plain_range(&first)?.cover(file.plain_range(last)?);
-    let has_directive = file.parse().directives().any(|it| whole.contains(it));
     let removal = if layout::is_in_block(&first) {
         layout::remove(file.text(), whole)
     } else {
         layout::replace_statement(file, &first, &[])?
     };
-    (!has_directive).then(|| ("Remove the unreachable code".into(), vec![removal]))
+
+    let function = file.item_of(&first.first_token()?)?.span(file.db).range;
+    let change = ("Remove the unreachable code".into(), vec![removal]);
+    if_always_needless(file, None, function, change).filter(|_| has_one_flow(file, function))
 }
 
 pub(super) fn unused_function(file: File, offset: u32) -> Option<Change> {
@@ -174,8 +231,7 @@ pub(super) fn unused_function(file: File, offset: u32) -> Option<Change> {
         .parent_ancestors()
         .find(|it| it.kind() == FunctionDef)?;
     let name = &file.text()[file.word_around(offset)];
-    Some((
-        format!("Remove the unused function `{name}`"),
-        vec![layout::remove(file.text(), file.plain_range(&function)?)],
-    ))
+    let title = format!("Remove the unused function `{name}`");
+    let removal = layout::remove(file.text(), file.plain_range(&function)?);
+    if_always_needless(file, Some(name), whole_file(file), (title, vec![removal]))
 }

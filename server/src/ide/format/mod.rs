@@ -6,6 +6,7 @@
 mod comments;
 mod macro_call;
 mod plan;
+mod protect;
 mod stream;
 mod structure;
 #[cfg(test)]
@@ -16,6 +17,7 @@ use glassc_syntax::{Edit, ErrorKind, FileRange, Parse, SyntaxKind, SyntaxNode};
 use unicode_width::UnicodeWidthStr;
 
 use self::plan::{Atom, Gap, has_newline, last_line};
+use self::protect::Protection;
 use self::wrap::Place;
 use super::File;
 use crate::config::FormatSettings;
@@ -76,7 +78,11 @@ pub(crate) fn edits(file: File, range: Option<FileRange>, editor: FormatSettings
     let (options, text): (_, &str) = (Options::new(file.settings.format, editor), file.text());
     let mut plan = stream::plan(file.parse());
     freeze(&mut plan.atoms, damage(file.parse()), text);
+    let protection = Protection::of(file);
+    protection.constrain(&mut plan.atoms, text);
+
     let mut places = wrap::places(&plan, text, options);
+    protection.restore(&plan.atoms, &mut places, text);
     comments::align(&plan.atoms, &mut places, text, options);
 
     let (chosen, usual_ending) = (

@@ -7,10 +7,10 @@ use glassc_syntax::{ErrorKind, SyntaxKind};
 use rustc_hash::FxHashMap;
 
 use super::bindings::{Binding, bindings, usage_of};
-use super::project::{Project, Scanned, Source, Spot, is_library};
+use super::project::{Project, Scanned, Source, Spot};
 use crate::ide::File;
 use crate::ide::cursor::parent_kind;
-use crate::ide::scan::{Position, Usage};
+use crate::ide::scan::{Position, Usage, is_library};
 
 /// A symbol, or all the macros of one name, as the branches of an `#if` mean them to be one.
 #[derive(Default)]

@@ -8,9 +8,9 @@ use glassc_syntax::{SyntaxKind, tokenize};
 use super::Refusal;
 use super::choice::Choice;
 use super::foreign;
-use super::project::{Project, is_library};
+use super::project::Project;
 use super::survey::{MAX_READINGS, Survey};
-use crate::ide::scan::{Position, mentions};
+use crate::ide::scan::{Position, is_library, mentions};
 use crate::ide::standard::header_declaring;
 
 /// Names to which the compiler gives a meaning, though they are neither keywords nor defined anywhere.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use dashmap::DashMap;
-use glassc_hir::{BUILT_IN_FOLDER, Database, Dialect, Location, Options, Unit};
+use glassc_hir::{Database, Dialect, Location, Options, Unit};
 use glassc_syntax::{ErrorKind, FileRange, Header, Name, Span, Text};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -59,12 +59,6 @@ impl Source {
             },
         }
     }
-}
-
-/// Whether the file comes with glassc or with the sysroot.
-pub(super) fn is_library(options: &Options, path: &Path) -> bool {
-    let is_in_sysroot = |root: &PathBuf| path.starts_with(glassc_hir::real_path(root));
-    path.starts_with(BUILT_IN_FOLDER) || options.sysroot.as_ref().is_some_and(is_in_sysroot)
 }
 
 fn is_preprocessed_assembly(path: &Path) -> bool {

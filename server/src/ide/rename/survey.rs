@@ -8,10 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bindings::tokens;
 use super::meanings::{Meaning, Meanings, meanings};
-use super::project::{Change, Project, Scanned, Source, Spot, is_library};
+use super::project::{Change, Project, Scanned, Source, Spot};
 use super::variants::{blank, forcing};
 use crate::ide::File;
-use crate::ide::scan::{Condition, Position, Usage, Word, mentions};
+use crate::ide::scan::{Condition, Position, Usage, Word, is_library, mentions};
 
 /// The most ways in which one source is compiled.
 pub(super) const MAX_READINGS: usize = 64;

@@ -9,9 +9,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Refusal;
 use super::bindings::{Binding, bindings, tokens};
 use super::choice::Choice;
-use super::project::{Change, Project, Source, is_library};
+use super::project::{Change, Project, Source};
 use super::survey::{Reading, Survey};
 use crate::ide::File;
+use crate::ide::scan::is_library;
 
 /// A node, in terms that hold for both copies.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

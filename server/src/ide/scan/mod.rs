@@ -4,6 +4,7 @@
 //! looks at what the parse hides: skipped lines, the bodies of macros, and the arguments that they drop.
 
 mod conditions;
+mod macros;
 mod words;
 
 use std::borrow::Cow;
@@ -14,6 +15,7 @@ use glassc_syntax::{FileRange, SyntaxKind, Text, tokenize};
 
 use self::conditions::Branch;
 pub(crate) use self::conditions::Condition;
+pub(crate) use self::macros::{Macros, is_library};
 pub(crate) use self::words::{Position, Usage, Word};
 
 /// A token that is neither white space nor a comment.
@@ -95,6 +97,15 @@ impl Scan {
         &self.tokens
     }
 
+    /// The tokens outside directives.
+    pub(crate) fn code(&self) -> Vec<Token> {
+        let lines = self.lines.iter();
+        let code = lines.filter(|line| self.directive(line).is_none());
+        code.flat_map(|line| self.tokens_of(line))
+            .copied()
+            .collect()
+    }
+
     pub(crate) fn spelling(&self, token: Token) -> Cow<'_, str> {
         without_splices(&self.text[token.range])
     }
@@ -156,12 +167,25 @@ impl Scan {
 }
 
 fn without_splices(text: &str) -> Cow<'_, str> {
-    if text.contains("\\\n") || text.contains("\\\r") {
-        let joined = text.replace("\\\r\n", "");
-        joined.replace("\\\n", "").replace("\\\r", "").into()
-    } else {
-        text.into()
+    fn after_line_end(text: &str) -> Option<&str> {
+        let end = text.trim_start_matches([' ', '\t']);
+        end.strip_prefix("\r\n").or(end.strip_prefix(['\n', '\r']))
     }
+
+    let mut parts = text.split('\\');
+    let first = parts.next().unwrap_or_default();
+    if !parts.clone().any(|part| after_line_end(part).is_some()) {
+        return text.into();
+    }
+
+    let mut joined = first.to_owned();
+    for part in parts {
+        match after_line_end(part) {
+            Some(rest) => joined.push_str(rest),
+            None => joined.extend(["\\", part]),
+        }
+    }
+    joined.into()
 }
 
 /// Whether `name` stands anywhere in `text` as a whole word, be it in a comment or a string.
