@@ -3,5 +3,7 @@
 mod completion;
 mod format;
 mod navigation;
+mod random_renames;
 mod refactoring;
+mod rename;
 mod typing;

@@ -118,7 +118,7 @@ fn rename_says_why_it_refuses() {
             "a.c",
             "#define V(n) v##n\nint |v1; int *p = &V(1);",
             "x",
-            "a macro makes up the name `v1`, so it cannot be renamed there",
+            "a macro makes up the name `v1` on line 2, so it cannot be renamed there",
         ),
     ] {
         assert_eq!(rename(name, marked, new), Err(reason.into()));
@@ -396,6 +396,117 @@ fn a_variable_is_inlined_only_where_that_is_safe() {
         &[
             ("float |x = p; return x / 2;", "return (float)p / 2;"),
             ("int *q = &p, |x = p; *q = 1; return x;", ""),
+        ],
+    );
+}
+
+#[test]
+fn extraction_keeps_what_only_the_expression_can_be() {
+    assert_bodies(
+        "a.c",
+        "Extract",
+        &[
+            ("char w[] = «\"abc\"»; return sizeof w;", ""),
+            ("char w[2][4] = {«\"abc\"»}; return w[0][1];", ""),
+            ("return sizeof «a»;", ""),
+            ("return _Generic(«p», int: 1);", ""),
+            ("static int s = «1 + 2»; return s;", ""),
+            ("return __builtin_constant_p(«1 + 2»);", ""),
+            (
+                "struct { unsigned b : 3; } s = {1}; return «(0, s.b)» - 2 < 0;",
+                "",
+            ),
+            ("g += «h(1)»; return g;", ""),
+            ("return «h(1)» + g;", ""),
+            ("return «g * 2» + h(1);", ""),
+            ("volatile int *r = &g; return r[0] - «r[1]»;", ""),
+            (
+                "typedef char T; T c = 1; { int T = 2; return «c» + T; }",
+                "",
+            ),
+            ("\n#ifdef X\nif (p)\n#endif\ng = «p + 1»; return g;", ""),
+            (
+                "\n#ifdef X\nlong v = 1;\n#else\nint v = 1;\n#endif\nreturn «v + 1» > 0;",
+                "",
+            ),
+            ("\ng = «p + 1»;\nreturn __LINE__;", ""),
+            (
+                "return «h(1)» && g;",
+                "int value = h(1); return value && g;",
+            ),
+            (
+                "volatile int v = 1; return «v» + 1;",
+                "volatile int v = 1; int value = v; return value + 1;",
+            ),
+            (
+                "return h(«(g, p)»);",
+                "int value = (g, p); return h(value);",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn inlining_keeps_what_only_the_variable_can_be() {
+    assert_bodies(
+        "a.c",
+        "Inline",
+        &[
+            ("int *|x = a; return sizeof x;", ""),
+            ("int |x = h(1); return sizeof x;", ""),
+            ("char *|x = \"a\"; return x == x;", ""),
+            ("int *|x = (int[]){1}; x[0] = 2; return x[0];", ""),
+            (
+                "struct { unsigned b : 3; } s = {1}; unsigned |x = s.b; return x - 2 < 0;",
+                "",
+            ),
+            ("int |x = p; (p)++; return x;", ""),
+            ("int |x = p; return x + p++;", ""),
+            (
+                "struct { volatile int r; } *d = 0; int |x = d->r; return x + x;",
+                "",
+            ),
+            (
+                "int |x = *(volatile int *)a; while (p) g = x; return 0;",
+                "",
+            ),
+            (
+                "typedef char T; int |x = (T)p; { typedef int T; return x; }",
+                "",
+            ),
+            ("int |x = p;\n#ifdef X\np++;\n#endif\nreturn x;", ""),
+            (
+                "int |x = p; g = x;\n#ifdef X\ng = x;\n#endif\nreturn 0;",
+                "",
+            ),
+            ("\n#define DROP(e)\nint |x = p; DROP(x); return x;", ""),
+            (
+                "\n#define N 1\nint |x = p + N + p;\n#undef N\n#define N 2\nreturn x;",
+                "",
+            ),
+            ("int |x = -p * 2; return g-x;", "return g-(-p * 2);"),
+            ("int |x = 0xe; return x+1;", "return (0xe)+1;"),
+        ],
+    );
+}
+
+#[test]
+fn removal_spares_what_another_configuration_needs() {
+    assert_bodies(
+        "a.c",
+        "Remove",
+        &[
+            ("\n#define CHECK(e)\nint |x = p; CHECK(x); return p;", ""),
+            ("\nint |x = p;\n#ifdef X\ng = x;\n#endif\nreturn p;", ""),
+            (
+                "int x = p; g = x;\n|x = 1;\n#ifdef X\ng = x;\n#endif\nx = 2; return x;",
+                "",
+            ),
+            ("\n#ifndef X\nreturn 1;\n#endif\n|return p;", ""),
+            (
+                "int |x = *(volatile int *)a + 1; return p;",
+                "*(volatile int *)a; return p;",
+            ),
         ],
     );
 }

@@ -68,7 +68,12 @@ pub(super) fn shift(comment: FileRange, text: &str, old: &str, new: &str) -> Vec
     let starts: Vec<_> = starts
         .filter(|&at| !own[at..].starts_with(['\n', '\r']))
         .collect();
-    if old == new || !own.starts_with("/*") || !starts.iter().all(|&at| own[at..].starts_with(old))
+    // After a backslash, the next line may go on with the `/` that closes the comment.
+    let has_splice = own.lines().any(|line| line.trim_end().ends_with('\\'));
+    if old == new
+        || has_splice
+        || !own.starts_with("/*")
+        || !starts.iter().all(|&at| own[at..].starts_with(old))
     {
         return Vec::new();
     }

@@ -105,6 +105,46 @@ fn code_with_errors_is_left_alone() {
 }
 
 #[test]
+fn an_argument_that_any_configuration_quotes_keeps_its_spacing() {
+    for before in [
+        "#ifdef T\n#define SHOW(e) puts(#e)\n#else\n#define SHOW(e) (void)(e)\n#endif\n",
+        "#ifdef T\n#define SHOW(e) puts(#e)\n#else\n#define SHOW(e)\n#endif\n",
+        "#ifdef T\n#define SHOW(e) puts(#e)\n#else\nvoid SHOW(int);\n#endif\n",
+        "#ifdef T\n#define Q(e) #e\n#else\n#define Q(e) e\n#endif\n#define SHOW(e) Q(e)\n",
+        "#ifdef T\n#include \"trace.h\"\n#else\n#define SHOW(e) (void)(e)\n#endif\n",
+        "#include \"absent.h\"\n",
+        "#define NDEBUG\n#include <assert.h>\n#define SHOW assert\n",
+    ] {
+        check(
+            &format!("{before}int f(int a,int b){{SHOW(f(a+b,b  *2));return f(a+1,b);}}"),
+            &format!(
+                "{before}int f(int a, int b) {{\n    SHOW(f(a+b,b *2));\n    return f(a + 1, b);\n}}\n"
+            ),
+        );
+    }
+}
+
+#[test]
+fn a_line_whose_number_is_a_value_stays_where_it_is() {
+    check(
+        "#define HERE __LINE__\n\n\nint a;int f()\n{\nreturn HERE+1;}int b;",
+        "#define HERE __LINE__\n\n\nint a; int f()\n{\n    return HERE + 1;\n}\nint b;\n",
+    );
+    check(
+        "void at(char*,int);void f(){at(__FILE__,__LINE__);}",
+        "void at(char *, int);\nvoid f() {\n    at(__FILE__, __LINE__);\n}\n",
+    );
+}
+
+#[test]
+fn a_line_after_a_backslash_is_not_indented() {
+    check(
+        "void f(){\n/* a *\\\n/\nf();}",
+        "void f() {\n    /* a *\\\n/\n    f();\n}\n",
+    );
+}
+
+#[test]
 fn tokens_never_merge() {
     check(
         "int f(int*p){return - -*p/ *p+ +1- --*p;}",

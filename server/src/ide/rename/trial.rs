@@ -236,7 +236,10 @@ fn errors<'db>(file: File<'db>, bindings: &[Binding]) -> impl Iterator<Item = (N
 fn is_assertion(definition: &Macro) -> bool {
     let text = definition.to_string();
     let spelled = tokenize(&text).filter(|(kind, _)| !kind.is_trivia());
-    let words: Vec<_> = spelled.map(|(_, range)| &text[range]).skip(1).collect();
+    let words: Vec<_> = spelled
+        .map(|(_, range)| &text[range.bytes()])
+        .skip(1)
+        .collect();
 
     let is_tested_before = |end: usize| {
         let Some(&quoted) = words.get(end + 1) else {
