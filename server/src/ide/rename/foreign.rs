@@ -46,7 +46,8 @@ fn language_of(path: &Path) -> Option<Language> {
 
 /// Looks through the workspace's files in other languages.
 pub(super) fn check(project: &Project, surveys: &[Survey], choice: &Choice) -> Result<(), Refusal> {
-    if project.home.options.path.is_none() {
+    let is_local = choice.meanings(surveys).all(|meaning| meaning.is_local);
+    if is_local || project.home.options.path.is_none() {
         return Ok(());
     }
 

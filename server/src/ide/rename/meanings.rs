@@ -44,6 +44,7 @@ pub(super) struct Meanings {
     pub(super) undeclared: Vec<Spot>,
     /// A place where the new name is already that of an external symbol.
     pub(super) new_external: Option<Spot>,
+    pub(super) new_is_macro: bool,
 }
 
 /// What tells one symbol of a name from another.
@@ -78,6 +79,7 @@ pub(super) fn meanings(
         found: Meanings::default(),
     };
 
+    collector.found.new_is_macro = file.parse().macro_definitions(&project.new).count() > 0;
     collector.add_macro(files);
     if !source.is_assembly() {
         for binding in bindings(file, &[&project.old, &project.new]) {

@@ -12,6 +12,7 @@ mod choice;
 mod foreign;
 mod meanings;
 mod obstacles;
+mod probe;
 mod project;
 mod survey;
 mod trial;
@@ -100,6 +101,7 @@ pub(crate) fn rename(
     };
 
     obstacles::check(&project, &surveys, &choice)?;
+    foreign::check(&project, &surveys, &choice)?;
     trial::check(&project, &surveys, &choice)?;
     let spots = choice.spots.iter();
     Ok(spots.map(|spot| project.location(spot)).collect())
@@ -128,7 +130,6 @@ fn across_files(project: &Project, start: &Spot) -> Result<(Vec<Survey>, Choice)
 
     project.survey_the_others(&mut surveys)?;
     let choice = Choice::starting_at(project, &surveys, start)?;
-    foreign::check(project, &surveys, &choice)?;
     Ok((surveys, choice))
 }
 

@@ -8,7 +8,8 @@ use glassc_syntax::{SyntaxKind, tokenize};
 use super::Refusal;
 use super::choice::Choice;
 use super::foreign;
-use super::project::Project;
+use super::meanings::Meaning;
+use super::project::{Project, Scanned, is_header};
 use super::survey::{MAX_READINGS, Survey};
 use crate::ide::scan::{Position, is_library, mentions};
 use crate::ide::standard::header_declaring;
@@ -63,7 +64,9 @@ pub(super) fn check(project: &Project, surveys: &[Survey], choice: &Choice) -> R
     check_new_name(project, surveys, choice)?;
     check_old_name(project, surveys, choice)?;
     check_other_externals(project, surveys, choice)?;
-    check_files(project, choice)?;
+    check_files(project, surveys, choice)?;
+    #[cfg(unix)]
+    check_hard_links(project, choice)?;
 
     for survey in choice.affected(surveys) {
         if survey.is_partial {
@@ -89,34 +92,40 @@ fn check_new_name(project: &Project, surveys: &[Survey], choice: &Choice) -> Res
 
     let is_macro = choice.meanings(surveys).any(|found| found.usage.is_none());
     for survey in choice.affected(surveys) {
-        let is_defined = |file: crate::ide::File| file.parse().macro_definitions(new).count() > 0;
-        if project.compile(&survey.source, &[], is_defined) {
+        if survey.readings[0].meanings.new_is_macro {
             return Err(format!("`{new}` is the name of a macro"));
         }
 
         for file in survey.own_files() {
-            for word in &file.new_words {
-                let place = project.describe(&file.spot(word.range));
-                match word.position {
-                    Position::Defined => {
-                        return Err(format!("`{new}` is the name of a macro on {place}"));
-                    }
-                    Position::Directive if is_macro => {
-                        return Err(format!("a directive on {place} already uses `{new}`"));
-                    }
-                    Position::Parameter(owner) => {
-                        let mut old_words = file.old_words.iter();
-                        if old_words.any(|old| {
-                            old.position == Position::Body(owner)
-                                && choice.spots.contains(&file.spot(old.range))
-                        }) {
-                            return Err(format!("`{new}` is a parameter of the macro on {place}"));
-                        }
-                    }
-                    _ => {}
-                }
-            }
+            check_directives(project, &file, choice, is_macro)?;
         }
+    }
+    Ok(())
+}
+
+/// Refuses a new name that a directive of the file has a use for, even a skipped one.
+fn check_directives(
+    project: &Project,
+    file: &Scanned,
+    choice: &Choice,
+    is_macro: bool,
+) -> Result<(), Refusal> {
+    let changes_body_of = |owner| {
+        let mut words = file.old_words.iter();
+        words.any(|word| {
+            word.position == Position::Body(owner) && choice.spots.contains(&file.spot(word.range))
+        })
+    };
+
+    for word in &file.new_words {
+        let role = match word.position {
+            Position::Defined => "the name of a macro",
+            Position::Directive if is_macro => "already in the directive",
+            Position::Parameter(owner) if changes_body_of(owner) => "a parameter of the macro",
+            _ => continue,
+        };
+        let place = project.describe(&file.spot(word.range));
+        return Err(format!("`{}` is {role} on {place}", project.new));
     }
     Ok(())
 }
@@ -186,38 +195,49 @@ fn check_other_externals(
 }
 
 /// Every file that changes must lie where all its users have been looked for.
-fn check_files(project: &Project, choice: &Choice) -> Result<(), Refusal> {
-    let (old, paths) = (&project.old, choice.paths());
+fn check_files(project: &Project, surveys: &[Survey], choice: &Choice) -> Result<(), Refusal> {
+    let (old, home) = (&project.old, project.home.path());
+    let mut others = choice.paths();
+    others.remove(&home);
 
-    for path in paths.iter().filter(|&path| *path != project.home.path()) {
-        let name = project.name_of(path);
-        if !project.has_bounds {
+    if !project.has_bounds && project.home.options.path.is_some() {
+        let is_a_program = surveys
+            .iter()
+            .any(|survey| survey.source.path() == home && survey.has_main);
+        let is_shared = |meaning: &Meaning| {
+            (is_header(&home) && !meaning.is_local) || (meaning.is_external && !is_a_program)
+        };
+        if !others.is_empty() || choice.meanings(surveys).any(is_shared) {
             return Err(format!(
-                "`{old}` is also in {name}; open the program's folder, so that all its files can be found"
-            ));
-        }
-        if !project.workspace.holds(path) && !project.listing().holds(path) {
-            return Err(format!(
-                "`{old}` is also in {name}, outside the workspace, where its other users cannot be found"
+                "other files may use `{old}`; open the program's folder, so that they can be found"
             ));
         }
     }
 
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::MetadataExt;
+    let is_outside = |path: &Path| !project.workspace.holds(path) && !project.listing().holds(path);
+    match others.iter().find(|path| is_outside(path)) {
+        Some(path) => Err(format!(
+            "`{old}` is also in {}, outside the workspace, where its other users cannot be found",
+            project.name_of(path)
+        )),
+        None => Ok(()),
+    }
+}
 
-        let mut by_inode = rustc_hash::FxHashMap::default();
-        for path in &paths {
-            if let Ok(file) = path.metadata()
-                && let Some(twin) = by_inode.insert((file.dev(), file.ino()), path)
-            {
-                return Err(format!(
-                    "{} and {} are hard links to one file, which an editor might change twice",
-                    project.name_of(twin),
-                    project.name_of(path)
-                ));
-            }
+#[cfg(unix)]
+fn check_hard_links(project: &Project, choice: &Choice) -> Result<(), Refusal> {
+    use std::os::unix::fs::MetadataExt;
+
+    let mut by_inode = rustc_hash::FxHashMap::default();
+    for path in choice.paths() {
+        if let Ok(file) = path.metadata()
+            && let Some(twin) = by_inode.insert((file.dev(), file.ino()), path.clone())
+        {
+            return Err(format!(
+                "{} and {} are hard links to one file, which an editor might change twice",
+                project.name_of(&twin),
+                project.name_of(&path)
+            ));
         }
     }
     Ok(())

@@ -66,7 +66,7 @@ fn is_preprocessed_assembly(path: &Path) -> bool {
         .is_some_and(|ending| ending == "S" || ending == "sx")
 }
 
-fn is_header(path: &Path) -> bool {
+pub(super) fn is_header(path: &Path) -> bool {
     let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
     !["c", "sy", "sysy", "s", "sx"]
         .iter()
@@ -265,7 +265,7 @@ impl Project {
         if self.home.options.path.is_none() {
             return Ok(());
         }
-        if !self.listing().is_complete {
+        if self.has_bounds && !self.listing().is_complete {
             return Err(format!(
                 "the workspace has more than {MAX_ENTRIES} files, so some uses could be missed"
             ));

@@ -1,13 +1,14 @@
 //! What the old name means in one source: as its settings have it, and in the variants that show the rest.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use glassc_syntax::FileRange;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::bindings::tokens;
 use super::meanings::{Meaning, Meanings, meanings};
+use super::probe::quoted_or_pasted;
 use super::project::{Change, Project, Scanned, Source, Spot};
 use super::variants::{blank, forcing};
 use crate::ide::File;
@@ -86,6 +87,14 @@ impl Located {
         self.file.spot(self.word.range)
     }
 
+    /// Whether the tokens around the word allow it to name `meaning`.
+    pub(super) fn could_name(&self, meaning: &Meaning) -> bool {
+        match meaning.usage {
+            Some(usage) => usage == self.word.usage,
+            None => self.word.usage != Usage::NoSymbol || self.word.position == Position::Code,
+        }
+    }
+
     fn conditions(&self) -> Vec<Condition> {
         self.file.scan.conditions_at(self.word.range.start)
     }
@@ -113,6 +122,7 @@ impl Survey {
 
         survey.read_skipped_headers(project);
         survey.read_skipped_lines(project);
+        survey.read_skipped_macros(project);
         survey.read_other_definitions(project);
         survey.read_dropped_arguments(project);
         survey
@@ -254,6 +264,20 @@ impl Survey {
         }
     }
 
+    /// A function may be a macro in another configuration, and then the two share their calls.
+    fn read_skipped_macros(&mut self, project: &Project) {
+        if !self.meanings().any(|meaning| meaning.has_link_name) {
+            return;
+        }
+
+        for file in self.own_files() {
+            let words = file.old_words.iter();
+            for word in words.filter(|word| word.position == Position::Defined) {
+                self.read_assuming(project, &file.scan.conditions_at(word.range.start));
+            }
+        }
+    }
+
     /// The places that name the macro in whose body the word stands.
     fn calls_of_owner(&self, found: &Located) -> Vec<Located> {
         let Position::Body(owner) = found.word.position else {
@@ -313,7 +337,7 @@ impl Survey {
             self.find_inert(project, position, &definitions);
         }
 
-        let mut by_conditions = std::collections::BTreeMap::<_, Vec<_>>::new();
+        let mut by_conditions = BTreeMap::<_, Vec<_>>::new();
         for found in self.unknown() {
             for place in self.calls_of_owner(&found).iter().chain([&found]) {
                 let calls = place.word.calls.iter();
@@ -334,8 +358,6 @@ impl Survey {
         }
     }
 
-    /// Gives each unknown spelling a mark of its own, and looks at what the preprocessor makes of it. One that only
-    /// comes out inside a string or a longer name names nothing.
     fn find_inert(&mut self, project: &Project, reading: usize, definitions: &Definitions) {
         let mut unknown = self.unknown();
         unknown.retain(|found| !found.word.calls.is_empty());
@@ -343,46 +365,10 @@ impl Survey {
             return;
         }
 
+        let spots = unknown.iter().map(Located::spot).collect();
         let variant = &self.readings[reading].changes;
-        let texts = |file: File| -> FxHashSet<String> {
-            tokens(file).map(|token| token.text().into()).collect()
-        };
-        let marks: Vec<_> = (0..unknown.len())
-            .map(|number| format!("__glassc_mark_{number}_"))
-            .collect();
-        let marking = unknown.iter().zip(&marks).map(|(found, mark)| Change {
-            spot: found.spot(),
-            text: mark.clone(),
-        });
-        let changes: Vec<_> = variant.iter().cloned().chain(marking).collect();
-
-        let mut marked = project.compile(&self.source, &changes, texts);
-        marked.retain(|token| token.contains("__glassc_mark_"));
-
-        // A macro's name may have been expanded before it was quoted, which its mark is not.
-        let is_macro = definitions.contains_key(project.old.as_str());
-        let unmarked = is_macro.then(|| project.compile(&self.source, variant, texts));
-        let stays_text = |token: &String, mark: &str| {
-            let plain = token.replace(mark, &project.old);
-            let is_known = |tokens: &FxHashSet<String>| tokens.contains(&plain);
-            unmarked.as_ref().is_none_or(is_known) || definitions.contains_key(&plain)
-        };
-
-        for (found, mark) in unknown.iter().zip(&marks) {
-            let mut holders = marked.iter().filter(|token| token.contains(mark));
-            if !marked.contains(mark) && holders.any(|token| stays_text(token, mark)) {
-                self.inert.insert(found.spot());
-            }
-        }
-    }
-}
-
-impl Located {
-    /// Whether the tokens around the word allow it to name `meaning`.
-    pub(super) fn could_name(&self, meaning: &Meaning) -> bool {
-        match meaning.usage {
-            Some(usage) => usage == self.word.usage,
-            None => self.word.usage != Usage::NoSymbol || self.word.position == Position::Code,
-        }
+        let is_macro = |name: &str| definitions.contains_key(name);
+        let found = quoted_or_pasted(project, &self.source, variant, spots, is_macro);
+        self.inert.extend(found);
     }
 }

@@ -44,7 +44,9 @@ impl Scan {
             let outer = current.and_then(|branch| self.branches[branch].parent);
             let (previous, parent) = match self.directive(line) {
                 Some("if" | "ifdef" | "ifndef") => (None, current),
-                Some("elif" | "else") if current.is_some() => (current, outer),
+                Some("elif" | "elifdef" | "elifndef" | "else") if current.is_some() => {
+                    (current, outer)
+                }
                 directive => {
                     if directive == Some("endif") {
                         current = outer;
@@ -79,10 +81,9 @@ impl Scan {
 
         Some(match (self.directive(line)?, &words[..]) {
             ("else", _) | (_, []) => return None,
-            ("ifdef", [name, ..]) | (_, ["defined", name] | ["defined", "(", name, ")"]) => {
-                defined(name, true)
-            }
-            ("ifndef", [name, ..])
+            ("ifdef" | "elifdef", [name, ..])
+            | (_, ["defined", name] | ["defined", "(", name, ")"]) => defined(name, true),
+            ("ifndef" | "elifndef", [name, ..])
             | (_, ["!", "defined", name] | ["!", "defined", "(", name, ")"]) => {
                 defined(name, false)
             }

@@ -141,7 +141,8 @@ impl Scan {
             Some("include" | "include_next") if is_after(Less) => None,
             Some("if" | "elif") if is_after_word("__has_include") && is_after(Less) => None,
             Some(
-                "if" | "elif" | "ifdef" | "ifndef" | "undef" | "line" | "include" | "include_next",
+                "if" | "elif" | "ifdef" | "ifndef" | "elifdef" | "elifndef" | "undef" | "line"
+                | "include" | "include_next",
             ) => Some(Position::Directive),
             Some("pragma") if is_after_word("weak") || is_after_word("omp") && is_after(LParen) => {
                 Some(Position::Code)
