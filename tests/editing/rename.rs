@@ -103,6 +103,7 @@ fn arguments_and_bodies_of_macros_are_followed() {
         "void fail(char *);\n#define CHECK(e) if (!(e)) fail(#e)\nvoid f(int |@) { CHECK(@ > 0); }",
         "#define LOG(...)\nstruct s { int |@; };\nvoid f(struct s *p, int old) { LOG(\"%d\", p->@, old); }",
         "#define SUM(p) (p->old + @)\nstruct s { int old; };\nint f(struct s *p, int |@) { return SUM(p); }",
+        "#define DROP(e)\n#define GET(p, m) p->m\nstruct s { int |@; };\nvoid f(struct s *p, int old) { DROP(GET(p, @)); }",
         "int @;\n#define UNUSED() (|@ + 1)\n#define OTHER(old) old",
         "#define TEXT(x) #x\n#define V(x) v_##x\nint |@, v_old; char *s = TEXT(old); int *p = &V(old);",
         "#define |@ 1\n#define TEXT(x) #x\n#define VALUE(x) TEXT(x)\n#define V VALUE(@)\nchar *a = TEXT(old), *b = VALUE(@), *c = V;",
@@ -132,6 +133,10 @@ fn arguments_and_bodies_of_macros_are_followed() {
         (
             "int |old;\n#define ADD(fresh) (old + fresh)",
             "`fresh` is a parameter of the macro on line 2",
+        ),
+        (
+            "#define DROP(e)\nint fresh;\nint f(int |old) { DROP(fresh); return old; }",
+            "`fresh` on line 3 would then mean another declaration",
         ),
         (
             "#define ADD(|old) (old + fresh)",

@@ -45,6 +45,8 @@ pub(super) struct Meanings {
     /// A place where the new name is already that of an external symbol.
     pub(super) new_external: Option<Spot>,
     pub(super) new_is_macro: bool,
+    /// Where the parser saw the new name.
+    pub(super) new_spots: Vec<Spot>,
 }
 
 /// What tells one symbol of a name from another.
@@ -136,6 +138,7 @@ impl Collector<'_> {
         let is_in_library = is_library(&self.source.options, &here.path);
 
         if binding.token.text() == self.project.new {
+            self.found.new_spots.push(here.clone());
             if binding
                 .symbol
                 .is_some_and(|symbol| self.is_external(symbol))

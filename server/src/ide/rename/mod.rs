@@ -22,7 +22,7 @@ use glassc_hir::{Location, SymbolKind};
 use glassc_syntax::{FileRange, Name, SyntaxKind};
 
 use self::choice::Choice;
-use self::project::{Project, Spot};
+use self::project::{Project, Spot, is_header};
 use self::survey::{Extent, Survey};
 use super::File;
 use super::references::subject_at;
@@ -103,12 +103,19 @@ pub(crate) fn rename(
     obstacles::check(&project, &surveys, &choice)?;
     foreign::check(&project, &surveys, &choice)?;
     trial::check(&project, &surveys, &choice)?;
+    obstacles::check_other_externals(&project, &surveys, &choice)?;
+
     let spots = choice.spots.iter();
     Ok(spots.map(|spot| project.location(spot)).collect())
 }
 
-/// A local name needs no other function and no other file, unless a macro ties it to one.
+/// A local name needs no other function and no other file, unless a macro ties it to one. In a header it does,
+/// since any file that includes it may have a macro of the new name.
 fn within_a_function(file: File, project: &Project, start: &Spot) -> Option<(Vec<Survey>, Choice)> {
+    if file.path().is_some_and(is_header) {
+        return None;
+    }
+
     let extent = Extent::around(file, start.range.start)?;
     let surveys = vec![Survey::of(project, project.home.clone(), extent)];
     let choice = Choice::starting_at(project, &surveys, start).ok()?;

@@ -63,7 +63,6 @@ pub(super) fn check_is_own(options: &Options, path: &Path, name: &str) -> Result
 pub(super) fn check(project: &Project, surveys: &[Survey], choice: &Choice) -> Result<(), Refusal> {
     check_new_name(project, surveys, choice)?;
     check_old_name(project, surveys, choice)?;
-    check_other_externals(project, surveys, choice)?;
     check_files(project, surveys, choice)?;
     #[cfg(unix)]
     check_hard_links(project, choice)?;
@@ -164,8 +163,8 @@ fn check_old_name(project: &Project, surveys: &[Survey], choice: &Choice) -> Res
     }
 }
 
-/// The linker would join the new name with one that another file of the program has.
-fn check_other_externals(
+/// The linker would join the new name with one that the program has, though no scope holds both.
+pub(super) fn check_other_externals(
     project: &Project,
     surveys: &[Survey],
     choice: &Choice,
@@ -174,14 +173,18 @@ fn check_other_externals(
         let meanings = choice.meanings_in(surveys, *position);
         meanings.iter().any(|meaning| meaning.is_external)
     };
-    let (parties, others): (Vec<_>, Vec<_>) = (0..surveys.len()).partition(is_party);
+    let parties: Vec<_> = (0..surveys.len()).filter(is_party).collect();
     if parties.is_empty() {
         return Ok(());
     }
 
     let is_in_a_program = parties.iter().any(|&party| surveys[party].has_main);
-    let linked = others.into_iter().map(|other| &surveys[other]);
-    for survey in linked.filter(|survey| !(survey.has_main && is_in_a_program)) {
+    for (position, survey) in surveys.iter().enumerate() {
+        let is_another_program = survey.has_main && is_in_a_program && !parties.contains(&position);
+        if is_another_program {
+            continue;
+        }
+
         let mut readings = survey.readings.iter();
         if let Some(spot) = readings.find_map(|reading| reading.meanings.new_external.as_ref()) {
             return Err(format!(

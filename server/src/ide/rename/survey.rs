@@ -327,8 +327,7 @@ impl Survey {
 
     /// Takes the macros' names away from the calls whose arguments no reading has shown.
     fn read_dropped_arguments(&mut self, project: &Project) {
-        let unknown = self.unknown();
-        if unknown.is_empty() {
+        if self.unexplained().is_empty() {
             return;
         }
 
@@ -337,13 +336,38 @@ impl Survey {
             self.find_inert(project, position, &definitions);
         }
 
+        // An inner macro may keep its argument, and then it knows best what that means.
+        self.read_without_calls(project, &definitions, 1);
+        self.read_without_calls(project, &definitions, usize::MAX);
+    }
+
+    /// The spellings of either name that no reading has shown.
+    fn unexplained(&self) -> Vec<Located> {
+        let readings = self.readings.iter();
+        let shown: FxHashSet<_> = readings
+            .flat_map(|reading| &reading.meanings.new_spots)
+            .collect();
+
+        let mut words = self.words(|file| file.new_words.clone());
+        words.retain(|found| {
+            found.word.position == Position::Code && !shown.contains(&found.spot())
+        });
+        words.extend(self.unknown());
+        words
+    }
+
+    /// Takes away the outermost `depth` macros around each unexplained word.
+    fn read_without_calls(&mut self, project: &Project, definitions: &Definitions, depth: usize) {
         let mut by_conditions = BTreeMap::<_, Vec<_>>::new();
-        for found in self.unknown() {
+        for found in self.unexplained() {
             for place in self.calls_of_owner(&found).iter().chain([&found]) {
-                let calls = place.word.calls.iter();
-                let macros =
-                    calls.filter(|&&call| definitions.contains_key(&place.file.scan.text()[call]));
-                let blanks = macros.map(|&call| blank(&place.file, place.file.spot(call)));
+                let is_macro =
+                    |call: &FileRange| definitions.contains_key(&place.file.scan.text()[*call]);
+                let macros = place.word.calls.iter().copied().filter(is_macro);
+                let blanks = macros
+                    .rev()
+                    .take(depth)
+                    .map(|call| blank(&place.file, place.file.spot(call)));
 
                 let conditions = [found.conditions(), place.conditions()].concat();
                 by_conditions.entry(conditions).or_default().extend(blanks);
