@@ -102,9 +102,9 @@ fn keywords_fit_the_position() {
 }
 
 #[test]
-fn a_function_comes_with_a_snippet_and_its_docs() {
+fn a_function_comes_with_its_parenthesis_and_its_docs() {
     let item = ask("completion", "a.sy", "int main() { putarr| }")["items"][0].take();
-    assert_eq!(item["textEdit"]["newText"], "putarray(${1:n}, ${2:a})$0");
+    assert_eq!(item["textEdit"]["newText"], "putarray(");
     assert!(
         item["documentation"]["value"]
             .as_str()
@@ -120,10 +120,7 @@ fn a_function_comes_with_a_snippet_and_its_docs() {
         "a.c",
         "#include <stdio.h>\nint main(void) { prin| }",
     );
-    assert_eq!(
-        printf["items"][0]["textEdit"]["newText"],
-        "printf(${1:format})$0"
-    );
+    assert_eq!(printf["items"][0]["textEdit"]["newText"], "printf(");
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Types programs letter by letter, and asks for every feature at the cursor.
 
+mod suggestions;
+
 use serde_json::{Value, json};
 
 use crate::support::lsp::{Client, Document, with};

@@ -1,4 +1,4 @@
-//! The keywords that fit a position, with snippets for the statements.
+//! The keywords that fit a position.
 
 use glassc_syntax::SyntaxKind::*;
 use glassc_syntax::{SyntaxNode, SyntaxToken};
@@ -8,25 +8,19 @@ use super::position::Position;
 const SYSY_TYPES: &str = "int float void const";
 const C_TYPES: &str = "char short long double signed unsigned _Bool struct union enum volatile";
 const C_STORAGE: &str = "static extern typedef inline _Static_assert";
-pub(super) const DIRECTIVES: &str =
-    "include define undef if ifdef ifndef elif else endif pragma error";
 
-pub(super) fn snippet(keyword: &str) -> Option<&'static str> {
-    Some(match keyword {
-        "if" => "if ($1) {\n\t$0\n}",
-        "else" => "else {\n\t$0\n}",
-        "while" => "while ($1) {\n\t$0\n}",
-        "for" => "for (${1:int i = 0}; $2; ${3:i++}) {\n\t$0\n}",
-        "do" => "do {\n\t$0\n} while ($1);",
-        "switch" => "switch ($1) {\n$0\n}",
-        "case" => "case $1:$0",
-        "default" => "default:$0",
-        "break" => "break;",
-        "continue" => "continue;",
-        "return" => "return $0;",
-        "sizeof" => "sizeof($0)",
-        _ => return None,
-    })
+/// The keywords and directives that are often the last word of their line.
+pub(super) const ENDING_LINES: [&str; 3] = ["else", "do", "endif"];
+
+/// What always comes after a keyword, and so is inserted with it.
+pub(super) fn opening(keyword: &str, returns_value: bool) -> &'static str {
+    match keyword {
+        "if" | "while" | "for" | "switch" => " (",
+        "sizeof" => "(",
+        "case" | "goto" => " ",
+        "return" if returns_value => " ",
+        _ => "",
+    }
 }
 
 pub(super) fn fitting(

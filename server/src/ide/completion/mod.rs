@@ -1,13 +1,20 @@
 //! Completion. Candidates are ranked by how well they match the letters typed, then by whether they have the type
 //! that the place expects, then by how near they are declared.
+//!
+//! An item inserts nothing to the right of the cursor, since the `)` and `;` that people type from habit would then be
+//! there twice: `puti` becomes `putint(`. Only a template, which is chosen by a name of its own, writes more.
 
+mod directives;
 mod keywords;
 mod position;
+mod templates;
 
 use glassc_hir::{Location, Symbol, SymbolKind, Ty, TyKind};
 use glassc_syntax::{Edit, FileRange, MacroId, Name, SyntaxKind, SyntaxToken};
 use position::Position;
+use templates::Template;
 
+use super::cursor::is_word_character;
 use super::outline::Kind;
 use super::{File, documentation, fuzzy, hover};
 
@@ -39,93 +46,182 @@ enum Source<'db> {
     Field(Ty, glassc_hir::Place),
     Macro(MacroId),
     Word(Kind),
+    Template(Template),
 }
 
 type Candidates<'db> = Vec<(Name, Source<'db>)>;
 
+/// What a place offers, before it is ranked.
+#[derive(Default)]
+struct Offer<'db> {
+    candidates: Candidates<'db>,
+    /// The letters that a candidate replaces.
+    range: FileRange,
+    expected: Option<Ty>,
+    also: Option<Edit>,
+    is_directive: bool,
+    /// Whether a `return` here takes a value.
+    returns_value: bool,
+    /// Whether the next letter may bring candidates that this one does not.
+    may_grow: bool,
+}
+
 pub(crate) fn complete(file: File, offset: u32) -> Option<Completions> {
-    let (text, mut range) = (
-        file.text(),
-        FileRange::new(file.word_around(offset).start, offset),
-    );
-    let (anchor, mut also, mut expected) = (file.token_before(range.start), None, None);
+    let offer = offer_at(file, offset)?;
+    let typed = &file.text()[offer.range];
+    let mut ranked = rank(file, &offer, typed);
+
+    // Enter after `else` must start a line, and not accept a suggestion. So the editor has to ask up to the last letter.
+    let ends_lines = |(name, source): &&(Name, Source)| {
+        matches!(source, Source::Word(Kind::Keyword)) && keywords::ENDING_LINES.contains(&&**name)
+    };
+    let is_incomplete = offer.may_grow || ranked.len() > MAX_ITEMS || ranked.iter().any(ends_lines);
+    if ranked
+        .iter()
+        .any(|candidate| ends_lines(candidate) && candidate.0 == typed)
+    {
+        ranked.clear();
+    }
+
+    let rest = rest_of_line(file, offset);
+    let item = |(name, source): &&(Name, Source)| Item {
+        snippet: snippet(file, &offer, name, source, rest),
+        ..describe(file, name, source)
+    };
+    let items = ranked.iter().take(MAX_ITEMS).map(item).collect();
+    Some(Completions {
+        range: offer.range,
+        items,
+        is_incomplete,
+        also: offer.also,
+    })
+}
+
+/// What follows the word at `offset` on its line, without blanks around it.
+fn rest_of_line(file: File<'_>, offset: u32) -> &str {
+    let after_word = &file.text()[file.word_around(offset).end as usize..];
+    after_word.split(['\n', '\r']).next().unwrap_or("").trim()
+}
+
+fn offer_at(file: File, offset: u32) -> Option<Offer> {
+    let text = file.text();
+    let mut range = FileRange::new(file.word_around(offset).start, offset);
     let line = &text[text.line(text.line_of(offset)).start.min(offset) as usize..offset as usize];
+
     let touched = offset
         .checked_sub(1)
         .and_then(|last| file.parse().token_at(last));
-    let directive = line
-        .trim_start()
-        .strip_prefix('#')
-        .map(str::trim_start)
-        .filter(|_| !line.contains("//") && !line.contains("/*"));
-    let candidates = match directive {
-        Some(rest) => in_directive(file, rest, &mut range),
-        None if text[range].starts_with(|first: char| first.is_ascii_digit()) => return None,
-        None if touched
-            .is_some_and(|it| is_prose(&it, offset < file.range_of(it.text_range()).end)) =>
-        {
-            return None;
-        }
-        None => {
-            let position = position::after(file, anchor.as_ref(), range.start)?;
-            match &position {
-                Position::Member(_, Some(dot)) => {
-                    also = Some(Edit {
-                        range: file.range_of(dot.text_range()),
-                        text: "->".into(),
-                    })
-                }
-                Position::Expression { expected: ty, .. } => expected = ty.clone(),
-                _ => {}
-            }
-            in_code(file, &position, anchor.as_ref(), offset)
-        }
+    let prose = touched
+        .filter(|token| is_prose(token, offset < file.range_of(token.text_range()).end))
+        .map(|token| token.kind());
+
+    let directive = line.trim_start().strip_prefix('#').filter(|_| {
+        prose != Some(SyntaxKind::Comment) && !line.contains("//") && !line.contains("/*")
+    });
+    if let Some(rest) = directive {
+        let candidates = directives::candidates(file, rest.trim_start(), &mut range);
+        return Some(Offer {
+            candidates,
+            range,
+            is_directive: true,
+            may_grow: true,
+            ..Offer::default()
+        });
+    }
+
+    let is_number = text[range].starts_with(|first: char| first.is_ascii_digit());
+    if prose.is_some() || is_number || line.trim_start().starts_with('#') {
+        return None;
+    }
+    offer_in_code(file, range)
+}
+
+fn offer_in_code(file: File, range: FileRange) -> Option<Offer> {
+    let anchor = file.token_before(range.start);
+    let anchor = anchor.as_ref();
+    let position = position::after(file, anchor, range.start)?;
+    let result = anchor.and_then(|anchor| position::result_type(file, anchor));
+
+    let mut offer = Offer {
+        candidates: in_code(file, &position, anchor, range.end),
+        range,
+        returns_value: result.is_some_and(|ty| !ty.is_void()),
+        ..Offer::default()
     };
-    let typed = &text[range];
-    // Names with two underscores are the library's own.
-    let is_offered = |name: &str| !name.starts_with("__") || typed.starts_with('_');
-    let rank = |(index, (name, source)): (usize, &(Name, Source))| {
-        let order = (
-            fuzzy(typed, name).filter(|_| is_offered(name))?,
-            misfit(source, expected.as_ref()),
-            distance(file, source),
-        );
+    if rest_of_line(file, range.end).is_empty() {
+        let templates = templates::fitting(file, &position, anchor, &file.text()[range]);
+        let candidate = |template: Template| (template.label.into(), Source::Template(template));
+        offer
+            .candidates
+            .extend(templates.into_iter().map(candidate));
+    }
+
+    match position {
+        Position::Member(_, Some(dot)) => {
+            offer.also = Some(Edit {
+                range: file.range_of(dot.text_range()),
+                text: "->".into(),
+            });
+        }
+        Position::Expression { expected, .. } => offer.expected = expected,
+        Position::NewName => offer.may_grow = true,
+        _ => {}
+    }
+    Some(offer)
+}
+
+/// The candidates that match the letters typed, the best first.
+fn rank<'a, 'db>(file: File, offer: &'a Offer<'db>, typed: &str) -> Vec<&'a (Name, Source<'db>)> {
+    let mut ranked = Vec::new();
+    for (index, candidate @ (name, source)) in offer.candidates.iter().enumerate() {
+        // Names with two underscores are the library's own.
+        let is_offered = !name.starts_with("__") || typed.starts_with('_');
+        let Some(mismatch) = fuzzy(typed, name).filter(|_| is_offered) else {
+            continue;
+        };
+
         // Locals, members and keywords come in an order of their own.
-        let is_ordered = !matches!(
-            source,
-            Source::Macro(_) | Source::Symbol(Symbol { scope: None, .. })
-        );
-        Some((
-            order,
-            if is_ordered { index } else { usize::MAX },
-            name.clone(),
-            index,
-        ))
-    };
-    let mut ranked: Vec<_> = candidates.iter().enumerate().filter_map(rank).collect();
-    ranked.sort_unstable();
-    let rest = text[file.word_around(offset).end as usize..].trim_start_matches([' ', '\t']);
-    let wants_function = expected
+        let own_order = match source {
+            Source::Macro(_) | Source::Symbol(Symbol { scope: None, .. }) => usize::MAX,
+            _ => index,
+        };
+        let misfit = misfit(source, offer.expected.as_ref());
+        let order = (mismatch, misfit, distance(file, source), own_order, name);
+        ranked.push((order, candidate));
+    }
+
+    ranked.sort_by_key(|&(order, _)| order);
+    ranked.into_iter().map(|(_, candidate)| candidate).collect()
+}
+
+/// What a candidate inserts before `rest`, if that is more than its name.
+fn snippet(file: File, offer: &Offer, name: &str, source: &Source, rest: &str) -> Option<String> {
+    let wants_function = offer
+        .expected
         .as_ref()
         .and_then(Ty::pointee)
-        .is_some_and(|it| it.signature().is_some());
-    let (calls, ends_line) = (
-        directive.is_none() && !rest.starts_with('(') && !wants_function,
-        rest.is_empty() || rest.starts_with(['\n', '\r']),
-    );
-    let items = ranked.iter().take(MAX_ITEMS).map(|&(.., index)| {
-        let mut item = describe(file, &candidates[index].0, &candidates[index].1);
-        item.snippet = item
-            .snippet
-            .filter(|_| calls && (item.kind != Kind::Keyword || ends_line));
-        item
-    });
-    Some(Completions {
-        range,
-        items: items.collect(),
-        is_incomplete: ranked.len() > MAX_ITEMS,
-        also,
-    })
+        .is_some_and(|pointee| pointee.signature().is_some());
+    if offer.is_directive || wants_function || rest.starts_with('(') {
+        return None;
+    }
+
+    let call = |takes_arguments| if takes_arguments { "(" } else { "()" };
+    let opening = match source {
+        Source::Template(template) => return Some(template.body.into()),
+        Source::Symbol(symbol) if symbol.kind != SymbolKind::Typedef => {
+            let signature = symbol.ty.signature()?;
+            call(signature.variadic || !signature.parameters.is_empty())
+        }
+        Source::Macro(id) => {
+            let (definition, _) = file.parse().macro_definition(*id)?;
+            call(!definition.parameter_texts()?.is_empty())
+        }
+        Source::Word(_) if !rest.starts_with(is_word_character) => {
+            keywords::opening(name, offer.returns_value)
+        }
+        _ => "",
+    };
+    (!opening.is_empty()).then(|| name.replace('$', "\\$") + opening)
 }
 
 /// The names that could stand in the place of the word at `offset`.
@@ -144,7 +240,7 @@ fn is_prose(token: &SyntaxToken, is_inside: bool) -> bool {
         }
         kind => matches!(
             kind,
-            SyntaxKind::String | SyntaxKind::Character | SyntaxKind::Inactive
+            SyntaxKind::String | SyntaxKind::Character | SyntaxKind::Number | SyntaxKind::Inactive
         ),
     }
 }
@@ -153,48 +249,6 @@ fn macros(file: File, offset: u32) -> impl Iterator<Item = (Name, Source)> {
     file.parse()
         .macros_at(offset)
         .map(|(id, it)| (it.name.clone(), Source::Macro(id)))
-}
-
-/// `rest` is the line from the directive's name to the cursor.
-fn in_directive<'db>(file: File<'db>, rest: &str, range: &mut FileRange) -> Candidates<'db> {
-    if rest.len() == range.bytes().len() {
-        return keywords::DIRECTIVES
-            .split(' ')
-            .map(|name| (name.into(), Source::Word(Kind::Keyword)))
-            .collect();
-    }
-    let Some(operand) = rest.strip_prefix("include").map(str::trim_start) else {
-        return macros(file, range.start).collect();
-    };
-    let Some(typed) = operand
-        .strip_prefix(['<', '"'])
-        .filter(|it| !it.contains(['>', '"']))
-    else {
-        return Vec::new();
-    };
-    let (folder, name) = typed.rsplit_once('/').unwrap_or(("", typed));
-    range.start = range.end - name.len() as u32;
-    let beside = file
-        .path()
-        .and_then(|it| it.parent())
-        .filter(|_| operand.starts_with('"'));
-    let roots = beside
-        .into_iter()
-        .chain(file.settings.include_paths.iter().map(|it| it.as_path()));
-    let entries =
-        roots.flat_map(|root| root.join(folder).read_dir().into_iter().flatten().flatten());
-    let on_disk = entries
-        .filter(|it| it.path().is_dir() || it.path().extension().is_some_and(|it| it == "h"));
-    let names = on_disk
-        .filter_map(|it| Some(Name::from(it.file_name().to_str()?)))
-        .filter(|it| !it.starts_with('.'));
-    let built_in = glassc_hir::built_in_headers()
-        .filter(|_| folder.is_empty())
-        .map(Name::from);
-    names
-        .chain(built_in)
-        .map(|name| (name, Source::Word(Kind::Header)))
-        .collect()
 }
 
 fn in_code<'db>(
@@ -228,7 +282,17 @@ fn in_code<'db>(
         (Position::Expression { .. }, kind) => *kind != SymbolKind::Typedef,
         (position, _) => matches!(position, Position::Statement(_)),
     };
-    let symbols = file.visible_after(anchor).into_iter().filter(|it| fits(it));
+    // `struct no` declares the tag `no`, which is no suggestion.
+    let is_being_typed = |symbol: &Symbol| {
+        let place = symbol.place.filter(|_| symbol.kind == SymbolKind::Tag);
+        place
+            .and_then(|place| place.span(file.db, file.unit))
+            .is_some_and(|span| span.range.touches(offset))
+    };
+    let symbols = file
+        .visible_after(anchor)
+        .into_iter()
+        .filter(|symbol| fits(symbol) && !is_being_typed(symbol));
     let mut all: Candidates = symbols
         .map(|it| (it.name.clone(), Source::Symbol(it)))
         .collect();
@@ -286,67 +350,39 @@ fn distance(file: File, source: &Source) -> u8 {
         Source::Word(_) => 2,
         Source::Symbol(_) => FOREIGN,
         Source::Macro(_) => FOREIGN + 1,
+        Source::Template(_) => FOREIGN + 2,
     }
 }
 
-fn call_snippet(name: &str, parameters: impl Iterator<Item = String>) -> String {
-    let escaped = |text: &str| {
-        text.replace('\\', "\\\\")
-            .replace('$', "\\$")
-            .replace('}', "\\}")
-    };
-    let holes: Vec<_> = parameters
-        .zip(1..)
-        .map(|(text, number)| format!("${{{number}:{}}}", escaped(&text)))
-        .collect();
-    format!("{}({})$0", escaped(name), holes.join(", "))
-}
-
+/// An item without its snippet.
 fn describe(file: File, name: &Name, source: &Source) -> Item {
-    let (kind, detail, documentation, snippet) = match source {
-        Source::Symbol(symbol) => {
-            let hole = |it: &glassc_hir::Parameter| {
-                it.readable_name()
-                    .map_or_else(|| it.ty.to_string(), String::from)
-            };
-            let signature = symbol
-                .ty
-                .signature()
-                .filter(|_| symbol.kind != SymbolKind::Typedef);
-            let snippet = signature.map(|it| call_snippet(name, it.parameters.iter().map(hole)));
-            (
-                Kind::of(symbol),
-                Some(hover::declaration(symbol)),
-                documentation::of_symbol(file, symbol),
-                snippet,
-            )
-        }
+    let (kind, detail, documentation) = match source {
+        Source::Symbol(symbol) => (
+            Kind::of(symbol),
+            Some(hover::declaration(symbol)),
+            documentation::of_symbol(file, symbol),
+        ),
         Source::Field(ty, place) => {
             let documentation = place
                 .span(file.db, file.unit)
-                .and_then(|it| documentation::at(file, &it.into()));
-            (Kind::Field, Some(ty.declaration(name)), documentation, None)
+                .and_then(|span| documentation::at(file, &span.into()));
+            (Kind::Field, Some(ty.declaration(name)), documentation)
         }
         Source::Macro(id) => {
             let (definition, site) = file.parse().macro_definition(*id).unzip();
-            let snippet = definition
-                .and_then(|it| it.parameter_texts())
-                .map(|it| call_snippet(name, it.into_iter()));
-            let detail = definition.map(|it| it.to_string().chars().take(120).collect());
-            (
-                Kind::Macro,
-                detail,
-                site.and_then(|it| documentation::at(file, &Location::from(it))),
-                snippet,
-            )
+            let detail = definition.map(|text| text.to_string().chars().take(120).collect());
+            let documentation =
+                site.and_then(|site| documentation::at(file, &Location::from(site)));
+            (Kind::Macro, detail, documentation)
         }
-        Source::Word(kind) => (*kind, None, None, keywords::snippet(name).map(String::from)),
+        Source::Word(kind) => (*kind, None, None),
+        Source::Template(template) => (Kind::Snippet, Some(template.description.into()), None),
     };
     Item {
         label: name.clone(),
         kind,
         detail,
         documentation,
-        snippet,
+        snippet: None,
     }
 }

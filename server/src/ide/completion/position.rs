@@ -2,7 +2,7 @@
 
 use glassc_hir::{Ty, TyKind};
 use glassc_syntax::SyntaxKind::{self, *};
-use glassc_syntax::{SyntaxNode, SyntaxToken};
+use glassc_syntax::{SyntaxElement, SyntaxNode, SyntaxToken};
 
 use crate::ide::cursor::{open_after, parent_kind};
 use crate::ide::{File, hover, signature};
@@ -36,7 +36,7 @@ pub(super) fn after(file: File, anchor: Option<&SyntaxToken>, offset: u32) -> Op
         (keyword @ (StructKw | UnionKw | EnumKw), ..) => Position::Tag(keyword),
         (GotoKw, ..) => Position::Label,
         (.., FieldList) | (LParen | Comma, ParamList, _) => Position::Declaration,
-        (kind, Specifiers, _) if !kind.is_type_keyword() => Position::Declaration,
+        (_, Specifiers, _) if !follows_type(anchor) => Position::Declaration,
         (_, Specifiers | NamedType | Pointer | Declaration | EnumeratorList | FieldList, _)
             if anchor.kind() != Semi =>
         {
@@ -52,8 +52,37 @@ pub(super) fn after(file: File, anchor: Option<&SyntaxToken>, offset: u32) -> Op
         (Semi | RBrace, _, IfStmt | DoStmt) | (Colon, NamedLabel | CaseLabel | DefaultLabel, _) => {
             Position::Statement(open)
         }
+        _ if ends_operand(anchor) && is_on_line_of(file, anchor, offset) => return None,
         (kind, parent, _) => expression(kind == LParen && parent != ArgList),
     })
+}
+
+/// Whether the specifiers up to this one name a type, as `int const` does and `static const` does not.
+fn follows_type(specifier: &SyntaxToken) -> bool {
+    let last = Some(specifier.clone().into());
+    std::iter::successors(last, SyntaxElement::prev_sibling_or_token)
+        .map(|element| element.kind())
+        .any(|kind| kind.is_type_keyword() || matches!(kind, NamedType | RecordType | EnumType))
+}
+
+/// Only an operator can follow such a token. A name there is a new one, after a type that is not known.
+fn ends_operand(token: &SyntaxToken) -> bool {
+    match token.kind() {
+        Ident | Number | String | Character | RBracket => true,
+        RParen => matches!(parent_kind(token), ArgList | ParamList),
+        _ => false,
+    }
+}
+
+fn is_on_line_of(file: File, token: &SyntaxToken, offset: u32) -> bool {
+    let end = file.range_of(token.text_range()).end;
+    file.text().line_of(end) == file.text().line_of(offset)
+}
+
+/// The result of the function that `token` is in.
+pub(super) fn result_type(file: File, token: &SyntaxToken) -> Option<Ty> {
+    let body = glassc_hir::typeck(file.db, file.item_of(token)?);
+    Some(body.function.as_ref()?.result.clone())
 }
 
 /// The type of the variable that an initialiser is for.
@@ -104,13 +133,7 @@ fn member(file: File, operator: &SyntaxToken) -> Option<Position> {
 fn expected_type(file: File, anchor: &SyntaxToken, offset: u32) -> Option<Ty> {
     let parent = anchor.parent()?;
     match (anchor.kind(), parent.kind()) {
-        (ReturnKw, _) => Some(
-            glassc_hir::typeck(file.db, file.item_of(anchor)?)
-                .function
-                .as_ref()?
-                .result
-                .clone(),
-        ),
+        (ReturnKw, _) => result_type(file, anchor),
         (Eq, InitDeclarator) => declared_type(file, &parent),
         (AmpAmp | PipePipe, _) => None,
         (_, AssignExpr | ChainExpr) => Some(file.expr_of(&parent.first_child()?)?.1.ty.clone()),
