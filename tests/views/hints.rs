@@ -123,6 +123,24 @@ fn implicit_conversions() {
 }
 
 #[test]
+fn live_hints_stand_after_whole_statements() {
+    check(
+        "live",
+        "a.c",
+        "struct point { int x, y; };
+        int f(int n) {
+            int row[3] = {1, 2, 3}; ‹live {n}›
+            struct point p = { .x = n, .y = (n + 1) }; ‹live {n}›
+            int a = (n), b = a * 2 ; ‹live {n, b}›
+            int cells[n], *first = (int[]){ b }; ‹live {n, first}›
+            int c = ({ int d = *first; d + 1; }); ‹live {n, c}›
+            for (int i = 0; i < n; i++) c += row[i]; ‹live {n, c, i}›
+            return c + p.x;
+        }",
+    );
+}
+
+#[test]
 fn live_variables() {
     check(
         "live",

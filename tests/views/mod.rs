@@ -1,7 +1,9 @@
 //! Views and inlay hints.
 
 mod course;
+mod diff;
 mod every_view;
+mod following;
 mod hints;
 mod machine;
 mod stack_machine;

@@ -5,6 +5,7 @@
 mod data;
 mod explain;
 mod linking;
+mod reading;
 mod spelling;
 
 use cranelift_entity::{EntityRef, EntitySet};
@@ -14,6 +15,7 @@ pub use self::explain::{describe_instruction, describe_register};
 pub use self::linking::{
     executable_only, position_independence, stack_note, visibility, weak_reference,
 };
+pub use self::reading::describe_text;
 use self::spelling::Speller;
 use crate::machine::{Block, Code, Entry, Format, Function, Imm, Inst, Opcode, Origin};
 

@@ -32,6 +32,7 @@ macro_rules! opcodes {
             $($name,)*
         }
 
+        const ALL: &[Opcode] = &[$(Opcode::$name,)*];
         const TABLE: &[(&str, Format, &str)] = &[$(($mnemonic, Format::$format, $meaning),)*];
     };
 }
@@ -161,6 +162,10 @@ opcodes! {
 }
 
 impl Opcode {
+    pub(crate) fn named(mnemonic: &str) -> Option<Self> {
+        ALL.iter().copied().find(|op| op.mnemonic() == mnemonic)
+    }
+
     pub fn mnemonic(self) -> &'static str {
         TABLE[self as usize].0
     }

@@ -65,6 +65,8 @@ pub(crate) struct Context<'a> {
     program: &'a dyn Program,
     checkpoint: Checkpoint<'a>,
     remarks: Vec<Remark>,
+    /// For each entry of the function's `inlined`, the call in the function's own code that brought it in.
+    pub(crate) inlined_calls: Vec<glassc_hir::NodeId>,
 }
 
 impl<'a> Context<'a> {
@@ -77,6 +79,7 @@ impl<'a> Context<'a> {
             program,
             checkpoint,
             remarks,
+            inlined_calls: Vec::new(),
         }
     }
 

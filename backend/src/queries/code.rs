@@ -89,12 +89,32 @@ impl fmt::Display for Location {
 }
 
 pub fn summary(db: &dyn Db, item: Item<'_>, level: Level) -> Option<Summary> {
-    let code @ Code {
+    summary_with(db, item, level, RegSet::ALLOCATABLE)
+}
+
+/// The same as [`summary`], if the allocator has only these registers.
+pub fn summary_with(
+    db: &dyn Db,
+    item: Item<'_>,
+    level: Level,
+    registers: RegSet,
+) -> Option<Summary> {
+    if registers == RegSet::ALLOCATABLE {
+        machine(db, item, level).as_ref().map(summarise)
+    } else {
+        machine_with(db, item, level, registers)
+            .as_ref()
+            .map(summarise)
+    }
+}
+
+fn summarise(code: &Code) -> Summary {
+    let Code {
         function,
         frame,
         homes,
         ..
-    } = machine(db, item, level).as_ref()?;
+    } = code;
     let mut locations = FxHashMap::<LocalId, SmallVec<[Location; 1]>>::default();
     let mut add = |variable: &Variable, location| {
         variable
@@ -135,10 +155,10 @@ pub fn summary(db: &dyn Db, item: Item<'_>, level: Level) -> Option<Summary> {
         all.sort_unstable();
         all.dedup();
     }
-    Some(Summary {
+    Summary {
         frame_size: frame.size,
         instructions: code.insts().count(),
         spills,
         locations,
-    })
+    }
 }

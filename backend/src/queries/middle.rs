@@ -1,8 +1,8 @@
 //! From the typed body to optimised IR.
 
 use glassc_hir::{
-    Db, Dialect, Item, Unit, function_named, functions, link_attributes, may_be_replaced, objects,
-    typeck,
+    Db, Dialect, Item, NodeId, Unit, function_named, functions, link_attributes, may_be_replaced,
+    objects, typeck,
 };
 use smol_str::SmolStr;
 
@@ -74,6 +74,13 @@ pub fn remarks<'db>(db: &'db dyn Db, item: Item<'db>, level: Level) -> &'db [Rem
     stage.as_ref().map_or(&[], |stage| &stage.remarks)
 }
 
+/// For each entry of [`Function::inlined`] at `-O2`, the call in the function's own code that brought it in.
+pub fn inlined_calls<'db>(db: &'db dyn Db, item: Item<'db>) -> &'db [NodeId] {
+    after_late_passes(db, item)
+        .as_ref()
+        .map_or(&[], |stage| &stage.inlined_calls)
+}
+
 /// The function after each stage that [`opt::pass_names`] lists.
 pub fn stages(db: &dyn Db, item: Item<'_>, level: Level) -> Option<Vec<(&'static str, Function)>> {
     let (mut stage, file) = (Stage::first(db, item)?, File::of(db, item));
@@ -100,6 +107,7 @@ pub fn stages(db: &dyn Db, item: Item<'_>, level: Level) -> Option<Vec<(&'static
 struct Stage {
     function: Function,
     remarks: Vec<Remark>,
+    inlined_calls: Vec<NodeId>,
 }
 
 impl Stage {
@@ -107,6 +115,7 @@ impl Stage {
         Some(Self {
             function: lowered(db, item, Mode::Plain)?,
             remarks: Vec::new(),
+            inlined_calls: Vec::new(),
         })
     }
 
@@ -123,9 +132,11 @@ impl Stage {
     ) -> Self {
         let checkpoint = || db.unwind_if_revision_cancelled();
         let mut context = Context::new(program, &checkpoint, self.remarks);
+        context.inlined_calls = self.inlined_calls;
         opt::run(passes, &mut self.function, &mut context, watch);
         Self {
             function: self.function,
+            inlined_calls: std::mem::take(&mut context.inlined_calls),
             remarks: context.into_remarks(),
         }
     }

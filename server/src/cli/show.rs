@@ -3,10 +3,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use glassc_syntax::Encoding;
 
 use super::{Failure, Flags, Program};
+use crate::config::RegisterLimit;
 use crate::views::{self, Refusal, Request};
 
 #[derive(clap::Args)]
@@ -26,9 +27,9 @@ pub(super) struct Args {
     /// Interleave the source lines, and name the variables in registers
     #[arg(long)]
     source: bool,
-    /// Let the allocator use only this many registers of each class
-    #[arg(long, value_name = "COUNT")]
-    registers: Option<u8>,
+    /// Let the allocator use only this many registers of each class: 2 or more
+    #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(i64).try_map(RegisterLimit::try_from))]
+    registers: Option<RegisterLimit>,
     /// Show the dataflow solver's rounds up to the fixed point
     #[arg(long)]
     rounds: bool,
@@ -62,7 +63,7 @@ pub(super) fn run(args: &Args) -> Result<(), Failure> {
             .transpose()?,
         pass: args.pass.as_deref(),
         source: args.source,
-        registers: args.registers,
+        registers: args.registers.or(program.settings.registers),
         rounds: args.rounds,
         overlay: args.overlay.as_deref(),
         ..Request::new(&program.db, program.unit, program.settings.level())

@@ -4,10 +4,7 @@ use super::layout::{Vector, at, text_width};
 use super::*;
 
 fn graph(titles: &[&str], edges: impl IntoIterator<Item = (usize, usize)>) -> Graph {
-    let row = |text: &str| Line {
-        text: text.into(),
-        source: None,
-    };
+    let row = |text: &str| Line::new(text, None);
     let node = |(id, title): (usize, &&str)| Node {
         id: format!("n{id}"),
         rows: vec![row(title)],

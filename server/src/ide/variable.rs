@@ -6,6 +6,7 @@ use glassc_hir::SymbolKind;
 use super::File;
 use super::documentation::code_block;
 use super::symbols::Occurrence;
+use crate::config::RegisterLimit;
 
 /// Hover does not wait for a function with more expressions than this to be compiled.
 const MAX_EXPRESSIONS: usize = 4000;
@@ -27,7 +28,8 @@ pub(super) fn describe<'db>(file: File<'db>, occurrence: &Occurrence<'db>) -> Ve
             "This function is too large to compile for a hover; the views have its registers and values.".into(),
         ];
     }
-    let Some(summary) = code::summary(db, item, level) else {
+    let registers = RegisterLimit::allowed(file.settings.registers);
+    let Some(summary) = code::summary_with(db, item, level, registers) else {
         return Vec::new();
     };
     let places: Vec<_> = summary

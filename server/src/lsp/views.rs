@@ -10,8 +10,8 @@ use tower_lsp::lsp_types::*;
 use super::reader::{Snapshot, error};
 use super::workspace::Key;
 use super::{Server, library};
-use crate::config::{DialectName, Opt, TargetName};
-use crate::views::{self, Answer, Format, Heading, Line, Refusal, Request};
+use crate::config::{DialectName, Opt, RegisterLimit, TargetName};
+use crate::views::{self, Answer, Diff, Format, Heading, Line, Refusal, Request, View};
 
 /// The commands that show a view, with their titles and views.
 pub(super) const COMMANDS: [(&str, &str, &str); 2] = [
@@ -38,7 +38,7 @@ pub(super) struct ViewParams {
     pass: Option<String>,
     format: Option<Format>,
     source: Option<bool>,
-    registers: Option<u8>,
+    registers: Option<RegisterLimit>,
     rounds: Option<bool>,
     overlay: Option<String>,
     compare: Option<Variant>,
@@ -89,12 +89,40 @@ impl ViewParams {
             function,
             pass: self.pass.as_deref(),
             source,
-            registers: self.registers,
+            registers: self.registers.or(snapshot.document.settings.registers),
             rounds,
             overlay: self.overlay.as_deref(),
             profile: snapshot.document.profile.as_deref(),
             ..Request::new(db, unit, level)
         })
+    }
+
+    /// The version that a diff starts from, if the request is for one.
+    fn old_lines(
+        &self,
+        snapshot: &Snapshot,
+        view: &View,
+    ) -> std::result::Result<Option<Vec<Line>>, Refusal> {
+        if let Some(variant) = self.compare {
+            let old = view.output(&self.request(snapshot, variant)?, Format::Text)?;
+            return Ok(Some(old.lines));
+        }
+
+        let lines = |text: &str| text.lines().map(|line| Line::new(line, None)).collect();
+        Ok(self.against.as_deref().map(lines))
+    }
+
+    /// Markdown on a place in the assembly, or in a diff of it.
+    fn explain(&self, snapshot: &Snapshot, line: usize, character: usize) -> Option<String> {
+        let request = self.request(snapshot, Variant::default()).ok()?;
+        let Some(old_lines) = self.old_lines(snapshot, views::find("asm").ok()?).ok()? else {
+            return views::explain(&request, line, character);
+        };
+
+        let old = self
+            .compare
+            .and_then(|variant| self.request(snapshot, variant).ok());
+        views::explain_diff(&request, old.as_ref(), &old_lines, line, character)
     }
 
     /// Does what needs the database, and returns the rest of the work: a large graph takes long to lay out.
@@ -109,23 +137,9 @@ impl ViewParams {
         let request = self
             .request(snapshot, Variant::default())
             .map_err(invalid)?;
-        let outputs = view.output(&request, format).and_then(|new| {
-            let old: Option<Vec<_>> = match (self.compare, &self.against) {
-                (Some(variant), _) => Some(
-                    view.output(&self.request(snapshot, variant)?, Format::Text)?
-                        .lines,
-                ),
-                (_, old) => old.as_ref().map(|old| {
-                    old.lines()
-                        .map(|it| Line {
-                            text: it.into(),
-                            source: None,
-                        })
-                        .collect()
-                }),
-            };
-            Ok((new, old))
-        });
+        let outputs = view
+            .output(&request, format)
+            .and_then(|new| Ok((new, self.old_lines(snapshot, view)?)));
         let outputs = match outputs {
             Err(Refusal::Program(problem)) => Err(problem),
             other => Ok(other.map_err(invalid)?),
@@ -135,7 +149,7 @@ impl ViewParams {
         heading.version = Some(snapshot.document.version);
         Ok(Box::new(move || {
             let outcome = outputs.map(|(new, old)| match (view.draw(new, format), old) {
-                (new, Some(old)) => views::diff(&old, new),
+                (new, Some(old)) => Diff::new(&old, &new.lines, new.language).rendered(),
                 (new, None) => new,
             });
             Answer::new(heading, &text, outcome, encoding)
@@ -173,8 +187,10 @@ impl Server {
     pub(super) async fn explain(&self, params: ExplainParams) -> Result<Option<Value>> {
         let key = Key::of(&params.view.text_document.uri);
         let explain = move |snapshot: &Snapshot| {
-            let request = params.view.request(snapshot, Variant::default()).ok()?;
-            Some(json!({ "markdown": views::explain(&request, params.line, params.character)? }))
+            let markdown = params
+                .view
+                .explain(snapshot, params.line, params.character)?;
+            Some(json!({ "markdown": markdown }))
         };
         self.0.read(&key, explain).await
     }
@@ -193,7 +209,13 @@ impl Server {
             } else {
                 DialectName::Sysy
             };
-            json!({ "opt": Opt(snapshot.document.settings.level()), "target": TargetName::from(options.target), "dialect": dialect })
+            let settings = &snapshot.document.settings;
+            json!({
+                "opt": Opt(settings.level()),
+                "target": TargetName::from(options.target),
+                "registers": settings.registers,
+                "dialect": dialect,
+            })
         };
         self.0
             .read(&Key::of(&params.text_document.uri), options)

@@ -4,12 +4,14 @@ use glassc_syntax::{Encoding, FileRange, Text};
 use serde::Serialize;
 
 use super::{Line, Rendered, Request, View};
-use crate::config::{Opt, TargetName};
+use crate::config::{Opt, RegisterLimit, TargetName};
 
 #[derive(Serialize)]
 pub(crate) struct Answer {
     pub(crate) text: String,
     sources: Vec<Option<Range>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    calls: Option<Vec<Option<Range>>>,
     pub(crate) language: &'static str,
     #[serde(flatten)]
     heading: Heading,
@@ -25,6 +27,7 @@ pub(crate) struct Heading {
     function: Option<Function>,
     opt: Opt,
     target: TargetName,
+    registers: Option<RegisterLimit>,
     pub(crate) version: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     passes: Option<Vec<&'static str>>,
@@ -54,6 +57,8 @@ struct Node {
     line: usize,
     source: Option<Range>,
     sources: Vec<Option<Range>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    calls: Option<Vec<Option<Range>>>,
     edges: Vec<Edge>,
 }
 
@@ -93,6 +98,7 @@ impl Heading {
             }),
             opt: Opt(level),
             target: unit.options(db).target.into(),
+            registers: request.registers,
             version: None,
             passes: view
                 .takes_pass
@@ -111,9 +117,13 @@ impl Answer {
     ) -> Self {
         let range = |range| Range::new(text, range, encoding);
         let sources = |lines: &[Line]| lines.iter().map(|line| line.source.map(range)).collect();
+        let calls = |lines: &[Line]| {
+            let has_any = lines.iter().any(|line| line.call.is_some());
+            has_any.then(|| lines.iter().map(|line| line.call.map(range)).collect())
+        };
         let problem = outcome.as_ref().err().cloned();
         let rendered = outcome.unwrap_or_else(|text| Rendered {
-            lines: vec![Line { text, source: None }],
+            lines: vec![Line::new(text, None)],
             language: "text",
             notice: None,
             graph: None,
@@ -124,6 +134,7 @@ impl Answer {
                 line: it.line,
                 source: it.source.map(range),
                 sources: sources(&it.rows),
+                calls: calls(&it.rows),
                 edges: Vec::new(),
             };
             let mut nodes: Vec<_> = graph.nodes.iter().map(node).collect();
@@ -138,6 +149,7 @@ impl Answer {
         Self {
             text: rendered.text(),
             sources: sources(&rendered.lines),
+            calls: calls(&rendered.lines),
             language: rendered.language,
             heading,
             problem,

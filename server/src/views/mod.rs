@@ -8,16 +8,19 @@ mod diff;
 mod flow;
 mod front;
 mod machine;
+mod origins;
 mod render;
 
-use glassc_backend::{Level, ir};
-use glassc_hir::{Db, Item, NodeId, Unit};
+use glassc_backend::Level;
+use glassc_hir::{Db, Item, Severity, Unit};
 use glassc_syntax::FileRange;
 
 pub(crate) use self::answer::{Answer, Heading};
-pub(crate) use self::diff::diff;
-pub(crate) use self::machine::explain;
+pub(crate) use self::diff::Diff;
+pub(crate) use self::machine::{explain, explain_diff};
+pub(crate) use self::origins::Origins;
 pub(crate) use self::render::{Format, Rendered, find, function_at, function_called};
+use crate::config::RegisterLimit;
 use crate::graph::Graph;
 
 pub(crate) struct View {
@@ -55,7 +58,7 @@ pub(crate) struct Request<'db> {
     /// Interleave source lines, and name the variables in registers.
     pub(crate) source: bool,
     /// How many registers of each class the allocator may use.
-    pub(crate) registers: Option<u8>,
+    pub(crate) registers: Option<RegisterLimit>,
     /// Show the dataflow solver's rounds.
     pub(crate) rounds: bool,
     /// The dataflow view whose facts are drawn on the CFG.
@@ -100,67 +103,44 @@ pub(crate) struct Output {
 pub(crate) struct Line {
     pub(crate) text: String,
     pub(crate) source: Option<FileRange>,
+    /// For inlined code, whose source is in the callee, the call that it stands for.
+    pub(crate) call: Option<FileRange>,
+}
+
+impl Line {
+    pub(crate) fn new(text: impl Into<String>, source: Option<FileRange>) -> Self {
+        Self {
+            text: text.into(),
+            source,
+            call: None,
+        }
+    }
+
+    /// Another text that comes from the same place.
+    pub(crate) fn with_text(&self, text: String) -> Self {
+        Self { text, ..*self }
+    }
 }
 
 impl Output {
     pub(crate) fn push(&mut self, text: impl Into<String>, source: Option<FileRange>) {
-        self.lines.push(Line {
-            text: text.into(),
-            source,
-        });
+        self.lines.push(Line::new(text, source));
     }
 }
 
 impl Refusal {
     pub(crate) fn has_errors(db: &dyn Db, function: Item<'_>) -> Self {
-        Self::Program(format!(
-            "`{}` has errors, or uses a declaration that has",
-            function.name(db)
-        ))
-    }
-}
+        let header = &glassc_hir::declared(db, function).findings;
+        let body = &glassc_hir::typeck(db, function).facts.findings;
+        let mut severities = header.iter().chain(body).map(|finding| finding.severity);
+        let has_own = function.has_syntax_errors(db)
+            || severities.any(|severity| severity == Severity::Error);
 
-/// Turns the origins of one function's instructions into places in the file.
-pub(crate) struct Origins<'db> {
-    /// The function's own map, then that of each inlined function.
-    maps: Vec<Option<glassc_hir::SourceMap<'db>>>,
-}
-
-impl<'db> Origins<'db> {
-    /// `inlined` is [`ir::Function::inlined`].
-    pub(crate) fn new(
-        db: &'db dyn Db,
-        function: Item<'db>,
-        inlined: &[glassc_syntax::Name],
-    ) -> Self {
-        let callees = inlined
-            .iter()
-            .map(|name| glassc_hir::function_named(db, function.unit(db), name));
-        Self {
-            maps: std::iter::once(Some(function))
-                .chain(callees)
-                .map(|item| Some(glassc_hir::source_map(db, item?)))
-                .collect(),
-        }
-    }
-
-    pub(crate) fn range(&self, origin: ir::Origin) -> Option<FileRange> {
-        Some(
-            self.maps
-                .get(origin.inlined as usize)?
-                .as_ref()?
-                .span(origin.node)
-                .range,
-        )
-    }
-
-    /// The line on which an origin stands, counted from 1.
-    pub(crate) fn line_number(&self, text: &glassc_syntax::Text, origin: ir::Origin) -> u32 {
-        self.range(origin)
-            .map_or(0, |range| text.line_of(range.start) + 1)
-    }
-
-    pub(crate) fn node(&self, node: NodeId) -> Option<FileRange> {
-        self.range(ir::Origin { node, inlined: 0 })
+        let name = function.name(db);
+        Self::Program(if has_own {
+            format!("`{name}` has errors")
+        } else {
+            format!("`{name}` uses a declaration with errors")
+        })
     }
 }

@@ -128,13 +128,7 @@ impl View {
         });
         match picture {
             Some(Ok((text, language))) => Rendered {
-                lines: text
-                    .lines()
-                    .map(|text| Line {
-                        text: text.into(),
-                        source: None,
-                    })
-                    .collect(),
+                lines: text.lines().map(|text| Line::new(text, None)).collect(),
                 language,
                 notice: None,
                 graph,

@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
+use glassc_hir::NodeId;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
@@ -91,7 +92,7 @@ fn run(function: &mut Function, context: &mut Context<'_>) {
             chosen.insert(point, callee);
         }
     }
-    expand(function, &chosen);
+    expand(function, &chosen, &mut context.inlined_calls);
     if repeats {
         unfold_recursion(function, context);
     }
@@ -142,12 +143,16 @@ fn unfold_recursion(function: &mut Function, context: &mut Context<'_>) {
             .into_iter()
             .map(|(point, ..)| (point, &body))
             .collect();
-        expand(function, &chosen);
+        expand(function, &chosen, &mut context.inlined_calls);
     }
 }
 
 /// Splits the blocks at the chosen calls, and puts the callees between the pieces.
-fn expand(function: &mut Function, chosen: &FxHashMap<Point, &Function>) {
+fn expand(
+    function: &mut Function,
+    chosen: &FxHashMap<Point, &Function>,
+    inlined_calls: &mut Vec<NodeId>,
+) {
     let (blocks, mut last_pieces) = (
         function.blocks.keys(),
         SecondaryMap::<Block, Option<Block>>::new(),
@@ -157,11 +162,10 @@ fn expand(function: &mut Function, chosen: &FxHashMap<Point, &Function>) {
         .iter()
         .map(|(global, info)| (info.name.clone(), global))
         .collect();
-    let inlined = function.inlined.iter().cloned().zip(1..).collect();
     let mut caller = Caller {
         function,
         globals,
-        inlined,
+        inlined_calls,
     };
     for block in blocks {
         let mut piece = block;
@@ -193,30 +197,40 @@ fn expand(function: &mut Function, chosen: &FxHashMap<Point, &Function>) {
 struct Caller<'a> {
     function: &'a mut Function,
     globals: FxHashMap<SmolStr, Global>,
-    /// As [`Origin::inlined`] counts.
-    inlined: FxHashMap<SmolStr, u32>,
+    /// For each entry of [`Function::inlined`], the call that brought it in.
+    inlined_calls: &'a mut Vec<NodeId>,
 }
 
 impl Caller<'_> {
+    /// Lists the functions that a copy of the callee holds code of. Returns what each [`Origin::inlined`] of the callee
+    /// becomes in the copy.
+    fn list_inlined(&mut self, call: Origin, callee: &Function) -> Vec<u32> {
+        // A call in inlined code counts as the call that brought that code in.
+        let own_call = match call.inlined.checked_sub(1) {
+            Some(entry) => self.inlined_calls[entry as usize],
+            None => call.node,
+        };
+
+        let mut entries = FxHashMap::default();
+        let mut numbers = Vec::new();
+        for name in std::iter::once(&callee.name).chain(&callee.inlined) {
+            numbers.push(*entries.entry(name).or_insert_with(|| {
+                self.function.inlined.push(name.clone());
+                self.inlined_calls.push(own_call);
+                self.function.inlined.len() as u32
+            }));
+        }
+        numbers
+    }
+
     /// Makes `from` lead into a copy of the callee. Returns the block after it, which takes over the exit of `from`.
     fn insert(&mut self, from: Block, call: &Call, origin: Origin, callee: &Function) -> Block {
+        let sources = self.list_inlined(origin, callee);
         let Self {
-            function,
-            globals,
-            inlined,
+            function, globals, ..
         } = self;
         let foreign =
             |variable: &Option<Variable>| variable.clone().map(|it| Variable { local: None, ..it });
-        let number = |name: &SmolStr| {
-            *inlined.entry(name.clone()).or_insert_with(|| {
-                function.inlined.push(name.clone());
-                function.inlined.len() as u32
-            })
-        };
-        let sources: Vec<_> = std::iter::once(&callee.name)
-            .chain(&callee.inlined)
-            .map(number)
-            .collect();
         let mut import = |global: Global| {
             let info = &callee.globals[global];
             *globals

@@ -1,20 +1,29 @@
 //! Hints from the back end: where variables live, what a function costs, and what the optimiser did.
 
+use std::collections::BTreeMap;
+
 use glassc_backend::queries::{code, flow, middle};
+use glassc_hir::NodeId;
 use glassc_hir::typed::Local;
 use glassc_syntax::ast::{self, AstNode};
 use glassc_syntax::{FileRange, SyntaxKind, SyntaxNode};
 
 use super::{Hint, Subject};
-use crate::config::HintKind;
+use crate::config::{HintKind, RegisterLimit};
+use crate::ide::File;
 
 /// A variable in more places than this has the rest in its tooltip, and so has a line with more remarks.
 const MAX_LISTED: usize = 3;
 
 impl<'db> Subject<'db> {
-    fn summary(&self) -> Option<code::Summary> {
-        let is_function = self.item.is_function(self.file.db);
-        is_function.then(|| code::summary(self.file.db, self.item, self.file.settings.level()))?
+    fn summary(&self) -> Option<&code::Summary> {
+        let File { db, settings, .. } = self.file;
+        let compile = || {
+            let registers = RegisterLimit::allowed(settings.registers);
+            let is_function = self.item.is_function(db);
+            is_function.then(|| code::summary_with(db, self.item, settings.level(), registers))?
+        };
+        self.summary.get_or_init(compile).as_ref()
     }
 
     fn end_of(&self, node: &SyntaxNode) -> Option<u32> {
@@ -22,6 +31,26 @@ impl<'db> Subject<'db> {
             self.in_file(node.last_token()?.text_range() + self.start)?
                 .end,
         )
+    }
+
+    /// The end of the statement or declaration around a node. One in the head of a `for`, or inside an expression, has
+    /// no room for a hint.
+    fn end_of_statement(&self, node: NodeId) -> Option<u32> {
+        use SyntaxKind::*;
+        let first = self.token_at(self.map.tree_range(node).start())?;
+        let statement = first
+            .parent_ancestors()
+            .find(|around| matches!(around.kind(), ExprStmt | Declaration))?;
+
+        let is_inside_expression = statement
+            .ancestors()
+            .any(|around| around.kind() == StmtExpr);
+        let parent = statement.parent()?;
+        let is_in_head = parent.kind() == ForInit;
+        if is_inside_expression || is_in_head {
+            return None;
+        }
+        self.end_of(&statement)
     }
 
     /// After `a[10]` rather than inside it.
@@ -77,7 +106,7 @@ pub(super) fn locations(subject: &Subject, hints: &mut Vec<Hint>) {
 }
 
 pub(super) fn function(subject: &Subject, hints: &mut Vec<Hint>) {
-    let Some(code::Summary {
+    let Some(&code::Summary {
         frame_size,
         instructions,
         spills,
@@ -116,11 +145,17 @@ fn line_end(subject: &Subject, offset: u32) -> u32 {
         .end
 }
 
+/// One hint after the `;` of each statement or declaration, and so never inside an expression.
 pub(super) fn live(subject: &Subject, hints: &mut Vec<Hint>) {
+    // Of `int a = 1, b = 2;`, the last initialiser speaks for the whole.
+    let mut by_end = BTreeMap::new();
     for live in flow::live_after_statements(subject.file.db, subject.item) {
-        let Some(FileRange { end, .. }) = subject.written(live.node) else {
-            continue;
-        };
+        if let Some(end) = subject.end_of_statement(live.node) {
+            by_end.insert(end, live);
+        }
+    }
+
+    for (end, live) in by_end {
         let names = live
             .variables
             .iter()
@@ -129,14 +164,8 @@ pub(super) fn live(subject: &Subject, hints: &mut Vec<Hint>) {
             .filter(|name| !name.is_empty())
             .chain(live.has_more.then_some("…"))
             .collect();
-        let is_initializer = !subject.file.text()[..end as usize].ends_with(';');
-        let end =
-            end + u32::from(is_initializer && subject.file.text()[end as usize..].starts_with(';'));
-        hints.push(Hint::after(
-            HintKind::Live,
-            end,
-            format!("live {{{}}}", names.join(", ")),
-        ));
+        let label = format!("live {{{}}}", names.join(", "));
+        hints.push(Hint::after(HintKind::Live, end, label));
     }
 }
 

@@ -3,6 +3,9 @@
 mod code;
 mod values;
 
+use std::cell::OnceCell;
+
+use glassc_backend::queries::code::Summary;
 use glassc_hir::typed::Body;
 use glassc_hir::{Item, NodeId, SourceMap};
 use glassc_syntax::{FileRange, SyntaxNode, SyntaxToken, TreeOffset, TreeRange};
@@ -68,6 +71,7 @@ pub(crate) fn hints(file: File, range: FileRange) -> Vec<Hint> {
             map,
             root,
             start,
+            summary: OnceCell::new(),
         };
         KINDS
             .iter()
@@ -101,6 +105,8 @@ struct Subject<'db> {
     /// The item's own tree, and where it starts in the file's.
     root: SyntaxNode,
     start: TreeOffset,
+    /// With a register limit no query keeps the code, and two kinds of hint need it.
+    summary: OnceCell<Option<Summary>>,
 }
 
 impl Subject<'_> {

@@ -234,12 +234,10 @@ impl<'a> Drawing<'a> {
             if number > 0 {
                 output.push(format!("{indent}├{}┤", rule(width + 2)), None);
             }
-            rows.iter().for_each(|row| {
-                output.push(
-                    format!("{indent}│ {} │", padded(&row.text, width)),
-                    row.source,
-                )
-            });
+            for row in rows.iter() {
+                let text = format!("{indent}│ {} │", padded(&row.text, width));
+                output.lines.push(row.with_text(text));
+            }
         }
         output.push(
             format!(
@@ -285,10 +283,7 @@ impl<'a> Drawing<'a> {
         for ((id, mut block), line) in self.cfg.blocks().zip(blocks).zip(starts) {
             if block.code.len() > MAX_CODE_ROWS {
                 let hidden = MAX_CODE_ROWS / 2..block.code.len() - MAX_CODE_ROWS / 3;
-                let note = Line {
-                    text: format!("… {} more instructions", hidden.len()),
-                    source: None,
-                };
+                let note = Line::new(format!("… {} more instructions", hidden.len()), None);
                 block.code.splice(hidden, [note]);
             }
             let (source, above, below) = (
@@ -301,15 +296,12 @@ impl<'a> Drawing<'a> {
                 text: shortened(line.text),
                 ..line
             });
-            let rows = [Line {
-                text: block.title,
-                source,
-            }]
-            .into_iter()
-            .chain(above)
-            .chain(code)
-            .chain(below)
-            .collect();
+            let rows = [Line::new(block.title, source)]
+                .into_iter()
+                .chain(above)
+                .chain(code)
+                .chain(below)
+                .collect();
             let tint = match block.loop_depth {
                 _ if !block.is_reached => Some(Tint::Excluded),
                 depth => (depth > 0).then_some(Tint::Loop(depth)),
@@ -358,9 +350,6 @@ pub(super) fn wrapped(sets: &[String]) -> Vec<Line> {
         }
     }
     rows.into_iter()
-        .map(|row| Line {
-            text: row.trim_end().into(),
-            source: None,
-        })
+        .map(|row| Line::new(row.trim_end(), None))
         .collect()
 }

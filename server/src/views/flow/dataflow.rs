@@ -132,10 +132,8 @@ pub(super) fn show<'db>(
             .iter()
             .zip(facts.after.iter().chain([&facts.at_exit]))
         {
-            output.push(
-                format!("    {}  {after}", padded(&line.text, width)),
-                line.source,
-            );
+            let text = format!("    {}  {after}", padded(&line.text, width));
+            output.lines.push(line.with_text(text));
         }
         block
             .below

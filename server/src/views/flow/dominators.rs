@@ -41,22 +41,13 @@ pub(super) fn show<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Outpu
     );
     for (block, frontier) in cfg.blocks().zip(&frontiers) {
         let (source, parent) = (subject.start_of(block), dominators.immediate(block));
-        let title = Line {
-            text: block.to_string(),
-            source,
-        };
+        let title = Line::new(block.to_string(), source);
         let (mut code, below) = (
             subject.code(&names, block),
             wrapped(&[format!("frontier {frontier}")]),
         );
         if code.len() > MAX_CODE_ROWS {
-            code.splice(
-                MAX_CODE_ROWS - 2..code.len() - 1,
-                [Line {
-                    text: "…".into(),
-                    source: None,
-                }],
-            );
+            code.splice(MAX_CODE_ROWS - 2..code.len() - 1, [Line::new("…", None)]);
         }
         let (facts, code) = (
             (0, below.len()),

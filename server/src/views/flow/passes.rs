@@ -38,9 +38,8 @@ pub(super) fn show<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Outpu
                 output
                     .lines
                     .push(subject.heading(format!("=== {pass}: `{name}` has {size} instructions")));
-                after
-                    .iter()
-                    .for_each(|line| output.push(format!(" {}", line.text), line.source));
+                let unchanged = |line: &Line| line.with_text(format!(" {}", line.text));
+                output.lines.extend(after.iter().map(unchanged));
             } else {
                 fold(&mut idle, &mut output);
                 output.lines.push(
@@ -100,10 +99,8 @@ fn diff(before: &[Line], after: &[Line], output: &mut Output) {
                     change.new_index().map(|index| &after[index])
                 }
             };
-            output.push(
-                format!("{}{}", change.tag(), change.value()),
-                line.and_then(|line| line.source),
-            );
+            let text = format!("{}{}", change.tag(), change.value());
+            output.lines.extend(line.map(|line| line.with_text(text)));
         }
     }
 }

@@ -91,19 +91,16 @@ impl<'db> Subject<'db> {
     pub(super) fn listing(&self) -> Vec<Line> {
         let lines = Names::new(&self.function).lines().into_iter();
         lines
-            .map(|line| Line {
-                text: line.text,
-                source: line.origin.and_then(|it| self.origins.range(it)),
+            .map(|line| match line.origin {
+                Some(origin) => self.origins.line(line.text, origin),
+                None => Line::new(line.text, None),
             })
             .collect()
     }
 
     /// A line that leads to the function's name.
     pub(super) fn heading(&self, text: String) -> Line {
-        Line {
-            text,
-            source: self.origins.range(self.function.origin),
-        }
+        Line::new(text, self.origins.range(self.function.origin))
     }
 
     /// The function's header, and its stage as a comment.
@@ -124,11 +121,8 @@ impl<'db> Subject<'db> {
             .iter()
             .map(|inst| (names.op(&inst.op), inst.origin));
         let all = insts.chain([(names.exit(&block.exit), block.exit_origin)]);
-        all.map(|(text, origin)| Line {
-            text,
-            source: self.origins.range(origin),
-        })
-        .collect()
+        all.map(|(text, origin)| self.origins.line(text, origin))
+            .collect()
     }
 
     /// The source of the first thing that the block does.

@@ -8,6 +8,7 @@ use glassc_syntax::{FileRange, Text};
 use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
+use crate::config::RegisterLimit;
 use crate::views::{Origins, Output, Refusal, Request};
 
 /// A list of registers is cut short after this many, or a view would grow with the square of its function.
@@ -27,7 +28,7 @@ pub(super) struct Allocation<'db> {
 
 impl<'db> Allocation<'db> {
     pub(super) fn new(request: &Request<'db>, item: Item<'db>) -> Result<Self, Refusal> {
-        let (db, registers) = (request.db, super::registers(request)?);
+        let (db, registers) = (request.db, RegisterLimit::allowed(request.registers));
         let trace = code::allocation(db, item, request.level, registers)
             .ok_or_else(|| Refusal::has_errors(db, item))?;
         let last = &trace

@@ -10,7 +10,8 @@ use rustc_hash::FxHashMap;
 
 use super::with_code;
 use crate::parallel;
-use crate::views::{Line, Origins, Output, Refusal, Request};
+use crate::views::diff::Place;
+use crate::views::{Diff, Line, Origins, Output, Refusal, Request};
 
 /// Where the names of the variables start.
 const COMMENT_COLUMN: usize = 36;
@@ -49,17 +50,41 @@ pub(crate) fn explain(request: &Request<'_>, mut line: usize, character: usize) 
         Some(
             match register_at(text, character).filter(|reg| inst.names(*reg)) {
                 Some(reg) => emit::describe_register(code, inst, reg),
-                None => {
-                    let spelled = text.split_whitespace().collect::<Vec<_>>().join(" ");
-                    format!(
-                        "`{spelled}`\n\n{}",
-                        emit::describe_instruction(code, inst, &line_numbers)
-                    )
-                }
+                None => titled(text, &emit::describe_instruction(code, inst, &line_numbers)),
             },
         )
     });
     explained.ok()?
+}
+
+/// The same for a place in the diff from `old_lines` to the view. `old` made those lines, unless they are a saved text.
+pub(crate) fn explain_diff(
+    request: &Request<'_>,
+    old: Option<&Request<'_>>,
+    old_lines: &[Line],
+    row: usize,
+    character: usize,
+) -> Option<String> {
+    let diff = Diff::new(old_lines, &show(request).ok()?.lines, "asm");
+    let (place, shown) = diff.rows.get(row)?;
+    // The row starts with its mark.
+    let character = character.saturating_sub(1);
+
+    match (*place, old) {
+        (Place::Added { new } | Place::Kept { new }, _) => explain(request, new, character),
+        (Place::Removed { old: line }, Some(old)) if old_lines[line] == *shown => {
+            explain(old, line, character)
+        }
+        (Place::Removed { .. }, _) => {
+            let instruction = shown.text.split('#').next()?;
+            Some(titled(instruction, &emit::describe_text(instruction)?))
+        }
+    }
+}
+
+fn titled(instruction: &str, description: &str) -> String {
+    let words: Vec<_> = instruction.split_whitespace().collect();
+    format!("`{}`\n\n{description}", words.join(" "))
 }
 
 /// Only ASCII stands before a register, so every encoding counts the same characters.
@@ -85,10 +110,7 @@ struct Part {
 }
 
 fn blank() -> Line {
-    Line {
-        text: String::new(),
-        source: None,
-    }
+    Line::new(String::new(), None)
 }
 
 /// The functions, and then the variables. Some functions are left out unless they are used.
@@ -143,10 +165,7 @@ fn file(request: &Request<'_>) -> Result<Vec<Part>, Refusal> {
         for (item, result) in items.iter().zip(results) {
             let part = match result {
                 Err(Refusal::Program(reason)) if has_any => {
-                    let line = Line {
-                        text: format!("# {reason}"),
-                        source: Some(item.span(db).range),
-                    };
+                    let line = Line::new(format!("# {reason}"), Some(item.span(db).range));
                     Part {
                         lines: vec![line],
                         ..Part::default()
@@ -178,7 +197,7 @@ fn file(request: &Request<'_>) -> Result<Vec<Part>, Refusal> {
 fn directives(texts: Vec<String>) -> Option<Part> {
     let lines: Vec<_> = texts
         .into_iter()
-        .map(|text| Line { text, source: None })
+        .map(|text| Line::new(text, None))
         .collect();
     (!lines.is_empty()).then(|| Part {
         lines,
@@ -198,7 +217,7 @@ fn variable(db: &dyn Db, unit: Unit, object: &Object) -> Part {
     Part {
         lines: texts
             .into_iter()
-            .map(|text| Line { text, source })
+            .map(|text| Line::new(text, source))
             .collect(),
         function: None,
         mentions: mentions.collect(),
@@ -277,13 +296,7 @@ impl<'a> Listing<'a> {
         let mut has_code = false;
         for emit::Line { mut text, inst } in emitted {
             let Some(inst) = inst else {
-                lines.push((
-                    Line {
-                        text,
-                        source: source.filter(|_| !has_code),
-                    },
-                    None,
-                ));
+                lines.push((Line::new(text, source.filter(|_| !has_code)), None));
                 continue;
             };
             has_code = true;
@@ -299,7 +312,8 @@ impl<'a> Listing<'a> {
                 quoted = line;
                 text = self.with_variables(text, inst);
             }
-            lines.push((Line { text, source }, Some(inst)));
+            let call = self.origins.call(origin);
+            lines.push((Line { text, source, call }, Some(inst)));
         }
         lines
     }
@@ -322,10 +336,7 @@ impl<'a> Listing<'a> {
             }
         );
         let end = range.start + whole.len() as u32;
-        Line {
-            text,
-            source: Some(FileRange::new(end - words.len() as u32, end)),
-        }
+        Line::new(text, Some(FileRange::new(end - words.len() as u32, end)))
     }
 
     fn with_variables(&self, text: String, inst: &Inst) -> String {

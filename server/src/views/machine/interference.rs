@@ -79,14 +79,8 @@ pub(super) fn show<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Outpu
             line: output.lines.len() + rows.len(),
             source,
             rows: vec![
-                Line {
-                    text: title.clone(),
-                    source,
-                },
-                Line {
-                    text: home.clone(),
-                    source: None,
-                },
+                Line::new(title.clone(), source),
+                Line::new(home.clone(), None),
             ],
             facts: (0, 0),
             tint,

@@ -10,8 +10,9 @@ use glassc_backend::machine::{Code, RegSet};
 use glassc_backend::queries::code;
 use glassc_hir::Item;
 
-pub(crate) use self::assembly::explain;
+pub(crate) use self::assembly::{explain, explain_diff};
 use super::{Refusal, Render, Request, View};
+use crate::config::RegisterLimit;
 
 const fn view(
     name: &'static str,
@@ -59,23 +60,13 @@ pub(super) const VIEWS: &[View] = &[
     ),
 ];
 
-/// The registers that the request leaves to the allocator.
-fn registers(request: &Request<'_>) -> Result<RegSet, Refusal> {
-    match request.registers {
-        None => Ok(RegSet::ALLOCATABLE),
-        Some(count @ 2..) => Ok(RegSet::limited(count)),
-        Some(_) => Err(Refusal::BadRequest(
-            "the allocator needs at least 2 registers, since an instruction reads two".into(),
-        )),
-    }
-}
-
 fn with_code<'db, T>(
     request: &Request<'db>,
     item: Item<'db>,
     show: impl FnOnce(&Code) -> T,
 ) -> Result<T, Refusal> {
-    let (&Request { db, level, .. }, registers) = (request, registers(request)?);
+    let &Request { db, level, .. } = request;
+    let registers = RegisterLimit::allowed(request.registers);
     let shown = if registers == RegSet::ALLOCATABLE {
         code::machine(db, item, level).as_ref().map(show)
     } else {

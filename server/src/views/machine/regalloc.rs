@@ -79,6 +79,7 @@ fn code(allocation: &Allocation<'_>, round: &Round, output: &mut Output) -> Rang
     );
     let line_numbers = |origin| allocation.origins.line_number(allocation.text, origin);
     let (mut rows, mut position) = (Vec::new(), 0);
+    let mut calls = Vec::new();
     for id in function.blocks_in_order() {
         let block = &function.blocks[id];
         live.reset(round.liveness.live_out[id].iter().copied());
@@ -96,6 +97,7 @@ fn code(allocation: &Allocation<'_>, round: &Round, output: &mut Output) -> Rang
             [String::new(), format!("{id}:{depth}"), String::new()],
             None,
         ));
+        calls.push(None);
         let texts = emit::unallocated(function, id, &allocation.names, &line_numbers);
         for ((inst, text), live) in block
             .insts
@@ -115,10 +117,16 @@ fn code(allocation: &Allocation<'_>, round: &Round, output: &mut Output) -> Rang
                 format!("{{{}}}", allocation.list(live)),
             ];
             rows.push((cells, allocation.origins.range(inst.origin)));
+            calls.push(allocation.origins.call(inst.origin));
             position += 1;
         }
     }
+
+    let first = output.lines.len();
     table(output, rows);
+    for (line, call) in output.lines[first..].iter_mut().zip(calls) {
+        line.call = call;
+    }
     ranges
 }
 

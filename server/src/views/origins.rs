@@ -1,0 +1,65 @@
+//! The way back from a function's instructions to places in the file.
+
+use glassc_backend::ir::Origin;
+use glassc_backend::queries::middle;
+use glassc_hir::{Db, Item, NodeId, SourceMap};
+use glassc_syntax::{FileRange, Name, Text};
+
+use super::Line;
+
+pub(crate) struct Origins<'db> {
+    /// The function's own map, then that of each inlined function.
+    maps: Vec<Option<SourceMap<'db>>>,
+    /// The call that brought in each inlined function.
+    calls: &'db [NodeId],
+}
+
+impl<'db> Origins<'db> {
+    /// `inlined` is [`glassc_backend::ir::Function::inlined`].
+    pub(crate) fn new(db: &'db dyn Db, function: Item<'db>, inlined: &[Name]) -> Self {
+        let callees = inlined
+            .iter()
+            .map(|name| glassc_hir::function_named(db, function.unit(db), name));
+        let maps = std::iter::once(Some(function))
+            .chain(callees)
+            .map(|item| Some(glassc_hir::source_map(db, item?)))
+            .collect();
+
+        // Asking for the calls runs `-O2`, which a view at another level must not do.
+        let calls = match inlined {
+            [] => &[],
+            _ => middle::inlined_calls(db, function),
+        };
+        Self { maps, calls }
+    }
+
+    pub(crate) fn range(&self, origin: Origin) -> Option<FileRange> {
+        let map = self.maps.get(origin.inlined as usize)?.as_ref()?;
+        Some(map.span(origin.node).range)
+    }
+
+    /// The call that an inlined instruction stands for.
+    pub(crate) fn call(&self, origin: Origin) -> Option<FileRange> {
+        let entry = origin.inlined.checked_sub(1)?;
+        self.node(*self.calls.get(entry as usize)?)
+    }
+
+    /// A line of a view that shows an instruction with this origin.
+    pub(crate) fn line(&self, text: String, origin: Origin) -> Line {
+        Line {
+            text,
+            source: self.range(origin),
+            call: self.call(origin),
+        }
+    }
+
+    /// The line on which an origin stands, counted from 1.
+    pub(crate) fn line_number(&self, text: &Text, origin: Origin) -> u32 {
+        self.range(origin)
+            .map_or(0, |range| text.line_of(range.start) + 1)
+    }
+
+    pub(crate) fn node(&self, node: NodeId) -> Option<FileRange> {
+        self.range(Origin { node, inlined: 0 })
+    }
+}
