@@ -19,6 +19,7 @@ pub(super) fn render(request: &Request) -> Result<Output, Refusal> {
             parse.is_spliced(token.text_range()),
         );
         let (range, line) = (span.range, text.line(text.line_of(span.range.start)));
+        let spelling = glassc_syntax::spelling(token.kind(), token.text());
         let starts_line = previous.is_none() || line.start >= reached.max(1);
         if span.header.is_some() {
             if starts_line {
@@ -41,25 +42,18 @@ pub(super) fn render(request: &Request) -> Result<Output, Refusal> {
                 before_range.end < range.start
             };
             last.text
-                .extend([if is_spaced { " " } else { "" }, token.text()]);
+                .extend([if is_spaced { " " } else { "" }, &spelling]);
             last.source = last.source.map(|source| source.cover(range));
         } else {
             let indent = text[line.bytes()]
                 .chars()
                 .take_while(|next| matches!(next, ' ' | '\t'));
             output.push(
-                indent.chain(token.text().chars()).collect::<String>(),
+                indent.chain(spelling.chars()).collect::<String>(),
                 Some(range),
             );
         }
         (reached, previous) = (reached.max(range.end), Some((token, range, is_spliced)));
     }
-    output.lines.iter_mut().for_each(|line| {
-        line.text = line
-            .text
-            .replace("\\\r\n", "")
-            .replace("\\\n", "")
-            .replace("\\\r", "")
-    });
     Ok(output)
 }
