@@ -123,6 +123,15 @@ fn implicit_conversions() {
 }
 
 #[test]
+fn an_increment_is_no_constant() {
+    check(
+        "constants",
+        "a.c",
+        "void f(int i, int *p) { p[i++] = --i; (*p)++; i += 2 * 3 ‹= 6›; }",
+    );
+}
+
+#[test]
 fn live_hints_stand_after_whole_statements() {
     check(
         "live",

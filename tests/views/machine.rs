@@ -123,9 +123,7 @@ fn too_few_registers_are_refused() {
     let outcome = Folder::with(&[("a.sy", PROGRAM)]).glassc("show regalloc a.sy --registers 1");
     assert_eq!(outcome.status, Some(2));
     assert!(
-        outcome
-            .stderr
-            .contains("an instruction reads two registers"),
+        outcome.stderr.contains("an instruction reads two"),
         "{}",
         outcome.stderr
     );

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use glassc_hir::typed::{Body, ExprId, ExprKind};
 use glassc_hir::{BUILT_IN_FOLDER, NodeId, Role, Symbol, SymbolKind, Ty, Value};
 use glassc_syntax::{SyntaxKind, tokenize};
+use rustc_hash::FxHashSet;
 
 use super::{Hint, Padding, Subject};
 use crate::config::HintKind;
@@ -95,8 +96,15 @@ pub(super) fn constants(subject: &Subject, hints: &mut Vec<Hint>) {
         subject.body,
         glassc_hir::declared(subject.file.db, subject.item),
     );
+    // The 1 that `i++` adds is written nowhere, and has the whole expression as its node.
+    let steps: FxHashSet<_> = body
+        .exprs()
+        .filter(|(_, expr)| matches!(expr.kind, ExprKind::Modify { .. }))
+        .map(|(_, expr)| expr.node)
+        .collect();
     let in_body = body
         .exprs()
+        .filter(|(_, expr)| !steps.contains(&expr.node))
         .filter(|(_, expr)| expr.kind != ExprKind::Constant || is_size(subject, expr.node));
     let in_body = in_body.filter_map(|(id, expr)| {
         let is_made_up = matches!(expr.kind, ExprKind::Convert { implicit: true, .. });
