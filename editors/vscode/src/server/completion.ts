@@ -1,4 +1,4 @@
-// Keeps VS Code's word suggestions out of the files that glassc serves.
+// Fits the server's suggestions to VS Code, and keeps VS Code's word suggestions out of the files that glassc serves.
 //
 // When no provider has an item, VS Code offers the words of the open files, and Enter then turns the new name `cnt`
 // into `count`. The setting that stops this holds for a whole language, and so for C files that are not ours too.
@@ -11,9 +11,18 @@ function unmatchable(position: vscode.Position): vscode.CompletionItem {
     return { label: 'glassc', filterText: '\0', range: new vscode.Range(position.translate(0, -1), position) };
 }
 
+/** Typing `(` shows the parameters, and so should a suggestion that ends in one. */
+function showParametersAfter(item: vscode.CompletionItem): void {
+    const opensCall = typeof item.insertText === 'string' && item.insertText.endsWith('(');
+    if (opensCall && item.kind !== vscode.CompletionItemKind.Keyword) {
+        item.command = { title: 'Show the parameters', command: 'editor.action.triggerParameterHints' };
+    }
+}
+
 export const provideCompletionItem: Middleware['provideCompletionItem'] = async (document, position, context, token, next) => {
     const answer = await next(document, position, context, token);
     const items = Array.isArray(answer) ? answer : (answer?.items ?? []);
+    items.forEach(showParametersAfter);
     if (items.length > 0 || position.character === 0) {
         return answer;
     }

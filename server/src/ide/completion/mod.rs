@@ -36,7 +36,7 @@ pub(crate) struct Item {
     pub(crate) kind: Kind,
     pub(crate) detail: Option<String>,
     pub(crate) documentation: Option<String>,
-    /// In the protocol's snippet syntax.
+    /// What it inserts, if that is more than the label. Only a template's is in the protocol's snippet syntax.
     pub(crate) snippet: Option<String>,
 }
 
@@ -72,14 +72,10 @@ pub(crate) fn complete(file: File, offset: u32) -> Option<Completions> {
     let mut ranked = rank(file, &offer, typed);
 
     // Enter after `else` must start a line, and not accept a suggestion. So the editor has to ask up to the last letter.
-    let ends_lines = |(name, source): &&(Name, Source)| {
-        matches!(source, Source::Word(Kind::Keyword)) && keywords::ENDING_LINES.contains(&&**name)
-    };
-    let is_incomplete = offer.may_grow || ranked.len() > MAX_ITEMS || ranked.iter().any(ends_lines);
-    if ranked
-        .iter()
-        .any(|candidate| ends_lines(candidate) && candidate.0 == typed)
-    {
+    let mut last_words = keywords::ENDING_LINES.iter();
+    let may_end_line = !typed.is_empty() && last_words.any(|word| word.starts_with(typed));
+    let is_incomplete = offer.may_grow || may_end_line || ranked.len() > MAX_ITEMS;
+    if keywords::ENDING_LINES.contains(&typed) {
         ranked.clear();
     }
 
@@ -97,6 +93,20 @@ pub(crate) fn complete(file: File, offset: u32) -> Option<Completions> {
     })
 }
 
+/// The line up to `offset`, with the lines that a backslash joins to it.
+fn line_before(file: File<'_>, offset: u32) -> &str {
+    let text = file.text();
+    let mut first = text.line_of(offset);
+    while first > 0
+        && text[text.line(first - 1).bytes()]
+            .trim_end()
+            .ends_with('\\')
+    {
+        first -= 1;
+    }
+    &text[text.line(first).start.min(offset) as usize..offset as usize]
+}
+
 /// What follows the word at `offset` on its line, without blanks around it.
 fn rest_of_line(file: File<'_>, offset: u32) -> &str {
     let after_word = &file.text()[file.word_around(offset).end as usize..];
@@ -106,7 +116,7 @@ fn rest_of_line(file: File<'_>, offset: u32) -> &str {
 fn offer_at(file: File, offset: u32) -> Option<Offer> {
     let text = file.text();
     let mut range = FileRange::new(file.word_around(offset).start, offset);
-    let line = &text[text.line(text.line_of(offset)).start.min(offset) as usize..offset as usize];
+    let line = line_before(file, offset);
 
     let touched = offset
         .checked_sub(1)
@@ -221,7 +231,7 @@ fn snippet(file: File, offer: &Offer, name: &str, source: &Source, rest: &str) -
         }
         _ => "",
     };
-    (!opening.is_empty()).then(|| name.replace('$', "\\$") + opening)
+    (!opening.is_empty()).then(|| [name, opening].concat())
 }
 
 /// The names that could stand in the place of the word at `offset`.
