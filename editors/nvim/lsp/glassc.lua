@@ -21,31 +21,66 @@ local function refresh_hints(_, _, context)
   return vim.NIL
 end
 
+--- The last hints from each client for each buffer.
+---@type table<string, { version: integer, hints: lsp.InlayHint[]? }>
+local last_hints = {}
+
+--- Neovim draws hints once for each version of a buffer, but a switch of level changes them without an edit.
+---@type lsp.Handler
+local function receive_hints(failure, hints, context)
+  local buf = context.bufnr
+  if not failure and vim.api.nvim_buf_is_loaded(buf) and vim.lsp.inlay_hint.is_enabled({ bufnr = buf }) then
+    local key = ('%d %d'):format(context.client_id, buf)
+    local last = last_hints[key]
+    last_hints[key] = { version = context.version, hints = vim.deepcopy(hints) }
+    if last and last.version == context.version and not vim.deep_equal(last.hints, hints) then
+      vim.lsp.inlay_hint.enable(true, { bufnr = buf })
+    end
+  end
+  return vim.lsp.handlers['textDocument/inlayHint'](failure, hints, context)
+end
+
 ---@type vim.lsp.Config
 return {
   cmd = { 'glassc', 'lsp' },
-  filetypes = { 'sysy', 'c' },
+  -- Neovim takes a header for C++.
+  filetypes = { 'sysy', 'c', 'cpp' },
   root_dir = function(buf, start)
     local server = require('glassc.server')
     if server.wants(buf) then
       start(server.root(buf))
     end
   end,
-  init_options = { clientCommands = true, libraryUris = true },
+  init_options = { clientCommands = true, libraryUris = true, includeNotifications = true },
   before_init = function(params, config)
     local settings = require('glassc.server').with_switches(config.settings)
     params.initializationOptions = vim.tbl_extend('keep', config.init_options, settings.glassc)
   end,
   settings = { glassc = vim.empty_dict() },
-  -- Neovim would watch a whole tree, and only under a root; the server checks just the files that it has read.
-  capabilities = { workspace = { didChangeWatchedFiles = { dynamicRegistration = false } } },
+  capabilities = {
+    workspace = {
+      -- Neovim would watch a whole tree, and only under a root; the server checks just the files that it has read.
+      didChangeWatchedFiles = { dynamicRegistration = false },
+      -- Neovim checks the version that an edit was made for, but does not say so.
+      workspaceEdit = { documentChanges = true },
+    },
+  },
   flags = { debounce_text_changes = 20 },
   commands = {
     ['glassc.showAssembly'] = lens('asm'),
     ['glassc.showCfg'] = lens('cfg'),
     ['glassc.run'] = lens('run'),
   },
-  handlers = { ['workspace/inlayHint/refresh'] = refresh_hints },
+  handlers = {
+    ['workspace/inlayHint/refresh'] = refresh_hints,
+    ['textDocument/inlayHint'] = receive_hints,
+    ['glassc/includes'] = function(_, params, context)
+      require('glassc.includes').record(params, context.client_id)
+    end,
+  },
+  on_init = function(client)
+    require('glassc.server').send_switches(client)
+  end,
   on_exit = function(code, signal, client_id)
     require('glassc.server').exited(code, signal, client_id)
   end,

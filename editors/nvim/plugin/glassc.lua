@@ -53,6 +53,46 @@ vim.api.nvim_create_autocmd('LspAttach', {
   end,
 })
 
+--- Calls a function of a module on each such event, once the module is in use.
+---@param events string|string[]
+---@param module string
+---@param desc string
+---@param handle fun(module: table, buf: integer)
+local function once_in_use(events, module, desc, handle)
+  vim.api.nvim_create_autocmd(events, {
+    group = group,
+    desc = desc,
+    callback = function(event)
+      if package.loaded[module] then
+        handle(package.loaded[module], event.buf)
+      end
+    end,
+  })
+end
+
+once_in_use('BufReadPost', 'glassc.includes', 'Share an included file with the glassc server', function(includes, buf)
+  -- By then the buffer has its filetype.
+  vim.schedule(function()
+    includes.share(buf)
+  end)
+end)
+
+once_in_use('BufLeave', 'glassc.server', 'Send the last edits to the glassc server', function(server, buf)
+  server.flush(buf)
+end)
+
+once_in_use('BufFilePre', 'glassc.server', 'Close the old name in the glassc server', function(server, buf)
+  server.before_rename(buf)
+end)
+
+once_in_use('BufFilePost', 'glassc.server', 'Open the new name in the glassc server', function(server, buf)
+  server.after_rename(buf)
+end)
+
+once_in_use('SessionWritePost', 'glassc.server', "Keep glassc's views in the session", function()
+  require('glassc.session').save(vim.v.this_session)
+end)
+
 vim.api.nvim_create_autocmd('BufReadCmd', {
   group = group,
   pattern = 'glassc://*',

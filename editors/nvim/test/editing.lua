@@ -58,7 +58,7 @@ story('completes, and helps with a call', function()
   t.expect(t.probe('vim.fn.pumvisible()'), '1')
   t.type('<C-y>')
   t.expect(text, '\n *putarray')
-  t.type('(n, <C-s>')
+  t.type('n, <C-s>')
   t.expect(t.screen, 'void putarray%(int')
 end)
 

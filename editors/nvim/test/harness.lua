@@ -7,7 +7,7 @@ local PATIENCE_MS = 30000
 
 local plugin = vim.fs.dirname(vim.fs.dirname(vim.fs.abspath(debug.getinfo(1, 'S').source:sub(2))))
 local server = vim.fn.exepath(vim.env.GLASSC or 'glassc')
-local channel, folder
+local channel, folder, search_path
 local failures = 0
 
 --- Evaluates a Lua expression in the editor.
@@ -25,7 +25,9 @@ end
 ---@param file string
 ---@param lines string[]
 function M.write(file, lines)
-  vim.fn.writefile(lines, vim.fs.joinpath(folder, file))
+  local path = vim.fs.joinpath(folder, file)
+  vim.fn.mkdir(vim.fs.dirname(path), 'p')
+  vim.fn.writefile(lines, path)
 end
 
 --- Waits until what `probe` sees matches a Lua pattern, or with `absent`, until it does not.
@@ -84,16 +86,25 @@ function M.messages()
   return M.lua([[table.concat(_G.notices, '\n') .. vim.fn.execute('messages')]])
 end
 
----@param file string
----@param path string the editor's PATH
-local function start(file, path)
-  folder = vim.fn.tempname()
-  vim.fn.system({ 'cp', '-R', vim.fs.joinpath(plugin, '..', 'programs'), folder })
+---@param arguments string[]
+local function start(arguments)
   local setup = ([[lua vim.opt.rtp:append(%q) _G.notices = {} vim.notify = function(m) table.insert(notices, m) end]])
-  local argv = { vim.v.progpath, '--clean', '--embed', '--headless', '-n', '--cmd', setup:format(plugin), file }
-  local env = { PATH = path, XDG_STATE_HOME = vim.fs.joinpath(folder, '.state') }
-  channel = vim.fn.jobstart(argv, { rpc = true, cwd = folder, env = env })
+  local argv = { vim.v.progpath, '--clean', '--embed', '--headless', '-n', '--cmd', setup:format(plugin) }
+  local env = { PATH = search_path, XDG_STATE_HOME = vim.fs.joinpath(folder, '.state') }
+  channel = vim.fn.jobstart(vim.list_extend(argv, arguments), { rpc = true, cwd = folder, env = env })
   M.type(':set columns=200 lines=50 nomore<CR>')
+end
+
+local function stop()
+  vim.fn.jobstop(channel)
+  vim.fn.jobwait({ channel }, PATIENCE_MS)
+end
+
+--- Ends the editor, and starts another in the same folder.
+---@param arguments string[]
+function M.restart(arguments)
+  stop()
+  start(arguments)
 end
 
 --- Runs steps in a fresh editor that has one file of editors/programs open.
@@ -105,7 +116,10 @@ function M.story(name, file, steps, options)
   if arg[1] and not name:find(arg[1], 1, true) then
     return
   end
-  start(file, options and options.without_server and '/nonexistent' or vim.fs.dirname(server) .. ':' .. vim.env.PATH)
+  folder = vim.fn.tempname()
+  vim.fn.system({ 'cp', '-R', vim.fs.joinpath(plugin, '..', 'programs'), folder })
+  search_path = options and options.without_server and '/nonexistent' or vim.fs.dirname(server) .. ':' .. vim.env.PATH
+  start({ file })
   local ok, failure = pcall(function()
     steps()
     M.expect(M.messages, 'stack traceback', true)
@@ -113,8 +127,7 @@ function M.story(name, file, steps, options)
   io.stdout:write(ok and ('ok      %s\n'):format(name) or ('FAILED  %s\n%s\n'):format(name, failure))
   io.stdout:flush()
   failures = failures + (ok and 0 or 1)
-  vim.fn.jobstop(channel)
-  vim.fn.jobwait({ channel }, PATIENCE_MS)
+  stop()
 end
 
 function M.finish()

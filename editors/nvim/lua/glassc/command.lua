@@ -15,6 +15,8 @@ local BUILDS = {
   rv64 = { target = 'rv64' },
   rv32 = { target = 'rv32' },
 }
+--- RISC-V has this many of each class, so a higher limit means the same.
+local MOST_REGISTERS = 32
 local FLAGS = { 'source', 'nosource', 'rounds', 'norounds' }
 local OVERLAYS = { 'live', 'reaching', 'available', 'copies', 'constants' }
 
@@ -65,7 +67,7 @@ end
 
 local function explain()
   local shown = View.by_buffer[vim.api.nvim_get_current_buf()]
-  if not shown or shown.name ~= 'asm' or not shown:current() or shown.result.language ~= 'asm' then
+  if not shown or shown.name ~= 'asm' or not shown:current() then
     error('put the cursor on an instruction in :Glassc asm', 0)
   end
   local params = shown:params(links.cursor(0, shown.source))
@@ -97,6 +99,16 @@ local function show(subject)
   end
 end
 
+--- Sets the one limit that every view and hint follows.
+---@param count string? without it, the settings decide
+local function limit_registers(count)
+  local is_given = count and count ~= ''
+  if is_given and not (count:match('^%d+$') and tonumber(count) >= 2) then
+    error('the register limit is a whole number, 2 or more', 0)
+  end
+  server.switch({ registers = is_given and math.min(tonumber(count), MOST_REGISTERS) or false })
+end
+
 ---@type table<string, fun(words: string[])>
 local ACTIONS = {
   follow = show('cursor'),
@@ -105,6 +117,10 @@ local ACTIONS = {
   diff = diff,
   explain = explain,
   restart = server.restart,
+  registers = function(words)
+    server.attach(source())
+    limit_registers(words[1])
+  end,
   default = function()
     server.switch(nil)
   end,
@@ -150,7 +166,7 @@ end
 
 --- A value of `false` clears the option.
 ---@param words string[]
----@return table<string, string|integer|boolean>
+---@return table<string, string|boolean>
 local function parse_options(words)
   local options = {}
   for _, word in ipairs(words) do
@@ -159,8 +175,8 @@ local function parse_options(words)
       options[word:gsub('^no', '')] = not vim.startswith(word, 'no')
     elseif key == 'pass' or key == 'overlay' then
       options[key] = value ~= '' and value
-    elseif key == 'registers' and value:match('^%d*$') then
-      options[key] = tonumber(value) or false
+    elseif key == 'registers' then
+      options[key] = value
     else
       error(('`%s` is not an option of a view; see :help glassc-options'):format(word), 0)
     end
@@ -182,6 +198,10 @@ local function dispatch(words, modifiers)
     error(('there is no view or action `%s`; see :help :Glassc'):format(first), 0)
   end
   local options = parse_options(rest)
+  if options.registers then
+    limit_registers(options.registers)
+    options.registers = nil
+  end
   local current = View.by_buffer[vim.api.nvim_get_current_buf()]
   local shown = current and current.name == first and current or window.open(source(), first, modifiers)
   for key, value in pairs(options) do

@@ -52,15 +52,18 @@ function M.move_cursor(win, source, position)
   vim.api.nvim_win_set_cursor(win, { row + 1, column })
 end
 
---- The rows of a view that come from one row of the source.
+--- The rows of a view that come from one row of the source, or were inlined for a call in it.
 ---@param view glassc.View
 ---@param source_row integer
 ---@return integer[]
 local function rows_from(view, source_row)
+  local function is_on_row(range)
+    return range and range.start.line == source_row
+  end
+
   local rows = {}
   for row = 0, vim.api.nvim_buf_line_count(view.buf) - 1 do
-    local range = view:origin(row)
-    if range and range.start.line == source_row then
+    if is_on_row(view:origin(row)) or is_on_row(view:call(row)) then
       table.insert(rows, row)
     end
   end
@@ -128,6 +131,10 @@ function M.jump(view)
   local row = vim.fn.line('.') - 1
   local from_view = vim.api.nvim_get_current_buf() == view.buf
   local target = from_view and view.source or view.buf
+  if not vim.api.nvim_buf_is_loaded(target) then
+    error(view.problem or 'the source is closed', 0)
+  end
+  vim.bo[view.source].buflisted = true
   vim.api.nvim_set_current_win(M.window(target) or vim.api.nvim_open_win(target, false, { split = 'left' }))
   local range = from_view and view:origin(row)
   local first = not from_view and rows_from(view, row)[1]

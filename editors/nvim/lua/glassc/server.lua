@@ -11,9 +11,18 @@ M.TIMEOUT_MS = 30000
 ---@type table<string, true>
 local adopted = {}
 
---- The level and target that :Glassc has switched to.
----@type { opt: integer?, target: string? }
+---@class glassc.Switches
+---@field opt integer?
+---@field target string?
+---@field registers integer|false|nil `false` goes back to the settings
+
+--- What :Glassc has switched to.
+---@type glassc.Switches
 local switches = {}
+
+--- Served buffers that are between their old name and their new one.
+---@type table<integer, true>
+local renaming = {}
 
 --- Clients that were told to stop, whose exit is no crash.
 ---@type table<integer, true>
@@ -24,25 +33,37 @@ local function folder(buf)
   return vim.fs.dirname(vim.api.nvim_buf_get_name(buf))
 end
 
+---@param key string
+---@return any
+local function setting(key)
+  return vim.tbl_get(vim.lsp.config.glassc, 'settings', 'glassc', key)
+end
+
 ---@param buf integer
+---@return boolean
 function M.is_program(buf)
-  return vim.bo[buf].buftype == '' and vim.list_contains({ 'sysy', 'c' }, vim.bo[buf].filetype)
+  local filetype = vim.bo[buf].filetype
+  local is_header = filetype == 'cpp' and vim.endswith(vim.api.nvim_buf_get_name(buf), '.h')
+  return vim.bo[buf].buftype == '' and (filetype == 'sysy' or filetype == 'c' or is_header)
 end
 
 --- All SysY is served, but C only on request, since other C projects have tools of their own.
 ---@param buf integer
 ---@return boolean
 function M.wants(buf)
+  if not M.is_program(buf) then
+    return false
+  end
+  local is_sysy = vim.bo[buf].filetype == 'sysy' or setting('dialect') == 'sysy'
   local serve_all = vim.g.glassc_serve_all_c == true or vim.g.glassc_serve_all_c == 1
-  return M.is_program(buf)
-    and (vim.bo[buf].filetype == 'sysy' or serve_all or adopted[folder(buf)] or vim.fs.root(buf, 'glassc.toml') ~= nil)
+  return is_sysy or serve_all or adopted[folder(buf)] or vim.fs.root(buf, 'glassc.toml') ~= nil
 end
 
 --- A SysY program is one file, so it needs no root.
 ---@param buf integer
 ---@return string?
 function M.root(buf)
-  return vim.fs.root(buf, 'glassc.toml') or vim.bo[buf].filetype == 'c' and vim.fs.root(buf, '.git') or nil
+  return vim.fs.root(buf, 'glassc.toml') or vim.bo[buf].filetype ~= 'sysy' and vim.fs.root(buf, '.git') or nil
 end
 
 --- The program to run, unless the user has given a function instead.
@@ -84,6 +105,23 @@ local function start(buf)
   vim.lsp.start(config, { bufnr = buf })
 end
 
+local function start_where_wanted()
+  for _, buf in ipairs(vim.api.nvim_list_bufs()) do
+    if vim.api.nvim_buf_is_loaded(buf) and M.wants(buf) and not M.client(buf) then
+      start(buf)
+    end
+  end
+end
+
+--- Serves a buffer, whatever its project, and the C files and headers beside it.
+---@param buf integer
+local function adopt(buf)
+  if not M.wants(buf) then
+    adopted[folder(buf)] = true
+  end
+  start_where_wanted()
+end
+
 --- Serves a buffer, whatever its project, and waits for its client. Throws a message for the user.
 ---@param buf integer
 ---@return vim.lsp.Client
@@ -95,10 +133,7 @@ function M.attach(buf)
     if missing() then
       error(missing(), 0)
     end
-    if not M.wants(buf) then
-      adopted[folder(buf)] = true
-    end
-    start(buf)
+    adopt(buf)
     vim.wait(M.TIMEOUT_MS, function()
       return M.client(buf) ~= nil
     end, 10)
@@ -134,30 +169,71 @@ function M.ask(client, method, params, buf)
   return M.without_nulls(response.result)
 end
 
---- Puts the switched level and target, or else the user's own, into a client's settings.
+--- Puts the switched level, target and register limit, or else the user's own, into a client's settings.
 ---@param settings table
 ---@return table settings
 function M.with_switches(settings)
-  for _, key in ipairs({ 'opt', 'target' }) do
-    settings.glassc[key] = switches[key] or vim.tbl_get(vim.lsp.config.glassc, 'settings', 'glassc', key)
+  for _, key in ipairs({ 'opt', 'target', 'registers' }) do
+    settings.glassc[key] = switches[key] or setting(key)
   end
   return settings
 end
 
----@param build { opt: integer?, target: string? }? nil goes back to the settings
-function M.switch(build)
-  switches = build and vim.tbl_extend('force', switches, build) or {}
+---@param client vim.lsp.Client
+function M.send_switches(client)
+  client:notify('workspace/didChangeConfiguration', { settings = M.with_switches(client.settings) })
+end
+
+---@param changes glassc.Switches? nil goes back to the settings
+function M.switch(changes)
+  switches = changes and vim.tbl_extend('force', switches, changes) or {}
   for _, client in ipairs(vim.lsp.get_clients({ name = 'glassc' })) do
-    client:notify('workspace/didChangeConfiguration', { settings = M.with_switches(client.settings) })
+    M.send_switches(client)
   end
 end
 
-local function start_where_wanted()
-  for _, buf in ipairs(vim.api.nvim_list_bufs()) do
-    if vim.api.nvim_buf_is_loaded(buf) and M.wants(buf) and not M.client(buf) then
-      start(buf)
-    end
+---@alias glassc.Choices { switches: glassc.Switches, adopted: table<string, true> }
+
+--- What a session keeps.
+---@return glassc.Choices
+function M.choices()
+  return { switches = switches, adopted = adopted }
+end
+
+---@param choices glassc.Choices
+function M.restore_choices(choices)
+  adopted = vim.tbl_extend('force', adopted, choices.adopted)
+  switches = {}
+  M.switch(choices.switches)
+  if not missing() then
+    start_where_wanted()
   end
+end
+
+--- Sends the edits that Neovim is holding back. Before a request it sends only those of the request's own buffer, but
+--- before any notification it sends all.
+---@param buf integer
+function M.flush(buf)
+  for _, client in ipairs(vim.lsp.get_clients({ name = 'glassc', bufnr = buf })) do
+    client:notify('$/setTrace', { value = 'off' })
+  end
+end
+
+--- Neovim tells a server of a new name only when the buffer is written, and keeps the old project's client.
+---@param buf integer
+function M.before_rename(buf)
+  for _, client in ipairs(vim.lsp.get_clients({ name = 'glassc', bufnr = buf })) do
+    renaming[buf] = true
+    vim.lsp.buf_detach_client(buf, client.id)
+  end
+end
+
+---@param buf integer
+function M.after_rename(buf)
+  if renaming[buf] and M.is_program(buf) then
+    adopt(buf)
+  end
+  renaming[buf] = nil
 end
 
 function M.restart()

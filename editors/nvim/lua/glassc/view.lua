@@ -11,10 +11,12 @@ local server = require('glassc.server')
 ---@class glassc.Result
 ---@field text string
 ---@field sources (lsp.Range|vim.NIL)[]
+---@field calls (lsp.Range|vim.NIL)[]?
 ---@field language string
 ---@field function { name: string, range: lsp.Range }?
 ---@field opt integer
 ---@field target string
+---@field registers integer?
 ---@field problem string?
 ---@field notice string?
 ---@field nodes glassc.Node[]?
@@ -23,6 +25,7 @@ local server = require('glassc.server')
 ---@class glassc.View
 ---@field name string
 ---@field source integer the program's buffer
+---@field path string the program's file, which outlives its buffer
 ---@field buf integer
 ---@field subject 'cursor'|'pinned'|'file'
 ---@field pinned string? the function's name, if the subject is 'pinned'
@@ -30,11 +33,20 @@ local server = require('glassc.server')
 ---@field options table<string, any> further parameters of `glassc/view`
 ---@field result glassc.Result? the last good answer
 ---@field problem string? why there is no current answer; if there is a result too, it is stale
+---@field private last_good table<string, glassc.Result> for each function that it has shown
 ---@field private cancel fun()? gives up the request in flight
 local View = {}
 View.__index = View
 
 local FILETYPES = { asm = 'glassc_asm', ir = 'glassc_ir', c = 'c', diff = 'diff' }
+local BUFFER_OPTIONS = {
+  buftype = 'nofile',
+  bufhidden = 'wipe',
+  buflisted = false,
+  swapfile = false,
+  modifiable = false,
+  undolevels = -1,
+}
 local stale_marks = vim.api.nvim_create_namespace('glassc.stale')
 
 --- Every open view, by its own buffer.
@@ -62,27 +74,73 @@ function View.unseen(source, name, position)
   return setmetatable({ name = name, source = source, position = position, subject = 'cursor', options = {} }, View)
 end
 
+--- The buffer of a file. If the user has none, it is left out of the buffer list.
+---@param path string
+---@return integer
+function View.load(path)
+  local source = vim.fn.bufadd(path)
+  vim.fn.bufload(source)
+  return source
+end
+
+--- Unloads a source that is loaded only for views, once the last of them has closed.
+---@param source integer
+local function release(source)
+  local info = vim.fn.getbufinfo(source)[1]
+  if info and info.hidden == 1 and info.listed == 0 and info.changed == 0 and #View.of(source) == 0 then
+    vim.api.nvim_buf_delete(source, { unload = true })
+  end
+end
+
 ---@param source integer
 ---@param name string
+---@param buf integer? an empty buffer to use
 ---@return glassc.View
-function View.new(source, name)
+function View.new(source, name, buf)
   local self = View.unseen(source, name, { line = 0, character = 0 })
-  local buf = vim.api.nvim_create_buf(false, true)
-  self.buf = buf
-  local file = vim.fs.basename(vim.api.nvim_buf_get_name(source))
-  vim.api.nvim_buf_set_name(buf, ('glassc-view://%d/%s.%s'):format(buf, file, name))
-  vim.bo[buf].bufhidden = 'wipe'
-  vim.bo[buf].modifiable = false
-  vim.bo[buf].undolevels = -1
-  View.by_buffer[buf] = self
+  self.buf = buf or vim.api.nvim_create_buf(false, true)
+  self.last_good = {}
+  for option, value in pairs(BUFFER_OPTIONS) do
+    vim.bo[self.buf][option] = value
+  end
+  self:take_name()
+
+  View.by_buffer[self.buf] = self
   vim.api.nvim_create_autocmd('BufWipeout', {
-    buffer = buf,
+    buffer = self.buf,
     callback = function()
       self:abandon_request()
-      View.by_buffer[buf] = nil
+      View.by_buffer[self.buf] = nil
+      vim.schedule(function()
+        release(self.source)
+      end)
     end,
   })
   return self
+end
+
+--- Names the view after its source.
+function View:take_name()
+  self.path = vim.api.nvim_buf_get_name(self.source)
+  local name = ('glassc-view://%d/%s.%s'):format(self.buf, vim.fs.basename(self.path), self.name)
+  vim.api.nvim_buf_set_name(self.buf, name)
+end
+
+--- Loads the source again if its buffer has gone, and refreshes.
+function View:reconnect()
+  if not vim.api.nvim_buf_is_loaded(self.source) then
+    if not vim.uv.fs_stat(self.path) then
+      return self:accept({ problem = 'its source was closed, and is not on disk' })
+    end
+    self.source = View.load(self.path)
+  end
+
+  local is_served, problem = pcall(server.attach, self.source)
+  if is_served then
+    self:refresh()
+  else
+    self:accept({ problem = problem })
+  end
 end
 
 --- The answer, unless it is stale: a stale one's ranges point at text that has moved.
@@ -96,6 +154,14 @@ end
 ---@return lsp.Range?
 function View:origin(row)
   local range = self:current() and self.result.sources[row + 1]
+  return type(range) == 'table' and range or nil
+end
+
+--- The call that a line of inlined code stands for.
+---@param row integer counted from 0
+---@return lsp.Range?
+function View:call(row)
+  local range = self:current() and self.result.calls and self.result.calls[row + 1]
   return type(range) == 'table' and range or nil
 end
 
@@ -151,6 +217,10 @@ end
 
 function View:refresh()
   self:abandon_request()
+  -- The source's buffer has just gone, and `reconnect` is on its way.
+  if not vim.api.nvim_buf_is_loaded(self.source) then
+    return
+  end
   local client = server.client(self.source)
   if not client then
     return self:accept({ problem = 'the server is not running; try :Glassc restart' })
@@ -182,10 +252,12 @@ end
 function View:accept(answer)
   local before = self:function_name()
   self.problem = answer.problem
+  local name = vim.tbl_get(answer, 'function', 'name')
   if not answer.problem then
     self.result = answer
-  elseif answer['function'] and answer['function'].name ~= before then
-    self.result = nil
+    self.last_good[name or ''] = answer
+  elseif name then
+    self.result = self.last_good[name]
   end
   self:draw()
   local data = { buf = self.buf, moved = self:function_name() ~= before }

@@ -40,8 +40,11 @@ local function title(view)
   if view.result then
     table.insert(parts, (view:function_name() or 'whole file') .. (view.subject == 'pinned' and ', pinned' or ''))
     table.insert(parts, build_label(view.result))
+    if view.result.registers then
+      table.insert(parts, view.result.registers .. ' registers')
+    end
   end
-  for _, key in ipairs({ 'pass', 'overlay', 'registers' }) do
+  for _, key in ipairs({ 'pass', 'overlay' }) do
     if options[key] then
       table.insert(parts, ('%s=%s'):format(key, options[key]))
     end
@@ -96,14 +99,38 @@ local function listen()
       links.update(event.data.moved)
     end,
   })
-  vim.api.nvim_create_autocmd({ 'BufDelete', 'BufWipeout' }, {
+  vim.api.nvim_create_autocmd('BufUnload', {
     group = group,
     callback = vim.schedule_wrap(function(event)
-      for _, view in ipairs(vim.api.nvim_buf_is_loaded(event.buf) and {} or View.of(event.buf)) do
-        vim.api.nvim_buf_delete(view.buf, { force = true })
+      if vim.v.exiting == vim.NIL then
+        vim.iter(View.of(event.buf)):each(View.reconnect)
       end
     end),
   })
+  vim.api.nvim_create_autocmd('BufFilePost', {
+    group = group,
+    callback = vim.schedule_wrap(function(event)
+      if vim.api.nvim_buf_is_loaded(event.buf) then
+        vim.iter(View.of(event.buf)):each(View.take_name)
+      end
+    end),
+  })
+end
+
+--- Gives a view's buffer its keys, and its windows their options.
+---@param view glassc.View
+function M.furnish(view)
+  listen()
+  for _, win in ipairs(vim.fn.win_findbuf(view.buf)) do
+    for option, value in pairs(WINDOW_OPTIONS) do
+      vim.wo[win][0][option] = value
+    end
+  end
+  for _, key in ipairs(KEYS) do
+    vim.keymap.set('n', key[1], ('<Cmd>Glassc %s<CR>'):format(key[2]), { buffer = view.buf, desc = key[3] })
+  end
+  vim.keymap.set('n', 'q', '<Cmd>quit<CR>', { buffer = view.buf, nowait = true, desc = 'Close the view' })
+  vim.keymap.set('n', 'g?', '<Cmd>help glassc-keys<CR>', { buffer = view.buf, desc = 'List the keys' })
 end
 
 --- The views of a source that this tab page shows.
@@ -126,15 +153,8 @@ local function split(view, modifiers)
   elseif #others > 0 and not (modifiers and modifiers.vertical) then
     place = { split = 'below', win = links.window(others[#others].buf) }
   end
-  local win = vim.api.nvim_open_win(view.buf, false, place)
-  for option, value in pairs(WINDOW_OPTIONS) do
-    vim.wo[win][0][option] = value
-  end
-  for _, key in ipairs(KEYS) do
-    vim.keymap.set('n', key[1], ('<Cmd>Glassc %s<CR>'):format(key[2]), { buffer = view.buf, desc = key[3] })
-  end
-  vim.keymap.set('n', 'q', '<Cmd>quit<CR>', { buffer = view.buf, nowait = true, desc = 'Close the view' })
-  vim.keymap.set('n', 'g?', '<Cmd>help glassc-keys<CR>', { buffer = view.buf, desc = 'List the keys' })
+  vim.api.nvim_open_win(view.buf, false, place)
+  M.furnish(view)
 end
 
 --- Reuses a view that follows the cursor. A pinned one is left as it is, and a second window opens.
@@ -144,7 +164,6 @@ end
 ---@return glassc.View
 function M.open(source, name, modifiers)
   server.attach(source)
-  listen()
   local view = vim.iter(M.visible(source)):find(function(open)
     return open.name == name and open.subject == 'cursor'
   end)
