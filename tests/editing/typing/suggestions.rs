@@ -176,7 +176,7 @@ fn a_c_program() {
             "    unknown_t «fr»;",
             "    for (int «in» = 0; in < SQU⇥N); in++)  →      for (int in = 0; in < SQUARE(N); in++)",
             "        prin⇥\"%d\", fro⇥->ne⇥->co);  →          printf(\"%d\", from->next->co);",
-            "again:",
+            "    again:",
             "    do",
             "        from = from->next;",
             "    whi⇥from);  →      while (from);",
