@@ -96,7 +96,11 @@ fn add_heat(blocks: &mut [BlockText], profile: &Profile, is_exact: bool) {
         let Some(count) = count else { continue };
         block.title += &format!(
             " {}{}",
-            if is_exact { "" } else { "≈" },
+            if is_exact && profile.is_exact() {
+                ""
+            } else {
+                "≈"
+            },
             Profile::label(count)
         );
         block.heat = Some(if count == 0 {
