@@ -48,10 +48,18 @@ fn widen<F: FloatConvert<Quad>>(value: F) -> Value {
     Value::Float(wide.to_bits())
 }
 
+/// The number that up to 16 bytes of memory hold.
+pub(crate) fn little_endian(bytes: &[u8]) -> u128 {
+    bytes
+        .iter()
+        .rev()
+        .fold(0, |number, &byte| number << 8 | u128::from(byte))
+}
+
 impl Value {
     /// `value` wrapped into the range of `ty`.
     pub(crate) fn wrapped(value: i128, ty: &Ty) -> Self {
-        let spare = 128 - 8 * ty.size().unwrap_or(8).min(16);
+        let spare = 128 - ty.precision();
         Self::Int(match ty.is_signed() {
             _ if ty.is_bool() => (value != 0).into(),
             true => value << spare >> spare,
@@ -80,6 +88,10 @@ impl Value {
             TyKind::Float(kind) => in_format!(kind, |F| widen(F::from_bits(bits))),
             _ => Self::wrapped(bits as i128, ty),
         }
+    }
+
+    pub(crate) fn from_bytes(bytes: &[u8], ty: &Ty) -> Self {
+        Self::from_bits(little_endian(bytes), ty)
     }
 
     /// The bits of the value in memory. A negative integer has ones in all the upper bits.

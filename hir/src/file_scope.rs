@@ -8,13 +8,13 @@ use std::sync::Arc;
 use glassc_syntax::Name;
 use rustc_hash::FxHashMap;
 
-use crate::check::check_header;
+use crate::check::{check_header, complete_tentative};
 use crate::item::{header, positions};
 use crate::linking::DeclaredLink;
 use crate::symbol::Namespace;
 use crate::typed::Object;
 use crate::{
-    Db, Dialect, Facts, Item, Linked, Place, Record, RecordId, Symbol, SymbolKind, Unit, items,
+    Db, Dialect, Facts, Item, Linked, Place, Record, RecordId, Symbol, SymbolKind, Ty, Unit, items,
     library,
 };
 
@@ -24,7 +24,7 @@ type Meaning = (usize, Arc<Symbol>);
 #[derive(Default, PartialEq)]
 pub(crate) struct FileScope {
     names: FxHashMap<(Namespace, Name), Vec<Meaning>>,
-    pub(crate) records: FxHashMap<RecordId, (usize, Arc<Record>)>,
+    pub(crate) records: FxHashMap<RecordId, (usize, Ty)>,
     pub(crate) record_counts: FxHashMap<Name, u32>,
     pub(crate) definitions: FxHashMap<Name, Definition>,
     pub(crate) objects: Vec<Object>,
@@ -101,6 +101,17 @@ fn file_scope(db: &dyn Db, unit: Unit) -> FileScope {
         let facts = check_header(db, item, header(db, item), &mut scope);
         scope.facts.push(Arc::new(facts));
     }
+
+    // A tentative definition takes its size from what the whole file says.
+    for object in 0..scope.objects.len() {
+        if !scope.objects[object].ty.is_complete() {
+            let position = positions(db, unit)[&scope.objects[object].place.item];
+            let findings = complete_tentative(db, items(db, unit)[position], object, &mut scope);
+            Arc::make_mut(&mut scope.facts[position])
+                .findings
+                .extend(findings);
+        }
+    }
     scope
 }
 
@@ -144,11 +155,7 @@ pub(crate) fn declared_link(db: &dyn Db, unit: Unit, link: &Name) -> Option<Decl
 
 /// The definition of a file-scope struct or union, if it precedes the end of `item`.
 #[salsa::tracked]
-pub(crate) fn record_definition<'db>(
-    db: &'db dyn Db,
-    item: Item<'db>,
-    id: RecordId,
-) -> Option<Arc<Record>> {
+pub(crate) fn record_definition<'db>(db: &'db dyn Db, item: Item<'db>, id: RecordId) -> Option<Ty> {
     let (given, record) = file_scope(db, item.unit(db)).records.get(&id)?;
     (*given <= position(db, item)).then(|| record.clone())
 }
@@ -156,12 +163,16 @@ pub(crate) fn record_definition<'db>(
 /// The definition of any struct or union that `item` can name.
 pub fn record_seen_by<'db>(db: &'db dyn Db, item: Item<'db>, id: &RecordId) -> Option<Arc<Record>> {
     if id.is_local {
-        return crate::typeck(db, item).records.get(id).cloned();
+        return crate::typeck(db, item)
+            .records
+            .get(id)?
+            .definition()
+            .cloned();
     }
     file_scope(db, item.unit(db))
         .records
         .get(id)
-        .map(|(_, record)| record.clone())
+        .and_then(|(_, ty)| ty.definition().cloned())
 }
 
 /// Runs the queries on the whole file again. That deletes the items that are gone, with every result keyed by one.

@@ -1,8 +1,8 @@
-//! Jumps into the scope of a variable-length array, which would skip its allocation (C17 6.8.6.1).
+//! Jumps into the scope of a variable-length array or a pointer to one, which would skip its length (C17 6.8.6.1).
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::typed::{Body, LabelId, LocalId, Stmt, StmtKind};
 use crate::{Code, Finding, ItemId, NodeId, Place};
@@ -10,6 +10,8 @@ use crate::{Code, Finding, ItemId, NodeId, Place};
 /// Statements are numbered in order, so a scope is a range of numbers.
 #[derive(Default)]
 struct Walk {
+    /// The locals that have a variable length in their type.
+    variably_modified: FxHashSet<LocalId>,
     number: u32,
     open: Vec<(LocalId, u32)>,
     scopes: FxHashMap<LocalId, Range<u32>>,
@@ -34,7 +36,11 @@ impl Walk {
     fn statement(&mut self, statement: &Stmt) {
         self.number += 1;
         match &statement.kind {
-            StmtKind::LetDynamic(array, _) => self.open.push((*array, self.number)),
+            StmtKind::LetDynamic(array, _) | StmtKind::Let(array, _)
+                if self.variably_modified.contains(array) =>
+            {
+                self.open.push((*array, self.number))
+            }
             StmtKind::Label(label) => self
                 .labels
                 .extend(self.open.last().map(|(array, _)| (*label, *array))),
@@ -58,7 +64,13 @@ impl Walk {
 }
 
 pub(crate) fn report(item: ItemId, body: &mut Body) {
-    let mut walk = Walk::default();
+    let mut walk = Walk {
+        variably_modified: body
+            .local_ids()
+            .filter(|&local| body[local].ty.is_variably_modified())
+            .collect(),
+        ..Walk::default()
+    };
     walk.block(
         body.function
             .iter()
@@ -74,7 +86,7 @@ pub(crate) fn report(item: ItemId, body: &mut Body) {
     wrong.dedup_by_key(|(node, _)| *node);
     for (node, array) in wrong {
         let message = format!(
-            "this jumps past the declaration of `{}`, whose length is variable",
+            "this jumps past the declaration of `{}`, whose type has a variable length",
             body[array].name
         );
         let mut finding = Finding::new(Code::StrayJump, node, message);

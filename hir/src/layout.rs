@@ -1,6 +1,7 @@
 //! The layout of structs and unions by the RISC-V psABI.
 
 use glassc_syntax::Name;
+use rustc_hash::FxHashMap;
 
 use crate::{Place, Ty};
 
@@ -29,6 +30,15 @@ pub struct Bits {
     pub shift: u8,
     pub width: u8,
     pub bytes: u8,
+}
+
+/// What uses of a struct or a union ask about its members, so that none has to go through them all.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct Members {
+    /// The position of the field that has each name, or of the anonymous member that holds it.
+    pub(crate) positions: FxHashMap<Name, usize>,
+    /// Whether a member is `const`, at any depth.
+    pub(crate) has_const: bool,
 }
 
 /// A member before it has an offset.
@@ -127,32 +137,24 @@ impl Record {
         })
     }
 
-    /// The positions of the fields that lead to `name`: anonymous members, then the field itself.
-    pub(crate) fn path_to(&self, name: &str) -> Option<Vec<usize>> {
-        self.fields
-            .iter()
-            .enumerate()
-            .find_map(|(index, field)| match &field.name {
-                Some(own) => (own == name).then(|| vec![index]),
-                None => Some([vec![index], field.ty.definition()?.path_to(name)?].concat()),
-            })
-    }
-
     /// The fields that have names, those of anonymous members included, with their offsets in this record.
     pub fn named_fields(&self) -> Vec<Field> {
         let mut all = Vec::new();
+        self.append_named_fields(0, &mut all);
+        all
+    }
+
+    fn append_named_fields(&self, start: u64, all: &mut Vec<Field>) {
         for field in &self.fields {
+            let offset = start + field.offset;
             match (&field.name, field.ty.definition()) {
-                (Some(_), _) => all.push(field.clone()),
-                (None, Some(inner)) => {
-                    all.extend(inner.named_fields().into_iter().map(|it| Field {
-                        offset: it.offset + field.offset,
-                        ..it
-                    }));
-                }
+                (Some(_), _) => all.push(Field {
+                    offset,
+                    ..field.clone()
+                }),
+                (None, Some(inner)) => inner.append_named_fields(offset, all),
                 (None, None) => {}
             }
         }
-        all
     }
 }

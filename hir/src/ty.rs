@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use glassc_syntax::Name;
 
+use crate::layout::Members;
 use crate::typed::LocalId;
-use crate::{Record, Target};
+use crate::{Place, Record, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum IntKind {
@@ -152,6 +153,14 @@ enum Spelling {
     ArrayParameter,
 }
 
+/// What tells an enum from the integer type that it is stored as.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Enumeration {
+    /// GNU C lets a tag be used before its list. Until then the type is taken for `unsigned int`.
+    Awaited(Name),
+    Defined(Place),
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Data {
     kind: TyKind,
@@ -159,6 +168,11 @@ struct Data {
     spelling: Spelling,
     size: Option<u64>,
     align: u64,
+    /// See [`Ty::bit_width`].
+    bit_width: Option<u8>,
+    enumeration: Option<Enumeration>,
+    /// For a struct or a union that the checker has defined.
+    members: Option<Arc<Members>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -172,6 +186,9 @@ impl Ty {
             spelling: Spelling::Plain,
             size,
             align,
+            bit_width: None,
+            enumeration: None,
+            members: None,
         }))
     }
 
@@ -216,7 +233,71 @@ impl Ty {
                 .as_ref()
                 .map_or(1, |record| record.align.max(data.align));
             data.kind = TyKind::Record(id.clone(), record);
+            data.members = None;
         })
+    }
+
+    pub(crate) fn with_members(&self, members: Members) -> Self {
+        self.changed(|data| data.members = Some(Arc::new(members)))
+    }
+
+    pub(crate) fn members(&self) -> Option<&Members> {
+        self.0.members.as_deref()
+    }
+
+    /// This struct, union or enum as it is written, with the definition that `defined` has.
+    pub(crate) fn completed_by(&self, defined: &Self) -> Self {
+        defined.changed(|data| {
+            data.qualifiers = self.0.qualifiers;
+            data.spelling = self.0.spelling.clone();
+            if self.awaited_enum().is_none() {
+                data.align = data.align.max(self.0.align);
+            }
+        })
+    }
+
+    pub(crate) fn as_enum(&self, enumeration: Enumeration) -> Self {
+        self.changed(|data| data.enumeration = Some(enumeration))
+    }
+
+    /// The tag of an enum whose list has not been seen.
+    pub(crate) fn awaited_enum(&self) -> Option<&Name> {
+        match &self.0.enumeration {
+            Some(Enumeration::Awaited(tag)) => Some(tag),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_enum(&self) -> bool {
+        self.0.enumeration.is_some()
+    }
+
+    /// The type of the value of a bit-field that is declared with this type.
+    pub(crate) fn narrowed(&self, width: u8) -> Self {
+        if self.is_bool() || u32::from(width) == self.precision() {
+            return self.clone();
+        }
+        self.changed(|data| data.bit_width = Some(width))
+    }
+
+    /// The type with all the bits of its size.
+    pub(crate) fn widened(&self) -> Self {
+        match self.bit_width() {
+            Some(_) => self.changed(|data| data.bit_width = None),
+            None => self.clone(),
+        }
+    }
+
+    /// As in gcc, the value of a bit-field has an integer type of the field's own width, which has no name in C.
+    /// It is promoted to `int` if that holds it. If not, arithmetic on it wraps at this width.
+    pub fn bit_width(&self) -> Option<u8> {
+        self.0.bit_width
+    }
+
+    /// The number of bits in an integer or a pointer.
+    pub(crate) fn precision(&self) -> u32 {
+        let whole = 8 * self.size().unwrap_or(8).min(16) as u32;
+        self.bit_width().map_or(whole, u32::from)
     }
 
     pub(crate) fn qualified(&self, more: Qualifiers) -> Self {
@@ -379,8 +460,47 @@ impl Ty {
         }
     }
 
+    /// Whether a variable length is a part of the type, even behind a pointer.
+    pub(crate) fn is_variably_modified(&self) -> bool {
+        match self.kind() {
+            TyKind::Array(_, Length::Variable(_)) => true,
+            TyKind::Array(inner, _) | TyKind::Pointer(inner) => inner.is_variably_modified(),
+            TyKind::Function(signature) => signature.result.is_variably_modified(),
+            _ => false,
+        }
+    }
+
     pub(crate) fn is_complete(&self) -> bool {
-        self.size().is_some() || self.has_variable_size() || self.is_error()
+        let has_size = self.size().is_some() && self.awaited_enum().is_none();
+        has_size || self.has_variable_size() || self.is_error()
+    }
+
+    /// This type with what the compatible type `other` adds: lengths and prototypes, at any depth (C17 6.2.7).
+    pub(crate) fn composite(&self, other: &Self) -> Self {
+        let kind = match (self.kind(), other.kind()) {
+            (TyKind::Pointer(mine), TyKind::Pointer(theirs)) => {
+                TyKind::Pointer(mine.composite(theirs))
+            }
+            (TyKind::Function(mine), TyKind::Function(theirs)) => {
+                TyKind::Function(mine.composite(theirs))
+            }
+            (TyKind::Array(mine, own), TyKind::Array(theirs, given)) => {
+                let length = match (own, given) {
+                    (Length::Unknown, _) | (_, Length::Known(_)) => *given,
+                    _ => *own,
+                };
+                TyKind::Array(mine.composite(theirs), length)
+            }
+            _ => return self.clone(),
+        };
+
+        match kind {
+            _ if kind == *self.kind() => self.clone(),
+            TyKind::Array(element, length) => {
+                Self::array(element, length).unwrap_or_else(|| self.clone())
+            }
+            _ => self.changed(|data| data.kind = kind),
+        }
     }
 
     /// Whether the types are compatible (C17 6.2.7), qualifiers included.
@@ -401,6 +521,15 @@ impl Ty {
             (TyKind::Array(a, _), TyKind::Array(b, _)) => a.matches_unqualified(b),
             (TyKind::Function(a), TyKind::Function(b)) => a.matches(b),
             (TyKind::Record(a, _), TyKind::Record(b, _)) => a == b,
+            (TyKind::Int(a), TyKind::Int(b)) => match (&self.0.enumeration, &other.0.enumeration) {
+                _ if self.bit_width() != other.bit_width() => false,
+                (Some(Enumeration::Defined(mine)), Some(Enumeration::Defined(theirs))) => {
+                    mine == theirs && a == b
+                }
+                // One of them is still awaited, so its integer type says nothing.
+                (Some(_), Some(_)) => true,
+                _ => a == b,
+            },
             (a, b) => a == b,
         }
     }
@@ -477,6 +606,20 @@ impl Parameter {
 }
 
 impl Signature {
+    fn composite(&self, other: &Self) -> Self {
+        let mut composite = if other.is_prototype && !self.is_prototype {
+            other.clone()
+        } else {
+            self.clone()
+        };
+
+        composite.result = self.result.composite(&other.result);
+        for (mine, theirs) in composite.parameters.iter_mut().zip(&other.parameters) {
+            mine.ty = mine.ty.composite(&theirs.ty);
+        }
+        composite
+    }
+
     fn matches(&self, other: &Self) -> bool {
         let (mine, theirs) = (&self.parameters, &other.parameters);
         // A call without a prototype promotes its arguments, so the other side must not want narrow ones.
@@ -548,6 +691,26 @@ impl Types {
 
     pub(crate) fn int(&self) -> Ty {
         self.integer(IntKind::Int)
+    }
+
+    /// What `sizeof`, `typeof` and `_Generic` see of the value of a bit-field: the least integer that holds it.
+    pub(crate) fn of_own_width(&self, ty: &Ty) -> Ty {
+        let Some(width) = ty.bit_width() else {
+            return ty.clone();
+        };
+
+        let kind = match width {
+            0..=8 => IntKind::SignedChar,
+            9..=16 => IntKind::Short,
+            17..=32 => IntKind::Int,
+            _ => IntKind::LongLong,
+        };
+        let kind = if ty.is_signed() {
+            kind
+        } else {
+            kind.unsigned()
+        };
+        self.integer(kind).narrowed(width)
     }
 
     /// `ptrdiff_t`.

@@ -38,7 +38,7 @@ pub struct Body {
     pub(crate) exprs: Vec<Expr>,
     pub(crate) values: Vec<Value>,
     /// The structs and unions that the function defines.
-    pub(crate) records: rustc_hash::FxHashMap<crate::RecordId, Arc<crate::Record>>,
+    pub(crate) records: rustc_hash::FxHashMap<crate::RecordId, Ty>,
 }
 
 #[derive(Debug, PartialEq, Eq)]

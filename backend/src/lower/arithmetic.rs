@@ -205,6 +205,14 @@ impl Lowerer<'_> {
         })
     }
 
+    /// Wraps a result into the range of `ty`, if that is as narrow as some bit-field.
+    pub(super) fn wrap(&mut self, value: Value, ty: &Ty) -> Value {
+        match ty.bit_width() {
+            Some(width) => Value::Scalar(self.extract(value.scalar(), 0, width, ty.is_signed())),
+            None => value,
+        }
+    }
+
     /// Wraps an `I32` into the range of a `char` or a `short`.
     pub(super) fn narrow(&mut self, value: Operand, to: Access) -> Operand {
         match to {

@@ -55,6 +55,7 @@ impl Lowerer<'_> {
                 }
                 _ => self.convert(value, &body[left].ty, &expr.ty),
             };
+            value = self.wrap(value, &expr.ty);
         }
         value
     }
@@ -90,12 +91,19 @@ impl Lowerer<'_> {
                             self.constant(if op == UnaryOp::Negate { 0 } else { u128::MAX }, ty);
                         return self.arithmetic(BinaryOp::Subtract, from, value, ty);
                     }
-                    UnaryOp::Negate => return self.negate(value),
-                    UnaryOp::Complement => self.code.unary(
-                        ir::UnaryOp::Not,
-                        value.scalar(),
-                        self.code.function.type_of(value.scalar()),
-                    ),
+                    UnaryOp::Negate => {
+                        let negated = self.negate(value);
+                        return self.wrap(negated, ty);
+                    }
+                    UnaryOp::Complement => {
+                        let bits = value.scalar();
+                        let flipped = self.code.unary(
+                            ir::UnaryOp::Not,
+                            bits,
+                            self.code.function.type_of(bits),
+                        );
+                        return self.wrap(Value::Scalar(flipped), ty);
+                    }
                     UnaryOp::Not => {
                         let (test, left, right) = self.against_zero(BinaryOp::Equal, value, ty);
                         self.code.compare(test, left, right)

@@ -124,7 +124,9 @@ impl Checker<'_> {
     fn alignment(&mut self, argument: Option<&Operand>) -> Option<u64> {
         let expr = match argument {
             None => return Some(NATURAL_ALIGN),
-            Some(Operand::Type(name)) => return Some(self.type_name(name).align()),
+            Some(Operand::Type(name)) => {
+                return Some(self.without_lengths(|this| this.type_name(name)).align());
+            }
             Some(Operand::Expr(expr)) => expr,
         };
 

@@ -2,11 +2,12 @@
 
 use glassc_syntax::Name;
 
+use super::addresses::StaticAddress;
 use super::conversions::Use;
 use super::{Checker, count};
 use crate::surface::{self, TypeName};
 use crate::ty::Qualifiers;
-use crate::typed::{BinaryOp, ExprId, ExprKind};
+use crate::typed::{AddressBase, BinaryOp, ExprId, ExprKind};
 use crate::{
     Code, FloatKind, IntKind, Linked, NodeId, Parameter, Role, Signature, Symbol, SymbolKind, Ty,
     Value,
@@ -126,7 +127,45 @@ impl Checker<'_> {
         let (ty, id) = (symbol.ty.clone(), self.add_symbol(symbol));
         let function = self.add(ExprKind::Global(id), ty, node);
         let callee = self.decayed(function);
-        self.apply(callee, arguments, node)
+
+        let call = self.apply(callee, arguments, node);
+        self.fold(call, self.known_result(name, call));
+        call
+    }
+
+    /// The value of a call of a builtin whose argument is a constant.
+    fn known_result(&self, name: &str, call: ExprId) -> Option<Value> {
+        let ExprKind::Call { arguments, .. } = &self.body[call].kind else {
+            return None;
+        };
+        let argument = *arguments.first()?;
+        let result = &self.body[call].ty;
+
+        if name == "strlen" {
+            let StaticAddress {
+                base: Some(AddressBase::String(bytes)),
+                offset,
+            } = self.static_address(argument)?
+            else {
+                return None;
+            };
+            let rest = bytes.get(usize::try_from(offset).ok()?..)?;
+            return Some(Value::Int(rest.iter().position(|&byte| byte == 0)? as i128));
+        }
+
+        let bits = self.body.constant(argument)?.bits(&self.body[argument].ty) as u64;
+        let bits = match name {
+            "__popcountdi2" => bits.count_ones().into(),
+            "__clzdi2" => bits.leading_zeros().into(),
+            "__ctzdi2" => bits.trailing_zeros().into(),
+            "__bswapsi2" => (bits as u32).swap_bytes().into(),
+            "__bswapdi2" => bits.swap_bytes(),
+            "abs" | "labs" => (bits as i64).unsigned_abs(),
+            "fabs" => bits & !(1 << 63),
+            "fabsf" => bits & !(1 << 31),
+            _ => return None,
+        };
+        Some(Value::from_bits(bits.into(), result))
     }
 
     /// A call of `__builtin_` and `name`.

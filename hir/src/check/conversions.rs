@@ -123,7 +123,9 @@ impl Checker<'_> {
 
     pub(super) fn convert(&mut self, operand: ExprId, to: &Ty) -> ExprId {
         let from = &self.body[operand].ty;
-        if from.is_error() || (from.matches_unqualified(to) && !to.is_error()) {
+        let is_same = from.matches_unqualified(to)
+            && (from.size(), from.is_signed()) == (to.size(), to.is_signed());
+        if from.is_error() || (is_same && !to.is_error()) {
             return operand;
         }
         self.conversion(operand, to, true, self.node(operand))
@@ -131,47 +133,53 @@ impl Checker<'_> {
 
     pub(super) fn conversion(
         &mut self,
-        operand: ExprId,
+        mut operand: ExprId,
         to: &Ty,
         implicit: bool,
         node: NodeId,
     ) -> ExprId {
-        // The traditional `offsetof` is an address that counts from zero.
-        let from_zero = || {
-            (self.body[operand].ty.pointee().is_some() && !implicit)
-                .then(|| self.static_address(operand))?
-        };
-        let value = self.body.constant(operand).or_else(|| {
-            from_zero()
-                .filter(|(base, _)| base.is_none())
-                .map(|(_, at)| Value::Int(at.into()))
-        });
+        // gcc extends the sign of a pointer.
+        let from = &self.body[operand].ty;
+        if from.pointee().is_some() && to.is_integer() && to.size() > from.size() {
+            operand = self.conversion(operand, &self.types.difference(), implicit, node);
+        }
+
+        let value = self.converted_constant(operand, to, implicit);
         self.add_folded(
             ExprKind::Convert { operand, implicit },
             to.unqualified(),
             node,
-            value.and_then(|value| value.converted(&self.body[operand].ty, to)),
+            value,
         )
+    }
+
+    fn converted_constant(&self, operand: ExprId, to: &Ty, implicit: bool) -> Option<Value> {
+        let from = &self.body[operand].ty;
+        if let Some(value) = self.body.constant(operand) {
+            return value.converted(from, to);
+        }
+        if to.is_bool() && self.in_static_initializer {
+            return self.truth(operand).map(|truth| Value::Int(truth.into()));
+        }
+
+        // The traditional `offsetof` is an address that counts from zero.
+        if from.pointee().is_none() || (implicit && !self.in_static_initializer) {
+            return None;
+        }
+        let address = self
+            .static_address(operand)
+            .filter(|address| address.base.is_none())?;
+        Value::Int(address.offset.into()).converted(from, to)
     }
 
     /// The type after the integer promotions.
     pub(super) fn promotion(&self, expr: ExprId) -> Ty {
         let ty = &self.body[expr].ty;
-        let mut place = expr;
-        if let ExprKind::Assign {
-            place: assigned, ..
-        }
-        | ExprKind::Modify {
-            place: assigned, ..
-        } = self.body[expr].kind
-        {
-            place = assigned;
-        }
-        match (ty.kind(), self.field(place).and_then(|field| field.bits)) {
+        match (ty.kind(), ty.bit_width()) {
             (TyKind::Int(kind), _) if *kind < IntKind::Int => self.types.int(),
-            (_, Some(bits)) if bits.width < 32 => self.types.int(),
-            (TyKind::Int(kind), _) => self.types.integer(*kind),
-            _ => ty.unqualified(),
+            (TyKind::Int(kind), None) => self.types.integer(*kind),
+            (TyKind::Int(_), Some(..32)) => self.types.int(),
+            _ => self.types.of_own_width(ty).unqualified(),
         }
     }
 
@@ -184,7 +192,7 @@ impl Checker<'_> {
         match ty.kind() {
             TyKind::Int(kind) if *kind < IntKind::Int => self.types.int(),
             TyKind::Float(FloatKind::Float) => self.types.float(FloatKind::Double),
-            _ => ty.unqualified(),
+            _ => ty.widened().unqualified(),
         }
     }
 
@@ -193,6 +201,10 @@ impl Checker<'_> {
         let (a, b) = (self.promotion(left), self.promotion(right));
         match (a.kind(), b.kind()) {
             (TyKind::Float(x), TyKind::Float(y)) => self.types.float(*x.max(y)),
+            // The type of a bit-field ranks by its width.
+            (TyKind::Int(_), TyKind::Int(_)) if a.bit_width().or(b.bit_width()).is_some() => {
+                std::cmp::max_by_key(a, b, |ty| (ty.precision(), !ty.is_signed()))
+            }
             (TyKind::Int(x), TyKind::Int(y)) => {
                 let (higher, lower) = if x > y { (&a, &b) } else { (&b, &a) };
                 let loses_values = !lower.is_signed() && lower.size() == higher.size();
@@ -210,7 +222,7 @@ impl Checker<'_> {
     pub(super) fn is_null(&self, expr: ExprId) -> bool {
         let ty = &self.body[expr].ty;
         self.body.constant(expr) == Some(Value::Int(0))
-            && (ty.is_integer() || ty.pointee().is_some_and(Ty::is_void))
+            && (ty.is_integer() || ty.pointee().is_some_and(|to| to.matches(&self.types.void)))
     }
 
     /// Converts as if by assignment (C17 6.5.16.1).
@@ -368,11 +380,13 @@ impl Checker<'_> {
             () if to.definition().is_some() && from.matches_unqualified(to) => {
                 self.add(ExprKind::Comma([operand].into()), to.unqualified(), node)
             }
-            () => self.reject(
-                Code::TypeMismatch,
-                node,
-                format!("cannot cast `{from}` to `{to}`"),
-            ),
+            () => self.cast_to_union(operand, to, node).unwrap_or_else(|| {
+                self.reject(
+                    Code::TypeMismatch,
+                    node,
+                    format!("cannot cast `{from}` to `{to}`"),
+                )
+            }),
         }
     }
 }

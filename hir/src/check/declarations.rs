@@ -6,6 +6,7 @@ use glassc_syntax::SyntaxKind::{AutoKw, ExternKw, RegisterKw, StaticKw, TypedefK
 
 use super::Checker;
 use super::attributes::Attributes;
+use super::initializers::Initialized;
 use super::types::Specified;
 use crate::file_scope::{Definition, last_meaning, lookup};
 use crate::surface::{self, Declaration, Derivation, Ident, InitDeclarator};
@@ -54,6 +55,9 @@ impl Checker<'_> {
                 node,
                 "this declaration declares no name",
             );
+        }
+        if declaration.declarators.is_empty() {
+            self.pending.clear();
         }
         for syntax in &declaration.declarators {
             let (ty, attributes) =
@@ -401,18 +405,49 @@ impl Checker<'_> {
     }
 
     fn static_object(&mut self, it: &Declared, id: SymbolId) -> Object {
-        let mut data = Arc::default();
-        if let Some(syntax) = &it.syntax.initializer {
-            let initializer = self.folding_const(true, |this| this.initialize(it, id, syntax));
-            data = self
-                .constant_contents(
-                    id,
-                    &initializer,
-                    Some("the initialiser of a global or `static` variable"),
-                )
-                .unwrap_or_default();
+        let Some(syntax) = &it.syntax.initializer else {
+            return self.object(id, Arc::default(), it.attributes.align, it.name.node);
+        };
+
+        let outer = std::mem::replace(&mut self.in_static_initializer, true);
+        let (data, tail) = self.folding_const(true, |this| {
+            let Initialized {
+                initializer, tail, ..
+            } = this.initialize(it, id, syntax);
+            let needed_as = Some("the initialiser of a global or `static` variable");
+            (this.constant_contents(id, &initializer, needed_as), tail)
+        });
+        self.in_static_initializer = outer;
+
+        let mut object = self.object(
+            id,
+            data.unwrap_or_default(),
+            it.attributes.align,
+            it.name.node,
+        );
+        object.size += tail;
+        object
+    }
+
+    /// At the end of the file, gives a tentative definition the type that has been defined since.
+    pub(super) fn complete_object(&mut self, object: &mut Object) {
+        let node = object.place.node;
+        let ty = self.completed(&object.ty);
+        if ty.is_array() {
+            return;
         }
-        self.object(id, data, it.attributes.align, it.name.node)
+
+        object.ty = if ty.is_complete() {
+            self.within_size_limit(&ty, node)
+        } else {
+            let message = format!(
+                "`{}` has the type `{ty}`, which is never defined",
+                object.link
+            );
+            self.bad_type(Code::IncompleteType, node, message)
+        };
+        object.size = object.ty.size().unwrap_or(0);
+        object.align = object.align.max(object.ty.align());
     }
 
     pub(super) fn object(
@@ -427,13 +462,12 @@ impl Checker<'_> {
             .linked()
             .cloned()
             .unwrap_or(Linked::external(symbol.name.clone()));
-        // An array whose size is never given has one element, and a flexible array's values extend its struct.
-        let size = symbol
-            .ty
-            .size()
-            .or(symbol.ty.innermost().size())
-            .unwrap_or(0)
-            .max(self.extent(&data));
+        // An array whose size is never given has one element.
+        let size = match symbol.ty.kind() {
+            TyKind::Array(element, Length::Unknown) => element.size(),
+            _ => symbol.ty.size(),
+        }
+        .unwrap_or(0);
         let align = symbol.ty.align().max(align.unwrap_or(1));
         Object {
             link,
@@ -473,6 +507,11 @@ impl Checker<'_> {
                 *node,
                 format!("the array `{name}` needs a size"),
             ),
+            TyKind::Record(..) | TyKind::Int(_)
+                if may_be_tentative && !has_initializer && !ty.is_complete() =>
+            {
+                ty.clone()
+            }
             _ if !ty.is_complete() => self.bad_type(
                 Code::IncompleteType,
                 *node,
@@ -483,17 +522,21 @@ impl Checker<'_> {
     }
 
     pub(super) fn within_size_limit(&mut self, ty: &Ty, node: NodeId) -> Ty {
-        match ty.size().filter(|&size| size > MAX_OBJECT_BYTES) {
-            Some(size) => self.bad_type(
-                Code::TooLarge,
-                node,
-                format!(
-                    "this takes {size} bytes, and the limit is {} MiB",
-                    MAX_OBJECT_BYTES >> 20
-                ),
-            ),
-            None => ty.clone(),
+        if self.fits_size_limit(ty.size().unwrap_or(0), node) {
+            ty.clone()
+        } else {
+            self.types.error.clone()
         }
+    }
+
+    /// Reports a size that is too large for one object.
+    pub(super) fn fits_size_limit(&mut self, size: u64, node: NodeId) -> bool {
+        if size > MAX_OBJECT_BYTES {
+            let limit = MAX_OBJECT_BYTES >> 20;
+            let message = format!("this takes {size} bytes, and the limit is {limit} MiB");
+            self.report(Code::TooLarge, node, message);
+        }
+        size <= MAX_OBJECT_BYTES
     }
 
     /// Checks the initialiser, which may give an array its size.
@@ -502,12 +545,12 @@ impl Checker<'_> {
         it: &Declared,
         id: SymbolId,
         syntax: &surface::Initializer,
-    ) -> Initializer {
-        let (ty, initializer) = self.initializer(&self.symbol(id).ty.clone(), syntax);
-        if ty != self.symbol(id).ty {
-            self.symbol_mut(id).ty = self.within_size_limit(&ty, it.name.node);
+    ) -> Initialized {
+        let object = self.initializer(&self.symbol(id).ty.clone(), syntax);
+        if object.ty != self.symbol(id).ty {
+            self.symbol_mut(id).ty = self.within_size_limit(&object.ty, it.name.node);
         }
-        initializer
+        object
     }
 
     fn local(&mut self, it: Declared, out: &mut Vec<Stmt>) {
@@ -537,13 +580,16 @@ impl Checker<'_> {
             None if ty.has_variable_size() => StmtKind::LetDynamic(local, self.size_of(&ty, node)),
             None => StmtKind::Let(local, None),
             Some(syntax) => {
-                let initializer = self.initialize(&it, id, syntax);
-                if ty.is_const() && (self.is_sysy() || ty.is_arithmetic()) {
+                let initializer = self.initialize(&it, id, syntax).initializer;
+                if ty.is_const() {
                     self.constant_contents(
                         id,
                         &initializer,
                         self.is_sysy().then_some("the value of a `const`"),
                     );
+                    if let Some(table) = self.symbol(id).table.clone() {
+                        self.local_tables.insert(local, table);
+                    }
                 }
                 StmtKind::Let(local, Some(initializer))
             }
@@ -574,9 +620,8 @@ impl Checker<'_> {
             match &data {
                 // Its uses would only repeat that it is not a constant.
                 None if is_sysy => symbol.ty = error,
-                _ if ty.is_arithmetic() => symbol.value = value,
-                _ if is_sysy => symbol.table.clone_from(&data),
-                _ => {}
+                _ if ty.is_arithmetic() && value.is_some() => symbol.value = value,
+                _ => symbol.table.clone_from(&data),
             }
         }
         data
@@ -585,16 +630,7 @@ impl Checker<'_> {
 
 /// Gives `new` what the earlier declaration of the same thing has settled.
 fn merge(new: &mut Symbol, old: &Symbol, has_label: bool) {
-    let says_less = match new.ty.kind() {
-        TyKind::Array(_, length) => *length == Length::Unknown,
-        TyKind::Function(signature) => {
-            !signature.is_prototype && old.ty.signature().is_some_and(|old| old.is_prototype)
-        }
-        _ => false,
-    };
-    if says_less && !old.ty.is_error() {
-        new.ty = old.ty.clone();
-    }
+    new.ty = new.ty.composite(&old.ty);
     (new.place, new.value, new.table) = (old.place, old.value, old.table.clone());
     new.may_be_unused |= old.may_be_unused;
     if let (Some(new), Some(old)) = (new.linked_mut(), old.linked()) {

@@ -1,13 +1,13 @@
 //! Expressions: names, elements, members, and the forms that hold types.
 
-use glassc_syntax::{Name, SyntaxKind};
+use glassc_syntax::Name;
 
 use super::Checker;
 use crate::file_scope::last_meaning;
-use crate::surface::{self, Designator, Ident, Operand, TypeName};
+use crate::surface::{self, Designator, Ident, TypeName};
 use crate::symbol::Namespace;
 use crate::typed::{ExprId, ExprKind};
-use crate::{Code, Field, IntKind, NodeId, Role, Symbol, SymbolKind, Ty, TyKind, Value};
+use crate::{Code, Field, IntKind, NodeId, Role, SymbolKind, Ty, TyKind, Value};
 
 impl Checker<'_> {
     /// An expression as it is written: it may be a place, an array or `void`.
@@ -50,14 +50,21 @@ impl Checker<'_> {
             Written::Member { arrow, parts } => {
                 self.member_access(&parts.0, parts.1.as_ref(), *arrow, node)
             }
-            Written::CompoundLiteral(parts) => self.compound_literal(&parts.0, &parts.1, node),
-            Written::Generic(parts) => self.generic_selection(&parts.0, &parts.1, node),
+            Written::CompoundLiteral(parts) => {
+                self.after_lengths(node, |this| this.compound_literal(&parts.0, &parts.1, node))
+            }
+            Written::Generic(parts) => {
+                self.without_lengths(|this| this.generic_selection(&parts.0, &parts.1, node))
+            }
             Written::VaArg(parts) => {
                 self.after_lengths(node, |this| this.next_argument(&parts.0, &parts.1, node))
             }
-            Written::Offsetof(parts) => self.offset_of(&parts.0, &parts.1, node),
+            Written::Offsetof(parts) => {
+                self.after_lengths(node, |this| this.offset_of(&parts.0, &parts.1, node))
+            }
             Written::TypesCompatible(types) => {
-                let (a, b) = (self.type_name(&types[0]), self.type_name(&types[1]));
+                let [a, b] =
+                    self.without_lengths(|this| types.each_ref().map(|ty| this.type_name(ty)));
                 self.integer(a.matches_unqualified(&b), self.types.int(), node)
             }
         }
@@ -68,17 +75,6 @@ impl Checker<'_> {
             self.ty(last).unqualified()
         });
         self.add(ExprKind::Comma(operands.into()), ty, node)
-    }
-
-    /// Checks an expression that names a type, and evaluates the lengths in that type before it.
-    fn after_lengths(&mut self, node: NodeId, check: impl FnOnce(&mut Self) -> ExprId) -> ExprId {
-        let earlier = self.pending.len();
-        let expr = check(self);
-        if self.pending.len() == earlier {
-            return expr;
-        }
-        let operands = self.pending.drain(earlier..).chain([expr]).collect();
-        self.sequence(operands, node)
     }
 
     pub(super) fn name(&mut self, name: &Name, node: NodeId, role: Role) -> ExprId {
@@ -202,10 +198,7 @@ impl Checker<'_> {
             index,
             scale,
         };
-        let value = (element.is_const() && element.is_arithmetic())
-            .then(|| self.constant_element(&kind, &element))
-            .flatten();
-        self.add_folded(kind, element, node, value)
+        self.add_place(kind, element, node)
     }
 
     /// An index as a `ptrdiff_t`, and the number of bytes that one step of it covers.
@@ -242,7 +235,7 @@ impl Checker<'_> {
     pub(super) fn dereference(&mut self, pointer: ExprId, node: NodeId) -> ExprId {
         match self.ty(pointer).kind() {
             TyKind::Pointer(pointee) => {
-                self.add(ExprKind::Deref(pointer), self.completed(pointee), node)
+                self.add_place(ExprKind::Deref(pointer), self.completed(pointee), node)
             }
             TyKind::Error => self.broken(node),
             _ => self.reject(
@@ -259,6 +252,10 @@ impl Checker<'_> {
             return None;
         };
         self.body[base].ty.definition()?.fields.get(field as usize)
+    }
+
+    pub(super) fn is_bit_field(&self, expr: ExprId) -> bool {
+        self.field(expr).is_some_and(|field| field.bits.is_some())
     }
 
     fn member_access(
@@ -300,7 +297,10 @@ impl Checker<'_> {
         };
         for (position, field) in path {
             let ty = field.ty.qualified(self.body[base].ty.qualifiers());
-            base = self.add(
+            let ty = field
+                .bits
+                .map_or(ty.clone(), |bits| ty.narrowed(bits.width));
+            base = self.add_place(
                 ExprKind::Member {
                     base,
                     field: position as u32,
@@ -314,10 +314,8 @@ impl Checker<'_> {
 
     /// The fields that lead from `ty` to its member `name`, each with its position.
     pub(super) fn field_path(&mut self, ty: &Ty, name: &Ident) -> Option<Vec<(usize, Field)>> {
-        let Some(positions) = ty
-            .definition()
-            .and_then(|record| record.path_to(&name.name))
-        else {
+        let position_in = |owner: &Ty| owner.members()?.positions.get(&name.name).copied();
+        if position_in(ty).is_none() {
             match ty.kind() {
                 TyKind::Error => {}
                 TyKind::Record(_, None) => {
@@ -336,48 +334,16 @@ impl Checker<'_> {
                 }
             }
             return None;
-        };
+        }
+
         let mut path: Vec<(usize, Field)> = Vec::new();
-        for position in positions {
+        while path.last().is_none_or(|(_, field)| field.name.is_none()) {
             let owner = path.last().map_or(ty, |(_, field)| &field.ty);
+            let position = position_in(owner)?;
             path.push((position, owner.definition()?.fields[position].clone()));
         }
         self.mention_field(&path.last()?.1, name.node, Role::Read);
         Some(path)
-    }
-
-    fn measure(&mut self, keyword: SyntaxKind, operand: &Operand, node: NodeId) -> ExprId {
-        let (ty, align) = match operand {
-            Operand::Type(name) => (self.type_name(name), None),
-            Operand::Expr(expr) => {
-                let expr = self.expr(expr);
-                if self.field(expr).is_some_and(|field| field.bits.is_some()) {
-                    return self.reject(
-                        Code::BadOperand,
-                        node,
-                        "a bit-field has no size or alignment in bytes",
-                    );
-                }
-                (
-                    self.ty(expr),
-                    if let ExprKind::Local(local) = self.body[expr].kind {
-                        Some(self.body[local].align)
-                    } else {
-                        None
-                    },
-                )
-            }
-        };
-        match () {
-            () if ty.is_error() => self.broken(node),
-            () if !ty.is_complete() && !ty.is_void() && ty.signature().is_none() => self.reject(
-                Code::IncompleteType,
-                node,
-                format!("the size of `{ty}` is not known"),
-            ),
-            () if keyword == SyntaxKind::SizeofKw => self.size_of(&ty, node),
-            () => self.integer(align.unwrap_or(ty.align()), self.types.size(), node),
-        }
     }
 
     fn offset_of(&mut self, ty: &TypeName, designators: &[Designator], node: NodeId) -> ExprId {
@@ -434,52 +400,6 @@ impl Checker<'_> {
         self.cast(address, &self.types.size(), node)
     }
 
-    fn compound_literal(
-        &mut self,
-        ty: &TypeName,
-        list: &surface::Initializer,
-        node: NodeId,
-    ) -> ExprId {
-        let mut ty = self.type_name(ty);
-        if ty.has_variable_size() || !(ty.is_complete() || ty.is_array()) {
-            ty = self.bad_type(
-                Code::IncompleteType,
-                node,
-                format!("a compound literal needs a fixed size, and `{ty}` has none"),
-            );
-        }
-        let (ty, initializer) = self.initializer(&ty, list);
-        let ty = self.within_size_limit(&ty, node);
-        if self.file.is_none() {
-            let local = self.new_local("".into(), ty.clone(), node);
-            return self.add(
-                ExprKind::CompoundLiteral(local, Box::new(initializer)),
-                ty,
-                node,
-            );
-        }
-        let Some(data) =
-            self.static_data(&initializer, Some("a compound literal outside a function"))
-        else {
-            return self.broken(node);
-        };
-        let kind = SymbolKind::Object(self.private_link("literal"));
-        let id = self.add_symbol(Symbol {
-            table: Some(data.clone()),
-            ..Symbol::new("".into(), kind, ty.clone())
-        });
-        let object = self.object(id, data, None, node);
-        self.file
-            .iter_mut()
-            .for_each(|file| file.objects.push(object.clone()));
-        let value = initializer
-            .parts
-            .first()
-            .filter(|_| ty.is_scalar())
-            .and_then(|part| self.body.constant(part.value));
-        self.add_folded(ExprKind::Global(id), ty, node, value)
-    }
-
     fn generic_selection(
         &mut self,
         selector: &surface::Expr,
@@ -487,7 +407,10 @@ impl Checker<'_> {
         node: NodeId,
     ) -> ExprId {
         let selector = self.effect(selector);
-        let wanted = self.ty(selector).unqualified();
+        let wanted = self
+            .types
+            .of_own_width(&self.body[selector].ty)
+            .unqualified();
         let (mut chosen, mut default) = (None, None);
         for (ty, value) in arms {
             let (ty, value) = (ty.as_ref().map(|ty| self.type_name(ty)), self.expr(value));

@@ -1,6 +1,7 @@
 //! Function definitions: the header for the file scope, and the parameters and block for the body.
 
 use glassc_syntax::SyntaxKind;
+use rustc_hash::FxHashSet;
 
 use super::Checker;
 use super::declarations::Declared;
@@ -198,6 +199,7 @@ impl Checker<'_> {
             .iter()
             .filter_map(|parameter| parameter.ty.declarator.name.as_ref())
             .collect();
+        let listed: FxHashSet<_> = names.iter().map(|name| &name.name).collect();
         for declaration in &function.parameter_declarations {
             let specified =
                 self.specifiers(&declaration.specifiers, declaration.specifiers.node, false);
@@ -206,7 +208,7 @@ impl Checker<'_> {
                 let Some(name) = &it.declarator.name else {
                     continue;
                 };
-                if names.iter().all(|listed| listed.name != name.name) {
+                if !listed.contains(&name.name) {
                     self.report(
                         Code::BadDeclaration,
                         name.node,

@@ -3,14 +3,18 @@
 //! Whatever has been reported gets the error type, and nothing more is said of an expression that has it. That is
 //! how one mistake gives one error.
 
+mod addresses;
 mod attributes;
 mod builtins;
 mod calls;
+mod compound_literals;
+mod constant_objects;
 mod conversions;
 mod declarations;
 mod expressions;
 mod formats;
 mod functions;
+mod given;
 mod initializers;
 mod literals;
 mod operators;
@@ -19,15 +23,17 @@ mod scopes;
 mod statements;
 mod static_data;
 mod types;
+mod variable_lengths;
 
 use std::num::NonZeroU32;
+use std::sync::Arc;
 
 use glassc_syntax::Name;
 use rustc_hash::FxHashMap;
 
 use crate::file_scope::FileScope;
 use crate::ty::Types;
-use crate::typed::{Body, Expr, ExprId, ExprKind, Local, LocalId};
+use crate::typed::{Body, Datum, Expr, ExprId, ExprKind, Local, LocalId};
 use crate::{
     Code, Db, Dialect, Facts, Finding, Item, NodeId, Place, RecordId, Severity, SymbolId, Ty, Value,
 };
@@ -44,7 +50,11 @@ pub fn typeck<'db>(db: &'db dyn Db, item: Item<'db>) -> Body {
         checker.function_body(function);
     }
     let mut body = checker.body;
-    if body.locals.iter().any(|local| local.ty.has_variable_size()) {
+    if body
+        .locals
+        .iter()
+        .any(|local| local.ty.is_variably_modified())
+    {
         jumps::report(item.id(), &mut body);
     }
     let mut findings = body
@@ -94,6 +104,22 @@ pub(crate) fn check_header(
     }
 }
 
+/// Completes the type of the variable at this position among the file's objects, which `item` defines.
+pub(crate) fn complete_tentative(
+    db: &dyn Db,
+    item: Item<'_>,
+    object: usize,
+    file: &mut FileScope,
+) -> Vec<Finding> {
+    let mut completed = file.objects[object].clone();
+    let mut checker = Checker::new(db, item, Some(file));
+    checker.complete_object(&mut completed);
+
+    let findings = checker.body.facts.findings;
+    file.objects[object] = completed;
+    findings
+}
+
 struct Checker<'a> {
     db: &'a dyn Db,
     item: Item<'a>,
@@ -110,6 +136,11 @@ struct Checker<'a> {
     pending: Vec<ExprId>,
     /// Whether a `const` variable with a constant initialiser counts as a constant here.
     folds_const: bool,
+    /// The contents of the `const` locals that have constant initialisers.
+    local_tables: FxHashMap<LocalId, Arc<[Datum]>>,
+    in_static_initializer: bool,
+    /// The lists of the compound literals in such an initialiser.
+    static_literals: FxHashMap<ExprId, given::Given>,
     in_prototype: bool,
     /// Numbers the item's local records and its objects without linkage.
     counter: u32,
@@ -133,6 +164,9 @@ impl<'a> Checker<'a> {
             fields: FxHashMap::default(),
             pending: Vec::new(),
             folds_const: options.dialect == Dialect::SysY,
+            local_tables: FxHashMap::default(),
+            in_static_initializer: false,
+            static_literals: FxHashMap::default(),
             in_prototype: false,
             counter: 0,
         }
@@ -205,6 +239,14 @@ impl<'a> Checker<'a> {
             value,
         });
         ExprId(self.body.exprs.len() as u32 - 1)
+    }
+
+    /// Gives `expr` its value, if it has one.
+    fn fold(&mut self, expr: ExprId, value: Option<Value>) {
+        if let Some(value) = value {
+            self.body.values.push(value);
+            self.body.exprs[expr.0 as usize].value = NonZeroU32::new(self.body.values.len() as u32);
+        }
     }
 
     fn integer(&mut self, value: impl Into<i128>, ty: Ty, node: NodeId) -> ExprId {

@@ -29,15 +29,6 @@ fn binary_op(operator: SyntaxKind) -> BinaryOp {
     }
 }
 
-fn has_const_member(ty: &Ty) -> bool {
-    ty.innermost().definition().is_some_and(|record| {
-        record
-            .fields
-            .iter()
-            .any(|it| it.ty.is_const() || has_const_member(&it.ty))
-    })
-}
-
 impl Checker<'_> {
     pub(super) fn chain(&mut self, steps: &[Step], node: NodeId) -> ExprId {
         let [first, rest @ ..] = steps else {
@@ -63,9 +54,7 @@ impl Checker<'_> {
             return self.broken(node);
         }
         // What follows the first operand that decides is never evaluated, so it need not be constant.
-        let mut truths = operands
-            .iter()
-            .map(|&operand| self.body.constant(operand).map(Value::is_true));
+        let mut truths = operands.iter().map(|&operand| self.truth(operand));
         let truth = truths
             .find(|&truth| truth != Some(all))
             .unwrap_or(Some(all));
@@ -163,7 +152,8 @@ impl Checker<'_> {
             .body
             .constant(left)
             .zip(self.body.constant(right))
-            .and_then(|(a, b)| Value::binary(op, a, b, &ty));
+            .and_then(|(a, b)| Value::binary(op, a, b, &ty))
+            .or_else(|| self.relate_addresses(op, left, right));
         let ty = if op.is_comparison() {
             self.types.int()
         } else {
@@ -205,8 +195,8 @@ impl Checker<'_> {
             );
         }
         let bytes = match (self.static_address(left), self.static_address(right)) {
-            (Some((base, a)), Some((other, b))) if base == other => {
-                self.integer(a.wrapping_sub(b), ty.clone(), node)
+            (Some(a), Some(b)) if a.base == b.base => {
+                self.integer(a.offset.wrapping_sub(b.offset), ty.clone(), node)
             }
             _ => {
                 let (left, right) = (self.convert(left, &ty), self.convert(right, &ty));
@@ -304,10 +294,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn not(&mut self, operand: ExprId, node: NodeId) -> ExprId {
-        let value = self
-            .body
-            .constant(operand)
-            .map(|value| Value::Int((!value.is_true()).into()));
+        let value = self.truth(operand).map(|truth| Value::Int((!truth).into()));
         self.add_folded(
             ExprKind::Unary(UnaryOp::Not, operand),
             self.types.int(),
@@ -342,9 +329,7 @@ impl Checker<'_> {
             () if !self.is_place(place) => {
                 "`&` needs something that is stored, not a computed value"
             }
-            () if self.field(place).is_some_and(|field| field.bits.is_some()) => {
-                "a bit-field has no address"
-            }
+            () if self.is_bit_field(place) => "a bit-field has no address",
             () if self.body.facts.mentions.last().is_some_and(is_register) => {
                 "a `register` variable has no address"
             }
@@ -422,7 +407,7 @@ impl Checker<'_> {
                 Code::AssignToConst,
                 format!("{subject} is `const`, and cannot be assigned to"),
             ),
-            _ if has_const_member(&ty) => (
+            _ if ty.members().is_some_and(|members| members.has_const) => (
                 Code::AssignToConst,
                 format!("{subject} has a `const` member, and cannot be assigned to"),
             ),
@@ -460,8 +445,17 @@ impl Checker<'_> {
 
     pub(super) fn assign(&mut self, place: ExprId, value: ExprId, node: NodeId) -> ExprId {
         let ty = self.ty(place).unqualified();
-        let value = self.coerce(value, &ty, Use::Assignment);
+        let value = self.coerce_for(place, value);
         self.add(ExprKind::Assign { place, value }, ty, node)
+    }
+
+    /// Converts a value that is to be stored in `place`. The store itself cuts it to the width of a bit-field.
+    fn coerce_for(&mut self, place: ExprId, value: ExprId) -> ExprId {
+        let mut ty = self.ty(place).unqualified();
+        if self.is_bit_field(place) {
+            ty = ty.widened();
+        }
+        self.coerce(value, &ty, Use::Assignment)
     }
 
     /// `++` or `--`.
@@ -495,13 +489,8 @@ impl Checker<'_> {
             self.node(operand),
             self.body.constant(operand),
         );
-        // The stand-ins do not know of bit-fields, whose promotion depends on their width.
-        let (old, given) = (
-            self.convert(old, &self.promotion(place)),
-            self.convert(given, &self.promotion(operand)),
-        );
         let value = self.binary(op, old, given, node);
-        let value = self.coerce(value, &ty, Use::Assignment);
+        let value = self.coerce_for(place, value);
         self.add(
             ExprKind::Modify {
                 place,
@@ -525,7 +514,7 @@ impl Checker<'_> {
         let then = match then {
             Some(then) => self.effect(then),
             // GNU C's `a ?: b` evaluates `a` once.
-            None if self.body.constant(test).is_some() => test,
+            None if self.truth(test).is_some() => test,
             None => {
                 let ty = self.ty(test).unqualified();
                 let (local, store) = self.stored(test, ty.clone());
@@ -541,10 +530,9 @@ impl Checker<'_> {
             return self.broken(node);
         };
         let (then, otherwise) = (self.convert(then, &ty), self.convert(otherwise, &ty));
-        let value = self.body.constant(test).and_then(|test| {
-            self.body
-                .constant(if test.is_true() { then } else { otherwise })
-        });
+        let value = self
+            .truth(test)
+            .and_then(|holds| self.body.constant(if holds { then } else { otherwise }));
         self.add_folded(
             ExprKind::Conditional(test, then, otherwise),
             ty,
@@ -569,12 +557,10 @@ impl Checker<'_> {
             (_, Some(_)) if self.is_null(then) => (b.clone(), true),
             (Some(x), Some(y)) => {
                 let agree = x.matches_unqualified(y);
-                let pointee = if !agree {
-                    &self.types.void
-                } else if x.is_complete() {
-                    x
+                let pointee = if agree {
+                    x.composite(y)
                 } else {
-                    y
+                    self.types.void.clone()
                 };
                 (
                     self.types

@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use glassc_syntax::{Name, SyntaxKind};
-use rustc_hash::FxHashMap;
 
 use super::Checker;
 use super::types::Specified;
-use crate::layout::Member;
-use crate::surface::{Expr, Ident, InitDeclarator, Stmt, StmtKind, Tagged};
+use crate::layout::{Member, Members};
+use crate::surface::{Expr, Ident, InitDeclarator, Stmt, StmtKind, Tagged, TypeSpecifier};
 use crate::symbol::Namespace;
+use crate::ty::Enumeration;
 use crate::{
-    Code, Field, IntKind, Length, NodeId, Record, RecordId, Role, Symbol, SymbolId, SymbolKind, Ty,
-    TyKind, Value,
+    Code, Field, IntKind, Length, NodeId, Place, Record, RecordId, Role, Symbol, SymbolId,
+    SymbolKind, Ty, TyKind, Value,
 };
 
 fn keyword_of(ty: &Ty) -> SyntaxKind {
@@ -21,6 +21,14 @@ fn keyword_of(ty: &Ty) -> SyntaxKind {
         TyKind::Record(..) => SyntaxKind::StructKw,
         _ => SyntaxKind::EnumKw,
     }
+}
+
+/// Where `name` is declared: it is that of `field`, or lies inside that anonymous member.
+fn place_of_member(mut field: &Field, name: &Name) -> Option<Place> {
+    while field.name.is_none() {
+        field = &field.ty.definition()?.fields[*field.ty.members()?.positions.get(name)?];
+    }
+    Some(field.place)
 }
 
 impl Checker<'_> {
@@ -150,15 +158,43 @@ impl Checker<'_> {
             }
             self.mention_field(field, field.place.node, Role::Definition);
         }
+
+        let members = self.index_members(&record);
+        let defined = ty.defined_as(Some(record)).with_members(members);
         match &mut self.file {
             Some(file) => {
                 _ = file
                     .records
-                    .insert(id.clone(), (file.position(), record.clone()))
+                    .insert(id.clone(), (file.position(), defined.clone()))
             }
-            None => _ = self.body.records.insert(id.clone(), record.clone()),
+            None => _ = self.body.records.insert(id.clone(), defined.clone()),
         }
-        ty.defined_as(Some(record))
+        defined
+    }
+
+    /// Reports the names that come twice, too.
+    fn index_members(&mut self, record: &Record) -> Members {
+        let mut members = Members::default();
+        for (position, field) in record.fields.iter().enumerate() {
+            let inner = field.ty.innermost().members();
+            members.has_const |= field.ty.is_const() || inner.is_some_and(|inner| inner.has_const);
+
+            let anonymous = inner.filter(|_| field.name.is_none());
+            let inner_names = anonymous
+                .into_iter()
+                .flat_map(|inner| inner.positions.keys());
+            for name in inner_names.chain(&field.name) {
+                let first = *members.positions.entry(name.clone()).or_insert(position);
+                if first != position {
+                    let message = format!("there is already a member `{name}`");
+                    self.report(Code::Redefined, field.place.node, message).see(
+                        place_of_member(&record.fields[first], name),
+                        "the earlier one is here",
+                    );
+                }
+            }
+        }
+        members
     }
 
     pub(super) fn mention_field(&mut self, field: &Field, node: NodeId, role: Role) {
@@ -195,7 +231,10 @@ impl Checker<'_> {
                 );
             }
             let is_anonymous = matches!(specified.ty.kind(), TyKind::Record(id, _) if !id.has_tag);
-            if declaration.declarators.is_empty() && is_anonymous {
+            // A typedef's name alone declares nothing.
+            let is_written_out =
+                matches!(declaration.specifiers.types[..], [TypeSpecifier::Record(_)]);
+            if declaration.declarators.is_empty() && is_anonymous && is_written_out {
                 let (ty, align, place) = (
                     specified.ty.clone(),
                     specified.attributes.align,
@@ -217,28 +256,7 @@ impl Checker<'_> {
                     .map(|it| self.member(&specified, it, packed)),
             );
         }
-        let mut seen = FxHashMap::<Name, _>::default();
         for (index, member) in members.iter().enumerate() {
-            let inner = member
-                .ty
-                .definition()
-                .filter(|_| member.name.is_none())
-                .map(|it| it.named_fields())
-                .unwrap_or_default();
-            let names = inner
-                .into_iter()
-                .map(|field| (field.name, field.place))
-                .chain([(member.name.clone(), member.place)]);
-            for (name, place) in names.filter_map(|(name, place)| Some((name?, place))) {
-                if let Some(earlier) = seen.insert(name.clone(), place) {
-                    let finding = self.report(
-                        Code::Redefined,
-                        member.place.node,
-                        format!("there is already a member `{name}`"),
-                    );
-                    finding.see(Some(earlier), "the earlier one is here");
-                }
-            }
             if matches!(member.ty.kind(), TyKind::Array(_, Length::Unknown))
                 && (is_union || index == 0 || index + 1 < members.len())
             {
@@ -254,7 +272,7 @@ impl Checker<'_> {
         let (mut ty, attributes) = self.declared_type(specified, &it.declarator, &it.attributes);
         let name = it.declarator.name.as_ref();
         let node = name.map_or(it.declarator.node, |name| name.node);
-        if ty.size().is_none()
+        if (!ty.is_complete() || ty.has_variable_size())
             && !matches!(ty.kind(), TyKind::Array(_, Length::Unknown) | TyKind::Error)
         {
             ty = self.bad_type(
@@ -317,14 +335,27 @@ impl Checker<'_> {
             tagged.tag.as_ref().map_or("{...}", |tag| &tag.name)
         ));
         let Some(enumerators) = &tagged.body else {
-            let Some((id, tag)) = existing.zip(tagged.tag.as_ref()) else {
-                return self.types.integer(IntKind::Unsigned).aliased(alias);
+            let Some(tag) = &tagged.tag else {
+                return self.types.error.clone();
+            };
+            let Some(id) = existing else {
+                let awaited = Enumeration::Awaited(tag.name.clone());
+                return self
+                    .types
+                    .integer(IntKind::Unsigned)
+                    .as_enum(awaited)
+                    .aliased(alias);
             };
             self.mention(tag.node, id, Role::Read);
             return self.symbol(id).ty.clone();
         };
         let (mut next, mut least, mut most) = (0, 0, 0);
+        let mut beyond_int = Vec::new();
         for (name, value) in enumerators {
+            if value.is_none() && next == i128::from(i32::MAX) + 1 {
+                let message = format!("the value of `{}` overflows `int`", name.name);
+                self.report(Code::TooLarge, name.node, message);
+            }
             let value = value
                 .as_ref()
                 .and_then(|value| self.constant_integer(value, "an enumerator's value"))
@@ -338,7 +369,10 @@ impl Checker<'_> {
                 value: Some(Value::wrapped(value, &ty)),
                 ..self.new_symbol(name, SymbolKind::Enumerator, ty)
             };
-            self.define(name, symbol);
+            let id = self.define(name, symbol);
+            if i32::try_from(value).is_err() {
+                beyond_int.push(id);
+            }
             (next, least, most) = (value + 1, value.min(least), value.max(most));
         }
         // gcc ignores `aligned` on an enum.
@@ -346,7 +380,19 @@ impl Checker<'_> {
         let usual_bytes = if attributes.packed { 1 } else { 4 };
         let ty = self
             .integer_holding(least, most, attributes.mode.unwrap_or(usual_bytes))
+            .as_enum(Enumeration::Defined(self.place(tagged.node)))
             .aliased(alias);
+
+        // After the list, an enumerator that is no `int` has the enum's type.
+        for id in beyond_int {
+            let symbol = self.symbol_mut(id);
+            symbol.value = symbol
+                .value
+                .and_then(|value| value.converted(&symbol.ty, &ty));
+            symbol.ty = ty.clone();
+            self.bind(Namespace::Ordinary, id);
+        }
+
         if let Some(tag) = &tagged.tag {
             if let Some(earlier) = existing.map(|id| self.symbol(id).place) {
                 self.report(

@@ -29,17 +29,42 @@ impl Checker<'_> {
     }
 
     pub(super) fn scoped<T>(&mut self, node: NodeId, check: impl FnOnce(&mut Self) -> T) -> T {
-        self.scopes.open.push((node, self.scopes.declared.len()));
+        let depth = self.scopes.open.len();
+        self.open_scope(node);
         let result = check(self);
+
         let Scopes {
             meanings,
             declared,
             open,
         } = &mut self.scopes;
-        for key in declared.drain(open.pop().map_or(0, |(_, outer)| outer)..) {
+        for key in declared.drain(open[depth].1..) {
             meanings.get_mut(&key).and_then(SmallVec::pop);
         }
+        open.truncate(depth);
         result
+    }
+
+    /// Opens a scope that ends with the enclosing call of [`Self::scoped`].
+    pub(super) fn open_scope(&mut self, node: NodeId) {
+        self.scopes.open.push((node, self.scopes.declared.len()));
+    }
+
+    /// The type that the file gives a tag, or else the outermost block that has it.
+    pub(super) fn outermost_tag(&self, tag: &Name) -> Option<&Ty> {
+        let in_file = match &self.file {
+            Some(file) => file.visible(Namespace::Tag, tag, usize::MAX),
+            None => lookup(self.db, self.item, Namespace::Tag, tag.clone()).as_ref(),
+        };
+        let symbol = in_file.or_else(|| {
+            let (_, id) = self
+                .scopes
+                .meanings
+                .get(&(Namespace::Tag, tag.clone()))?
+                .first()?;
+            Some(self.symbol(*id))
+        });
+        Some(&symbol?.ty)
     }
 
     pub(super) fn symbol(&self, id: SymbolId) -> &Arc<Symbol> {

@@ -72,14 +72,11 @@ impl Checker<'_> {
                 StmtKind::Block(self.scoped(node, |this| this.statements(&block.statements)))
             }
             Written::Expr(expr) => StmtKind::Expr(self.effect(expr)),
-            Written::If(arms, otherwise) => StmtKind::If(
-                arms.iter()
-                    .map(|(condition, body)| (self.condition(condition), self.governed(body)))
-                    .collect(),
-                otherwise.as_ref().map(|body| Box::new(self.governed(body))),
-            ),
+            Written::If(arms, otherwise) => self.scoped(node, |this| {
+                this.selection(arms, otherwise.as_deref(), node)
+            }),
             Written::Loop(written) => self.scoped(node, |this| this.repetition(written, node)),
-            Written::Switch(parts) => self.switch(&parts.0, &parts.1),
+            Written::Switch(parts) => self.scoped(node, |this| this.switch(&parts.0, &parts.1)),
             Written::Labeled(labels, statement) => {
                 out.extend(labels.iter().filter_map(|label| self.label(label)));
                 return self.statement(statement, out);
@@ -132,14 +129,32 @@ impl Checker<'_> {
         out
     }
 
-    /// The one statement that an `if`, a loop or a `switch` governs.
+    /// The one statement that an `if`, a loop or a `switch` governs. It is a block even without braces.
     fn governed(&mut self, statement: &surface::Stmt) -> Stmt {
-        let mut out = self.statements(std::slice::from_ref(statement));
+        let mut out = self.scoped(statement.node, |this| {
+            this.statements(std::slice::from_ref(statement))
+        });
         let is_single = out.len() == 1;
         out.pop_if(|_| is_single).unwrap_or(Stmt {
             kind: StmtKind::Block(out),
             node: statement.node,
         })
+    }
+
+    /// An `if` with its chain of `else if`s, each of which is a block inside the one before it.
+    fn selection(
+        &mut self,
+        written: &[(surface::Expr, surface::Stmt)],
+        otherwise: Option<&surface::Stmt>,
+        node: NodeId,
+    ) -> StmtKind {
+        let mut arms = Vec::with_capacity(written.len());
+        for (condition, body) in written {
+            self.open_scope(node);
+            arms.push((self.condition(condition), self.governed(body)));
+        }
+
+        StmtKind::If(arms, otherwise.map(|body| Box::new(self.governed(body))))
     }
 
     /// `({ ...; value; })`
@@ -189,14 +204,16 @@ impl Checker<'_> {
                 "a `for` may declare only plain local variables",
             );
         }
+
+        // The parts are checked in the order of the text, since each sees what those before it declare.
+        let early_body = (!written.tests_first).then(|| self.loop_body(&written.body));
         let condition = written
             .condition
             .as_ref()
             .map(|condition| self.condition(condition));
         let step = written.step.as_ref().map(|step| self.effect(step));
-        self.flow.loops += 1;
-        let body = Box::new(self.governed(&written.body));
-        self.flow.loops -= 1;
+        let body = early_body.unwrap_or_else(|| self.loop_body(&written.body));
+
         let kind = StmtKind::Loop {
             condition,
             step,
@@ -208,6 +225,13 @@ impl Checker<'_> {
         }
         statements.push(Stmt { kind, node });
         StmtKind::Block(statements)
+    }
+
+    fn loop_body(&mut self, body: &surface::Stmt) -> Box<Stmt> {
+        self.flow.loops += 1;
+        let body = self.governed(body);
+        self.flow.loops -= 1;
+        Box::new(body)
     }
 
     fn return_statement(&mut self, value: Option<&surface::Expr>, node: NodeId) -> StmtKind {

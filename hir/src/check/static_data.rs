@@ -1,12 +1,43 @@
-//! What is known before the program runs: the bytes of static objects, addresses, and elements of `const` arrays.
+//! The bytes of static objects, and the reason why an expression is not a constant.
 
 use std::sync::Arc;
 
 use super::Checker;
-use crate::typed::{
-    AddressBase, BinaryOp, Datum, DatumKind, ExprId, ExprKind, InitPart, Initializer,
-};
-use crate::{Code, SymbolKind, Ty, Value};
+use crate::typed::{Datum, DatumKind, ExprId, ExprKind, InitPart, Initializer};
+use crate::{Bits, Code, SymbolKind};
+
+/// Appends the low `size` bytes of `bits`, but for the words that are zero.
+fn append_number(data: &mut Vec<Datum>, offset: u64, size: u64, bits: u128) {
+    let bytes = size.min(8);
+    for word in 0..size / bytes {
+        let bits = (bits >> (64 * word)) as u64 & (u64::MAX >> (64 - 8 * bytes));
+        if bits != 0 {
+            data.push(Datum {
+                offset: offset + 8 * word,
+                kind: DatumKind::Number {
+                    bytes: bytes as u8,
+                    bits,
+                },
+            });
+        }
+    }
+}
+
+/// Appends a bit-field byte by byte, since it may share its first with the one before it.
+fn append_bit_field(data: &mut Vec<Datum>, offset: u64, field: Bits, bits: u128) {
+    let placed = (bits & ((1 << field.width) - 1)) << field.shift;
+    for (offset, byte) in (offset..).zip(placed.to_le_bytes()) {
+        match data.last_mut() {
+            Some(Datum {
+                offset: last,
+                kind: DatumKind::Number { bits: shared, .. },
+            }) if *last == offset => {
+                *shared |= u64::from(byte);
+            }
+            _ => append_number(data, offset, 1, byte.into()),
+        }
+    }
+}
 
 impl Checker<'_> {
     /// The bytes that an initialiser gives. With `needed_as`, the first part that is not constant is reported.
@@ -27,219 +58,41 @@ impl Checker<'_> {
         Some(data.into())
     }
 
-    fn append_part(
-        &self,
-        &InitPart {
+    /// `None` if the part is not a constant.
+    fn append_part(&self, part: &InitPart, data: &mut Vec<Datum>) -> Option<()> {
+        let InitPart {
             offset,
             bits,
             value,
-        }: &InitPart,
-        data: &mut Vec<Datum>,
-    ) -> Option<()> {
-        let (ty, end) = (&self.body[value].ty, self.extent(data));
-        let mut number = |offset, bytes, bits| match data.last_mut() {
-            _ if bits == 0 => {}
-            // Bit-fields share bytes.
-            Some(Datum {
-                offset: at,
-                kind:
-                    DatumKind::Number {
-                        bytes: 1,
-                        bits: shared,
-                    },
-            }) if (*at, bytes) == (offset, 1) => *shared |= bits,
-            // Another member of the same union was given first.
-            _ if offset < end => {}
-            _ => data.push(Datum {
-                offset,
-                kind: DatumKind::Number { bytes, bits },
-            }),
-        };
-        let constant = self.body.constant(value).map(|value| value.bits(ty));
-        let address = constant
-            .is_none()
-            .then(|| self.static_address(value))
-            .flatten();
-        match (
-            constant.or(address
-                .as_ref()
-                .filter(|(base, _)| base.is_none())
-                .map(|(_, at)| *at as u128)),
-            bits,
-        ) {
-            (Some(all), Some(field)) => {
-                let all = (all & ((1 << field.width) - 1)) << field.shift;
-                (0..u64::from(field.bytes))
-                    .for_each(|byte| number(offset + byte, 1, (all >> (8 * byte)) as u64 & 0xff));
-            }
-            (Some(all), None) => {
-                let bytes = ty.size()?.min(8);
-                (0..ty.size()? / bytes).for_each(|half| {
-                    number(
-                        offset + 8 * half,
-                        bytes as u8,
-                        (all >> (64 * half)) as u64 & (u64::MAX >> (64 - 8 * bytes)),
-                    )
-                });
-            }
-            (None, None) if ty.is_scalar() => {
-                let (base, at) = address?;
+        } = *part;
+        let ty = &self.body[value].ty;
+
+        if !ty.is_scalar() {
+            for datum in self.stored_data(value)? {
                 data.push(Datum {
-                    offset,
-                    kind: DatumKind::Address(Box::new((base?, at))),
+                    offset: offset + datum.offset,
+                    ..datum
                 });
             }
-            (None, _) => self.append_copy(value, offset, data)?,
+            return Some(());
+        }
+
+        let number = if let Some(constant) = self.body.constant(value) {
+            constant.bits(ty)
+        } else {
+            let address = self.static_address(value)?;
+            if let Some(base) = address.base {
+                let kind = DatumKind::Address(Box::new((base, address.offset)));
+                return bits.is_none().then(|| data.push(Datum { offset, kind }));
+            }
+            address.offset as u128
+        };
+
+        match bits {
+            Some(field) => append_bit_field(data, offset, field, number),
+            None => append_number(data, offset, ty.size()?, number),
         }
         Some(())
-    }
-
-    /// GNU C lets a compound literal initialise a static struct.
-    fn append_copy(&self, value: ExprId, offset: u64, data: &mut Vec<Datum>) -> Option<()> {
-        match &self.body[value].kind {
-            ExprKind::Global(id) => {
-                data.extend(self.symbol(*id).table.as_ref()?.iter().map(|it| Datum {
-                    offset: it.offset + offset,
-                    kind: it.kind.clone(),
-                }));
-                Some(())
-            }
-            ExprKind::CompoundLiteral(_, inner) => inner.parts.iter().try_for_each(|it| {
-                self.append_part(
-                    &InitPart {
-                        offset: it.offset + offset,
-                        ..*it
-                    },
-                    data,
-                )
-            }),
-            _ => None,
-        }
-    }
-
-    /// The offset at which `data` ends.
-    pub(super) fn extent(&self, data: &[Datum]) -> u64 {
-        data.last().map_or(0, |last| match last.kind {
-            DatumKind::Number { bytes, .. } => last.offset + u64::from(bytes),
-            DatumKind::Address(_) => last.offset + self.types.target.word_bytes(),
-        })
-    }
-
-    /// The value of an address constant: a symbol or a string, or else nothing, and an offset from it.
-    pub(super) fn static_address(&self, mut expr: ExprId) -> Option<(Option<AddressBase>, i64)> {
-        let integer = |expr| Some(self.body.constant(expr)?.as_int()? as i64);
-        let (mut offset, mut is_place) = (0i64, false);
-        loop {
-            let ty = &self.body[expr].ty;
-            if !is_place && (ty.size() != Some(self.types.target.word_bytes()) || ty.is_float()) {
-                return None;
-            }
-            if let Some(value) = integer(expr).filter(|_| !is_place) {
-                return Some((None, offset.wrapping_add(value)));
-            }
-            let step;
-            (expr, step, is_place) = match (&self.body[expr].kind, is_place) {
-                (ExprKind::Global(id), true) => {
-                    return Some((
-                        Some(AddressBase::Symbol(self.symbol(*id).linked()?.link.clone())),
-                        offset,
-                    ));
-                }
-                (ExprKind::String(bytes), true) => {
-                    return Some((Some(AddressBase::String(bytes.clone())), offset));
-                }
-                (&ExprKind::Member { base, .. }, true) => {
-                    (base, self.field(expr)?.offset as i64, true)
-                }
-                (&ExprKind::Deref(pointer), true) => (pointer, 0, false),
-                (
-                    &ExprKind::Index {
-                        pointer,
-                        index,
-                        scale,
-                    },
-                    true,
-                )
-                | (
-                    &ExprKind::Offset {
-                        pointer,
-                        index,
-                        scale,
-                    },
-                    false,
-                ) => (pointer, integer(index)?.wrapping_mul(scale), false),
-                (&ExprKind::AddressOf { place, .. }, false) => (place, 0, true),
-                (&ExprKind::Convert { operand, .. }, false) => (operand, 0, false),
-                (&ExprKind::Binary(BinaryOp::Add, left, right), false) => {
-                    (left, integer(right)?, false)
-                }
-                (&ExprKind::Binary(BinaryOp::Subtract, left, right), false) => {
-                    (left, integer(right)?.wrapping_neg(), false)
-                }
-                (&ExprKind::Conditional(test, then, otherwise), false) => (
-                    if self.body.constant(test)?.is_true() {
-                        then
-                    } else {
-                        otherwise
-                    },
-                    0,
-                    false,
-                ),
-                _ => return None,
-            };
-            offset = offset.wrapping_add(step);
-        }
-    }
-
-    /// An element of a SysY `const` array at constant indices that are all in range.
-    pub(super) fn constant_element<'k>(
-        &'k self,
-        mut element: &'k ExprKind,
-        ty: &Ty,
-    ) -> Option<Value> {
-        let mut offset = 0;
-        let table = loop {
-            let &ExprKind::Index {
-                pointer,
-                index,
-                scale,
-            } = element
-            else {
-                return None;
-            };
-            let ExprKind::AddressOf {
-                place: array,
-                implicit: true,
-            } = self.body[pointer].kind
-            else {
-                return None;
-            };
-            let at = u64::try_from(self.body.constant(index)?.as_int()?)
-                .ok()?
-                .checked_mul(scale as u64)?;
-            offset += Some(at).filter(|&at| Some(at) < self.body[array].ty.size())?;
-            element = &self.body[array].kind;
-            if let Some(symbol) = self.mentioned_at(array) {
-                break symbol.table.as_ref()?;
-            }
-        };
-        let word = |offset| match table
-            .binary_search_by_key(&offset, |datum| datum.offset)
-            .map(|found| &table[found].kind)
-        {
-            Ok(DatumKind::Number { bits, .. }) => Some(u128::from(*bits)),
-            Ok(DatumKind::Address(_)) => None,
-            Err(_) => Some(0),
-        };
-        Some(Value::from_bits(
-            word(offset)?
-                | if ty.size() == Some(16) {
-                    word(offset + 8)? << 64
-                } else {
-                    0
-                },
-            ty,
-        ))
     }
 
     /// The symbol that `expr` is the name of.

@@ -158,7 +158,7 @@ impl Checker<'_> {
         match specifier {
             TypeSpecifier::Record(record) => self.record_type(record, stands_alone),
             TypeSpecifier::Enum(enumeration) => self.enum_type(enumeration),
-            TypeSpecifier::Typeof(operand) => self.operand_type(operand),
+            TypeSpecifier::Typeof(operand) => self.type_of(operand),
             TypeSpecifier::Named(name) => {
                 let Some(id) = self.resolve(Namespace::Ordinary, &name.name) else {
                     self.report_undeclared(
@@ -182,16 +182,6 @@ impl Checker<'_> {
                         format!("`{}` is not a type", name.name),
                     ),
                 }
-            }
-        }
-    }
-
-    pub(super) fn operand_type(&mut self, operand: &Operand) -> Ty {
-        match operand {
-            Operand::Type(name) => self.type_name(name),
-            Operand::Expr(expr) => {
-                let expr = self.expr(expr);
-                self.ty(expr)
             }
         }
     }
@@ -428,17 +418,20 @@ impl Checker<'_> {
         }
     }
 
-    /// A record's type with its definition, if one is known by now.
+    /// A struct, a union or an enum with its definition, if one is known by now.
     pub(super) fn completed(&self, ty: &Ty) -> Ty {
-        let TyKind::Record(id, None) = ty.kind() else {
-            return ty.clone();
+        let defined = match (ty.kind(), &self.file) {
+            (TyKind::Record(id, None), _) if id.is_local => self.body.records.get(id),
+            (TyKind::Record(id, None), Some(file)) => file.records.get(id).map(|(_, ty)| ty),
+            (TyKind::Record(id, None), None) => {
+                record_definition(self.db, self.item, id.clone()).as_ref()
+            }
+            _ => ty
+                .awaited_enum()
+                .and_then(|tag| self.outermost_tag(tag))
+                .filter(|ty| ty.is_enum()),
         };
-        let record = match &self.file {
-            _ if id.is_local => self.body.records.get(id),
-            Some(file) => file.records.get(id).map(|(_, record)| record),
-            None => record_definition(self.db, self.item, id.clone()).as_ref(),
-        };
-        record.map_or_else(|| ty.clone(), |record| ty.defined_as(Some(record.clone())))
+        defined.map_or_else(|| ty.clone(), |defined| ty.completed_by(defined))
     }
 
     /// The size of a complete type, as an expression.

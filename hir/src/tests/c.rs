@@ -118,3 +118,69 @@ fn a_local_declaration_fixes_the_linkage_of_a_later_one() {
         "static int x; int f(void) { extern int x; return x; }",
     ]);
 }
+
+#[test]
+fn a_flexible_array_takes_values_only_where_it_has_room() {
+    let head = "struct f { int n, rest[]; };";
+    for rest in [
+        "struct f a = {1, {2}}; void g(void) { static struct f b = {1, 2}; struct f c = {1, {}}; }",
+        "void g(void) { struct f a = «bad-initializer: {1, {2}}»; }",
+        "struct f *g(void) { return &«bad-initializer: (struct f){1, {2}}»; }",
+        "struct f a[2] = «bad-initializer: {{1, {2}}}»;",
+        "struct { struct f first; int second; } a = «bad-initializer: {{1, {2}}}»;",
+        "struct f a = «too-large: {1, {[2000000000] = 0}}»;",
+    ] {
+        check(&[&format!("{head} {rest}")]);
+    }
+}
+
+#[test]
+fn the_ranges_of_a_designator_share_one_limit() {
+    check(&[
+        "char a[2000][2000] = {[0 ... 1999][0 ... 1999] = «too-large: 1»};",
+        "char a[2000][2000][1] = {[0 ... 1999] = «too-large: {[0 ... 1999] = {}}»};",
+    ]);
+}
+
+#[test]
+fn a_string_fills_only_an_array_of_its_own_characters() {
+    check(&[
+        r#"unsigned a[] = «bad-initializer: L"ab"»;"#,
+        r#"struct { long a[2]; } s = {«bad-initializer: "ab"»};"#,
+    ]);
+}
+
+#[test]
+fn only_what_cannot_change_is_read_in_a_static_initializer() {
+    check(&[
+        "struct { const int a; } s = {1}; int b = «not-constant: s.a»;",
+        "const volatile int a[] = {1}; int b = «not-constant: a[0]»;",
+        "const int a[] = {1}; int b = «not-constant: a[1]», c = «not-constant: \"x\"[2]»;",
+        "const int a[] = {1}; enum { b = «not-constant: a[0]» };",
+        "const struct p { int x, y; } a = {1, 2}; struct p b[] = {a, [0].y = «unsupported: 3»};",
+    ]);
+}
+
+#[test]
+fn a_type_must_be_defined_in_the_end() {
+    check(&[
+        "struct never «incomplete-type: a»; enum nor «incomplete-type: b»;",
+        "struct later «incomplete-type: a» = {1}; struct later { int x; };",
+        "struct later «too-large: a»; struct later { char x[1L << 32]; };",
+        "void f(void) { enum never «incomplete-type: a»; }",
+        "enum { a = 2147483647, «too-large: b» };",
+    ]);
+}
+
+#[test]
+fn a_member_of_an_anonymous_member_is_a_member() {
+    check(&[
+        "struct s { struct { union { int a; }; }; int «redefined: a»; };",
+        "struct s { struct { const int a[1]; }; } x, y; void f(void) { «assign-to-const: x» = y; }",
+    ]);
+}
+
+#[test]
+fn a_jump_may_not_skip_the_length_behind_a_pointer() {
+    check(&["void f(int n) { «stray-jump: goto in;» int (*p)[n]; in: p = 0; }"]);
+}
