@@ -1,3 +1,6 @@
 //! The meaning of C and SysY programs.
 
+mod builds;
+mod initializers;
+mod meaning;
 mod warnings;

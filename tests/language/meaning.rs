@@ -1,0 +1,67 @@
+//! Corners of C. Each program in `programs` prints the checks that fail, and gcc vouches for the checks.
+
+use super::builds;
+use crate::support::Folder;
+use crate::support::qemu::{RV32, RV64};
+
+fn check(program: &str) {
+    let folder = Folder::with(&[
+        ("main.c", program),
+        ("check.h", include_str!("programs/check.h")),
+    ]);
+
+    for machine in [RV64, RV32] {
+        let target = machine.target;
+        assert_eq!(
+            builds::interpreted(&folder, machine),
+            "",
+            "interpreted on {target}"
+        );
+
+        if machine.is_installed() {
+            assert_eq!(builds::by_gcc(&folder, machine), "", "gcc on {target}");
+            for level in 0..=2 {
+                assert_eq!(
+                    builds::compiled(&folder, machine, level),
+                    "",
+                    "-O{level} on {target}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_value_of_a_bit_field_has_the_width_of_the_field() {
+    check(include_str!("programs/bit_fields.c"));
+}
+
+#[test]
+fn a_static_initializer_folds_addresses_and_const_variables() {
+    check(include_str!("programs/constants.c"));
+}
+
+#[test]
+fn later_declarations_complete_a_type() {
+    check(include_str!("programs/completion.c"));
+}
+
+#[test]
+fn conversions_follow_gcc() {
+    check(include_str!("programs/conversions.c"));
+}
+
+#[test]
+fn a_later_value_in_a_list_replaces_an_earlier_one() {
+    check(include_str!("programs/lists.c"));
+}
+
+#[test]
+fn statements_and_their_parts_are_blocks() {
+    check(include_str!("programs/scopes.c"));
+}
+
+#[test]
+fn variable_lengths_are_evaluated_once_and_only_where_needed() {
+    check(include_str!("programs/variable_lengths.c"));
+}
