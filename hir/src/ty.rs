@@ -510,6 +510,19 @@ impl Ty {
             || (self.qualifiers() == other.qualifiers() && self.matches_unqualified(other))
     }
 
+    /// Whether a typedef of one type may be repeated with the other: they are compatible, with the same lengths.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        let (mut mine, mut theirs) = (self, other);
+        loop {
+            (mine, theirs) = match (mine.kind(), theirs.kind()) {
+                (TyKind::Array(_, own), TyKind::Array(_, given)) if own != given => return false,
+                (TyKind::Array(a, _), TyKind::Array(b, _))
+                | (TyKind::Pointer(a), TyKind::Pointer(b)) => (a, b),
+                _ => return self.matches(other),
+            };
+        }
+    }
+
     /// Whether the types are compatible but for their own qualifiers.
     pub fn matches_unqualified(&self, other: &Self) -> bool {
         match (self.kind(), other.kind()) {

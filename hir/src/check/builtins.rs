@@ -134,12 +134,15 @@ impl Checker<'_> {
     }
 
     /// The value of a call of a builtin whose argument is a constant.
-    fn known_result(&self, name: &str, call: ExprId) -> Option<Value> {
+    pub(super) fn known_result(&self, name: &str, call: ExprId) -> Option<Value> {
         let ExprKind::Call { arguments, .. } = &self.body[call].kind else {
             return None;
         };
         let argument = *arguments.first()?;
         let result = &self.body[call].ty;
+        if !result.matches(&self.known_signature(name)?.result) {
+            return None;
+        }
 
         if name == "strlen" {
             let StaticAddress {
@@ -320,6 +323,15 @@ impl Checker<'_> {
         tests: [(BinaryOp, usize, usize); M],
         node: NodeId,
     ) -> ExprId {
+        if values
+            .iter()
+            .all(|&value| self.body.constant(value).is_some())
+        {
+            let tests =
+                tests.map(|(op, left, right)| self.binary(op, values[left], values[right], node));
+            return self.logical(false, tests.into(), node);
+        }
+
         let stored = values.map(|value| self.stored(value, self.ty(value).unqualified()));
         let tests = tests.map(|(op, left, right)| {
             let [left, right] = [stored[left].0, stored[right].0]

@@ -32,7 +32,16 @@ impl Checker<'_> {
             .iter()
             .map(|argument| self.value(argument))
             .collect();
-        self.apply(callee, arguments, node)
+        let call = self.apply(callee, arguments, node);
+
+        // gcc knows what the library's functions do, and so takes `static int n = strlen("abc");`.
+        if self.in_static_initializer
+            && let Some(function) = self.named_callee(callee)
+            && function.linked().is_some_and(|linked| !linked.is_defined)
+        {
+            self.fold(call, self.known_result(&function.name, call));
+        }
+        call
     }
 
     /// C90 lets a call declare its function, and gcc still does, with a warning.

@@ -117,7 +117,7 @@ impl Checker<'_> {
         match self.in_this_scope(Namespace::Ordinary, &name.name) {
             Some(id)
                 if self.symbol(id).kind == SymbolKind::Typedef
-                    && self.symbol(id).ty.matches(&ty) =>
+                    && self.symbol(id).ty.is_same_as(&ty) =>
             {
                 self.mention(name.node, id, Role::Declaration);
             }
@@ -161,6 +161,13 @@ impl Checker<'_> {
                 specified.node,
                 "`auto` and `register` apply only to local variables",
             );
+        }
+        if it.ty.is_variably_modified() {
+            let message = format!(
+                "`{}` is not a local variable, so its type cannot have a variable length",
+                name.name
+            );
+            self.report(Code::NotConstant, name.node, message);
         }
         let label = it
             .syntax

@@ -412,21 +412,43 @@ impl Checker<'_> {
             .of_own_width(&self.body[selector].ty)
             .unqualified();
         let (mut chosen, mut default) = (None, None);
-        for (ty, value) in arms {
-            let (ty, value) = (ty.as_ref().map(|ty| self.type_name(ty)), self.expr(value));
-            let earlier = match ty {
-                Some(ty) if ty.matches(&wanted) => chosen.replace(value),
-                Some(_) => None,
-                None => default.replace(value),
+        let mut listed: Vec<Ty> = Vec::new();
+        for (name, value) in arms {
+            let ty = name.as_ref().map(|name| self.type_name(name));
+            let value = self.expr(value);
+            let Some(ty) = ty else {
+                if default.replace(value).is_some() {
+                    return self.reject(
+                        Code::BadOperand,
+                        node,
+                        "this `_Generic` has two `default` arms",
+                    );
+                }
+                continue;
             };
-            if earlier.is_some() && !wanted.is_error() {
+
+            if ty.is_error() {
+                return self.broken(node);
+            }
+            if !ty.is_complete() || ty.is_variably_modified() {
+                let message =
+                    format!("an arm of `_Generic` needs a type of fixed size, not `{ty}`");
+                return self.reject(Code::IncompleteType, node, message);
+            }
+
+            let is_second_fit = ty.matches(&wanted) && chosen.replace(value).is_some();
+            if (is_second_fit && !wanted.is_error())
+                || listed.iter().any(|earlier| earlier.matches(&ty))
+            {
                 return self.reject(
                     Code::BadOperand,
                     node,
-                    format!("two arms of this `_Generic` fit `{wanted}`"),
+                    format!("two arms of this `_Generic` fit `{ty}`"),
                 );
             }
+            listed.push(ty);
         }
+
         match chosen.or(default) {
             _ if wanted.is_error() => self.broken(node),
             Some(value) => value,

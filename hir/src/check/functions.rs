@@ -123,6 +123,7 @@ impl Checker<'_> {
             parameters
         });
         self.report_missing_labels();
+        self.report_jumps_into_expressions();
         let (variadic, name, end) = (list.variadic, own.node, block.end);
         let addressed_labels = std::mem::take(&mut self.flow.addressed);
         self.body.function = Some(Function {

@@ -115,8 +115,14 @@ impl Checker<'_> {
             }
             [first, rest @ ..] if gives_whole(first) => {
                 let given = self.given(ty, &first.value);
-                if let Some(surplus) = rest.first() {
-                    self.report_surplus(ty, surplus);
+                match rest.first() {
+                    Some(surplus) if ty.is_scalar() => self.report_surplus(ty, surplus),
+                    Some(surplus) => {
+                        let message =
+                            format!("the string before this gives all of `{}`", ty.unqualified());
+                        self.report(Code::BadInitializer, surplus.value.node(), message);
+                    }
+                    None => {}
                 }
                 self.discard(rest);
                 given

@@ -14,7 +14,7 @@ impl Checker<'_> {
         let read = if literal::is_float(text) {
             self.float_literal(text)
         } else {
-            self.integer_literal(text)
+            self.integer_literal(text, node)
         };
         match read {
             Ok((value, ty, has_suffix)) => {
@@ -27,7 +27,7 @@ impl Checker<'_> {
         }
     }
 
-    fn integer_literal(&self, text: &str) -> Result<(Value, Ty, bool), String> {
+    fn integer_literal(&mut self, text: &str, node: NodeId) -> Result<(Value, Ty, bool), String> {
         let literal::Integer {
             value,
             decimal,
@@ -61,11 +61,21 @@ impl Checker<'_> {
         let ty = kinds
             .map(|kind| self.types.integer(kind))
             .find(|ty| Value::wrapped(value, ty) == Value::Int(value));
-        Ok((
-            Value::Int(value),
-            ty.unwrap_or_else(|| self.types.integer(IntKind::UnsignedLongLong)),
-            has_suffix,
-        ))
+        let ty = ty.unwrap_or_else(|| {
+            self.strict(
+                Code::BadLiteral,
+                node,
+                "this number does not fit in `long long`; write `u` after it",
+            );
+            // As in gcc, it takes the widest signed type.
+            let is_narrow = self.types.target.word_bytes() < 8;
+            self.types.integer(if is_narrow {
+                IntKind::LongLong
+            } else {
+                IntKind::Int128
+            })
+        });
+        Ok((Value::wrapped(value, &ty), ty, has_suffix))
     }
 
     fn float_literal(&self, text: &str) -> Result<(Value, Ty, bool), String> {

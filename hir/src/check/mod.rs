@@ -20,6 +20,7 @@ mod literals;
 mod operators;
 mod records;
 mod scopes;
+mod statement_expressions;
 mod statements;
 mod static_data;
 mod types;
@@ -50,11 +51,8 @@ pub fn typeck<'db>(db: &'db dyn Db, item: Item<'db>) -> Body {
         checker.function_body(function);
     }
     let mut body = checker.body;
-    if body
-        .locals
-        .iter()
-        .any(|local| local.ty.is_variably_modified())
-    {
+    // A variable length is kept in a local without a name.
+    if body.locals.iter().any(|local| local.name.is_empty()) {
         jumps::report(item.id(), &mut body);
     }
     let mut findings = body

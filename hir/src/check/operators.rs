@@ -314,25 +314,29 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn address_of(&mut self, place: ExprId, node: NodeId) -> ExprId {
-        let is_register = |mention: &crate::Mention| {
-            mention.node == self.node(place)
-                && matches!(
-                    self.symbol(mention.symbol).kind,
-                    SymbolKind::Local {
-                        is_register: true,
-                        ..
-                    }
-                )
+    /// Whether the place that has just been checked is a `register` variable or a member of one.
+    fn is_in_register(&self, mut place: ExprId) -> bool {
+        while let ExprKind::Member { base, .. } = self.body[place].kind {
+            place = base;
+        }
+        let ExprKind::Local(local) = self.body[place].kind else {
+            return false;
         };
+
+        let mentions = self.body.facts.mentions.iter().rev();
+        let variable = mentions
+            .map(|mention| &self.symbol(mention.symbol).kind)
+            .find(|kind| !matches!(kind, SymbolKind::Field { .. }));
+        matches!(variable, Some(&SymbolKind::Local { id, is_register: true, .. }) if id == local)
+    }
+
+    pub(super) fn address_of(&mut self, place: ExprId, node: NodeId) -> ExprId {
         let problem = match () {
             () if !self.is_place(place) => {
                 "`&` needs something that is stored, not a computed value"
             }
             () if self.is_bit_field(place) => "a bit-field has no address",
-            () if self.body.facts.mentions.last().is_some_and(is_register) => {
-                "a `register` variable has no address"
-            }
+            () if self.is_in_register(place) => "a `register` variable has no address",
             () => {
                 return self.add(
                     ExprKind::AddressOf {

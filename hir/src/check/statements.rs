@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Checker;
 use super::conversions::Use;
+use super::statement_expressions::Nesting;
 use crate::surface::{self, Bounds, Ident, Label};
 use crate::typed::{ExprId, ExprKind, LabelId, Stmt, StmtKind, Switch};
 use crate::{Code, NodeId, Role, Symbol, SymbolId, SymbolKind, Ty, Value};
@@ -23,10 +24,13 @@ pub(super) struct Flow {
     label_count: u32,
     pub(super) addressed: Vec<LabelId>,
     addresses: FxHashMap<LabelId, usize>,
+    pub(super) nesting: Nesting,
 }
 
 struct OpenSwitch {
     ty: Ty,
+    /// The statement expression that holds it.
+    inside: Option<usize>,
     /// From the first value of a range to its last, its label and its text.
     cases: BTreeMap<i128, (i128, LabelId, NodeId)>,
     default: Option<(LabelId, NodeId)>,
@@ -44,6 +48,7 @@ impl Flow {
             label_count: 0,
             addressed: Vec::new(),
             addresses: FxHashMap::default(),
+            nesting: Nesting::default(),
         }
     }
 
@@ -81,7 +86,13 @@ impl Checker<'_> {
                 out.extend(labels.iter().filter_map(|label| self.label(label)));
                 return self.statement(statement, out);
             }
-            Written::Goto(name) => StmtKind::Goto(self.named_label(name, Role::Read)),
+            Written::Goto(name) => {
+                let label = self.named_label(name, Role::Read);
+                self.flow
+                    .nesting
+                    .add_jump(self.flow.nesting.current, label, node);
+                StmtKind::Goto(label)
+            }
             Written::ComputedGoto(address) => {
                 let (address, ty) = (self.value(address), self.types.pointer(&self.types.void));
                 StmtKind::ComputedGoto(match self.ty(address) {
@@ -121,7 +132,7 @@ impl Checker<'_> {
         out.push(Stmt { kind, node });
     }
 
-    fn statements(&mut self, statements: &[surface::Stmt]) -> Vec<Stmt> {
+    pub(super) fn statements(&mut self, statements: &[surface::Stmt]) -> Vec<Stmt> {
         let mut out = Vec::with_capacity(statements.len());
         statements
             .iter()
@@ -157,40 +168,16 @@ impl Checker<'_> {
         StmtKind::If(arms, otherwise.map(|body| Box::new(self.governed(body))))
     }
 
-    /// `({ ...; value; })`
-    pub(super) fn block_expression(&mut self, block: &surface::Block, node: NodeId) -> ExprId {
-        if self.file.is_some() {
-            return self.reject(
-                Code::NotConstant,
-                node,
-                "a statement expression must be inside a function",
-            );
-        }
-        let outer = std::mem::take(&mut self.pending);
-        let mut statements = self.scoped(block.node, |this| this.statements(&block.statements));
-        self.pending = outer;
-        let mut last = block.statements.last().map(|last| &last.kind);
-        if let Some(surface::StmtKind::Labeled(_, statement)) = last {
-            last = Some(&statement.kind);
-        }
-        let value = match statements.pop_if(|_| matches!(last, Some(surface::StmtKind::Expr(_)))) {
-            Some(Stmt {
-                kind: StmtKind::Expr(value),
-                ..
-            }) => Some(value),
-            _ => None,
-        };
-        let ty = value.map_or(self.types.void.clone(), |value| {
-            self.ty(value).unqualified()
-        });
-        self.add(ExprKind::Block(Box::new((statements, value))), ty, node)
-    }
-
     fn repetition(&mut self, written: &surface::Loop, node: NodeId) -> StmtKind {
         let first_symbol = self.body.facts.symbols.len();
         let mut statements = self.statements(written.init.as_slice());
-        let is_misplaced = |it: &&std::sync::Arc<Symbol>| {
-            it.scope == Some(node) && (it.linked().is_some() || it.kind == SymbolKind::Typedef)
+        let declares = written
+            .init
+            .as_ref()
+            .is_some_and(|init| matches!(init.kind, surface::StmtKind::Declaration(_)));
+        let is_misplaced = |symbol: &&std::sync::Arc<Symbol>| {
+            let is_variable = matches!(symbol.kind, SymbolKind::Local { .. });
+            declares && symbol.scope == Some(node) && !is_variable
         };
         if let Some(place) = self.body.facts.symbols[first_symbol..]
             .iter()
@@ -285,6 +272,7 @@ impl Checker<'_> {
         };
         self.flow.switches.push(OpenSwitch {
             ty: self.ty(value),
+            inside: self.flow.nesting.current,
             cases: BTreeMap::new(),
             default: None,
         });
@@ -329,6 +317,9 @@ impl Checker<'_> {
             );
             return None;
         };
+        self.flow.nesting.add_label(label);
+        self.flow.nesting.add_jump(open.inside, label, node);
+
         let earlier = match bounds.map(|bounds| {
             <[i128; 2]>::from(bounds).map(|it| Value::wrapped(it, &open.ty).as_int().unwrap_or(it))
         }) {
@@ -395,6 +386,7 @@ impl Checker<'_> {
                 )
             });
         if role == Role::Definition {
+            self.flow.nesting.add_label(label);
             if awaited.take().is_some() {
                 self.symbol_mut(symbol).place = Some(self.place(name.node));
             } else {

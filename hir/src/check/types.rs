@@ -52,9 +52,19 @@ impl Checker<'_> {
                 "a declaration may have only one storage class",
             );
         }
+
+        // Only a bare `struct s;` hides an outer `struct s`.
         let ty = self
-            .base_type(specifiers, subject, stands_alone)
+            .base_type(specifiers, subject, stands_alone && keywords.is_empty())
             .qualified(qualifiers(keywords));
+        if keywords.contains(&RestrictKw) && ty.innermost().pointee().is_none() && !ty.is_error() {
+            self.report(
+                Code::BadDeclaration,
+                *node,
+                "only a pointer can be `restrict`",
+            );
+        }
+
         let inherent = Attributes::of_keywords(keywords.contains(&NoreturnKw));
         let attributes = self.attributes(&specifiers.attributes, inherent);
         Specified {
@@ -240,6 +250,20 @@ impl Checker<'_> {
                 Derivation::Pointer {
                     qualifiers: keywords,
                 } => self.types.pointer(&ty).qualified(qualifiers(keywords)),
+                Derivation::Array {
+                    node,
+                    is_star: true,
+                    ..
+                } if !self.in_prototype => self.bad_type(
+                    Code::BadArraySize,
+                    *node,
+                    "`[*]` belongs only in the parameters of a prototype",
+                ),
+                Derivation::Array {
+                    node,
+                    is_star: true,
+                    ..
+                } => self.array_of(ty, Some(Length::Variable(None)), *node, whole),
                 Derivation::Array { node, length, .. } => {
                     let length = length
                         .as_ref()

@@ -214,6 +214,7 @@ impl Lowerer {
                         suffixes.push(Derivation::Array {
                             node: self.node(&child),
                             length,
+                            is_star: ast::token_kinds(&child).any(|kind| kind == SyntaxKind::Star),
                             qualifiers: qualifiers(),
                         });
                     }

@@ -109,6 +109,8 @@ pub(crate) enum Derivation {
     Array {
         node: NodeId,
         length: Option<Expr>,
+        /// `[*]`, a variable length that a prototype leaves unsaid.
+        is_star: bool,
         qualifiers: SmallVec<[SyntaxKind; 8]>,
     },
     Function(ParameterList),

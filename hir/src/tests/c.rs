@@ -182,5 +182,44 @@ fn a_member_of_an_anonymous_member_is_a_member() {
 
 #[test]
 fn a_jump_may_not_skip_the_length_behind_a_pointer() {
-    check(&["void f(int n) { «stray-jump: goto in;» int (*p)[n]; in: p = 0; }"]);
+    check(&[
+        "void f(int n) { «stray-jump: goto in;» int (*p)[n]; in: p = 0; }",
+        "int f(int n) { «stray-jump: goto in;» typedef int Row[n]; in: return sizeof(Row); }",
+        "void f(int n) { ({ «stray-jump: goto in;» int a[n]; in: a[0] = 1; }); }",
+    ]);
+}
+
+#[test]
+fn a_jump_may_leave_a_statement_expression_but_not_enter_it() {
+    check(&[
+        "void f(int n) { ({ again: ({ if (n) goto again; goto out; }); }); out:; }",
+        "void f(void) { «stray-jump: goto in;» ({ in: 1; }); }",
+        "void f(void) { ({ in: 1; }); ({ «stray-jump: goto in;» }); }",
+        "void f(int n) { switch (n) { ({ «stray-jump: case 1:» 1; }); } }",
+    ]);
+}
+
+#[test]
+fn a_variable_length_belongs_to_a_block_or_a_prototype() {
+    check(&[
+        "void f(int, int a[*][*]); void f(int n, int a[n][n]) { a[0][0] = n; }",
+        "int a«bad-array-size: [*]»; void f(int b«bad-array-size: [*]») {}",
+        "void f(int n) { extern int (*«not-constant: a»)[n]; }",
+        "void f(int n) { typedef int T[n]; typedef int «redefined: T»[n]; }",
+    ]);
+}
+
+#[test]
+fn declarations_keep_their_constraints() {
+    check(&[
+        "typedef int T[]; typedef int «redefined: T»[3];",
+        "«bad-declaration: int restrict» a; typedef int *P; P restrict b;",
+        "void f(void) { for («bad-declaration: enum { a } b = a;» b;); }",
+        "struct s { int a; }; int f(void *v) { const struct s; struct s *p = v; return p->a; }",
+        "void *f(void) { register struct { int a; } s; return «bad-operand: &s.a»; }",
+        "int a = «bad-operand: _Generic(1, long: 1, long: 2, default: 3)»;",
+        "int a = «incomplete-type: _Generic(1, void: 1, default: 3)»;",
+        r#"char a[] = {"x", «bad-initializer: "y"»};"#,
+        "unsigned long a = «bad-literal?: 9223372036854775808»;",
+    ]);
 }

@@ -146,8 +146,6 @@ fn random_initializers_give_the_bytes_that_gcc_gives() {
             .collect();
         let folder = Folder::with(&[("main.c", &program(&generator.types, &cases))]);
 
-        // The next line is removed once the generator is settled.
-        std::fs::copy(folder.path("main.c"), "/tmp/ck/last.c").unwrap();
         for machine in [RV64, RV32] {
             let expected = builds::by_gcc(&folder, machine);
             assert_eq!(expected.lines().count(), VARIABLES);

@@ -32,6 +32,7 @@ struct box copy = boxes[1];
 int from_literal[] = (int[]){1, 2, 3};
 
 int counted[] = {__builtin_popcount(7), __builtin_clz(1), __builtin_ctzll(8), __builtin_strlen("ab\0c"), __builtin_abs(-2)};
+int by_library = strlen("four") + __builtin_isnan(1.0);
 double magnitude = __builtin_fabs(-2.5);
 enum { swapped = __builtin_bswap16(0x1234), swapped_word = __builtin_bswap32(0x12345678) };
 
@@ -55,6 +56,6 @@ int main(void) {
     CHECK(sizeof from_literal == 12 && from_literal[2] == 3);
 
     CHECK(!memcmp(counted, (int[]){3, 31, 3, 2, 2}, sizeof counted));
-    CHECK(magnitude == 2.5 && swapped == 0x3412 && swapped_word == 0x78563412);
+    CHECK(by_library == 4 && magnitude == 2.5 && swapped == 0x3412 && swapped_word == 0x78563412);
     in_a_function();
 }

@@ -11,6 +11,8 @@ int main(void) {
     CHECK((long long)high == -64);
     CHECK((unsigned long long)(char *)-64 == -64ULL);
 
+    CHECK(-9223372036854775808 < 0);
+
     CHECK(_Generic((enum shape)0, enum colour: 1, enum shape: 2) == 2);
     CHECK(HAS_TYPE((enum shape)0, unsigned));
     CHECK(sizeof above == 8 && above > -1 && sizeof below == 4);
