@@ -51,6 +51,66 @@ pub(crate) struct Member {
     pub(crate) place: Place,
 }
 
+impl Member {
+    fn type_bits(&self) -> u128 {
+        u128::from(self.ty.size().unwrap_or(0)) * 8
+    }
+
+    /// For a bit-field, gcc lets `#pragma pack` overrule `packed`.
+    fn alignment(&self, pack: Option<u64>) -> u64 {
+        let is_packed = self.packed && !(self.width.is_some() && pack.is_some());
+        let natural = if is_packed { 1 } else { self.ty.align() };
+        natural
+            .max(self.align.unwrap_or(1))
+            .min(pack.unwrap_or(u64::MAX))
+    }
+
+    /// Whether a bit-field may lie across two units of its type's size.
+    fn may_straddle(&self, pack: Option<u64>) -> bool {
+        self.packed || pack.is_some()
+    }
+
+    /// Where the member starts, if the bits from `free` on are not taken.
+    fn first_bit(&self, free: u128, pack: Option<u64>) -> u128 {
+        let aligned = |bytes: u64| free.next_multiple_of(u128::from(bytes) * 8);
+        let unit = self.type_bits();
+        let width = match self.width {
+            None => return aligned(self.alignment(pack)),
+            Some(0) => return free.next_multiple_of(unit),
+            Some(width) => u128::from(width),
+        };
+
+        let start = self
+            .align
+            .map_or(free, |asked| aligned(asked.min(pack.unwrap_or(u64::MAX))));
+        if start % unit + width > unit && !self.may_straddle(pack) {
+            start.next_multiple_of(unit)
+        } else {
+            start
+        }
+    }
+
+    fn into_field(self, start: u128, pack: Option<u64>) -> Field {
+        // A bit-field is read with its whole unit, or else with only the bytes that it touches.
+        let is_in_unit = self.width.is_some() && !self.may_straddle(pack);
+        let unit = if is_in_unit { self.type_bits() } else { 8 };
+        let shift = (start % unit) as u8;
+        let bits = self.width.map(|width| Bits {
+            shift,
+            width,
+            bytes: (shift + width).next_multiple_of(unit as u8) / 8,
+        });
+
+        Field {
+            name: self.name,
+            ty: self.ty,
+            offset: ((start - u128::from(shift)) / 8) as u64,
+            bits,
+            place: self.place,
+        }
+    }
+}
+
 impl Record {
     /// `pack` limits the alignment of each member. `None` if the size does not fit in 63 bits.
     pub(crate) fn lay_out(
@@ -59,75 +119,25 @@ impl Record {
         least_align: u64,
         pack: Option<u64>,
     ) -> Option<Self> {
-        // Positions are in bits.
-        let (mut fields, mut align, mut next, mut end) = (Vec::new(), least_align, 0u128, 0u128);
-        for Member {
-            name,
-            ty,
-            width,
-            align: asked,
-            packed,
-            place,
-        } in members
-        {
-            let own_align = if packed { 1 } else { ty.align() }
-                .max(asked.unwrap_or(1))
-                .min(pack.unwrap_or(u64::MAX));
-            let (unit, mut start) = (
-                u128::from(ty.size().unwrap_or(0)) * 8,
-                if is_union { 0 } else { next },
-            );
-            let (offset, bits) = match width {
-                None => {
-                    start = start.next_multiple_of(u128::from(own_align) * 8);
-                    (start, None)
-                }
-                Some(0) => (start.next_multiple_of(unit), None),
-                Some(width) if packed || pack.is_some() => {
-                    let shift = (start % 8) as u8;
-                    (
-                        start / 8 * 8,
-                        Some(Bits {
-                            shift,
-                            width,
-                            bytes: (shift + width).div_ceil(8),
-                        }),
-                    )
-                }
-                Some(width) => {
-                    start = start.next_multiple_of(asked.map_or(1, |asked| u128::from(asked) * 8));
-                    if start % unit + u128::from(width) > unit {
-                        start = start.next_multiple_of(unit);
-                    }
-                    (
-                        start / unit * unit,
-                        Some(Bits {
-                            shift: (start % unit) as u8,
-                            width,
-                            bytes: (unit / 8) as u8,
-                        }),
-                    )
-                }
-            };
-            next = if width == Some(0) {
-                offset
-            } else {
-                start + width.map_or(unit, u128::from)
-            };
-            end = end.max(next);
-            if name.is_some() || width.is_none() {
-                align = align.max(own_align);
+        let mut fields = Vec::new();
+        let mut align = least_align;
+        // In bits.
+        let mut end = 0u128;
+
+        for member in members {
+            let free = if is_union { 0 } else { end };
+            let start = member.first_bit(free, pack);
+            end = end.max(start + member.width.map_or(member.type_bits(), u128::from));
+
+            // A bit-field that only pads does not align its record.
+            if member.name.is_some() || member.width.is_none() {
+                align = align.max(member.alignment(pack));
             }
-            if width != Some(0) {
-                fields.push(Field {
-                    name,
-                    ty,
-                    offset: (offset / 8) as u64,
-                    bits,
-                    place,
-                });
+            if member.width != Some(0) {
+                fields.push(member.into_field(start, pack));
             }
         }
+
         let size = i64::try_from(end.div_ceil(8).next_multiple_of(align.into())).ok()?;
         Some(Self {
             is_union,

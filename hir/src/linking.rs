@@ -113,6 +113,14 @@ fn weak_by_pragma(db: &dyn Db, unit: Unit) -> FxHashSet<Name> {
     settled_parse(db, unit).weak_symbols().map(link).collect()
 }
 
+/// Whether `#pragma weak` mentions `name`. Unlike [`link_attributes`], this does not need the file scope.
+#[salsa::tracked]
+pub(crate) fn has_weak_pragma(db: &dyn Db, unit: Unit, name: Name) -> bool {
+    settled_parse(db, unit)
+        .weak_symbols()
+        .any(|weak| weak == name)
+}
+
 /// Whether a call of the library function `name` may return a second time, as `setjmp` does.
 pub fn returns_twice(name: &str) -> bool {
     let name = name.trim_start_matches("__builtin").trim_start_matches('_');

@@ -4,8 +4,9 @@
 //! it wherever it lies does have one: `&table[2] != 0`, `&table[2] > table`, `(long)&table[2] - (long)table`.
 
 use super::Checker;
-use crate::Value;
+use crate::linking::has_weak_pragma;
 use crate::typed::{AddressBase, BinaryOp, ExprId, ExprKind};
+use crate::{Value, link_attributes};
 
 pub(super) struct StaticAddress {
     /// `None` for a plain number.
@@ -132,7 +133,28 @@ impl Checker<'_> {
         }
 
         let address = self.static_address(expr)?;
-        Some(address.base.is_some() || address.offset != 0)
+        (!self.is_weak(&address)).then_some(address.base.is_some() || address.offset != 0)
+    }
+
+    /// A weak symbol that nothing defines lies at zero.
+    fn is_weak(&self, address: &StaticAddress) -> bool {
+        let Some(AddressBase::Symbol(link)) = &address.base else {
+            return false;
+        };
+
+        let unit = self.item.unit(self.db);
+        match &self.file {
+            Some(file) => {
+                file.links
+                    .get(link)
+                    .is_some_and(|declared| declared.attributes.is_weak)
+                    || *has_weak_pragma(self.db, unit, link.clone())
+            }
+            None => {
+                link_attributes(self.db, unit, link).is_weak
+                    || self.body.weak_references.contains(link)
+            }
+        }
     }
 
     /// A comparison or the difference of two address constants, in the initialiser of a static object.
@@ -161,9 +183,10 @@ impl Checker<'_> {
         }
 
         // Two objects lie apart, and none lies at zero.
-        let is_other_number =
-            |address: &StaticAddress| address.base.is_none() && address.offset != 0;
-        if is_other_number(&first) || is_other_number(&second) {
+        let is_in_doubt = |address: &StaticAddress| {
+            self.is_weak(address) || (address.base.is_none() && address.offset != 0)
+        };
+        if is_in_doubt(&first) || is_in_doubt(&second) {
             return None;
         }
         match op {

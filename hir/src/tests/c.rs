@@ -223,3 +223,22 @@ fn declarations_keep_their_constraints() {
         "unsigned long a = «bad-literal?: 9223372036854775808»;",
     ]);
 }
+
+#[test]
+fn a_weak_address_is_neither_true_nor_false_before_the_link() {
+    check(&[
+        "extern int w __attribute__((weak)); int *p = &w; _Bool b = «not-constant: &w»;",
+        "extern int w;\n#pragma weak w\nint b = «not-constant: &w» != 0;",
+        "extern int w __attribute__((weak)); int f(void) { static int b = !«not-constant: &w»; return b; }",
+    ]);
+}
+
+#[test]
+fn packing_and_alignment_of_bit_fields_agree_with_gcc() {
+    let text = "struct a { char c; int b : 3 __attribute__((packed, aligned(2))); };
+        #pragma pack(2)
+        struct b { char c; int b : 3 __attribute__((packed)); };
+        struct c { char c; int b : 3 __attribute__((aligned(8))); };
+        enum { A = sizeof(struct a), B = _Alignof(struct b), C = sizeof(struct c) };";
+    expect![["A=4 B=2 C=4"]].assert_eq(&values(Dialect::C, text));
+}
