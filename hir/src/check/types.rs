@@ -6,8 +6,7 @@ use super::Checker;
 use super::attributes::Attributes;
 use crate::file_scope::record_definition;
 use crate::surface::{
-    self, Attribute, Declarator, Derivation, Operand, ParameterList, Specifiers, TypeName,
-    TypeSpecifier,
+    self, Attribute, Declarator, Derivation, ParameterList, Specifiers, TypeName, TypeSpecifier,
 };
 use crate::symbol::Namespace;
 use crate::ty::Qualifiers;

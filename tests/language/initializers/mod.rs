@@ -38,6 +38,7 @@ impl Generator {
         let mut values = Values {
             random: &mut self.random,
             is_static,
+            in_literal: false,
             variables: &self.variables,
         };
         values.list(ty, false)
@@ -124,7 +125,7 @@ fn program(types: &Types, cases: &[Case]) -> String {
     }
 
     _ = writeln!(text, "void (*shows[])(void) = {{{calls}}};");
-    text + "int main(void) { EACH(index, shows) fill_stack(), shows[index](); }\n"
+    text + "int main(void) { EACH(index, shows) fill_stack(), call_deeper(shows[index]); }\n"
 }
 
 #[test]

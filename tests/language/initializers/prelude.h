@@ -28,3 +28,11 @@ void fill_stack(void) {
     EACH(index, room) room[index] = 0x5a5a5a5a5a5a5a5a;
 #endif
 }
+
+// The gap keeps the frame of `show` below the part of `fill_stack`'s that is not filled.
+void call_deeper(void (*show)(void)) {
+    volatile char gap[128];
+    gap[0] = 0;
+    show();
+    gap[0] = 1;
+}

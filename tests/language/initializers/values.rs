@@ -63,13 +63,20 @@ impl Position {
 pub(super) struct Values<'a> {
     pub(super) random: &'a mut Rng,
     pub(super) is_static: bool,
+    pub(super) in_literal: bool,
     /// Static variables that a local one may copy.
     pub(super) variables: &'a [(String, Rc<Type>)],
 }
 
 impl Values<'_> {
     fn pick(&mut self, choices: &[&str]) -> String {
-        choices[self.random.usize(..choices.len())].into()
+        // gcc reads no `const` variable and no string inside a static compound literal.
+        let may_read = !(self.is_static && self.in_literal);
+        let allowed = choices
+            .iter()
+            .filter(|choice| may_read || !(choice.starts_with("known.") || choice.contains("\"[")));
+        let allowed: Vec<_> = allowed.collect();
+        allowed[self.random.usize(..allowed.len())].to_string()
     }
 
     fn scalar(&mut self, ty: &Type) -> String {
@@ -110,7 +117,12 @@ impl Values<'_> {
                 .find(|(_, other)| Rc::ptr_eq(ty, other))
             {
                 Some((name, _)) if !self.is_static && self.random.bool() => name.clone(),
-                _ => format!("({}){}", ty.name, self.list(ty, in_union)),
+                _ => {
+                    let outer = std::mem::replace(&mut self.in_literal, true);
+                    let list = self.list(ty, in_union);
+                    self.in_literal = outer;
+                    format!("({}){list}", ty.name)
+                }
             },
         )
     }
