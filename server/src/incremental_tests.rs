@@ -67,6 +67,11 @@ impl Session {
         self.edit(FileRange::new(start, start + old.len() as u32), new);
     }
 
+    fn set_header(&mut self, path: &str, text: &str) {
+        let text = Arc::new(Text::new(text.into()));
+        self.db.update_header(path.as_ref(), Some(text));
+    }
+
     fn view(&self, name: &str, level: Level) -> Option<Vec<Line>> {
         Some(
             views::find(name)
@@ -242,16 +247,11 @@ fn a_header_that_changes_during_an_edit_may_cut_the_function_in_two() {
         Dialect::C,
         "#include \"/cut.h\"\nint f(void) {\n    return 1;\n}\n",
     );
-    let set_header = |session: &mut Session, text: &str| {
-        session
-            .db
-            .update_header("/cut.h".as_ref(), Some(Arc::new(Text::new(text.into()))));
-    };
-    set_header(&mut session, "#define CUT\n");
+    session.set_header("/cut.h", "#define CUT\n");
     session.refresh();
     session.replace("return 1;", "return 2; CUT");
     session.refresh();
-    set_header(&mut session, "#define CUT } int g(void) { return 3;\n");
+    session.set_header("/cut.h", "#define CUT } int g(void) { return 3;\n");
     let labels: Vec<_> = session
         .refresh()
         .into_iter()
@@ -259,6 +259,68 @@ fn a_header_that_changes_during_an_edit_may_cut_the_function_in_two() {
         .filter(|it| it.ends_with(':'))
         .collect();
     assert_eq!(labels, ["f:", "g:"]);
+}
+
+#[test]
+fn a_header_that_is_read_again_unchanged_runs_no_query() {
+    let mut session = Session::new(Dialect::C, "#include \"/a.h\"\nint f(void) { return n; }\n");
+    session.set_header("/a.h", "int n;\n");
+    session.refresh();
+
+    session.events.lock().unwrap().clear();
+    session.set_header("/a.h", "int n;\n");
+    assert!(!session.db.reread_headers());
+    session.refresh();
+    assert_eq!(
+        ["parse", "items", "typeck"].map(|query| session.runs(query)),
+        [0; 3]
+    );
+}
+
+#[test]
+fn any_order_of_body_edits_and_header_changes_gives_the_answers_of_a_fresh_start() {
+    const HEADERS: [&str; 5] = [
+        "",
+        "int one;\n#define CUT\n",
+        "int one; int two; int three;\n#define CUT\n",
+        "typedef int one;\n#define CUT\n",
+        "int one;\n#define CUT } int cut(void) {\n",
+    ];
+    const BODIES: [&str; 5] = [
+        "return 1;",
+        "return  1;",
+        "return one;",
+        "one *two;",
+        "CUT return 2;",
+    ];
+    let program = |[first, last]: [&str; 2]| {
+        format!("#include \"/a.h\"\nint f(void) {{ {first} }}\nint g(void) {{ {last} }}\n")
+    };
+    let answers = |session: &Session| (diagnostics(session.file()), session.view("asm", Level::O1));
+
+    let mut random = fastrand::Rng::with_seed(11);
+    let mut header = HEADERS[0];
+    let mut bodies = [BODIES[0]; 2];
+    let mut session = Session::new(Dialect::C, &program(bodies));
+    session.set_header("/a.h", header);
+
+    for _ in 0..200 {
+        if random.u8(..3) == 0 {
+            header = random.choice(HEADERS).unwrap();
+            session.set_header("/a.h", header);
+        } else {
+            bodies[random.usize(..2)] = random.choice(BODIES).unwrap();
+            let whole = FileRange::new(0, session.file().text().len() as u32);
+            session.edit(whole, &program(bodies));
+        }
+
+        // Changes also come with no question between them.
+        if random.bool() {
+            let mut fresh = Session::new(Dialect::C, &program(bodies));
+            fresh.set_header("/a.h", header);
+            assert_eq!(answers(&session), answers(&fresh), "{header}{bodies:?}");
+        }
+    }
 }
 
 const C_PROGRAM: &str = "\

@@ -61,6 +61,19 @@ fn markdown_is_only_for_a_client_that_shows_it() {
 }
 
 #[test]
+fn values_that_a_later_protocol_may_add_are_passed_over() {
+    let (mut client, document) = start(json!({
+        "textDocument": {
+            "hover": { "contentFormat": ["asciidoc", "markdown"] },
+            "foldingRange": { "foldingRangeKind": { "valueSet": ["comment", "table"] } },
+        },
+        "workspace": { "workspaceEdit": { "resourceOperations": ["copy"] } },
+    }));
+    let hover = client.request("textDocument/hover", document.at("twice(at"));
+    assert_eq!(hover["contents"]["kind"], "markdown");
+}
+
+#[test]
 fn parameters_are_offsets_or_words() {
     let second_label = |(mut client, document): (Client, Document)| {
         let mut help = client.request("textDocument/signatureHelp", document.at("twice(|at"));

@@ -2,12 +2,30 @@
 
 use glassc_syntax::Encoding;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
+use tower_lsp::jsonrpc::Request;
 use tower_lsp::lsp_types::*;
 
 use super::edits::APPLY_EDIT;
 use super::forms::Forms;
 use super::views::COMMANDS;
+
+/// Hides the client's capabilities from tower-lsp in their own field `experimental`, which holds any JSON.
+/// It would refuse `initialize` over one value of an enumeration that it does not know, and the protocol forbids that.
+pub(super) fn shield(initialize: Request) -> Request {
+    let (method, id, mut params) = initialize.into_parts();
+    if let Some(Value::Object(fields)) = &mut params {
+        let announced = fields.remove("capabilities");
+        fields.insert("capabilities".into(), json!({ "experimental": announced }));
+        fields.remove("trace");
+    }
+
+    let request = Request::build(method).params(params.unwrap_or_default());
+    match id {
+        Some(id) => request.id(id).finish(),
+        None => request.finish(),
+    }
+}
 
 /// A part of what the client has said of itself. Its methods take JSON pointers.
 #[derive(Clone, Copy)]
@@ -31,7 +49,12 @@ impl Announced<'_> {
     }
 
     pub(super) fn prefers_markdown(self, pointer: &str) -> bool {
-        self.value::<Vec<MarkupKind>>(pointer).first() == Some(&MarkupKind::Markdown)
+        let formats: Vec<String> = self.value(pointer);
+        let is_known = |format: &&String| matches!(format.as_str(), "markdown" | "plaintext");
+        formats
+            .iter()
+            .find(is_known)
+            .is_some_and(|format| format == "markdown")
     }
 
     fn encoding(self) -> Encoding {
@@ -68,8 +91,9 @@ pub(super) struct Abilities {
 }
 
 impl Abilities {
+    /// `params` have been through [`shield`].
     pub(super) fn of(params: &InitializeParams) -> Self {
-        let capabilities = serde_json::to_value(&params.capabilities).unwrap_or_default();
+        let capabilities = params.capabilities.experimental.clone().unwrap_or_default();
         let client = Announced(&capabilities);
         let workspace = client.part("/workspace");
         let text = client.part("/textDocument");

@@ -12,6 +12,7 @@ use std::task::{Context, Poll};
 use tower_lsp::jsonrpc::{Error, ErrorCode, Request, Response};
 use tower_service::Service;
 
+use super::abilities;
 use super::reader::error;
 
 const SERVER_NOT_INITIALIZED: ErrorCode = ErrorCode::ServerError(-32002);
@@ -59,14 +60,16 @@ where
         self.service.poll_ready(context)
     }
 
-    fn call(&mut self, request: Request) -> Self::Future {
+    fn call(&mut self, mut request: Request) -> Self::Future {
         let id = request.id().cloned();
         if let Some(refusal) = self.refusal(request.method()) {
             return Box::pin(ready(Ok(id.map(|id| Response::from_error(id, refusal)))));
         }
 
-        if request.method() == "shutdown" {
-            HAS_SHUT_DOWN.store(true, Ordering::Relaxed);
+        match request.method() {
+            "initialize" => request = abilities::shield(request),
+            "shutdown" => HAS_SHUT_DOWN.store(true, Ordering::Relaxed),
+            _ => {}
         }
 
         let is_initialized = self.is_initialized.clone();
