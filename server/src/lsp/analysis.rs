@@ -15,6 +15,7 @@ use tokio::sync::{Mutex, Semaphore};
 
 use super::Shared;
 use super::workspace::{Document, Key};
+use crate::threads;
 
 const TARGETS: [Target; 2] = [Target::Rv64, Target::Rv32];
 /// How many threads the requests about one document may take. The others wait without one.
@@ -49,12 +50,15 @@ impl Analysis {
             let options = for_target(&options, target);
             Unit::create_spelled(&db, text.clone(), options, spelling.map(Into::into))
         });
+
+        // Even where threads are few, some stay free for the other documents.
+        let most_readers = MAX_READERS.min(threads::most_request_threads() / 2);
         Self {
             units,
             tried: db.tried_paths(),
             state: Arc::new(Mutex::new(State { db, text, options })),
             doubts_headers: AtomicBool::new(false),
-            readers: Arc::new(Semaphore::new(MAX_READERS)),
+            readers: Arc::new(Semaphore::new(most_readers)),
         }
     }
 
