@@ -66,7 +66,7 @@ impl Snapshot {
                     .documentation
                     .map(|text| Documentation::MarkupContent(markdown(text))),
                 sort_text: Some(format!("{rank:03}")),
-                insert_text_format: snippet.is_some().then_some(InsertTextFormat::SNIPPET),
+                insert_text_format: (it.kind == Kind::Snippet).then_some(InsertTextFormat::SNIPPET),
                 text_edit: Some(TextEdit::new(range, snippet.unwrap_or(it.label.into())).into()),
                 additional_text_edits: also.clone(),
                 ..CompletionItem::default()
