@@ -81,7 +81,7 @@ fn editor() -> std::process::Child {
 #[cfg(unix)]
 #[test]
 fn the_server_ends_with_the_editors_process() {
-    for is_by_flag in [false] {
+    for is_by_flag in [false, true] {
         let mut editor = editor();
         let flag = format!("--clientProcessId={}", editor.id());
         let mut client = if is_by_flag {

@@ -19,6 +19,7 @@ impl Shared {
         let document = self.workspace.open(item, project.as_ref());
         self.report_mistakes(project);
         self.tell_includers(&document);
+        self.review_runs();
         self.publish(key);
     }
 
@@ -33,6 +34,7 @@ impl Shared {
 
         self.catch_up(&key);
         self.tell_includers(&document);
+        self.review_runs();
         self.publish(key);
     }
 
@@ -43,6 +45,7 @@ impl Shared {
 
         self.jobs.remove(key);
         self.tell_includers(&document);
+        self.review_runs();
         self.withdraw(key, &document);
         tokio::spawn(document.analysis.end());
     }
@@ -83,6 +86,7 @@ impl Shared {
         if has_changed {
             self.refresh();
         }
+        self.review_runs();
     }
 
     fn configure(self: &Arc<Self>, key: &Key) -> bool {
@@ -103,6 +107,7 @@ impl Shared {
             document.generation += 1;
             document.profile = None;
         }
+        self.review_runs();
         self.publish(key.clone());
         self.refresh();
     }

@@ -22,7 +22,7 @@ const GRACE: std::time::Duration = std::time::Duration::from_secs(1);
 
 /// Ends the process. The protocol wants the status 0 only after `shutdown`.
 pub(super) fn exit() -> ! {
-    std::process::exit(i32::from(!life_cycle::has_shut_down()))
+    crate::run::cleanup::exit(i32::from(!life_cycle::has_shut_down()))
 }
 
 /// Standard input with only sound frames in it. It ends at `exit`, though the client may keep it open.

@@ -102,7 +102,6 @@ pub(crate) fn serve() -> ExitCode {
         .custom_method("glassc/run", Server::run)
         .custom_method("glassc/runFinished", Server::run_finished)
         .finish();
-    let shared = service.inner().0.clone();
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .thread_stack_size(glassc_syntax::stack_bytes())
@@ -115,8 +114,6 @@ pub(crate) fn serve() -> ExitCode {
             .concurrency_level(CONCURRENT_MESSAGES)
             .serve(direct::Direct(life_cycle::LifeCycle::new(service))),
     );
-    library::remove_temporary_files();
-    shared.jobs.clear();
     // Nothing is gained by waiting for workers or by freeing the database.
     frames::exit()
 }
