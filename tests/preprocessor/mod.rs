@@ -1,5 +1,7 @@
 //! The preprocessor, against gcc's.
 
+mod diagnostics;
+mod file_names;
 mod generator;
 
 use glassc_syntax::{spelling, tokenize};
@@ -89,6 +91,7 @@ fn corners_of_the_standard_give_the_tokens_that_gcc_gives() {
         "#define F(...) __VA_OPT__(a\n",
         "#define F(a, b, ...)\nF(1)\n",
         "_Pragma(1)\n",
+        "#if ABSENT(1)\n#endif\n",
     ];
     for text in invalid {
         assert!(!compare(text), "{text}");

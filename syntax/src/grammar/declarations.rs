@@ -197,14 +197,16 @@ fn enumerators(p: &mut Parser) {
     p.bump();
     loop {
         p.node(Enumerator, |p| {
-            if p.at(Ident) {
-                let name = p.current_text().into();
-                p.declare(&name, false);
-            }
+            let declared = p.at(Ident).then(|| p.current_text().into());
             name(p);
             attributes(p);
             if p.eat(Eq) {
                 expressions::conditional(p);
+            }
+
+            // Its scope starts after its value (C17 6.2.1).
+            if let Some(name) = declared {
+                p.declare(&name, false);
             }
         });
         if !p.eat(Comma) || p.at(RBrace) {
@@ -386,6 +388,14 @@ pub(super) fn initializer_list(p: &mut Parser) {
         p.bump();
         while !matches!(p.current(), RBrace | Eof) {
             let entry = p.mark();
+            if p.at(Ident) && p.nth(1) == Colon {
+                p.error("the old designator `member:` is not supported; write `.member =`");
+                p.node(Error, |p| {
+                    p.bump();
+                    p.bump();
+                });
+            }
+
             let is_designated = matches!(p.current(), Dot | LBracket);
             if is_designated {
                 designators(p);

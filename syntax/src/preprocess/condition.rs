@@ -49,6 +49,7 @@ impl Preprocessor<'_> {
         let mut evaluator = Evaluator {
             tokens: &tokens,
             depth: 0,
+            is_too_deep: false,
         };
         let value = evaluator
             .expression(true)
@@ -59,9 +60,13 @@ impl Preprocessor<'_> {
                 )),
                 None => Ok(value.bits != 0),
             });
-        value
-            .map_err(|message| self.error(span, message))
-            .unwrap_or(false)
+
+        match value {
+            Ok(holds) => return holds,
+            Err(message) if evaluator.is_too_deep => self.give_up(message),
+            Err(message) => self.error(span, message),
+        }
+        false
     }
 
     fn defined_operator(&mut self) -> Option<bool> {
@@ -103,6 +108,7 @@ impl From<bool> for Value {
 struct Evaluator<'t> {
     tokens: &'t [Token],
     depth: usize,
+    is_too_deep: bool,
 }
 
 impl Evaluator<'_> {
@@ -127,6 +133,7 @@ impl Evaluator<'_> {
         rule: fn(&mut Self, bool) -> Outcome<Value>,
     ) -> Outcome<Value> {
         if self.depth >= nesting_limit() {
+            self.is_too_deep = true;
             return Err(format!(
                 "this condition nests more than {} deep",
                 nesting_limit()
@@ -218,6 +225,12 @@ impl Evaluator<'_> {
                     Bang => (operand.bits == 0).into(),
                     _ => operand,
                 }
+            }
+            kind if kind.is_word() && self.eat(LParen) => {
+                return Err(format!(
+                    "`{}` is not a macro that takes arguments",
+                    token.text
+                ));
             }
             kind if kind.is_word() => false.into(),
             _ => return Err(format!("`{}` cannot stand here in a condition", token.text)),

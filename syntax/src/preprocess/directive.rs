@@ -9,6 +9,9 @@ use super::{Macro, MacroId, Note, Preprocessor, Token, spell};
 use crate::SyntaxKind::*;
 use crate::{FileRange, Name, Span, literal};
 
+/// Each [`super::State`] holds all the open conditionals, so memory grows with the square of this.
+const MAX_CONDITIONAL_DEPTH: usize = 8192;
+
 impl Preprocessor<'_> {
     /// Reads the directive whose `#` was just passed. Returns whether the group after it is inactive.
     pub(super) fn directive(&mut self, hash: FileRange) -> bool {
@@ -24,14 +27,7 @@ impl Preprocessor<'_> {
         self.work.start_call();
 
         match name.text.as_str() {
-            "if" | "ifdef" | "ifndef" => {
-                let taken = self.test(&name.text, rest, &span);
-                self.source().conditionals.push(Conditional {
-                    taken,
-                    after_else: false,
-                });
-                return !taken;
-            }
+            "if" | "ifdef" | "ifndef" => return self.first_group(&name.text, rest, &span),
             "elif" | "elifdef" | "elifndef" | "else" | "endif" => {
                 return self.next_group(&name.text, rest, &span);
             }
@@ -74,6 +70,23 @@ impl Preprocessor<'_> {
             let span = first.span.clone().cover(&extra[extra.len() - 1].span);
             self.warn(&span, format!("`#{directive}` ignores `{}`", spell(extra)));
         }
+    }
+
+    fn first_group(&mut self, directive: &str, rest: &[Token], span: &Span) -> bool {
+        let is_too_deep = self.source().conditionals.len() >= MAX_CONDITIONAL_DEPTH;
+        if is_too_deep {
+            self.give_up(format!(
+                "conditionals nest more than {MAX_CONDITIONAL_DEPTH} deep"
+            ));
+        }
+
+        // Past the limit, every group of the conditional is skipped.
+        let chosen = !is_too_deep && self.test(directive, rest, span);
+        self.source().conditionals.push(Conditional {
+            taken: chosen || is_too_deep,
+            after_else: false,
+        });
+        !chosen
     }
 
     fn next_group(&mut self, directive: &str, rest: &[Token], span: &Span) -> bool {

@@ -142,6 +142,7 @@ impl Preprocessor<'_> {
                     if follows_paste {
                         let right = result.remove(start);
                         self.paste(call, &mut result[start - 1], right);
+                        self.spend_on_call(result[start - 1].text.len() / BYTES_PER_TOKEN);
                     } else if start > 0 {
                         result[start].space_before |= first.space_before;
                     }

@@ -375,6 +375,7 @@ fn a_name_that_a_statement_hides_is_a_type_again_after_it() {
     let statements = [
         "if (sizeof(enum { T })) ;",
         "while (sizeof(enum { T })) ;",
+        "{ enum { T = (T) 1 }; }",
         "if (0) sizeof(enum { T }); else (T) 0;",
         "do sizeof(enum { T }); while ((T) 0 + sizeof(enum { T }));",
     ];
