@@ -226,7 +226,9 @@ fn disagreement(tokens: &[Token]) -> (u32, usize) {
             RBrace if outermost => 3,
             _ if !token.first_on_line => 0,
             RBrace => 2 * u32::from(block.head.is_some_and(|head| head != token.indent)),
+            // Labels are indented in many ways.
             CaseKw | DefaultKw | Eof => 0,
+            Ident if tokens.get(index + 1).is_some_and(|next| next.kind == Colon) => 0,
             _ if starts_statement => match block.body {
                 Some(body) => u32::from(body != token.indent),
                 None => u32::from(block.head >= Some(*block.body.insert(token.indent))),

@@ -352,6 +352,12 @@ fn one_missing_mark_gives_one_error_on_its_line() {
 }
 
 #[test]
+fn a_label_in_the_margin_does_not_end_an_unclosed_function() {
+    let text = "int f(int n) {\n    g();\nagain:\n    n--;\n";
+    assert_eq!(errors(text), ["4: expected `}` here"]);
+}
+
+#[test]
 fn an_error_stays_inside_its_statement() {
     let text = "int f() {\n  x = ;\n  y = 1 +;\n  if (a b c) z = 1; z = 2;\n  else;\n}\nint g() { return 1; }";
     expect![[r#"
