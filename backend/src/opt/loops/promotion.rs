@@ -1,19 +1,54 @@
-//! Register promotion: keeps a global, or any other fixed place, in a register while a loop runs.
+//! Register promotion: keeps a global, or any other fixed place, in a register while a loop runs
+//! (Cooper and Lu, "Register promotion in C programs", 1997).
 //!
-//! The place is loaded before the loop and stored at each way out. Nothing in the loop may touch it under another name.
+//! The place is loaded before the loop and stored at each way out. Nothing in the loop may touch it
+//! under another name.
+//!
+//! ```before
+//! function f() {
+//! B0:
+//!   goto B1
+//! B1:
+//!   old = load [@total]
+//!   new = add old, 3
+//!   store [@total], new
+//!   if new < 100 goto B1 else B2
+//! B2:
+//!   return
+//! }
+//! ```
+//! ```after
+//! function f() {
+//! B0:
+//!   t3 = load [@total]
+//!   total = t3
+//!   goto B1
+//! B1:
+//!   total.1 = phi(B0: total, B1: total.2)
+//!   old = total.1
+//!   new = add old, 3
+//!   total.2 = new
+//!   if new < 100 goto B1 else B3
+//! B2:
+//!   return
+//! B3:
+//!   store [@total], total.2
+//!   goto B2
+//! }
+//! ```
+//!
+//! A loop that never stored must not store on its way out, since an interrupt or another thread
+//! may own the place (C17 5.1.2.4). So where no store is sure to have run, the way out has a test:
 //!
 //! ```text
 //! while (...) if (...) total++;       old = r = total;
 //!                                     while (...) if (...) r++;
 //!                                     if (r != old) total = r;
 //! ```
-//!
-//! A loop that never stored must not store on its way out, since an interrupt or another thread may own the place
-//! (C17 5.1.2.4). Hence the last test, which is left out where a store is sure to have run.
 
 use std::collections::BTreeMap;
 
-use super::nest::Nest;
+use super::nest::{Edge, Nest};
 use crate::analysis::LoopId;
 use crate::ir::{
     Access, Base, Block, Exit, Function, Op, Operand, Origin, Reg, RegInfo, Test, Type, UnaryOp,
@@ -26,11 +61,14 @@ use crate::opt::{Context, Pass, ssa};
 
 pub(crate) const REGISTER_PROMOTION: Pass = Pass::new("register-promotion", run);
 
-/// In each loop: how many places are tried, and how many are promoted.
+/// How many places are tried in each loop.
 const MOST_CANDIDATES: usize = 24;
+/// How many are promoted. Each takes a register for the whole loop.
 const MOST_PROMOTED: usize = 8;
+/// A loop with more ways out is left alone, since each of them gets a store.
 const MOST_EXITS: usize = 8;
 
+/// A place to which the loop stores values of one type.
 #[derive(Clone, Copy)]
 struct Candidate {
     place: Place,
@@ -39,10 +77,32 @@ struct Candidate {
     is_surely_stored: bool,
 }
 
-/// What each way out of the loop owes to memory.
+impl Candidate {
+    /// Whether `op` is a plain load or store of just this place and type.
+    fn is_accessed_by(&self, op: &Op) -> bool {
+        match *op {
+            Op::Load {
+                address,
+                access,
+                volatile,
+                ..
+            }
+            | Op::Store {
+                address,
+                access,
+                volatile,
+                ..
+            } => !volatile && address == self.place.address && access == Access::Whole(self.ty),
+            _ => false,
+        }
+    }
+}
+
+/// The store that each way out of the loop must make.
 #[derive(Clone, Copy)]
 struct WriteBack {
     candidate: Candidate,
+    /// The register that stands for the place.
     reg: Reg,
     /// The value before the loop.
     old: Operand,
@@ -56,7 +116,7 @@ fn run(function: &mut Function, context: &mut Context<'_>) {
     let aliases = Aliases::new(function, context.program);
     let has_few_exits = |&id: &LoopId| (1..=MOST_EXITS).contains(&nest.exits(id).count());
 
-    let mut write_backs = BTreeMap::<(Block, Block), Vec<WriteBack>>::new();
+    let mut write_backs = BTreeMap::<Edge, Vec<WriteBack>>::new();
     for id in nest.outside_in().filter(has_few_exits) {
         for candidate in promotable(function, &nest, id, &aliases) {
             let write_back = promote(function, &nest, id, candidate);
@@ -71,17 +131,22 @@ fn run(function: &mut Function, context: &mut Context<'_>) {
         return;
     }
 
-    for ((from, mut to), on_edge) in write_backs {
+    // Each store goes in before those that are there, so the last is inserted first.
+    for (Edge { from, mut to }, on_edge) in write_backs {
         for write_back in on_edge.iter().rev() {
             to = write_back.insert(function, from, to);
         }
     }
+
+    // The new registers are assigned many times.
     ssa::construct(function);
 }
 
 /// Loads the place before the loop, and turns its accesses in the loop into copies.
 fn promote(function: &mut Function, nest: &Nest, id: LoopId, candidate: Candidate) -> WriteBack {
     let Candidate { place, ty, .. } = candidate;
+
+    // The views show the register under the global's name.
     let variable = match place.address.base {
         Base::Global(global) => Some(Variable {
             name: function.globals[global].name.clone(),
@@ -94,7 +159,7 @@ fn promote(function: &mut Function, nest: &Nest, id: LoopId, candidate: Candidat
     let mut origin = function.origin;
     for &block in nest.loops.blocks(id) {
         let insts = function.blocks[block].insts.iter_mut();
-        for inst in insts.filter(|inst| is_access(&inst.op, place, ty)) {
+        for inst in insts.filter(|inst| candidate.is_accessed_by(&inst.op)) {
             inst.op = if let Op::Store { value: src, .. } = inst.op {
                 origin = inst.origin;
                 Op::Copy { dst: reg, src }
@@ -131,6 +196,7 @@ impl WriteBack {
             return self.insert_store(function, from, to);
         }
 
+        // The blocks are made from last to first: `from`, `check`, perhaps `store`, `join`, `to`.
         let join = edges::funnel(function, &[from], to);
         let store = self.insert_store(function, from, join);
         let check = edges::funnel(function, &[from], store);
@@ -174,11 +240,7 @@ fn bits(code: &mut Emitter<'_>, value: Operand) -> Operand {
     }
 }
 
-fn is_access(op: &Op, place: Place, ty: Type) -> bool {
-    matches!(*op, Op::Load { address, access, volatile: false, .. } | Op::Store { address, access, volatile: false, .. }
-        if (address, access) == (place.address, Access::Whole(ty)))
-}
-
+/// The places that the loop stores to, and touches in no way but by plain loads and stores.
 fn promotable(
     function: &Function,
     nest: &Nest,
@@ -187,9 +249,10 @@ fn promotable(
 ) -> Vec<Candidate> {
     let mut candidates = stored_places(function, nest, id, aliases);
 
-    candidates.retain(|&Candidate { place, ty, .. }| {
+    candidates.retain(|candidate| {
+        let place = candidate.place;
         let interferes = |op| {
-            !is_access(op, place, ty)
+            !candidate.is_accessed_by(op)
                 && (aliases.may_read(op, place) || aliases.may_write(op, place))
         };
         !aliases.is_read_only(place) && !nest.ops(function, id).any(|(_, op)| interferes(op))
@@ -242,4 +305,88 @@ fn stored_places(
         }
     }
     candidates
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::*;
+    use crate::opt::testing::{check, check_unchanged};
+
+    const RARE_STORE: &str = "function f(p: i64, n) {
+        B0:
+          goto B1
+        B1:
+          i = phi(B0: 0, B3: next)
+          x = load [@other]
+          if i == x goto B2 else B3
+        B2:
+          store [@found], i
+          goto B3
+        B3:
+          next = add i, 1
+          if next < n goto B1 else B4
+        B4:
+          return
+        }";
+
+    #[track_caller]
+    fn check_stays_in_memory(old: &str, new: &str) {
+        check_unchanged(REGISTER_PROMOTION, &RARE_STORE.replace(old, new));
+    }
+
+    #[test]
+    fn a_global_that_may_not_be_stored_is_written_back_only_if_it_changed() {
+        check(
+            REGISTER_PROMOTION,
+            RARE_STORE,
+            expect![[r#"
+            function f(p: i64, n) {
+            B0:
+              t6 = load [@found]
+              found = t6
+              goto B1
+            B1:
+              found.1 = phi(B0: found, B3: found.3)
+              i = phi(B0: 0, B3: next)
+              x = load [@other]
+              if i == x goto B2 else B3
+            B2:
+              found.2 = i
+              goto B3
+            B3:
+              found.3 = phi(B1: found.1, B2: found.2)
+              next = add i, 1
+              if next < n goto B1 else B7
+            B4:
+              return
+            B5:
+              goto B4
+            B6:
+              store [@found], found.3
+              goto B5
+            B7:
+              if found.3 != t6 goto B6 else B5
+            }
+        "#]],
+        );
+    }
+
+    #[test]
+    fn nothing_else_may_touch_the_place() {
+        check_stays_in_memory("load [@other]", "load [p]");
+        check_stays_in_memory("load [@other]", "load.u8 [@found]");
+        check_stays_in_memory("load [@other]", "call @unknown()");
+    }
+
+    #[test]
+    fn a_volatile_store_stays() {
+        check_stays_in_memory("store", "store volatile");
+    }
+
+    #[test]
+    fn a_place_that_may_not_exist_is_not_loaded_early() {
+        check_stays_in_memory("[@found]", "[@found + 4000]");
+    }
 }

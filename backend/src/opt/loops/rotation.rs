@@ -1,37 +1,144 @@
-//! Loop rotation: turns `while (c) body` into `if (c) do body while (c)`.
+//! Loop rotation: turns `while (c) body` into `if (c) do body while (c)`. It is also called loop
+//! inversion (Muchnick, *Advanced Compiler Design and Implementation*, chapter 18).
 //!
-//! An iteration then takes one branch and no jump, and the body is sure to run once the preheader has.
+//! An iteration then takes one branch and no jump. And the body is sure to run once the loop is
+//! entered, which lets later passes move code out of it.
+//!
+//! The preheader gets its own copy of the header, here B4. The old header is then reached only
+//! from the body, so it has become the latch.
+//!
+//! ```before
+//! function f(n) {
+//! B0:
+//!   goto B1
+//! B1:
+//!   i = phi(B0: 0, B2: next)
+//!   if i < n goto B2 else B3
+//! B2:
+//!   next = add i, 1
+//!   goto B1
+//! B3:
+//!   return
+//! }
+//! ```
+//! ```after
+//! function f(n) {
+//! B0:
+//!   goto B4
+//! B1:
+//!   i.2 = phi(B2: next)
+//!   if i.2 < n goto B2 else B3
+//! B2:
+//!   i.1 = phi(B1: i.2, B4: i)
+//!   next = add i.1, 1
+//!   goto B1
+//! B3:
+//!   return
+//! B4:
+//!   i = phi(B0: 0)
+//!   if i < n goto B2 else B3
+//! }
+//! ```
 
 use super::nest::Nest;
+use crate::analysis::LoopId;
 use crate::ir::{Exit, Function};
 use crate::opt::rewrite::edges;
 use crate::opt::{Context, Pass, ssa};
 
 pub(crate) const ROTATION: Pass = Pass::new("loop-rotation", run);
 
+/// The most instructions, beside phis, in a header that is copied.
 const LARGEST_HEADER: usize = 24;
 
 fn run(function: &mut Function, _: &mut Context<'_>) {
     let Some(nest) = Nest::new(function) else {
         return;
     };
-    let blocks = function.blocks.len();
+
+    let mut has_changed = false;
     for id in nest.outside_in() {
-        let header = nest.loops[id].header;
-        let code = &function.blocks[header];
-        let leaves = |block| {
-            nest.cfg
-                .successors(block)
-                .iter()
-                .any(|&to| !nest.loops.contains(id, to))
-        };
-        let is_small = matches!(code.exit, Exit::Branch { .. })
-            && code.insts.len() - code.phi_count() <= LARGEST_HEADER;
-        if is_small && leaves(header) && !leaves(nest.latch(id)) {
-            edges::copy_target(function, nest.preheader(id), header);
+        if is_tested_at_top(&nest, id) && has_small_test(function, &nest, id) {
+            edges::copy_target(function, nest.preheader(id), nest.header(id));
+            has_changed = true;
         }
     }
-    if function.blocks.len() > blocks {
+
+    if has_changed {
         ssa::construct(function);
+    }
+}
+
+fn is_tested_at_top(nest: &Nest, id: LoopId) -> bool {
+    let leaves_loop = |block| {
+        let successors = nest.cfg.successors(block);
+        successors.iter().any(|&to| !nest.loops.contains(id, to))
+    };
+    leaves_loop(nest.header(id)) && !leaves_loop(nest.latch(id))
+}
+
+fn has_small_test(function: &Function, nest: &Nest, id: LoopId) -> bool {
+    let header = &function.blocks[nest.header(id)];
+    let size = header.insts.len() - header.phi_count();
+    matches!(header.exit, Exit::Branch { .. }) && size <= LARGEST_HEADER
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::*;
+    use crate::opt::testing::{check, check_unchanged};
+
+    const WHILE_LOOP: &str = "function f() {
+        B0:
+          goto B1
+        B1:
+          c = call @getch()
+          if c != 0 goto B2 else B3
+        B2:
+          call @putch(c)
+          goto B1
+        B3:
+          return
+        }";
+
+    #[test]
+    fn the_whole_header_is_copied() {
+        check(
+            ROTATION,
+            WHILE_LOOP,
+            expect![[r#"
+            function f() {
+            B0:
+              goto B4
+            B1:
+              c.2 = call @getch()
+              if c.2 != 0 goto B2 else B3
+            B2:
+              c.1 = phi(B1: c.2, B4: c)
+              call @putch(c.1)
+              goto B1
+            B3:
+              return
+            B4:
+              c = call @getch()
+              if c != 0 goto B2 else B3
+            }
+        "#]],
+        );
+    }
+
+    #[test]
+    fn a_loop_that_is_tested_at_its_bottom_too_stays() {
+        let text = WHILE_LOOP.replace("(c)\n          goto B1", "(c)\nif c != 10 goto B1 else B3");
+        check_unchanged(ROTATION, &text);
+    }
+
+    #[test]
+    fn a_large_header_is_not_copied() {
+        let calls = "call @g()\n".repeat(LARGEST_HEADER);
+        let text = WHILE_LOOP.replace("B1:", &format!("B1:\n{calls}"));
+        check_unchanged(ROTATION, &text);
     }
 }

@@ -1,4 +1,7 @@
-//! The changes to code and to the flow graph that several passes make.
+//! The changes that several passes make.
+//!
+//! - `edges` changes the flow graph, and keeps the phis right.
+//! - `emitter` writes new instructions.
 
 pub(super) mod edges;
 pub(super) mod emitter;
