@@ -143,7 +143,6 @@ fn check_examples(folder: &str) {
 }
 
 #[test]
-#[ignore]
 fn each_scalar_pass_opens_with_a_true_example() {
     check_examples("/scalar/");
 }

@@ -4,7 +4,7 @@
 //! nothing and returns `x`. So a pass can emit a general formula and ignore the special cases.
 
 use crate::ir::{BinaryOp, Block, Function, Inst, Op, Operand, Origin, Reg, Test, Type, UnaryOp};
-use crate::opt::scalar::algebra;
+use super::algebra;
 
 pub(crate) struct Emitter<'a> {
     pub(crate) function: &'a mut Function,

@@ -3,5 +3,10 @@
 //! - `edges` changes the flow graph, and keeps the phis right.
 //! - `emitter` writes new instructions.
 
+pub(super) mod algebra;
+pub(super) mod duplication;
 pub(super) mod edges;
+pub(super) mod exits;
+pub(super) mod reciprocal;
+pub(super) mod sweep;
 pub(super) mod emitter;

@@ -1,107 +1,104 @@
-//! Dead-code elimination: removes the instructions whose results nothing needs.
+//! Dead-code elimination (Dragon book, section 9.1): removes an assignment whose register is not
+//! live after it. The analysis is the one that the `live` view shows.
 //!
-//! Mark and sweep finds the registers that no effect depends on, such as a counter that only counts. That is all there
-//! is to find in SSA form. Where a register is assigned many times, liveness tells which assignments are never read.
+//! ```before
+//! function f(a, b) -> i32 {
+//! B0:
+//!   x = mul a, b
+//!   unused = add x, 1
+//!   x = sub a, b
+//!   return x
+//! }
+//! ```
+//! ```after
+//! ```
 
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::EntityRef;
 
-use crate::analysis::{Cfg, Point, live_variables, try_solve};
-use crate::ir::{Base, Function, Op, Reg, Slot};
-use crate::opt::facts::effects;
+use crate::analysis::{BitSet, Cfg, GenKill, Point, live_variables, try_solve};
+use crate::ir::{Block, Function, Inst, Op, Reg};
+use crate::opt::rewrite::sweep::sweep;
 use crate::opt::{Context, Pass};
 
-pub(crate) const DEAD_CODE: Pass = Pass::new("dead-code", with_liveness);
+pub(crate) const DEAD_CODE: Pass = Pass::new("dead-code", run);
 
-pub(crate) const SSA_DEAD_CODE: Pass = Pass::new("dead-code", in_ssa);
-
-fn with_liveness(function: &mut Function, context: &mut Context<'_>) {
+fn run(function: &mut Function, context: &mut Context<'_>) {
+    // This finds the registers that are useless everywhere, and leaves liveness less to do.
     sweep(function, |op| !op.has_effect());
-    let (cfg, liveness) = (Cfg::new(function), live_variables(function));
+
+    let cfg = Cfg::new(function);
+    let liveness = live_variables(function);
     let Some(solution) = try_solve(&cfg, &liveness, context.checkpoint) else {
         return;
     };
-    let size = function.size();
+
+    let size_before = function.size();
     for (block, code) in &mut function.blocks {
-        let (mut live, mut index) = (solution.at_exit(block).clone(), code.insts.len());
-        liveness.step(Point { block, index }, &mut live);
-        code.insts.reverse();
-        code.insts.retain(|inst| {
-            index -= 1;
-            let is_needed =
-                inst.op.has_effect() || inst.op.defs().iter().any(|reg| live.contains(reg.index()));
-            if is_needed {
-                liveness.step(Point { block, index }, &mut live);
-            }
-            is_needed && !matches!(inst.op, Op::Copy { dst, src } if src == dst.into())
-        });
-        code.insts.reverse();
+        let live_out = solution.at_exit(block).clone();
+        remove_dead_assignments(block, &mut code.insts, &liveness, live_out);
     }
-    if function.size() < size {
+
+    // What those assignments read in other blocks may be useless now.
+    if function.size() < size_before {
         sweep(function, |op| !op.has_effect());
     }
 }
 
-/// A call of a function that changes nothing is as dead as any other instruction.
-fn in_ssa(function: &mut Function, context: &mut Context<'_>) {
-    let callees = effects::of_callees(function, context.program);
-    sweep(function, |op| match op {
-        Op::Call(call) => effects::of_call(&callees, call).is_pure(),
-        _ => !op.has_effect(),
+/// Walks up a block from its end, keeping `live` up to date.
+fn remove_dead_assignments(block: Block, insts: &mut Vec<Inst>, liveness: &GenKill<Reg>, mut live: BitSet) {
+    let mut index = insts.len();
+    liveness.step(Point { block, index }, &mut live);
+
+    insts.reverse();
+    insts.retain(|inst| {
+        index -= 1;
+        let is_live = |reg: &Reg| live.contains(reg.index());
+        let is_needed = inst.op.has_effect() || inst.op.defs().iter().any(is_live);
+
+        // A dead instruction reads nothing, so the one before it may be dead too.
+        if is_needed {
+            liveness.step(Point { block, index }, &mut live);
+        }
+        is_needed && !is_copy_to_itself(&inst.op)
     });
-    let mut is_used = SecondaryMap::<Slot, bool>::new();
-    for inst in function
-        .blocks
-        .values_mut()
-        .flat_map(|block| &mut block.insts)
-    {
-        inst.op.for_each_address_mut(|address| {
-            if let Base::Slot(slot) = address.base {
-                is_used[slot] = true;
-            }
-        });
-    }
-    for (_, slot) in function
-        .slots
-        .iter_mut()
-        .filter(|(slot, _)| !is_used[*slot])
-    {
-        (slot.size, slot.variable) = (0, None);
-    }
+    insts.reverse();
 }
 
-/// Removes the instructions that `may_go`, unless one that stays depends on them.
-pub(crate) fn sweep(function: &mut Function, may_go: impl Fn(&Op) -> bool) {
-    // Each register's definitions, as a list that is linked through `definitions`.
-    let mut latest = SecondaryMap::<Reg, Option<u32>>::with_capacity(function.regs.len());
-    let (mut definitions, mut wanted) = (Vec::with_capacity(function.regs.len()), Vec::new());
-    for block in function.blocks.values() {
-        for inst in &block.insts {
-            if may_go(&inst.op) {
-                for &reg in inst.op.defs() {
-                    definitions.push((&inst.op, latest[reg].replace(definitions.len() as u32)));
-                }
-            } else {
-                inst.op.for_each_use(|&reg| wanted.push(reg));
-            }
-        }
-        block.exit.for_each_use(|&reg| wanted.push(reg));
+fn is_copy_to_itself(op: &Op) -> bool {
+    matches!(*op, Op::Copy { dst, src } if src == dst.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::DEAD_CODE;
+    use crate::opt::testing::check_unchanged;
+
+    #[test]
+    fn an_instruction_with_an_effect_stays() {
+        check_unchanged(
+            DEAD_CODE,
+            "function f(device: i64) {
+            B0:
+              status = load volatile [device]
+              store [device + 4], 1
+              call @wait()
+              return
+            }",
+        );
     }
-    let mut is_needed = vec![false; function.regs.len()];
-    while let Some(reg) = wanted.pop() {
-        is_needed[reg.index()] = true;
-        while let Some(position) = latest[reg] {
-            let (op, earlier) = definitions[position as usize];
-            op.for_each_use(|&reg| wanted.push(reg));
-            latest[reg] = earlier;
-        }
-    }
-    for block in function.blocks.values_mut() {
-        block.insts.retain_mut(|inst| {
-            let is_read = inst.op.defs().iter().any(|reg| is_needed[reg.index()]);
-            if let (Op::Call(call), false) = (&mut inst.op, is_read) {
-                call.results.clear();
-            }
-            is_read || !may_go(&inst.op)
-        });
+
+    #[test]
+    fn a_value_for_the_next_iteration_is_live() {
+        check_unchanged(
+            DEAD_CODE,
+            "function f(x) {
+            B0:
+              goto B1
+            B1:
+              call @print(x)
+              x = add x, 1
+              goto B1
+            }",
+        );
     }
 }

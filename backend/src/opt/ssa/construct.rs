@@ -14,7 +14,7 @@ use crate::ir::{Access, Address, Base, Block, Function, Inst, Op, Operand, Reg, 
 use crate::opt::Pass;
 use crate::opt::facts::definitions::Definitions;
 use crate::opt::rewrite::edges;
-use crate::opt::scalar::dead_code;
+use crate::opt::rewrite::sweep::sweep;
 
 pub(crate) const ENTER_SSA: Pass = Pass::new("ssa", |function, _| construct(function));
 
@@ -40,7 +40,7 @@ pub fn construct(function: &mut Function) {
         .insts
         .splice(0..0, forgotten);
     rename(function, &dominators, is_variable);
-    dead_code::sweep(function, |op| matches!(op, Op::Phi { .. } | Op::Forget(_)));
+    sweep(function, |op| matches!(op, Op::Phi { .. } | Op::Forget(_)));
 }
 
 #[derive(Clone, Default)]

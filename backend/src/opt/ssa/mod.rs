@@ -1,6 +1,8 @@
 //! Static single assignment form: the way into it, the way out, and the passes that need it.
 
+mod branch_threading;
 mod construct;
+mod dead_code;
 mod dead_stores;
 mod destruct;
 mod ranges;
@@ -22,3 +24,5 @@ pub(super) use self::sparse_constants::SPARSE_CONSTANTS;
 pub(super) use self::values::ADDRESS_MODES;
 pub(super) use self::values::LOAD_ELIMINATION;
 pub(super) use self::values::VALUE_NUMBERING;
+pub(super) use self::branch_threading::BRANCH_THREADING;
+pub(super) use self::dead_code::DEAD_CODE;

@@ -14,7 +14,7 @@ use crate::ir::{BinaryOp, Block, Exit, Function, Op, Operand, Reg, Test, UnaryOp
 use crate::opt::facts::interval::Interval;
 use crate::opt::rewrite::edges::{self, PhiMove};
 use crate::opt::rewrite::emitter::Emitter;
-use crate::opt::scalar::strength;
+use crate::opt::rewrite::reciprocal;
 use crate::opt::{Context, Pass};
 
 pub(crate) const VALUE_RANGES: Pass = Pass::new("value-ranges", run);
@@ -285,7 +285,7 @@ impl Ranges<'_> {
                     && interval.low >= 0
                     && ty.bytes() <= code.function.target.word_bytes() =>
             {
-                let quotient = strength::divide_rounding_down(code, x, constant as u64, ty);
+                let quotient = reciprocal::divide_rounding_down(code, x, constant as u64, ty);
                 if matches!(op, Div | DivUnsigned) {
                     return Some(quotient);
                 }

@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 
 use crate::ir::{Block, Const, Exit, Function, Op, Operand, Reg};
 use crate::opt::rewrite::edges::{self, PhiMove};
-use crate::opt::scalar::algebra;
-use crate::opt::scalar::jumps;
+use crate::opt::rewrite::algebra;
+use crate::opt::rewrite::exits;
 use crate::opt::{Context, Pass};
 
 pub(crate) const SPARSE_CONSTANTS: Pass = Pass::new("sparse-constants", run);
@@ -44,7 +44,7 @@ enum Work<'a> {
     Exit,
 }
 
-fn run(function: &mut Function, context: &mut Context<'_>) {
+fn run(function: &mut Function, _: &mut Context<'_>) {
     let values = solve(function);
     let value = |reg: Reg| known(&values, reg);
     for block in function.blocks.values_mut() {
@@ -63,7 +63,7 @@ fn run(function: &mut Function, context: &mut Context<'_>) {
         block.insts[..phis].sort_by_key(|inst| !inst.op.is_phi());
         block.exit.substitute(value);
     }
-    jumps::remove_unreachable(function, context);
+    exits::remove_unreachable(function);
 }
 
 fn known(values: &SecondaryMap<Reg, Lattice<Const>>, reg: Reg) -> Operand {
@@ -145,7 +145,7 @@ fn solve(function: &Function) -> SecondaryMap<Reg, Lattice<Const>> {
                 exit.for_each_use(watch);
                 exit.substitute(|reg| known(&values, reg));
                 if targets[block]
-                    .meet(jumps::foregone(function, &exit).map_or(Lattice::Varying, Lattice::Only))
+                    .meet(exits::known_target(function, &exit).map_or(Lattice::Varying, Lattice::Only))
                 {
                     let is_taken =
                         |to: Block| [Lattice::Varying, Lattice::Only(to)].contains(&targets[block]);

@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::memory::Memory;
 use crate::analysis::{Cfg, Dominators, Expression};
 use crate::ir::{BinaryOp, Block, Exit, Function, Inst, Op, Operand, Origin, Reg, Type, UnaryOp};
-use crate::opt::scalar::algebra;
+use crate::opt::rewrite::algebra;
 use crate::opt::{Context, Pass};
 
 pub(crate) const VALUE_NUMBERING: Pass = Pass::new("value-numbering", number);
