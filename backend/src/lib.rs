@@ -1,12 +1,14 @@
 //! From a typed body to RISC-V assembly, one function at a time.
 //!
-//! Passes are plain functions. Only `queries` knows salsa, and nothing here sees syntax or an offset.
+//! Start at `driver`, which lists the stages. Passes are plain functions: only `queries` and
+//! `driver` know salsa, and nothing here sees syntax or an offset.
 
 pub mod analysis;
 pub mod codegen;
 pub mod course;
 #[cfg(test)]
 mod doc_examples;
+pub mod driver;
 pub mod emit;
 pub mod frame;
 pub mod interpret;

@@ -185,6 +185,11 @@ impl SourceMap<'_> {
     pub fn span(&self, node: NodeId) -> Span {
         self.parse.span(self.tree_range(node))
     }
+
+    /// The line of the file on which the node starts, counted from 1.
+    pub fn line_number(&self, node: NodeId) -> u32 {
+        self.parse.text().line_of(self.span(node).range.start) + 1
+    }
 }
 
 pub fn source_map<'db>(db: &'db dyn Db, item: Item<'db>) -> SourceMap<'db> {

@@ -7,7 +7,6 @@ mod ide;
 #[cfg(test)]
 mod incremental_tests;
 mod lsp;
-mod parallel;
 mod run;
 mod threads;
 mod views;

@@ -42,6 +42,13 @@ pub(crate) fn most_request_threads() -> usize {
     }
 }
 
+/// Gives freed memory back to the system. The allocator would wait until the threads that once used
+/// it work again.
+pub(crate) fn return_memory() {
+    mimalloc::collect(true);
+    rayon::spawn_broadcast(|_| mimalloc::collect(true));
+}
+
 /// The lower of `ulimit -v` and `ulimit -d`. A thread's whole stack counts against both.
 #[cfg(unix)]
 fn address_space_limit() -> Option<usize> {

@@ -16,7 +16,7 @@ use crate::regalloc::{self, Home};
 use crate::{Checkpoint, Level, ir, isel};
 
 /// A function that is ready to be printed.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Code {
     /// Its tables. The blocks have become `entries`.
     pub function: Function,

@@ -23,7 +23,7 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 pub use self::parallel::map_items;
-use self::symbols::{Emission, FunctionSymbol};
+pub use self::symbols::{Emission, FunctionSymbol, function_symbol};
 use crate::codegen::Code;
 use crate::machine::{Imm, Origin, RegSet};
 use crate::queries::{code, middle};
@@ -159,10 +159,12 @@ fn compile<T>(
     };
 
     let code = &*code;
-    let FunctionSymbol { binding, align, .. } = symbols::function_symbol(db, item);
+    let FunctionSymbol { binding, align, .. } = function_symbol(db, item);
     let line_numbers = |origin| line_number(db, item, code, origin);
     let lines = emit::aligned_function(code, binding, align, &line_numbers);
-    output.pieces.push(present(db, Piece::Function { item, code, lines }));
+    output
+        .pieces
+        .push(present(db, Piece::Function { item, code, lines }));
     output.mentions = mentioned_by(code);
 
     for object in &typeck(db, item).statics {
@@ -223,7 +225,8 @@ impl<T> Output<T> {
         present: &impl for<'a> Fn(&'a Database, Piece<'a>) -> T,
     ) {
         let lines = symbols::variable_text(db, unit, object);
-        self.pieces.push(present(db, Piece::Variable { object, lines }));
+        self.pieces
+            .push(present(db, Piece::Variable { object, lines }));
 
         for datum in object.data.iter() {
             if let DatumKind::Address(address) = &datum.kind
@@ -248,7 +251,7 @@ impl<'db> Worklist<'db> {
         let mut optional = FxHashMap::default();
 
         for item in glassc_hir::functions(db, unit) {
-            let symbol = symbols::function_symbol(db, item);
+            let symbol = function_symbol(db, item);
             match symbol.emission {
                 Emission::Always => wanted.push(item),
                 Emission::IfUsed => {

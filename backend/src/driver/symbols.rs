@@ -2,8 +2,7 @@
 
 use glassc_hir::typed::Object;
 use glassc_hir::{
-    Db, Dialect, Item, Linkage, Target, Unit, function_named, link_attributes, linkage_of,
-    may_be_replaced, typeck,
+    Db, Dialect, Item, Linkage, Target, Unit, function_named, link_attributes, linkage_of, typeck,
 };
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
@@ -65,7 +64,7 @@ pub fn function_symbol(db: &dyn Db, item: Item<'_>) -> FunctionSymbol {
 }
 
 /// The assembly of a variable.
-pub fn variable_text(db: &dyn Db, unit: Unit, object: &Object) -> Vec<String> {
+pub(super) fn variable_text(db: &dyn Db, unit: Unit, object: &Object) -> Vec<String> {
     // Any of its declarations may ask for an alignment, not just the one that defines it.
     let mut object = object.clone();
     let attributes = link_attributes(db, unit, &object.link);
@@ -92,19 +91,14 @@ fn is_whole_program(db: &dyn Db, unit: Unit) -> bool {
     unit.options(db).dialect == Dialect::SysY && function_named(db, unit, &"main".into()).is_some()
 }
 
-/// Whether this file's definition of `link` is sure to be the one that the program uses.
-pub(super) fn is_final(db: &dyn Db, unit: Unit, link: &SmolStr) -> bool {
-    !may_be_replaced(db, unit, link) && !link_attributes(db, unit, link).is_defined_elsewhere
-}
-
 /// The directives before the first function.
-pub fn opening_directives(db: &dyn Db, unit: Unit) -> Vec<String> {
+pub(super) fn opening_directives(db: &dyn Db, unit: Unit) -> Vec<String> {
     let is_needed = unit.is_position_independent(db);
     Vec::from_iter(is_needed.then(emit::position_independence))
 }
 
 /// The directives after the last variable, in a file that has `functions` and mentions `mentioned`.
-pub fn closing_directives(
+pub(super) fn closing_directives(
     db: &dyn Db,
     unit: Unit,
     functions: &[Item<'_>],

@@ -10,7 +10,7 @@ pub fn stack_note() -> String {
 }
 
 /// Makes the assembler reach every `la` through the global offset table, whatever its own flags.
-pub fn position_independence() -> String {
+pub(crate) fn position_independence() -> String {
     directive(".option", "pic")
 }
 
@@ -19,7 +19,7 @@ pub fn position_independence() -> String {
 /// Without `-fPIC` the code reaches its own variables and functions directly. In a shared object
 /// the loader may replace those, and GNU ld for RISC-V does not notice. It does refuse a shared
 /// object with a `.preinit_array` section, and an empty one costs an executable nothing.
-pub fn executable_only() -> String {
+pub(crate) fn executable_only() -> String {
     directive(
         ".section",
         ".preinit_array,\"aw\"  # not for a shared object; that needs -fPIC",
@@ -27,12 +27,12 @@ pub fn executable_only() -> String {
 }
 
 /// Lets the program link though nothing defines `name`. Its address is then 0.
-pub fn weak_reference(name: &str) -> String {
+pub(crate) fn weak_reference(name: &str) -> String {
     directive(".weak", name)
 }
 
 /// The directive that narrows who can see `name`, if its attributes do.
-pub fn visibility(name: &str, attributes: &LinkAttributes) -> Option<String> {
+pub(crate) fn visibility(name: &str, attributes: &LinkAttributes) -> Option<String> {
     let word = match attributes.visibility {
         Visibility::Default => return None,
         Visibility::Protected => ".protected",

@@ -12,8 +12,9 @@ use cranelift_entity::{EntityRef, EntitySet};
 
 pub use self::data::object;
 pub use self::explain::{describe_instruction, describe_register};
-pub use self::linking::{
-    executable_only, position_independence, stack_note, visibility, weak_reference,
+pub use self::linking::stack_note;
+pub(crate) use self::linking::{
+    executable_only, position_independence, visibility, weak_reference,
 };
 pub use self::reading::describe_text;
 use self::spelling::Speller;
@@ -48,7 +49,7 @@ pub fn function<'a>(
 }
 
 /// The same as [`function`], starting at a multiple of `align`.
-pub fn aligned_function<'a>(
+pub(crate) fn aligned_function<'a>(
     code: &'a Code,
     binding: Binding,
     align: Option<u64>,

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use glassc_backend::driver::{self, Choices};
+use glassc_backend::machine::RegSet;
 use salsa::Setter;
 
 use super::write::FileId;
 use super::{Failure, Flags, Program, write_atomically};
-use crate::views::{self, Format, Request};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -42,13 +43,9 @@ enum Placement {
 
 impl Program {
     /// The whole file as assembly, once [`Self::verify`] has passed.
-    pub(crate) fn assembly(&self) -> Result<String, Failure> {
-        Ok(views::find("asm")?
-            .render(
-                &Request::new(&self.db, self.unit, self.settings.level()),
-                Format::Text,
-            )?
-            .text())
+    pub(crate) fn assembly(&self) -> String {
+        let choices = Choices::new(self.settings.level(), RegSet::ALLOCATABLE);
+        driver::text(&self.db, self.unit, choices)
     }
 }
 
@@ -69,7 +66,7 @@ pub(super) fn run(args: &Args) -> Result<(), Failure> {
     }
 
     program.verify(true)?;
-    let assembly = program.assembly()?;
+    let assembly = program.assembly();
     output.map_or_else(
         || super::print(assembly.as_bytes()),
         |path| write_atomically(path, assembly.as_bytes()),

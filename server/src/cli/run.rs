@@ -193,10 +193,7 @@ fn interpret(
 }
 
 fn emulate(files: &[Program]) -> Result<ExitCode, Failure> {
-    let assemblies: Vec<_> = files
-        .iter()
-        .map(Program::assembly)
-        .collect::<Result<_, _>>()?;
+    let assemblies: Vec<_> = files.iter().map(Program::assembly).collect();
     let executable = Executable::link(&assemblies, files[0].target())?;
 
     let mut emulator = executable.spawn(Stdio::inherit(), Stdio::inherit(), Stdio::inherit())?;

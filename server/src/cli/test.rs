@@ -241,7 +241,7 @@ fn emulate(
     output: &mut Capture,
     limit: Duration,
 ) -> Result<Outcome, Mishap> {
-    let executable = Executable::link(&[program.assembly()?], program.target())?;
+    let executable = Executable::link(&[program.assembly()], program.target())?;
     let mut child = executable.spawn(
         input.map_or(Stdio::null(), Stdio::from),
         Stdio::piped(),

@@ -77,7 +77,7 @@ impl Analysis {
         tokio::task::spawn_blocking(move || {
             state.db.trigger_cancellation();
             state.db = Database::default();
-            crate::parallel::return_memory();
+            crate::threads::return_memory();
         });
     }
 }

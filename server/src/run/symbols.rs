@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use glassc_backend::driver::{Emission, function_symbol};
 use glassc_backend::emit::Binding;
-use glassc_backend::queries::linking::{Emission, function_symbol};
 use glassc_backend::queries::middle::checked_ir;
 use glassc_hir::typed::{AddressBase, DatumKind, Object};
 use glassc_hir::{BUILT_IN_FOLDER, Db, Dialect, Item, Linkage, Options, Unit, link_attributes};

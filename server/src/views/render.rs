@@ -1,10 +1,10 @@
 //! Runs a view on a function or on the file, and puts the result in the format asked for.
 
+use glassc_backend::driver;
 use glassc_hir::{Db, Item, Unit};
 
 use super::{Line, Output, Refusal, Render, Request, View};
 use crate::graph::Graph;
-use crate::parallel;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -175,7 +175,7 @@ impl View {
         let functions: Vec<_> = glassc_hir::functions(db, unit)
             .filter(|function| !function.in_header(db))
             .collect();
-        let parts = parallel::for_each(db, &functions, |db, function| {
+        let parts = driver::map_items(db, &functions, |db, function| {
             render(
                 &Request {
                     db,

@@ -13,8 +13,12 @@ pub(crate) fn folded(op: &Op, ty: Type) -> Option<Const> {
         // Any value will do for a variable that was given none.
         Op::Forget(Base::Reg(_)) => Some(Const::new(ty, 0)),
         Op::Unary { op, src, .. } => Some(op.evaluate(src.as_const()?, ty)),
-        Op::Binary { op, left, right, .. } => op.evaluate(left.as_const()?, right.as_const()?),
-        Op::Compare { test, left, right, .. } => {
+        Op::Binary {
+            op, left, right, ..
+        } => op.evaluate(left.as_const()?, right.as_const()?),
+        Op::Compare {
+            test, left, right, ..
+        } => {
             let holds = test.evaluate(left.as_const()?, right.as_const()?);
             Some(Const::new(ty, holds.into()))
         }
@@ -27,12 +31,22 @@ pub(crate) fn folded(op: &Op, ty: Type) -> Option<Const> {
 pub(crate) fn simplified(op: &Op, ty: Type) -> Option<Op> {
     let dst = *op.defs().first()?;
     if let Some(value) = folded(op, ty) {
-        return Some(Op::Copy { dst, src: value.into() });
+        return Some(Op::Copy {
+            dst,
+            src: value.into(),
+        });
     }
 
     match *op {
-        Op::Binary { op, left, right, .. } => simplified_binary(dst, op, left, right, ty),
-        Op::Compare { test, left: left @ Operand::Const(_), right, .. } => Some(Op::Compare {
+        Op::Binary {
+            op, left, right, ..
+        } => simplified_binary(dst, op, left, right, ty),
+        Op::Compare {
+            test,
+            left: left @ Operand::Const(_),
+            right,
+            ..
+        } => Some(Op::Compare {
             dst,
             test: test.swapped(),
             left: right,
@@ -42,10 +56,21 @@ pub(crate) fn simplified(op: &Op, ty: Type) -> Option<Op> {
     }
 }
 
-fn simplified_binary(dst: Reg, op: BinaryOp, left: Operand, right: Operand, ty: Type) -> Option<Op> {
+fn simplified_binary(
+    dst: Reg,
+    op: BinaryOp,
+    left: Operand,
+    right: Operand,
+    ty: Type,
+) -> Option<Op> {
     let has_constant_first = matches!((left, right), (Operand::Const(_), Operand::Reg(_)));
     if has_constant_first && op.is_commutative() {
-        return Some(Op::Binary { dst, op, left: right, right: left });
+        return Some(Op::Binary {
+            dst,
+            op,
+            left: right,
+            right: left,
+        });
     }
 
     if ty.is_float() {
@@ -65,11 +90,23 @@ fn is_float_identity(op: BinaryOp, right: Const) -> bool {
     }
 }
 
-fn simplified_integers(dst: Reg, op: BinaryOp, left: Operand, right: Operand, ty: Type) -> Option<Op> {
+fn simplified_integers(
+    dst: Reg,
+    op: BinaryOp,
+    left: Operand,
+    right: Operand,
+    ty: Type,
+) -> Option<Op> {
     use BinaryOp::*;
 
     let copy = |src| Some(Op::Copy { dst, src });
-    let negate = |src| Some(Op::Unary { dst, op: UnaryOp::Neg, src });
+    let negate = |src| {
+        Some(Op::Unary {
+            dst,
+            op: UnaryOp::Neg,
+            src,
+        })
+    };
     let zero = Operand::int(ty, 0);
 
     match (op, left.as_int(), right.as_int()) {

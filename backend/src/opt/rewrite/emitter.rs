@@ -3,8 +3,8 @@
 //! Each method returns the operand that holds its result. Asked for `mul x, 1`, the emitter writes
 //! nothing and returns `x`. So a pass can emit a general formula and ignore the special cases.
 
-use crate::ir::{BinaryOp, Block, Function, Inst, Op, Operand, Origin, Reg, Test, Type, UnaryOp};
 use super::algebra;
+use crate::ir::{BinaryOp, Block, Function, Inst, Op, Operand, Origin, Reg, Test, Type, UnaryOp};
 
 pub(crate) struct Emitter<'a> {
     pub(crate) function: &'a mut Function,

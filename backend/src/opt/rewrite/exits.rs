@@ -6,8 +6,16 @@ use crate::ir::{Block, Exit, Function};
 /// Where an exit leads, if that does not depend on any register.
 pub(crate) fn known_target(function: &Function, exit: &Exit) -> Option<Block> {
     match *exit {
-        Exit::Branch { then, otherwise, .. } if then == otherwise => Some(then),
-        Exit::Branch { test, left, right, then, otherwise } => {
+        Exit::Branch {
+            then, otherwise, ..
+        } if then == otherwise => Some(then),
+        Exit::Branch {
+            test,
+            left,
+            right,
+            then,
+            otherwise,
+        } => {
             let is_taken = algebra::decided(test, left, right, function.type_of(left))?;
             Some(if is_taken { then } else { otherwise })
         }

@@ -6,7 +6,7 @@
 pub(super) mod algebra;
 pub(super) mod duplication;
 pub(super) mod edges;
+pub(super) mod emitter;
 pub(super) mod exits;
 pub(super) mod reciprocal;
 pub(super) mod sweep;
-pub(super) mod emitter;

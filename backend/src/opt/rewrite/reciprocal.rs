@@ -38,7 +38,12 @@ impl Reciprocal {
 }
 
 /// The quotient of a signed `x` if that is not negative, and one less than the quotient if it is.
-pub(crate) fn divide_rounding_down(code: &mut Emitter<'_>, x: Operand, divisor: u64, ty: Type) -> Operand {
+pub(crate) fn divide_rounding_down(
+    code: &mut Emitter<'_>,
+    x: Operand,
+    divisor: u64,
+    ty: Type,
+) -> Operand {
     let bits = ty.bits();
     let Reciprocal { multiplier, shift } = Reciprocal::new(divisor, bits, bits - 1);
 
@@ -59,7 +64,12 @@ pub(crate) fn divide_rounding_down(code: &mut Emitter<'_>, x: Operand, divisor: 
 }
 
 /// The quotient of an unsigned `x`.
-pub(crate) fn divide_unsigned(code: &mut Emitter<'_>, x: Operand, divisor: u64, ty: Type) -> Operand {
+pub(crate) fn divide_unsigned(
+    code: &mut Emitter<'_>,
+    x: Operand,
+    divisor: u64,
+    ty: Type,
+) -> Operand {
     let bits = ty.bits();
 
     // A divisor with its top bit set goes into `x` once or not at all.

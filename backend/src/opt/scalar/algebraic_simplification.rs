@@ -11,6 +11,13 @@
 //! }
 //! ```
 //! ```after
+//! function f(n) -> i32 {
+//! B0:
+//!   a = n
+//!   b = 0
+//!   c = neg b
+//!   return c
+//! }
 //! ```
 
 use crate::ir::Function;

@@ -16,6 +16,18 @@
 //! }
 //! ```
 //! ```after
+//! function f(a, b, c) -> i32 {
+//! B0:
+//!   x = add a, b
+//!   if c != 0 goto B1 else B2
+//! B1:
+//!   y = x
+//!   return x
+//! B2:
+//!   a = 0
+//!   z = add a, b
+//!   return z
+//! }
 //! ```
 //!
 //! The `available` view shows the textbook's analysis, whose facts are expressions such as `a + b`.
@@ -108,7 +120,11 @@ impl Repeats {
 }
 
 /// The expression that `op` computes, with each register replaced by its lookalike.
-fn spelled_with(function: &Function, op: &Op, lookalikes: &SecondaryMap<Reg, Option<Reg>>) -> Option<Expression> {
+fn spelled_with(
+    function: &Function,
+    op: &Op,
+    lookalikes: &SecondaryMap<Reg, Option<Reg>>,
+) -> Option<Expression> {
     Expression::of(function, op)?;
 
     let mut op = op.clone();
@@ -150,7 +166,10 @@ fn available_instructions(function: &Function, repeats: &Repeats) -> GenKill<Poi
 }
 
 fn may_write_memory(op: &Op) -> bool {
-    matches!(op, Op::Store { .. } | Op::Clear { .. } | Op::CopyMemory { .. } | Op::Call(_))
+    matches!(
+        op,
+        Op::Store { .. } | Op::Clear { .. } | Op::CopyMemory { .. } | Op::Call(_)
+    )
 }
 
 /// Replaces the repeated computations, in a preorder of the dominator tree.
@@ -180,7 +199,10 @@ impl Eliminator<'_> {
             self.computed_at.entry(expression).or_default().push(point);
             return;
         };
-        function.blocks[point.block].insts[point.index].op = Op::Copy { dst, src: holder.into() };
+        function.blocks[point.block].insts[point.index].op = Op::Copy {
+            dst,
+            src: holder.into(),
+        };
 
         if self.repeats.is_assigned_once(dst) && self.repeats.is_assigned_once(holder) {
             self.renamed[dst] = Some(holder);

@@ -11,6 +11,13 @@
 //! }
 //! ```
 //! ```after
+//! function f(n) -> i32 {
+//! B0:
+//!   size = 100
+//!   is_small = 1
+//!   total = add n, size
+//!   return total
+//! }
 //! ```
 
 use crate::ir::{Function, Op};
@@ -25,7 +32,10 @@ fn run(function: &mut Function, _: &mut Context<'_>) {
             if let Some(&dst) = inst.op.defs().first()
                 && let Some(value) = algebra::folded(&inst.op, function.regs[dst].ty)
             {
-                inst.op = Op::Copy { dst, src: value.into() };
+                inst.op = Op::Copy {
+                    dst,
+                    src: value.into(),
+                };
             }
         }
     }

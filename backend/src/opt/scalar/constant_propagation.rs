@@ -21,6 +21,22 @@
 //! }
 //! ```
 //! ```after
+//! function f(c) -> i32 {
+//! B0:
+//!   if c != 0 goto B1 else B2
+//! B1:
+//!   same = 4
+//!   differs = 1
+//!   goto B3
+//! B2:
+//!   same = 4
+//!   differs = 2
+//!   goto B3
+//! B3:
+//!   twice = 8
+//!   sum = add differs, 8
+//!   return sum
+//! }
 //! ```
 
 use crate::analysis::{Cfg, ConstantPropagation, Constants, try_solve};
@@ -49,7 +65,13 @@ fn run(function: &mut Function, context: &mut Context<'_>) {
 }
 
 fn assigns_a_constant(inst: &Inst) -> bool {
-    matches!(inst.op, Op::Copy { src: Operand::Const(_), .. })
+    matches!(
+        inst.op,
+        Op::Copy {
+            src: Operand::Const(_),
+            ..
+        }
+    )
 }
 
 /// Rewrites a block at whose entry the constants are `known`.
@@ -59,7 +81,10 @@ fn propagate(function: &mut Function, block: Block, mut known: Constants) {
     for inst in &mut insts {
         if let Some(value) = known.evaluate(function, &inst.op) {
             let dst = inst.op.defs()[0];
-            inst.op = Op::Copy { dst, src: value.into() };
+            inst.op = Op::Copy {
+                dst,
+                src: value.into(),
+            };
         } else {
             inst.op.substitute(|reg| value_or_register(&known, reg));
         }

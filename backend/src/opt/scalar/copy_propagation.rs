@@ -11,6 +11,13 @@
 //! }
 //! ```
 //! ```after
+//! function f(y) -> i32 {
+//! B0:
+//!   x = y
+//!   z = y
+//!   sum = add y, y
+//!   return sum
+//! }
 //! ```
 
 use cranelift_entity::EntitySet;
@@ -38,18 +45,26 @@ fn run(function: &mut Function, context: &mut Context<'_>) {
     for &block in cfg.reverse_postorder() {
         let code = &mut function.blocks[block];
 
-        copies.analysis.replay(&solution, block, |point, available| {
-            let original = |reg| copies.original(reg, available).into();
-            match code.insts.get_mut(point.index) {
-                Some(inst) => inst.op.substitute(original),
-                None => code.exit.substitute(original),
-            }
-        });
+        copies
+            .analysis
+            .replay(&solution, block, |point, available| {
+                let original = |reg| copies.original(reg, available).into();
+                match code.insts.get_mut(point.index) {
+                    Some(inst) => inst.op.substitute(original),
+                    None => code.exit.substitute(original),
+                }
+            });
     }
 }
 
 fn copies_a_register(inst: &Inst) -> bool {
-    matches!(inst.op, Op::Copy { src: Operand::Reg(_), .. })
+    matches!(
+        inst.op,
+        Op::Copy {
+            src: Operand::Reg(_),
+            ..
+        }
+    )
 }
 
 struct Copies {
@@ -66,7 +81,10 @@ impl Copies {
         for copy in analysis.facts() {
             destinations.insert(copy.dst);
         }
-        Self { analysis, destinations }
+        Self {
+            analysis,
+            destinations,
+        }
     }
 
     /// The register from which `reg` has its value, through the copies that are `available`.

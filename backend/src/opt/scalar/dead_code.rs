@@ -11,6 +11,11 @@
 //! }
 //! ```
 //! ```after
+//! function f(a, b) -> i32 {
+//! B0:
+//!   x = sub a, b
+//!   return x
+//! }
 //! ```
 
 use cranelift_entity::EntityRef;
@@ -45,7 +50,12 @@ fn run(function: &mut Function, context: &mut Context<'_>) {
 }
 
 /// Walks up a block from its end, keeping `live` up to date.
-fn remove_dead_assignments(block: Block, insts: &mut Vec<Inst>, liveness: &GenKill<Reg>, mut live: BitSet) {
+fn remove_dead_assignments(
+    block: Block,
+    insts: &mut Vec<Inst>,
+    liveness: &GenKill<Reg>,
+    mut live: BitSet,
+) {
     let mut index = insts.len();
     liveness.step(Point { block, index }, &mut live);
 

@@ -25,6 +25,20 @@
 //! }
 //! ```
 //! ```after
+//! function f(a, b) -> i32 {
+//! B0:
+//!   if a != 0 goto B1 else B2
+//! B1:
+//!   both = b != 0
+//!   if both != 0 goto B3 else B4
+//! B2:
+//!   both = 0
+//!   goto B4
+//! B3:
+//!   return 1
+//! B4:
+//!   return 0
+//! }
 //! ```
 
 use cranelift_entity::{EntitySet, SecondaryMap};
@@ -103,7 +117,11 @@ fn starts_with_phi(function: &Function, block: Block) -> bool {
 /// Where `to` leads when control comes from `from`, whose last instruction sets what `to` tests.
 fn decided_branch(function: &Function, from: Block, to: Block) -> Option<Block> {
     let last = function.blocks[from].insts.last()?;
-    let Op::Copy { dst, src: value @ Operand::Const(_) } = last.op else {
+    let Op::Copy {
+        dst,
+        src: value @ Operand::Const(_),
+    } = last.op
+    else {
         return None;
     };
 

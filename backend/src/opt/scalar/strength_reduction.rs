@@ -12,6 +12,19 @@
 //! }
 //! ```
 //! ```after
+//! function f(x) -> i32 {
+//! B0:
+//!   t4 = shl x, 3
+//!   nine_times = add t4, x
+//!   low_bits = and nine_times, 15
+//!   t7: i64 = sext low_bits
+//!   t8: i64 = mul t7, 2454267027L
+//!   t9: i64 = shr t8, 34L
+//!   t10 = trunc t9
+//!   t11 = shr low_bits, 31
+//!   seventh = sub t10, t11
+//!   return seventh
+//! }
 //! ```
 
 use crate::ir::BinaryOp::{self, *};
@@ -36,7 +49,13 @@ fn is_costly(inst: &Inst) -> bool {
 
 /// Emits cheaper code for `op`, if there is any, and gives its result.
 fn reduce(code: &mut Emitter<'_>, op: &Op) -> Option<Operand> {
-    let Op::Binary { op, left: x, right: Operand::Const(constant), .. } = *op else {
+    let Op::Binary {
+        op,
+        left: x,
+        right: Operand::Const(constant),
+        ..
+    } = *op
+    else {
         return None;
     };
 
@@ -86,7 +105,12 @@ fn multiply(code: &mut Emitter<'_>, x: Operand, factor: i64) -> Option<Operand> 
 }
 
 /// `op` is `DivUnsigned` or `RemUnsigned`.
-fn divide_unsigned(code: &mut Emitter<'_>, op: BinaryOp, x: Operand, constant: Const) -> Option<Operand> {
+fn divide_unsigned(
+    code: &mut Emitter<'_>,
+    op: BinaryOp,
+    x: Operand,
+    constant: Const,
+) -> Option<Operand> {
     let ty = constant.ty;
     let divisor = constant.unsigned();
     if divisor < 2 {
@@ -111,7 +135,12 @@ fn divide_unsigned(code: &mut Emitter<'_>, op: BinaryOp, x: Operand, constant: C
 }
 
 /// `op` is `Div` or `Rem`. Both round toward zero, so the divisor's sign matters only at the end.
-fn divide_signed(code: &mut Emitter<'_>, op: BinaryOp, x: Operand, constant: Const) -> Option<Operand> {
+fn divide_signed(
+    code: &mut Emitter<'_>,
+    op: BinaryOp,
+    x: Operand,
+    constant: Const,
+) -> Option<Operand> {
     let ty = constant.ty;
     let magnitude = constant.bits.unsigned_abs();
     if magnitude < 2 {

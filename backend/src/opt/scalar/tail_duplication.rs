@@ -21,6 +21,24 @@
 //! }
 //! ```
 //! ```after
+//! function f(i, n) {
+//! B0:
+//!   goto B1
+//! B1:
+//!   if i < 0 goto B2 else B3
+//! B2:
+//!   call @negative(i)
+//!   i = add i, 1
+//!   if i < n goto B1 else B5
+//! B3:
+//!   call @positive(i)
+//!   goto B4
+//! B4:
+//!   i = add i, 1
+//!   if i < n goto B1 else B5
+//! B5:
+//!   return
+//! }
 //! ```
 
 use crate::analysis::Cfg;
@@ -37,7 +55,8 @@ fn run(function: &mut Function, _: &mut Context<'_>) {
     let cfg = Cfg::new(function);
 
     for &block in cfg.reverse_postorder() {
-        if is_latch(&cfg, block) && duplication::is_small_join(function, &cfg, block, LARGEST_TAIL) {
+        if is_latch(&cfg, block) && duplication::is_small_join(function, &cfg, block, LARGEST_TAIL)
+        {
             copy_into_arms(function, &cfg, block);
         }
     }

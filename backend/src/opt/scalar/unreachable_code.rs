@@ -13,6 +13,12 @@
 //! }
 //! ```
 //! ```after
+//! function f(n) -> i32 {
+//! B0:
+//!   goto B1
+//! B1:
+//!   return n
+//! }
 //! ```
 
 use crate::ir::Function;

@@ -12,8 +12,10 @@ mod sinking;
 mod sparse_constants;
 mod values;
 
+pub(super) use self::branch_threading::BRANCH_THREADING;
 pub(super) use self::construct::ENTER_SSA;
 pub use self::construct::construct;
+pub(super) use self::dead_code::DEAD_CODE;
 pub(super) use self::dead_stores::DEAD_STORES;
 pub(super) use self::destruct::LEAVE_SSA;
 pub(super) use self::ranges::VALUE_RANGES;
@@ -24,5 +26,3 @@ pub(super) use self::sparse_constants::SPARSE_CONSTANTS;
 pub(super) use self::values::ADDRESS_MODES;
 pub(super) use self::values::LOAD_ELIMINATION;
 pub(super) use self::values::VALUE_NUMBERING;
-pub(super) use self::branch_threading::BRANCH_THREADING;
-pub(super) use self::dead_code::DEAD_CODE;

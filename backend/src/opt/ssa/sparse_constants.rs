@@ -7,8 +7,8 @@ use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 
 use crate::ir::{Block, Const, Exit, Function, Op, Operand, Reg};
-use crate::opt::rewrite::edges::{self, PhiMove};
 use crate::opt::rewrite::algebra;
+use crate::opt::rewrite::edges::{self, PhiMove};
 use crate::opt::rewrite::exits;
 use crate::opt::{Context, Pass};
 
@@ -144,9 +144,9 @@ fn solve(function: &Function) -> SecondaryMap<Reg, Lattice<Const>> {
                 let mut exit: Exit = function.blocks[block].exit.clone();
                 exit.for_each_use(watch);
                 exit.substitute(|reg| known(&values, reg));
-                if targets[block]
-                    .meet(exits::known_target(function, &exit).map_or(Lattice::Varying, Lattice::Only))
-                {
+                if targets[block].meet(
+                    exits::known_target(function, &exit).map_or(Lattice::Varying, Lattice::Only),
+                ) {
                     let is_taken =
                         |to: Block| [Lattice::Varying, Lattice::Only(to)].contains(&targets[block]);
                     for to in exit.successors().into_iter().filter(|&to| is_taken(to)) {

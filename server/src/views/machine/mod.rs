@@ -6,7 +6,7 @@ mod frame;
 mod interference;
 mod regalloc;
 
-use glassc_backend::machine::{Code, RegSet};
+use glassc_backend::codegen::Code;
 use glassc_backend::queries::code;
 use glassc_hir::Item;
 
@@ -67,12 +67,8 @@ fn with_code<'db, T>(
 ) -> Result<T, Refusal> {
     let &Request { db, level, .. } = request;
     let registers = RegisterLimit::allowed(request.registers);
-    let shown = if registers == RegSet::ALLOCATABLE {
-        code::machine(db, item, level).as_ref().map(show)
-    } else {
-        code::machine_with(db, item, level, registers)
-            .as_ref()
-            .map(show)
-    };
-    shown.ok_or_else(|| Refusal::has_errors(db, item))
+    match code::machine_for(db, item, level, registers) {
+        Some(code) => Ok(show(&code)),
+        None => Err(Refusal::has_errors(db, item)),
+    }
 }

@@ -1,4 +1,18 @@
 //! From the typed body to optimised IR.
+//!
+//! ```text
+//! -O0   ir
+//! -O1   after_textbook_passes
+//! -O2   after_early_passes → after_inlining → after_late_passes
+//!               ↓               ↑    ↓              ↑
+//!            summary → file_facts    inline_body    file_facts
+//! ```
+//!
+//! `-O2` is cut in three, because a function's later passes need the earlier results of the other
+//! functions. They get those through `File`, one name at a time. So an edit compiles again only the
+//! functions for which an answer has changed.
+
+mod lowering;
 
 use glassc_hir::{
     Db, Dialect, Item, NodeId, Unit, function_named, functions, link_attributes, may_be_replaced,
@@ -6,84 +20,43 @@ use glassc_hir::{
 };
 use smol_str::SmolStr;
 
-use super::linking;
+use self::lowering::lower_plain;
+pub use self::lowering::{checked_ir, ir, lower_checked};
 use crate::Level;
 use crate::ir::Function;
-use crate::lower::{Mode, lower};
 use crate::opt::{
     self, Context, FileFacts, FunctionFacts, Isolated, ObjectFacts, Pass, Program, Remark, Summary,
 };
-
-fn lowered(db: &dyn Db, item: Item<'_>, mode: Mode) -> Option<Function> {
-    if !item.is_function(db) || item.has_syntax_errors(db) {
-        return None;
-    }
-
-    let unit = item.unit(db);
-    let checkpoint = || db.unwind_if_revision_cancelled();
-    let mut function = lower(typeck(db, item), unit.options(db).target, mode, &checkpoint)?;
-
-    if mode == Mode::Plain {
-        for global in function.globals.values_mut() {
-            let is_named = global.is_defined && global.bytes.is_none();
-            if is_named && !linking::is_final(db, unit, &global.name) {
-                global.is_defined = false;
-            }
-        }
-    }
-    Some(function)
-}
-
-/// The function in three-address form. One with errors has no IR.
-#[salsa::tracked]
-pub fn ir<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Function> {
-    lowered(db, item, Mode::Plain)
-}
-
-/// The function with `CheckIndex`, `Forget` and its unreachable blocks, for the warnings and the interpreter.
-#[salsa::tracked]
-pub fn checked_ir<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Function> {
-    lower_checked(db, item)
-}
-
-/// The same as [`checked_ir`], for a query that keeps only what it learns from it.
-pub fn lower_checked(db: &dyn Db, item: Item<'_>) -> Option<Function> {
-    lowered(db, item, Mode::Checked)
-}
 
 /// What the code generator gets: three-address form, after all the passes of a level.
 pub fn optimised<'db>(db: &'db dyn Db, item: Item<'db>, level: Level) -> Option<&'db Function> {
     match level {
         Level::O0 => ir(db, item).as_ref(),
-        Level::O1 => after_textbook_passes(db, item)
-            .as_ref()
-            .map(|stage| &stage.function),
-        Level::O2 => after_late_passes(db, item)
-            .as_ref()
-            .map(|stage| &stage.function),
+        _ => Some(&last_stage(db, item, level)?.function),
     }
 }
 
-/// What the passes of a level have to say about the function's own code, in the order of the source.
+/// What the passes of a level have to say about the function's own code, in the source's order.
 pub fn remarks<'db>(db: &'db dyn Db, item: Item<'db>, level: Level) -> &'db [Remark] {
-    let stage = match level {
-        Level::O0 => &None,
-        Level::O1 => after_textbook_passes(db, item),
-        Level::O2 => after_late_passes(db, item),
-    };
-    stage.as_ref().map_or(&[], |stage| &stage.remarks)
+    last_stage(db, item, level).map_or(&[], |stage| &stage.remarks)
 }
 
-/// For each entry of [`Function::inlined`] at `-O2`, the call in the function's own code that brought it in.
+/// For each entry of [`Function::inlined`] at `-O2`, the function's own call that brought it in.
 pub fn inlined_calls<'db>(db: &'db dyn Db, item: Item<'db>) -> &'db [NodeId] {
-    after_late_passes(db, item)
-        .as_ref()
-        .map_or(&[], |stage| &stage.inlined_calls)
+    last_stage(db, item, Level::O2).map_or(&[], |stage| &stage.inlined_calls)
+}
+
+fn last_stage<'db>(db: &'db dyn Db, item: Item<'db>, level: Level) -> Option<&'db Stage> {
+    match level {
+        Level::O0 => None,
+        Level::O1 => after_textbook_passes(db, item).as_ref(),
+        Level::O2 => after_late_passes(db, item).as_ref(),
+    }
 }
 
 /// The function after each stage that [`opt::pass_names`] lists.
 pub fn stages(db: &dyn Db, item: Item<'_>, level: Level) -> Option<Vec<(&'static str, Function)>> {
-    let (mut stage, file) = (Stage::first(db, item)?, File::of(db, item));
+    let file = File::of(db, item);
     let groups: &[(&[Pass], &dyn Program)] = match level {
         Level::O0 => &[],
         Level::O1 => &[(opt::TEXTBOOK, &Isolated)],
@@ -93,13 +66,14 @@ pub fn stages(db: &dyn Db, item: Item<'_>, level: Level) -> Option<Vec<(&'static
             (opt::LATE, &file),
         ],
     };
-    let mut stages = vec![stage.function.clone()];
+
+    let mut stage = Stage::first(db, item)?;
+    let mut snapshots = vec![stage.function.clone()];
     for &(passes, program) in groups {
-        stage = stage.watched(db, passes, program, &mut |function| {
-            stages.push(function.clone())
-        });
+        let mut take_snapshot = |function: &Function| snapshots.push(function.clone());
+        stage = stage.watched(db, passes, program, &mut take_snapshot);
     }
-    Some(opt::pass_names(level).into_iter().zip(stages).collect())
+    Some(opt::pass_names(level).into_iter().zip(snapshots).collect())
 }
 
 /// A function on its way through the passes.
@@ -113,7 +87,7 @@ struct Stage {
 impl Stage {
     fn first(db: &dyn Db, item: Item<'_>) -> Option<Self> {
         Some(Self {
-            function: lowered(db, item, Mode::Plain)?,
+            function: lower_plain(db, item)?,
             remarks: Vec::new(),
             inlined_calls: Vec::new(),
         })
@@ -123,6 +97,7 @@ impl Stage {
         self.watched(db, passes, program, &mut |_| {})
     }
 
+    /// Shows `watch` the function after each pass.
     fn watched(
         mut self,
         db: &dyn Db,
@@ -133,7 +108,9 @@ impl Stage {
         let checkpoint = || db.unwind_if_revision_cancelled();
         let mut context = Context::new(program, &checkpoint, self.remarks);
         context.inlined_calls = self.inlined_calls;
+
         opt::run(passes, &mut self.function, &mut context, watch);
+
         Self {
             function: self.function,
             inlined_calls: std::mem::take(&mut context.inlined_calls),
@@ -154,23 +131,18 @@ fn after_early_passes<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Stage> {
 
 #[salsa::tracked]
 fn after_inlining<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Stage> {
-    Some(
-        after_early_passes(db, item)
-            .clone()?
-            .then(db, opt::INLINING, &File::of(db, item)),
-    )
+    let stage = after_early_passes(db, item).clone()?;
+    Some(stage.then(db, opt::INLINING, &File::of(db, item)))
 }
 
 #[salsa::tracked]
 fn after_late_passes<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Stage> {
-    Some(
-        after_inlining(db, item)
-            .clone()?
-            .then(db, opt::LATE, &File::of(db, item)),
-    )
+    let stage = after_inlining(db, item).clone()?;
+    Some(stage.then(db, opt::LATE, &File::of(db, item)))
 }
 
-/// Does the work of `-O2` that every other function has to wait for. A caller with threads asks for it first.
+/// Does the work of `-O2` that every other function has to wait for.
+/// A caller with threads asks for it first.
 pub fn prepare(db: &dyn Db, item: Item<'_>) {
     summary(db, item);
 }
@@ -191,17 +163,15 @@ fn summary<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Summary> {
     Some(summary)
 }
 
-/// The one query that reads every function. Passes see it only through the two below, name by name.
+/// The one query that reads every function. Passes see it only through the two below.
 #[salsa::tracked]
 fn file_facts(db: &dyn Db, unit: Unit) -> FileFacts {
     let summaries: Vec<_> = functions(db, unit)
         .filter_map(|item| summary(db, item).as_ref())
         .collect();
-    FileFacts::new(
-        &summaries,
-        objects(db, unit),
-        unit.options(db).dialect == Dialect::SysY,
-    )
+
+    let is_sysy = unit.options(db).dialect == Dialect::SysY;
+    FileFacts::new(&summaries, objects(db, unit), is_sysy)
 }
 
 #[salsa::tracked]
@@ -214,28 +184,28 @@ fn object_facts(db: &dyn Db, unit: Unit, name: SmolStr) -> Option<ObjectFacts> {
     file_facts(db, unit).objects.get(&name).cloned()
 }
 
-/// A firewall: it stays `None` through any edit of a large function, and it follows no cycle of the call graph.
+/// A firewall: it stays `None` through any edit of a large function.
 #[salsa::tracked]
 fn inline_body(db: &dyn Db, unit: Unit, name: SmolStr) -> Option<Function> {
-    function_facts(db, unit, name.clone())
-        .as_ref()
-        .filter(|facts| facts.may_be_inlined)?;
+    // A recursive function stops here, so the queries follow no cycle of the call graph.
+    let facts = function_facts(db, unit, name.clone()).as_ref()?;
+    if !facts.may_be_inlined {
+        return None;
+    }
+
+    // One that is too large already is not worth running the inliner on.
     let item = function_named(db, unit, &name)?;
-    let suits = |stage: &&Stage| {
-        let function = &stage.function;
-        function.name == name
-            && function.size() <= opt::LARGEST_CALLEE
-            && function.has_fixed_frame()
-            && !function.calls_setjmp()
-    };
-    after_early_passes(db, item).as_ref().filter(suits)?;
-    Some(
-        after_inlining(db, item)
-            .as_ref()
-            .filter(suits)?
-            .function
-            .clone(),
-    )
+    let early = &after_early_passes(db, item).as_ref()?.function;
+    if early.name != name || !can_be_inlined(early) {
+        return None;
+    }
+
+    let function = &after_inlining(db, item).as_ref()?.function;
+    can_be_inlined(function).then(|| function.clone())
+}
+
+fn can_be_inlined(function: &Function) -> bool {
+    function.size() <= opt::LARGEST_CALLEE && function.has_fixed_frame() && !function.calls_setjmp()
 }
 
 /// The rest of the file, as the passes see it.

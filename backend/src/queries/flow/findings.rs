@@ -1,0 +1,72 @@
+//! Runs the checks of `crate::warnings` on a function.
+//!
+//! ```c
+//! void die(void) { exit(1); }
+//! int pick(int n) { if (n) return 1; die(); }
+//! ```
+//!
+//! Alone, `pick` seems to end without a value. So a function with such a warning is checked again,
+//! with its paths cut at the calls that never return. Only then does it depend on other bodies.
+
+use glassc_hir::{Code, Db, Finding, Item, function_named, typeck};
+
+use crate::ir::Function;
+use crate::queries::middle::lower_checked;
+use crate::warnings::{can_return, check, end_at_calls};
+
+/// How many calls deep to look for the `exit` that keeps a function from returning.
+const CALL_DEPTH: u8 = 2;
+
+#[salsa::tracked(returns(deref))]
+pub fn warnings<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<Finding> {
+    if item.in_header(db) {
+        return Vec::new();
+    }
+    let Some(mut function) = lower_checked(db, item) else {
+        return Vec::new();
+    };
+
+    let mut findings = check_function(db, item, &function);
+    if findings.iter().any(rests_on_a_path)
+        && end_at_fatal_calls(db, item, &mut function, CALL_DEPTH)
+    {
+        let second_look = check_function(db, item, &function);
+        findings.retain(|finding| !rests_on_a_path(finding));
+        findings.extend(second_look.into_iter().filter(rests_on_a_path));
+    }
+    findings
+}
+
+fn check_function(db: &dyn Db, item: Item<'_>, function: &Function) -> Vec<Finding> {
+    let checkpoint = || db.unwind_if_revision_cancelled();
+    check(item.id(), typeck(db, item), function, &checkpoint)
+}
+
+/// Whether a finding says that some path does wrong. The others say something of all paths, which
+/// stays true when there are fewer.
+fn rests_on_a_path(finding: &Finding) -> bool {
+    !matches!(
+        finding.code,
+        Code::DeadStore | Code::Unreachable | Code::ConstantCondition
+    )
+}
+
+/// Ends a path at each call of a function that never returns. Says whether there was one.
+fn end_at_fatal_calls(db: &dyn Db, item: Item<'_>, function: &mut Function, depth: u8) -> bool {
+    end_at_calls(function, |name| {
+        let callee = function_named(db, item.unit(db), name);
+        callee.is_some_and(|callee| never_returns(db, callee, depth))
+    })
+}
+
+#[salsa::tracked(returns(copy))]
+fn never_returns<'db>(db: &'db dyn Db, item: Item<'db>, depth: u8) -> bool {
+    let Some(mut function) = lower_checked(db, item) else {
+        return false;
+    };
+
+    if depth > 0 {
+        end_at_fatal_calls(db, item, &mut function, depth - 1);
+    }
+    !can_return(&function)
+}

@@ -1,0 +1,9 @@
+//! What the flow of control tells about a function's text: warnings, and facts for hover and hints.
+
+mod findings;
+mod live;
+mod variable;
+
+pub use self::findings::warnings;
+pub use self::live::{LiveAfter, live_after_statements};
+pub use self::variable::{VariableFacts, variable_facts};

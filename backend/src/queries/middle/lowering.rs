@@ -1,0 +1,54 @@
+//! The queries that lower a typed body to IR. A function with errors has none.
+
+use glassc_hir::{Db, Item, Unit, link_attributes, may_be_replaced, typeck};
+use smol_str::SmolStr;
+
+use crate::ir::Function;
+use crate::lower::{Mode, lower};
+
+/// The function in three-address form.
+#[salsa::tracked]
+pub fn ir<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Function> {
+    lower_plain(db, item)
+}
+
+/// The function with `CheckIndex`, `Forget` and its unreachable blocks, for the warnings and the
+/// interpreter.
+#[salsa::tracked]
+pub fn checked_ir<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Function> {
+    lower_checked(db, item)
+}
+
+/// The same as [`checked_ir`], for a query that keeps only what it learns from it.
+pub fn lower_checked(db: &dyn Db, item: Item<'_>) -> Option<Function> {
+    lowered(db, item, Mode::Checked)
+}
+
+/// The same as [`ir`], for a query that goes on to change it.
+pub(super) fn lower_plain(db: &dyn Db, item: Item<'_>) -> Option<Function> {
+    let mut function = lowered(db, item, Mode::Plain)?;
+
+    // A body knows what the file defines, but not what the linker may replace.
+    for global in function.globals.values_mut() {
+        let is_named = global.bytes.is_none();
+        if is_named && global.is_defined {
+            global.is_defined = is_final(db, item.unit(db), &global.name);
+        }
+    }
+    Some(function)
+}
+
+/// Whether this file's definition of `link` is sure to be the one that the program uses.
+fn is_final(db: &dyn Db, unit: Unit, link: &SmolStr) -> bool {
+    !may_be_replaced(db, unit, link) && !link_attributes(db, unit, link).is_defined_elsewhere
+}
+
+fn lowered(db: &dyn Db, item: Item<'_>, mode: Mode) -> Option<Function> {
+    if !item.is_function(db) || item.has_syntax_errors(db) {
+        return None;
+    }
+
+    let target = item.unit(db).options(db).target;
+    let checkpoint = || db.unwind_if_revision_cancelled();
+    lower(typeck(db, item), target, mode, &checkpoint)
+}
