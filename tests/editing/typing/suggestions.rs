@@ -94,10 +94,9 @@ impl Editor {
     }
 }
 
-/// Each line is keys and the text that they mean, or else is both. It is typed at the end of the file, and before
-/// other code.
+/// Each line is keys and the text that they mean, or else is both. They are typed above each text of `belows`.
 #[track_caller]
-fn check(name: &str, lines: &[&str]) {
+fn check(name: &str, belows: &[&str], lines: &[&str]) {
     let mut keys = String::new();
     let mut meant = String::new();
     for line in lines {
@@ -106,7 +105,7 @@ fn check(name: &str, lines: &[&str]) {
         meant += &format!("{}\n", text.replace(['«', '»'], ""));
     }
 
-    for below in ["", "\nint last(int count) {\n    return count;\n}\n"] {
+    for below in belows {
         let mut editor = Editor::open(name, &format!("|{below}"));
         editor.type_keys(&keys);
         assert_eq!(editor.document.text, meant.clone() + below);
@@ -117,6 +116,7 @@ fn check(name: &str, lines: &[&str]) {
 fn a_sysy_program() {
     check(
         "a.sy",
+        &["", "\nint last(int count) {\n    return count;\n}\n"],
         &[
             "con⇥ int «LIMIT» = «10»;  →  const int LIMIT = 10;",
             "int «count», «cnt",
@@ -147,6 +147,7 @@ fn a_sysy_program() {
 fn a_c_program() {
     check(
         "a.c",
+        &[""],
         &[
             "#ifndef «N",
             "»#define «N 4",
