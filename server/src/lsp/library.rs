@@ -39,7 +39,3 @@ pub(super) fn temporary_file(name: &Path, text: &str) -> Option<Url> {
     }
     Url::from_file_path(path).ok()
 }
-
-pub(super) fn remove_temporary_files() {
-    FOLDER.lock().unwrap_or_else(PoisonError::into_inner).take();
-}
