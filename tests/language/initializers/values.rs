@@ -11,7 +11,7 @@ const INTEGERS: &[&str] = &[
     "-1",
     "0",
     "'a'",
-    "2.75",
+    "0.75",
     "sizeof(long)",
     "\"abc\"[2]",
     "known.bits",
@@ -106,7 +106,10 @@ impl Values<'_> {
     fn record(&mut self, ty: &Rc<Type>, in_union: bool) -> Option<String> {
         let is_named_record = matches!(ty.kind, Kind::Record { .. }) && !ty.name.contains('{');
         // A copy need not keep the padding, which another member of a union would show.
-        if !is_named_record || (in_union && !self.is_static) || self.random.u8(..4) > 0 {
+        let shows_padding = in_union && !self.is_static;
+        // gcc takes a static literal for its list, but not one inside another.
+        let is_nested = self.is_static && self.in_literal;
+        if !is_named_record || shows_padding || is_nested || self.random.u8(..4) > 0 {
             return None;
         }
 
@@ -157,7 +160,14 @@ impl Values<'_> {
                 allows_string = true;
                 entry = self.designation(ty.clone(), &mut path);
             }
-            entries.push(entry + &self.value(&mut path, in_union, allows_string));
+
+            // gcc can refuse an aggregate that a range repeats, unless it is a constant.
+            let value = if !self.is_static && entry.contains("...") {
+                self.first_scalar(&mut path)
+            } else {
+                self.value(&mut path, in_union, allows_string)
+            };
+            entries.push(entry + &value);
             path.last_mut().unwrap().advance();
         }
         format!("{{{}}}", entries.join(", "))
@@ -185,6 +195,20 @@ impl Values<'_> {
                 return text + " = ";
             }
             whole = part;
+        }
+    }
+
+    /// A value for the first scalar of the next part.
+    fn first_scalar(&mut self, path: &mut Vec<Position>) -> String {
+        loop {
+            let part = path[path.len() - 1].part().unwrap();
+            if part.parts().is_empty() {
+                return self.scalar(&part);
+            }
+            path.push(Position {
+                whole: part,
+                index: 0,
+            });
         }
     }
 
