@@ -29,7 +29,8 @@ fn declaration_uri(client: &mut Client, document: &Document, marked: &str) -> Va
 
 #[test]
 fn a_rename_fits_the_unsaved_text_of_a_header_in_any_language() {
-    let mut client = start(&[("add.h", HEADER), ("add.c", HEADER), ("main.c", MAIN)]);
+    let definition = "int add(int a, int b) { return a + b; }\n";
+    let mut client = start(&[("add.h", HEADER), ("add.c", definition), ("main.c", MAIN)]);
     let main = client.open("main.c", MAIN);
     let mut header = client.open_uri(&client.uri("add.h"), "cpp", HEADER);
     client.insert(&mut header, 0, "#define LIMIT 100\n");
