@@ -413,7 +413,10 @@ struct Locator<'db> {
 
 impl Locator<'_> {
     fn syntax_error(&self, error: SyntaxError) -> Diagnostic {
+        let meant = (error.fix.as_ref()).and_then(|fix| SyntaxKind::keyword(&fix.text));
         let code = match error.kind {
+            // A misspelt `int` is a type's name that is not declared.
+            ErrorKind::Syntax if meant.is_some_and(SyntaxKind::is_specifier) => Code::Undeclared,
             ErrorKind::Syntax => Code::Syntax,
             ErrorKind::BadCharacter => Code::BadCharacter,
             ErrorKind::TooDeep => Code::TooDeep,
