@@ -1,15 +1,4 @@
-//! The `glassc` binary: a language server, and the same compiler on the command line.
-
-mod cli;
-mod config;
-mod graph;
-mod ide;
-#[cfg(test)]
-mod incremental_tests;
-mod lsp;
-mod run;
-mod threads;
-mod views;
+//! The `glassc` binary. All its work is done by the library of the same name.
 
 use std::process::ExitCode;
 
@@ -17,5 +6,5 @@ use std::process::ExitCode;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    threads::with_large_stacks(cli::main)
+    glassc::main()
 }

@@ -1,0 +1,31 @@
+//! The language server, and the same compiler on the command line.
+//!
+//! Each module uses only those below it in this table.
+//!
+//! | module | its job |
+//! | --- | --- |
+//! | `cli` | the commands |
+//! | `lsp` | the protocol; nothing else sees its types |
+//! | `views` | what the compiler makes of a function, as lines that know their source |
+//! | `ide` | editor features, in offsets and plain types |
+//! | `run` | runs of programs, on the interpreter or under QEMU |
+//! | `graph` | graphs as DOT and SVG |
+//! | `config`, `threads` | settings, and threads with large stacks |
+
+mod cli;
+mod config;
+mod graph;
+mod ide;
+#[cfg(test)]
+mod incremental_tests;
+mod lsp;
+mod run;
+mod threads;
+mod views;
+
+use std::process::ExitCode;
+
+/// Carries out the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    threads::with_large_stacks(cli::main)
+}
