@@ -1,10 +1,15 @@
-//! Random SysY programs that are well defined: every loop ends, every index is in bounds and no divisor is zero.
+//! Random SysY programs that are well defined: every loop ends, every index is in bounds, and no
+//! divisor is zero.
+//!
+//! A program has a fixed prelude, a few random functions `f0`, `f1`, ..., and a `main` that calls
+//! them and prints all the globals. Each choice below is a `match` on a random number, so the width
+//! of an arm's range is its weight.
 
 use fastrand::Rng;
 
 /// Each array's length, and each row's.
 const LENGTH: i32 = 24;
-/// A loop's counter stays in `MARGIN..LENGTH - MARGIN`, so that an index may stray this far from it.
+/// A loop's counter stays in `MARGIN..LENGTH - MARGIN`, so an index may be this far from it.
 const MARGIN: i32 = 2;
 const CONSTANTS: &[i32] = &[
     0,
@@ -32,12 +37,21 @@ const CONSTANTS: &[i32] = &[
 pub(super) fn program(seed: u64) -> String {
     let mut writer = Writer {
         rng: Rng::with_seed(seed),
-        text: String::new(),
-        functions: 0,
+        text: prelude(),
+        finished_functions: 0,
         counters: Vec::new(),
-        names: 0,
+        loop_count: 0,
     };
-    writer.text = format!(
+
+    for _ in 0..writer.rng.usize(1..4) {
+        writer.function();
+    }
+    writer.text + &main_function(writer.finished_functions - 1)
+}
+
+/// The globals, and small functions for the passes to inline.
+fn prelude() -> String {
+    format!(
         "int g0 = 3, g1, g2 = -7, fixed = 5; float r = 1.5;
 const int table[{LENGTH}] = {{3, -1, 4, 1, -5, 9, 2, 6}};
 int u[{LENGTH}] = {{1, 2, 3}}, v[{LENGTH}], m[{LENGTH}][{LENGTH}], flat[{LENGTH} * {LENGTH}];
@@ -49,19 +63,12 @@ int peek(int i) {{ return u[within(i, {LENGTH})] + g1; }}
 int power(int x, int n) {{ if (n <= 0) return 1; return x * power(x, n - 1); }}
 int tree(int x, int n) {{ if (n <= 0) return x; return tree(x + 1, n - 1) - tree(x * 3, n - 2); }}
 "
-    );
-    for number in 0..writer.rng.usize(1..4) {
-        writer.text += &format!(
-            "int f{number}(int a, int b, int p[], int q[]) {{\nint c = a - b, d = {number};\n"
-        );
-        writer.text += &format!("int w[{LENGTH}] = {{a, b}}, pair[2] = {{}};\n");
-        let budget = writer.rng.usize(1..8);
-        writer.statements(budget, 0);
-        writer.text += "return a + b * 3 + c * 5 + d * 7 + w[5] + pair[0] - pair[1];\n}\n";
-        writer.functions += 1;
-    }
-    let last = writer.functions - 1;
-    writer.text += &format!(
+    )
+}
+
+/// `last` is the number of the last random function.
+fn main_function(last: usize) -> String {
+    format!(
         "int main() {{
 int i = 0, sum = getint();
 while (i < {LENGTH} * {LENGTH}) {{ flat[i] = i * i - 900; m[i / {LENGTH}][i % {LENGTH}] = i * sum; i = i + 1; }}
@@ -71,21 +78,29 @@ putarray({LENGTH}, u); putarray({LENGTH}, v); putint(sum); putint(g0); putint(g1
 return 0;
 }}
 "
-    );
-    writer.text
+    )
 }
 
 struct Writer {
     rng: Rng,
     text: String,
-    /// How many have been finished, and may be called.
-    functions: usize,
-    /// Those of the enclosing loops, each with the statement that steps it.
-    counters: Vec<(String, String)>,
-    names: usize,
+    /// Only these may be called, so there is no recursion.
+    finished_functions: usize,
+    /// The counters of the enclosing loops, from the outside in.
+    counters: Vec<Counter>,
+    /// How many loops have been begun. It gives each counter a name of its own.
+    loop_count: usize,
 }
 
+struct Counter {
+    name: String,
+    /// The statement that steps it.
+    step: String,
+}
+
+/// Expressions, which are returned as text.
 impl Writer {
+    /// One of the words of `choices`.
     fn pick(&mut self, choices: &str) -> String {
         self.rng
             .choice(choices.split(' ').collect::<Vec<_>>())
@@ -102,6 +117,7 @@ impl Writer {
         }
     }
 
+    /// The counter of an enclosing loop, most often the innermost.
     fn counter(&mut self) -> Option<String> {
         let outermost = if self.rng.bool() {
             self.counters.len().saturating_sub(1)
@@ -110,7 +126,7 @@ impl Writer {
         };
         self.rng
             .choice(&self.counters[outermost..])
-            .map(|counter| counter.0.clone())
+            .map(|counter| counter.name.clone())
     }
 
     fn index(&mut self) -> String {
@@ -123,6 +139,7 @@ impl Writer {
         }
     }
 
+    /// Something that can be assigned.
     fn place(&mut self) -> String {
         match self.rng.u8(..12) {
             0..5 => self.pick("a b c d"),
@@ -138,15 +155,20 @@ impl Writer {
         }
     }
 
+    fn leaf(&mut self) -> String {
+        match self.rng.u8(..12) {
+            0..3 => self.constant(),
+            3..5 => self.counter().unwrap_or("fixed".into()),
+            5 => format!("table[{}]", self.index()),
+            _ => self.place(),
+        }
+    }
+
     fn expression(&mut self, depth: u32) -> String {
         let Some(depth) = depth.checked_sub(1) else {
-            return match self.rng.u8(..12) {
-                0..3 => self.constant(),
-                3..5 => self.counter().unwrap_or("fixed".into()),
-                5 => format!("table[{}]", self.index()),
-                _ => self.place(),
-            };
+            return self.leaf();
         };
+
         let left = self.expression(depth);
         match self.rng.u8(..20) {
             0..8 => format!(
@@ -199,83 +221,139 @@ impl Writer {
             ),
         }
     }
+}
 
-    fn statements(&mut self, count: usize, depth: usize) {
-        (0..count).for_each(|_| self.statement(depth));
+/// Functions and statements, which are added to the text. `depth` counts the enclosing blocks.
+impl Writer {
+    fn line(&mut self, line: &str) {
+        self.text += line;
+        self.text.push('\n');
+    }
+
+    fn function(&mut self) {
+        let number = self.finished_functions;
+        self.line(&format!("int f{number}(int a, int b, int p[], int q[]) {{"));
+        self.line(&format!("int c = a - b, d = {number};"));
+        self.line(&format!("int w[{LENGTH}] = {{a, b}}, pair[2] = {{}};"));
+
+        for _ in 0..self.rng.usize(1..8) {
+            self.statement(0);
+        }
+
+        self.line("return a + b * 3 + c * 5 + d * 7 + w[5] + pair[0] - pair[1];");
+        self.line("}");
+        self.finished_functions += 1;
     }
 
     fn block(&mut self, depth: usize) {
-        let count = self.rng.usize(1..4);
-        self.statements(count, depth + 1);
+        for _ in 0..self.rng.usize(1..4) {
+            self.statement(depth + 1);
+        }
     }
 
     fn statement(&mut self, depth: usize) {
-        let line = match self.rng.u8(..20) {
-            0..6 if depth < 3 && self.counters.len() < 2 => return self.repetition(depth),
-            6..9 if depth < 4 => {
-                let condition = self.condition();
-                self.text += &format!("if ({condition}) {{\n");
-                self.block(depth);
-                if self.rng.bool() {
-                    self.text += "} else {\n";
-                    self.block(depth);
-                }
-                "}".into()
+        match self.rng.u8(..20) {
+            0..6 if depth < 3 && self.counters.len() < 2 => self.while_loop(depth),
+            6..9 if depth < 4 => self.if_statement(depth),
+            choice => {
+                let line = self.simple_statement(choice, depth);
+                self.line(&line);
             }
-            9 if depth > 0 => match (self.counters.last().cloned(), self.rng.u8(..5)) {
-                (Some((_, step)), 0 | 1) => {
-                    format!("if ({}) {{ {step} continue; }}", self.condition())
-                }
-                (Some(_), 2 | 3) => format!("if ({}) break;", self.condition()),
-                _ => format!("if ({}) return {};", self.condition(), self.expression(1)),
-            },
-            10 if self.functions > 0 && self.counters.is_empty() => {
-                let (callee, arrays) = (self.rng.usize(..self.functions), "p q u v w m[1]");
-                format!(
-                    "c = f{callee}({}, d, {}, {});",
-                    self.expression(1),
-                    self.pick(arrays),
-                    self.pick(arrays)
-                )
-            }
+        }
+    }
+
+    fn simple_statement(&mut self, choice: u8, depth: usize) -> String {
+        match choice {
+            9 if depth > 0 => self.jump(),
+            10 if self.finished_functions > 0 && self.counters.is_empty() => self.call(),
             11 if depth < 3 => format!("putint({});", self.expression(1)),
-            12 => format!(
-                "r = r / {} + {} % 100;",
-                self.pick("2 3 4.0 -1.25"),
-                self.expression(0)
-            ),
+            12 => {
+                let divisor = self.pick("2 3 4.0 -1.25");
+                format!("r = r / {divisor} + {} % 100;", self.expression(0))
+            }
             13..16 => {
                 let place = self.place();
                 format!("{place} = {place} + {};", self.expression(1))
             }
             _ => format!("{} = {};", self.place(), self.expression(2)),
-        };
-        self.text += &(line + "\n");
+        }
     }
 
-    fn repetition(&mut self, depth: usize) {
-        self.names += 1;
-        let (name, span) = (format!("i{}", self.names), LENGTH - 2 * MARGIN);
-        let [low, high] = [(0, 3), (span / 4, span)].map(|(from, to)| match self.rng.u8(..3) {
-            0 => format!("{MARGIN} + within({}, {to})", self.pick("a b c g0")),
-            _ => (MARGIN + self.rng.i32(from..to)).to_string(),
-        });
-        let (stride, test) = (self.pick("1 1 1 2 3"), self.pick("< < <="));
-        let (start, end, test, sign) = if self.rng.u8(..4) == 0 {
-            (high, low, test.replace('<', ">"), '-')
-        } else {
-            (low, high, test, '+')
-        };
+    /// A `continue`, a `break` or a `return`, under a condition.
+    fn jump(&mut self) -> String {
+        let choice = self.rng.u8(..5);
+        let condition = self.condition();
+
+        match (self.counters.last(), choice) {
+            (Some(counter), 0 | 1) => format!("if ({condition}) {{ {} continue; }}", counter.step),
+            (Some(_), 2 | 3) => format!("if ({condition}) break;"),
+            _ => format!("if ({condition}) return {};", self.expression(1)),
+        }
+    }
+
+    fn call(&mut self) -> String {
+        const ARRAYS: &str = "p q u v w m[1]";
+
+        let callee = self.rng.usize(..self.finished_functions);
+        let a = self.expression(1);
+        let p = self.pick(ARRAYS);
+        let q = self.pick(ARRAYS);
+        format!("c = f{callee}({a}, d, {p}, {q});")
+    }
+
+    fn if_statement(&mut self, depth: usize) {
+        let condition = self.condition();
+        self.line(&format!("if ({condition}) {{"));
+        self.block(depth);
+
+        if self.rng.bool() {
+            self.line("} else {");
+            self.block(depth);
+        }
+        self.line("}");
+    }
+
+    fn while_loop(&mut self, depth: usize) {
+        self.loop_count += 1;
+        let name = format!("i{}", self.loop_count);
+
+        let span = LENGTH - 2 * MARGIN;
+        let mut start = self.loop_end(0, 3);
+        let mut end = self.loop_end(span / 4, span);
+        let stride = self.pick("1 1 1 2 3");
+        let mut test = self.pick("< < <=");
+        let mut sign = '+';
+
+        let counts_down = self.rng.u8(..4) == 0;
+        if counts_down {
+            std::mem::swap(&mut start, &mut end);
+            test = test.replace('<', ">");
+            sign = '-';
+        }
         let step = format!("{name} = {name} {sign} {stride};");
-        self.text += &format!(
-            "int {name} = {start}, {name}_end = {end};\nwhile ({name} {test} {name}_end) {{\n"
-        );
-        self.counters.push((name.clone(), step.clone()));
+
+        self.line(&format!("int {name} = {start}, {name}_end = {end};"));
+        self.line(&format!("while ({name} {test} {name}_end) {{"));
+        self.counters.push(Counter {
+            name: name.clone(),
+            step: step.clone(),
+        });
         self.block(depth);
         self.counters.pop();
-        self.text += &format!("{step}\n}}\n");
+        self.line(&step);
+        self.line("}");
+
+        // Some counters are read after their loop.
         if self.rng.u8(..4) == 0 {
-            self.text += &format!("d = d + {name};\n");
+            self.line(&format!("d = d + {name};"));
+        }
+    }
+
+    /// A start or a bound, less than `MARGIN + limit`. The compiler knows it only sometimes.
+    fn loop_end(&mut self, least_constant: i32, limit: i32) -> String {
+        match self.rng.u8(..3) {
+            0 => format!("{MARGIN} + within({}, {limit})", self.pick("a b c g0")),
+            _ => (MARGIN + self.rng.i32(least_constant..limit)).to_string(),
         }
     }
 }

@@ -1,7 +1,5 @@
 //! Random functions of one loop each, and calls that take those loops to the ends of their ranges.
 
-use std::fmt::Write;
-
 use fastrand::Rng;
 
 use super::counter::{Counter, Form};
@@ -9,7 +7,8 @@ use super::counter::{Counter, Form};
 const FUNCTIONS: usize = 40;
 const CALLS: usize = 10;
 
-/// Statements of a body, each the prey of some pass. `VALUE` is the counter as an integer, and `EDGE` a constant.
+/// Statements of a body. Each is of a kind that some pass rewrites. `VALUE` stands for the counter
+/// as an integer, and `EDGE` for a constant.
 const STATEMENTS: [&str; 24] = [
     "sum = sum * 3 + VALUE;",
     "sum += VALUE;",
@@ -282,7 +281,7 @@ pub(super) fn program(random: &mut Rng, word: u32) -> Program {
 
     for number in 0..FUNCTIONS {
         let function = Loop::random(random, word);
-        _ = write!(loops, "{}", function.definition(random, number));
+        loops += &function.definition(random, number);
 
         let attempts = (0..4 * CALLS).filter_map(|_| function.call(random, number, word));
         calls.extend(attempts.take(CALLS));

@@ -1,7 +1,8 @@
 //! Loops at the ends of their ranges, against gcc with `-fwrapv`.
 //!
-//! `LOOP(n)` defines a function of `(start, bound, mark, cells, size)`, and `CHECK(n, ...)` compares what gcc and each
-//! level make of one call. `driver.c` maps memory at 2³¹, and at 0 on rv32 or at 2³² on rv64.
+//! `LOOP(n)` defines a function of `(start, bound, mark, cells, size)`. `CHECK(n, ...)` compares
+//! what gcc and each level make of one call. `driver.c` maps memory at 2³¹, and at 0 on rv32 or at
+//! 2³² on rv64.
 
 mod counter;
 mod generator;
@@ -50,7 +51,9 @@ fn check(machine: Machine, loops: &str, calls: &str) {
 fn random_loops() {
     for seed in seeds(0..2) {
         println!("seed {seed}");
-        let (machine, word) = [(RV64, 64), (RV32, 32)][seed as usize % 2];
+        let machine = [RV64, RV32][seed as usize % 2];
+        let word = [64, 32][seed as usize % 2];
+
         let program = generator::program(&mut Rng::with_seed(seed), word);
         check(machine, &program.loops, &program.calls);
     }
