@@ -1,7 +1,7 @@
 //! What each loop may write to memory.
 //!
 //! A load gives the same value in every iteration only if no write in the loop can reach it. In
-//! `while (...) a[i] = n;` the one write is to `a`, so it does not disturb a load of the global `n`.
+//! `while (...) a[i] = n;` the one write is to `a`, so it does not disturb a load of `n`.
 
 use cranelift_entity::SecondaryMap;
 
