@@ -8,7 +8,10 @@ import type { Middleware } from 'vscode-languageclient/node';
 
 /** An item that counts as an answer, but is never shown: no typed text matches it. */
 function unmatchable(position: vscode.Position): vscode.CompletionItem {
-    return { label: 'glassc', filterText: '\0', range: new vscode.Range(position.translate(0, -1), position) };
+    const item = new vscode.CompletionItem('glassc');
+    item.filterText = '\0';
+    item.range = new vscode.Range(position.translate(0, -1), position);
+    return item;
 }
 
 /** Typing `(` shows the parameters, and so should a suggestion that ends in one. */
