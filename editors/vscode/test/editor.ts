@@ -19,6 +19,7 @@ const SETTINGS = {
     'chat.disableAIFeatures': true,
     'extensions.autoCheckUpdates': false,
     'extensions.ignoreRecommendations': true,
+    'remote.autoForwardPorts': false,
     'telemetry.telemetryLevel': 'off',
     'terminal.integrated.gpuAcceleration': 'off',
     'update.mode': 'none',

@@ -113,7 +113,7 @@ export class Workbench {
         });
     }
 
-    tab(title: string): Locator {
+    tab(title: string | RegExp): Locator {
         return this.page.locator('.tabs-container .tab', { hasText: title });
     }
 
