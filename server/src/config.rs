@@ -152,10 +152,14 @@ impl TryFrom<String> for WarningCode {
             .clone()
             .find(|code| code.name() == name)
             .map(Self)
-            .ok_or_else(|| match crate::ide::closest(&name, codes.map(Code::name)) {
-                Some(near) => format!("there is no diagnostic `{name}`; did you mean `{near}`?"),
-                None => format!("there is no diagnostic `{name}`"),
-            })
+            .ok_or_else(
+                || match crate::suggestion::closest(&name, codes.map(Code::name)) {
+                    Some(near) => {
+                        format!("there is no diagnostic `{name}`; did you mean `{near}`?")
+                    }
+                    None => format!("there is no diagnostic `{name}`"),
+                },
+            )
     }
 }
 

@@ -53,6 +53,7 @@ impl Session {
             db: &self.db,
             unit: self.unit,
             settings: &self.settings,
+            files: &crate::disk::Disk,
         }
     }
 

@@ -7,19 +7,23 @@
 //! | `cli` | the commands |
 //! | `lsp` | the protocol; nothing else sees its types |
 //! | `views` | what the compiler makes of a function, as lines that know their source |
-//! | `ide` | editor features, in offsets and plain types |
 //! | `run` | runs of programs, on the interpreter or under QEMU |
+//! | `disk` | the real files, for `ide` |
+//! | `ide` | editor features, in offsets and plain types; it does no I/O |
 //! | `graph` | graphs as DOT and SVG |
-//! | `config`, `threads` | settings, and threads with large stacks |
+//! | `config` | settings |
+//! | `suggestion`, `threads` | "did you mean", and threads with large stacks |
 
 mod cli;
 mod config;
+mod disk;
 mod graph;
 mod ide;
 #[cfg(test)]
 mod incremental_tests;
 mod lsp;
 mod run;
+mod suggestion;
 mod threads;
 mod views;
 

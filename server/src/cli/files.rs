@@ -145,6 +145,7 @@ impl Program {
             db: &self.db,
             unit: self.unit,
             settings: &self.settings,
+            files: &crate::disk::Disk,
         }
     }
 

@@ -4,8 +4,9 @@ use glassc_hir::{Location, Role, SymbolKind, Ty, TyKind};
 use glassc_syntax::FileRange;
 
 use super::File;
+use super::location::key;
 use super::references::{Function, Subject, Use, is_built_in, subject_at};
-use super::workspace::{Workspace, key};
+use super::workspace::Workspace;
 
 fn places(subject: &Subject, role: Role) -> Vec<Location> {
     subject

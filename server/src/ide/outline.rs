@@ -231,14 +231,14 @@ impl Outlines {
 
         found.sort_by_cached_key(|(fit, (entry, at))| {
             let name = entry.name.clone();
-            (*fit, name.len(), name, super::workspace::key(at))
+            (*fit, name.len(), name, super::location::key(at))
         });
         found.truncate(MAX_FOUND);
         found.into_iter().map(|(_, symbol)| symbol).collect()
     }
 
     fn update(&self, workspace: &Workspace) {
-        let (mut paths, _) = workspace.paths();
+        let mut paths = workspace.source_paths();
 
         // Most files share their headers, so each is looked at once.
         let mut present = FxHashMap::<PathBuf, Version>::default();

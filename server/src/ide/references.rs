@@ -12,9 +12,10 @@ use rustc_hash::FxHashMap;
 
 use super::File;
 use super::linking::{Link, Party, links, reachable};
+use super::location::key;
 use super::scan::mentions;
 use super::symbols::{Occurrence, is_same};
-use super::workspace::{Workspace, key, may_reach};
+use super::workspace::{Workspace, may_reach};
 
 #[derive(Clone)]
 pub(crate) struct Use {
@@ -285,7 +286,7 @@ impl Subject {
         }
 
         let workspace = workspace.around(file);
-        let (mut paths, _) = workspace.paths();
+        let mut paths = workspace.source_paths();
         paths.retain(|path| Some(&**path) != file.path());
         let found = workspace.search(
             file.db,

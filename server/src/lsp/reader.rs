@@ -28,6 +28,7 @@ impl Snapshot {
             db: &self.db,
             unit: self.document.unit(None),
             settings: &self.document.settings,
+            files: &crate::disk::Disk,
         }
     }
 

@@ -207,6 +207,7 @@ impl Workspace {
                 .filter_map(|document| Some((document.real_path?, document.text)))
                 .collect(),
             editor: self.editor_settings(),
+            files: Arc::new(crate::disk::Disk),
         }
     }
 

@@ -307,6 +307,7 @@ impl Finder<'_> {
             db: &self.db,
             unit: member.unit,
             settings: &Default::default(),
+            files: &*self.files.files,
         }))
     }
 

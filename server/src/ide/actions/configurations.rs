@@ -10,7 +10,7 @@ use glassc_syntax::{Edit, FileRange, Name, SyntaxKind, SyntaxNode, tokenize};
 use rustc_hash::FxHashSet;
 
 use crate::ide::File;
-use crate::ide::scan::{Macros, Position, Scan, Token, is_library};
+use crate::ide::scan::{Library, Macros, Position, Scan, Token};
 
 pub(super) struct Configurations<'db> {
     file: File<'db>,
@@ -108,6 +108,7 @@ impl<'db> Configurations<'db> {
             .scan
             .conditions_at(file.range_of(node.text_range()).start);
 
+        let library = Library::of(file);
         let is_conditional = |symbol: &Symbol| {
             let Some(span) = symbol
                 .place
@@ -116,7 +117,7 @@ impl<'db> Configurations<'db> {
                 return false;
             };
             let conditions = match &span.header {
-                Some((header, _)) if is_library(file.unit.options(file.db), &header.path) => {
+                Some((header, _)) if library.holds(&header.path) => {
                     return false;
                 }
                 Some((header, range)) => Scan::new(header.text.clone()).conditions_at(range.start),

@@ -19,7 +19,7 @@ use super::effects::{
 };
 use super::{Change, edit, layout, types};
 use crate::ide::File;
-use crate::ide::scan::{is_library, mentions};
+use crate::ide::scan::{Library, mentions};
 
 /// An expression, and the statement that it is to be moved out of.
 struct Extraction<'db> {
@@ -176,9 +176,8 @@ fn unused_name(file: File) -> Option<String> {
         .collect();
     let is_free = |name: &String| {
         let mut headers = parse.headers().map(|(_, header, _)| header);
-        let is_in_own_header = headers.any(|header| {
-            !is_library(file.unit.options(file.db), &header.path) && mentions(&header.text, name)
-        });
+        let is_in_own_header = headers
+            .any(|header| !Library::of(file).holds(&header.path) && mentions(&header.text, name));
         !taken.contains(name.as_str())
             && !is_in_own_header
             && parse.macro_definitions(name).next().is_none()

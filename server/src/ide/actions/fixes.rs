@@ -6,7 +6,8 @@ use glassc_syntax::{Edit, FileRange, SyntaxNode};
 
 use super::effects::has_operator;
 use super::{Change, edit, layout, removal};
-use crate::ide::{File, closest, completion, standard};
+use crate::ide::{File, completion, standard};
+use crate::suggestion::closest;
 
 pub(super) fn for_diagnostic(file: File, diagnostic: &Diagnostic) -> Vec<Change> {
     let range = diagnostic.range;

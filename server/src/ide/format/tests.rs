@@ -1,37 +1,15 @@
-use std::sync::Arc;
-
 use expect_test::expect_file;
-use glassc_hir::{Database, Dialect, Unit};
-use glassc_syntax::{SyntaxKind, Text, tokenize};
+use glassc_syntax::{SyntaxKind, tokenize};
 
 use super::{apply, edits};
-use crate::config::{FormatSettings, Settings};
-use crate::ide::File;
+use crate::config::FormatSettings;
+use crate::ide::fixture::Fixture;
 
 const UNTIDY: &str = include_str!("../../../../tests/editing/format/untidy.c");
 
 fn format_with(text: &str, options: FormatSettings) -> String {
-    let (db, dialect) = (&Database::default(), Dialect::C);
-    let unit = Unit::create(
-        db,
-        Arc::new(Text::new(text.into())),
-        glassc_hir::Options {
-            dialect,
-            ..Default::default()
-        },
-    );
-    apply(
-        text,
-        &edits(
-            File {
-                db,
-                unit,
-                settings: &Settings::default(),
-            },
-            None,
-            options,
-        ),
-    )
+    let fixture = Fixture::new(&format!("//- main.c\n{text}"));
+    apply(text, &edits(fixture.file(), None, options))
 }
 
 /// The tokens, and the words of the comments.

@@ -10,7 +10,7 @@ use super::bindings::{Binding, bindings, usage_of};
 use super::project::{Project, Scanned, Source, Spot};
 use crate::ide::File;
 use crate::ide::cursor::parent_kind;
-use crate::ide::scan::{Position, Usage, is_library};
+use crate::ide::scan::{Position, Usage};
 
 /// A symbol, or all the macros of one name, as the branches of an `#if` mean them to be one.
 #[derive(Default)]
@@ -135,7 +135,7 @@ impl Collector<'_> {
     fn add(&mut self, binding: &Binding) {
         let span = self.file.parse().span(binding.token.text_range());
         let here = self.source.spot(&span);
-        let is_in_library = is_library(&self.source.options, &here.path);
+        let is_in_library = self.source.library.holds(&here.path);
 
         if binding.token.text() == self.project.new {
             self.found.new_spots.push(here.clone());

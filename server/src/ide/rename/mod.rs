@@ -26,7 +26,7 @@ use self::project::{Project, Spot, is_header};
 use self::survey::{Extent, Survey};
 use super::File;
 use super::references::subject_at;
-use super::scan::{Position, Scan, Word};
+use super::scan::{Library, Position, Scan, Word};
 use super::workspace::Workspace;
 
 /// The reason, in words for the user.
@@ -52,9 +52,10 @@ pub(crate) fn prepare(file: File, offset: u32) -> Result<(FileRange, Target), Re
             ));
         }
 
+        let library = Library::of(file);
         let declarations = subject.uses.iter().filter(|found| found.declares());
         for header in declarations.filter_map(|found| found.location.header.as_ref()) {
-            obstacles::check_is_own(file.unit.options(file.db), &header.path, name)?;
+            obstacles::check_is_own(file.options(), &library, &header.path, name)?;
         }
     }
     Ok((target.word.range, target))

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use glassc_hir::{BUILT_IN_FOLDER, Dialect, Options};
 use glassc_syntax::{SyntaxKind, tokenize};
+use rustc_hash::FxHashMap;
 
 use super::Refusal;
 use super::choice::Choice;
@@ -11,7 +12,7 @@ use super::foreign;
 use super::meanings::Meaning;
 use super::project::{Project, Scanned, is_header};
 use super::survey::{MAX_READINGS, Survey};
-use crate::ide::scan::{Position, is_library, mentions};
+use crate::ide::scan::{Library, Position, mentions};
 use crate::ide::standard::header_declaring;
 
 /// Names to which the compiler gives a meaning, though they are neither keywords nor defined anywhere.
@@ -46,14 +47,19 @@ pub(super) fn check_spelling(new: &str) -> Result<(), Refusal> {
 }
 
 /// Refuses a name that `path` spells, unless that file is the user's.
-pub(super) fn check_is_own(options: &Options, path: &Path, name: &str) -> Result<(), Refusal> {
+pub(super) fn check_is_own(
+    options: &Options,
+    library: &Library,
+    path: &Path,
+    name: &str,
+) -> Result<(), Refusal> {
     let is_set = options.defines.iter().any(|define| mentions(define, name));
 
     if is_set && path == Path::new(BUILT_IN_FOLDER).join("predefined.h") {
         Err(format!(
             "`{name}` is spelled in the setting `defines`, which a rename cannot change"
         ))
-    } else if is_library(options, path) {
+    } else if library.holds(path) {
         Err(format!("`{name}` belongs to the library"))
     } else {
         Ok(())
@@ -64,7 +70,6 @@ pub(super) fn check(project: &Project, surveys: &[Survey], choice: &Choice) -> R
     check_new_name(project, surveys, choice)?;
     check_old_name(project, surveys, choice)?;
     check_files(project, surveys, choice)?;
-    #[cfg(unix)]
     check_hard_links(project, choice)?;
 
     for survey in choice.affected(surveys) {
@@ -132,9 +137,10 @@ fn check_directives(
 fn check_old_name(project: &Project, surveys: &[Survey], choice: &Choice) -> Result<(), Refusal> {
     let old = &project.old;
     for (position, survey) in surveys.iter().enumerate() {
+        let source = &survey.source;
         for meaning in choice.meanings_in(surveys, position) {
             for spelling in &meaning.spellings {
-                check_is_own(&survey.source.options, &spelling.spot.path, old)?;
+                check_is_own(&source.options, &source.library, &spelling.spot.path, old)?;
             }
             if let Some(call) = &meaning.pasted_at {
                 return Err(format!(
@@ -227,14 +233,11 @@ fn check_files(project: &Project, surveys: &[Survey], choice: &Choice) -> Result
     }
 }
 
-#[cfg(unix)]
 fn check_hard_links(project: &Project, choice: &Choice) -> Result<(), Refusal> {
-    use std::os::unix::fs::MetadataExt;
-
-    let mut by_inode = rustc_hash::FxHashMap::default();
+    let mut by_id = FxHashMap::default();
     for path in choice.paths() {
-        if let Ok(file) = path.metadata()
-            && let Some(twin) = by_inode.insert((file.dev(), file.ino()), path.clone())
+        if let Some(id) = project.workspace.files.id(&path)
+            && let Some(twin) = by_id.insert(id, path.clone())
         {
             return Err(format!(
                 "{} and {} are hard links to one file, which an editor might change twice",

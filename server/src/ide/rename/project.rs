@@ -15,8 +15,9 @@ use super::Refusal;
 use super::survey::{Extent, Survey};
 use crate::config::{self, Settings};
 use crate::ide::File;
-use crate::ide::scan::{Scan, Word, mentions};
-use crate::ide::workspace::{Entry, Listing, MAX_ENTRIES, Workspace, may_reach};
+use crate::ide::file_system::{Entry, Listing};
+use crate::ide::scan::{Library, Scan, Word, mentions};
+use crate::ide::workspace::{MAX_ENTRIES, Workspace, may_reach};
 
 /// How often the headers that a file lacks are looked for. One that is found may lack another.
 const MAX_GUESSES: usize = 4;
@@ -33,6 +34,7 @@ pub(super) struct Spot {
 pub(super) struct Source {
     text: Arc<Text>,
     pub(super) options: Options,
+    pub(super) library: Library,
     /// The path by which it is compiled, which may be a link.
     spelling: Option<PathBuf>,
 }
@@ -117,7 +119,8 @@ impl Project {
         let bounds = file.path().and_then(|path| workspace.bounds_of(path));
         let home = Source {
             text: file.unit.text(file.db).clone(),
-            options: file.unit.options(file.db).clone(),
+            options: file.options().clone(),
+            library: Library::of(file),
             spelling: None,
         };
 
@@ -231,6 +234,7 @@ impl Project {
             db: &db,
             unit,
             settings: &Settings::default(),
+            files: &*self.workspace.files,
         })
     }
 
@@ -309,9 +313,11 @@ impl Project {
             self.home.clone()
         } else {
             let settings = self.workspace.settings(&entry.path);
+            let options = settings.options(Some(&entry.path), None);
             Source {
                 text: self.workspace.text(&entry.path)?,
-                options: settings.options(Some(&entry.path), None),
+                library: Library::new(&*self.workspace.files, &options),
+                options,
                 spelling: None,
             }
         };

@@ -12,7 +12,7 @@ use super::probe::quoted_or_pasted;
 use super::project::{Change, Project, Scanned, Source, Spot};
 use super::variants::{blank, forcing};
 use crate::ide::File;
-use crate::ide::scan::{Condition, Position, Usage, Word, is_library, mentions};
+use crate::ide::scan::{Condition, Position, Usage, Word, mentions};
 
 /// The most ways in which one source is compiled.
 pub(super) const MAX_READINGS: usize = 64;
@@ -135,7 +135,7 @@ impl Survey {
     /// The files that are not the library's.
     pub(super) fn own_files(&self) -> Vec<Arc<Scanned>> {
         let mut files = self.files.clone();
-        files.retain(|file| !is_library(&self.source.options, &file.path));
+        files.retain(|file| !self.source.library.holds(&file.path));
         files
     }
 
@@ -290,7 +290,7 @@ impl Survey {
     fn definitions(&self) -> Definitions {
         let mut definitions = Definitions::default();
         for file in &self.files {
-            let is_own = !is_library(&self.source.options, &file.path);
+            let is_own = !self.source.library.holds(&file.path);
             for define in file.scan.defines() {
                 let name = file.scan.spelling(define.name).into_owned();
                 let branches = definitions.entry(name).or_default();

@@ -12,7 +12,6 @@ use super::choice::Choice;
 use super::project::{Change, Project, Source};
 use super::survey::{Reading, Survey};
 use crate::ide::File;
-use crate::ide::scan::is_library;
 
 /// A node, in terms that hold for both copies.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -149,7 +148,7 @@ impl Trial<'_> {
             return false;
         };
 
-        let is_the_librarys = is_library(&self.source.options, &self.source.spot(&site).path);
+        let is_the_librarys = self.source.library.holds(&self.source.spot(&site).path);
         token.kind() == SyntaxKind::String && (is_the_librarys || is_assertion(definition))
     }
 

@@ -3,11 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use glassc_hir::{BUILT_IN_FOLDER, Options};
 use glassc_syntax::{ErrorKind, FileRange, Name, SyntaxKind, Text};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Scan, Token};
+use super::{Library, Scan, Token};
 use crate::ide::File;
 
 /// So many skipped headers are read. Any further one counts as unseen.
@@ -43,12 +42,13 @@ impl Macros {
         macros.conditional.extend(names.map(Name::new));
         macros.add(own, true);
 
+        let library = Library::of(file);
         let mut seen = FxHashSet::default();
         let mut skipped = skipped_headers(own, file.path());
         for (_, header, _) in file.parse().headers() {
             if seen.insert(header.path.to_path_buf()) {
                 let scan = Scan::new(header.text.clone());
-                let is_own = !is_library(options, &header.path);
+                let is_own = !library.holds(&header.path);
                 macros.add(&scan, is_own);
                 if is_own {
                     skipped.extend(skipped_headers(&scan, Some(&header.path)));
@@ -132,13 +132,6 @@ impl Macros {
     }
 }
 
-/// Whether the file comes with glassc or with the sysroot.
-pub(crate) fn is_library(options: &Options, path: &Path) -> bool {
-    let sysroot = options.sysroot.as_deref();
-    let is_in_sysroot = |root| path.starts_with(glassc_hir::real_path(root));
-    path.starts_with(BUILT_IN_FOLDER) || sysroot.is_some_and(is_in_sysroot)
-}
-
 /// An `#include` that an `#if` may skip.
 struct SkippedHeader {
     /// `None` if a macro gives it.
@@ -166,8 +159,8 @@ impl SkippedHeader {
             .into_iter()
             .chain(include_paths.iter().map(Path::new));
         let mut paths = folders.map(|folder| folder.join(name));
-        match paths.find(|path| path.is_file()) {
-            Some(path) => crate::ide::workspace::read(&path),
+        match paths.find(|path| file.files.is_file(path)) {
+            Some(path) => file.files.read(&path),
             None => glassc_hir::built_in_text(name).map(Text::new),
         }
     }

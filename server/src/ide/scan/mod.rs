@@ -4,6 +4,7 @@
 //! looks at what the parse hides: skipped lines, the bodies of macros, and the arguments that they drop.
 
 mod conditions;
+mod library;
 mod macros;
 mod words;
 
@@ -15,7 +16,8 @@ use glassc_syntax::{FileRange, SyntaxKind, Text, tokenize};
 
 use self::conditions::Branch;
 pub(crate) use self::conditions::Condition;
-pub(crate) use self::macros::{Macros, is_library};
+pub(crate) use self::library::Library;
+pub(crate) use self::macros::Macros;
 pub(crate) use self::words::{Position, Usage, Word};
 
 /// A token that is neither white space nor a comment.
