@@ -1,10 +1,12 @@
-//! Available expressions: those that every path has computed, with no change to their operands since.
+//! Available expressions: those that every path has computed, with no change to their operands
+//! since.
 //!
 //! ```text
 //! in[b] = ⋂ out[p]        out[b] = gen[b] ∪ (in[b] − kill[b])
 //! ```
 //!
-//! Any store or call kills every load.
+//! After `x = a + b; y = a * c; c = 0`, only `a + b` is available. Any store or call kills
+//! every load.
 
 use super::{Direction, GenKill, GenKillBuilder, Group, Meet};
 use crate::ir::{Access, Address, BinaryOp, Function, Op, Operand, Test, Type, UnaryOp};
@@ -47,29 +49,29 @@ pub fn available_expressions(
     function: &Function,
     wanted: impl Fn(Expression) -> bool,
 ) -> GenKill<Expression> {
-    GenKillBuilder::new(Direction::Forward, Meet::Intersection).build(
-        function,
-        |available, _, op| {
-            let Some(op) = op else { return };
-            if let Some(expression) =
-                Expression::of(function, op).filter(|&expression| wanted(expression))
-            {
-                op.for_each_use(|&reg| available.add_to(Group::Reads(reg), expression));
-                if matches!(expression, Expression::Load(..)) {
-                    available.add_to(Group::ReadsMemory, expression);
-                }
-                available.generate(expression);
+    let builder = GenKillBuilder::new(Direction::Forward, Meet::Intersection);
+
+    builder.build(function, |available, _, op| {
+        let Some(op) = op else { return };
+
+        if let Some(expression) = Expression::of(function, op)
+            && wanted(expression)
+        {
+            for reg in op.uses() {
+                available.add_to(Group::Reads(reg), expression);
             }
-            // This comes second, so that `i = i + 1` does not leave `i + 1` available.
-            op.defs()
-                .iter()
-                .for_each(|&reg| available.kill_group(Group::Reads(reg)));
-            if matches!(
-                op,
-                Op::Store { .. } | Op::Clear { .. } | Op::CopyMemory { .. } | Op::Call(_)
-            ) {
-                available.kill_group(Group::ReadsMemory);
+            if matches!(expression, Expression::Load(..)) {
+                available.add_to(Group::ReadsMemory, expression);
             }
-        },
-    )
+            available.generate(expression);
+        }
+
+        // This comes second, so that `i = i + 1` does not leave `i + 1` available.
+        for &reg in op.defs() {
+            available.kill_group(Group::Reads(reg));
+        }
+        if op.may_write_memory() {
+            available.kill_group(Group::ReadsMemory);
+        }
+    })
 }

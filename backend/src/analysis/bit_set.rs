@@ -1,4 +1,4 @@
-//! A bit set that is free to copy, and whose operations cost in step with where the two sets differ.
+//! A bit set that is free to copy. An operation on two sets costs only what they differ by.
 
 use super::shared_vec::{Merge, SharedVec};
 
@@ -17,9 +17,8 @@ impl BitSet {
     pub fn full(capacity: usize) -> Self {
         let mut set = Self::new(capacity);
         for first in (0..capacity).step_by(WORD) {
-            set.0.update(first / WORD, |_| {
-                u64::MAX >> WORD.saturating_sub(capacity - first)
-            });
+            let unused_bits = WORD.saturating_sub(capacity - first);
+            set.0.update(first / WORD, |_| u64::MAX >> unused_bits);
         }
         set
     }

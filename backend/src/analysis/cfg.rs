@@ -1,9 +1,11 @@
 //! The control-flow graph: each block's successors and predecessors, and the reverse postorder.
 //!
-//! In reverse postorder a block comes before its successors, except along an edge that closes a cycle.
+//! In reverse postorder a block comes before its successors, except along an edge that closes a
+//! cycle. For `if (c) B1 else B2; B3` that is `B0 B1 B2 B3`.
 
 use cranelift_entity::EntityRef;
 
+use super::lists::Lists;
 use crate::ir::{Block, Function};
 
 /// Blocks are numbered from 0, which is the entry. Parallel edges count once.
@@ -26,24 +28,20 @@ impl Cfg {
 impl<B: EntityRef> Cfg<B> {
     pub fn from_successors<I: IntoIterator<Item = B>>(
         blocks: usize,
-        mut successors: impl FnMut(B) -> I,
+        successors: impl FnMut(B) -> I,
     ) -> Self {
-        let mut edges = Vec::with_capacity(2 * blocks);
-        let mut last_source = vec![usize::MAX; blocks];
-        for from in 0..blocks {
-            for to in successors(B::new(from)) {
-                if std::mem::replace(&mut last_source[to.index()], from) != from {
-                    edges.push((B::new(from), to));
-                }
-            }
-        }
+        let edges = distinct_edges(blocks, successors);
         let successors = Lists::new(blocks, edges.iter().copied());
         let predecessors = Lists::new(blocks, edges.iter().map(|&(from, to)| (to, from)));
-        let order = successors.reverse_postorder((blocks > 0).then(|| B::new(0)));
+
+        let entry = (blocks > 0).then(|| B::new(0));
+        let order = successors.reverse_postorder(entry);
+
         let mut positions = vec![None; blocks];
-        for (position, block) in (0..).zip(&order) {
-            positions[block.index()] = Some(position);
+        for (position, block) in order.iter().enumerate() {
+            positions[block.index()] = Some(position as u32);
         }
+
         Self {
             successors,
             predecessors,
@@ -98,82 +96,21 @@ impl<B: EntityRef> Cfg<B> {
     }
 }
 
-/// A list of blocks for each block, all in one allocation.
-#[derive(Clone, Debug)]
-pub(super) struct Lists<B> {
-    starts: Vec<u32>,
-    items: Vec<B>,
-}
+/// Each edge once, as the blocks that it leads from and to.
+fn distinct_edges<B: EntityRef, I: IntoIterator<Item = B>>(
+    blocks: usize,
+    mut successors: impl FnMut(B) -> I,
+) -> Vec<(B, B)> {
+    let mut edges = Vec::with_capacity(2 * blocks);
+    let mut last_predecessor = vec![None; blocks];
 
-pub(super) enum Step<B> {
-    Enter { block: B, parent: Option<B> },
-    Leave(B),
-}
-
-impl<B: EntityRef> Lists<B> {
-    /// Each pair puts its second block on the list of its first. Lists keep the order of the pairs.
-    pub(super) fn new(
-        blocks: usize,
-        pairs: impl DoubleEndedIterator<Item = (B, B)> + Clone,
-    ) -> Self {
-        let mut starts = vec![0u32; blocks + 1];
-        pairs
-            .clone()
-            .for_each(|(owner, _)| starts[owner.index()] += 1);
-        for index in 1..=blocks {
-            starts[index] += starts[index - 1];
-        }
-        let mut items = vec![B::new(0); starts[blocks] as usize];
-        for (owner, item) in pairs.rev() {
-            starts[owner.index()] -= 1;
-            items[starts[owner.index()] as usize] = item;
-        }
-        Self { starts, items }
-    }
-
-    pub(super) fn of(&self, block: B) -> &[B] {
-        &self.items[self.starts[block.index()] as usize..self.starts[block.index() + 1] as usize]
-    }
-
-    /// Follows each list from its end.
-    pub(super) fn depth_first(
-        &self,
-        roots: impl IntoIterator<Item = B>,
-        mut visit: impl FnMut(Step<B>),
-    ) {
-        let mut seen = vec![false; self.starts.len() - 1];
-        let mut stack = Vec::new();
-        for root in roots {
-            let mut next = Some(root);
-            loop {
-                if let Some(block) = next.filter(|block| !seen[block.index()]) {
-                    seen[block.index()] = true;
-                    visit(Step::Enter {
-                        block,
-                        parent: stack.last().map(|&(parent, _)| parent),
-                    });
-                    stack.push((block, self.of(block).iter()));
-                }
-                let Some((block, rest)) = stack.last_mut() else {
-                    break;
-                };
-                next = rest.next_back().copied();
-                if next.is_none() {
-                    visit(Step::Leave(*block));
-                    stack.pop();
-                }
+    for from in (0..blocks).map(B::new) {
+        for to in successors(from) {
+            if last_predecessor[to.index()] != Some(from) {
+                last_predecessor[to.index()] = Some(from);
+                edges.push((from, to));
             }
         }
     }
-
-    fn reverse_postorder(&self, roots: impl IntoIterator<Item = B>) -> Vec<B> {
-        let mut order = Vec::with_capacity(self.starts.len());
-        self.depth_first(roots, |step| {
-            if let Step::Leave(block) = step {
-                order.push(block);
-            }
-        });
-        order.reverse();
-        order
-    }
+    edges
 }

@@ -1,8 +1,11 @@
-//! Available copies: the assignments `x = y` that every path has made, with no change to `x` or `y` since.
+//! Available copies: the assignments `x = y` that every path has made, with no change to `x` or
+//! `y` since.
 //!
 //! ```text
 //! in[b] = ⋂ out[p]        out[b] = gen[b] ∪ (in[b] − kill[b])
 //! ```
+//!
+//! After `x = y; z = w; y = 0`, only `z = w` is available.
 
 use super::{BitSet, Direction, GenKill, GenKillBuilder, Group, Meet};
 use crate::ir::{Function, Op, Operand, Reg};
@@ -20,6 +23,7 @@ pub fn available_copies(function: &Function) -> GenKill<AvailableCopy> {
             copies.kill_group(Group::Writes(reg));
             copies.kill_group(Group::Reads(reg));
         }
+
         if let Op::Copy {
             dst,
             src: Operand::Reg(src),

@@ -1,13 +1,25 @@
-//! Dominators and dominance frontiers.
+//! The dominator tree and dominance frontiers.
 //!
-//! `a` dominates `b` if every path from the entry to `b` passes through `a`. The tree comes from Lengauer and Tarjan's
-//! algorithm with path compression, and the frontiers from Cooper, Harvey and Kennedy's walk up that tree.
+//! `a` dominates `b` if every path from the entry to `b` passes through `a`.
+//!
+//! ```text
+//!  flow graph     dominator tree     frontiers
+//!      B0               B0
+//!     ╱  ╲            ╱ │  ╲         B1: B3
+//!   B1    B2        B1  B2  B3       B2: B3
+//!     ╲  ╱
+//!      B3
+//! ```
+//!
+//! The tree is numbered in preorder, so that "does `a` dominate `b`?" is a test of a range.
 
 use std::ops::Range;
 
 use cranelift_entity::EntityRef;
 
-use super::cfg::{Cfg, Lists, Step};
+use super::Cfg;
+use super::lengauer_tarjan::immediate_dominators;
+use super::lists::Lists;
 use crate::ir::Block;
 
 #[derive(Clone, Debug)]
@@ -24,38 +36,47 @@ impl<B: EntityRef> Dominators<B> {
     pub fn new(cfg: &Cfg<B>) -> Self {
         let count = cfg.block_count();
         let parents = immediate_dominators(cfg);
-        let edges = cfg
-            .reverse_postorder()
-            .iter()
-            .filter_map(|&block| Some((parents[block.index()]?, block)));
-        let children = Lists::new(count, edges);
 
-        let mut sizes = vec![1; count];
-        for &block in cfg.reverse_postorder().iter().rev() {
-            sizes[block.index()] += children
-                .of(block)
-                .iter()
-                .map(|child| sizes[child.index()])
-                .sum::<u32>();
-        }
-        let (mut preorder, mut subtrees, mut depths) =
-            (Vec::new(), vec![0..0; count], vec![0; count]);
-        let mut stack = Vec::from_iter(cfg.reverse_postorder().first().copied());
-        while let Some(block) = stack.pop() {
-            let start = preorder.len() as u32;
-            subtrees[block.index()] = start..start + sizes[block.index()];
-            depths[block.index()] =
-                parents[block.index()].map_or(0, |parent| depths[parent.index()] + 1);
-            preorder.push(block);
-            stack.extend(children.of(block).iter().rev());
-        }
-        Self {
+        let edge_to = |&block: &B| Some((parents[block.index()]?, block));
+        let children = Lists::new(count, cfg.reverse_postorder().iter().filter_map(edge_to));
+
+        let mut tree = Self {
             parents,
             children,
-            preorder,
-            subtrees,
-            depths,
+            preorder: Vec::new(),
+            subtrees: vec![0..0; count],
+            depths: vec![0; count],
+        };
+        tree.number_in_preorder(cfg);
+        tree
+    }
+
+    fn number_in_preorder(&mut self, cfg: &Cfg<B>) {
+        let sizes = self.subtree_sizes(cfg);
+        let mut stack = Vec::from_iter(cfg.reverse_postorder().first().copied());
+
+        while let Some(block) = stack.pop() {
+            let start = self.preorder.len() as u32;
+            self.subtrees[block.index()] = start..start + sizes[block.index()];
+            self.preorder.push(block);
+
+            if let Some(parent) = self.immediate(block) {
+                self.depths[block.index()] = self.depths[parent.index()] + 1;
+            }
+            stack.extend(self.children(block).iter().rev());
         }
+    }
+
+    /// How many blocks each one dominates. In postorder a block comes after all of those.
+    fn subtree_sizes(&self, cfg: &Cfg<B>) -> Vec<u32> {
+        let mut sizes = vec![1; cfg.block_count()];
+
+        for &block in cfg.reverse_postorder().iter().rev() {
+            if let Some(parent) = self.immediate(block) {
+                sizes[parent.index()] += sizes[block.index()];
+            }
+        }
+        sizes
     }
 
     /// `None` for the entry and for an unreachable block.
@@ -84,111 +105,38 @@ impl<B: EntityRef> Dominators<B> {
         !inner.is_empty() && self.subtrees[a.index()].contains(&inner.start)
     }
 
-    /// For each block's index, the blocks where its dominance ends: it dominates a predecessor of theirs, but does not
-    /// strictly dominate them.
+    /// For each block's index, the blocks where its dominance ends: it dominates a predecessor of
+    /// theirs, but does not strictly dominate them.
+    ///
+    /// This is Cooper, Harvey and Kennedy's method ("A simple, fast dominance algorithm", 2001).
     pub fn frontiers(&self, cfg: &Cfg<B>) -> Vec<Vec<B>> {
         let mut frontiers = vec![Vec::new(); cfg.block_count()];
+
         for join in cfg.blocks() {
-            for &predecessor in cfg
-                .predecessors(join)
-                .iter()
-                .filter(|&&block| cfg.is_reachable(block))
-            {
-                let mut runner = Some(predecessor);
-                while let Some(block) = runner.filter(|_| runner != self.immediate(join)) {
-                    let frontier = &mut frontiers[block.index()];
-                    if frontier.last() == Some(&join) {
-                        break;
-                    }
-                    frontier.push(join);
-                    runner = self.immediate(block);
+            for &predecessor in cfg.predecessors(join) {
+                if cfg.is_reachable(predecessor) {
+                    self.add_to_frontiers(join, predecessor, &mut frontiers);
                 }
             }
         }
         frontiers
     }
-}
 
-fn immediate_dominators<B: EntityRef>(cfg: &Cfg<B>) -> Vec<Option<B>> {
-    // From here on a vertex is its number in the depth-first search.
-    let (mut blocks, mut parent) = (Vec::new(), Vec::new());
-    let mut number = vec![None; cfg.block_count()];
-    cfg.successor_lists()
-        .depth_first(cfg.reverse_postorder().first().copied(), |step| {
-            if let Step::Enter {
-                block,
-                parent: from,
-            } = step
-            {
-                parent.push(from.and_then(|from| number[from.index()]).unwrap_or(0));
-                number[block.index()] = Some(blocks.len());
-                blocks.push(block);
-            }
-        });
+    /// `join` is in the frontier of each block from its predecessor up to its immediate dominator.
+    fn add_to_frontiers(&self, join: B, predecessor: B, frontiers: &mut [Vec<B>]) {
+        let mut runner = Some(predecessor);
 
-    let count = blocks.len();
-    let mut forest = Forest {
-        semi: (0..count).collect(),
-        best: (0..count).collect(),
-        ancestor: vec![None; count],
-        path: vec![],
-    };
-    let mut buckets = vec![smallvec::SmallVec::<[usize; 2]>::new(); count];
-    let mut idom = vec![0; count];
-    for w in (1..count).rev() {
-        for v in cfg
-            .predecessors(blocks[w])
-            .iter()
-            .filter_map(|block| number[block.index()])
+        while runner != self.immediate(join)
+            && let Some(block) = runner
         {
-            let u = forest.eval(v);
-            forest.semi[w] = forest.semi[w].min(forest.semi[u]);
-        }
-        buckets[forest.semi[w]].push(w);
-        forest.ancestor[w] = Some(parent[w]);
-        for v in std::mem::take(&mut buckets[parent[w]]) {
-            let u = forest.eval(v);
-            idom[v] = if forest.semi[u] < forest.semi[v] {
-                u
-            } else {
-                parent[w]
-            };
-        }
-    }
-    let mut result = vec![None; cfg.block_count()];
-    for w in 1..count {
-        if idom[w] != forest.semi[w] {
-            idom[w] = idom[idom[w]];
-        }
-        result[blocks[w].index()] = Some(blocks[idom[w]]);
-    }
-    result
-}
+            let frontier = &mut frontiers[block.index()];
 
-/// The part of the search tree that has been handled.
-struct Forest {
-    semi: Vec<usize>,
-    /// The vertex with the least semidominator from this one up to, but without, its `ancestor`.
-    best: Vec<usize>,
-    ancestor: Vec<Option<usize>>,
-    path: Vec<(usize, usize)>,
-}
-
-impl Forest {
-    /// The vertex with the least semidominator on the way from `v` to its root.
-    fn eval(&mut self, v: usize) -> usize {
-        let mut below = v;
-        while let Some(above) = self.ancestor[below].filter(|&above| self.ancestor[above].is_some())
-        {
-            self.path.push((below, above));
-            below = above;
-        }
-        while let Some((below, above)) = self.path.pop() {
-            if self.semi[self.best[above]] < self.semi[self.best[below]] {
-                self.best[below] = self.best[above];
+            // The walk from another predecessor has been here, and has done the rest.
+            if frontier.last() == Some(&join) {
+                return;
             }
-            self.ancestor[below] = self.ancestor[above];
+            frontier.push(join);
+            runner = self.immediate(block);
         }
-        self.best[v]
     }
 }

@@ -4,7 +4,8 @@
 //! transfer(x) = gen ∪ (x − kill)
 //! ```
 //!
-//! A problem holds its own table of what each instruction does. A pass may therefore rewrite the function while it
+//! A problem is described with a [`GenKillBuilder`]; `live.rs` is the shortest example. It then
+//! holds its own table of what each instruction does. So a pass may rewrite the function while it
 //! replays the solution.
 
 use std::hash::Hash;
@@ -56,16 +57,21 @@ pub struct GenKill<F> {
     meet: Meet,
     facts: Vec<F>,
     numbers: FxHashMap<F, u32>,
+    /// The facts in each group, by [`Group::index`].
     groups: Vec<BitSet>,
     boundary: BitSet,
+    /// The facts that the edge from one block to another generates.
     on_edges: FxHashMap<(Block, Block), Vec<u32>>,
+
+    /// What all the instructions do, in their order.
     effects: Vec<Effect>,
-    /// Where each instruction's effects start, and each block's instructions.
+    /// For each instruction, where its part of `effects` starts.
     first_effects: Vec<u32>,
+    /// For each block, where its part of `first_effects` starts.
     first_points: Vec<u32>,
 }
 
-/// Takes down what the instructions do. One instruction's effects happen in the order in which they are given.
+/// Takes down what the instructions do. One instruction's effects happen in the order given.
 pub struct GenKillBuilder<F> {
     problem: GenKill<F>,
     members: Vec<(Group, u32)>,
@@ -143,35 +149,39 @@ impl<F: Copy + Eq + Hash> GenKillBuilder<F> {
         function: &Function,
         mut describe: impl FnMut(&mut Self, Point, Option<&Op>),
     ) -> GenKill<F> {
-        for (block, data) in &function.blocks {
-            for index in 0..=data.insts.len() {
-                describe(
-                    &mut self,
-                    Point { block, index },
-                    data.insts.get(index).map(|inst| &inst.op),
-                );
-                self.problem
-                    .first_effects
-                    .push(self.problem.effects.len() as u32);
+        for (block, code) in &function.blocks {
+            for index in 0..=code.insts.len() {
+                let op = code.insts.get(index).map(|inst| &inst.op);
+                describe(&mut self, Point { block, index }, op);
+
+                let effects_so_far = self.problem.effects.len() as u32;
+                self.problem.first_effects.push(effects_so_far);
             }
-            self.problem
-                .first_points
-                .push(self.problem.first_effects.len() as u32 - 1);
+
+            let points_so_far = self.problem.first_effects.len() as u32 - 1;
+            self.problem.first_points.push(points_so_far);
         }
-        let Self {
-            mut problem,
-            members,
-            boundary,
-        } = self;
+        self.finish()
+    }
+
+    /// Makes the sets, now that the number of facts is known.
+    fn finish(self) -> GenKill<F> {
+        let mut problem = self.problem;
+
         problem.boundary = problem.empty_set();
-        boundary
-            .into_iter()
-            .for_each(|number| problem.boundary.insert(number as usize));
-        problem.groups =
-            vec![problem.empty_set(); members.iter().map(|it| it.0.index() + 1).max().unwrap_or(0)];
-        members
-            .into_iter()
-            .for_each(|(group, number)| problem.groups[group.index()].insert(number as usize));
+        for number in self.boundary {
+            problem.boundary.insert(number as usize);
+        }
+
+        let group_count = self
+            .members
+            .iter()
+            .map(|(group, _)| group.index() + 1)
+            .max();
+        problem.groups = vec![problem.empty_set(); group_count.unwrap_or(0)];
+        for (group, number) in self.members {
+            problem.groups[group.index()].insert(number as usize);
+        }
         problem
     }
 }
@@ -195,11 +205,11 @@ impl<F: Copy + Eq + Hash> GenKill<F> {
 
     /// The facts of `set` that are in the group.
     pub fn select(&self, group: Group, set: &BitSet) -> BitSet {
-        let mut selected = self
-            .groups
-            .get(group.index())
-            .cloned()
-            .unwrap_or_else(|| self.empty_set());
+        let Some(members) = self.groups.get(group.index()) else {
+            return self.empty_set();
+        };
+
+        let mut selected = members.clone();
         selected.intersect_with(set);
         selected
     }
@@ -210,11 +220,18 @@ impl<F: Copy + Eq + Hash> GenKill<F> {
 
     /// The block's points, in the problem's direction.
     fn points(&self, block: Block) -> impl Iterator<Item = Point> + use<F> {
-        let (count, forward) = (self.cost(block), self.direction == Direction::Forward);
+        let count = self.point_count(block);
+        let forward = self.direction == Direction::Forward;
+
         (0..count).map(move |step| Point {
             block,
             index: if forward { step } else { count - 1 - step },
         })
+    }
+
+    /// Its instructions and its exit.
+    fn point_count(&self, block: Block) -> usize {
+        (self.first_points[block.index() + 1] - self.first_points[block.index()]) as usize
     }
 
     fn effects_at(&self, point: Point) -> &[Effect] {
@@ -228,30 +245,28 @@ impl<F: Copy + Eq + Hash> GenKill<F> {
             match effect {
                 Effect::Generate(number) => set.insert(number as usize),
                 Effect::Kill(number) => set.remove(number as usize),
-                Effect::KillGroup(group) => self
-                    .groups
-                    .get(group as usize)
-                    .into_iter()
-                    .for_each(|it| set.difference_with(it)),
+                Effect::KillGroup(group) => {
+                    if let Some(members) = self.groups.get(group as usize) {
+                        set.difference_with(members);
+                    }
+                }
             }
         }
     }
 
-    /// Visits the block's points in the problem's direction, each with the facts that flow into it: those that hold
-    /// before the instruction in a forward problem, and after it in a backward one.
+    /// Visits the block's points in the problem's direction, each with the facts that flow into it.
+    /// Those hold before the instruction in a forward problem, and after it in a backward one.
     pub fn replay(
         &self,
         solution: &Solution<BitSet>,
         block: Block,
         mut visit: impl FnMut(Point, &BitSet),
     ) {
-        let forward = self.direction == Direction::Forward;
-        let mut set = if forward {
-            solution.at_entry(block)
-        } else {
-            solution.at_exit(block)
-        }
-        .clone();
+        let mut set = match self.direction {
+            Direction::Forward => solution.at_entry(block).clone(),
+            Direction::Backward => solution.at_exit(block).clone(),
+        };
+
         for point in self.points(block) {
             visit(point, &set);
             self.step(point, &mut set);
@@ -260,19 +275,22 @@ impl<F: Copy + Eq + Hash> GenKill<F> {
 
     /// The block's `gen` and `kill` sets, which have no fact in common.
     pub fn gen_and_kill(&self, block: Block) -> (BitSet, BitSet) {
-        let (mut generated, mut killed) = (self.empty_set(), self.empty_set());
+        let mut generated = self.empty_set();
         self.transfer(block, &mut generated);
+
+        let mut killed = self.empty_set();
         for &effect in self.points(block).flat_map(|point| self.effects_at(point)) {
             match effect {
                 Effect::Generate(_) => {}
                 Effect::Kill(number) => killed.insert(number as usize),
-                Effect::KillGroup(group) => self
-                    .groups
-                    .get(group as usize)
-                    .into_iter()
-                    .for_each(|it| killed.union_with(it)),
+                Effect::KillGroup(group) => {
+                    if let Some(members) = self.groups.get(group as usize) {
+                        killed.union_with(members);
+                    }
+                }
             }
         }
+
         killed.difference_with(&generated);
         (generated, killed)
     }
@@ -286,10 +304,9 @@ impl<F: Copy + Eq + Hash> Analysis for GenKill<F> {
     }
 
     fn top(&self) -> BitSet {
-        if self.meet == Meet::Union {
-            self.empty_set()
-        } else {
-            BitSet::full(self.facts.len())
+        match self.meet {
+            Meet::Union => self.empty_set(),
+            Meet::Intersection => BitSet::full(self.facts.len()),
         }
     }
 
@@ -298,26 +315,27 @@ impl<F: Copy + Eq + Hash> Analysis for GenKill<F> {
     }
 
     fn meet(&self, set: &mut BitSet, other: &BitSet) {
-        if self.meet == Meet::Union {
-            set.union_with(other)
-        } else {
-            set.intersect_with(other)
+        match self.meet {
+            Meet::Union => set.union_with(other),
+            Meet::Intersection => set.intersect_with(other),
         }
     }
 
     fn transfer(&self, block: Block, set: &mut BitSet) {
-        self.points(block).for_each(|point| self.step(point, set));
+        for point in self.points(block) {
+            self.step(point, set);
+        }
     }
 
     fn transfer_edge(&self, from: Block, to: Block, set: &mut BitSet) {
-        self.on_edges
-            .get(&(from, to))
-            .into_iter()
-            .flatten()
-            .for_each(|&number| set.insert(number as usize));
+        if let Some(generated) = self.on_edges.get(&(from, to)) {
+            for &number in generated {
+                set.insert(number as usize);
+            }
+        }
     }
 
     fn cost(&self, block: Block) -> usize {
-        (self.first_points[block.index() + 1] - self.first_points[block.index()]) as usize
+        self.point_count(block)
     }
 }

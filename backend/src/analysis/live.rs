@@ -3,16 +3,20 @@
 //! ```text
 //! live_out[b] = ⋃ live_in[s]        live_in[b] = use[b] ∪ (live_out[b] − def[b])
 //! ```
+//!
+//! In `x = a + b; return x`, `a` and `b` are live before the addition, and only `x` is after it.
 
 use super::{Direction, GenKill, GenKillBuilder, Meet, phi_moves};
 use crate::ir::{Function, Op, Operand, Reg};
 
-/// A register's number in the sets is its own index. A phi reads each source at the end of that source's block.
+/// A register's number in the sets is its own index.
 pub fn live_variables(function: &Function) -> GenKill<Reg> {
     let mut live = GenKillBuilder::new(Direction::Backward, Meet::Union);
     for reg in function.regs.keys() {
         live.number(reg);
     }
+
+    // A phi reads each source on the edge from that source's block, and on no other.
     for ((from, to), moves) in phi_moves(function) {
         for (_, source) in moves {
             if let Operand::Reg(source) = source {
@@ -20,14 +24,18 @@ pub fn live_variables(function: &Function) -> GenKill<Reg> {
             }
         }
     }
-    live.build(function, |live, point, op| match op {
-        Some(Op::Phi { dst, .. }) => live.kill(*dst),
-        Some(op) => {
-            op.defs().iter().for_each(|&reg| live.kill(reg));
-            op.for_each_use(|&reg| live.generate(reg));
+
+    live.build(function, |live, point, op| {
+        for &reg in op.map_or(&[][..], Op::defs) {
+            live.kill(reg);
         }
-        None => function.blocks[point.block]
-            .exit
-            .for_each_use(|&reg| live.generate(reg)),
+
+        match op {
+            Some(Op::Phi { .. }) => {}
+            Some(op) => op.for_each_use(|&reg| live.generate(reg)),
+            None => function.blocks[point.block]
+                .exit
+                .for_each_use(|&reg| live.generate(reg)),
+        }
     })
 }

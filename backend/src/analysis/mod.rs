@@ -1,8 +1,15 @@
-//! What holds at each point of a function: its flow graph, dominators and loops, and the dataflow analyses.
+//! What holds at each point of a function: its flow graph, dominators and loops, and the dataflow
+//! analyses.
 //!
-//! [`Cfg`], [`Dominators`], [`Loops`] and the solver work on any numbered blocks, so the machine IR uses them too.
-//! Neighbouring blocks share the parts of their facts that agree, so a solution takes room for the changes that the
-//! blocks make, and not for blocks times facts.
+//! | part | files |
+//! | --- | --- |
+//! | the shape of the graph | `cfg`, `dominators`, `loops` |
+//! | the dataflow framework | `solver`, and `gen_kill` for problems on sets |
+//! | the textbook's analyses | `live`, `reaching`, `available`, `copies`, `constants` |
+//!
+//! [`Cfg`], [`Dominators`], [`Loops`] and the solver work on any numbered blocks, so the machine IR
+//! uses them too. Neighbouring blocks share the parts of their facts that agree (`shared_vec`), so
+//! a solution takes room for the changes that the blocks make, and not for blocks times facts.
 
 mod available;
 mod bit_set;
@@ -11,6 +18,8 @@ mod constants;
 mod copies;
 mod dominators;
 mod gen_kill;
+mod lengauer_tarjan;
+mod lists;
 mod live;
 mod loops;
 mod reaching;
@@ -18,6 +27,7 @@ mod shared_vec;
 mod solver;
 #[cfg(test)]
 mod tests;
+mod worklist;
 
 pub use available::{Expression, available_expressions};
 pub use bit_set::BitSet;

@@ -1,9 +1,19 @@
 //! A vector whose copies share what they have in common: a persistent radix tree.
 //!
-//! A copy is free, a write copies one path, and a merge or a comparison skips every subtree that both sides share. A
-//! subtree of default values is left out, so equal vectors have the same shape.
+//! A copy is free, and a write copies only the path from the root to one leaf. A merge or a
+//! comparison skips every subtree that both sides share. A subtree of default values is left out,
+//! so equal vectors have the same shape.
+//!
+//! ```text
+//!  a            b = a, and then b[20] = 7
+//!  ├─ 0..16  ←──┤
+//!  ├─ 16..32    ├─ 16..32, a new leaf
+//!  └─ 32..48 ←──┘
+//! ```
 
 use std::rc::Rc;
+
+use smallvec::SmallVec;
 
 const FAN_BITS: u32 = 4;
 const FAN: usize = 1 << FAN_BITS;
@@ -46,10 +56,12 @@ impl<T: Copy + Default + Eq> SharedVec<T> {
     }
 
     pub(super) fn get(&self, index: usize) -> T {
-        let (mut link, mut shift) = (&self.root, self.shift);
-        if index >> shift >= FAN {
+        if index >> self.shift >= FAN {
             return T::default();
         }
+
+        let mut link = &self.root;
+        let mut shift = self.shift;
         loop {
             match link.as_deref() {
                 None => return T::default(),
@@ -72,7 +84,8 @@ impl<T: Copy + Default + Eq> SharedVec<T> {
         }
     }
 
-    /// Combines the values at each index. `kind` tells what `combine` makes of equal and of default values.
+    /// Combines the values at each index.
+    /// `kind` tells what `combine` makes of equal and of default values.
     pub(super) fn merge(&mut self, other: &Self, kind: Merge, combine: impl Fn(T, T) -> T + Copy) {
         debug_assert_eq!(self.shift, other.shift);
         self.root = merged(&self.root, &other.root, kind, combine);
@@ -80,24 +93,44 @@ impl<T: Copy + Default + Eq> SharedVec<T> {
 
     /// The values that are not the default, with their indices, in order.
     pub(super) fn iter(&self) -> impl Iterator<Item = (usize, T)> {
-        let mut stack =
-            smallvec::SmallVec::<[_; 4]>::from_iter(self.root.as_deref().map(|root| (root, 0)));
-        let leaves = std::iter::from_fn(move || {
-            loop {
-                match stack.pop()? {
-                    (Node::Leaf(values), prefix) => {
-                        return Some((prefix * FAN..).zip(values.iter().copied()));
-                    }
-                    (Node::Branch(children), prefix) => {
-                        let numbered = children.iter().enumerate().rev();
-                        stack.extend(numbered.filter_map(|(at, child)| {
-                            Some((child.as_deref()?, prefix * FAN + at))
-                        }));
-                    }
+        let root = self.root.as_deref().map(|node| Subtree { node, prefix: 0 });
+        let leaves = Leaves(SmallVec::from_iter(root));
+
+        let entries = leaves.flat_map(|(first, values)| (first..).zip(values.iter().copied()));
+        entries.filter(|&(_, value)| value != T::default())
+    }
+}
+
+/// Walks the tree from the left, with a stack of the subtrees that are still to come.
+struct Leaves<'a, T: Eq>(SmallVec<[Subtree<'a, T>; 4]>);
+
+struct Subtree<'a, T: Eq> {
+    node: &'a Node<T>,
+    /// The digits that the indices of all its values start with.
+    prefix: usize,
+}
+
+impl<'a, T: Eq> Iterator for Leaves<'a, T> {
+    /// The index of a leaf's first value, and its values.
+    type Item = (usize, &'a [T; FAN]);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let Subtree { node, prefix } = self.0.pop()?;
+            let children = match node {
+                Node::Leaf(values) => return Some((prefix * FAN, values)),
+                Node::Branch(children) => children,
+            };
+
+            for (digit, child) in children.iter().enumerate().rev() {
+                if let Some(node) = child {
+                    self.0.push(Subtree {
+                        node,
+                        prefix: prefix * FAN + digit,
+                    });
                 }
             }
-        });
-        leaves.flatten().filter(|&(_, value)| value != T::default())
+        }
     }
 }
 
@@ -130,6 +163,7 @@ fn set<T: Copy + Default + Eq>(link: &mut Link<T>, shift: u32, index: usize, val
         }
     };
     let node = Rc::make_mut(link.get_or_insert_with(|| Rc::new(blank())));
+
     match node {
         Node::Leaf(values) => values[index % FAN] = value,
         Node::Branch(children) => set(
@@ -139,11 +173,13 @@ fn set<T: Copy + Default + Eq>(link: &mut Link<T>, shift: u32, index: usize, val
             value,
         ),
     }
+
     if value == T::default() && node.is_all_default() {
         *link = None;
     }
 }
 
+/// The merge of two subtrees. It shares one of them if it can.
 fn merged<T: Copy + Default + Eq>(
     a: &Link<T>,
     b: &Link<T>,
@@ -163,6 +199,7 @@ fn merged<T: Copy + Default + Eq>(
             a.clone()
         };
     }
+
     let node = match (&**left, &**right) {
         (Node::Leaf(a), Node::Leaf(b)) => {
             Node::Leaf(std::array::from_fn(|at| combine(a[at], b[at])))
@@ -172,6 +209,7 @@ fn merged<T: Copy + Default + Eq>(
         })),
         _ => unreachable!("vectors of one length have one height"),
     };
+
     match [left, right].into_iter().find(|side| node.is_copy_of(side)) {
         Some(side) => Some(side.clone()),
         None => (!node.is_all_default()).then(|| Rc::new(node)),

@@ -1,24 +1,28 @@
-//! The one dataflow solver: Kildall's iteration, with a worklist that is swept in reverse postorder.
+//! The one dataflow solver: Kildall's iterative algorithm (Dragon book, section 9.3).
 //!
 //! ```text
 //! forward:   in[b]  = meet of out[p] over predecessors p     out[b] = transfer(b, in[b])
 //! backward:  out[b] = meet of in[s] over successors s        in[b]  = transfer(b, out[b])
 //! ```
 //!
-//! It finds the greatest fixed point. Only the facts at block boundaries are kept; a client replays a block for the rest.
+//! Every block starts at the top of the lattice, and is evaluated again whenever a neighbour's
+//! result has changed. That finds the greatest fixed point. The worklist is swept in reverse
+//! postorder, so that a function without loops needs one round.
+//!
+//! Only the facts at the edges of blocks are kept. A client replays a block to get the rest.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
 
 use cranelift_entity::EntityRef;
 
 use super::Cfg;
+use super::worklist::{Task, Worklist};
 use crate::Checkpoint;
 use crate::ir::Block;
 
-/// [`try_solve`] stops after the work of this many sweeps over the function. Ordinary code needs three or four.
+/// [`try_solve`] stops after the work of this many sweeps over the function.
+/// Ordinary code needs three or four.
 const SWEEPS: usize = 24;
 /// Work that is too little to be worth refusing.
 const FREE_WORK: usize = 100_000;
@@ -35,7 +39,7 @@ pub trait Analysis<B = Block> {
 
     fn direction(&self) -> Direction;
 
-    /// The fact that [`Self::meet`] leaves any other unchanged with. A block that no fact reaches keeps it.
+    /// The identity of [`Self::meet`]. A block that no fact reaches keeps it.
     fn top(&self) -> Self::Fact;
 
     /// What holds at the function's entry, or going backward, at its exits.
@@ -46,7 +50,7 @@ pub trait Analysis<B = Block> {
     /// Carries a fact through a block, in the analysis's direction.
     fn transfer(&self, block: B, fact: &mut Self::Fact);
 
-    /// Carries a fact along the edge on which control goes from `from` to `to`, whatever the analysis's direction.
+    /// Carries a fact along an edge. Control goes from `from` to `to`, even in a backward analysis.
     fn transfer_edge(&self, _from: B, _to: B, _fact: &mut Self::Fact) {}
 
     /// The work of one [`Self::transfer`], in instructions.
@@ -96,26 +100,28 @@ pub fn solve<B: EntityRef, A: Analysis<B>>(
     solve_watched(cfg, analysis, watch).expect("nothing stops the solver")
 }
 
-/// Like [`solve`], but gives up where the work would outgrow the function, as in loops nested hundreds deep.
+/// Like [`solve`], but gives up where the work would outgrow the function, as it does in loops that
+/// nest hundreds deep.
 pub fn try_solve<B: EntityRef, A: Analysis<B>>(
     cfg: &Cfg<B>,
     analysis: &A,
     checkpoint: Checkpoint<'_>,
 ) -> Option<Solution<A::Fact, B>> {
-    let cost =
-        |block| analysis.cost(block) + cfg.predecessors(block).len() + cfg.successors(block).len();
-    let (budget, mut spent) = (
-        FREE_WORK + SWEEPS * cfg.blocks().map(cost).sum::<usize>(),
-        0,
-    );
+    let cost = |block| {
+        let edges = cfg.predecessors(block).len() + cfg.successors(block).len();
+        analysis.cost(block) + edges
+    };
+    let one_sweep: usize = cfg.blocks().map(cost).sum();
+    let budget = FREE_WORK + SWEEPS * one_sweep;
+
+    let mut spent = 0;
     solve_watched(cfg, analysis, |visit| {
         checkpoint();
         spent += cost(visit.block);
         if spent > budget {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
+            return ControlFlow::Break(());
         }
+        ControlFlow::Continue(())
     })
 }
 
@@ -125,111 +131,167 @@ pub fn solve_watched<B: EntityRef, A: Analysis<B>>(
     analysis: &A,
     mut watch: impl FnMut(Visit<'_, A::Fact, B>) -> ControlFlow<()>,
 ) -> Option<Solution<A::Fact, B>> {
-    let forward = analysis.direction() == Direction::Forward;
-    let order = if forward {
-        cfg.reverse_postorder().to_vec()
-    } else {
-        cfg.backward_order()
-    };
-    let mut positions = vec![0; cfg.block_count()];
-    order
-        .iter()
-        .enumerate()
-        .for_each(|(position, block)| positions[block.index()] = position);
+    let mut solver = Solver::new(cfg, analysis);
 
-    let top = analysis.top();
-    let mut inputs = vec![top.clone(); cfg.block_count()];
-    let mut outputs = inputs.clone();
-    let mut visited = vec![false; cfg.block_count()];
-    let mut queued = vec![true; cfg.block_count()];
-    let mut worklist: BinaryHeap<_> = (0..order.len())
-        .map(|position| Reverse((1, position)))
-        .collect();
-    let mut arriving = Vec::new();
+    while let Some(task) = solver.worklist.pop() {
+        let changed = solver.evaluate(task);
+        watch(solver.visit(task, changed)).continue_value()?;
+    }
+    Some(solver.into_solution())
+}
 
-    while let Some(Reverse((round, position))) = worklist.pop() {
-        let block = order[position];
-        let (before, after) = (cfg.predecessors(block), cfg.successors(block));
-        let (sources, dependents) = if forward {
-            (before, after)
-        } else {
-            (after, before)
+/// The solver speaks of inputs and outputs, so that one algorithm serves both directions.
+/// Going forward, a block's input is its `in`. Going backward, it is its `out`.
+struct Solver<'a, B, A: Analysis<B>> {
+    cfg: &'a Cfg<B>,
+    analysis: &'a A,
+    direction: Direction,
+    top: A::Fact,
+
+    inputs: Vec<A::Fact>,
+    outputs: Vec<A::Fact>,
+    is_visited: Vec<bool>,
+    worklist: Worklist<B>,
+    /// The facts on the edges into one block. It is kept only to reuse its memory.
+    arriving: Vec<A::Fact>,
+}
+
+impl<'a, B: EntityRef, A: Analysis<B>> Solver<'a, B, A> {
+    fn new(cfg: &'a Cfg<B>, analysis: &'a A) -> Self {
+        let direction = analysis.direction();
+        let order = match direction {
+            Direction::Forward => cfg.reverse_postorder().to_vec(),
+            Direction::Backward => cfg.backward_order(),
         };
-        if if forward {
-            position == 0
-        } else {
-            sources.is_empty()
-        } {
-            arriving.push(analysis.boundary());
-        }
-        for &source in sources
-            .iter()
-            .filter(|source| visited[source.index()] || !forward)
-        {
-            let mut fact = outputs[source.index()].clone();
-            let (from, to) = if forward {
-                (source, block)
-            } else {
-                (block, source)
-            };
-            analysis.transfer_edge(from, to, &mut fact);
-            arriving.push(fact);
-        }
-        let input = meet_all(analysis, &mut arriving).unwrap_or_else(|| top.clone());
 
-        let first = !std::mem::replace(&mut visited[block.index()], true);
-        let changed = first || input != inputs[block.index()];
-        queued[block.index()] = false;
-        if changed {
-            let mut output = input.clone();
-            analysis.transfer(block, &mut output);
-            if (first && forward) || output != outputs[block.index()] {
-                for dependent in dependents.iter().map(|dependent| dependent.index()) {
-                    if !std::mem::replace(&mut queued[dependent], true) {
-                        let behind = positions[dependent] <= position;
-                        worklist.push(Reverse((round + usize::from(behind), positions[dependent])));
-                    }
-                }
+        let top = analysis.top();
+        Self {
+            cfg,
+            analysis,
+            direction,
+            inputs: vec![top.clone(); cfg.block_count()],
+            outputs: vec![top.clone(); cfg.block_count()],
+            top,
+            is_visited: vec![false; cfg.block_count()],
+            worklist: Worklist::new(order, cfg.block_count()),
+            arriving: Vec::new(),
+        }
+    }
+
+    /// Evaluates a block's two equations, and says whether its input is new.
+    fn evaluate(&mut self, task: Task<B>) -> bool {
+        let index = task.block.index();
+        let input = self.input_of(task.block);
+
+        let is_first_visit = !self.is_visited[index];
+        self.is_visited[index] = true;
+        if !is_first_visit && input == self.inputs[index] {
+            return false;
+        }
+
+        let mut output = input.clone();
+        self.analysis.transfer(task.block, &mut output);
+
+        // Going forward, the edges of a block count only once it has been visited.
+        let is_forward = self.direction == Direction::Forward;
+        if (is_first_visit && is_forward) || output != self.outputs[index] {
+            for &dependent in self.dependents_of(task.block) {
+                self.worklist.push(dependent, task);
             }
-            (inputs[block.index()], outputs[block.index()]) = (input, output);
         }
-        let (input, output) = (&inputs[block.index()], &outputs[block.index()]);
-        let (at_entry, at_exit) = if forward {
-            (input, output)
-        } else {
-            (output, input)
+
+        self.inputs[index] = input;
+        self.outputs[index] = output;
+        true
+    }
+
+    /// The meet of the facts on all the edges along which facts flow into `block`.
+    fn input_of(&mut self, block: B) -> A::Fact {
+        match self.direction {
+            Direction::Forward => self.gather_from_predecessors(block),
+            Direction::Backward => self.gather_from_successors(block),
+        }
+        meet_all(self.analysis, &mut self.arriving).unwrap_or_else(|| self.top.clone())
+    }
+
+    fn gather_from_predecessors(&mut self, block: B) {
+        let is_entry = block.index() == 0;
+        if is_entry {
+            self.arriving.push(self.analysis.boundary());
+        }
+
+        // A block that has not been visited may be unreachable, and then its edges carry nothing.
+        for &predecessor in self.cfg.predecessors(block) {
+            if self.is_visited[predecessor.index()] {
+                let mut fact = self.outputs[predecessor.index()].clone();
+                self.analysis.transfer_edge(predecessor, block, &mut fact);
+                self.arriving.push(fact);
+            }
+        }
+    }
+
+    fn gather_from_successors(&mut self, block: B) {
+        let successors = self.cfg.successors(block);
+        if successors.is_empty() {
+            self.arriving.push(self.analysis.boundary());
+        }
+
+        for &successor in successors {
+            let mut fact = self.outputs[successor.index()].clone();
+            self.analysis.transfer_edge(block, successor, &mut fact);
+            self.arriving.push(fact);
+        }
+    }
+
+    /// The blocks whose input depends on the output of `block`.
+    fn dependents_of(&self, block: B) -> &'a [B] {
+        match self.direction {
+            Direction::Forward => self.cfg.successors(block),
+            Direction::Backward => self.cfg.predecessors(block),
+        }
+    }
+
+    fn visit(&self, Task { round, block }: Task<B>, changed: bool) -> Visit<'_, A::Fact, B> {
+        let input = &self.inputs[block.index()];
+        let output = &self.outputs[block.index()];
+        let (at_entry, at_exit) = match self.direction {
+            Direction::Forward => (input, output),
+            Direction::Backward => (output, input),
         };
-        watch(Visit {
+        Visit {
             round,
             block,
             at_entry,
             at_exit,
             changed,
-        })
-        .continue_value()?;
+        }
     }
-    let (ins, outs) = if forward {
-        (inputs, outputs)
-    } else {
-        (outputs, inputs)
-    };
-    Some(Solution {
-        ins,
-        outs,
-        blocks: PhantomData,
-    })
+
+    fn into_solution(self) -> Solution<A::Fact, B> {
+        let (ins, outs) = match self.direction {
+            Direction::Forward => (self.inputs, self.outputs),
+            Direction::Backward => (self.outputs, self.inputs),
+        };
+        Solution {
+            ins,
+            outs,
+            blocks: PhantomData,
+        }
+    }
 }
 
-/// Empties `facts`. Neighbours differ least, so at a join of thousands of edges it pays to meet them pair by pair.
+/// The meet of `facts`, which it leaves empty.
+///
+/// A meet costs what its two facts differ by, and neighbours differ least. So at a join of
+/// thousands of edges it pays to meet them pair by pair, as in a tournament.
 fn meet_all<B, A: Analysis<B>>(analysis: &A, facts: &mut Vec<A::Fact>) -> Option<A::Fact> {
     let mut stride = 1;
     while stride < facts.len() {
-        for group in facts
-            .chunks_mut(2 * stride)
-            .filter(|group| group.len() > stride)
-        {
-            let (left, right) = group.split_at_mut(stride);
-            analysis.meet(&mut left[0], &right[0]);
+        for group in facts.chunks_mut(2 * stride) {
+            if group.len() > stride {
+                let (left, right) = group.split_at_mut(stride);
+                analysis.meet(&mut left[0], &right[0]);
+            }
         }
         stride *= 2;
     }

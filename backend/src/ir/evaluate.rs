@@ -234,3 +234,79 @@ impl Test {
         ][self as usize]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::ir::{BinaryOp::*, Const, Test, Type::*, UnaryOp::*};
+
+    fn int(value: i32) -> Const {
+        Const::new(I32, value.into())
+    }
+
+    fn long(value: i64) -> Const {
+        Const::new(I64, value)
+    }
+
+    fn single(value: f32) -> Const {
+        Const::new(F32, value.to_bits().into())
+    }
+
+    #[test]
+    fn integers_wrap_and_divide_as_the_m_extension_says() {
+        let cases = [
+            (Add, i32::MAX, 1, i32::MIN),
+            (Div, -7, 2, -3),
+            (Rem, -7, 2, -1),
+            (Div, i32::MIN, -1, i32::MIN),
+            (Rem, i32::MIN, -1, 0),
+            (DivUnsigned, -2, 2, i32::MAX),
+            (MulHigh, -1, -1, 0),
+            (MulHighUnsigned, -1, -1, -2),
+            (Shl, 1, 33, 2),
+            (Shr, -8, 1, -4),
+            (ShrUnsigned, -8, -1, 1),
+        ];
+        for (op, a, b, expected) in cases {
+            assert_eq!(
+                op.evaluate(int(a), int(b)),
+                Some(int(expected)),
+                "{a} {op:?} {b}"
+            );
+        }
+        assert_eq!(Div.evaluate(long(i64::MIN), long(-1)), Some(long(i64::MIN)));
+        assert_eq!(Shl.evaluate(long(1), long(33)), Some(long(1 << 33)));
+        assert!(Test::LtUnsigned.evaluate(int(1), int(-1)) && !Test::Lt.evaluate(int(1), int(-1)));
+    }
+
+    #[test]
+    fn conversions_saturate_and_round_once() {
+        assert_eq!(FloatToSigned.evaluate(single(f32::NAN), I32), int(i32::MAX));
+        assert_eq!(FloatToSigned.evaluate(single(-1e20), I64), long(i64::MIN));
+        assert_eq!(FloatToSigned.evaluate(single(-2.9), I32), int(-2));
+        assert_eq!(FloatToUnsigned.evaluate(single(-2.9), I32), int(0));
+        assert_eq!(FloatToUnsigned.evaluate(single(1e20), I32), int(-1));
+        assert_eq!(
+            UnsignedToFloat.evaluate(int(-1), F32),
+            single(4_294_967_296.0)
+        );
+        assert_eq!(
+            SignedToFloat.evaluate(long((1 << 60) + (1 << 36) + 1), F32),
+            single(((1i64 << 60) + (1 << 37)) as f32)
+        );
+        assert_eq!(ZeroExtend.evaluate(int(-1), I64), long(0xffff_ffff));
+        assert_eq!(Reinterpret.evaluate(single(-0.0), I32), int(i32::MIN));
+    }
+
+    #[test]
+    fn a_nan_is_canonical_and_unordered() {
+        let nan = Div.evaluate(single(0.0), single(-0.0)).unwrap();
+        assert_eq!(nan.bits, 0x7fc0_0000);
+        assert_eq!(Neg.evaluate(nan, F32).bits, 0xffc0_0000);
+        assert!(
+            Test::Ne.evaluate(nan, nan)
+                && !Test::Eq.evaluate(nan, nan)
+                && !Test::Ge.evaluate(nan, nan)
+        );
+        assert!(Test::Eq.evaluate(single(0.0), single(-0.0)));
+    }
+}

@@ -88,6 +88,14 @@ impl Op {
         uses
     }
 
+    /// Whether it stores, or calls something that may.
+    pub(crate) fn may_write_memory(&self) -> bool {
+        matches!(
+            self,
+            Self::Store { .. } | Self::Clear { .. } | Self::CopyMemory { .. } | Self::Call(_)
+        )
+    }
+
     /// The registers that are written.
     pub fn defs(&self) -> &[Reg] {
         match self {

@@ -32,8 +32,8 @@
 //!
 //! The `available` view shows the textbook's analysis, whose facts are expressions such as `a + b`.
 //! It says that a value has been computed, but not where it is. So this pass solves a problem of
-//! its own, with the same solver, whose facts are whole instructions: `x = a + b` is available until
-//! `a`, `b` or `x` is assigned. Then a later `a + b` is a copy of `x`.
+//! its own, with the same solver, whose facts are whole instructions: `x = a + b` is available
+//! until `a`, `b` or `x` is assigned. Then a later `a + b` is a copy of `x`.
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
@@ -144,7 +144,7 @@ fn available_instructions(function: &Function, repeats: &Repeats) -> GenKill<Poi
                 facts.kill_group(Group::Reads(reg));
             }
         }
-        if may_write_memory(op) {
+        if op.may_write_memory() {
             facts.kill_group(Group::ReadsMemory);
         }
 
@@ -163,13 +163,6 @@ fn available_instructions(function: &Function, repeats: &Repeats) -> GenKill<Poi
             facts.generate(point);
         }
     })
-}
-
-fn may_write_memory(op: &Op) -> bool {
-    matches!(
-        op,
-        Op::Store { .. } | Op::Clear { .. } | Op::CopyMemory { .. } | Op::Call(_)
-    )
 }
 
 /// Replaces the repeated computations, in a preorder of the dominator tree.
