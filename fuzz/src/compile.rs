@@ -1,4 +1,11 @@
-//! Any bytes, as SysY and as C: the tree is lossless, a reparse equals a fresh parse, and nothing panics.
+//! Takes any bytes as SysY or as C, and checks that:
+//!
+//! - the tree loses nothing of the text;
+//! - every diagnostic points into the text;
+//! - a reparse after an edit equals a fresh parse;
+//! - nothing panics, down to machine code.
+//!
+//! The dialect, the level and the edit are computed from the bytes, so a failure repeats.
 
 #![no_main]
 
@@ -6,60 +13,58 @@ use std::sync::Arc;
 
 use glassc_backend::{Level, queries};
 use glassc_hir::{Database, Diagnostic, Dialect, Digest, Options, Unit};
-use glassc_syntax::Text;
+use glassc_syntax::{Parse, SyntaxElement, Text};
 
-fn diagnostics(db: &Database, unit: Unit) -> Vec<Diagnostic> {
-    let report = |item| {
-        Arc::new(glassc_hir::item_report(
-            db,
-            item,
-            queries::flow::warnings(db, item),
-        ))
-    };
-    glassc_hir::file_diagnostics(db, unit, &Digest::new(db, unit, report), report)
-}
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| check(bytes));
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let (mut db, text) = (Database::default(), Arc::new(glassc_hir::decode(bytes)));
+fn check(bytes: &[u8]) {
+    let level = [Level::O0, Level::O1, Level::O2][bytes.len() % 3];
     let options = Options {
         dialect: [Dialect::SysY, Dialect::C][bytes.len() % 2],
         ..Options::default()
     };
+
+    let mut db = Database::default();
+    let text = Arc::new(glassc_hir::decode(bytes));
     let unit = Unit::create(&db, text.clone(), options.clone());
+    assert_eq!(file_text(&glassc_hir::parse(&db, unit)), **text);
 
-    let parse = glassc_hir::parse(&db, unit);
-    let tokens = parse
-        .syntax()
-        .descendants_with_tokens()
-        .filter_map(|it| it.into_token());
-    let spelled: String = tokens
-        .filter(|it| !parse.is_spliced(it.text_range()))
-        .map(|it| it.to_string())
-        .collect();
-    assert_eq!(spelled, **text);
-
-    let found = diagnostics(&db, unit);
-    assert!(
-        found.iter().all(|it| text.get(it.range.bytes()).is_some()),
-        "{found:?}"
-    );
+    for diagnostic in diagnostics(&db, unit) {
+        let is_in_text = text.get(diagnostic.range.bytes()).is_some();
+        assert!(is_in_text, "{diagnostic:?}");
+    }
     for function in glassc_hir::functions(&db, unit) {
-        queries::code::machine(
-            &db,
-            function,
-            [Level::O0, Level::O1, Level::O2][bytes.len() % 3],
-        );
+        queries::code::machine(&db, function, level);
     }
 
-    let cut = text.floor_char_boundary(
-        bytes.iter().map(|&byte| usize::from(byte)).sum::<usize>() % (text.len() + 1),
-    );
-    let edited = Arc::new(Text::new(
-        [&text[..cut], &text[text.ceil_char_boundary(cut + 1)..]].concat(),
-    ));
+    let seed = bytes.iter().map(|&byte| usize::from(byte)).sum();
+    let edited = Arc::new(without_one_character(&text, seed));
     unit.edit(&mut db, edited.clone());
-    assert_eq!(
-        diagnostics(&db, unit),
-        diagnostics(&db, Unit::create(&db, edited, options))
-    );
-});
+    let fresh = Unit::create(&db, edited, options);
+    assert_eq!(diagnostics(&db, unit), diagnostics(&db, fresh));
+}
+
+/// The text of the tree without the spliced tokens.
+fn file_text(parse: &Parse) -> String {
+    parse
+        .syntax()
+        .descendants_with_tokens()
+        .filter_map(SyntaxElement::into_token)
+        .filter(|token| !parse.is_spliced(token.text_range()))
+        .map(|token| token.to_string())
+        .collect()
+}
+
+fn diagnostics(db: &Database, unit: Unit) -> Vec<Diagnostic> {
+    let report = |item| {
+        let warnings = queries::flow::warnings(db, item);
+        Arc::new(glassc_hir::item_report(db, item, warnings))
+    };
+    glassc_hir::file_diagnostics(db, unit, &Digest::new(db, unit, report), report)
+}
+
+fn without_one_character(text: &str, seed: usize) -> Text {
+    let start = text.floor_char_boundary(seed % (text.len() + 1));
+    let end = text.ceil_char_boundary(start + 1);
+    Text::new([&text[..start], &text[end..]].concat())
+}
