@@ -1,11 +1,23 @@
-//! Typed views of the tree's nodes. Every part is optional, since the text may be half typed.
+//! Typed views of the tree's nodes.
+//!
+//! The tree itself has one type of node. A view wraps a node of one kind, and has a method for
+//! each of its parts. For `while (n > 0) n--;`:
+//!
+//! ```text
+//! let statement = WhileStmt::cast(node)?;
+//! statement.condition()?.expr()       Some(Expr::ChainExpr(`n > 0`))
+//! statement.body()                    Some(Stmt::ExprStmt(`n--;`))
+//! ```
+//!
+//! Every part is optional, because the text may be half typed.
 
 pub use rowan::ast::AstNode;
 use rowan::ast::{AstChildren, support};
 
 use crate::{Language, SyntaxKind, SyntaxNode, SyntaxToken};
 
-/// `name: Type` is the first child of that type, `name: [Type]` all of them.
+/// Makes a struct for each kind of node. `part: Type` makes a method that gives the first child of
+/// that type, and `part: [Type]` one that gives them all.
 macro_rules! nodes {
     ($($node:ident { $($part:ident: $shape:tt),* })*) => {$(
         #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -43,6 +55,7 @@ macro_rules! nodes {
     };
 }
 
+/// Makes an enum for a node that may be of several kinds.
 macro_rules! alternatives {
     ($($group:ident = $($node:ident)|*;)*) => {$(
         #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -71,7 +84,14 @@ macro_rules! alternatives {
 
 nodes! {
     Name {}
-    FunctionDef { specifiers: Specifiers, head: InitDeclarator, parameter_declarations: [Declaration], body: Block }
+
+    // Declarations.
+    FunctionDef {
+        specifiers: Specifiers,
+        head: InitDeclarator,
+        parameter_declarations: [Declaration],
+        body: Block
+    }
     Declaration { specifiers: Specifiers, declarators: [InitDeclarator] }
     StaticAssert { operands: [Expr] }
     Asm { label: StringLiteral }
@@ -85,7 +105,14 @@ nodes! {
     TypeofType { type_name: TypeName, expr: Expr }
     Alignas { type_name: TypeName, expr: Expr }
     Attribute { name: Name, argument: Expr }
-    InitDeclarator { declarator: Declarator, width: BitWidth, asm: Asm, attributes: [Attribute], value: Expr, list: InitList }
+    InitDeclarator {
+        declarator: Declarator,
+        width: BitWidth,
+        asm: Asm,
+        attributes: [Attribute],
+        value: Expr,
+        list: InitList
+    }
     BitWidth { expr: Expr }
     Declarator { name: Name }
     Pointer {}
@@ -98,6 +125,7 @@ nodes! {
     FieldDesignator { name: Name }
     IndexDesignator { bounds: [Expr] }
 
+    // Statements.
     Block { statements: [Stmt] }
     ExprStmt { expr: Expr }
     EmptyStmt {}
@@ -119,6 +147,7 @@ nodes! {
     ContinueStmt {}
     ReturnStmt { value: Expr }
 
+    // Expressions.
     Literal {}
     StringLiteral {}
     NameRef {}
@@ -144,13 +173,15 @@ nodes! {
 }
 
 alternatives! {
-    Stmt = Declaration | StaticAssert | Asm | Block | ExprStmt | EmptyStmt | IfStmt | WhileStmt | DoStmt | ForStmt
-        | SwitchStmt | LabeledStmt | GotoStmt | BreakStmt | ContinueStmt | ReturnStmt;
+    Stmt = Declaration | StaticAssert | Asm | Block | ExprStmt | EmptyStmt | IfStmt | WhileStmt
+        | DoStmt | ForStmt | SwitchStmt | LabeledStmt | GotoStmt | BreakStmt | ContinueStmt
+        | ReturnStmt;
     Label = NamedLabel | CaseLabel | DefaultLabel;
     Designator = FieldDesignator | IndexDesignator;
-    Expr = Literal | StringLiteral | NameRef | ParenExpr | StmtExpr | ChainExpr | CommaExpr | AssignExpr
-        | ConditionalExpr | PrefixExpr | PostfixExpr | CastExpr | SizeofExpr | CallExpr | IndexExpr | MemberExpr
-        | CompoundLiteral | LabelAddress | GenericExpr | BuiltinExpr;
+    Expr = Literal | StringLiteral | NameRef | ParenExpr | StmtExpr | ChainExpr | CommaExpr
+        | AssignExpr | ConditionalExpr | PrefixExpr | PostfixExpr | CastExpr | SizeofExpr
+        | CallExpr | IndexExpr | MemberExpr | CompoundLiteral | LabelAddress | GenericExpr
+        | BuiltinExpr;
 }
 
 /// The tokens directly inside a node, without trivia: its keywords, operators or literal text.

@@ -1,5 +1,10 @@
 //! The kinds of tokens and nodes.
+//!
+//! One enum has them all, as rowan wants. Methods such as `is_specifier` check a range of kinds, so
+//! the order of the table matters.
 
+/// Makes [`SyntaxKind`] and its spellings from one table. After a `|` comes another spelling of the
+/// same keyword.
 macro_rules! kinds {
     (
         trivia { $($trivia:ident)* }
@@ -13,8 +18,13 @@ macro_rules! kinds {
         pub enum SyntaxKind { $($trivia,)* $($token,)* $($mark,)* $($keyword,)* $($node,)* }
 
         impl SyntaxKind {
-            pub(crate) const ALL: &[Self] =
-                &[$(Self::$trivia,)* $(Self::$token,)* $(Self::$mark,)* $(Self::$keyword,)* $(Self::$node,)*];
+            pub(crate) const ALL: &[Self] = &[
+                $(Self::$trivia,)*
+                $(Self::$token,)*
+                $(Self::$mark,)*
+                $(Self::$keyword,)*
+                $(Self::$node,)*
+            ];
 
             /// Whether the parser passes over the token.
             pub fn is_trivia(self) -> bool {
@@ -45,49 +55,96 @@ macro_rules! kinds {
 }
 
 kinds! {
-    trivia { Whitespace Comment Directive Inactive MacroCall Skipped }
+    trivia {
+        Whitespace Comment
+        Directive // A whole line that starts with `#`.
+        Inactive // The lines that an `#if` skips.
+        MacroCall // A call as it is written. Its expansion follows it.
+        Skipped // Text that an error has been reported for, and that the parser passes over.
+    }
     tokens { Ident Number Character String Unknown Eof }
     punctuation {
         LParen "(" RParen ")" LBracket "[" RBracket "]" LBrace "{" RBrace "}"
         Semi ";" Comma "," Colon ":" Question "?" Dot "." Arrow "->" Ellipsis "..."
-        Plus "+" Minus "-" Star "*" Slash "/" Percent "%" Amp "&" Pipe "|" Caret "^" Shl "<<" Shr ">>"
+
+        Plus "+" Minus "-" Star "*" Slash "/" Percent "%"
+        Amp "&" Pipe "|" Caret "^" Shl "<<" Shr ">>"
         Tilde "~" Bang "!" PlusPlus "++" MinusMinus "--" AmpAmp "&&" PipePipe "||"
         Less "<" Greater ">" LessEq "<=" GreaterEq ">=" EqEq "==" BangEq "!="
+
+        // Assignments.
         Eq "=" PlusEq "+=" MinusEq "-=" StarEq "*=" SlashEq "/=" PercentEq "%="
         AmpEq "&=" PipeEq "|=" CaretEq "^=" ShlEq "<<=" ShrEq ">>="
+
         Hash "#" HashHash "##"
     }
     keywords {
-        VoidKw "void", CharKw "char", ShortKw "short", IntKw "int", LongKw "long", FloatKw "float",
-        DoubleKw "double", SignedKw "signed" | "__signed" | "__signed__", UnsignedKw "unsigned", BoolKw "_Bool",
-        ComplexKw "_Complex" | "__complex__" | "_Imaginary", Int128Kw "__int128",
-        StructKw "struct", UnionKw "union", EnumKw "enum", TypeofKw "typeof" | "__typeof" | "__typeof__",
-        ConstKw "const" | "__const" | "__const__", VolatileKw "volatile" | "__volatile" | "__volatile__",
-        RestrictKw "restrict" | "__restrict" | "__restrict__", AtomicKw "_Atomic",
-        TypedefKw "typedef", ExternKw "extern", StaticKw "static", AutoKw "auto", RegisterKw "register",
-        ThreadLocalKw "_Thread_local" | "__thread", InlineKw "inline" | "__inline" | "__inline__",
-        NoreturnKw "_Noreturn", AlignasKw "_Alignas", AttributeKw "__attribute__" | "__attribute",
-        IfKw "if", ElseKw "else", WhileKw "while", DoKw "do", ForKw "for", SwitchKw "switch", CaseKw "case",
-        DefaultKw "default", BreakKw "break", ContinueKw "continue", ReturnKw "return", GotoKw "goto",
-        SizeofKw "sizeof", AlignofKw "_Alignof" | "__alignof" | "__alignof__", GenericKw "_Generic",
-        StaticAssertKw "_Static_assert", AsmKw "asm" | "__asm" | "__asm__", ExtensionKw "__extension__",
+        // Types.
+        VoidKw "void", CharKw "char", ShortKw "short", IntKw "int", LongKw "long",
+        FloatKw "float", DoubleKw "double",
+        SignedKw "signed" | "__signed" | "__signed__",
+        UnsignedKw "unsigned",
+        BoolKw "_Bool",
+        ComplexKw "_Complex" | "__complex__" | "_Imaginary",
+        Int128Kw "__int128",
+        StructKw "struct", UnionKw "union", EnumKw "enum",
+        TypeofKw "typeof" | "__typeof" | "__typeof__",
+
+        // Qualifiers.
+        ConstKw "const" | "__const" | "__const__",
+        VolatileKw "volatile" | "__volatile" | "__volatile__",
+        RestrictKw "restrict" | "__restrict" | "__restrict__",
+        AtomicKw "_Atomic",
+
+        // The other specifiers.
+        TypedefKw "typedef", ExternKw "extern", StaticKw "static", AutoKw "auto",
+        RegisterKw "register",
+        ThreadLocalKw "_Thread_local" | "__thread",
+        InlineKw "inline" | "__inline" | "__inline__",
+        NoreturnKw "_Noreturn", AlignasKw "_Alignas",
+        AttributeKw "__attribute__" | "__attribute",
+
+        // Statements.
+        IfKw "if", ElseKw "else", WhileKw "while", DoKw "do", ForKw "for",
+        SwitchKw "switch", CaseKw "case", DefaultKw "default",
+        BreakKw "break", ContinueKw "continue", ReturnKw "return", GotoKw "goto",
+
+        // The rest.
+        SizeofKw "sizeof",
+        AlignofKw "_Alignof" | "__alignof" | "__alignof__",
+        GenericKw "_Generic", StaticAssertKw "_Static_assert",
+        AsmKw "asm" | "__asm" | "__asm__",
+        ExtensionKw "__extension__",
         VaArgKw "__builtin_va_arg", OffsetofKw "__builtin_offsetof",
         TypesCompatibleKw "__builtin_types_compatible_p",
     }
     nodes {
-        Root Error Name FunctionDef Declaration StaticAssert Asm
-        Specifiers NamedType RecordType FieldList EnumType EnumeratorList Enumerator TypeofType Alignas Attribute
+        Root Error Name
+
+        // Declarations.
+        FunctionDef Declaration StaticAssert Asm
+        Specifiers NamedType RecordType FieldList EnumType EnumeratorList Enumerator
+        TypeofType Alignas Attribute
         InitDeclarator BitWidth Declarator Pointer ArraySuffix ParamList Param TypeName
         InitList InitEntry FieldDesignator IndexDesignator
-        Block ExprStmt EmptyStmt IfStmt IfArm Condition WhileStmt DoStmt ForStmt ForInit ForStep SwitchStmt
+
+        // Statements.
+        Block ExprStmt EmptyStmt IfStmt IfArm Condition
+        WhileStmt DoStmt ForStmt ForInit ForStep SwitchStmt
         LabeledStmt NamedLabel CaseLabel DefaultLabel GotoStmt BreakStmt ContinueStmt ReturnStmt
-        Literal StringLiteral NameRef ParenExpr StmtExpr ChainExpr CommaExpr AssignExpr ConditionalExpr
-        PrefixExpr PostfixExpr CastExpr SizeofExpr CallExpr ArgList IndexExpr MemberExpr CompoundLiteral
-        LabelAddress GenericExpr GenericArm BuiltinExpr
+
+        // Expressions.
+        Literal StringLiteral NameRef ParenExpr StmtExpr
+        ChainExpr CommaExpr AssignExpr ConditionalExpr
+        PrefixExpr PostfixExpr CastExpr SizeofExpr CallExpr ArgList IndexExpr MemberExpr
+        CompoundLiteral LabelAddress GenericExpr GenericArm BuiltinExpr
     }
 }
 
 impl SyntaxKind {
+    /// The [`Self::precedence`] of `||`.
+    pub(crate) const LOWEST_PRECEDENCE: u8 = 1;
+
     /// Whether the preprocessor takes the token for an identifier.
     pub fn is_word(self) -> bool {
         self == Self::Ident || self.is_keyword()
@@ -134,6 +191,7 @@ impl SyntaxKind {
     }
 }
 
+/// Tells rowan that the kinds in our trees are [`SyntaxKind`]s.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Language {}
 

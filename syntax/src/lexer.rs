@@ -1,11 +1,19 @@
-//! Splits text into preprocessing tokens. The lexer has no state: a token depends only on the text from its start.
+//! Splits text into preprocessing tokens (C17 6.4), each as long as it can be.
+//!
+//! ```text
+//! x+++1.5e+3 // sum       Ident PlusPlus Plus Number Whitespace Comment
+//! ```
+//!
+//! The lexer has no state: a token depends only on the text from its start. It never fails either.
+//! `flaw` says afterwards what is wrong with a token.
 
 use std::borrow::Cow;
 
 use crate::SyntaxKind::{self, *};
-use crate::{FileRange, literal, splice};
+use crate::{FileRange, splice};
 
-/// What stands for bytes that are not UTF-8: U+FFFD from a decoder, or U+001A where the length must be kept.
+/// What stands for bytes that are not UTF-8: U+FFFD from a decoder, or U+001A where the length
+/// must be kept.
 pub(crate) const UNDECODABLE: [char; 2] = [char::REPLACEMENT_CHARACTER, '\x1a'];
 
 /// Every token of `text` as it is spelled, trivia included, with no preprocessing.
@@ -13,8 +21,9 @@ pub fn tokenize(text: &str) -> impl Iterator<Item = (SyntaxKind, FileRange)> {
     let mut at = 0;
     std::iter::from_fn(move || {
         let (kind, end) = token_at(text, at);
-        let start = std::mem::replace(&mut at, end);
-        (kind != Eof).then_some((kind, FileRange::new(start, end)))
+        let range = FileRange::new(at, end);
+        at = end;
+        (kind != Eof).then_some((kind, range))
     })
 }
 
@@ -61,11 +70,14 @@ pub(crate) fn token_at(text: &str, start: u32) -> (SyntaxKind, u32) {
 /// The kind and the length of a token that starts with a visible character of ASCII.
 fn visible_token(text: &str) -> (SyntaxKind, usize) {
     let bytes = text.as_bytes();
+
+    // Four bytes decide the kind. Only a backslash among them can start a line splice.
     let head = match *bytes {
         [a, b, c, d, ..] if b != b'\\' && c != b'\\' && d != b'\\' => [a, b, c, d],
         _ => splice::first_bytes(bytes),
     };
 
+    // The offset after so many of those bytes.
     let after = |count| splice::end_of(bytes, count);
     match head {
         [b'/', b'/', ..] => (Comment, line_comment(text, after(2))),
@@ -84,8 +96,9 @@ fn visible_token(text: &str) -> (SyntaxKind, usize) {
 
 /// How far the lexer may have read to find that a token ends at `end`.
 pub(crate) fn looked_to(text: &str, end: u32) -> u32 {
+    /// The length of the longest punctuation mark, `%:%:`.
     const USUAL: usize = 4;
-    /// `\U` and its digits.
+    /// The length of `\U` and its digits.
     const AFTER_BACKSLASH: usize = 10;
 
     let rest = &text.as_bytes()[end as usize..];
@@ -93,9 +106,11 @@ pub(crate) fn looked_to(text: &str, end: u32) -> u32 {
         return end + USUAL as u32;
     }
 
+    // Any number of line splices may lie between the bytes that count.
     let could_be_splice = |byte: u8| matches!(byte, b'\\' | b' ' | b'\t'..=b'\r');
-    let mut others = (0..rest.len()).filter(|&at| !could_be_splice(rest[at]));
-    end + others.nth(AFTER_BACKSLASH).unwrap_or(rest.len()) as u32 + 1
+    let mut counted = (0..rest.len()).filter(|&at| !could_be_splice(rest[at]));
+    let last_read = counted.nth(AFTER_BACKSLASH).unwrap_or(rest.len());
+    end + last_read as u32 + 1
 }
 
 fn blanks(bytes: &[u8]) -> usize {
@@ -118,7 +133,8 @@ fn line_comment(text: &str, mut from: usize) -> usize {
         let line =
             text[..end].trim_end_matches(|last| u8::try_from(last).is_ok_and(splice::is_blank));
 
-        // A backslash after an undecodable byte is the second half of a GBK character, and continues nothing.
+        // A backslash after an undecodable byte is the second half of a GBK character, and does
+        // not continue the comment.
         match line.strip_suffix('\\') {
             Some(before) if !before.ends_with(UNDECODABLE) => {
                 from = before.len() + splice::length(&bytes[before.len()..]);
@@ -141,7 +157,7 @@ fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$')
 }
 
-/// The letter that `\u00e9` or `\U000000e9` at the start of `bytes` names, and the length of that name.
+/// If `bytes` start with a name such as `\u00e9` or `\U000000e9`: its letter and its length.
 fn universal_letter(bytes: &[u8]) -> Option<(char, usize)> {
     let head: [u8; 10] = splice::first_bytes(bytes);
     let digits = match head {
@@ -150,14 +166,19 @@ fn universal_letter(bytes: &[u8]) -> Option<(char, usize)> {
         _ => return None,
     };
 
-    let value = digits.iter().try_fold(0, |value, &digit| {
-        Some(value << 4 | char::from(digit).to_digit(16)?)
-    })?;
-    let letter =
-        char::from_u32(value).filter(|letter| !letter.is_ascii() && letter.is_alphanumeric())?;
+    let mut code = 0;
+    for &digit in digits {
+        code = code << 4 | char::from(digit).to_digit(16)?;
+    }
+
+    let letter = char::from_u32(code)?;
+    if letter.is_ascii() || !letter.is_alphanumeric() {
+        return None;
+    }
     Some((letter, splice::end_of(bytes, digits.len() + 2)))
 }
 
+/// An identifier or a keyword.
 fn word(text: &str) -> (SyntaxKind, usize) {
     let bytes = text.as_bytes();
     let mut end = bytes.iter().take_while(|&&byte| is_word_byte(byte)).count();
@@ -165,6 +186,7 @@ fn word(text: &str) -> (SyntaxKind, usize) {
         return (SyntaxKind::keyword(&text[..end]).unwrap_or(Ident), end);
     }
 
+    // The rare, slow case: the word may go on with a line splice or a letter beyond ASCII.
     loop {
         let next = splice::skip(bytes, end);
         let length = match text[next..].chars().next() {
@@ -201,7 +223,8 @@ fn number(bytes: &[u8]) -> usize {
     }
 }
 
-/// A string or a character whose text starts at `from`. Without its closing quote it runs to the end of the line.
+/// A string or a character whose text starts at `from`. Without its closing quote it runs to the
+/// end of the line.
 fn quoted(bytes: &[u8], from: usize) -> (SyntaxKind, usize) {
     let quote = bytes[from - 1];
     let kind = if quote == b'"' { String } else { Character };
@@ -219,6 +242,7 @@ fn quoted(bytes: &[u8], from: usize) -> (SyntaxKind, usize) {
     }
 }
 
+/// The longest punctuation mark at the start of `bytes`, and its length.
 fn punctuation(bytes: &[u8]) -> (SyntaxKind, usize) {
     match bytes {
         [b'(', ..] => (LParen, 1),
@@ -279,23 +303,30 @@ fn punctuation(bytes: &[u8]) -> (SyntaxKind, usize) {
     }
 }
 
-/// A look-alike of a punctuation mark or a space lexes as the real one, and [`flaw`] reports it.
+/// A token that starts beyond ASCII. A look-alike of a punctuation mark or a space is read as the
+/// real one, so that the parser can go on; `flaw` reports it.
 fn beyond_ascii(text: &str) -> (SyntaxKind, usize) {
-    let run = |belongs: fn(char) -> bool| text.find(|next| !belongs(next)).unwrap_or(text.len());
+    let is_space = |character| ascii_twin(character) == Some(b' ');
+    let is_stray = |character: char| !character.is_ascii() && ascii_twin(character).is_none();
+
     let first = text.chars().next().unwrap_or_default();
     match ascii_twin(first) {
-        Some(b' ') => (Whitespace, run(|next| ascii_twin(next) == Some(b' '))),
+        Some(b' ') => (Whitespace, length_while(text, is_space)),
         Some(twin) => (punctuation(&[twin]).0, first.len_utf8()),
         None if first.is_alphabetic() => word(text),
-        None => (
-            Unknown,
-            run(|next| !next.is_ascii() && ascii_twin(next).is_none()),
-        ),
+        None => (Unknown, length_while(text, is_stray)),
     }
+}
+
+fn length_while(text: &str, belongs: impl Fn(char) -> bool) -> usize {
+    text.find(|next| !belongs(next)).unwrap_or(text.len())
 }
 
 /// The ASCII character that an input method or a PDF replaced with `character`.
 fn ascii_twin(character: char) -> Option<u8> {
+    /// How far the full-width forms, such as `；`, are from their ASCII characters.
+    const FULL_WIDTH_OFFSET: u32 = 0xfee0;
+
     match character {
         '\u{a0}' | '\u{2000}'..='\u{200b}' | '\u{202f}' | '\u{3000}' | '\u{feff}' => Some(b' '),
         '【' => Some(b'['),
@@ -307,40 +338,40 @@ fn ascii_twin(character: char) -> Option<u8> {
         '\u{37e}' => Some(b';'),
         '\u{2013}' | '\u{2212}' => Some(b'-'),
         '\u{ff01}'..='\u{ff5e}' => {
-            Some((u32::from(character) - 0xfee0) as u8).filter(u8::is_ascii_punctuation)
+            let twin = (u32::from(character) - FULL_WIDTH_OFFSET) as u8;
+            twin.is_ascii_punctuation().then_some(twin)
         }
         _ => None,
     }
 }
 
-/// What is wrong with a token in itself.
-pub(crate) enum Flaw {
-    LookAlike { found: char, meant: &'static str },
-    Stray(char),
-    UnclosedComment,
-    UnclosedQuote,
-}
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
 
-pub(crate) fn flaw(kind: SyntaxKind, text: &str) -> Option<Flaw> {
-    let first = || text.chars().next().unwrap_or_default();
-    match kind {
-        Unknown => Some(Flaw::Stray(first())),
-        Comment => {
-            let is_open = |body: &str| !body.ends_with("*/");
-            let joined = splice::join(text);
-            joined
-                .strip_prefix("/*")
-                .is_some_and(is_open)
-                .then_some(Flaw::UnclosedComment)
-        }
-        String | Character => literal::split_quoted(text)
-            .is_none()
-            .then_some(Flaw::UnclosedQuote),
-        Ident => None,
-        _ if text.as_bytes().first().is_none_or(u8::is_ascii) => None,
-        _ => Some(Flaw::LookAlike {
-            found: first(),
-            meant: kind.spelling().unwrap_or(" "),
-        }),
+    use super::tokenize;
+
+    fn tokens(text: &str) -> String {
+        let shown: Vec<_> = tokenize(text)
+            .filter(|(kind, _)| !kind.is_trivia())
+            .map(|(kind, range)| format!("{kind:?}({})", &text[range]))
+            .collect();
+        shown.join(" ")
+    }
+
+    #[test]
+    fn a_token_is_as_long_as_it_can_be() {
+        expect!["Ident(x) PlusPlus(++) Plus(+) Number(1.5e+3)"].assert_eq(&tokens("x+++1.5e+3"));
+        expect!["Number(0xe+1) Ident(iffy) Dot(.) Dot(.)"].assert_eq(&tokens("0xe+1 iffy.."));
+    }
+
+    #[test]
+    fn an_unclosed_literal_ends_with_its_line() {
+        expect![[r#"String(u8"a\";) IntKw(int)"#]].assert_eq(&tokens("u8\"a\\\";\nint"));
+    }
+
+    #[test]
+    fn digraphs_and_look_alikes_have_the_kind_that_they_stand_for() {
+        expect!["LBracket(<:) HashHash(%:%:) Semi(；)"].assert_eq(&tokens("<: %:%: ；"));
     }
 }

@@ -1,37 +1,43 @@
-//! Text to tree: the lexer, the preprocessor and a recursive-descent parser for C, of which SysY is a subset.
+//! Text to tree: the lexer, the preprocessor and the parser for C, of which SysY is a subset.
 //!
-//! Any text gives a tree. Dropping the tokens that the preprocessor spliced in gives the text back byte for byte.
-//! This crate knows nothing of salsa, types or editors.
+//! ```text
+//! text --lexer--> tokens --preprocess--> pieces --parser, grammar--> nodes --file--> Parse
+//! ```
+//!
+//! Start with [`Parse::new`], and read its tree through the types in [`ast`].
+//!
+//! Any text gives a tree, and the tree loses nothing: without the tokens that the preprocessor
+//! spliced in, it is the text, byte for byte. This crate knows nothing of salsa, types or editors.
 
-mod ahead;
 pub mod ast;
-mod build;
-mod chunk;
 mod error;
+mod file;
+mod flaw;
 mod grammar;
 mod history;
 mod kind;
 mod lexer;
 pub mod literal;
-mod parse;
 mod parser;
 mod preprocess;
+mod span;
 mod splice;
 mod stack;
 #[cfg(test)]
 mod tests;
 mod text;
 
-pub use chunk::Item;
-pub use error::{Edit, ErrorKind, Span, SyntaxError};
+pub use error::{Edit, ErrorKind, SyntaxError};
+pub use file::{Item, Parse};
 pub use kind::{Language, SyntaxElement, SyntaxKind, SyntaxNode, SyntaxToken};
 pub use lexer::{spelling, tokenize};
-pub use parse::{MAX_FILE_BYTES, Parse};
-pub use preprocess::{Header, Include, Includes, Macro, MacroId, Refusal};
+pub use preprocess::{Include, Includes, Macro, Refusal};
+pub use span::{Header, MacroId, Span};
 pub use stack::{MAX_NESTING, STACK_BYTES, limit_stacks, stack_bytes};
-pub use text::{Encoding, FileRange, LineColumn, Text};
+pub use text::{Encoding, FileRange, LineColumn, MAX_FILE_BYTES, Text};
 
-/// A range in the tree. It differs from the [`FileRange`] of the same text once a macro or a header precedes it.
+/// A range in the tree. After a macro call or an `#include`, it differs from the [`FileRange`] of
+/// the same text.
 pub type TreeRange = rowan::TextRange;
 /// An offset in the tree.
 pub type TreeOffset = rowan::TextSize;

@@ -6,12 +6,14 @@
 //! = 1;        reads as        total += 1;
 //! ```
 //!
-//! The tree keeps every byte, so the lines are never joined in place. The lexer looks through splices instead, and a
-//! token's range includes those inside it. One between two tokens is white space that separates nothing.
+//! The tree keeps every byte, so the lines are never joined in place. The lexer looks through
+//! splices instead, and a token's range includes those inside it. A splice between two tokens is a
+//! `Whitespace` token, but does not count as a space.
 
 use std::borrow::Cow;
 
-/// The length of the splice at the start of `bytes`, or 0. As in gcc, blanks may follow the backslash.
+/// The length of the splice at the start of `bytes`, or 0 if there is none. As in gcc, blanks may
+/// follow the backslash.
 pub(crate) fn length(bytes: &[u8]) -> usize {
     let [b'\\', rest @ ..] = bytes else {
         return 0;

@@ -22,7 +22,7 @@ static LIMITED_STACK_BYTES: OnceLock<usize> = OnceLock::new();
 
 /// Says that threads have stacks of this size. Call it once, before the first parse.
 pub fn limit_stacks(bytes: usize) {
-    _ = LIMITED_STACK_BYTES.set(bytes.min(STACK_BYTES));
+    LIMITED_STACK_BYTES.get_or_init(|| bytes.min(STACK_BYTES));
 }
 
 /// The size of the stack to give a thread that may meet a tree.

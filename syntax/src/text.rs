@@ -4,6 +4,9 @@
 
 use std::ops::{Deref, Index, Range};
 
+/// A larger file is refused with one error.
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+
 /// Byte offsets in a file as it is saved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileRange {
@@ -76,6 +79,7 @@ pub struct LineColumn {
     pub column: u32,
 }
 
+/// The text of a file. It can be used as a `str`.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Text {
     string: String,
@@ -99,35 +103,25 @@ impl Text {
 
     /// The text with `range` replaced. Only the replacement is scanned.
     pub fn edited(&self, range: FileRange, replacement: &str) -> Self {
-        let string = [
-            &self[..range.start as usize],
-            replacement,
-            &self[range.end as usize..],
-        ]
-        .concat();
-        let new = range.start as usize..range.start as usize + replacement.len();
-        let growth = (new.end as u32).wrapping_sub(range.end);
-        let splice = |old: &[u32], keep_before: u32, fresh: Vec<u32>, keep_from: u32| {
-            let before = &old[..old.partition_point(|&at| at < keep_before)];
-            let after = &old[old.partition_point(|&at| at < keep_from)..];
-            before
-                .iter()
-                .copied()
-                .chain(fresh)
-                .chain(after.iter().map(|at| at.wrapping_add(growth)))
-                .collect()
-        };
+        let before = &self[..range.start as usize];
+        let after = &self[range.end as usize..];
+        let string = [before, replacement, after].concat();
+
+        let inserted = before.len()..before.len() + replacement.len();
+        let growth = (inserted.end as u32).wrapping_sub(range.end);
+
         // The byte before the edit is scanned again: it may be a CR that gains or loses its LF.
-        let starts = line_starts(&string, new.start.saturating_sub(1)..new.end).collect();
+        let new_starts = line_starts(&string, inserted.start.saturating_sub(1)..inserted.end);
+        let stale_starts = range.start.max(1)..range.end + 1;
+        let line_starts = replace_offsets(&self.line_starts, stale_starts, new_starts, growth);
+
+        let new_wide = wide_characters(&string, inserted);
+        let wide = replace_offsets(&self.wide, range.start..range.end, new_wide, growth);
+
         Self {
-            line_starts: splice(&self.line_starts, range.start.max(1), starts, range.end + 1),
-            wide: splice(
-                &self.wide,
-                range.start,
-                wide_characters(&string, new),
-                range.end,
-            ),
             string,
+            line_starts,
+            wide,
         }
     }
 
@@ -141,35 +135,38 @@ impl Text {
 
     /// A line without its ending. A line past the last is empty and at the end of the text.
     pub fn line(&self, line: u32) -> FileRange {
-        let start_of = |line: usize| {
-            self.line_starts
-                .get(line)
-                .map_or(self.len(), |&start| start as usize)
-        };
-        let (start, next) = (start_of(line as usize), start_of(line as usize + 1));
-        FileRange::new(
-            start as u32,
-            (start + self[start..next].trim_end_matches(['\n', '\r']).len()) as u32,
-        )
+        let start = self.line_start(line as usize);
+        let next = self.line_start(line as usize + 1);
+        let content = self[start..next].trim_end_matches(['\n', '\r']);
+        FileRange::new(start as u32, (start + content.len()) as u32)
+    }
+
+    fn line_start(&self, line: usize) -> usize {
+        match self.line_starts.get(line) {
+            Some(&start) => start as usize,
+            None => self.len(),
+        }
     }
 
     pub fn position(&self, offset: u32, encoding: Encoding) -> LineColumn {
         let line = self.line_of(offset);
         let start = self.line_starts[line as usize];
-        let wide = self.wide[self.wide.partition_point(|&at| at < start)..]
+
+        // The column is the count of bytes, less what characters beyond ASCII add to that.
+        let first_wide = self.wide.partition_point(|&at| at < start);
+        let extra_bytes: u32 = self.wide[first_wide..]
             .iter()
-            .take_while(|&&at| at < offset);
-        let characters = wide.filter_map(|&at| self[at as usize..].chars().next());
-        let surplus: u32 = characters
+            .take_while(|&&at| at < offset)
+            .filter_map(|&at| self[at as usize..].chars().next())
             .map(|character| character.len_utf8() as u32 - encoding.width(character))
             .sum();
-        LineColumn {
-            line,
-            column: (offset - start).saturating_sub(surplus),
-        }
+
+        let column = (offset - start).saturating_sub(extra_bytes);
+        LineColumn { line, column }
     }
 
-    /// The offset of a position. One beyond its line, beyond the text or inside a character moves back to fit.
+    /// The offset of a position. One that is beyond its line, beyond the text or inside a
+    /// character is moved back to fit.
     pub fn offset(&self, position: LineColumn, encoding: Encoding) -> u32 {
         let line = self.line(position.line);
         let mut column = 0;
@@ -191,15 +188,32 @@ impl Deref for Text {
     }
 }
 
+/// The sorted `offsets` after an edit: `fresh` takes the place of those in `stale`, and the later
+/// ones move by `growth`. The addition wraps, so they can move back too.
+fn replace_offsets(
+    offsets: &[u32],
+    stale: Range<u32>,
+    fresh: impl IntoIterator<Item = u32>,
+    growth: u32,
+) -> Vec<u32> {
+    let before = &offsets[..offsets.partition_point(|&at| at < stale.start)];
+    let after = &offsets[offsets.partition_point(|&at| at < stale.end)..];
+
+    let moved = after.iter().map(|at| at.wrapping_add(growth));
+    before.iter().copied().chain(fresh).chain(moved).collect()
+}
+
 /// The offsets just after each line ending whose last byte lies in `within`.
 fn line_starts(text: &str, within: Range<usize>) -> impl Iterator<Item = u32> {
-    let (bytes, base) = (text.as_bytes(), within.start);
+    let bytes = text.as_bytes();
+    let base = within.start;
     let endings = memchr::memchr2_iter(b'\n', b'\r', &bytes[within]).map(move |at| base + at);
     endings
         .filter(move |&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'))
         .map(|at| at as u32 + 1)
 }
 
+/// The offsets of the characters beyond ASCII that lie in `within`.
 fn wide_characters(text: &str, within: Range<usize>) -> Vec<u32> {
     let part = &text[within.clone()];
     if part.is_ascii() {

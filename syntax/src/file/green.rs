@@ -1,108 +1,132 @@
-//! Turns the parser's flat nodes into rowan's green tree.
+//! Turns the parser's flat list of nodes into rowan's green tree, the form that has no offsets and
+//! so can be shared.
 //!
-//! rowan's own builder hashes whole subtrees, which is quadratic in their depth. This one shares only tokens, and
-//! the nodes that hold a single token.
+//! Children come before their parent, so a stack is enough. For `-x ;`:
+//!
+//! ```text
+//! node            the stack after it
+//! NameRef         `-`  NameRef(`x`)
+//! PrefixExpr      PrefixExpr(`-` NameRef(`x`))
+//! ExprStmt        ExprStmt(PrefixExpr(...) ` ` `;`)
+//! ```
+//!
+//! rowan's own builder hashes whole subtrees in order to share them, which is quadratic in their
+//! depth. This one shares only tokens, and the nodes that hold a single token.
 
-use rowan::{GreenNode, GreenToken, NodeOrToken};
+use std::ops::{Range, RangeInclusive};
+
+use rowan::{GreenNode, GreenToken, GreenTokenData, NodeOrToken};
 use rustc_hash::FxHashMap;
 
 use crate::parser::{Node, Token};
 use crate::preprocess::Piece;
-use crate::{SyntaxKind, Text};
+use crate::{Name, SyntaxKind, Text};
 
-pub(crate) type Green = NodeOrToken<GreenNode, GreenToken>;
+pub(super) type Green = NodeOrToken<GreenNode, GreenToken>;
 
-pub(crate) struct Builder<'a> {
+pub(super) struct Builder<'a> {
     text: &'a Text,
-    tokens: FxHashMap<(SyntaxKind, &'a str), GreenToken>,
-    /// The last token of each kind. Most kinds have one spelling, so this spares most tokens the hash table.
-    last: Vec<Option<GreenToken>>,
-    spliced: FxHashMap<(SyntaxKind, crate::Name), GreenToken>,
-    leaves: FxHashMap<(SyntaxKind, *const rowan::GreenTokenData), GreenNode>,
+    /// The tokens that the file spells.
+    written: FxHashMap<(SyntaxKind, &'a str), GreenToken>,
+    /// The last of those for each kind. Most kinds have one spelling, so this spares most tokens
+    /// the hash table.
+    last_of_kind: Vec<Option<GreenToken>>,
+    /// The tokens that the preprocessor spliced in.
+    spliced: FxHashMap<(SyntaxKind, Name), GreenToken>,
+    /// The nodes that hold a single token, by the address of that token.
+    leaves: FxHashMap<(SyntaxKind, *const GreenTokenData), GreenNode>,
 }
 
 impl<'a> Builder<'a> {
-    pub(crate) fn new(text: &'a Text) -> Self {
-        let last = vec![None; SyntaxKind::ALL.len()];
+    pub(super) fn new(text: &'a Text) -> Self {
         Self {
             text,
-            tokens: FxHashMap::default(),
-            last,
+            written: FxHashMap::default(),
+            last_of_kind: vec![None; SyntaxKind::ALL.len()],
             spliced: FxHashMap::default(),
             leaves: FxHashMap::default(),
         }
     }
 
-    /// The elements for `pieces[range]`. Trivia lies in the innermost node that has tokens on both sides of it.
-    pub(crate) fn build(
+    /// The elements for `pieces[range]`. Trivia goes into the innermost node that has tokens on
+    /// both sides of it.
+    pub(super) fn build(
         &mut self,
         pieces: &[Piece],
-        range: std::ops::Range<usize>,
+        range: Range<usize>,
         tokens: &[Token],
         nodes: &[Node],
     ) -> Vec<Green> {
-        // `firsts[i]` is the first piece of `elements[i]`.
-        let (mut elements, mut firsts, mut next) = (Vec::new(), Vec::new(), range.start);
+        let mut stack = Vec::new();
+        // The first piece of each element on the stack.
+        let mut first_pieces = Vec::new();
+        let mut next_piece = range.start;
+
         for node in nodes {
-            let mut real = tokens[node.tokens.start as usize..node.tokens.end as usize]
-                .iter()
-                .filter(|it| !it.assumed);
-            let Some(first) = real.next() else { continue };
-            let (first, last) = (
-                first.piece as usize,
-                real.next_back().unwrap_or(first).piece as usize,
-            );
-            while next <= last {
-                elements.push(self.token(&pieces[next]).into());
-                firsts.push(next);
-                next += 1;
-            }
-            let from = firsts
-                .iter()
-                .rposition(|&piece| piece < first)
-                .map_or(0, |index| index + 1);
-            let green = match &elements[from..] {
-                [Green::Token(token)] => self.leaf(node.kind, token),
-                _ => GreenNode::new(node.kind.into(), elements.drain(from..)),
+            let Some(covered) = pieces_of(node, tokens) else {
+                continue;
             };
-            elements.truncate(from);
-            elements.push(green.into());
-            firsts.truncate(from + 1);
-        }
-        elements.extend(
-            pieces[next..range.end]
+            while next_piece <= *covered.end() {
+                stack.push(self.token(&pieces[next_piece]).into());
+                first_pieces.push(next_piece);
+                next_piece += 1;
+            }
+
+            // The elements that start inside the node are its children, and it takes their place.
+            let before_node = first_pieces
                 .iter()
-                .map(|piece| self.token(piece).into()),
-        );
-        elements
+                .rposition(|piece| piece < covered.start());
+            let first_child = before_node.map_or(0, |index| index + 1);
+            let green = match &stack[first_child..] {
+                [Green::Token(token)] => self.leaf(node.kind, token),
+                _ => GreenNode::new(node.kind.into(), stack.drain(first_child..)),
+            };
+            stack.truncate(first_child);
+            stack.push(green.into());
+            first_pieces.truncate(first_child + 1);
+        }
+
+        for piece in &pieces[next_piece..range.end] {
+            stack.push(self.token(piece).into());
+        }
+        stack
     }
 
     fn token(&mut self, piece: &Piece) -> GreenToken {
-        let (kind, file): (_, &'a str) = (piece.kind, self.text);
-        let make = |text: &str| GreenToken::new(kind.into(), text);
+        let kind = piece.kind;
         if let Some(token) = &piece.spliced {
-            return self
-                .spliced
-                .entry((kind, token.text.clone()))
-                .or_insert_with(|| make(&token.text))
+            let entry = self.spliced.entry((kind, token.text.clone()));
+            return entry
+                .or_insert_with(|| GreenToken::new(kind.into(), &token.text))
                 .clone();
         }
-        let (text, last) = (&file[piece.range], &mut self.last[kind as usize]);
-        last.take_if(|last| !last.text().bytes().eq(text.bytes()));
-        last.get_or_insert_with(|| {
-            self.tokens
-                .entry((kind, text))
-                .or_insert_with(|| make(text))
-                .clone()
-        })
-        .clone()
+
+        let text: &'a str = &self.text[piece.range.bytes()];
+        let last = &mut self.last_of_kind[kind as usize];
+        if let Some(last) = last
+            && last.text().bytes().eq(text.bytes())
+        {
+            return last.clone();
+        }
+
+        let entry = self.written.entry((kind, text));
+        let token = entry.or_insert_with(|| GreenToken::new(kind.into(), text));
+        *last = Some(token.clone());
+        token.clone()
     }
 
     fn leaf(&mut self, kind: SyntaxKind, token: &GreenToken) -> GreenNode {
-        let make = || GreenNode::new(kind.into(), [token.clone().into()]);
         self.leaves
             .entry((kind, std::ptr::from_ref(&**token)))
-            .or_insert_with(make)
+            .or_insert_with(|| GreenNode::new(kind.into(), [token.clone().into()]))
             .clone()
     }
+}
+
+/// The pieces from a node's first real token to its last. A node without any is left out.
+fn pieces_of(node: &Node, tokens: &[Token]) -> Option<RangeInclusive<usize>> {
+    let own = &tokens[node.tokens.start as usize..node.tokens.end as usize];
+    let first = own.iter().find(|token| !token.assumed)?;
+    let last = own.iter().rfind(|token| !token.assumed)?;
+    Some(first.piece as usize..=last.piece as usize)
 }

@@ -1,113 +1,161 @@
 //! Parses the rest of a large file on several threads.
 //!
-//! Only a directive or a typedef changes how later text is read. After the last of those, a thread can start behind
-//! any function, in the state that holds there. Where a function ends is a guess, from a `}` that starts a line, and
-//! a thread's chunks count only if those before them end at just that place and in that state.
+//! Only a directive or a typedef changes how later text is read. After the last of those, a thread
+//! can start behind any function, in the state that holds there:
+//!
+//! ```text
+//! #include <stdio.h>
+//! int f() {               the calling thread goes on here
+//! }
+//! int g() {               another thread starts here, behind a `}` that starts a line
+//! }
+//! ```
+//!
+//! That `}` is only a guess at the end of a function: it may be in a comment. So a thread's chunks
+//! count only if those before them end at just that place, and in the same state.
 
 use std::sync::Arc;
+use std::thread;
 
-use crate::chunk::Chunk;
+use super::Parse;
+use super::chunk::Chunk;
 use crate::preprocess::Note;
 use crate::stack::{STACK_BYTES, stack_bytes};
 use crate::{Header, Include, Includes};
 
-/// Less text than this does not pay for a thread.
+/// Less text than this does not pay for a thread. Tests use threads for small files too.
 const SMALLEST_SHARE: usize = if cfg!(test) { 40 } else { 32 << 10 };
+/// How the end of a function usually looks.
+const FUNCTION_END: &[u8] = b"\n}";
 
 /// Where the threads can take over, if enough of the text is left there.
-pub(crate) fn start(text: &str) -> Option<u32> {
-    let bytes = Some(text.as_bytes()).filter(|bytes| bytes.len() >= 2 * SMALLEST_SHARE)?;
-    let last = memchr::memrchr(b'#', bytes)
-        .max(memchr::memmem::rfind(bytes, b"typedef"))
-        .unwrap_or(0);
-    (bytes.len() - last >= 2 * SMALLEST_SHARE).then_some(last as u32)
+pub(super) fn earliest_start(text: &str) -> Option<u32> {
+    let bytes = text.as_bytes();
+    if bytes.len() < 2 * SMALLEST_SHARE {
+        return None;
+    }
+
+    let last_directive = memchr::memrchr(b'#', bytes).unwrap_or(0);
+    let last_typedef = memchr::memmem::rfind(bytes, b"typedef").unwrap_or(0);
+    let start = last_directive.max(last_typedef);
+    (bytes.len() - start >= 2 * SMALLEST_SHARE).then_some(start as u32)
 }
 
-/// The chunks that follow `last`, which ends at `start`. They may stop short of the end of the file.
-/// `chunks_from` parses from an offset, in the state after `last`.
-pub(crate) fn chunks(
-    text: &str,
-    (last, start): (&Chunk, u32),
-    includes: &dyn Includes,
-    chunks_from: impl Fn(u32, &dyn Includes, &mut dyn FnMut(Chunk) -> bool) + Sync,
-) -> Vec<Chunk> {
-    let rest = text.len() - start as usize;
-    // A process that is short of address space has none to spare for more stacks.
-    let threads = match stack_bytes() {
-        STACK_BYTES => std::thread::available_parallelism().map_or(1, usize::from),
-        _ => 1,
+/// The chunks that follow those of `parse`. They may stop short of the end of the file.
+pub(super) fn next_chunks(parse: &Parse) -> Vec<Chunk> {
+    let starts = &share_starts(&parse.text, parse.file_end());
+    let read = |number: usize| {
+        let until = starts.get(number + 1).copied().unwrap_or(u32::MAX);
+        read_share(parse, starts[number], until)
     };
-    let shares = (rest / SMALLEST_SHARE).min(if cfg!(test) { 4 } else { threads });
-    let guess = |share| {
-        let from = start as usize + rest / shares * share;
-        Some((from + memchr::memmem::find(&text.as_bytes()[from..], b"\n}")? + 2) as u32)
-    };
-    let mut starts: Vec<_> = [start]
-        .into_iter()
-        .chain((1..shares).filter_map(guess))
-        .collect();
-    starts.dedup();
 
-    let alone = &WithoutHeaders {
-        predefined: includes.predefined(),
-        file_name: includes.file_name(),
-    };
-    let keeps_state = |chunk: &Chunk| {
-        (&chunk.state_after, chunk.typedefs_after) == (&last.state_after, last.typedefs_after)
-            && !chunk.reads_names
-            && chunk.notes.iter().all(|(_, note)| *note != Note::Directive)
-    };
-    let share = &|number: usize| {
-        let (mut chunks, mut end, until) = (
-            Vec::new(),
-            starts[number],
-            *starts.get(number + 1).unwrap_or(&u32::MAX),
-        );
-        chunks_from(end, alone, &mut |chunk| {
-            keeps_state(&chunk) && {
-                end += chunk.file_width;
-                chunks.push(chunk);
-                end < until
-            }
-        });
-        (chunks, end)
-    };
-    std::thread::scope(|scope| {
-        let spawn = |number| {
-            std::thread::Builder::new()
-                .stack_size(stack_bytes())
-                .spawn_scoped(scope, move || share(number))
-        };
-        let others: Vec<_> = (1..starts.len())
-            .map_while(|number| spawn(number).ok())
-            .collect();
-        let (mut all, mut end) = share(0);
-        for (thread, &start) in others.into_iter().zip(&starts[1..]) {
-            let (mut chunks, next) = thread
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            if start == end && all.last().is_none_or(|chunk| !chunk.is_last) {
-                all.append(&mut chunks);
-                end = next;
+    thread::scope(|scope| {
+        let mut threads = Vec::new();
+        for number in 1..starts.len() {
+            let builder = thread::Builder::new().stack_size(stack_bytes());
+            match builder.spawn_scoped(scope, move || read(number)) {
+                Ok(thread) => threads.push(thread),
+                Err(_) => break,
             }
         }
-        all
+
+        let mut all = read(0);
+        for thread in threads {
+            match thread.join() {
+                Ok(share) => all.append_if_adjacent(share),
+                Err(panic) => std::panic::resume_unwind(panic),
+            }
+        }
+        all.chunks
     })
 }
 
-/// The real [`Includes`] cannot be shared between threads, and a chunk with a directive is not kept anyway.
-struct WithoutHeaders {
-    predefined: Arc<Header>,
-    file_name: String,
+/// Divides the text after `start` into shares of about one size, and returns where they start.
+fn share_starts(text: &str, start: u32) -> Vec<u32> {
+    let rest = text.len() - start as usize;
+    let shares = thread_count().min(rest / SMALLEST_SHARE);
+
+    let mut starts = vec![start];
+    for number in 1..shares {
+        let from = start as usize + rest / shares * number;
+        if let Some(found) = memchr::memmem::find(&text.as_bytes()[from..], FUNCTION_END) {
+            starts.push((from + found + FUNCTION_END.len()) as u32);
+        }
+    }
+    starts.dedup();
+    starts
 }
 
-impl Includes for WithoutHeaders {
+fn thread_count() -> usize {
+    if cfg!(test) {
+        4
+    } else if stack_bytes() < STACK_BYTES {
+        // A process that is short of address space has none to spare for more stacks.
+        1
+    } else {
+        thread::available_parallelism().map_or(1, usize::from)
+    }
+}
+
+/// The chunks that one thread has read, and their place in the file.
+struct Share {
+    chunks: Vec<Chunk>,
+    start: u32,
+    end: u32,
+}
+
+impl Share {
+    fn append_if_adjacent(&mut self, mut next: Self) {
+        let ends_file = self.chunks.last().is_some_and(|chunk| chunk.is_last);
+        if next.start == self.end && !ends_file {
+            self.chunks.append(&mut next.chunks);
+            self.end = next.end;
+        }
+    }
+}
+
+/// Reads chunks from `start` to `until`, in the state after `parse`. Stops early at a chunk that
+/// changes the state or depends on the chunks before it.
+fn read_share(parse: &Parse, start: u32, until: u32) -> Share {
+    let state = parse.end_state();
+    let includes = WithoutHeaders(parse);
+    let mut chunker = parse.chunker(&parse.text, &includes, start);
+    let mut share = Share {
+        chunks: Vec::new(),
+        start,
+        end: start,
+    };
+
+    loop {
+        let chunk = chunker.next_chunk();
+        let is_independent = !chunker.parser.stream.unrepeatable
+            && chunk.end_state == state
+            && !chunk.reads_names
+            && !chunk.has_note(&Note::Directive);
+        if !is_independent {
+            return share;
+        }
+
+        let ends_file = chunk.is_last;
+        share.end += chunk.file_width;
+        share.chunks.push(chunk);
+        if ends_file || share.end >= until {
+            return share;
+        }
+    }
+}
+
+/// The real [`Includes`] cannot be shared between threads. This one finds no header, which does no
+/// harm, because a chunk with a directive is not kept anyway.
+struct WithoutHeaders<'a>(&'a Parse);
+
+impl Includes for WithoutHeaders<'_> {
     fn predefined(&self) -> Arc<Header> {
-        self.predefined.clone()
+        self.0.predefined.clone()
     }
 
     fn file_name(&self) -> String {
-        self.file_name.clone()
+        self.0.file_name.clone()
     }
 
     fn find(&self, _: &Include) -> Option<Arc<Header>> {

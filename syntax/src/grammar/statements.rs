@@ -1,38 +1,80 @@
-//! Statements.
+//! Statements (C17 6.8).
 
-use super::{Place, declarations, expressions, name};
+use super::attributes::attributes;
+use super::declarations::{Place, at_declaration, declaration};
+use super::{expressions, name};
 use crate::SyntaxKind::*;
-use crate::parser::{Parser, Wanted};
+use crate::parser::{Parser, Rule, Wanted};
 
+/// `block = "{" block-item* "}"`
 pub(super) fn block(p: &mut Parser) {
-    p.node(Block, |p| p.scoped(|p| p.nested(|p| braced(p, block_item))));
+    let start = p.mark();
+    p.scoped(|p| p.nested(|p| braced(p, block_item)));
+    p.close(start, Block);
 }
 
-/// `{ entry* }`, where an error stays inside its entry.
-pub(super) fn braced(p: &mut Parser, entry: fn(&mut Parser)) {
-    if p.expect(LBrace) {
-        while !matches!(p.current(), RBrace | Eof) && !p.at_function_header() {
-            p.repairing(entry);
-        }
-        p.expect(RBrace);
+/// `"{" entry* "}"`, where an error stays inside its entry.
+pub(super) fn braced(p: &mut Parser, entry: Rule) {
+    if !p.expect(LBrace) {
+        return;
     }
+
+    while !matches!(p.current(), RBrace | Eof) && !p.at_function_header() {
+        p.repairing(entry);
+    }
+    p.expect(RBrace);
 }
 
+/// `block-item = declaration | statement`
 fn block_item(p: &mut Parser) {
     p.correct_keyword(Wanted::Statement);
-    if declarations::at_declaration(p) {
-        declarations::declaration(p, Place::Block);
+    if at_declaration(p) {
+        declaration(p, Place::Block);
     } else {
         statement(p);
     }
 }
 
-/// The statement that another one governs. It is a scope even without braces (C17 6.8.4, 6.8.5).
+/// ```text
+/// statement = block | if | while | do | for | switch | goto | break | continue | return
+///           | labeled | asm-statement | expression-statement | ";"
+/// ```
+fn statement(p: &mut Parser) {
+    match p.current() {
+        LBrace => block(p),
+        IfKw => p.node(IfStmt, |p| p.scoped(if_statement)),
+        WhileKw => p.node(WhileStmt, |p| p.scoped(keyword_condition_body)),
+        SwitchKw => p.node(SwitchStmt, |p| p.scoped(keyword_condition_body)),
+        DoKw => p.node(DoStmt, do_statement),
+        ForKw => p.node(ForStmt, |p| p.scoped(for_statement)),
+        GotoKw => p.node(GotoStmt, goto_statement),
+        BreakKw => p.node(BreakStmt, break_or_continue),
+        ContinueKw => p.node(ContinueStmt, break_or_continue),
+        ReturnKw => p.node(ReturnStmt, return_statement),
+        AsmKw => asm_statement(p),
+        Semi => p.node(EmptyStmt, Parser::bump),
+        _ if at_label(p) => p.node(LabeledStmt, labeled_statement),
+        kind if expressions::can_start(kind) => expression_statement(p),
+
+        ElseKw => {
+            p.error("this `else` has no `if`");
+            p.node(Error, Parser::bump);
+        }
+        _ => {
+            p.expected("a statement");
+            p.node(Error, |p| p.expect_end(Semi));
+        }
+    }
+}
+
+/// `body = statement`
+///
+/// The statement that another one controls. It is a scope even without braces (C17 6.8.4, 6.8.5).
 fn body(p: &mut Parser) {
     p.correct_keyword(Wanted::Statement);
     if p.at(LBrace) {
         block(p);
-    } else if !p.at(AttributeKw) && declarations::at_declaration(p) {
+    } else if !p.at(AttributeKw) && at_declaration(p) {
         p.error("a declaration cannot stand here by itself; put it between `{` and `}`");
         p.nested(block_item);
     } else {
@@ -40,116 +82,21 @@ fn body(p: &mut Parser) {
     }
 }
 
-fn statement(p: &mut Parser) {
+/// `condition = "(" expression ")"`
+fn condition(p: &mut Parser) {
+    p.expect(LParen);
     let start = p.mark();
-    let kind = match p.current() {
-        LBrace => return block(p),
-        AsmKw => return asm_statement(p),
-        Semi => {
-            p.bump();
-            EmptyStmt
-        }
-        IfKw => {
-            p.scoped(if_chain);
-            IfStmt
-        }
-        keyword @ (WhileKw | SwitchKw) => {
-            p.bump();
-            p.scoped(|p| {
-                condition(p);
-                body(p);
-            });
-            if keyword == WhileKw {
-                WhileStmt
-            } else {
-                SwitchStmt
-            }
-        }
-        DoKw => {
-            p.bump();
-            body(p);
-            p.correct_keyword(Wanted::WhileOfDo);
-            if p.expect(WhileKw) {
-                p.scoped(condition);
-                p.expect_end(Semi);
-            }
-            DoStmt
-        }
-        ForKw => {
-            p.scoped(for_loop);
-            ForStmt
-        }
-        keyword @ (BreakKw | ContinueKw) => {
-            p.bump();
-            p.expect_end(Semi);
-            if keyword == BreakKw {
-                BreakStmt
-            } else {
-                ContinueStmt
-            }
-        }
-        GotoKw => {
-            p.bump();
-            if p.eat(Star) {
-                expressions::expression(p);
-            } else {
-                name(p);
-            }
-            p.expect_end(Semi);
-            GotoStmt
-        }
-        ReturnKw => {
-            p.bump();
-            if !p.at(Semi) {
-                expressions::expression(p);
-            }
-            p.expect_end(Semi);
-            ReturnStmt
-        }
-        ElseKw => {
-            p.error("this `else` has no `if`");
-            p.bump();
-            Error
-        }
-        _ if label(p) => {
-            while label(p) {}
-            // gcc lets a label precede a declaration or the end of a block.
-            if !p.at(RBrace) {
-                p.nested(block_item);
-            }
-            LabeledStmt
-        }
-        kind if expressions::can_start(kind) => return expression_statement(p),
-        _ => {
-            p.expected("a statement");
-            p.expect_end(Semi);
-            Error
-        }
-    };
-    p.close(start, kind);
+    expressions::bracketed(p, expressions::expression);
+    p.close(start, Condition);
+    p.expect_end(RParen);
 }
 
-fn expression_statement(p: &mut Parser) {
-    p.node(ExprStmt, |p| {
-        expressions::expression(p);
-        if !matches!(
-            p.last_node(),
-            Some(AssignExpr | CallExpr | PostfixExpr | PrefixExpr)
-        ) {
-            p.oddity();
-        }
-        p.expect_end(Semi);
-    });
-}
-
-/// The arms of an `else if` chain are siblings, however many there are.
-fn if_chain(p: &mut Parser) {
+/// `if = if-arm ("else" if-arm)* ("else" body)?`
+///
+/// The arms are siblings, so a long chain of `else if` does not make the tree deep.
+fn if_statement(p: &mut Parser) {
     loop {
-        p.node(IfArm, |p| {
-            p.bump();
-            condition(p);
-            body(p);
-        });
+        p.node(IfArm, keyword_condition_body);
 
         p.correct_keyword(Wanted::Else);
         if !p.eat(ElseKw) {
@@ -158,69 +105,156 @@ fn if_chain(p: &mut Parser) {
 
         p.correct_keyword(Wanted::Statement);
         if !p.at(IfKw) {
-            return body(p);
+            body(p);
+            return;
         }
     }
 }
 
-fn condition(p: &mut Parser) {
-    p.expect(LParen);
-    p.node(Condition, |p| {
-        expressions::bracketed(p, expressions::expression)
-    });
-    p.expect_end(RParen);
+/// ```text
+/// if-arm = "if" condition body
+/// while  = "while" condition body
+/// switch = "switch" condition body
+/// ```
+fn keyword_condition_body(p: &mut Parser) {
+    p.bump();
+    condition(p);
+    body(p);
 }
 
-fn for_loop(p: &mut Parser) {
+/// `do = "do" body "while" condition ";"`
+fn do_statement(p: &mut Parser) {
+    p.bump();
+    body(p);
+
+    p.correct_keyword(Wanted::WhileOfDo);
+    if p.expect(WhileKw) {
+        p.scoped(condition);
+        p.expect_end(Semi);
+    }
+}
+
+/// `for = "for" "(" for-init expression? ";" expression? ")" body`
+fn for_statement(p: &mut Parser) {
     p.bump();
     p.expect(LParen);
-    p.node(ForInit, |p| {
-        p.correct_keyword(Wanted::Specifier);
-        if declarations::at_declaration(p) {
-            p.nested(block_item);
-        } else if !p.eat(Semi) {
-            expression_statement(p);
-        }
-    });
+    p.node(ForInit, for_init);
+
     if !p.at(Semi) {
         p.node(Condition, expressions::expression);
     }
     p.expect(Semi);
+
     if !p.at(RParen) {
         p.node(ForStep, expressions::expression);
     }
     p.expect_end(RParen);
+
     body(p);
 }
 
-/// Reads a label if one is here.
-fn label(p: &mut Parser) -> bool {
+/// `for-init = declaration | expression-statement | ";"`
+fn for_init(p: &mut Parser) {
+    p.correct_keyword(Wanted::Specifier);
+    if at_declaration(p) {
+        p.nested(block_item);
+    } else if !p.eat(Semi) {
+        expression_statement(p);
+    }
+}
+
+/// `goto = "goto" (name | "*" expression) ";"`
+fn goto_statement(p: &mut Parser) {
+    p.bump();
+    if p.eat(Star) {
+        expressions::expression(p);
+    } else {
+        name(p);
+    }
+    p.expect_end(Semi);
+}
+
+/// ```text
+/// break    = "break" ";"
+/// continue = "continue" ";"
+/// ```
+fn break_or_continue(p: &mut Parser) {
+    p.bump();
+    p.expect_end(Semi);
+}
+
+/// `return = "return" expression? ";"`
+fn return_statement(p: &mut Parser) {
+    p.bump();
+    if !p.at(Semi) {
+        expressions::expression(p);
+    }
+    p.expect_end(Semi);
+}
+
+/// `labeled = label+ block-item?`
+fn labeled_statement(p: &mut Parser) {
+    while at_label(p) {
+        label(p);
+    }
+
+    // gcc lets a label precede a declaration or the end of a block.
+    if !p.at(RBrace) {
+        p.nested(block_item);
+    }
+}
+
+fn at_label(p: &mut Parser) -> bool {
+    match p.current() {
+        CaseKw | DefaultKw => true,
+        Ident => p.nth(1) == Colon,
+        _ => false,
+    }
+}
+
+/// `label = ("case" range | "default" | name) ":" attributes`
+fn label(p: &mut Parser) {
     let start = p.mark();
     let kind = if p.eat(CaseKw) {
-        expressions::conditional(p);
-        if p.eat(Ellipsis) {
-            expressions::conditional(p);
-        }
+        expressions::range(p);
         CaseLabel
     } else if p.eat(DefaultKw) {
         DefaultLabel
-    } else if p.at(Ident) && p.nth(1) == Colon {
+    } else {
         name(p);
         NamedLabel
-    } else {
-        return false;
     };
+
     p.expect(Colon);
-    declarations::attributes(p);
+    attributes(p);
     p.close(start, kind);
-    true
 }
 
+/// `asm-statement = "asm" ("volatile" | "inline" | "goto")* "(" token* ")" ";"`
 pub(super) fn asm_statement(p: &mut Parser) {
-    p.node(Asm, |p| {
-        p.bump();
-        while p.eat(VolatileKw) || p.eat(InlineKw) || p.eat(GotoKw) {}
-        p.skip_group(LParen, RParen);
-        p.expect_end(Semi);
-    });
+    let start = p.mark();
+    p.bump();
+    while p.eat(VolatileKw) || p.eat(InlineKw) || p.eat(GotoKw) {}
+
+    p.skip_group(LParen, RParen);
+    p.expect_end(Semi);
+    p.close(start, Asm);
+}
+
+/// `expression-statement = expression ";"`
+fn expression_statement(p: &mut Parser) {
+    let start = p.mark();
+    expressions::expression(p);
+
+    // A statement without an effect, such as `a + b;`, is seldom meant.
+    let may_have_effect = matches!(
+        p.last_node(),
+        Some(AssignExpr | CallExpr | PostfixExpr | PrefixExpr)
+    );
+    if !may_have_effect {
+        p.note_oddity();
+    }
+
+    p.expect_end(Semi);
+    p.close(start, ExprStmt);
 }

@@ -1,43 +1,185 @@
-//! Repair of unbalanced braces, by indentation.
+//! Repairs unbalanced braces, by indentation.
 //!
-//! A missing brace shows only at the end of its function, and the grammar cannot tell where it belongs. So before
-//! an item is parsed its braces are counted, up to the next function's header. If they do not balance, each place
-//! for the brace is scored by how many lines would then be indented against the structure.
+//! A missing brace shows only at the end of its function, and the grammar cannot tell where it
+//! belongs. Here a `}` would parse after any of the lines 2 to 5:
+//!
+//! ```text
+//! 1  int f(int n) {
+//! 2      while (n > 0) {
+//! 3          n--;
+//! 4      return n;
+//! 5  }
+//! ```
+//!
+//! But only after line 3 does it leave every line indented as the braces say, so that is where
+//! "expected `}` here" is reported.
+//!
+//! Before an item is parsed, its braces are counted, up to the next function's header. If they do
+//! not balance, each place for the brace gets a score from `indentation`, and the best is taken.
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::indentation::disagreement;
 use super::repair::Repair;
-use super::{Parser, Token};
-use crate::SyntaxKind::*;
+use super::{Parser, Rule, Token};
+use crate::SyntaxKind::{self, *};
 
-const MAX_REPAIRS: usize = 16;
+/// If more braces than this are missing, none is repaired.
+const MAX_REPAIRS: u64 = 16;
 /// How many tokens the scoring of one repair may visit.
 const BUDGET: usize = 2_000_000;
-/// A longer list of parameters is not recognised as a function's header.
+/// So many places are scored even if that goes over the budget.
+const LEAST_CANDIDATES: usize = 4;
+/// A longer type or list of parameters, in tokens, is not recognised as a function's header.
 const MAX_HEADER: usize = 512;
 
+/// The tokens whose braces were counted.
+struct Region {
+    tokens: Range<usize>,
+    /// How many more `{` than `}` there are.
+    unclosed: i64,
+}
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    repair: Repair,
+    rank: Rank,
+}
+
+/// Decides between repairs that fit the indentation equally well. The first is the likeliest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Usual,
+    InInitializer,
+    Removal,
+    /// A `{` that no `if`, loop or function stands before.
+    BareBlock,
+}
+
 impl Parser<'_> {
+    /// Adds or removes braces until those of the item at the cursor balance.
+    pub(super) fn balance_braces(&mut self, rule: Rule) {
+        let is_counted = self.token(self.position).piece < self.braces_counted_to;
+        if is_counted || self.looks_balanced() {
+            return;
+        }
+
+        let mut region = self.count_braces();
+        self.braces_counted_to = self.tokens[region.tokens.end].piece;
+        if region.unclosed.unsigned_abs() > MAX_REPAIRS {
+            return;
+        }
+
+        while region.unclosed != 0 {
+            let Some(repair) = self.choose_brace(&region, rule) else {
+                return;
+            };
+            self.commit(repair);
+
+            match repair {
+                Repair::Insert(..) => region.tokens.end += 1,
+                Repair::Delete(_) => region.tokens.end -= 1,
+            }
+            region.unclosed -= region.unclosed.signum();
+        }
+    }
+
+    /// Whether the item at the cursor closes its braces, and another item seems to follow it.
+    /// This quick test is all that a correct item costs.
+    fn looks_balanced(&mut self) -> bool {
+        let start = self.position;
+        let mut depth = 0u32;
+        let mut in_function = false;
+
+        for at in start.. {
+            let kind = self.token(at).kind;
+            match kind {
+                Eof => return depth == 0,
+                _ if depth > 0 && self.is_function_header(at) => return false,
+                LBrace if depth == 0 => {
+                    depth = 1;
+                    in_function = at > start && self.token(at - 1).kind == RParen;
+                }
+                LBrace => depth += 1,
+                RBrace if depth == 0 => return false,
+                RBrace => depth -= 1,
+                RParen if depth == 0 && self.may_lack_opening_brace(at + 1) => return false,
+                _ => {}
+            }
+
+            let ends_item = depth == 0 && (kind == Semi || (kind == RBrace && in_function));
+            if ends_item {
+                return self.may_start_next_item(at + 1);
+            }
+        }
+        true
+    }
+
+    /// Whether the token at `at`, after a `)`, could be the first of a body that has lost its `{`.
+    fn may_lack_opening_brace(&mut self, at: usize) -> bool {
+        let token = self.token(at);
+        token.first_on_line && !matches!(token.kind, LBrace | AttributeKw)
+    }
+
+    /// Whether the file ends at `at`, or a type starts there that is not indented further than
+    /// the item at the cursor.
+    fn may_start_next_item(&mut self, at: usize) -> bool {
+        let token = self.token(at);
+        let starts_type = token.kind.is_specifier() || self.is_typedef_name(at - self.position);
+        token.kind == Eof || (starts_type && token.indent <= self.token(self.position).indent)
+    }
+
+    /// Counts the braces from the cursor to the first function's header that follows a brace.
+    fn count_braces(&mut self) -> Region {
+        let mut end = self.position;
+        let mut unclosed = 0;
+        let mut has_brace = false;
+
+        while self.token(end).kind != Eof && !(has_brace && self.is_function_header(end)) {
+            let kind = self.tokens[end].kind;
+            match kind {
+                LBrace => unclosed += 1,
+                RBrace => unclosed -= 1,
+                _ => {}
+            }
+            has_brace |= matches!(kind, LBrace | RBrace);
+            end += 1;
+        }
+
+        Region {
+            tokens: self.position..end,
+            unclosed,
+        }
+    }
+
     pub(crate) fn at_function_header(&mut self) -> bool {
         self.is_function_header(self.position)
     }
 
-    /// Whether a line starts at `start` with `type name(...) {`, which cannot occur inside a function.
+    /// Whether a line starts at `start` with `type name(...) {`. That cannot be in a function.
     fn is_function_header(&mut self, start: usize) -> bool {
         if !self.token(start).first_on_line {
             return false;
         }
-        let mut at = start;
-        while at - start < MAX_HEADER
-            && (matches!(self.token(at).kind, Ident | Star) || self.token(at).kind.is_specifier())
-        {
-            at += 1;
+
+        let precedes_parameters =
+            |kind: SyntaxKind| matches!(kind, Ident | Star) || kind.is_specifier();
+        let mut open = start;
+        while open - start < MAX_HEADER && precedes_parameters(self.token(open).kind) {
+            open += 1;
         }
-        if at < start + 2 || self.token(at).kind != LParen || self.token(at - 1).kind != Ident {
-            return false;
-        }
+
+        let has_type_and_name = open >= start + 2
+            && self.token(open).kind == LParen
+            && self.token(open - 1).kind == Ident;
+        has_type_and_name && self.brace_follows_parentheses(open)
+    }
+
+    /// Whether a `{` follows the `)` that matches the `(` at `open`.
+    fn brace_follows_parentheses(&mut self, open: usize) -> bool {
         let mut depth = 0;
-        for at in at..at + MAX_HEADER {
+        for at in open..open + MAX_HEADER {
             match self.token(at).kind {
                 LParen => depth += 1,
                 RParen if depth == 1 => return self.token(at + 1).kind == LBrace,
@@ -49,217 +191,153 @@ impl Parser<'_> {
         false
     }
 
-    /// Whether the item at the cursor closes its braces, and is followed by what looks like another item.
-    fn looks_balanced(&mut self) -> bool {
-        let (start, mut depth, mut in_body) = (self.position, 0u32, false);
-        for at in start.. {
-            let kind = self.token(at).kind;
-            match kind {
-                Eof => return depth == 0,
-                _ if depth > 0 && self.is_function_header(at) => return false,
-                LBrace if depth == 0 => {
-                    (depth, in_body) = (1, at > start && self.token(at - 1).kind == RParen)
-                }
-                LBrace => depth += 1,
-                RBrace if depth == 0 => return false,
-                RBrace => depth -= 1,
-                RParen if depth == 0 => match self.token(at + 1) {
-                    next if next.first_on_line && !matches!(next.kind, LBrace | AttributeKw) => {
-                        return false;
-                    }
-                    _ => {}
-                },
-                _ => {}
-            }
-            if depth == 0 && (kind == Semi || (kind == RBrace && in_body)) {
-                let next = self.token(at + 1);
-                let opens_item = next.kind.is_specifier() || self.is_typedef_name(at + 1 - start);
-                return next.kind == Eof || (opens_item && next.indent <= self.token(start).indent);
-            }
-        }
-        true
-    }
+    /// The best repair that brings the region one brace nearer to balance.
+    fn choose_brace(&mut self, region: &Region, rule: Rule) -> Option<Repair> {
+        let candidates = self.candidates_by_indentation(region);
 
-    pub(super) fn balance_braces(&mut self, rule: fn(&mut Self)) {
-        let start = self.position;
-        if self.token(start).piece < self.braces_counted_to || self.looks_balanced() {
-            return;
-        }
-        let (mut end, mut open, mut seen_brace) = (start, 0i64, false);
-        while self.token(end).kind != Eof && !(seen_brace && self.is_function_header(end)) {
-            let step = i64::from(self.tokens[end].kind == LBrace)
-                - i64::from(self.tokens[end].kind == RBrace);
-            (end, open, seen_brace) = (end + 1, open + step, seen_brace || step != 0);
-        }
-        self.braces_counted_to = self.tokens[end].piece;
-        if open.unsigned_abs() > MAX_REPAIRS as u64 {
-            return;
-        }
-        while open != 0 {
-            let Some(repair) = self.choose_brace(start..end, open, rule) else {
-                return;
-            };
-            self.commit(repair);
-            end = if matches!(repair, Repair::Insert(..)) {
-                end + 1
-            } else {
-                end - 1
-            };
-            open -= open.signum();
-        }
-    }
-
-    fn choose_brace(
-        &mut self,
-        region: Range<usize>,
-        open: i64,
-        rule: fn(&mut Self),
-    ) -> Option<Repair> {
-        let tokens = &self.tokens[region.start..=region.end];
-        let mut repairs = candidates(tokens, region.start, open > 0);
-        let first_oddity = region.start + disagreement(tokens).1;
-        repairs.sort_by_key(|(repair, _)| repair.position().abs_diff(first_oddity));
-        repairs.truncate((BUDGET / tokens.len()).max(4));
-        let mut changed = Vec::new();
-        repairs.sort_by_cached_key(|&(repair, rank)| {
-            tokens.clone_into(&mut changed);
-            repair.apply(&mut changed, region.start);
-            (disagreement(&changed).0, rank, Reverse(repair.position()))
-        });
-        // If the brace is the only slip, the grammar can confirm its place.
-        let window = region.start..region.end + 1;
-        if open.abs() == 1
-            && let Some(unrepaired) = self.trial(window.clone(), None, rule)
+        // If the brace is the only mistake, the grammar can confirm its place.
+        if region.unclosed.abs() == 1
+            && let Some(repair) = self.first_that_parses(region, &candidates, rule)
         {
-            let limit = unrepaired.failed_at.unwrap_or(region.end);
-            for &(repair, _) in repairs
-                .iter()
-                .filter(|(repair, _)| repair.position() <= limit)
-            {
-                match self.trial(window.clone(), Some(repair), rule) {
-                    Some(trial) if trial.failed_at.is_none() => return Some(repair),
-                    Some(_) => {}
-                    None => break,
+            return Some(repair);
+        }
+
+        candidates
+            .iter()
+            .find(|candidate| candidate.rank != Rank::InInitializer)
+            .map(|candidate| candidate.repair)
+    }
+
+    /// The repairs for the region, sorted by how well they fit its indentation.
+    fn candidates_by_indentation(&self, region: &Region) -> Vec<Candidate> {
+        let base = region.tokens.start;
+        let tokens = &self.tokens[base..=region.tokens.end];
+        let mut candidates = candidates(tokens, base, region.unclosed > 0);
+
+        // Each score reads all the tokens. In a long region, keep only the places that are
+        // nearest to the first badly indented line.
+        let suspect = base + disagreement(tokens).first_token;
+        candidates.sort_by_key(|candidate| candidate.repair.position().abs_diff(suspect));
+        candidates.truncate((BUDGET / tokens.len()).max(LEAST_CANDIDATES));
+
+        let mut repaired = Vec::new();
+        candidates.sort_by_cached_key(|&Candidate { repair, rank }| {
+            tokens.clone_into(&mut repaired);
+            repair.apply(&mut repaired, base);
+            (
+                disagreement(&repaired).cost,
+                rank,
+                Reverse(repair.position()),
+            )
+        });
+        candidates
+    }
+
+    /// The first of `candidates` with which the region parses without an error.
+    fn first_that_parses(
+        &mut self,
+        region: &Region,
+        candidates: &[Candidate],
+        rule: Rule,
+    ) -> Option<Repair> {
+        let window = region.tokens.start..region.tokens.end + 1;
+
+        // A change after the first error cannot remove that error.
+        let unrepaired = self.trial(window.clone(), None, rule)?;
+        let last_useful = unrepaired.failed_at.unwrap_or(region.tokens.end);
+
+        for &Candidate { repair, .. } in candidates {
+            if repair.position() <= last_useful {
+                let trial = self.trial(window.clone(), Some(repair), rule)?;
+                if trial.failed_at.is_none() {
+                    return Some(repair);
                 }
             }
         }
-        repairs
-            .iter()
-            .find(|(_, rank)| *rank != Rank::InInitialiser)
-            .map(|&(repair, _)| repair)
+        None
     }
 }
 
-/// Decides between repairs that fit the indentation equally well.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
-    Usual,
-    InInitialiser,
-    Removal,
-    BareBlock,
+/// Where a `}` could be added, or else where a `{` could be added or a `}` removed. The first of
+/// `tokens` has the position `base`, and the last is the one after the region.
+fn candidates(tokens: &[Token], base: usize, lacks_closing_brace: bool) -> Vec<Candidate> {
+    let mut candidates = Vec::new();
+    let mut add = |repair, rank| candidates.push(Candidate { repair, rank });
+    let mut gap = Gap {
+        previous: Eof,
+        in_initializer: false,
+        open_parentheses: 0,
+    };
+
+    for (index, &next) in tokens.iter().enumerate() {
+        let position = base + index;
+        let is_last = index + 1 == tokens.len();
+
+        if lacks_closing_brace {
+            if let Some(rank) = gap.rank_of_closing_brace(next, is_last) {
+                add(Repair::Insert(position, RBrace), rank);
+            }
+        } else {
+            if let Some(rank) = gap.rank_of_opening_brace(next, is_last) {
+                add(Repair::Insert(position, LBrace), rank);
+            }
+            if next.kind == RBrace && !next.assumed {
+                add(Repair::Delete(position), Rank::Removal);
+            }
+        }
+
+        gap.move_past(next.kind);
+    }
+    candidates
 }
 
-/// Where a `}` could be added, or else a `{` added or a `}` removed. The last token follows the region.
-fn candidates(tokens: &[Token], base: usize, needs_close: bool) -> Vec<(Repair, Rank)> {
-    let mut repairs = Vec::new();
-    let (mut after_equals, mut parentheses) = (false, 0u32);
-    for (index, &next) in tokens.iter().enumerate() {
-        let (at, previous) = (
-            base + index,
-            index.checked_sub(1).map_or(Eof, |index| tokens[index].kind),
-        );
-        match previous {
-            Eq if parentheses == 0 => after_equals = true,
-            Semi => (after_equals, parentheses) = (false, 0),
-            LParen => parentheses += 1,
-            RParen => parentheses = parentheses.saturating_sub(1),
+/// A place between two tokens.
+struct Gap {
+    /// The token before it, or `Eof` at the start of the region.
+    previous: SyntaxKind,
+    /// Whether an `=` outside parentheses has come since the last `;`.
+    in_initializer: bool,
+    open_parentheses: u32,
+}
+
+impl Gap {
+    fn move_past(&mut self, kind: SyntaxKind) {
+        self.previous = kind;
+        match kind {
+            Eq if self.open_parentheses == 0 => self.in_initializer = true,
+            Semi => {
+                self.in_initializer = false;
+                self.open_parentheses = 0;
+            }
+            LParen => self.open_parentheses += 1,
+            RParen => self.open_parentheses = self.open_parentheses.saturating_sub(1),
             _ => {}
         }
-        let is_last = index + 1 == tokens.len();
-        let rank = match previous {
-            _ if needs_close && is_last => Some(Rank::Usual),
-            Eof => None,
-            Semi | LBrace | RBrace if needs_close && !after_equals => Some(Rank::Usual),
-            _ if needs_close => matches!(next.kind, Comma | Semi | RBrace)
-                .then_some(Rank::InInitialiser)
-                .filter(|_| after_equals),
-            Eq | Comma | LBrace if after_equals => Some(Rank::InInitialiser),
-            RParen | ElseKw | DoKw if parentheses == 0 && !after_equals && next.kind != Semi => {
-                Some(Rank::Usual)
+    }
+
+    /// How likely a `}` is here, if it is possible at all.
+    fn rank_of_closing_brace(&self, next: Token, is_last: bool) -> Option<Rank> {
+        match self.previous {
+            _ if is_last => Some(Rank::Usual),
+            Semi | LBrace | RBrace if !self.in_initializer => Some(Rank::Usual),
+            _ if self.in_initializer && matches!(next.kind, Comma | Semi | RBrace) => {
+                Some(Rank::InInitializer)
             }
+            _ => None,
+        }
+    }
+
+    /// How likely a `{` is here, if it is possible at all.
+    fn rank_of_opening_brace(&self, next: Token, is_last: bool) -> Option<Rank> {
+        let may_start_body =
+            self.open_parentheses == 0 && !self.in_initializer && next.kind != Semi;
+
+        match self.previous {
+            Eq | Comma | LBrace if self.in_initializer => Some(Rank::InInitializer),
+            RParen | ElseKw | DoKw if may_start_body => Some(Rank::Usual),
             Ident | StructKw | UnionKw | EnumKw if next.first_on_line => Some(Rank::Usual),
             Semi | LBrace | RBrace if !is_last => Some(Rank::BareBlock),
             _ => None,
-        };
-        repairs.extend(rank.map(|rank| {
-            (
-                Repair::Insert(at, if needs_close { RBrace } else { LBrace }),
-                rank,
-            )
-        }));
-        if !needs_close && next.kind == RBrace && !next.assumed {
-            repairs.push((Repair::Delete(at), Rank::Removal));
         }
     }
-    repairs
-}
-
-/// How much the indentation disagrees with the braces, and the first token where it does.
-fn disagreement(tokens: &[Token]) -> (u32, usize) {
-    struct Open {
-        /// The indentation of the line that opens the block, and of its first statement.
-        head: Option<u16>,
-        body: Option<u16>,
-    }
-    let mut blocks = vec![Open {
-        head: None,
-        body: Some(tokens[0].indent),
-    }];
-    let (mut cost, mut first) = (0, tokens.len());
-    let (mut previous, mut head, mut parentheses) = (Semi, tokens[0].indent, 0u32);
-    for (index, token) in tokens.iter().enumerate() {
-        let outermost = blocks.len() == 1;
-        let innermost = blocks.len() - 1;
-        let block = &mut blocks[innermost];
-        let starts_statement = parentheses == 0 && matches!(previous, Semi | LBrace | RBrace);
-        let step = match token.kind {
-            RBrace if outermost => 3,
-            _ if !token.first_on_line => 0,
-            RBrace => 2 * u32::from(block.head.is_some_and(|head| head != token.indent)),
-            // Labels are indented in many ways.
-            CaseKw | DefaultKw | Eof => 0,
-            Ident if tokens.get(index + 1).is_some_and(|next| next.kind == Colon) => 0,
-            _ if starts_statement => match block.body {
-                Some(body) => u32::from(body != token.indent),
-                None => u32::from(block.head >= Some(*block.body.insert(token.indent))),
-            },
-            _ => 0,
-        };
-        if step > 0 {
-            (cost, first) = (cost + step, first.min(index));
-        }
-        if token.first_on_line && parentheses == 0 {
-            head = token.indent;
-        }
-        match token.kind {
-            LParen => parentheses += 1,
-            RParen => parentheses = parentheses.saturating_sub(1),
-            LBrace => {
-                let head = if token.assumed && starts_statement {
-                    block.body
-                } else {
-                    Some(head)
-                };
-                blocks.push(Open { head, body: None });
-                parentheses = 0;
-            }
-            RBrace if !outermost => {
-                blocks.pop();
-                parentheses = 0;
-            }
-            _ => {}
-        }
-        previous = token.kind;
-    }
-    (cost, first)
 }

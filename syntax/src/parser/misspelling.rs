@@ -1,13 +1,13 @@
-//! Repair of a misspelt keyword, as in `whlie (n > 0) {`, `retrun n;` and `itn x;`.
+//! Repairs a misspelt keyword, as in `whlie (n > 0) {`, `retrun n;` and `itn x;`.
 //!
 //! A name is reported, and then read as the keyword, when all of these hold:
 //!
-//! - it is one slip of the fingers away from a keyword that may stand here;
+//! - it is one typing mistake away from a keyword that may stand here;
 //! - the tokens after it fit the keyword, and as a name it would be an error;
 //! - nothing of that name is declared.
 //!
-//! So no valid program is touched. `retrun (n);` may call a function that is not declared yet, and `defualt:` is a
-//! label: those are left to the checker.
+//! So no valid program is touched. `retrun (n);` may call a function that is not declared yet, and
+//! `defualt:` is a label: those are left to the checker.
 
 use super::Parser;
 use crate::SyntaxKind::{self, *};
@@ -15,7 +15,7 @@ use crate::{ErrorKind, SyntaxError};
 
 /// Longer parentheses are not looked through.
 const MAX_LOOK_AHEAD: usize = 512;
-/// From this many letters on, a keyword is recognised after two slips.
+/// From this many letters on, a keyword is recognised after two typing mistakes.
 const LONG_KEYWORD: usize = 8;
 
 const STATEMENTS: &[SyntaxKind] = &[
@@ -58,9 +58,15 @@ impl Wanted {
 
 impl Parser<'_> {
     /// Turns the current token into the keyword that it misspells, if there is one.
+    ///
+    /// In the functions below, `at` says how far after the current token the name is.
     #[inline]
     pub(crate) fn correct_keyword(&mut self, wanted: Wanted) {
-        let at = usize::from(wanted == Wanted::TypeAfterParenthesis);
+        let at = match wanted {
+            Wanted::TypeAfterParenthesis => 1,
+            _ => 0,
+        };
+
         if self.nth(at) == Ident && self.is_suspect(at, wanted) {
             self.correct_suspect(at, wanted);
         }
@@ -87,7 +93,8 @@ impl Parser<'_> {
         let token = self.token(self.position + at);
         let name = crate::Name::new(self.spelling(token));
         let meant = wanted.keywords().find(|&keyword| {
-            is_slip(&name, keyword.spelling().unwrap_or_default()) && self.fits(keyword, at, wanted)
+            is_misspelling(&name, keyword.spelling().unwrap_or_default())
+                && self.fits(keyword, at, wanted)
         });
         let Some(keyword) = meant else {
             return;
@@ -104,16 +111,14 @@ impl Parser<'_> {
 
         let text = keyword.spelling().unwrap_or_default();
         let span = self.span(token);
-        let range = span.range;
         let message =
             format!("`{name}` is not a keyword or a declared name; did you mean `{text}`?");
+        let error = SyntaxError::new(ErrorKind::Syntax, span, message).with_fix(text);
+        self.stream.errors.push(error);
         self.stream.pieces[token.piece as usize].kind = keyword;
-        self.stream
-            .errors
-            .push(SyntaxError::new(ErrorKind::Syntax, span, message).with_fix(range, text));
     }
 
-    /// Whether the tokens after the one `at` tokens ahead can follow `keyword`, and cannot make a call.
+    /// Whether the tokens after the name can follow `keyword`, and cannot make a call.
     fn fits(&mut self, keyword: SyntaxKind, at: usize, wanted: Wanted) -> bool {
         let next = self.nth(at + 1);
         match keyword {
@@ -140,40 +145,48 @@ impl Parser<'_> {
     fn fits_specifier(&mut self, keyword: SyntaxKind, at: usize, wanted: Wanted) -> bool {
         let next = self.nth(at + 1);
         let second = self.nth(at + 2);
-        match keyword {
-            _ if next == AttributeKw && !matches!(keyword, StructKw | UnionKw | EnumKw) => false,
-            StructKw | UnionKw | EnumKw => {
-                next == LBrace
-                    || (next == Ident && matches!(second, Ident | Star | LBrace | Semi | RParen))
-            }
-            _ if !keyword.is_type_keyword() => {
-                self.starts_type(at + 1) || (next == Ident && matches!(second, Ident | Star))
-            }
-            _ if wanted != Wanted::TypeAfterParenthesis => {
-                matches!(next, Ident | Star)
-                    || next.is_specifier()
-                    || (next == LParen && second == Star && self.declares_pointer(at))
-            }
-            _ => match next {
-                Star => matches!(second, Star | RParen),
-                RParen => {
-                    let before = self.position.checked_sub(1).map(|at| self.tokens[at].kind);
-                    before == Some(SizeofKw)
-                        || matches!(second, Ident | Number | Character | LParen)
-                }
-                _ => next.is_specifier(),
-            },
+
+        // `strcut point p;`
+        if matches!(keyword, StructKw | UnionKw | EnumKw) {
+            return next == LBrace
+                || (next == Ident && matches!(second, Ident | Star | LBrace | Semi | RParen));
         }
+
+        // `long in __attribute__((unused));` declares `in`.
+        if next == AttributeKw {
+            return false;
+        }
+
+        // `statci int x;`
+        if !keyword.is_type_keyword() {
+            return self.starts_type(at + 1) || (next == Ident && matches!(second, Ident | Star));
+        }
+
+        // `itn x;`
+        if wanted != Wanted::TypeAfterParenthesis {
+            return matches!(next, Ident | Star)
+                || next.is_specifier()
+                || (next == LParen && second == Star && self.declares_pointer(at));
+        }
+
+        // `(itn *) p`, `(itn) x` and `sizeof(itn)`
+        match next {
+            Star => matches!(second, Star | RParen),
+            RParen => {
+                self.follows_sizeof() || matches!(second, Ident | Number | Character | LParen)
+            }
+            _ => next.is_specifier(),
+        }
+    }
+
+    fn follows_sizeof(&self) -> bool {
+        self.position > 0 && self.tokens[self.position - 1].kind == SizeofKw
     }
 
     /// Whether `(*name)(` and a type follow, as in `viod (*f)(int)`.
     fn declares_pointer(&mut self, at: usize) -> bool {
         let rest = [3, 4, 5].map(|ahead| self.nth(at + ahead));
         rest == [Ident, RParen, LParen] && self.starts_type(at + 6)
-    }
-
-    fn starts_type(&mut self, ahead: usize) -> bool {
-        self.nth(ahead).is_specifier() || self.is_typedef_name(ahead)
     }
 
     /// Whether parentheses follow, and then what can start a statement but cannot follow a call.
@@ -194,7 +207,7 @@ impl Parser<'_> {
             .is_some_and(|end| self.nth(end) == Semi)
     }
 
-    /// How far ahead the `)` is that closes a `(` after the current token, or a `;` directly inside them.
+    /// If a `(` follows the current token: how far ahead its `)` is, or a `;` directly inside.
     fn end_of_parentheses(&mut self) -> Option<usize> {
         if self.nth(1) != LParen {
             return None;
@@ -214,44 +227,49 @@ impl Parser<'_> {
     }
 }
 
-/// Whether `name` is `keyword` in other capitals, or with a letter swapped, dropped, added or changed.
-fn is_slip(name: &str, keyword: &str) -> bool {
-    let slips = if keyword.len() < LONG_KEYWORD { 1 } else { 2 };
-    if name.len().abs_diff(keyword.len()) > slips {
+/// Whether `name` is `keyword` in other capitals, or with a letter swapped, dropped, added or
+/// changed.
+fn is_misspelling(name: &str, keyword: &str) -> bool {
+    let edits = if keyword.len() < LONG_KEYWORD { 1 } else { 2 };
+    if name.len().abs_diff(keyword.len()) > edits {
         return false;
     }
     if name.eq_ignore_ascii_case(keyword) {
         return true;
     }
 
-    // `uint`, `wchar` and `float4` are names of their own, and so is any near a keyword of two letters but `fi`.
+    // `uint` and `wchar` are names of their own, but `iint` is not.
     let is_prefixed = name.get(1..) == Some(keyword) && !keyword.starts_with(&name[..1]);
-    let is_too_far = keyword.len() == 2 && !keyword.chars().all(|letter| name.contains(letter));
-    !is_prefixed
-        && !is_too_far
-        && is_within(name.as_bytes(), keyword.as_bytes(), slips)
-        && name.bytes().all(|byte| byte.is_ascii_alphabetic())
-}
-
-/// Whether so many `slips` can turn one word into the other (the distance of Damerau and Levenshtein).
-fn is_within(typed: &[u8], meant: &[u8], slips: usize) -> bool {
-    if typed.len().abs_diff(meant.len()) > slips {
+    // Too many names are one edit away from `if` and `do`, so both letters must be there.
+    let lacks_letter = keyword.len() == 2 && !keyword.chars().all(|letter| name.contains(letter));
+    if is_prefixed || lacks_letter {
         return false;
     }
 
-    match (typed, meant) {
-        ([], _) | (_, []) => true,
-        ([a, typed @ ..], [b, meant @ ..]) if a == b => is_within(typed, meant, slips),
-        _ if slips == 0 => false,
-        ([a, b, typed @ ..], [c, d, meant @ ..])
-            if (a, b) == (d, c) && is_within(typed, meant, slips - 1) =>
-        {
-            true
-        }
-        _ => {
-            is_within(&typed[1..], meant, slips - 1)
-                || is_within(typed, &meant[1..], slips - 1)
-                || is_within(&typed[1..], &meant[1..], slips - 1)
-        }
+    // `float4` is a name of its own too.
+    is_within(name.as_bytes(), keyword.as_bytes(), edits)
+        && name.bytes().all(|byte| byte.is_ascii_alphabetic())
+}
+
+/// Whether so many `edits` can turn one word into the other (the Damerau-Levenshtein distance).
+fn is_within(typed: &[u8], meant: &[u8], edits: usize) -> bool {
+    if typed.len().abs_diff(meant.len()) > edits {
+        return false;
     }
+    if typed.is_empty() || meant.is_empty() {
+        return true;
+    }
+    if typed[0] == meant[0] {
+        return is_within(&typed[1..], &meant[1..], edits);
+    }
+    if edits == 0 {
+        return false;
+    }
+
+    // The first two letters were swapped, or the first was added, dropped or changed.
+    let is_swapped = typed.get(1) == Some(&meant[0]) && meant.get(1) == Some(&typed[0]);
+    (is_swapped && is_within(&typed[2..], &meant[2..], edits - 1))
+        || is_within(&typed[1..], meant, edits - 1)
+        || is_within(typed, &meant[1..], edits - 1)
+        || is_within(&typed[1..], &meant[1..], edits - 1)
 }

@@ -1,89 +1,106 @@
-//! The parser's machinery: a token buffer, flat output, errors and the table of typedef names.
+//! The machinery of the recursive-descent parser. The rules themselves are in `grammar`.
 //!
-//! The rules themselves are in `grammar`. A rule never fails: it reports what is missing and goes on. Only a
-//! statement's first error is kept, and `repair` and `braces` then look for the slip that caused it.
+//! A rule looks at tokens, moves past them, and closes a node around what it has read:
+//!
+//! ```text
+//! let start = p.mark();           // return x + 1;
+//! p.bump();                       //        x + 1;
+//! expression(p);                  //             ;
+//! p.expect_end(Semi);
+//! p.close(start, ReturnStmt);
+//! ```
+//!
+//! A rule never fails: it reports what is missing and goes on. The output is a flat list of
+//! nodes, so the parser can go back and try again by cutting the list short.
+//!
+//! - `tokens` pulls tokens from the preprocessor.
+//! - `errors` reports an error, and skips to a token where parsing can go on.
+//! - `nesting` limits the depth of the recursion.
+//! - `typedefs` tells the name of a type from that of a variable.
+//! - `repair` mends a statement by adding or removing one token.
+//! - `braces` mends unbalanced braces, with the score that `indentation` gives.
+//! - `misspelling` mends a misspelt keyword, with the names that `visible` keeps.
 
 mod braces;
+mod errors;
+mod indentation;
 mod misspelling;
+mod nesting;
 mod repair;
+mod tokens;
+mod typedefs;
 mod visible;
 
-use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 pub(crate) use misspelling::Wanted;
+pub(crate) use tokens::Token;
+pub(crate) use typedefs::Meaning;
 pub(crate) use visible::VisibleNames;
 
-use crate::SyntaxKind::{self, *};
+use crate::SyntaxKind::{self, Eof};
 use crate::history::History;
-use crate::lexer::ends_line;
-use crate::preprocess::{Piece, Preprocessor};
-use crate::stack::{nesting_limit, reason_for_limit};
-use crate::{ErrorKind, FileRange, Span, SyntaxError, Text};
+use crate::preprocess::Preprocessor;
+use crate::{Name, SyntaxError, Text};
 
-/// A token that the grammar sees.
-#[derive(Clone, Copy)]
-pub(crate) struct Token {
-    pub(crate) kind: SyntaxKind,
-    /// Its piece; for an assumed token, the piece that follows it.
-    pub(crate) piece: u32,
-    /// A repair put it in. It has no text and does not reach the tree.
-    pub(crate) assumed: bool,
-    pub(crate) first_on_line: bool,
-    /// The indentation of its line.
-    indent: u16,
-}
+/// A rule of the grammar.
+pub(crate) type Rule = fn(&mut Parser);
 
 /// A finished node, over a range of tokens. Children come before their parent.
 pub(crate) struct Node {
     pub(crate) kind: SyntaxKind,
-    pub(crate) tokens: std::ops::Range<u32>,
+    pub(crate) tokens: Range<u32>,
 }
 
 /// Where a node starts. One mark may close several nodes, each around the last.
 #[derive(Clone, Copy)]
 pub(crate) struct Mark(usize);
 
+/// A state to go back to: the position, and the length of each list that parsing adds to.
 #[derive(Clone, Copy)]
 struct Checkpoint {
     position: usize,
     nodes: usize,
     errors: usize,
-    names: usize,
-    visible: usize,
+    local_names: usize,
+    visible_names: usize,
 }
 
 pub(crate) struct Parser<'a> {
     pub(crate) text: &'a Text,
     pub(crate) stream: Preprocessor<'a>,
+    /// The tokens that have been pulled from `stream`.
     pub(crate) tokens: Vec<Token>,
+    /// The index of the current token.
     pub(crate) position: usize,
-    /// Nothing may depend on the tokens before this, which a parse that resumed here would not have.
-    item_start: usize,
-    /// How many pieces have become tokens or been passed over.
+    /// How many pieces of `stream` have become tokens or been passed over.
     pulled: usize,
-    line: Line,
+    /// The line of the next piece.
+    line: tokens::Line,
+
     pub(crate) nodes: Vec<Node>,
     pub(crate) errors: Vec<SyntaxError>,
-    /// The position of the current statement's first error, and the token wanted there.
-    failure: Option<(usize, Option<SyntaxKind>)>,
-    /// While set, every token looks like the end of the file, so that all rules return.
-    halted: bool,
+
+    /// The first token of the current item. Nothing may depend on the tokens before it, because a
+    /// parse that resumed here would not have them.
+    item_start: usize,
+    /// The first name that the current item declares.
+    pub(crate) item_name: Option<Name>,
+    /// How deep the rules are nested.
     depth: usize,
+    /// While this is set, every token looks like the end of the file, so that all rules return.
+    halted: bool,
+
+    /// The first error of the current statement.
+    failure: Option<errors::Failure>,
     search: repair::Search,
     /// The piece up to which `braces` has done its work.
     braces_counted_to: u32,
-    pub(crate) typedefs: History<()>,
-    /// Names of the current item that are typedefs or hide one, and the order in which they came.
-    names: FxHashMap<crate::Name, Vec<bool>>,
-    declared: Vec<crate::Name>,
-    pub(crate) visible: VisibleNames,
-    /// The first name that the current item declares.
-    pub(crate) item_name: Option<crate::Name>,
-}
 
-struct Line {
-    indent: u16,
-    is_empty: bool,
+    /// The typedef names that earlier items declare.
+    pub(crate) typedefs: History<()>,
+    local_names: typedefs::LocalNames,
+    pub(crate) visible: VisibleNames,
 }
 
 impl<'a> Parser<'a> {
@@ -98,43 +115,34 @@ impl<'a> Parser<'a> {
             stream,
             tokens: Vec::new(),
             position: 0,
-            item_start: 0,
             pulled: 0,
-            line: Line {
-                indent: 0,
-                is_empty: true,
-            },
+            line: tokens::Line::new(0),
             nodes: Vec::new(),
             errors: Vec::new(),
-            failure: None,
-            halted: false,
+            item_start: 0,
+            item_name: None,
             depth: 0,
+            halted: false,
+            failure: None,
             search: repair::Search::default(),
             braces_counted_to: 0,
             typedefs,
-            names: FxHashMap::default(),
-            declared: Vec::new(),
+            local_names: typedefs::LocalNames::default(),
             visible,
-            item_name: None,
         }
     }
 
     /// Parses one item of the file with `rule`.
-    pub(crate) fn item(&mut self, rule: fn(&mut Self)) {
-        (self.search, self.item_start) = (repair::Search::default(), self.position);
+    pub(crate) fn item(&mut self, rule: Rule) {
+        self.search = repair::Search::default();
+        self.item_start = self.position;
+
         self.balance_braces(rule);
         if !self.at(Eof) {
             self.repairing(rule);
         }
-        for name in self.declared.drain(..) {
-            if self
-                .names
-                .remove(&name)
-                .is_some_and(|meanings| meanings.contains(&true))
-            {
-                self.typedefs.push(name, ());
-            }
-        }
+
+        self.keep_typedefs_of_item();
     }
 
     /// Whether a parse that starts after the last item would go on exactly as this one does.
@@ -145,77 +153,7 @@ impl<'a> Parser<'a> {
             && next.piece >= self.braces_counted_to
     }
 
-    /// Frees the tokens that have been parsed and the first `pieces` pieces, if that is worth the move.
-    pub(crate) fn release(&mut self, pieces: usize) -> usize {
-        if pieces * 2 < self.stream.pieces.len() {
-            return 0;
-        }
-        self.stream.pieces.drain(..pieces);
-        self.tokens.drain(..std::mem::take(&mut self.position));
-        self.tokens
-            .iter_mut()
-            .for_each(|token| token.piece -= pieces as u32);
-        self.pulled -= pieces;
-        self.braces_counted_to = self.braces_counted_to.saturating_sub(pieces as u32);
-        pieces
-    }
-
-    #[inline]
-    pub(crate) fn token(&mut self, index: usize) -> Token {
-        match self.tokens.get(index) {
-            Some(&token) => token,
-            None => self.pull(index),
-        }
-    }
-
-    fn pull(&mut self, index: usize) -> Token {
-        loop {
-            if let Some(&last) = self
-                .tokens
-                .last()
-                .filter(|last| last.kind == Eof || self.tokens.len() > index)
-            {
-                return last;
-            }
-            if self.pulled == self.stream.pieces.len() {
-                self.stream.advance();
-            }
-            let Piece {
-                kind,
-                range,
-                ref spliced,
-                ..
-            } = self.stream.pieces[self.pulled];
-            if kind == Whitespace && (range.start == 0 || ends_line(&self.text[range.bytes()])) {
-                let blanks = self.text[range.bytes()]
-                    .bytes()
-                    .rev()
-                    .take_while(|byte| matches!(byte, b' ' | b'\t'));
-                let indent = blanks.fold(0u16, |sum, blank| {
-                    sum.saturating_add(if blank == b'\t' { 4 } else { 1 })
-                });
-                self.line = Line {
-                    indent,
-                    is_empty: true,
-                };
-            } else if !kind.is_trivia() {
-                let from_header = spliced
-                    .as_ref()
-                    .is_some_and(|token| token.span.header.is_some());
-                let first_on_line = std::mem::take(&mut self.line.is_empty) && !from_header;
-                let piece = self.pulled as u32;
-                self.tokens.push(Token {
-                    kind,
-                    piece,
-                    assumed: false,
-                    first_on_line,
-                    indent: self.line.indent,
-                });
-            }
-            self.pulled += 1;
-        }
-    }
-
+    /// The kind of the token that is `ahead` tokens after the current one.
     #[inline]
     pub(crate) fn nth(&mut self, ahead: usize) -> SyntaxKind {
         if self.halted {
@@ -229,6 +167,11 @@ impl<'a> Parser<'a> {
         self.nth(0)
     }
 
+    pub(crate) fn current_text(&mut self) -> &str {
+        let token = self.token(self.position);
+        self.spelling(token)
+    }
+
     pub(crate) fn at(&mut self, kind: SyntaxKind) -> bool {
         self.current() == kind
     }
@@ -237,17 +180,24 @@ impl<'a> Parser<'a> {
         self.token(self.position + ahead).first_on_line
     }
 
+    /// Whether a repair put the current token in.
     pub(crate) fn at_assumed(&mut self) -> bool {
         self.token(self.position).assumed
     }
 
+    /// Moves past the current token.
     pub(crate) fn bump(&mut self) {
-        self.position += usize::from(!self.at(Eof));
+        if !self.at(Eof) {
+            self.position += 1;
+        }
     }
 
+    /// Moves past the current token if it is a `kind`, and says whether it was.
     pub(crate) fn eat(&mut self, kind: SyntaxKind) -> bool {
         let found = self.at(kind);
-        self.position += usize::from(found);
+        if found {
+            self.position += 1;
+        }
         found
     }
 
@@ -255,6 +205,7 @@ impl<'a> Parser<'a> {
         Mark(self.position)
     }
 
+    /// Makes a node of all that has been read since `start`.
     pub(crate) fn close(&mut self, start: Mark, kind: SyntaxKind) {
         self.nodes.push(Node {
             kind,
@@ -271,230 +222,18 @@ impl<'a> Parser<'a> {
         result
     }
 
+    /// The kind of the node that was closed last.
     pub(crate) fn last_node(&self) -> Option<SyntaxKind> {
         self.nodes.last().map(|node| node.kind)
     }
 
-    fn spelling(&self, token: Token) -> &str {
-        let piece = &self.stream.pieces[token.piece as usize];
-        piece
-            .spliced
-            .as_ref()
-            .map_or(&self.text[piece.range.bytes()], |token| &token.text)
-    }
-
-    pub(crate) fn current_text(&mut self) -> &str {
-        let token = self.token(self.position);
-        self.spelling(token)
-    }
-
-    pub(crate) fn span(&self, token: Token) -> Span {
-        let piece = &self.stream.pieces[token.piece as usize];
-        piece
-            .spliced
-            .as_ref()
-            .map_or(Span::plain(piece.range), |token| token.span.clone())
-    }
-
-    /// The empty span after the last real token before `position`.
-    fn span_before(&mut self, position: usize) -> Span {
-        let next = self.token(position);
-        let previous = self.tokens[self.item_start.min(position)..position]
-            .iter()
-            .rfind(|token| !token.assumed);
-        let mut span = self.span(previous.copied().unwrap_or(next));
-        if span.is_plain() {
-            span.range = FileRange::empty(if previous.is_some() {
-                span.range.end
-            } else {
-                span.range.start
-            });
-        }
-        span
-    }
-
-    /// Notes a failure at the current token, and says whether it is worth a message.
-    fn fail(&mut self, wanted: Option<SyntaxKind>) -> bool {
-        let is_first = self.failure.is_none() && !self.halted;
-        if is_first {
-            self.failure = Some((self.position, wanted));
-            self.halted = self.search.in_trial;
-        }
-        is_first && !self.halted
-    }
-
-    fn report(&mut self, error: SyntaxError) {
-        if self
-            .errors
-            .last()
-            .is_none_or(|last| last.span != error.span)
-        {
-            self.errors.push(error);
-        }
-    }
-
-    /// Reports a fault in the current token.
-    pub(crate) fn error(&mut self, message: &str) {
-        if self.fail(None) {
-            let token = self.token(self.position);
-            self.report(SyntaxError::new(
-                ErrorKind::Syntax,
-                self.span(token),
-                message,
-            ));
-        }
-    }
-
-    /// Reports that `what` should stand at the current token.
-    pub(crate) fn expected(&mut self, what: &str) {
-        self.missing(what, None);
-    }
-
-    fn missing(&mut self, what: &str, wanted: Option<SyntaxKind>) {
-        if !self.fail(wanted) {
-            return;
-        }
-        let token = self.token(self.position);
-        let (span, message) = match token.kind {
-            Eof => (
-                self.span_before(self.position),
-                format!("expected {what} before the end of the file"),
-            ),
-            _ if token.assumed
-                || (token.first_on_line && self.position > self.search.statement) =>
-            {
-                (self.span_before(self.position), format!("expected {what}"))
-            }
-            String => (self.span(token), format!("expected {what}, found a string")),
-            _ => (
-                self.span(token),
-                format!("expected {what}, found `{}`", self.spelling(token)),
-            ),
-        };
-        self.report(SyntaxError::new(ErrorKind::Syntax, span, message));
-    }
-
-    pub(crate) fn expect(&mut self, kind: SyntaxKind) -> bool {
-        let found = self.eat(kind);
-        if !found {
-            self.missing(
-                &format!("`{}`", kind.spelling().unwrap_or_default()),
-                Some(kind),
-            );
-        }
-        found
-    }
-
-    /// Expects the token that ends a construct. If it is not here, skips to it, but never past a brace, the end of
-    /// the statement or the start of another.
-    pub(crate) fn expect_end(&mut self, end: SyntaxKind) {
-        if self.expect(end) {
-            return;
-        }
-        self.node(Error, |p| {
-            let mut depth = 0u32;
-            loop {
-                match p.current() {
-                    Eof | Semi | LBrace | RBrace => break,
-                    kind if kind.is_statement_keyword()
-                        || (depth == 0 && (kind == end || p.starts_line(0))) =>
-                    {
-                        break;
-                    }
-                    LParen | LBracket => depth += 1,
-                    RParen | RBracket => depth = depth.saturating_sub(1),
-                    _ => {}
-                }
-                p.bump();
-            }
-        });
-        self.eat(end);
-    }
-
-    /// Skips a bracketed group whose insides mean nothing to the compiler.
-    pub(crate) fn skip_group(&mut self, open: SyntaxKind, close: SyntaxKind) {
-        let mut depth = u32::from(self.expect(open));
-        while depth > 0 {
-            match self.current() {
-                kind if kind == open => depth += 1,
-                kind if kind == close => depth -= 1,
-                kind if kind == Eof
-                    || (open == LParen && matches!(kind, Semi | LBrace | RBrace)) =>
-                {
-                    self.expect(close);
-                    return;
-                }
-                _ => {}
-            }
-            self.bump();
-        }
-    }
-
-    /// Runs `rule` one level deeper, unless that is too deep.
-    #[inline]
-    pub(crate) fn nested(&mut self, rule: impl FnOnce(&mut Self)) {
-        let outer = self.depth;
-        self.deepen();
-        if !self.halted {
-            rule(self);
-        }
-        self.depth = outer;
-    }
-
-    /// Counts a level that a loop adds. The enclosing [`Self::nested`] takes it away again.
-    pub(crate) fn deepen(&mut self) {
-        self.depth += 1;
-        self.halted |= self.depth > nesting_limit();
-    }
-
-    /// Runs `rule`. If it nests too deep, everything up to the closing brace or the `;` becomes one error.
-    pub(crate) fn within_limits(&mut self, rule: impl FnOnce(&mut Self)) {
-        let start = self.checkpoint();
-        if self.halted {
-            return;
-        }
-        rule(self);
-        if !self.halted || self.search.in_trial {
-            return;
-        }
-        let deepest = self.token(self.position);
-        self.roll_back(start);
-        (self.halted, self.failure) = (false, None);
-        let message = format!(
-            "this nests more than {} levels deep, {}",
-            nesting_limit(),
-            reason_for_limit()
-        );
-        self.errors.push(SyntaxError::new(
-            ErrorKind::TooDeep,
-            self.span(deepest),
-            message,
-        ));
-        self.node(Error, |p| {
-            while !p.at(Eof) && !p.eat(Semi) {
-                if p.at(LBrace) {
-                    p.skip_group(LBrace, RBrace);
-                    break;
-                }
-                p.bump();
-            }
-        });
-    }
-
     fn checkpoint(&self) -> Checkpoint {
-        let Self {
-            position,
-            nodes,
-            errors,
-            declared,
-            ..
-        } = self;
         Checkpoint {
-            position: *position,
-            nodes: nodes.len(),
-            errors: errors.len(),
-            names: declared.len(),
-            visible: self.visible.count(),
+            position: self.position,
+            nodes: self.nodes.len(),
+            errors: self.errors.len(),
+            local_names: self.local_names.count(),
+            visible_names: self.visible.count(),
         }
     }
 
@@ -502,43 +241,7 @@ impl<'a> Parser<'a> {
         self.position = to.position;
         self.nodes.truncate(to.nodes);
         self.errors.truncate(to.errors);
-        self.forget_names(to.names);
-        self.visible.truncate(to.visible);
-    }
-
-    pub(crate) fn is_typedef_name(&mut self, ahead: usize) -> bool {
-        let token = self.token(self.position + ahead);
-        token.kind == Ident && self.is_typedef(self.spelling(token))
-    }
-
-    fn is_typedef(&self, name: &str) -> bool {
-        let local = self
-            .names
-            .get(name)
-            .and_then(|meanings| meanings.last().copied());
-        local.unwrap_or_else(|| self.typedefs.get(name).is_some())
-    }
-
-    pub(crate) fn declare(&mut self, name: &crate::Name, is_typedef: bool) {
-        self.visible.add(name.clone());
-        if is_typedef || self.is_typedef(name) {
-            self.names.entry(name.clone()).or_default().push(is_typedef);
-            self.declared.push(name.clone());
-        }
-    }
-
-    pub(crate) fn scoped<T>(&mut self, rule: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.declared.len();
-        let outer_visible = self.visible.count();
-        let result = rule(self);
-        self.forget_names(outer);
-        self.visible.truncate(outer_visible);
-        result
-    }
-
-    fn forget_names(&mut self, keep: usize) {
-        for name in self.declared.drain(keep.min(self.declared.len())..) {
-            self.names.get_mut(&name).and_then(Vec::pop);
-        }
+        self.local_names.truncate(to.local_names);
+        self.visible.truncate(to.visible_names);
     }
 }

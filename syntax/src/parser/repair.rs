@@ -1,248 +1,320 @@
-//! Repair of a statement by one token, after Burke and Fisher.
+//! Repairs a statement by adding or removing one token. The method is that of Burke and Fisher,
+//! "A practical method for LR and LL syntactic error diagnosis and recovery" (1987).
 //!
-//! The parser notices a slip some way after it. So each small change near the error is tried on a copy of the
-//! tokens, and the one that lets the parse run furthest is kept and reported in the error's place.
+//! What the parser expects at an error is often not what is missing. Here it expects a `;`:
+//!
+//! ```text
+//! x = f a, b);                the parse fails at `a`
+//! x = f; a, b);               with `;` before `a`, it fails two tokens later
+//! x = f(a, b);                with `(` before `a`, it reaches the end: "expected `(` here"
+//! ```
+//!
+//! So each small change at or before the error is tried on a copy of the tokens. The one that lets
+//! the parse run furthest is kept, and is reported in place of the error.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
-use super::{Checkpoint, Parser, Token};
+use super::errors::Failure;
+use super::{Parser, Rule, Token};
 use crate::SyntaxKind::{self, *};
 use crate::{ErrorKind, FileRange, SyntaxError};
 
-/// How far before an error a slip is looked for, in tokens.
+/// How far before an error the mistake is looked for, in tokens.
 const LOOK_BACK: usize = 40;
-/// How far past an error a trial runs, and how far it must get to count.
+/// How far past an error a trial runs.
 const LOOK_AHEAD: usize = 30;
+/// How far past an error a trial must get for its repair to count.
 const LEAST_PROGRESS: usize = 6;
 const REPAIRS_PER_STATEMENT: usize = 2;
 /// How many tokens the trials of one item may read together.
 const BUDGET: usize = 400_000;
+/// The tokens that people forget, the likeliest first. Braces are left to `braces`.
+const OFTEN_FORGOTTEN: [SyntaxKind; 6] = [Semi, Comma, RParen, RBracket, LParen, LBracket];
 
+/// The state of the search for repairs in one item.
 #[derive(Default)]
 pub(super) struct Search {
+    /// Whether the parser is reading a copy of the tokens, to try a repair.
     pub(super) in_trial: bool,
     /// Where the innermost statement starts.
-    pub(super) statement: usize,
+    pub(super) statement_start: usize,
+    /// How much of the [`BUDGET`] is used.
     spent: usize,
-    /// Constructs that are legal but seldom meant. They decide between trials that get equally far.
+    /// How often the current trial has called [`Parser::note_oddity`].
     oddities: u32,
 }
 
+/// A change to the tokens.
 #[derive(Clone, Copy)]
 pub(super) enum Repair {
+    /// Adds a token of this kind before the one at this position.
     Insert(usize, SyntaxKind),
+    /// Removes the token at this position.
     Delete(usize),
 }
 
 impl Repair {
     pub(super) fn position(self) -> usize {
-        let (Self::Insert(at, _) | Self::Delete(at)) = self;
-        at
+        match self {
+            Self::Insert(position, _) | Self::Delete(position) => position,
+        }
     }
 
-    /// Changes `tokens`, whose first is token number `base`.
+    /// Changes `tokens`, the first of which has the position `base`.
     pub(super) fn apply(self, tokens: &mut Vec<Token>, base: usize) {
-        let at = self.position() - base;
+        let index = self.position() - base;
         match self {
-            Self::Insert(_, kind) => tokens.insert(
-                at,
-                Token {
+            Self::Insert(_, kind) => {
+                let assumed = Token {
                     kind,
                     assumed: true,
                     first_on_line: false,
-                    ..tokens[at]
-                },
-            ),
-            Self::Delete(_) => drop(tokens.remove(at)),
+                    ..tokens[index]
+                };
+                tokens.insert(index, assumed);
+            }
+            Self::Delete(_) => {
+                tokens.remove(index);
+            }
         }
     }
 }
 
+/// What came of trying a repair.
+#[derive(Clone, Copy)]
 pub(super) struct Trial {
-    /// The token at which the parse failed, if it did.
+    /// The position at which the parse failed, if it did.
     pub(super) failed_at: Option<usize>,
     oddities: u32,
 }
 
-impl Parser<'_> {
-    pub(crate) fn oddity(&mut self) {
-        self.search.oddities += 1;
+impl Trial {
+    fn reached(self) -> usize {
+        self.failed_at.unwrap_or(usize::MAX)
     }
 
-    /// Parses one statement or declaration with `rule`, which consumes at least a token.
-    pub(crate) fn repairing(&mut self, rule: fn(&mut Self)) {
-        let start = self.checkpoint();
+    /// The better trial gets further, or equally far with fewer oddities.
+    fn is_better_than(self, other: Self) -> bool {
+        (self.reached(), Reverse(self.oddities)) > (other.reached(), Reverse(other.oddities))
+    }
+
+    fn is_perfect(self) -> bool {
+        self.failed_at.is_none() && self.oddities == 0
+    }
+}
+
+impl Parser<'_> {
+    /// Parses one statement or declaration with `rule`. After an error, repairs it and parses it
+    /// again. Moves past at least one token.
+    pub(crate) fn repairing(&mut self, rule: Rule) {
         if self.search.in_trial {
-            return rule(self);
-        }
-        let outer = (self.failure.take(), self.search.statement);
-        for attempt in 0.. {
-            self.search.statement = start.position;
             rule(self);
-            let failure = self
-                .failure
-                .take()
-                .filter(|_| attempt < REPAIRS_PER_STATEMENT && !self.halted);
-            let Some(repair) =
-                failure.and_then(|(at, wanted)| self.find_repair(start, at, wanted, rule))
-            else {
+            return;
+        }
+
+        let start = self.checkpoint();
+        let outer_failure = self.failure.take();
+        let outer_statement_start = self.search.statement_start;
+
+        for repairs_made in 0.. {
+            self.search.statement_start = start.position;
+            rule(self);
+
+            let Some(failure) = self.failure.take() else {
                 break;
             };
+            if repairs_made == REPAIRS_PER_STATEMENT || self.halted {
+                break;
+            }
+            let Some(repair) = self.best_repair(start.position, failure, rule) else {
+                break;
+            };
+
             self.search.spent += self.position - start.position;
             self.roll_back(start);
             self.commit(repair);
         }
-        (self.failure, self.search.statement) = outer;
+
+        self.failure = outer_failure;
+        self.search.statement_start = outer_statement_start;
         if self.position == start.position {
             self.node(Error, Self::bump);
         }
     }
 
-    fn find_repair(
-        &mut self,
-        start: Checkpoint,
-        at: usize,
-        wanted: Option<SyntaxKind>,
-        rule: fn(&mut Self),
-    ) -> Option<Repair> {
-        self.token(at + LOOK_AHEAD);
-        let window = start.position..self.tokens.len().min(at + LOOK_AHEAD + 1);
-        let mut best = None;
-        for repair in self.candidates(start.position, at, wanted) {
+    /// Counts a construct that is legal but seldom meant, such as the comma operator. These
+    /// decide between repairs that get equally far.
+    pub(crate) fn note_oddity(&mut self) {
+        self.search.oddities += 1;
+    }
+
+    /// The best repair for the statement at `start`, if one is good enough.
+    fn best_repair(&mut self, start: usize, failure: Failure, rule: Rule) -> Option<Repair> {
+        let last = failure.position + LOOK_AHEAD;
+        self.token(last);
+        let window = start..self.tokens.len().min(last + 1);
+
+        let mut best: Option<(Repair, Trial)> = None;
+        for repair in self.candidates(start, failure) {
             let Some(trial) = self.trial(window.clone(), Some(repair), rule) else {
                 break;
             };
-            let score = (
-                trial.failed_at.unwrap_or(usize::MAX),
-                Reverse(trial.oddities),
-            );
-            if score.0 >= at + LEAST_PROGRESS && best.is_none_or(|(best, _)| score > best) {
-                best = Some((score, repair));
+
+            let makes_progress = trial.reached() >= failure.position + LEAST_PROGRESS;
+            if makes_progress && best.is_none_or(|(_, best)| trial.is_better_than(best)) {
+                best = Some((repair, trial));
             }
-            if score == (usize::MAX, Reverse(0)) {
+            if trial.is_perfect() {
                 break;
             }
         }
-        best.map(|(_, repair)| repair)
+        best.map(|(repair, _)| repair)
     }
 
-    /// The repairs for an error at `at` in the statement at `start`, the likeliest first.
-    fn candidates(&self, start: usize, at: usize, wanted: Option<SyntaxKind>) -> Vec<Repair> {
-        const KINDS: [SyntaxKind; 6] = [Semi, Comma, RParen, RBracket, LParen, LBracket];
-        let (first, found) = (self.tokens[start], self.tokens[at]);
+    /// The repairs to try for the statement at `start`, the likeliest first.
+    fn candidates(&self, start: usize, failure: Failure) -> Vec<Repair> {
+        let at = failure.position;
+        let first = self.tokens[start];
+        let found = self.tokens[at];
         let mut repairs = Vec::new();
-        if first.kind.is_specifier() && (!found.first_on_line || found.indent > first.indent) {
+
+        // `int a b;` lacks a `,` rather than a `;`, unless `b` starts a line of its own.
+        let continues_line = !found.first_on_line || found.indent > first.indent;
+        if first.kind.is_specifier() && continues_line {
             repairs.push(Repair::Insert(at, Comma));
         }
-        let likely = wanted.filter(|&kind| kind == Colon || KINDS.contains(&kind));
-        repairs.extend(
-            likely
-                .into_iter()
-                .chain(KINDS)
-                .map(|kind| Repair::Insert(at, kind)),
-        );
+
+        if let Some(wanted) = failure.wanted
+            && (wanted == Colon || OFTEN_FORGOTTEN.contains(&wanted))
+        {
+            repairs.push(Repair::Insert(at, wanted));
+        }
+        repairs.extend(OFTEN_FORGOTTEN.map(|kind| Repair::Insert(at, kind)));
         if matches!(found.kind, RParen | RBracket | Comma) && !found.assumed {
             repairs.push(Repair::Delete(at));
         }
-        let earlier = (start + 1..at).rev().take(LOOK_BACK);
-        repairs
-            .extend(earlier.flat_map(|position| KINDS.map(|kind| Repair::Insert(position, kind))));
+
+        for earlier in (start + 1..at).rev().take(LOOK_BACK) {
+            repairs.extend(OFTEN_FORGOTTEN.map(|kind| Repair::Insert(earlier, kind)));
+        }
         repairs
     }
 
-    /// Parses a copy of `window` with `rule`, again and again, until it fails or the enclosing block ends.
-    /// `None` when the budget has run out.
+    /// Parses a copy of the tokens in `window`, with `repair` made. Returns `None` when the budget
+    /// has run out.
     pub(super) fn trial(
         &mut self,
-        window: std::ops::Range<usize>,
+        window: Range<usize>,
         repair: Option<Repair>,
-        rule: fn(&mut Self),
+        rule: Rule,
     ) -> Option<Trial> {
         self.search.spent += window.len();
         if self.search.spent > BUDGET {
             return None;
         }
-        let mut tokens = self.tokens[window.clone()].to_vec();
-        let last = tokens[tokens.len() - 1];
-        let is_cut = last.kind != Eof;
-        if is_cut {
-            tokens.push(Token { kind: Eof, ..last });
-        }
-        repair.inspect(|repair| repair.apply(&mut tokens, window.start));
-        let end = tokens.len() - 1;
 
-        let before = self.checkpoint();
-        let saved = (
-            std::mem::replace(&mut self.tokens, tokens),
-            self.item_name.clone(),
-        );
-        (self.position, self.search.in_trial, self.search.oddities) = (0, true, 0);
-        let in_block = self.depth > 0;
-        while !(self.at(Eof) || (in_block && self.at(RBrace))) {
-            rule(self);
+        let mut copy = self.tokens[window.clone()].to_vec();
+        let last = copy[copy.len() - 1];
+        let is_cut_off = last.kind != Eof;
+        if is_cut_off {
+            copy.push(Token { kind: Eof, ..last });
         }
+        if let Some(repair) = repair {
+            repair.apply(&mut copy, window.start);
+        }
+
         // A failure where the copy was cut off is no fault of the repair.
-        let failed_at = self
-            .failure
-            .take()
-            .map(|(at, _)| at)
-            .filter(|&at| !is_cut || at < end);
-        (self.tokens, self.item_name) = saved;
-        (self.halted, self.search.in_trial) = (false, false);
-        self.roll_back(before);
-        let unshift = |at: usize| match repair {
-            Some(Repair::Insert(..)) => at.saturating_sub(1),
-            Some(Repair::Delete(_)) => at + 1,
-            None => at,
-        };
+        let end = copy.len() - 1;
+        let failed_in_copy = self.first_failure_in(copy, rule);
+        let failed_in_copy = failed_in_copy.filter(|&index| !is_cut_off || index < end);
+
+        // Count the position as if the repair had not moved the tokens.
+        let failed_at = failed_in_copy.map(|index| match repair {
+            Some(Repair::Insert(..)) => (window.start + index).saturating_sub(1),
+            Some(Repair::Delete(_)) => window.start + index + 1,
+            None => window.start + index,
+        });
         Some(Trial {
-            failed_at: failed_at.map(|at| unshift(window.start + at)),
+            failed_at,
             oddities: self.search.oddities,
         })
     }
 
-    /// Makes a repair for good, and reports it.
+    /// Runs `rule` on `tokens` again and again, until it fails or the enclosing block ends. Then
+    /// puts the parser back as it was.
+    fn first_failure_in(&mut self, tokens: Vec<Token>, rule: Rule) -> Option<usize> {
+        let before = self.checkpoint();
+        let real_tokens = std::mem::replace(&mut self.tokens, tokens);
+        let item_name = self.item_name.clone();
+        self.position = 0;
+        self.search.in_trial = true;
+        self.search.oddities = 0;
+
+        let in_block = self.depth > 0;
+        while !(self.at(Eof) || (in_block && self.at(RBrace))) {
+            rule(self);
+        }
+        let failure = self.failure.take();
+
+        self.tokens = real_tokens;
+        self.item_name = item_name;
+        self.halted = false;
+        self.search.in_trial = false;
+        self.roll_back(before);
+        failure.map(|failure| failure.position)
+    }
+
+    /// Makes a repair in the real tokens, and reports it.
     pub(super) fn commit(&mut self, repair: Repair) {
-        let token = self.tokens[repair.position()];
         let error = match repair {
-            Repair::Insert(at, kind) => {
-                let text = kind.spelling().unwrap_or_default();
-                let opens_statement = kind == LBrace
-                    && at > 0
-                    && matches!(self.tokens[at - 1].kind, Semi | LBrace | RBrace);
-                let (mut span, place) = if opens_statement {
-                    (self.span(token), "before this")
-                } else {
-                    (self.span_before(at), "here")
-                };
-                if span.is_plain() {
-                    span.range = FileRange::empty(span.range.start);
-                }
-                let range = span.range;
-                SyntaxError::new(
-                    ErrorKind::Syntax,
-                    span,
-                    format!("expected `{text}` {place}"),
-                )
-                .with_fix(range, text)
-            }
-            Repair::Delete(_) => {
-                let span = self.span(token);
-                let message = match token.kind {
-                    RParen => "this `)` has no `(` to match",
-                    RBracket => "this `]` has no `[` to match",
-                    RBrace => "this `}` has no `{` to match",
-                    _ => "this `,` separates nothing",
-                };
+            Repair::Insert(position, kind) => self.missing_token_error(position, kind),
+            Repair::Delete(position) => {
+                // The token stays in the tree, as trivia.
+                let token = self.tokens[position];
                 self.stream.pieces[token.piece as usize].kind = Skipped;
-                let range = span.range;
-                SyntaxError::new(ErrorKind::Syntax, span, message).with_fix(range, "")
+                self.extra_token_error(token)
             }
         };
-        // Unlike the grammar's errors, this one must outlive a roll-back.
+
+        // It goes with the preprocessor's errors, because a roll-back must not remove it.
         if self.stream.errors.last() != Some(&error) {
             self.stream.errors.push(error);
         }
         repair.apply(&mut self.tokens, 0);
+    }
+
+    fn missing_token_error(&mut self, position: usize, kind: SyntaxKind) -> SyntaxError {
+        let opens_statement = kind == LBrace
+            && position > 0
+            && matches!(self.tokens[position - 1].kind, Semi | LBrace | RBrace);
+
+        let mut span = if opens_statement {
+            self.span(self.tokens[position])
+        } else {
+            self.span_before(position)
+        };
+        if span.is_plain() {
+            span.range = FileRange::empty(span.range.start);
+        }
+
+        let text = kind.spelling().unwrap_or_default();
+        let place = if opens_statement {
+            "before this"
+        } else {
+            "here"
+        };
+        let message = format!("expected `{text}` {place}");
+        SyntaxError::new(ErrorKind::Syntax, span, message).with_fix(text)
+    }
+
+    fn extra_token_error(&self, token: Token) -> SyntaxError {
+        let message = match token.kind {
+            RParen => "this `)` has no `(` to match",
+            RBracket => "this `]` has no `[` to match",
+            RBrace => "this `}` has no `{` to match",
+            _ => "this `,` separates nothing",
+        };
+        SyntaxError::new(ErrorKind::Syntax, self.span(token), message).with_fix("")
     }
 }

@@ -1,7 +1,8 @@
 //! The names that are declared where the parser stands.
 //!
-//! The grammar needs only the typedef names. These are for `misspelling`, which seldom asks, so adding a name is
-//! cheap, and the earlier chunks' names are indexed at the first question.
+//! The grammar needs only the typedef names. All the names are kept for `misspelling`, which must
+//! leave `brek;` alone if `brek` is a variable. It seldom asks. So adding a name is cheap, and the
+//! names of earlier chunks are put in a hash table only at the first question.
 
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ pub(crate) struct VisibleNames {
     /// The names of the earlier chunks that are not in `index` yet.
     earlier: Vec<Arc<[Name]>>,
     index: FxHashSet<Name>,
-    /// Those of this chunk, the innermost scope's last.
+    /// The names of this chunk. Those of the innermost scope are the last.
     own: Vec<Name>,
     /// Whether an answer in this chunk has depended on the earlier ones.
     was_asked: bool,
@@ -59,6 +60,7 @@ impl VisibleNames {
         names
     }
 
+    /// Whether the chunk that has just ended depends on the names of the earlier ones.
     pub(crate) fn take_was_asked(&mut self) -> bool {
         std::mem::take(&mut self.was_asked)
     }

@@ -1,6 +1,7 @@
-//! The macros whose values the preprocessor computes, such as `__LINE__`, and the operator `_Pragma`.
+//! The macros whose values the preprocessor computes, such as `__LINE__`, and the operator
+//! `_Pragma`.
 
-use super::expand::Parameters;
+use super::definition::Parameters;
 use super::substitute::escape;
 use super::{Note, Preprocessor, Token};
 use crate::SyntaxKind::{self, Number};
@@ -69,7 +70,8 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// A header's path starts with that of the source that included it. Few programs ask, so it is made on demand.
+    /// A header's path starts with that of the source that included it. Few programs ask for it,
+    /// so it is made on demand.
     fn path_of_source(&mut self, depth: usize) -> Name {
         let source = &self.sources[depth];
         if let Some(path) = &source.path {
@@ -86,6 +88,7 @@ impl Preprocessor<'_> {
         self.sources[depth].path.insert(path.into()).clone()
     }
 
+    /// `_Pragma("once")` does what `#pragma once` does, and leaves no token.
     fn pragma_operator(&mut self, name: Token) -> Option<Token> {
         if !self.next_is_parenthesis() {
             return Some(name);
@@ -95,22 +98,24 @@ impl Preprocessor<'_> {
             names: vec![Name::default()],
             variadic: false,
         };
-        let (mut arguments, call) = self.arguments(&name, &parameters)?;
+        let mut arguments = self.arguments(&name, &parameters)?;
         let operand = self.expand_all(arguments.values.remove(0));
         let quoted = match &operand[..] {
             [only] if only.kind == SyntaxKind::String => literal::split_quoted(&only.text),
             _ => None,
         };
         let Some((_, quoted)) = quoted else {
-            self.error(&call, "`_Pragma` takes one string");
+            self.error(&arguments.call, "`_Pragma` takes one string");
             return None;
         };
 
+        // `\\` becomes `\`, and `\"` becomes `"` (C17 6.10.9).
         let parts: Vec<_> = quoted
             .split("\\\\")
             .map(|part| part.replace("\\\"", "\""))
             .collect();
         let text = parts.join("\\");
+
         let tokens: Vec<_> = tokenize(&text)
             .filter(|(kind, _)| !kind.is_trivia())
             .map(|(kind, at)| Token {

@@ -1,129 +1,53 @@
 //! Macro expansion (C17 6.10.3).
 //!
-//! An expansion is pushed on a stack and read again from there. A macro is disabled while its expansion is on the
-//! stack, and its name is painted if it is met then, which is what ends `#define x x`.
-
-use std::fmt;
-use std::sync::Arc;
+//! An expansion is pushed on a stack, and is read again from there to expand the calls in it. A
+//! macro is disabled while its expansion is on the stack. If its name is met then, the name is
+//! painted, and stays as it is for ever. That is what ends a recursion:
+//!
+//! ```text
+//! #define x x + y
+//! #define y x
+//!
+//! x           push `x + y`, and disable x
+//! x + y       paint this `x`; for `y`, push `x`
+//! x + x       paint this `x` too
+//! ```
 
 use rustc_hash::FxHashSet;
 
+use super::arguments::Arguments;
 use super::dynamic::is_dynamic;
 use super::substitute::Expansion;
-use super::{Header, Note, Preprocessor, Token};
-use crate::SyntaxKind::{self, Comma, LParen, Number, RParen};
+use super::{Macro, Preprocessor, Token};
+use crate::SyntaxKind::LParen;
 use crate::stack::nesting_limit;
-use crate::{FileRange, Name, Span};
-
-/// One `#define` among all that a parse met.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct MacroId(pub(crate) u32);
-
-#[derive(Debug, Default, PartialEq, Eq)]
-pub struct Macro {
-    pub name: Name,
-    pub(super) parameters: Option<Parameters>,
-    pub(super) body: Vec<BodyToken>,
-    /// Where the name stands, unless that is in the file itself, where edits move it.
-    pub(crate) header: Option<(Arc<Header>, FileRange)>,
-}
-
-#[derive(Debug, Default, PartialEq, Eq)]
-pub(super) struct Parameters {
-    pub(super) names: Vec<Name>,
-    pub(super) variadic: bool,
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub(super) struct BodyToken {
-    pub(super) kind: SyntaxKind,
-    pub(super) text: Name,
-    pub(super) space_before: bool,
-    pub(super) parameter: Option<usize>,
-}
-
-impl Macro {
-    pub fn takes_arguments(&self) -> bool {
-        self.parameters.is_some()
-    }
-
-    /// Each parameter as the definition spells it.
-    pub fn parameter_texts(&self) -> Option<Vec<String>> {
-        let Parameters { names, variadic } = self.parameters.as_ref()?;
-        let mut texts: Vec<_> = names
-            .iter()
-            .map(|name| name.replace("__VA_ARGS__", ""))
-            .collect();
-        texts
-            .last_mut()
-            .filter(|_| *variadic)
-            .into_iter()
-            .for_each(|last| last.push_str("..."));
-        Some(texts)
-    }
-}
-
-impl fmt::Display for Macro {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "#define {}", self.name)?;
-        if let Some(parameters) = self.parameter_texts() {
-            write!(f, "({})", parameters.join(", "))?;
-        }
-        for (index, token) in self.body.iter().enumerate() {
-            write!(
-                f,
-                "{}{}",
-                if token.space_before || index == 0 {
-                    " "
-                } else {
-                    ""
-                },
-                token.text
-            )?;
-        }
-        Ok(())
-    }
-}
-
-/// The arguments of a call, as they are written.
-#[derive(Default)]
-pub(super) struct Arguments {
-    pub(super) values: Vec<Vec<Token>>,
-    /// Whether the call has nothing for `...`, not even an empty argument.
-    pub(super) omits_variadic: bool,
-}
-
-impl Arguments {
-    /// An argument without the white space before it.
-    pub(super) fn trimmed(&self, index: usize) -> impl Iterator<Item = Token> {
-        let tokens = self.values[index].iter().enumerate();
-        tokens.map(|(position, token)| Token {
-            space_before: token.space_before && position > 0,
-            ..token.clone()
-        })
-    }
-}
+use crate::{MacroId, Span};
 
 /// Tokens that wait to be read.
 struct Frame {
     /// The macro that they are the expansion of.
     owner: Option<MacroId>,
     tokens: std::vec::IntoIter<Token>,
+    /// Whether white space follows the last of them.
     space_after: bool,
 }
 
+/// The expansions that are being read.
 #[derive(Default)]
 pub(super) struct Stack {
     frames: Vec<Frame>,
+    /// The owners of the frames.
     disabled: FxHashSet<MacroId>,
     /// While an argument is expanded by itself, reading stops at this many frames.
     floor: Option<usize>,
+    /// How many arguments are being expanded, one inside another.
     depth: usize,
-    /// White space that the next token inherits, from a macro's name or from the end of an expansion.
+    /// Whether the next token inherits white space, from a macro's name or an expansion's end.
     pending_space: bool,
 }
 
 impl Stack {
+    /// Makes `tokens` the next to be read.
     pub(super) fn put_back(&mut self, tokens: Vec<Token>) {
         self.frames.push(Frame {
             owner: None,
@@ -148,6 +72,7 @@ impl Stack {
 }
 
 impl Preprocessor<'_> {
+    /// The next token from the stack, or else from the innermost source.
     pub(super) fn next_unexpanded(&mut self) -> Option<Token> {
         let mut token = if self.expansions.has_tokens() {
             self.expansions.frames.last_mut()?.tokens.next()?
@@ -159,14 +84,17 @@ impl Preprocessor<'_> {
         self.spend_on_call(1);
 
         token.space_before |= std::mem::take(&mut self.expansions.pending_space);
-        if token.kind.is_word() && !self.expansions.disabled.is_empty() {
-            let found = self.macros.get(&token.text);
-            token.painted |= found
-                .is_some_and(|(number, _)| self.expansions.disabled.contains(&MacroId(number)));
+        let disabled = &self.expansions.disabled;
+        if token.kind.is_word()
+            && !disabled.is_empty()
+            && let Some((number, _)) = self.macros.get(&token.text)
+        {
+            token.painted |= disabled.contains(&MacroId(number));
         }
         Some(token)
     }
 
+    /// The next token that is not a macro call.
     pub(super) fn next_expanded(&mut self) -> Option<Token> {
         loop {
             if self.expansions.floor.is_none() && !self.expansions.has_tokens() {
@@ -191,9 +119,10 @@ impl Preprocessor<'_> {
         tokens: Vec<Token>,
         read: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let outer = self.expansions.floor.replace(self.expansions.frames.len());
+        let outer_floor = self.expansions.floor.replace(self.expansions.frames.len());
         let outer_space = std::mem::take(&mut self.expansions.pending_space);
         self.expansions.put_back(tokens);
+
         self.expansions.depth += 1;
         if self.expansions.depth > nesting_limit() {
             self.give_up(format!(
@@ -202,8 +131,9 @@ impl Preprocessor<'_> {
             ));
         }
         let result = read(self);
+
         self.expansions.depth -= 1;
-        self.expansions.floor = outer;
+        self.expansions.floor = outer_floor;
         self.expansions.pending_space = outer_space;
         result
     }
@@ -213,9 +143,16 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn expand_argument(&mut self, tokens: Vec<Token>) -> Expansion {
-        self.in_isolation(tokens, |this| Expansion {
-            tokens: std::iter::from_fn(|| this.next_expanded()).collect(),
-            space_after: this.expansions.pending_space,
+        self.in_isolation(tokens, |this| {
+            let mut tokens = Vec::new();
+            while let Some(token) = this.next_expanded() {
+                tokens.push(token);
+            }
+
+            Expansion {
+                tokens,
+                space_after: this.expansions.pending_space,
+            }
         })
     }
 
@@ -230,119 +167,48 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// If `name` starts a macro call, puts the expansion on the stack. Otherwise returns the token
+    /// that stands in its place, which is mostly `name` itself.
     pub(super) fn expand(&mut self, name: Token) -> Option<Token> {
         if !name.kind.is_word() || name.painted || self.is_exhausted() {
             return Some(name);
         }
-        let Some((number, Some(definition))) = self.macros.get(&name.text) else {
-            return if is_dynamic(&name.text) {
-                self.expand_dynamic(name)
-            } else {
-                Some(name)
-            };
+
+        let Some((id, definition)) = self.find_macro(&name.text) else {
+            if is_dynamic(&name.text) {
+                return self.expand_dynamic(name);
+            }
+            return Some(name);
         };
-        let (id, definition) = (MacroId(number), definition.clone());
-        let (arguments, call) = match &definition.parameters {
-            None => (Arguments::default(), name.span.clone()),
+        let definition = definition.clone();
+
+        let arguments = match &definition.parameters {
+            None => Arguments::none(&name),
             Some(_) if !self.next_is_parenthesis() => return Some(name),
             Some(parameters) => match self.arguments(&name, parameters) {
-                Some(found) => found,
-                // A value in the call's place spares the parser a second error.
-                None => {
-                    return Some(Token {
-                        kind: Number,
-                        text: "0".into(),
-                        ..name
-                    });
-                }
+                Some(arguments) => arguments,
+                None => return Some(name.replaced_by_zero()),
             },
         };
-        if name.span.is_plain() {
-            self.notes.push((name.span.range, Note::Uses(id)));
-        }
 
+        self.note_use(&name, id);
+        self.push_expansion(id, &definition, &arguments);
+        self.expansions.pending_space = name.space_before;
+        None
+    }
+
+    fn push_expansion(&mut self, id: MacroId, definition: &Macro, arguments: &Arguments) {
         let span = Span {
             expansion: Some(id),
-            ..call
+            ..arguments.call.clone()
         };
-        let expansion = self.substitute(&definition, &arguments, &span);
-        self.expansions.pending_space = name.space_before;
+        let expansion = self.substitute(definition, arguments, &span);
+
         self.expansions.disabled.insert(id);
         self.expansions.frames.push(Frame {
             owner: Some(id),
             tokens: expansion.tokens.into_iter(),
             space_after: expansion.space_after,
         });
-        None
-    }
-
-    /// Reads the arguments of a call, and gives them with the span of the whole call.
-    pub(super) fn arguments(
-        &mut self,
-        name: &Token,
-        parameters: &Parameters,
-    ) -> Option<(Arguments, Span)> {
-        let Some((mut values, close)) = self.split_arguments(parameters) else {
-            let message = format!("this call of the macro `{}` has no closing `)`", name.text);
-            self.error(&name.span, message);
-            return None;
-        };
-        let call = name.span.clone().cover(&close.span);
-
-        // `F()` has one empty argument if `F` needs one, and otherwise none.
-        let wanted = parameters.names.len();
-        let required = wanted - usize::from(parameters.variadic);
-        if required == 0 && matches!(&values[..], [only] if only.is_empty()) {
-            values.clear();
-        }
-        let omits_variadic = parameters.variadic && values.len() == required;
-        if omits_variadic {
-            values.push(Vec::new());
-        }
-
-        if values.len() != wanted {
-            let least = if parameters.variadic { "at least " } else { "" };
-            let plural = if required == 1 { "" } else { "s" };
-            let message = format!(
-                "the macro `{}` takes {least}{required} argument{plural}, not {}",
-                name.text,
-                values.len()
-            );
-            self.error(&call, message);
-            return None;
-        }
-
-        let arguments = Arguments {
-            values,
-            omits_variadic,
-        };
-        Some((arguments, call))
-    }
-
-    /// Reads from `(` to `)`, and gives what the commas divide that into, with the `)`.
-    fn split_arguments(&mut self, parameters: &Parameters) -> Option<(Vec<Vec<Token>>, Token)> {
-        let mut values = Vec::new();
-        let mut current = Vec::new();
-        let mut depth = 0u32;
-
-        self.next_unexpanded();
-        loop {
-            let token = self.next_unexpanded()?;
-            let is_variadic = parameters.variadic && values.len() + 1 == parameters.names.len();
-            match token.kind {
-                RParen if depth == 0 => {
-                    values.push(current);
-                    return Some((values, token));
-                }
-                Comma if depth == 0 && !is_variadic => {
-                    values.push(std::mem::take(&mut current));
-                    continue;
-                }
-                LParen => depth += 1,
-                RParen => depth -= 1,
-                _ => {}
-            }
-            current.push(token);
-        }
     }
 }

@@ -1,4 +1,7 @@
 //! `#include`, and the interface through which headers are found.
+//!
+//! An `#include` only opens its header as the innermost source, and the next tokens come from
+//! there. A header is not opened again if its `#pragma once` or its include guard would hide it.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -7,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::source::Source;
 use super::{Note, Preprocessor, Token, spell};
-use crate::{ErrorKind, MAX_FILE_BYTES, Name, Span, SyntaxError, SyntaxKind, Text, literal};
+use crate::{ErrorKind, Header, MAX_FILE_BYTES, Name, Span, SyntaxKind, literal};
 
 const MAX_INCLUDE_DEPTH: usize = 200;
 /// What it costs, in tokens, to look for a header and to open one.
@@ -15,12 +18,6 @@ const SEARCH_COST: usize = 128;
 const OPENING_COST: usize = 128;
 /// Comments and skipped lines take time too, so a header costs a token for each so many bytes.
 const BYTES_PER_TOKEN: usize = 16;
-
-#[derive(Debug, PartialEq, Eq)]
-pub struct Header {
-    pub path: Arc<Path>,
-    pub text: Arc<Text>,
-}
 
 /// What an `#include` asks for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -50,6 +47,7 @@ pub trait Includes {
     fn predefined(&self) -> Arc<Header>;
     /// The value of `__FILE__` in the file itself.
     fn file_name(&self) -> String;
+    /// The header that `include` asks for.
     fn find(&self, include: &Include) -> Option<Arc<Header>>;
 
     /// Why a header that is there cannot be read. It is asked only when `find` gives nothing.
@@ -57,7 +55,8 @@ pub trait Includes {
         None
     }
 
-    /// The value of `__FILE__` in the `header` that `include` found. `includer` is its value in the file that asked.
+    /// The value of `__FILE__` in the `header` that `include` found. `includer` is its value in
+    /// the file that asked.
     fn header_name(&self, _include: &Include, header: &Header, _includer: &str) -> String {
         header.path.display().to_string()
     }
@@ -86,8 +85,16 @@ impl Lookup {
     }
 }
 
-/// What the current directive of the file has learnt of headers. The next starts afresh, so that the work of each
-/// is the same wherever a parse resumes.
+/// Where the search for a header starts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Search {
+    FromStart,
+    /// For `#include_next`: after the folder of the header that asks.
+    Next,
+}
+
+/// What the current directive of the file has learnt of headers. The next starts afresh, so that
+/// the work of each is the same wherever a parse resumes.
 #[derive(Default)]
 pub(super) struct Visits {
     lookups: FxHashMap<Include, Lookup>,
@@ -96,10 +103,15 @@ pub(super) struct Visits {
 
 impl Preprocessor<'_> {
     /// What `tokens` ask for. `None` is a malformed name, which has been reported.
-    pub(super) fn request(&mut self, tokens: &[Token], next: bool, span: &Span) -> Option<Include> {
-        let Some((name, angled)) =
-            header_name(tokens).or_else(|| header_name(&self.expand_all(tokens.to_vec())))
-        else {
+    pub(super) fn request(
+        &mut self,
+        tokens: &[Token],
+        search: Search,
+        span: &Span,
+    ) -> Option<Include> {
+        // Macros are expanded only if the tokens are not a name as they stand.
+        let found = header_name(tokens).or_else(|| header_name(&self.expand_all(tokens.to_vec())));
+        let Some(HeaderName { name, angled }) = found else {
             self.error(span, "expected a header's name, as `<name>` or `\"name\"`");
             return None;
         };
@@ -108,7 +120,7 @@ impl Preprocessor<'_> {
         Some(Include {
             name,
             angled,
-            next,
+            next: search == Search::Next,
             from: asker.map(|header| header.path.clone()),
         })
     }
@@ -130,31 +142,34 @@ impl Preprocessor<'_> {
         lookup
     }
 
-    pub(super) fn include(&mut self, tokens: &[Token], next: bool, span: &Span) {
-        let Some(include) = self.request(tokens, next, span) else {
+    pub(super) fn include(&mut self, tokens: &[Token], search: Search, span: &Span) {
+        let Some(include) = self.request(tokens, search, span) else {
             return;
         };
 
-        let message = match self.look_up(&include) {
-            _ if self.is_exhausted() => return,
-            Lookup::Found(header) => return self.open(include, header),
+        let lookup = self.look_up(&include);
+        if self.is_exhausted() {
+            return;
+        }
+
+        match lookup {
+            Lookup::Found(header) => self.open(include, header),
             Lookup::Refused(Refusal::TooLarge) => {
                 let limit = MAX_FILE_BYTES >> 20;
-                return self.give_up(format!("{} is larger than {limit} MiB", quoted(&include)));
+                self.give_up(format!("{} is larger than {limit} MiB", quoted(&include)));
             }
             Lookup::Refused(Refusal::Unreadable(reason)) => {
-                format!("cannot read the header {}: {reason}", quoted(&include))
+                let message = format!("cannot read the header {}: {reason}", quoted(&include));
+                self.report(ErrorKind::MissingHeader, span, message);
             }
-            Lookup::Missing => format!(
-                "cannot find the header {}; add its folder to the include paths",
-                quoted(&include)
-            ),
-        };
-        self.errors.push(SyntaxError::new(
-            ErrorKind::MissingHeader,
-            span.clone(),
-            message,
-        ));
+            Lookup::Missing => {
+                let message = format!(
+                    "cannot find the header {}; add its folder to the include paths",
+                    quoted(&include)
+                );
+                self.report(ErrorKind::MissingHeader, span, message);
+            }
+        }
     }
 
     fn open(&mut self, include: Include, header: Arc<Header>) {
@@ -162,10 +177,11 @@ impl Preprocessor<'_> {
             return;
         }
         if self.sources.len() > MAX_INCLUDE_DEPTH {
-            return self.give_up(format!(
+            self.give_up(format!(
                 "{} includes itself, or headers nest more than {MAX_INCLUDE_DEPTH} deep",
                 quoted(&include)
             ));
+            return;
         }
 
         let cost = OPENING_COST + header.text.len() / BYTES_PER_TOKEN;
@@ -176,14 +192,15 @@ impl Preprocessor<'_> {
         self.spend(cost);
     }
 
-    /// Whether all of the header is inside an `#ifndef` of a macro that is defined, so that it need not be read.
+    /// Whether all of the header is inside an `#ifndef` of a macro that is defined, so that it
+    /// need not be read.
     fn is_guarded(&mut self, header: &Arc<Header>) -> bool {
-        let is_defined = |guard: &Name| matches!(self.macros.get(guard), Some((_, Some(_))));
+        let is_defined = |guard: &Name| self.find_macro(guard).is_some();
         if let Some(guard) = self.guards.get(&header.path) {
             return guard.as_ref().is_some_and(is_defined);
         }
 
-        // The whole header is scanned only once that saves a reading.
+        // Scan the whole header only when that could save reading it.
         let mut source = Source::header(header.clone());
         let guard = source.opening_guard();
         if guard.as_ref().is_some_and(|guard| !is_defined(guard)) {
@@ -203,7 +220,8 @@ impl Preprocessor<'_> {
     }
 }
 
-/// `#pragma once` is an entry of the macro table that no program can spell, so resuming a parse restores it.
+/// `#pragma once` is kept as an entry of the macro table that no program can spell, so that
+/// resuming a parse restores it.
 fn once_key(header: &Header) -> Name {
     format!("#once {}", header.path.display()).into()
 }
@@ -216,14 +234,23 @@ fn quoted(include: &Include) -> String {
     }
 }
 
-fn header_name(tokens: &[Token]) -> Option<(Name, bool)> {
-    match tokens.first()? {
-        first if first.kind == SyntaxKind::String => {
-            Some((literal::split_quoted(&first.text)?.1.into(), false))
-        }
-        _ => Some((
-            spell(tokens).strip_prefix('<')?.split_once('>')?.0.into(),
-            true,
-        )),
-    }
+struct HeaderName {
+    name: Name,
+    angled: bool,
+}
+
+/// Reads `"name"` or `<name>`.
+fn header_name(tokens: &[Token]) -> Option<HeaderName> {
+    let first = tokens.first()?;
+    let angled = first.kind != SyntaxKind::String;
+
+    let name = if angled {
+        let text = spell(tokens);
+        let (name, _) = text.strip_prefix('<')?.split_once('>')?;
+        name.into()
+    } else {
+        let (_, name) = literal::split_quoted(&first.text)?;
+        name.into()
+    };
+    Some(HeaderName { name, angled })
 }

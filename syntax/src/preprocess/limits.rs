@@ -1,11 +1,11 @@
 //! The limits on the preprocessor's work.
 //!
-//! A few lines can ask for any amount of it: 40 macros that each call the next twice, or 40 headers that each include
-//! the next twice. So work is counted, in tokens. Past a limit, the directive or the macro call in the file is
-//! abandoned with one error.
+//! A few lines can ask for any amount of work: 40 macros that each call the next twice, or 40
+//! headers that each include the next twice. So work is counted, in tokens. Past a limit, the
+//! directive or the macro call in the file is abandoned with one error.
 
 use super::{Note, Preprocessor};
-use crate::{ErrorKind, Span, SyntaxError};
+use crate::{ErrorKind, Span};
 
 /// The most for one macro call.
 const MAX_CALL_WORK: usize = 1 << 20;
@@ -22,10 +22,12 @@ pub(super) struct Work {
     earlier: usize,
     /// For that directive or call.
     current: usize,
-    /// The part of `current` for the last token that a file or a header spelled, and all that it expands to.
+    /// The part of `current` for the last token that a file or a header spelled, with all that it
+    /// expands to.
     call: usize,
     /// The part of `current` in headers that were read before.
     repeated: usize,
+    /// Whether a limit has been reached.
     is_exhausted: bool,
 }
 
@@ -50,9 +52,7 @@ impl Preprocessor<'_> {
     /// Abandons the directive or the call in the file, with one error.
     pub(super) fn give_up(&mut self, message: String) {
         if !self.is_exhausted() {
-            let span = Span::plain(self.anchor);
-            self.errors
-                .push(SyntaxError::new(ErrorKind::TooLarge, span, message));
+            self.report(ErrorKind::TooLarge, &Span::plain(self.anchor), message);
             self.work.is_exhausted = true;
         }
     }
@@ -66,6 +66,7 @@ impl Preprocessor<'_> {
         self.spend(tokens);
     }
 
+    /// Counts work, and gives up past a limit.
     pub(super) fn spend(&mut self, tokens: usize) {
         if self.is_exhausted() {
             return;
@@ -93,7 +94,8 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// Ends a directive or a call in the file. Its chunk keeps the count, for a parse that does not read it again.
+    /// Ends a directive or a call in the file. Its chunk keeps the count, for a later parse that
+    /// does not read it again.
     pub(super) fn settle_work(&mut self) {
         let Work {
             earlier, current, ..

@@ -1,67 +1,71 @@
-//! The preprocessor, as a stream of pieces that the parser pulls on demand.
+//! The preprocessor (C17 6.10), as a stream of pieces that the parser pulls on demand.
 //!
-//! Every byte of the file becomes a piece. Directives, inactive regions and macro calls are trivia, and the tokens
-//! that a call or an `#include` stands for are spliced in after it.
+//! Every byte of the file is in a piece. Directives, inactive regions and macro calls are trivia,
+//! and the tokens that a call or an `#include` stands for are spliced in after it:
+//!
+//! ```text
+//! #define INC(x) x + 1        Directive
+//! return INC(a);              `return`  MacroCall  `a` `+` `1` (spliced)  `;`
+//! ```
+//!
+//! - `source` is a cursor in one file, and `reading` makes the tokens of `token` from it.
+//! - `directive` picks the code for a directive: `definition`, `include`, `pragma` or
+//!   `conditional`, whose conditions `condition` expands and `evaluate` computes.
+//! - `expand` replaces macro calls, with `arguments`, `substitute` and `dynamic`.
+//! - `limits` stops a file that asks for too much work.
 
+mod arguments;
 mod condition;
+mod conditional;
+mod definition;
 mod directive;
 mod dynamic;
+mod evaluate;
 mod expand;
 mod include;
 mod limits;
 mod pragma;
+mod reading;
 mod source;
 mod substitute;
+mod token;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub use expand::{Macro, MacroId};
+use conditional::Group;
+pub use definition::Macro;
 pub(crate) use include::Lookup;
-pub use include::{Header, Include, Includes, Refusal};
+pub use include::{Include, Includes, Refusal};
 pub(crate) use limits::MAX_FILE_WORK;
 pub(crate) use pragma::WEAK_PREFIX;
 use source::{Conditional, Source};
+pub(crate) use token::Piece;
+use token::{Token, spell};
 
+use crate::flaw::Flaw;
 use crate::history::{History, Log};
-use crate::lexer;
-use crate::{ErrorKind, FileRange, Name, Span, SyntaxError, SyntaxKind, Text};
+use crate::{ErrorKind, FileRange, MacroId, Name, Span, SyntaxError, SyntaxKind, Text};
+
+const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// The value of a name in the macro table; `None` after `#undef`.
 pub(crate) type Definition = Option<Arc<Macro>>;
 
-/// A token on its way through macro expansion.
-#[derive(Clone, Debug)]
-pub(crate) struct Token {
-    pub(crate) kind: SyntaxKind,
-    pub(crate) text: Name,
-    pub(crate) span: Span,
-    space_before: bool,
-    /// Whether white space preceded it where it was written. A macro's name or a parameter may have given it more.
-    written_space: bool,
-    /// A macro's name met inside its own expansion is never expanded again.
-    painted: bool,
-}
-
-/// One token of the tree.
-pub(crate) struct Piece {
-    pub(crate) kind: SyntaxKind,
-    /// For a spliced token, the empty range where the file goes on.
-    pub(crate) range: FileRange,
-    pub(crate) spliced: Option<Box<Token>>,
-    /// Which of [`Preprocessor::states`] holds at the start of the piece.
-    pub(crate) state: u32,
-}
-
 /// All that must be known to resume at some offset of the file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct State {
+    /// The state of the macro table.
     pub(crate) epoch: u32,
+    /// The `#if`s that are open.
     conditionals: Vec<Conditional>,
+    /// What `#line` has added to the line number.
     line_shift: i64,
+    /// The name that `#line` has given the file.
     file_name: Option<Name>,
+    /// The next value of `__COUNTER__`.
     counter: u32,
 }
 
@@ -90,6 +94,7 @@ pub(crate) struct Preprocessor<'a> {
     sources: Vec<Source>,
     expansions: expand::Stack,
     pub(crate) macros: History<Definition>,
+    /// The next value of `__COUNTER__`.
     counter: u32,
     /// The directive or macro call in the file that is being carried out.
     anchor: FileRange,
@@ -97,11 +102,14 @@ pub(crate) struct Preprocessor<'a> {
     visits: include::Visits,
     /// The macro that guards each header, or `None` for a header that is known to have no guard.
     guards: FxHashMap<Arc<Path>, Option<Name>>,
+
     pub(crate) pieces: Vec<Piece>,
-    pub(crate) states: Vec<Arc<State>>,
+    /// The states that pieces start in. The last is the current one.
+    states: Vec<Arc<State>>,
     pub(crate) errors: Vec<SyntaxError>,
     pub(crate) notes: Vec<(FileRange, Note)>,
-    /// Set when the result depends on more than [`State`] records.
+    /// Set when the result depends on more than a [`State`] records, so that no parse may resume
+    /// this one.
     pub(crate) unrepeatable: bool,
 }
 
@@ -115,7 +123,7 @@ impl<'a> Preprocessor<'a> {
         macros: Arc<Log<Definition>>,
         work: usize,
     ) -> Self {
-        let mut this = Self {
+        let mut preprocessor = Self {
             includes,
             sources: vec![Source::resume(text, offset, state)],
             expansions: expand::Stack::default(),
@@ -131,13 +139,18 @@ impl<'a> Preprocessor<'a> {
             notes: Vec::new(),
             unrepeatable: false,
         };
+
+        // The predefined macros are read as a header before the file.
         if offset == 0 {
-            this.sources.push(Source::header(includes.predefined()));
-            this.drain_headers();
-            this.settle_work();
+            preprocessor
+                .sources
+                .push(Source::header(includes.predefined()));
+            preprocessor.drain_headers();
+            preprocessor.settle_work();
         }
-        this.record_state();
-        this
+
+        preprocessor.record_state();
+        preprocessor
     }
 
     /// How far into the file anything has looked.
@@ -145,38 +158,35 @@ impl<'a> Preprocessor<'a> {
         self.sources[0].examined()
     }
 
+    /// The state at the start of a piece.
+    pub(crate) fn state_before(&self, piece: usize) -> Arc<State> {
+        self.states[self.pieces[piece].state as usize].clone()
+    }
+
     /// Appends at least one piece. At the end of the file that is `Eof`.
     pub(crate) fn advance(&mut self) {
         let file = &mut self.sources[0];
         let first_on_line = file.line_start;
         let (kind, range) = file.bump();
-        let text = &file.text[range];
+
         match kind {
-            SyntaxKind::Hash if first_on_line => return self.directive_in_file(range),
-            SyntaxKind::Eof => self.close_conditionals(),
+            SyntaxKind::Hash if first_on_line => self.directive_in_file(range),
+            SyntaxKind::Eof => {
+                self.close_conditionals();
+                self.push(kind, range);
+            }
             _ if kind.is_word() || kind == SyntaxKind::Number => {
                 if self.starts_expansion(range) {
-                    return self.call_in_file(kind, range);
+                    self.call_in_file(kind, range);
+                } else {
+                    self.push(kind, range);
                 }
             }
-            _ => {
-                let is_byte_order_mark = range.start == 0 && text == "\u{feff}";
-                if let Some(flaw) = lexer::flaw(kind, text).filter(|_| !is_byte_order_mark) {
-                    self.errors
-                        .push(SyntaxError::from_flaw(flaw, Span::plain(range)));
-                }
-            }
+            _ => self.push_checked(kind, range),
         }
-        self.push(
-            if kind == SyntaxKind::Unknown {
-                SyntaxKind::Skipped
-            } else {
-                kind
-            },
-            range,
-        );
     }
 
+    /// Appends a piece of the file.
     fn push(&mut self, kind: SyntaxKind, range: FileRange) {
         self.pieces.push(Piece {
             kind,
@@ -186,13 +196,107 @@ impl<'a> Preprocessor<'a> {
         });
     }
 
+    /// Appends a token of the file, and reports its flaw if it has one.
+    #[inline]
+    fn push_checked(&mut self, kind: SyntaxKind, range: FileRange) {
+        let text = &self.sources[0].text[range];
+        if let Some(flaw) = Flaw::of(kind, text)
+            && !(range.start == 0 && text == BYTE_ORDER_MARK)
+        {
+            self.errors.push(flaw.into_error(Span::plain(range)));
+        }
+
+        match kind {
+            SyntaxKind::Unknown => self.push(SyntaxKind::Skipped, range),
+            _ => self.push(kind, range),
+        }
+    }
+
+    /// Carries out the directive whose `#` was just passed, with any headers that it opens.
+    fn directive_in_file(&mut self, hash: FileRange) {
+        self.anchor = hash;
+        let next_group = self.directive(hash);
+
+        let directive = FileRange::new(hash.start, self.sources[0].at);
+        self.notes.push((directive, Note::Directive));
+        self.push(SyntaxKind::Directive, directive);
+
+        if next_group == Group::Skipped {
+            let inactive = FileRange::new(directive.end, self.sources[0].skip_group());
+            if inactive.end > inactive.start {
+                self.notes.push((inactive, Note::Inactive));
+                self.push(SyntaxKind::Inactive, inactive);
+            }
+        }
+
+        let tokens = self.drain_headers();
+        self.splice(tokens);
+    }
+
+    /// Whether other tokens replace the word at `range` of the file. They do for a macro call, and
+    /// for a word that is not spelled as it reads, because it has a line splice or a `\u` in it.
+    fn starts_expansion(&mut self, range: FileRange) -> bool {
+        let word = &self.sources[0].text[range];
+        match self.find_macro(word) {
+            Some((_, definition)) => {
+                !definition.takes_arguments() || self.sources[0].next_is_parenthesis()
+            }
+            None => {
+                (word.starts_with('_') && dynamic::is_dynamic(word))
+                    || word.as_bytes().contains(&b'\\')
+            }
+        }
+    }
+
+    /// Expands the call whose name was just passed.
+    fn call_in_file(&mut self, kind: SyntaxKind, name: FileRange) {
+        self.anchor = name;
+        let token = self.token(kind, name, false);
+        self.expansions.put_back(vec![token]);
+
+        let mut tokens = Vec::new();
+        while self.expansions.has_tokens() {
+            if let Some(token) = self.step() {
+                tokens.push(token);
+            }
+        }
+
+        // An `#include` among the arguments leaves its header open.
+        tokens.append(&mut self.drain_headers());
+        if self.is_exhausted() {
+            tokens = vec![self.token(kind, name, false).replaced_by_zero()];
+        }
+
+        let call = FileRange::new(name.start, self.sources[0].at);
+        self.push(SyntaxKind::MacroCall, call);
+        self.splice(tokens);
+    }
+
+    /// Reads the open headers to their ends.
+    fn drain_headers(&mut self) -> Vec<Token> {
+        let mut tokens = Vec::new();
+        while self.is_in_header() {
+            match self.next_expanded() {
+                Some(token) => tokens.push(token),
+                None => {
+                    self.close_conditionals();
+                    self.sources.pop();
+                }
+            }
+        }
+
+        if self.is_exhausted() {
+            tokens.clear();
+        }
+        tokens
+    }
+
     /// Ends a directive or a call in the file, with the tokens that it stands for.
     fn splice(&mut self, tokens: Vec<Token>) {
         let range = FileRange::empty(self.sources[0].at);
         for token in tokens {
-            if let Some(flaw) = lexer::flaw(token.kind, &token.text) {
-                self.errors
-                    .push(SyntaxError::from_flaw(flaw, token.span.clone()));
+            if let Some(flaw) = Flaw::of(token.kind, &token.text) {
+                self.errors.push(flaw.into_error(token.span.clone()));
             }
             if token.kind != SyntaxKind::Unknown {
                 self.pieces.push(Piece {
@@ -223,192 +327,36 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    fn directive_in_file(&mut self, hash: FileRange) {
-        self.anchor = hash;
-        let skips = self.directive(hash);
-        let range = FileRange::new(hash.start, self.sources[0].at);
-        self.notes.push((range, Note::Directive));
-        self.push(SyntaxKind::Directive, range);
-        if skips {
-            let start = self.sources[0].at;
-            let end = self.sources[0].skip_group();
-            if end > start {
-                self.notes
-                    .push((FileRange::new(start, end), Note::Inactive));
-                self.push(SyntaxKind::Inactive, FileRange::new(start, end));
-            }
-        }
-        let tokens = self.drain_headers();
-        self.splice(tokens);
+    /// The macro that `name` stands for now.
+    fn find_macro(&self, name: &str) -> Option<(MacroId, &Arc<Macro>)> {
+        let (number, definition) = self.macros.get(name)?;
+        Some((MacroId(number), definition.as_ref()?))
     }
 
-    /// Reads the open headers to their ends.
-    fn drain_headers(&mut self) -> Vec<Token> {
-        let mut tokens = Vec::new();
-        while self.sources.len() > 1 {
-            match self.next_expanded() {
-                Some(token) => tokens.push(token),
-                None => {
-                    self.close_conditionals();
-                    self.sources.pop();
-                }
-            }
-        }
-        if self.is_exhausted() {
-            tokens.clear();
-        }
-        tokens
+    fn is_in_header(&self) -> bool {
+        self.sources.len() > 1
     }
 
-    /// Whether the word at `range` of the file is replaced: a macro call, or a word that is not spelled as it reads.
-    fn starts_expansion(&mut self, range: FileRange) -> bool {
-        let word = &self.sources[0].text[range];
-        match self.macros.get(word) {
-            Some((_, Some(definition))) => {
-                definition.parameters.is_none() || self.sources[0].next_is_parenthesis()
-            }
-            _ => {
-                (word.starts_with('_') && dynamic::is_dynamic(word))
-                    || word.as_bytes().contains(&b'\\')
-            }
-        }
-    }
-
-    fn call_in_file(&mut self, kind: SyntaxKind, name: FileRange) {
-        self.anchor = name;
-        let token = self.token(kind, name, false);
-        self.expansions.put_back(vec![token]);
-        let mut tokens = Vec::new();
-        while self.expansions.has_tokens() {
-            tokens.extend(self.step());
-        }
-        // An `#include` among the arguments leaves its header open.
-        tokens.append(&mut self.drain_headers());
-        if self.is_exhausted() {
-            tokens.clear();
-            tokens.push(Token {
-                kind: SyntaxKind::Number,
-                text: "0".into(),
-                ..self.token(kind, name, false)
-            });
-        }
-        self.push(
-            SyntaxKind::MacroCall,
-            FileRange::new(name.start, self.sources[0].at),
-        );
-        self.splice(tokens);
-    }
-
+    /// The innermost source.
     fn source(&mut self) -> &mut Source {
         self.sources
             .last_mut()
             .expect("the file itself is never closed")
     }
 
-    /// The span of `range` in the innermost source.
-    fn span(&self, range: FileRange) -> Span {
-        match self.sources.last().and_then(|source| source.header.clone()) {
-            Some(header) => Span {
-                range: self.anchor,
-                header: Some((header, range)),
-                expansion: None,
-            },
-            None => Span::plain(range),
-        }
-    }
-
-    fn token(&self, kind: SyntaxKind, range: FileRange, space_before: bool) -> Token {
-        let source = &self.sources[self.sources.len() - 1];
-        Token {
-            kind,
-            text: Name::new(source.spelling(kind, range)),
-            span: self.span(range),
-            space_before,
-            written_space: space_before,
-            painted: false,
-        }
-    }
-
-    /// The next token of the innermost source, after carrying out the directives before it.
-    fn next_from_source(&mut self) -> Option<Token> {
-        let mut space_before = false;
-        while !self.is_exhausted() {
-            let first_on_line = self.source().line_start;
-            match self.source().bump() {
-                (SyntaxKind::Eof, _) => break,
-                (SyntaxKind::Hash, hash) if first_on_line => {
-                    if self.directive(hash) {
-                        self.source().skip_group();
-                    }
-                }
-                (kind, range) if kind.is_trivia() => space_before |= self.pass_trivia(kind, range),
-                (kind, range) => return Some(self.token(kind, range, space_before)),
-            }
-        }
-        None
-    }
-
-    /// Reports a comment that never ends. Returns whether the trivia separates tokens, which a splice does not.
-    fn pass_trivia(&mut self, kind: SyntaxKind, range: FileRange) -> bool {
-        let text = &self.sources[self.sources.len() - 1].text;
-        if kind == SyntaxKind::Comment
-            && range.end as usize == text.len()
-            && let Some(flaw) = lexer::flaw(kind, &text[range])
-        {
-            self.errors
-                .push(SyntaxError::from_flaw(flaw, self.span(range)));
-        }
-        !text[range].starts_with('\\')
-    }
-
-    /// The tokens up to the end of the logical line.
-    fn rest_of_line(&mut self) -> Vec<Token> {
-        let mut tokens: Vec<Token> = Vec::new();
-        let mut space_before = false;
-        while !self.source().at_end_of_line() {
-            let wants_header = matches!(&tokens[..], [name] if name.text.starts_with("include"));
-            let source = self.source();
-            let (kind, range) = match wants_header.then(|| source.angled_name()).flatten() {
-                Some(name) => (SyntaxKind::Unknown, name),
-                None => source.bump(),
-            };
-
-            if kind.is_trivia() {
-                space_before |= self.pass_trivia(kind, range);
-            } else {
-                tokens.push(self.token(kind, range, std::mem::take(&mut space_before)));
-            }
-        }
-        tokens
-    }
-
+    /// Reports an error, unless it may only follow from a limit that was reached.
     fn error(&mut self, span: &Span, message: impl Into<String>) {
         if !self.is_exhausted() {
-            self.errors.push(SyntaxError::new(
-                ErrorKind::Preprocessor,
-                span.clone(),
-                message,
-            ));
+            self.report(ErrorKind::Preprocessor, span, message.into());
         }
     }
 
     fn warn(&mut self, span: &Span, message: String) {
-        self.errors.push(SyntaxError::new(
-            ErrorKind::PreprocessorWarning,
-            span.clone(),
-            message,
-        ));
+        self.report(ErrorKind::PreprocessorWarning, span, message);
     }
-}
 
-/// The tokens as text, with a space wherever the source had any.
-fn spell(tokens: &[Token]) -> String {
-    let mut text = String::new();
-    for token in tokens {
-        if token.space_before && !text.is_empty() {
-            text.push(' ');
-        }
-        text.push_str(&token.text);
+    fn report(&mut self, kind: ErrorKind, span: &Span, message: String) {
+        self.errors
+            .push(SyntaxError::new(kind, span.clone(), message));
     }
-    text
 }

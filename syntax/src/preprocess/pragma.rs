@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use super::expand::BodyToken;
+use super::definition::BodyToken;
 use super::{Macro, Preprocessor, Token};
 use crate::{FileRange, Span, SyntaxKind, literal, tokenize};
 
@@ -40,7 +40,7 @@ impl Preprocessor<'_> {
     }
 
     fn is_position_independent(&self) -> bool {
-        matches!(self.macros.get("__PIC__"), Some((_, Some(_))))
+        self.find_macro("__PIC__").is_some()
     }
 
     fn report_pragma(&mut self, words: &[&str], span: &Span) {
@@ -60,17 +60,14 @@ impl Preprocessor<'_> {
 
     /// How many definitions `push_macro` holds for `name`.
     fn saved_depth(&self, name: &str) -> usize {
-        let is_saved = |depth: &usize| {
-            let entry = self.macros.get(&format!("#depth {name} {depth}"));
-            matches!(entry, Some((_, Some(_))))
-        };
+        let is_saved = |depth: &usize| self.find_macro(&format!("#depth {name} {depth}")).is_some();
         (0..).take_while(is_saved).count()
     }
 
     fn push_macro(&mut self, name: &str) {
         let depth = self.saved_depth(name);
-        let current = self.macros.get(name);
-        let current = current.and_then(|(_, definition)| definition.clone());
+        let current = self.find_macro(name);
+        let current = current.map(|(_, definition)| definition.clone());
 
         self.macros
             .push(format!("#saved {name} {depth}").into(), current);
@@ -84,8 +81,8 @@ impl Preprocessor<'_> {
         let Some(depth) = self.saved_depth(name).checked_sub(1) else {
             return;
         };
-        let saved = self.macros.get(&format!("#saved {name} {depth}"));
-        let saved = saved.and_then(|(_, definition)| definition.clone());
+        let saved = self.find_macro(&format!("#saved {name} {depth}"));
+        let saved = saved.map(|(_, definition)| definition.clone());
 
         self.macros.push(name.into(), saved);
         self.macros
@@ -108,7 +105,8 @@ impl Preprocessor<'_> {
                 _ => {
                     let message = "`#pragma pack` takes `(N)`, `(push, N)`, `(push)`, `(pop)` or \
                         `()`, where N is 1, 2, 4, 8 or 16";
-                    return self.error(span, message);
+                    self.error(span, message);
+                    return;
                 }
             }
         }

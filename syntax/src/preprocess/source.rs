@@ -1,11 +1,14 @@
 //! A cursor in the file or in one header.
+//!
+//! It moves over raw tokens and expands nothing. That is enough to skip the inactive group of an
+//! `#if`, and to recognise an include guard.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Header, Include, State};
+use super::{Include, State};
 use crate::lexer::{ends_line, looked_to, spelling, token_at};
-use crate::{FileRange, Name, SyntaxKind, Text, splice};
+use crate::{FileRange, Header, Name, SyntaxKind, Text, splice};
 
 /// An open `#if`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,19 +20,24 @@ pub(super) struct Conditional {
 
 pub(super) struct Source {
     pub(super) text: Arc<Text>,
+    /// `None` for the file itself.
     pub(super) header: Option<Arc<Header>>,
     pub(super) included_by: Option<Include>,
     /// The value of `__FILE__` before any `#line`, once it has been asked for.
     pub(super) path: Option<Name>,
     /// Whether the same `#include` in the file has read this header before.
     pub(super) is_repeated: bool,
+    /// The offset of the next token.
     pub(super) at: u32,
+    /// The end of the furthest token that has been looked at.
     peeked_to: u32,
     /// Whether only trivia stands between the start of the line and the cursor.
     pub(super) line_start: bool,
+    /// The `#if`s that are open, the innermost last.
     pub(super) conditionals: Vec<Conditional>,
-    /// What `#line` has changed.
+    /// What `#line` has added to the line number.
     pub(super) line_shift: i64,
+    /// The name that `#line` has given it.
     pub(super) file_name: Option<Name>,
 }
 
@@ -57,6 +65,7 @@ impl Source {
         }
     }
 
+    /// How far the lexer has read.
     pub(super) fn examined(&self) -> u32 {
         looked_to(&self.text, self.at.max(self.peeked_to))
     }
@@ -88,11 +97,14 @@ impl Source {
     }
 
     pub(super) fn next_is_parenthesis(&mut self) -> bool {
-        let mut next = self.peek();
-        while next.0.is_trivia() {
-            next = self.look(next.1.end);
+        let mut at = self.at;
+        loop {
+            let (kind, range) = self.look(at);
+            if !kind.is_trivia() {
+                return kind == SyntaxKind::LParen;
+            }
+            at = range.end;
         }
-        next.0 == SyntaxKind::LParen
     }
 
     pub(super) fn at_end_of_line(&mut self) -> bool {
@@ -160,7 +172,8 @@ impl Source {
             match role {
                 Role::Opens => depth += 1,
                 Role::Divides | Role::Closes if depth == 0 => {
-                    (self.at, self.line_start) = (directive.start, true);
+                    self.at = directive.start;
+                    self.line_start = true;
                     break;
                 }
                 Role::Closes => depth -= 1,
@@ -170,21 +183,24 @@ impl Source {
         self.at
     }
 
-    /// The last `#if` that has no `#endif`. Open conditionals keep no offsets, which an edit would outdate.
+    /// The last `#if` that has no `#endif`. It must be searched for: an open conditional keeps no
+    /// offset, because an edit would move it.
     pub(super) fn unclosed_conditional(&self) -> FileRange {
         let mut source = Self::resume(self.text.clone(), 0, &State::default());
         let mut open = Vec::new();
         while let Some((role, directive)) = source.next_conditional() {
             match role {
                 Role::Opens => open.push(directive),
-                Role::Closes => drop(open.pop()),
+                Role::Closes => {
+                    open.pop();
+                }
                 Role::Divides => {}
             }
         }
         open.pop().unwrap_or_default()
     }
 
-    /// Moves past the next line that has tokens, if it has no more than `most`, and gives their texts.
+    /// Moves past the next line that has tokens, and gives their texts if there are at most `most`.
     fn short_line(&mut self, most: usize) -> Option<Vec<Name>> {
         while self.peek().0.is_trivia() {
             self.bump();
@@ -202,7 +218,9 @@ impl Source {
 
     /// Moves past a first line that is `#ifndef NAME` or `#if !defined(NAME)`, and gives the name.
     pub(super) fn opening_guard(&mut self) -> Option<Name> {
-        let line = self.short_line(7)?;
+        const LONGEST_GUARD: usize = 7;
+
+        let line = self.short_line(LONGEST_GUARD)?;
         let words: Vec<_> = line.iter().map(Name::as_str).collect();
         match words[..] {
             ["#", "ifndef", name]

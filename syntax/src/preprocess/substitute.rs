@@ -1,4 +1,5 @@
-//! Puts a call's arguments into a macro's body (C17 6.10.3.1 to 6.10.3.3), with GNU C's `, ##` and C23's `__VA_OPT__`.
+//! Puts a call's arguments into a macro's body (C17 6.10.3.1 to 6.10.3.3), with GNU C's `, ##` and
+//! C23's `__VA_OPT__`.
 //!
 //! ```text
 //! #define N 4
@@ -6,13 +7,15 @@
 //! F(N, 2)        becomes        4 "N" N2
 //! ```
 //!
-//! The body is a row of operands, some with `##` between them. One that gives no tokens leaves a placemarker, so
-//! that `##` always has a token on each side. A placemarker also holds the white space before it, which `#` can show.
+//! The body is a row of operands, some with `##` between them. An operand that gives no tokens
+//! leaves a placemarker, so that `##` always has a token on each side. A placemarker also holds the
+//! white space before it, which `#` can show.
 
-use super::expand::{Arguments, BodyToken};
+use super::arguments::Arguments;
+use super::definition::{BodyToken, optional_part};
 use super::{Macro, Preprocessor, Token, spell};
-use crate::SyntaxKind::{self, Comma, Hash, HashHash, LParen, RParen};
-use crate::{Name, Span, lexer};
+use crate::SyntaxKind::{self, Comma, Hash, HashHash};
+use crate::{Name, Span, lexer, literal};
 
 /// The kind of a placemarker: one that no other token in an expansion has.
 const PLACEMARKER: SyntaxKind = SyntaxKind::Eof;
@@ -26,6 +29,15 @@ pub(super) struct Expansion {
     pub(super) space_after: bool,
 }
 
+/// How an argument is put into the body.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    Expanded,
+    /// Beside a `##` or after a `#`.
+    AsWritten,
+}
+
+/// The call that is being replaced.
 struct Call<'c> {
     arguments: &'c Arguments,
     /// Each argument with its macros expanded, once the body has asked for that.
@@ -61,31 +73,11 @@ impl Call<'_> {
             [first, rest @ ..] if first.kind == Hash && takes_arguments => {
                 1 + self.operand_length(rest)
             }
+            // `__VA_OPT__`, `(` and `)` are three tokens.
             _ if self.variadic.is_some() => optional_part(body).map_or(1, |part| part.len() + 3),
             _ => 1,
         }
     }
-}
-
-/// What stands between the parentheses, if `body` starts with a whole `__VA_OPT__(...)`.
-pub(super) fn optional_part(body: &[BodyToken]) -> Option<&[BodyToken]> {
-    let [keyword, open, rest @ ..] = body else {
-        return None;
-    };
-    if keyword.text != "__VA_OPT__" || open.kind != LParen {
-        return None;
-    }
-
-    let mut depth = 0u32;
-    for (index, token) in rest.iter().enumerate() {
-        match token.kind {
-            LParen => depth += 1,
-            RParen if depth == 0 => return Some(&rest[..index]),
-            RParen => depth -= 1,
-            _ => {}
-        }
-    }
-    None
 }
 
 impl Preprocessor<'_> {
@@ -109,43 +101,32 @@ impl Preprocessor<'_> {
         without_placemarkers(self.replace(&mut call, &definition.body))
     }
 
+    /// Replaces the operands of `body` one by one.
     fn replace(&mut self, call: &mut Call, mut body: &[BodyToken]) -> Vec<Token> {
         let mut result: Vec<Token> = Vec::with_capacity(body.len());
         let mut follows_paste = false;
-        while let Some(first) = body.first().filter(|_| !self.is_exhausted()) {
-            if first.kind == HashHash {
+
+        while !body.is_empty() && !self.is_exhausted() {
+            if body[0].kind == HashHash {
                 follows_paste = true;
                 body = &body[1..];
                 continue;
             }
 
             let (operand, rest) = body.split_at(call.operand_length(body));
-            let is_pasted = follows_paste || rest.first().is_some_and(|next| next.kind == HashHash);
-            let start = result.len();
-            let follows_comma = follows_paste && result[start - 1].kind == Comma;
+            if follows_paste {
+                self.paste_operand(call, operand, &mut result);
+            } else {
+                let form = match rest.first() {
+                    Some(next) if next.kind == HashHash => Form::AsWritten,
+                    _ => Form::Expanded,
+                };
 
-            match call.variadic {
-                // GNU C: `, ## __VA_ARGS__` pastes nothing, and drops the comma if the arguments are left out.
-                Some(index) if follows_comma && first.parameter == Some(index) => {
-                    if call.arguments.omits_variadic {
-                        result[start - 1] = call.placemarker(false);
-                    }
-                    result.extend_from_slice(&call.arguments.values[index]);
-                    if let Some(first) = result.get_mut(start) {
-                        first.space_before = first.written_space;
-                    }
-                    self.spend_on_tokens(&result[start..]);
-                }
-                _ => {
-                    self.append_operand(call, operand, is_pasted, &mut result);
-                    self.spend_on_tokens(&result[start..]);
-                    if follows_paste {
-                        let right = result.remove(start);
-                        self.paste(call, &mut result[start - 1], right);
-                        self.spend_on_call(result[start - 1].text.len() / BYTES_PER_TOKEN);
-                    } else if start > 0 {
-                        result[start].space_before |= first.space_before;
-                    }
+                let start = result.len();
+                self.append_operand(call, operand, form, &mut result);
+                self.spend_on_tokens(&result[start..]);
+                if start > 0 {
+                    result[start].space_before |= operand[0].space_before;
                 }
             }
 
@@ -155,17 +136,38 @@ impl Preprocessor<'_> {
         result
     }
 
+    /// Appends the operand after a `##`, and joins its first token to the token before.
+    fn paste_operand(&mut self, call: &mut Call, operand: &[BodyToken], result: &mut Vec<Token>) {
+        let start = result.len();
+        if let Some(variadic) = call.variadic
+            && operand[0].parameter == Some(variadic)
+            && result[start - 1].kind == Comma
+        {
+            append_variadic_after_comma(call, variadic, result);
+            self.spend_on_tokens(&result[start..]);
+            return;
+        }
+
+        self.append_operand(call, operand, Form::AsWritten, result);
+        self.spend_on_tokens(&result[start..]);
+
+        let right = result.remove(start);
+        let left = &mut result[start - 1];
+        self.paste(call, left, right);
+        self.spend_on_call(left.text.len() / BYTES_PER_TOKEN);
+    }
+
     fn spend_on_tokens(&mut self, tokens: &[Token]) {
         let cost = |token: &Token| 1 + token.text.len() / BYTES_PER_TOKEN;
         self.spend_on_call(tokens.iter().map(cost).sum());
     }
 
-    /// Appends at least one token. An argument beside `##` is not expanded.
+    /// Appends at least one token.
     fn append_operand(
         &mut self,
         call: &mut Call,
         operand: &[BodyToken],
-        is_pasted: bool,
+        form: Form,
         result: &mut Vec<Token>,
     ) {
         let start = result.len();
@@ -175,7 +177,9 @@ impl Preprocessor<'_> {
                     written_space: token.space_before,
                     ..call.token(token.kind, token.text.clone())
                 }),
-                Some(index) if is_pasted => result.extend(call.arguments.trimmed(index)),
+                Some(index) if form == Form::AsWritten => {
+                    result.extend(call.arguments.trimmed(index))
+                }
                 Some(index) => {
                     let argument = self.expanded_argument(call, index);
                     result.extend_from_slice(&argument.tokens);
@@ -186,7 +190,7 @@ impl Preprocessor<'_> {
             },
             [hash, quoted @ ..] if hash.kind == Hash => {
                 let mut tokens = Vec::new();
-                self.append_operand(call, quoted, true, &mut tokens);
+                self.append_operand(call, quoted, Form::AsWritten, &mut tokens);
                 let text = stringize(without_placemarkers(tokens).tokens);
                 result.push(call.token(SyntaxKind::String, text));
             }
@@ -198,7 +202,7 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// `__VA_OPT__(...)` stands for what is inside it, unless the variadic arguments expand to nothing.
+    /// `__VA_OPT__(x)` stands for `x`, unless the variadic arguments expand to nothing.
     fn replace_optional(&mut self, call: &mut Call, operand: &[BodyToken]) -> Vec<Token> {
         let has_arguments = call
             .variadic
@@ -216,6 +220,7 @@ impl Preprocessor<'_> {
             .get_or_insert_with(|| self.expand_argument(arguments.trimmed(index).collect()))
     }
 
+    /// `##`: makes one token of two, in the place of `left`.
     fn paste(&mut self, call: &Call, left: &mut Token, right: Token) {
         let space_before = left.space_before;
         let pasted = match (left.kind, right.kind) {
@@ -226,7 +231,8 @@ impl Preprocessor<'_> {
                 let (kind, end) = lexer::token_at(&text, 0);
                 if end as usize != text.len() || kind.is_trivia() {
                     let message = format!("`##` makes `{text}`, which is not one token");
-                    return self.error(call.span, message);
+                    self.error(call.span, message);
+                    return;
                 }
                 Token {
                     written_space: left.written_space,
@@ -239,6 +245,19 @@ impl Preprocessor<'_> {
             space_before,
             ..pasted
         };
+    }
+}
+
+/// GNU C: `, ## __VA_ARGS__` pastes nothing, and drops the comma if the arguments are left out.
+fn append_variadic_after_comma(call: &Call, variadic: usize, result: &mut Vec<Token>) {
+    let start = result.len();
+    if call.arguments.omits_variadic {
+        result[start - 1] = call.placemarker(false);
+    }
+
+    result.extend_from_slice(&call.arguments.values[variadic]);
+    if let Some(first) = result.get_mut(start) {
+        first.space_before = first.written_space;
     }
 }
 
@@ -265,6 +284,7 @@ pub(super) fn escape(text: &str) -> String {
         .replace('\r', "\\r")
 }
 
+/// `#`: makes a string literal of `tokens`.
 fn stringize(mut tokens: Vec<Token>) -> Name {
     for token in &mut tokens {
         if matches!(token.kind, SyntaxKind::String | SyntaxKind::Character) {
@@ -274,7 +294,7 @@ fn stringize(mut tokens: Vec<Token>) -> Name {
 
     // A stray backslash at the end would escape the closing quote, so gcc drops it.
     let mut text = spell(&tokens);
-    if (text.len() - text.trim_end_matches('\\').len()) % 2 == 1 {
+    if literal::ends_in_escape(&text) {
         text.pop();
     }
     format!("\"{text}\"").into()

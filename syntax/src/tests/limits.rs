@@ -109,3 +109,46 @@ fn long_work_offers_chances_to_cancel() {
     Parse::new(Arc::new(text), &host, None);
     assert!(host.0.get() > 100, "{}", host.0.get());
 }
+
+#[test]
+fn runaway_macros_and_include_cycles_are_one_error() {
+    let doubling: String = (0..40)
+        .map(|level| format!("#define m{level} m{0} + m{0}\n", level + 1))
+        .collect();
+    assert_eq!(
+        errors(&format!("{doubling}int x = m0;")),
+        ["41: this macro expands to over 1048576 tokens"]
+    );
+    let cycle = "1: \"loop.h\" includes itself, or headers nest more than 200 deep";
+    assert_eq!(errors("#include \"loop.h\"\nint x;"), [cycle]);
+}
+
+#[test]
+fn nesting_past_the_limit_is_one_error() {
+    let check_all = || {
+        check_nesting("(", ")");
+        check_nesting("-", "");
+        check_nesting("x = ", "");
+        check_nesting("f(", ")");
+        check_nesting("", "[0]");
+    };
+
+    let with_large_stack = std::thread::Builder::new().stack_size(256 << 20);
+    with_large_stack.spawn(check_all).unwrap().join().unwrap();
+}
+
+fn check_nesting(open: &str, close: &str) {
+    let program = |depth| {
+        let before = format!("{open} ").repeat(depth);
+        let after = close.repeat(depth);
+        format!("int f() {{ {before}x{after}; }}\nint g;")
+    };
+    assert_eq!(errors(&program(4000)), [""; 0]);
+
+    let deep = parse(&program(100_000));
+    let kinds: Vec<_> = deep.errors().map(|error| error.kind).collect();
+    assert_eq!(kinds, [ErrorKind::TooDeep]);
+
+    let names: Vec<_> = deep.items().map(|item| item.name.as_str()).collect();
+    assert_eq!(names, ["f", "g"]);
+}

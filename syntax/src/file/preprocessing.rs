@@ -1,0 +1,123 @@
+//! What a parse knows of the preprocessor's work: directives, macros and headers.
+//!
+//! An editor asks this to grey out an `#if 0`, to go from a macro's use to its `#define`, and to
+//! open the header that an `#include` names.
+
+use std::sync::Arc;
+
+use super::Parse;
+use super::chunk::PlacedChunk;
+use crate::preprocess::{Lookup, Note, WEAK_PREFIX};
+use crate::{FileRange, Header, Macro, MacroId, Span};
+
+impl Parse {
+    pub(super) fn notes(&self) -> impl Iterator<Item = (FileRange, &Note)> {
+        self.chunks.iter().flat_map(PlacedChunk::notes)
+    }
+
+    fn ranges_with_note(&self, wanted: Note) -> impl Iterator<Item = FileRange> {
+        self.notes()
+            .filter(move |(_, note)| **note == wanted)
+            .map(|(range, _)| range)
+    }
+
+    /// The directives in the file itself.
+    pub fn directives(&self) -> impl Iterator<Item = FileRange> {
+        self.ranges_with_note(Note::Directive)
+    }
+
+    /// The lines that an `#if` skips.
+    pub fn inactive_regions(&self) -> impl Iterator<Item = FileRange> {
+        self.ranges_with_note(Note::Inactive)
+    }
+
+    /// Each header that was found, with the `#include` in the file that led to it, and whether it
+    /// did so directly.
+    pub fn headers(&self) -> impl Iterator<Item = (FileRange, &Arc<Header>, bool)> {
+        self.notes().filter_map(|(range, note)| match note {
+            Note::Includes(include, Lookup::Found(header)) => {
+                Some((range, header, include.from.is_none()))
+            }
+            _ => None,
+        })
+    }
+
+    fn macro_with_id(&self, id: MacroId) -> Option<&Macro> {
+        self.macros.events.get(id.0 as usize)?.value.as_deref()
+    }
+
+    /// Whether the file itself defines the macro.
+    pub fn is_own_macro(&self, id: MacroId) -> bool {
+        self.macro_with_id(id)
+            .is_some_and(|definition| definition.header.is_none())
+    }
+
+    /// A macro, and where its `#define` spells its name.
+    pub fn macro_definition(&self, id: MacroId) -> Option<(&Macro, Span)> {
+        let definition = self.macro_with_id(id)?;
+        let span = match &definition.header {
+            Some(_) => Span {
+                header: definition.header.clone(),
+                ..Span::default()
+            },
+            None => Span::plain(self.ranges_with_note(Note::Defines(id)).next()?),
+        };
+        Some((definition, span))
+    }
+
+    /// Where each `#define` of `name` spells it.
+    pub fn macro_definitions(&self, name: &str) -> impl Iterator<Item = Span> {
+        (0..)
+            .zip(&self.macros.events)
+            .filter(move |(_, event)| event.name == name)
+            .filter_map(|(number, _)| self.macro_definition(MacroId(number)))
+            .map(|(_, span)| span)
+    }
+
+    /// Each place in the file that names a macro, and whether it is the definition.
+    pub fn macro_mentions(&self) -> impl Iterator<Item = (FileRange, MacroId, bool)> {
+        self.chunks.iter().flat_map(macro_mentions_in)
+    }
+
+    /// Those of [`Self::macro_mentions`] that lie in the chunk that holds `offset`.
+    pub fn macro_mentions_near(
+        &self,
+        offset: u32,
+    ) -> impl Iterator<Item = (FileRange, MacroId, bool)> {
+        macro_mentions_in(self.chunk_in_file(offset))
+    }
+
+    /// The macros that are defined at the end of the chunk that holds `offset`.
+    pub fn macros_at(&self, offset: u32) -> impl Iterator<Item = (MacroId, &Macro)> {
+        let epoch = self
+            .chunk_in_file(offset)
+            .chunk
+            .end_state
+            .preprocessor
+            .epoch;
+        let events = (0..epoch).zip(&self.macros.events);
+
+        events.filter_map(move |(number, event)| {
+            // The names that start with `#` belong to pragmas.
+            let (latest, _) = self.macros.get(&event.name, epoch)?;
+            if number != latest || event.name.starts_with('#') {
+                return None;
+            }
+            Some((MacroId(number), event.value.as_deref()?))
+        })
+    }
+
+    /// The names that `#pragma weak` mentions.
+    pub fn weak_symbols(&self) -> impl Iterator<Item = &str> {
+        let events = self.macros.events.iter();
+        events.filter_map(|event| event.name.strip_prefix(WEAK_PREFIX))
+    }
+}
+
+fn macro_mentions_in(chunk: &PlacedChunk) -> impl Iterator<Item = (FileRange, MacroId, bool)> {
+    chunk.notes().filter_map(|(range, note)| match *note {
+        Note::Defines(id) => Some((range, id, true)),
+        Note::Uses(id) => Some((range, id, false)),
+        _ => None,
+    })
+}

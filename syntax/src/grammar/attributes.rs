@@ -1,0 +1,40 @@
+//! GNU attributes, such as `__attribute__((packed, aligned(8)))`.
+
+use super::expressions::assignment;
+use crate::SyntaxKind::*;
+use crate::parser::Parser;
+
+/// `attributes = ("__attribute__" "(" "(" (attribute | ",")* ")" ")")*`
+pub(super) fn attributes(p: &mut Parser) {
+    while p.eat(AttributeKw) {
+        p.expect(LParen);
+        p.expect(LParen);
+
+        while p.eat(Comma) || p.current().is_word() {
+            if p.current().is_word() {
+                p.node(Attribute, attribute);
+            }
+        }
+
+        p.expect_end(RParen);
+        p.expect_end(RParen);
+    }
+}
+
+/// `attribute = (IDENT | keyword) ("(" (assignment | token*) ")")?`
+///
+/// An argument is parsed only where the compiler needs its value.
+fn attribute(p: &mut Parser) {
+    let takes_value = matches!(
+        p.current_text().trim_matches('_'),
+        "aligned" | "mode" | "pack" | "scalar_storage_order" | "visibility"
+    );
+    p.node(Name, Parser::bump);
+
+    if takes_value && p.eat(LParen) {
+        assignment(p);
+        p.expect_end(RParen);
+    } else if p.at(LParen) {
+        p.skip_group(LParen, RParen);
+    }
+}
