@@ -50,6 +50,6 @@ pub use item::{
 pub use layout::{Bits, Field, Record};
 pub use linking::{LinkAttributes, Visibility, link_attributes, may_be_replaced, returns_twice};
 pub use print::print_body;
-pub use report::{Digest, Report, file_diagnostics, item_report};
+pub use report::{Digest, Report, file_diagnostics, item_report, limit_error};
 pub use symbol::{Facts, Linkage, Linked, Mention, Role, Symbol, SymbolId, SymbolKind};
 pub use ty::{FloatKind, IntKind, Length, Parameter, RecordId, Signature, Ty, TyKind};

@@ -190,16 +190,13 @@ pub fn file_diagnostics<'db>(
     digest: &Digest,
     report: impl Fn(Item<'db>) -> Arc<Report>,
 ) -> Vec<Diagnostic> {
+    if let Some(error) = limit_error(db, unit) {
+        return vec![error];
+    }
+
     let parse = parse(db, unit);
     let locator = Locator { db, unit, parse };
     let errors: Vec<_> = parse.errors().collect();
-
-    // Text past a limit was not read, so all else that could be said of the file rests on a guess.
-    let is_limit =
-        |error: &&SyntaxError| matches!(error.kind, ErrorKind::TooLarge | ErrorKind::TooDeep);
-    if let Some(error) = errors.iter().find(is_limit) {
-        return vec![locator.syntax_error(error.clone())];
-    }
 
     let items = items(db, unit);
     let edited = unit
@@ -292,6 +289,16 @@ pub fn file_diagnostics<'db>(
     });
     all.dedup();
     all
+}
+
+/// The error of a file that is too large or too deep to be read whole. It is the file's only
+/// diagnostic, so ask for it before any item is checked.
+pub fn limit_error(db: &dyn Db, unit: Unit) -> Option<Diagnostic> {
+    let parse = parse(db, unit);
+    let error = parse
+        .errors()
+        .find(|error| matches!(error.kind, ErrorKind::TooLarge | ErrorKind::TooDeep))?;
+    Some(Locator { db, unit, parse }.syntax_error(error))
 }
 
 /// A macro is written for all its uses, so it is no fault that one of them makes a part of it needless.
