@@ -7,6 +7,7 @@
 //! | `ssa` | SSA form, and the passes that need it |
 //! | `loops` | the passes on loops |
 //! | `interprocedural` | inlining and tail calls |
+//! | `whole_file` | the call graph, and what each function and variable of the file may do |
 //! | `facts`, `rewrite` | the analyses and the edits that passes share |
 
 mod facts;
@@ -18,16 +19,16 @@ mod scalar;
 mod ssa;
 #[cfg(test)]
 mod testing;
+mod whole_file;
 
 use std::panic::Location;
 
-pub(crate) use self::facts::program::{
-    FileFacts, FunctionFacts, Isolated, ObjectFacts, Program, Summary,
-};
+pub(crate) use self::facts::program::{FunctionFacts, Isolated, ObjectFacts, Program};
 pub(crate) use self::interprocedural::LARGEST_CALLEE;
 pub use self::pipeline::pass_names;
 pub(crate) use self::pipeline::{ALONE, INLINING, LATE, TEXTBOOK, run};
 pub use self::ssa::construct as construct_ssa;
+pub(crate) use self::whole_file::{FileFacts, Summary};
 use crate::Checkpoint;
 use crate::ir::{Function, Origin};
 
@@ -63,9 +64,11 @@ pub struct Remark {
 /// What a pass has beside its function.
 pub(crate) struct Context<'a> {
     program: &'a dyn Program,
+    /// Called between passes, so that a newer edit can cancel the work.
     checkpoint: Checkpoint<'a>,
     remarks: Vec<Remark>,
-    /// For each entry of the function's `inlined`, the call in the function's own code that brought it in.
+    /// For each entry of [`Function::inlined`], the call in the function's own code that brought
+    /// it in.
     pub(crate) inlined_calls: Vec<glassc_hir::NodeId>,
 }
 
@@ -93,7 +96,8 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// In the order of the source, and each once, though passes copy code.
+    /// The remarks in the order of the source. Passes copy code, so the same remark may have been
+    /// made twice; it is listed once.
     pub(crate) fn into_remarks(mut self) -> Vec<Remark> {
         self.remarks
             .sort_by(|a, b| (a.origin.node, &a.text).cmp(&(b.origin.node, &b.text)));

@@ -31,6 +31,20 @@ pub(super) fn check_unchanged(pass: Pass, text: &str) {
     assert!(before == after, "`{}` made this:\n{after}", pass.name);
 }
 
+/// Checks that `pass` changes `text`, but leaves it alone once `old` in it is replaced with `new`.
+/// So the test shows that this one difference is what stops the pass.
+#[track_caller]
+pub(super) fn check_prevented(pass: Pass, text: &str, old: &str, new: &str) {
+    changed_by(pass, text);
+    check_unchanged(pass, &text.replace(old, new));
+}
+
+/// Checks the example at the top of the file that defines `pass`.
+#[track_caller]
+pub(super) fn check_example(pass: Pass) {
+    doc_examples::check(pass.source.file(), |before| changed_by(pass, before));
+}
+
 #[track_caller]
 fn changed_by(pass: Pass, text: &str) -> String {
     let Run { before, after } = Run::new(pass, text);
@@ -138,7 +152,7 @@ fn check_examples(folder: &str) {
     assert!(!passes.is_empty());
 
     for pass in passes {
-        doc_examples::check(pass.source.file(), |before| changed_by(pass, before));
+        check_example(pass);
     }
 }
 
@@ -148,19 +162,16 @@ fn each_scalar_pass_opens_with_a_true_example() {
 }
 
 #[test]
-#[ignore]
 fn each_ssa_pass_opens_with_a_true_example() {
     check_examples("/ssa/");
 }
 
 #[test]
-#[ignore]
 fn each_loop_pass_opens_with_a_true_example() {
     check_examples("/loops/");
 }
 
 #[test]
-#[ignore]
 fn each_interprocedural_pass_opens_with_a_true_example() {
     check_examples("/interprocedural/");
 }

@@ -1,105 +1,60 @@
 //! Alias analysis in SSA form: which accesses may touch the same bytes.
 //!
-//! Each pointer is traced to its root, the object that it points into. Two objects never overlap. A pointer of unknown
-//! root can reach only the objects whose addresses escape: are stored, passed, returned or turned into numbers.
+//! Each pointer is traced to its root, the object that it points into. Then three rules decide:
+//! - Accesses from the same base overlap if their offsets do: `[p]` is not `[p + 4]`.
+//! - Two objects never overlap: `a[i]` is not `b[j]`.
+//! - A pointer of unknown root can reach only an object whose address *escapes*: is stored, passed,
+//!   returned or turned into a number.
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
-use smallvec::SmallVec;
+use smol_str::SmolStr;
 
-use crate::ir::{
-    Address, Base, BinaryOp, Call, Exit, Function, Global, GlobalInfo, Op, Operand, Reg, Slot,
-};
-use crate::opt::facts::effects::{self, Callees, Effects, Footprint};
-use crate::opt::facts::program::{ObjectFacts, Program};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Root {
-    Slot(Slot),
-    Global(Global),
-    /// The caller's pointer, which cannot lead into this frame.
-    Parameter,
-    Unknown,
-}
-
-/// A run of bytes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Place {
-    pub(crate) address: Address,
-    pub(crate) size: u64,
-}
-
-impl Place {
-    pub(crate) fn read_by(op: &Op) -> Option<Self> {
-        match *op {
-            Op::Load {
-                address, access, ..
-            } => Some(Self {
-                address,
-                size: access.bytes(),
-            }),
-            Op::CopyMemory { from, size, .. } => Some(Self {
-                address: from,
-                size,
-            }),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn written_by(op: &Op) -> Option<Self> {
-        match *op {
-            Op::Store {
-                address, access, ..
-            } => Some(Self {
-                address,
-                size: access.bytes(),
-            }),
-            Op::Clear { address, size, .. }
-            | Op::CopyMemory {
-                to: address, size, ..
-            } => Some(Self { address, size }),
-            _ => None,
-        }
-    }
-
-    /// The offsets of its first byte and of the one after its last.
-    pub(crate) fn span(self) -> (i64, i64) {
-        (
-            self.address.offset.into(),
-            i64::from(self.address.offset) + self.size as i64,
-        )
-    }
-
-    pub(crate) fn covers(self, other: Self) -> bool {
-        self.address.base == other.address.base
-            && self.span().0 <= other.span().0
-            && other.span().1 <= self.span().1
-    }
-}
+use super::callees::Callees;
+use super::effects::{Effects, Footprint};
+pub(crate) use super::place::Place;
+use super::program::{ObjectFacts, Program};
+use super::roots;
+pub(crate) use super::roots::Root;
+use crate::ir::{Base, BinaryOp, Call, Exit, Function, Global, Op, Operand, Reg, Slot};
 
 pub(crate) struct Aliases<'a> {
     roots: SecondaryMap<Reg, Option<Root>>,
     slot_escapes: SecondaryMap<Slot, bool>,
-    /// As far as this function is concerned.
+    /// Whether this function lets each global escape. Another function may do so too.
     global_escapes: SecondaryMap<Global, bool>,
-    globals: PrimaryMap<Global, (GlobalInfo, Option<&'a ObjectFacts>)>,
+    globals: PrimaryMap<Global, KnownGlobal<'a>>,
     callees: Callees<'a>,
+}
+
+struct KnownGlobal<'a> {
+    name: SmolStr,
+    is_read_only: bool,
+    /// Only for a variable that the file defines.
+    object: Option<&'a ObjectFacts>,
 }
 
 impl<'a> Aliases<'a> {
     pub(crate) fn new(function: &Function, program: &'a dyn Program) -> Self {
-        let callees = effects::of_callees(function, program);
-        let facts = |global, info: &GlobalInfo| {
-            (info.is_defined && info.bytes.is_none() && callees[global].is_none())
-                .then(|| program.object(&info.name))
-                .flatten()
-        };
-        let globals = function
-            .globals
-            .iter()
-            .map(|(global, info)| (info.clone(), facts(global, info)))
-            .collect();
+        let callees = Callees::new(function, program);
+
+        let mut globals = PrimaryMap::with_capacity(function.globals.len());
+        for (global, info) in &function.globals {
+            let may_be_variable =
+                info.is_defined && info.bytes.is_none() && !callees.contains(global);
+            let object = if may_be_variable {
+                program.object(&info.name)
+            } else {
+                None
+            };
+            globals.push(KnownGlobal {
+                name: info.name.clone(),
+                is_read_only: info.is_read_only,
+                object,
+            });
+        }
+
         let mut aliases = Self {
-            roots: roots(function),
+            roots: roots::find(function),
             slot_escapes: SecondaryMap::new(),
             global_escapes: SecondaryMap::new(),
             globals,
@@ -109,41 +64,6 @@ impl<'a> Aliases<'a> {
         aliases
     }
 
-    fn find_escapes(&mut self, function: &Function) {
-        let roots = &self.roots;
-        let root = |operand: Operand| operand.as_reg().and_then(|reg| roots[reg]);
-        let mut escape = |operand: Operand| match root(operand) {
-            Some(Root::Slot(slot)) => self.slot_escapes[slot] = true,
-            Some(Root::Global(global)) => self.global_escapes[global] = true,
-            _ => {}
-        };
-        for block in function.blocks.values() {
-            for inst in &block.insts {
-                match inst.op {
-                    Op::Store { value: it, .. }
-                    | Op::Binary {
-                        op: BinaryOp::Offset,
-                        right: it,
-                        ..
-                    } => escape(it),
-                    Op::Phi { dst, .. } if roots[dst] != Some(Root::Unknown) => {}
-                    Op::Binary {
-                        op: BinaryOp::Sub,
-                        left,
-                        right,
-                        ..
-                    } if root(left) == root(right) => {}
-                    Op::Copy { .. } | Op::Compare { .. } | Op::AddressOf { .. } => {}
-                    Op::Load { .. } | Op::Clear { .. } | Op::CopyMemory { .. } => {}
-                    ref op => op.for_each_use(|&reg| escape(reg.into())),
-                }
-            }
-            if !matches!(block.exit, Exit::Branch { .. }) {
-                block.exit.for_each_use(|&reg| escape(reg.into()));
-            }
-        }
-    }
-
     /// Learns of an instruction that a pass has just made.
     pub(crate) fn note(&mut self, op: &Op) {
         match *op {
@@ -151,11 +71,112 @@ impl<'a> Aliases<'a> {
             Op::Binary {
                 dst,
                 op: BinaryOp::Offset,
-                left: Operand::Reg(left),
+                left: Operand::Reg(pointer),
                 ..
-            } => self.roots[dst] = self.roots[left],
+            } => self.roots[dst] = self.roots[pointer],
             _ => {}
         }
+    }
+}
+
+/// Questions about instructions.
+impl<'a> Aliases<'a> {
+    pub(crate) fn may_read(&self, op: &Op, place: Place) -> bool {
+        match op {
+            Op::Call(call) => self.may_be_in(place, &self.effects(call).reads),
+            _ => Place::read_by(op).is_some_and(|read| self.may_overlap(read, place)),
+        }
+    }
+
+    pub(crate) fn may_write(&self, op: &Op, place: Place) -> bool {
+        let may_overlap = match op {
+            Op::Call(call) => self.may_be_in(place, &self.effects(call).writes),
+            _ => Place::written_by(op).is_some_and(|written| self.may_overlap(written, place)),
+        };
+        may_overlap && !self.is_read_only(place)
+    }
+
+    pub(crate) fn writes_memory(&self, op: &Op) -> bool {
+        match op {
+            Op::Call(call) => !self.effects(call).writes.is_empty(),
+            _ => Place::written_by(op).is_some(),
+        }
+    }
+
+    /// Whether `writer` may change the result of `reader`, which is a load or a pure call.
+    pub(crate) fn disturbs(&self, writer: &Op, reader: &Op) -> bool {
+        if let Some(read) = Place::read_by(reader) {
+            self.may_write(writer, read)
+        } else if let Some(written) = Place::written_by(writer) {
+            self.may_read(reader, written)
+        } else if let Op::Call(call) = reader {
+            self.writes_memory(writer) && !self.effects(call).reads.is_empty()
+        } else {
+            false
+        }
+    }
+
+    /// Whether the instruction is a load or a call that gives the same result for as long as its
+    /// operands and the memory that it reads stay the same.
+    pub(crate) fn is_plain_read(&self, op: &Op) -> bool {
+        match op {
+            Op::Call(call) => call.results.len() == 1 && self.effects(call).is_pure(),
+            Op::Load { volatile, .. } => !volatile,
+            _ => false,
+        }
+    }
+
+    pub(crate) fn effects(&self, call: &Call) -> &'a Effects {
+        self.callees.effects(call)
+    }
+}
+
+/// Questions about places and objects.
+impl<'a> Aliases<'a> {
+    fn may_overlap(&self, a: Place, b: Place) -> bool {
+        if a.address.base == b.address.base {
+            return a.overlaps(b);
+        }
+
+        match (self.root(a.address.base), self.root(b.address.base)) {
+            (Root::Slot(_), Root::Parameter) | (Root::Parameter, Root::Slot(_)) => false,
+            (Root::Parameter | Root::Unknown, other) | (other, Root::Parameter | Root::Unknown) => {
+                self.escapes(other)
+            }
+            (one_object, other_object) => one_object == other_object,
+        }
+    }
+
+    fn may_be_in(&self, place: Place, footprint: &Footprint) -> bool {
+        let root = self.root(place.address.base);
+        if footprint.through_pointers && self.escapes(root) {
+            return true;
+        }
+
+        match root {
+            Root::Slot(_) => false,
+            Root::Global(global) => footprint.has_name(&self.globals[global].name),
+            Root::Parameter | Root::Unknown => footprint.has_any_name(),
+        }
+    }
+
+    pub(crate) fn is_read_only(&self, place: Place) -> bool {
+        let Root::Global(global) = self.root(place.address.base) else {
+            return false;
+        };
+
+        let known = &self.globals[global];
+        known.is_read_only || known.object.is_some_and(|object| object.constant.is_some())
+    }
+
+    /// Whether the place can be read even where the program would not have read it.
+    pub(crate) fn surely_exists(&self, function: &Function, place: Place) -> bool {
+        let object_size = match place.address.base {
+            Base::Slot(slot) => function.slots[slot].size,
+            Base::Global(global) => self.object(global).map_or(0, |object| object.size),
+            Base::Reg(_) => 0,
+        };
+        place.start() >= 0 && place.end() as u64 <= object_size
     }
 
     pub(crate) fn root(&self, base: Base) -> Root {
@@ -166,158 +187,133 @@ impl<'a> Aliases<'a> {
         }
     }
 
-    pub(crate) fn lets_escape(&self, global: Global) -> bool {
-        self.global_escapes[global]
+    pub(crate) fn object(&self, global: Global) -> Option<&'a ObjectFacts> {
+        self.globals[global].object
     }
+}
 
+/// Escape analysis.
+impl Aliases<'_> {
+    /// Whether a pointer of unknown root may reach the object.
     pub(crate) fn escapes(&self, root: Root) -> bool {
         match root {
             Root::Slot(slot) => self.slot_escapes[slot],
             Root::Global(global) => {
-                self.global_escapes[global] || self.object(global).is_none_or(|it| it.escapes)
+                self.lets_escape(global) || self.object(global).is_none_or(|object| object.escapes)
             }
             Root::Parameter | Root::Unknown => true,
         }
     }
 
-    pub(crate) fn object(&self, global: Global) -> Option<&'a ObjectFacts> {
-        self.globals[global].1
+    /// Whether this very function lets the global's address escape.
+    pub(crate) fn lets_escape(&self, global: Global) -> bool {
+        self.global_escapes[global]
     }
 
-    pub(crate) fn effects(&self, call: &Call) -> &'a Effects {
-        effects::of_call(&self.callees, call)
-    }
-
-    pub(crate) fn is_read_only(&self, place: Place) -> bool {
-        matches!(self.root(place.address.base), Root::Global(global)
-            if self.globals[global].0.is_read_only || self.object(global).is_some_and(|it| it.constant.is_some()))
-    }
-
-    /// Whether the place can be read even where the program would not have read it.
-    pub(crate) fn surely_exists(&self, function: &Function, place: Place) -> bool {
-        let size = match place.address.base {
-            Base::Slot(slot) => function.slots[slot].size,
-            Base::Global(global) => self.object(global).map_or(0, |it| it.size),
-            Base::Reg(_) => 0,
-        };
-        place.span().0 >= 0 && place.span().1 as u64 <= size
-    }
-
-    fn may_overlap(&self, a: Place, b: Place) -> bool {
-        if a.address.base == b.address.base {
-            return a.span().0 < b.span().1 && b.span().0 < a.span().1;
-        }
-        match (self.root(a.address.base), self.root(b.address.base)) {
-            (Root::Slot(_), Root::Parameter) | (Root::Parameter, Root::Slot(_)) => false,
-            (Root::Parameter | Root::Unknown, other) | (other, Root::Parameter | Root::Unknown) => {
-                self.escapes(other)
+    fn find_escapes(&mut self, function: &Function) {
+        for block in function.blocks.values() {
+            for inst in &block.insts {
+                self.find_escapes_in(&inst.op);
             }
-            (a, b) => a == b,
-        }
-    }
 
-    fn is_in(&self, place: Place, footprint: &Footprint) -> bool {
-        let root = self.root(place.address.base);
-        (footprint.through_pointers && self.escapes(root))
-            || match root {
-                Root::Slot(_) => false,
-                Root::Global(global) => footprint.has_name(&self.globals[global].0.name),
-                Root::Parameter | Root::Unknown => footprint.has_any_name(),
+            // A branch only compares its operands.
+            if !matches!(block.exit, Exit::Branch { .. }) {
+                block.exit.for_each_use(|&reg| self.mark_escape(reg.into()));
             }
-    }
-
-    pub(crate) fn may_read(&self, op: &Op, place: Place) -> bool {
-        match op {
-            Op::Call(call) => self.is_in(place, &self.effects(call).reads),
-            _ => Place::read_by(op).is_some_and(|read| self.may_overlap(read, place)),
         }
     }
 
-    pub(crate) fn may_write(&self, op: &Op, place: Place) -> bool {
-        let overlaps = match op {
-            Op::Call(call) => self.is_in(place, &self.effects(call).writes),
-            _ => Place::written_by(op).is_some_and(|written| self.may_overlap(written, place)),
-        };
-        overlaps && !self.is_read_only(place)
-    }
+    /// A pointer escapes where it flows into a value whose root does not tell of it.
+    fn find_escapes_in(&mut self, op: &Op) {
+        match *op {
+            Op::Store { value, .. } => self.mark_escape(value),
+            Op::Binary {
+                op: BinaryOp::Offset,
+                right,
+                ..
+            } => self.mark_escape(right),
 
-    pub(crate) fn writes_memory(&self, op: &Op) -> bool {
-        if let Op::Call(call) = op {
-            !self.effects(call).writes.is_empty()
-        } else {
-            Place::written_by(op).is_some()
+            // The result has the same root.
+            Op::Copy { .. } | Op::AddressOf { .. } => {}
+            Op::Phi { dst, .. } if self.roots[dst] != Some(Root::Unknown) => {}
+
+            // Nothing of the address is left in the result.
+            Op::Compare { .. } | Op::Load { .. } | Op::Clear { .. } | Op::CopyMemory { .. } => {}
+            Op::Binary {
+                op: BinaryOp::Sub,
+                left,
+                right,
+                ..
+            } if self.root_of(left) == self.root_of(right) => {}
+
+            _ => op.for_each_use(|&reg| self.mark_escape(reg.into())),
         }
     }
 
-    /// Whether `writer` may change the result of `reader`, which is a load or a pure call.
-    pub(crate) fn disturbs(&self, writer: &Op, reader: &Op) -> bool {
-        match (Place::read_by(reader), Place::written_by(writer), reader) {
-            (Some(read), ..) => self.may_write(writer, read),
-            (_, Some(written), _) => self.may_read(reader, written),
-            (.., Op::Call(call)) => {
-                self.writes_memory(writer) && !self.effects(call).reads.is_empty()
-            }
-            _ => false,
+    fn mark_escape(&mut self, pointer: Operand) {
+        match self.root_of(pointer) {
+            Some(Root::Slot(slot)) => self.slot_escapes[slot] = true,
+            Some(Root::Global(global)) => self.global_escapes[global] = true,
+            _ => {}
         }
     }
 
-    /// Whether the instruction gives one result for as long as its operands and the memory that it reads stay the same.
-    pub(crate) fn is_plain_read(&self, op: &Op) -> bool {
-        match op {
-            Op::Call(call) => call.results.len() == 1 && self.effects(call).is_pure(),
-            _ => matches!(
-                op,
-                Op::Load {
-                    volatile: false,
-                    ..
-                }
-            ),
-        }
+    fn root_of(&self, operand: Operand) -> Option<Root> {
+        self.roots[operand.as_reg()?]
     }
 }
 
-/// Roots flow along copies, offsets and phis, and where two meet they become unknown.
-fn roots(function: &Function) -> SecondaryMap<Reg, Option<Root>> {
-    let mut derived = SecondaryMap::<Reg, SmallVec<[Reg; 4]>>::with_capacity(function.regs.len());
-    let mut worklist: Vec<_> = function
-        .parameters
-        .iter()
-        .map(|&reg| (reg, Root::Parameter))
-        .collect();
-    for inst in function.insts() {
-        let mut flow = |source, dst| match source {
-            Operand::Reg(source) => derived[source].push(dst),
-            Operand::Const(_) => worklist.push((dst, Root::Unknown)),
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ir::parse;
+    use crate::opt::facts::program::Isolated;
+
+    /// Whether a store to one address may change a load from another.
+    fn may_alias(stored: &str, loaded: &str) -> bool {
+        let text = format!(
+            "function f(parameter: i64, i: i64) {{
+              slot private, 16 align 4
+              slot shared, 16 align 4
+            B0:
+              start: i64 = address [private]
+              element: i64 = offset start, i
+              passed: i64 = address [shared]
+              unknown: i64 = call @g(passed)
+              store [{stored}], 0
+              x = load [{loaded}]
+              return
+            }}"
+        );
+        let function = parse(&text).unwrap();
+
+        let [.., store, load] = &function.blocks[Function::ENTRY].insts[..] else {
+            unreachable!("the text ends with a store and a load");
         };
-        match inst.op {
-            Op::Copy { dst, src }
-            | Op::Binary {
-                dst,
-                op: BinaryOp::Offset,
-                left: src,
-                ..
-            } => flow(src, dst),
-            Op::Phi { dst, ref sources } => {
-                sources.iter().for_each(|&(_, source)| flow(source, dst))
-            }
-            Op::AddressOf { dst, address } => match address.base {
-                Base::Reg(reg) => flow(reg.into(), dst),
-                Base::Slot(slot) => worklist.push((dst, Root::Slot(slot))),
-                Base::Global(global) => worklist.push((dst, Root::Global(global))),
-            },
-            ref op => worklist.extend(op.defs().iter().map(|&reg| (reg, Root::Unknown))),
-        }
+        Aliases::new(&function, &Isolated).disturbs(&store.op, &load.op)
     }
-    let mut roots = SecondaryMap::with_capacity(function.regs.len());
-    while let Some((reg, root)) = worklist.pop() {
-        let merged = if Option::is_none_or(roots[reg], |known| known == root) {
-            root
-        } else {
-            Root::Unknown
-        };
-        if roots[reg].replace(merged) != Some(merged) {
-            worklist.extend(derived[reg].iter().map(|&dst| (dst, merged)));
-        }
+
+    #[test]
+    fn offsets_from_one_base_are_compared() {
+        assert!(may_alias("unknown", "unknown + 3"));
+        assert!(!may_alias("unknown", "unknown + 4"));
     }
-    roots
+
+    #[test]
+    fn a_pointer_stays_inside_its_object() {
+        assert!(may_alias("element", "private + 8"));
+        assert!(!may_alias("element", "shared + 8"));
+    }
+
+    #[test]
+    fn an_unknown_pointer_reaches_only_what_has_escaped() {
+        assert!(may_alias("unknown", "shared"));
+        assert!(!may_alias("unknown", "private"));
+    }
+
+    #[test]
+    fn a_parameter_does_not_point_into_the_frame() {
+        assert!(may_alias("parameter", "@global"));
+        assert!(!may_alias("parameter", "shared"));
+    }
 }

@@ -1,6 +1,6 @@
 //! Branch threading: an edge whose constants decide the next branch gets its own copy of that
-//! block, which jumps straight to the branch's target. This is jump threading in SSA form, where the
-//! constants arrive through phis. It undoes flags such as the result of an inlined test.
+//! block, which jumps straight to the branch's target. This is jump threading in SSA form, where
+//! the constants arrive through phis. It undoes flags such as the result of an inlined test.
 //!
 //! ```before
 //! function f(n, other) -> i32 {
@@ -18,6 +18,21 @@
 //! }
 //! ```
 //! ```after
+//! function f(n, other) -> i32 {
+//! B0:
+//!   if n < 0 goto B1 else B2
+//! B1:
+//!   goto B5
+//! B2:
+//!   failed.1 = phi(B0: other)
+//!   if failed.1 != 0 goto B3 else B4
+//! B3:
+//!   return -1
+//! B4:
+//!   return n
+//! B5:
+//!   goto B3
+//! }
 //! ```
 
 use super::construct;

@@ -16,12 +16,22 @@
 //! }
 //! ```
 //! ```after
+//! function f(n) -> i32 {
+//! B0:
+//!   goto B1
+//! B1:
+//!   i = phi(B0: 0, B1: next)
+//!   next = add i, 2
+//!   if next < n goto B1 else B2
+//! B2:
+//!   return next
+//! }
 //! ```
 
 use cranelift_entity::EntitySet;
 
 use crate::ir::{Base, Function, Op};
-use crate::opt::facts::effects;
+use crate::opt::facts::callees::Callees;
 use crate::opt::rewrite::sweep::sweep;
 use crate::opt::{Context, Pass};
 
@@ -29,9 +39,9 @@ pub(crate) const DEAD_CODE: Pass = Pass::new("dead-code", run);
 
 fn run(function: &mut Function, context: &mut Context<'_>) {
     // A call of a function that changes nothing is as dead as any other instruction.
-    let callees = effects::of_callees(function, context.program);
+    let callees = Callees::new(function, context.program);
     sweep(function, |op| match op {
-        Op::Call(call) => effects::of_call(&callees, call).is_pure(),
+        Op::Call(call) => callees.effects(call).is_pure(),
         _ => !op.has_effect(),
     });
 

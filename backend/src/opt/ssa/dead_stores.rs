@@ -1,51 +1,165 @@
-//! Store elimination: removes the writes that nothing can read.
+//! Dead-store elimination: removes the writes to memory that nothing can read.
 //!
-//! A write is dead if a later one in its block covers it with no read between, if it goes to the frame just before
-//! the function returns, or if it goes to a slot that is never read at all.
+//! ```before
+//! function f(p: i64) {
+//!   slot scratch, 4 align 4
+//! B0:
+//!   store [p], 1
+//!   store [p + 4], 2
+//!   store [p], 3
+//!   store [scratch], 4
+//!   return
+//! }
+//! ```
+//! ```after
+//! function f(p: i64) {
+//!   slot scratch, 4 align 4
+//! B0:
+//!   store [p + 4], 2
+//!   store [p], 3
+//!   return
+//! }
+//! ```
+//!
+//! Each block is scanned backwards. A write is dead in three cases:
+//! - a later write in the block covers it, and nothing may read it in between;
+//! - it goes to the frame, and the function returns before it reads anything;
+//! - it goes to a slot that is never read at all.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::EntitySet;
 
-use crate::ir::{Exit, Function, Op, Slot};
+use crate::ir::{BasicBlock, Exit, Function, Op, Slot};
 use crate::opt::facts::alias::{Aliases, Place, Root};
 use crate::opt::{Context, Pass};
 
 pub(crate) const DEAD_STORES: Pass = Pass::new("dead-stores", run);
 
-/// How many later writes are remembered.
-const WINDOW: usize = 16;
+/// How many later writes are remembered. Without a limit, a long block would take quadratic time.
+const MOST_REMEMBERED: usize = 16;
 
 fn run(function: &mut Function, context: &mut Context<'_>) {
     let aliases = Aliases::new(function, context.program);
-    let mut is_read = SecondaryMap::<Slot, bool>::new();
-    for place in function.insts().filter_map(|inst| Place::read_by(&inst.op)) {
-        if let Root::Slot(slot) = aliases.root(place.address.base) {
-            is_read[slot] = true;
+    let read_slots = read_slots(function, &aliases);
+
+    for block in function.blocks.values_mut() {
+        remove_dead_stores(block, &aliases, &read_slots);
+    }
+}
+
+/// The slots that the function's own instructions read.
+fn read_slots(function: &Function, aliases: &Aliases<'_>) -> EntitySet<Slot> {
+    let mut slots = EntitySet::new();
+    for inst in function.insts() {
+        if let Some(place) = Place::read_by(&inst.op)
+            && let Root::Slot(slot) = aliases.root(place.address.base)
+        {
+            slots.insert(slot);
         }
     }
-    for block in function.blocks.values_mut() {
-        let (mut overwritten, mut frame_is_dead) =
-            (Vec::<Place>::new(), matches!(block.exit, Exit::Return(_)));
-        block.insts.reverse();
-        block.insts.retain(|inst| {
-            if let Some(place) =
-                Place::written_by(&inst.op).filter(|_| !matches!(inst.op, Op::Store { volatile: true, .. }))
-            {
-                let root = aliases.root(place.address.base);
-                let is_unread =
-                    matches!(root, Root::Slot(slot) if frame_is_dead || !(is_read[slot] || aliases.escapes(root)));
-                if is_unread || overwritten.iter().any(|later| later.covers(place)) {
-                    return false;
-                } else if overwritten.len() == WINDOW {
-                    overwritten.remove(0);
-                }
-                overwritten.push(place);
+    slots
+}
+
+fn remove_dead_stores(block: &mut BasicBlock, aliases: &Aliases<'_>, read_slots: &EntitySet<Slot>) {
+    let mut scan = BackwardScan {
+        aliases,
+        read_slots,
+        overwritten: Vec::new(),
+        frame_is_dead: matches!(block.exit, Exit::Return(_)),
+    };
+
+    block.insts.reverse();
+    block.insts.retain(|inst| scan.keeps(&inst.op));
+    block.insts.reverse();
+}
+
+/// What is known of the code after the current instruction.
+struct BackwardScan<'a> {
+    aliases: &'a Aliases<'a>,
+    read_slots: &'a EntitySet<Slot>,
+    /// The places that will be written before they are read.
+    overwritten: Vec<Place>,
+    /// Whether the function will return before it reads any memory.
+    frame_is_dead: bool,
+}
+
+impl BackwardScan<'_> {
+    /// Steps back over an instruction, and tells whether it must stay.
+    fn keeps(&mut self, op: &Op) -> bool {
+        let is_volatile = matches!(op, Op::Store { volatile: true, .. });
+        if !is_volatile && let Some(place) = Place::written_by(op) {
+            if self.is_dead(place) {
+                return false;
             }
-            if matches!(inst.op, Op::Call(_)) || Place::read_by(&inst.op).is_some() {
-                overwritten.retain(|&place| !aliases.may_read(&inst.op, place));
-                frame_is_dead = false;
+            self.remember_write(place);
+        }
+
+        if matches!(op, Op::Call(_)) || Place::read_by(op).is_some() {
+            self.overwritten
+                .retain(|&place| !self.aliases.may_read(op, place));
+            self.frame_is_dead = false;
+        }
+        true
+    }
+
+    fn is_dead(&self, place: Place) -> bool {
+        let root = self.aliases.root(place.address.base);
+        if let Root::Slot(slot) = root {
+            let may_be_read = self.read_slots.contains(slot) || self.aliases.escapes(root);
+            if self.frame_is_dead || !may_be_read {
+                return true;
             }
-            true
-        });
-        block.insts.reverse();
+        }
+
+        self.overwritten.iter().any(|later| later.covers(place))
+    }
+
+    fn remember_write(&mut self, place: Place) {
+        if self.overwritten.len() == MOST_REMEMBERED {
+            self.overwritten.remove(0);
+        }
+        self.overwritten.push(place);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::DEAD_STORES;
+    use crate::opt::testing::check_prevented;
+
+    const OVERWRITTEN: &str = "
+        function f(p: i64, q: i64) -> i32 {
+        B0:
+          store [p], 1
+          x = load [p + 4]
+          store [p], 2
+          return x
+        }";
+
+    #[test]
+    fn a_store_that_another_pointer_may_read_stays() {
+        check_prevented(DEAD_STORES, OVERWRITTEN, "[p + 4]", "[q]");
+    }
+
+    #[test]
+    fn a_volatile_store_stays() {
+        check_prevented(DEAD_STORES, OVERWRITTEN, "[p], 1", "volatile [p], 1");
+    }
+
+    #[test]
+    fn a_store_that_is_only_partly_overwritten_stays() {
+        check_prevented(DEAD_STORES, OVERWRITTEN, "[p], 2", "[p + 2], 2");
+    }
+
+    #[test]
+    fn a_store_to_a_slot_that_a_callee_may_read_stays() {
+        let text = "function f() {
+              slot buffer, 4 align 4
+            B0:
+              pointer: i64 = address [buffer]
+              store [buffer], 1
+              call @g(0)
+              return
+            }";
+        check_prevented(DEAD_STORES, text, "@g(0)", "@g(pointer)");
     }
 }

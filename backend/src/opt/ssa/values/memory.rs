@@ -1,45 +1,72 @@
-//! Load elimination: remembers what recent loads, stores and pure calls have shown memory to hold.
+//! Remembers what recent loads, stores and pure calls have shown memory to hold.
 //!
-//! A write makes the walk forget what it may overlap. A join keeps what all its edges know, in a phi if they know
-//! different values. A loop's header keeps what nothing in the loop disturbs.
+//! ```text
+//! x = load [p]            known: [p] is x
+//! store [p + 4], 7        known: [p] is x, [p + 4] is 7
+//! store [q], 0            known: [q] is 0, since `q` may point at either of the others
+//! ```
+//!
+//! - A write makes the walk forget whatever it may overlap.
+//! - A join keeps what all its edges know, in a phi if they know different values.
+//! - A loop's header keeps what nothing in the loop may change.
 
+use std::mem;
 use std::rc::Rc;
 
 use cranelift_entity::SecondaryMap;
-use glassc_hir::typed::DatumKind;
+use smallvec::SmallVec;
 
-use super::Values;
+use super::constant_data;
 use crate::analysis::{Cfg, Dominators, Loops};
-use crate::ir::{Access, Address, Base, Block, Const, Function, Op, Operand, Reg};
+use crate::ir::{Access, Block, Function, Op, Operand, Reg, Type};
 use crate::opt::facts::alias::Aliases;
 use crate::opt::facts::program::Program;
 use crate::opt::facts::writes::Writes;
 
-/// The oldest fact makes room for a new one.
+/// With this many facts, the oldest makes room for a new one.
 const MOST_FACTS: usize = 24;
 
-/// A read, whose destination means nothing, and what it would give.
-type Fact = (Rc<Op>, Operand);
-
 pub(super) struct Memory<'a> {
-    pub(super) aliases: Aliases<'a>,
+    cfg: &'a Cfg,
+    aliases: Aliases<'a>,
     loops: Loops,
     writes: Writes,
+    /// What is known at this point of the walk, oldest first.
     known: Vec<Fact>,
-    /// What is known at the end of each block that the walk has left.
+    /// What is known at the end of each block. Nothing is known of one that is yet to come.
     at_exits: SecondaryMap<Block, Vec<Fact>>,
+}
+
+/// Says that a load or a pure call would give `value`.
+#[derive(Clone)]
+struct Fact {
+    /// Its destination means nothing.
+    read: Rc<Op>,
+    value: Operand,
+}
+
+/// What the facts say of an instruction.
+pub(super) enum Verdict {
+    Needed,
+    /// It is a read, and would give this value.
+    KnownResult(Operand),
+    /// It stores the value that is there already.
+    ChangesNothing,
 }
 
 impl<'a> Memory<'a> {
     pub(super) fn new(
         function: &Function,
-        cfg: &Cfg,
+        cfg: &'a Cfg,
         dominators: &Dominators,
         program: &'a dyn Program,
     ) -> Self {
-        let (aliases, loops) = (Aliases::new(function, program), Loops::new(cfg, dominators));
+        let aliases = Aliases::new(function, program);
+        let loops = Loops::new(cfg, dominators);
         let writes = Writes::new(function, &loops, &aliases);
+
         Self {
+            cfg,
             aliases,
             loops,
             writes,
@@ -48,185 +75,159 @@ impl<'a> Memory<'a> {
         }
     }
 
+    /// Works out what is known at the top of a block. Returns the phis that the facts need.
+    pub(super) fn enter(&mut self, block: Block, function: &mut Function) -> Vec<Op> {
+        let mut entries = SmallVec::<[Block; 4]>::from_slice(self.cfg.predecessors(block));
+        entries.retain(|from| !self.loops.is_back_edge(*from, block));
+        let Some((&first, others)) = entries.split_first() else {
+            return Vec::new();
+        };
+        let headed_loop = self.loops.with_header(block);
+
+        let mut phis = Vec::new();
+        for fact in &self.at_exits[first] {
+            if headed_loop.is_some_and(|id| self.writes.disturb(id, &fact.read, &self.aliases)) {
+                continue;
+            }
+
+            let agrees =
+                |&from: &Block| lookup(&self.at_exits[from], &fact.read) == Some(fact.value);
+            let ty = function.type_of(fact.value);
+            if others.iter().all(agrees) {
+                self.known.push(fact.clone());
+            } else if headed_loop.is_none()
+                && let Some(sources) = self.phi_sources(&entries, &fact.read, ty, function)
+            {
+                let dst = function.temporary(ty);
+                phis.push(Op::Phi { dst, sources });
+                self.known.push(Fact {
+                    read: fact.read.clone(),
+                    value: dst.into(),
+                });
+            }
+        }
+        phis
+    }
+
+    /// What `read` would give at the end of each predecessor, if all know a value of type `ty`.
+    fn phi_sources(
+        &self,
+        predecessors: &[Block],
+        read: &Op,
+        ty: Type,
+        function: &Function,
+    ) -> Option<Vec<(Block, Operand)>> {
+        let mut sources = Vec::new();
+
+        for &from in predecessors {
+            let value = lookup(&self.at_exits[from], read)?;
+            if function.type_of(value) != ty {
+                return None;
+            }
+            sources.push((from, value));
+        }
+        Some(sources)
+    }
+
     pub(super) fn leave(&mut self, block: Block) {
-        self.at_exits[block] = std::mem::take(&mut self.known);
+        self.at_exits[block] = mem::take(&mut self.known);
+    }
+
+    /// Tells the alias analysis of an instruction that may be newer than it is.
+    pub(super) fn note_new_pointer(&mut self, op: &Op) {
+        self.aliases.note(op);
+    }
+
+    /// Steps over an instruction, and learns from it.
+    pub(super) fn visit(&mut self, op: &Op, function: &Function) -> Verdict {
+        if self.aliases.is_plain_read(op) {
+            self.visit_read(op, function)
+        } else if self.aliases.writes_memory(op) {
+            self.visit_write(op)
+        } else {
+            Verdict::Needed
+        }
+    }
+
+    fn visit_read(&mut self, read: &Op, function: &Function) -> Verdict {
+        let dst = read.defs()[0];
+        let value = lookup(&self.known, read)
+            .or_else(|| constant_data::value_of(read, function, &self.aliases).map(Operand::Const));
+
+        if let Some(value) = value
+            && function.type_of(value) == function.regs[dst].ty
+        {
+            return Verdict::KnownResult(value);
+        }
+
+        self.learn(read.clone(), dst.into());
+        Verdict::Needed
+    }
+
+    fn visit_write(&mut self, write: &Op) -> Verdict {
+        // A narrow store drops the upper bits, so a load would not give its value back.
+        let Op::Store {
+            value,
+            access: access @ Access::Whole(_),
+            address,
+            volatile: false,
+        } = *write
+        else {
+            self.forget_disturbed_by(write);
+            return Verdict::Needed;
+        };
+
+        let load = Op::Load {
+            dst: Reg::from_u32(0),
+            access,
+            address,
+            volatile: false,
+        };
+        if lookup(&self.known, &load) == Some(value) {
+            return Verdict::ChangesNothing;
+        }
+
+        self.forget_disturbed_by(write);
+        self.learn(load, value);
+        Verdict::Needed
+    }
+
+    fn forget_disturbed_by(&mut self, write: &Op) {
+        self.known
+            .retain(|fact| !self.aliases.disturbs(write, &fact.read));
     }
 
     fn learn(&mut self, read: Op, value: Operand) {
         if self.known.len() == MOST_FACTS {
             self.known.remove(0);
         }
-        self.known.push((Rc::new(read), value));
-    }
 
-    /// The contents of an object that never changes.
-    fn constant(&self, function: &Function, op: &Op) -> Option<Operand> {
-        let Op::Load {
-            access,
-            address:
-                Address {
-                    base: Base::Global(global),
-                    offset,
-                },
-            ..
-        } = *op
-        else {
-            return None;
-        };
-        let (start, mut bytes) = (u64::try_from(offset).ok()?, [0; 8]);
-        let end = start + access.bytes();
-        if let Some(image) = &function.globals[global].bytes {
-            bytes[..access.bytes() as usize]
-                .copy_from_slice(image.get(start as usize..end as usize)?);
-        } else {
-            let data = self
-                .aliases
-                .object(global)
-                .filter(|it| end <= it.size)?
-                .constant
-                .as_ref()?;
-            let nearby = data[data.partition_point(|it| it.offset + 8 <= start)..]
-                .iter()
-                .take_while(|it| it.offset < end);
-            for datum in nearby {
-                let DatumKind::Number {
-                    bytes: length,
-                    bits,
-                } = datum.kind
-                else {
-                    return None;
-                };
-                for position in start.max(datum.offset)..end.min(datum.offset + u64::from(length)) {
-                    bytes[(position - start) as usize] |=
-                        bits.to_le_bytes()[(position - datum.offset) as usize];
-                }
-            }
-        }
-        let bits = i64::from_le_bytes(bytes);
-        let bits = match access {
-            Access::I8 => (bits as i8).into(),
-            Access::I16 => (bits as i16).into(),
-            _ => bits,
-        };
-        Some(Const::new(access.ty(), bits).into())
+        let read = Rc::new(read);
+        self.known.push(Fact { read, value });
     }
 }
 
 fn lookup(facts: &[Fact], read: &Op) -> Option<Operand> {
-    let is_same = |other: &Op| match (read, other) {
+    let fact = facts.iter().find(|fact| is_same_read(&fact.read, read))?;
+    Some(fact.value)
+}
+
+/// Whether two reads differ in nothing but their destinations.
+fn is_same_read(one: &Op, other: &Op) -> bool {
+    match (one, other) {
         (
             Op::Load {
                 access, address, ..
             },
             Op::Load {
-                access: a,
-                address: b,
+                access: other_access,
+                address: other_address,
                 ..
             },
-        ) => (access, address) == (a, b),
+        ) => access == other_access && address == other_address,
         (Op::Call(call), Op::Call(other)) => {
             call.callee == other.callee && call.arguments == other.arguments
         }
         _ => false,
-    };
-    facts
-        .iter()
-        .find(|(other, _)| is_same(other))
-        .map(|fact| fact.1)
-}
-
-impl Values<'_> {
-    /// Works out what is known at the top of the block. An edge from a block that is yet to come knows nothing.
-    pub(super) fn recall_memory(&mut self, cfg: &Cfg) {
-        let (Some(memory), block) = (&mut self.memory, self.block) else {
-            return;
-        };
-        let entering = || {
-            cfg.predecessors(block)
-                .iter()
-                .copied()
-                .filter(|&from| !memory.loops.is_back_edge(from, block))
-        };
-        let (Some(first), repeats) = (entering().next(), memory.loops.with_header(block)) else {
-            return;
-        };
-        let (mut known, mut phis) = (Vec::new(), Vec::new());
-        for (read, value) in &memory.at_exits[first] {
-            if repeats.is_some_and(|id| memory.writes.disturb(id, read, &memory.aliases)) {
-                continue;
-            }
-            let on_edge = |from: Block| lookup(&memory.at_exits[from], read);
-            if entering().skip(1).all(|from| on_edge(from) == Some(*value)) {
-                known.push((read.clone(), *value));
-            } else if repeats.is_none()
-                && let Some(sources) = entering()
-                    .map(|from| Some((from, on_edge(from)?)))
-                    .collect::<Option<Vec<_>>>()
-                && sources
-                    .iter()
-                    .all(|source| self.function.type_of(source.1) == self.function.type_of(*value))
-            {
-                let dst = self.function.temporary(self.function.type_of(*value));
-                phis.push(Op::Phi { dst, sources });
-                known.push((read.clone(), dst.into()));
-            }
-        }
-        memory.known = known;
-        let code = &self.function.blocks[block];
-        self.origin = self
-            .insts
-            .first()
-            .map_or(code.exit_origin, |phi| phi.origin);
-        phis.into_iter().for_each(|phi| self.push(phi));
-    }
-
-    /// Keeps an instruction that is not pure, unless what is known of memory makes it needless.
-    pub(super) fn visit_memory(&mut self, op: Op) {
-        if let Op::Forget(Base::Reg(reg)) = op {
-            return self.equate(reg, Operand::int(self.function.regs[reg].ty, 0));
-        }
-        let Some(memory) = &mut self.memory else {
-            return self.push(op);
-        };
-        if memory.aliases.is_plain_read(&op) {
-            let dst = op.defs()[0];
-            let value = lookup(&memory.known, &op).or_else(|| memory.constant(self.function, &op));
-            match value.filter(|&value| self.function.type_of(value) == self.function.regs[dst].ty)
-            {
-                Some(value) => return self.equate(dst, value),
-                None => memory.learn(op.clone(), dst.into()),
-            }
-        } else if memory.aliases.writes_memory(&op) {
-            let shown = match op {
-                Op::Store {
-                    value,
-                    access: access @ Access::Whole(_),
-                    address,
-                    volatile: false,
-                } => Some((
-                    Op::Load {
-                        dst: Reg::from_u32(0),
-                        access,
-                        address,
-                        volatile: false,
-                    },
-                    value,
-                )),
-                _ => None,
-            };
-            if shown
-                .as_ref()
-                .is_some_and(|(read, value)| lookup(&memory.known, read) == Some(*value))
-            {
-                return;
-            }
-            memory
-                .known
-                .retain(|(read, _)| !memory.aliases.disturbs(&op, read));
-            shown
-                .into_iter()
-                .for_each(|(read, value)| memory.learn(read, value));
-        }
-        self.push(op);
     }
 }

@@ -1,45 +1,71 @@
-//! Global value numbering: finds the instructions that compute a value which a dominating one has computed already.
+//! The walk that value numbering, load elimination and address modes share.
 //!
-//! One walk down the dominator tree looks each instruction up by its operator and its operands' leaders. Copies and
-//! phis that choose nothing vanish on the way. `combine` first brings the instruction into a normal form, and `memory`
-//! extends the walk to loads.
+//! It goes down the dominator tree once. For each instruction that only computes a value, it:
+//! 1. replaces each operand with its *leader*, the first register or the constant with that value;
+//! 2. simplifies the instruction;
+//! 3. looks it up in a table, by its operator and its operands. If a dominating instruction is
+//!    found, that one becomes the leader and this one is dropped.
+//!
+//! | module | its part in the walk |
+//! | --- | --- |
+//! | `arithmetic` | simplifies `(x + 1) + 2` and the like |
+//! | `comparisons` | simplifies the conditions of branches and comparisons |
+//! | `addresses` | moves constants between pointers and the offsets of accesses |
+//! | `memory` | remembers what loads would give |
+//! | `constant_data` | reads the variables that never change |
 
-mod combine;
+mod addresses;
+mod arithmetic;
+mod comparisons;
+mod constant_data;
 mod memory;
+
+use std::mem;
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::memory::Memory;
+use self::memory::{Memory, Verdict};
+use super::condition::{Branch, Condition};
+use super::names::NameRank;
 use crate::analysis::{Cfg, Dominators, Expression};
-use crate::ir::{BinaryOp, Block, Exit, Function, Inst, Op, Operand, Origin, Reg, Type, UnaryOp};
+use crate::ir::{Base, BinaryOp, Block, Function, Inst, Op, Operand, Origin, Reg, Type, UnaryOp};
+use crate::opt::facts::program::Program;
 use crate::opt::rewrite::algebra;
-use crate::opt::{Context, Pass};
 
-pub(crate) const VALUE_NUMBERING: Pass = Pass::new("value-numbering", number);
-
-pub(crate) const LOAD_ELIMINATION: Pass = Pass::new("load-elimination", number_with_loads);
-
-pub(crate) const ADDRESS_MODES: Pass = Pass::new("address-modes", fit_addresses);
-
-fn number(function: &mut Function, _: &mut Context<'_>) {
-    walk(function, None, Goal::NormalForm);
-}
-
-fn number_with_loads(function: &mut Function, context: &mut Context<'_>) {
-    walk(function, Some(context), Goal::NormalForm);
-}
-
-fn fit_addresses(function: &mut Function, context: &mut Context<'_>) {
-    walk(function, Some(context), Goal::Machine);
-}
-
+/// The form into which the walk brings the code.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Goal {
-    /// What later passes find easiest to read: a multiplication for a shift, and every constant offset in its access.
+pub(super) enum Goal {
+    /// What later passes find easiest to read: a multiplication for a left shift, and every
+    /// constant offset in its access.
     NormalForm,
     /// Offsets that fit an instruction, from bases that neighbouring accesses share.
     Machine,
+}
+
+/// Numbers the values of a function. Given a `program` to ask about calls and globals, it numbers
+/// the loads too.
+pub(super) fn number(function: &mut Function, goal: Goal, program: Option<&dyn Program>) {
+    let cfg = Cfg::new(function);
+    let dominators = Dominators::new(&cfg);
+    let mut values = Values {
+        dominators: &dominators,
+        goal,
+        memory: program.map(|program| Memory::new(function, &cfg, &dominators, program)),
+        leaders: SecondaryMap::with_capacity(function.regs.len()),
+        definitions: SecondaryMap::with_capacity(function.regs.len()),
+        table: FxHashMap::with_capacity_and_hasher(function.size(), Default::default()),
+        divisions: arithmetic::divisions_by_registers(function),
+        block: Function::ENTRY,
+        origin: function.origin,
+        insts: Vec::new(),
+        function,
+    };
+
+    for &block in dominators.preorder() {
+        values.visit_block(block);
+    }
+    values.update_phi_sources();
 }
 
 struct Values<'a> {
@@ -47,227 +73,271 @@ struct Values<'a> {
     dominators: &'a Dominators,
     goal: Goal,
     memory: Option<Memory<'a>>,
-    /// What stands for each register that has turned out to be another.
+
+    /// What stands for each register whose value has turned out to be known.
     leaders: SecondaryMap<Reg, Option<Operand>>,
+    /// The expression that each leader holds.
     definitions: SecondaryMap<Reg, Option<Expression>>,
-    /// In a preorder, a block that does not dominate this one will dominate no later one, so one entry is enough.
-    table: FxHashMap<Expression, (Reg, Block)>,
-    /// The divisions of one register by another that the function makes anywhere.
-    quotients: FxHashSet<(BinaryOp, Operand, Operand)>,
+    /// Where each expression was last computed. In a preorder, a block that does not dominate the
+    /// current one will dominate no later one either. So one entry for each is enough.
+    table: FxHashMap<Expression, Computed>,
+    /// The divisions by a register that the function makes anywhere.
+    divisions: FxHashSet<Expression>,
+
+    /// The block that is being visited.
     block: Block,
-    origin: Origin,
-    /// The block so far.
+    /// The instructions that it has so far.
     insts: Vec<Inst>,
+    /// The piece of the source to which the next instruction belongs.
+    origin: Origin,
 }
 
-fn walk(function: &mut Function, context: Option<&mut Context<'_>>, goal: Goal) {
-    let cfg = Cfg::new(function);
-    let dominators = Dominators::new(&cfg);
-    let quotient = |inst: &Inst| match inst.op {
-        Op::Binary {
-            op: op @ (BinaryOp::Div | BinaryOp::DivUnsigned),
-            left,
-            right: right @ Operand::Reg(_),
-            ..
-        } => Some((op, left, right)),
-        _ => None,
-    };
-    let mut values = Values {
-        memory: context.map(|context| Memory::new(function, &cfg, &dominators, context.program)),
-        dominators: &dominators,
-        goal,
-        leaders: SecondaryMap::with_capacity(function.regs.len()),
-        definitions: SecondaryMap::with_capacity(function.regs.len()),
-        table: FxHashMap::with_capacity_and_hasher(function.size(), Default::default()),
-        quotients: function.insts().filter_map(quotient).collect(),
-        block: Function::ENTRY,
-        origin: function.origin,
-        insts: Vec::new(),
-        function,
-    };
-    dominators
-        .preorder()
-        .iter()
-        .for_each(|&block| values.visit(block, &cfg));
-    // A back edge's source is numbered after its phi.
-    let leaders = values.leaders;
-    for inst in function
-        .blocks
-        .values_mut()
-        .flat_map(|block| block.insts.iter_mut().take_while(|it| it.op.is_phi()))
-    {
-        inst.op.substitute(|reg| leaders[reg].unwrap_or(reg.into()));
-    }
+#[derive(Clone, Copy)]
+struct Computed {
+    reg: Reg,
+    block: Block,
 }
 
+/// The walk.
 impl Values<'_> {
-    fn visit(&mut self, block: Block, cfg: &Cfg) {
-        let phi_count = self.function.blocks[block].phi_count();
-        let mut insts = std::mem::take(&mut self.function.blocks[block].insts).into_iter();
-        (self.block, self.insts) = (block, Vec::with_capacity(insts.len()));
-        let mut settled = Vec::new();
-        for mut phi in insts.by_ref().take(phi_count) {
-            phi.op
-                .substitute(|reg| self.leaders[reg].unwrap_or(reg.into()));
-            match self.without_choice(&phi.op) {
-                Some(op) => settled.push(Inst { op, ..phi }),
+    fn visit_block(&mut self, block: Block) {
+        let code = &mut self.function.blocks[block];
+        let phi_count = code.phi_count();
+        let mut old_insts = mem::take(&mut code.insts).into_iter();
+        self.block = block;
+        self.insts = Vec::with_capacity(old_insts.len());
+
+        // What replaces a phi must come after all the phis that stay.
+        let mut former_phis = Vec::new();
+        for mut phi in old_insts.by_ref().take(phi_count) {
+            phi.op.substitute(|reg| self.leader(reg));
+            match self.replacement_for_phi(&phi.op) {
+                Some(op) => former_phis.push(Inst { op, ..phi }),
                 None => self.insts.push(phi),
             }
         }
-        self.recall_memory(cfg);
-        for Inst { mut op, origin } in settled.into_iter().chain(insts) {
-            self.origin = origin;
-            op.substitute(|reg| self.leaders[reg].unwrap_or(reg.into()));
-            match op {
-                Op::Copy { dst, .. }
-                | Op::Unary { dst, .. }
-                | Op::Binary { dst, .. }
-                | Op::Compare { dst, .. }
-                | Op::AddressOf { dst, .. } => {
-                    let value = self.number(op, self.function.regs[dst].ty, Some(dst));
-                    self.equate(dst, value);
-                }
-                _ => {
-                    self.fold_addresses(&mut op);
-                    self.visit_memory(op);
-                }
-            }
+        self.add_phis_for_memory();
+
+        for inst in former_phis.into_iter().chain(old_insts) {
+            self.origin = inst.origin;
+            self.visit_instruction(inst.op);
         }
-        let mut exit = std::mem::replace(&mut self.function.blocks[block].exit, Exit::Unreachable);
-        self.origin = self.function.blocks[block].exit_origin;
-        exit.substitute(|reg| self.leaders[reg].unwrap_or(reg.into()));
-        if let Exit::Branch {
-            test,
-            left,
-            right,
-            then,
-            otherwise,
-        } = &mut exit
-        {
-            while let Some((simpler, is_negated)) = self.simpler_condition((*test, *left, *right)) {
-                (*test, *left, *right) = simpler;
-                if is_negated {
-                    std::mem::swap(then, otherwise);
-                }
-            }
+        self.visit_exit();
+
+        self.function.blocks[block].insts = mem::take(&mut self.insts);
+        if let Some(memory) = &mut self.memory {
+            memory.leave(block);
         }
-        let code = &mut self.function.blocks[block];
-        (code.insts, code.exit) = (std::mem::take(&mut self.insts), exit);
-        self.memory
-            .iter_mut()
-            .for_each(|memory| memory.leave(block));
     }
 
-    /// What a phi comes to if all its edges bring one value, or take the same step, as before a `continue`.
-    fn without_choice(&self, phi: &Op) -> Option<Op> {
-        let &Op::Phi { dst, ref sources } = phi else {
+    /// A phi is needless if all its edges bring one value.
+    fn replacement_for_phi(&self, phi: &Op) -> Option<Op> {
+        let Op::Phi { dst, ref sources } = *phi else {
             return None;
         };
-        let mut others = sources
-            .iter()
-            .map(|source| source.1)
-            .filter(|&source| source != dst.into());
+        let mut sources = sources.iter().map(|&(_, source)| source);
+
+        // A loop that passes the phi back unchanged brings no new value.
+        let mut others = sources.clone().filter(|&source| source != dst.into());
         let first = others.next()?;
         if others.all(|source| source == first) {
             return Some(Op::Copy { dst, src: first });
         }
-        let step @ Expression::Binary(op, left, right @ Operand::Const(_)) =
-            self.definition(first)?
-        else {
-            return None;
-        };
-        let is_common = matches!(op, BinaryOp::Add | BinaryOp::Offset)
-            && sources.iter().all(|it| self.definition(it.1) == Some(step));
-        is_common.then_some(Op::Binary {
-            dst,
-            op,
-            left,
-            right,
-        })
+
+        // Each edge may take the same step, as when `i++` comes before a `continue` too.
+        let step = self.definition(first)?;
+        if let Expression::Binary(op, left, right @ Operand::Const(_)) = step
+            && matches!(op, BinaryOp::Add | BinaryOp::Offset)
+            && sources.all(|source| self.definition(source) == Some(step))
+        {
+            return Some(Op::Binary {
+                dst,
+                op,
+                left,
+                right,
+            });
+        }
+        None
     }
 
-    /// From here on `value` stands for `reg`.
-    fn equate(&mut self, reg: Reg, value: Operand) {
-        match value {
-            Operand::Reg(leader) if leader == reg => return,
-            Operand::Reg(leader) => {
-                let rank = |reg: Reg| {
-                    self.function.regs[reg]
-                        .variable
-                        .as_ref()
-                        .map(|it| it.local.is_some())
+    fn add_phis_for_memory(&mut self) {
+        let Some(memory) = &mut self.memory else {
+            return;
+        };
+        let phis = memory.enter(self.block, self.function);
+
+        self.origin = match self.insts.first() {
+            Some(first_phi) => first_phi.origin,
+            None => self.function.blocks[self.block].exit_origin,
+        };
+        for phi in phis {
+            self.push(phi);
+        }
+    }
+
+    fn visit_instruction(&mut self, mut op: Op) {
+        op.substitute(|reg| self.leader(reg));
+
+        match op {
+            Op::Copy { dst, .. }
+            | Op::Unary { dst, .. }
+            | Op::Binary { dst, .. }
+            | Op::Compare { dst, .. }
+            | Op::AddressOf { dst, .. } => {
+                let value = self.value_of(op, self.function.regs[dst].ty, Some(dst));
+                self.set_leader(dst, value);
+            }
+
+            // A register without a value may be given any.
+            Op::Forget(Base::Reg(reg)) => {
+                self.set_leader(reg, Operand::int(self.function.regs[reg].ty, 0));
+            }
+
+            _ => {
+                self.fold_addresses(&mut op);
+                let verdict = match &mut self.memory {
+                    Some(memory) => memory.visit(&op, self.function),
+                    None => Verdict::Needed,
                 };
-                if rank(reg) > rank(leader) {
-                    self.function.regs[leader].variable = self.function.regs[reg].variable.clone();
+
+                match verdict {
+                    Verdict::Needed => self.push(op),
+                    Verdict::KnownResult(value) => self.set_leader(op.defs()[0], value),
+                    Verdict::ChangesNothing => {}
                 }
             }
-            // An address needs a register for its base.
-            Operand::Const(_) => self.push(Op::Copy {
-                dst: reg,
-                src: value,
-            }),
         }
-        self.leaders[reg] = Some(value);
     }
 
-    fn push(&mut self, op: Op) {
-        self.memory
-            .iter_mut()
-            .for_each(|memory| memory.aliases.note(&op));
-        self.insts.push(Inst {
-            op,
-            origin: self.origin,
-        });
+    fn visit_exit(&mut self) {
+        let code = &mut self.function.blocks[self.block];
+        self.origin = code.exit_origin;
+        code.exit
+            .substitute(|reg| self.leaders[reg].unwrap_or(reg.into()));
+
+        if let Some(branch) = Branch::of(&code.exit) {
+            self.function.blocks[self.block].exit = self.simplify_branch(branch).into_exit();
+        }
     }
 
-    /// The value of a pure operation. If it is a new one, it goes into `dst` or a new register.
-    fn number(&mut self, mut op: Op, ty: Type, dst: Option<Reg>) -> Operand {
+    /// The walk comes to some of a phi's sources after the phi, as on a back edge.
+    fn update_phi_sources(&mut self) {
+        for block in self.function.blocks.values_mut() {
+            for phi in block.insts.iter_mut().take_while(|inst| inst.op.is_phi()) {
+                phi.op
+                    .substitute(|reg| self.leaders[reg].unwrap_or(reg.into()));
+            }
+        }
+    }
+}
+
+/// The table of values.
+impl Values<'_> {
+    /// The leader for an operation that only computes a value. If the value is a new one, the
+    /// operation is kept, and its result goes into `dst` or else into a new register.
+    fn value_of(&mut self, mut op: Op, ty: Type, dst: Option<Reg>) -> Operand {
         while let Some(simpler) = algebra::simplified(&op, ty) {
             op = simpler;
         }
+
         let expression = match op {
             Op::Copy { src, .. } => return src,
+            // Its destination may not exist yet, so `Expression::of` could not find its type.
             Op::Unary { op, src, .. } => Expression::Unary(op, src, ty),
-            ref op => Expression::of(self.function, op).expect("the operation is pure"),
+            _ => Expression::of(self.function, &op).expect("the operation is pure"),
         };
-        if let Some(value) = self.combine(expression, ty) {
+        if let Some(value) = self.simplify(expression, ty) {
             return value;
         }
-        let key = match expression {
-            Expression::Binary(op, left, right) if op.is_commutative() => {
-                Expression::Binary(op, left.min(right), left.max(right))
-            }
-            _ => expression,
-        };
-        if let Some(&(reg, _)) = self
-            .table
-            .get(&key)
-            .filter(|(_, home)| self.dominators.dominates(*home, self.block))
+
+        let key = with_sorted_operands(expression);
+        if let Some(earlier) = self.table.get(&key)
+            && self.dominators.dominates(earlier.block, self.block)
         {
-            return reg.into();
+            return earlier.reg.into();
         }
-        let dst = dst.unwrap_or_else(|| self.function.temporary(ty));
-        op.defs_mut()[0] = dst;
-        self.table.insert(key, (dst, self.block));
-        self.definitions[dst] = Some(expression);
+
+        let reg = dst.unwrap_or_else(|| self.function.temporary(ty));
+        let block = self.block;
+        self.table.insert(key, Computed { reg, block });
+        self.definitions[reg] = Some(expression);
+
+        op.defs_mut()[0] = reg;
         self.push(op);
-        dst.into()
+        reg.into()
+    }
+
+    /// Tries the rules that look through an operand to the instruction that defined it.
+    fn simplify(&mut self, expression: Expression, ty: Type) -> Option<Operand> {
+        match expression {
+            Expression::Binary(..) if ty.is_float() => None,
+            Expression::Binary(BinaryOp::Offset, pointer, bytes) => {
+                self.simplify_offset(pointer, bytes, ty)
+            }
+            Expression::Binary(op, left, right) => self.simplify_binary(op, left, right, ty),
+            Expression::Unary(op, src, _) => self.simplify_unary(op, src),
+            Expression::Compare(test, left, right) => {
+                self.simplify_comparison(Condition { test, left, right }, ty)
+            }
+            Expression::AddressOf(address) => self.simplify_address_of(address),
+            Expression::Load(..) => None,
+        }
+    }
+
+    fn leader(&self, reg: Reg) -> Operand {
+        self.leaders[reg].unwrap_or(reg.into())
+    }
+
+    /// From here on, `leader` stands for `reg`.
+    fn set_leader(&mut self, reg: Reg, leader: Operand) {
+        match leader {
+            Operand::Reg(leader) if leader == reg => return,
+            Operand::Reg(leader) => {
+                if NameRank::of(reg, self.function) > NameRank::of(leader, self.function) {
+                    self.function.regs[leader].variable = self.function.regs[reg].variable.clone();
+                }
+            }
+            // The base of an address must be a register, so `reg` may still be needed.
+            Operand::Const(_) => self.push(Op::Copy {
+                dst: reg,
+                src: leader,
+            }),
+        }
+        self.leaders[reg] = Some(leader);
     }
 
     fn definition(&self, operand: Operand) -> Option<Expression> {
         self.definitions[operand.as_reg()?]
     }
 
-    fn make(&mut self, ty: Type, op: impl FnOnce(Reg) -> Op) -> Operand {
-        self.number(op(self.function.regs.next_key()), ty, None)
+    /// Reads `operand` as `op inner, constant`, if that is how it is defined.
+    fn defined_as(&self, op: BinaryOp, operand: Operand) -> Option<WithConstant> {
+        match self.definition(operand)? {
+            Expression::Binary(found, inner, right) if found == op => Some(WithConstant {
+                inner,
+                constant: right.as_int()?,
+            }),
+            _ => None,
+        }
+    }
+}
+
+/// The operands of a binary operation whose right one is an integer constant.
+#[derive(Clone, Copy)]
+struct WithConstant {
+    inner: Operand,
+    constant: i64,
+}
+
+/// New code. It is numbered like the old, so each method emits only what is not known yet.
+impl Values<'_> {
+    fn unary(&mut self, op: UnaryOp, src: Operand, ty: Type) -> Operand {
+        self.compute(ty, |dst| Op::Unary { dst, op, src })
     }
 
-    fn convert(&mut self, op: UnaryOp, src: Operand, to: Type) -> Operand {
-        self.make(to, |dst| Op::Unary { dst, op, src })
-    }
-
-    fn apply(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Operand {
-        self.make(self.function.type_of(left), |dst| Op::Binary {
+    fn binary(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Operand {
+        let ty = self.function.type_of(left);
+        self.compute(ty, |dst| Op::Binary {
             dst,
             op,
             left,
@@ -275,7 +345,34 @@ impl Values<'_> {
         })
     }
 
-    fn apply_number(&mut self, op: BinaryOp, left: Operand, number: i64) -> Operand {
-        self.apply(op, left, Operand::int(self.function.type_of(left), number))
+    /// A binary operation whose right operand is an integer constant of the left one's type.
+    fn immediate(&mut self, op: BinaryOp, left: Operand, right: i64) -> Operand {
+        self.binary(op, left, Operand::int(self.function.type_of(left), right))
+    }
+
+    /// `op_into` builds the operation for a given destination.
+    fn compute(&mut self, ty: Type, op_into: impl FnOnce(Reg) -> Op) -> Operand {
+        let placeholder = self.function.regs.next_key();
+        self.value_of(op_into(placeholder), ty, None)
+    }
+
+    /// Adds the operation to the block just as it is.
+    fn push(&mut self, op: Op) {
+        if let Some(memory) = &mut self.memory {
+            memory.note_new_pointer(&op);
+        }
+
+        let origin = self.origin;
+        self.insts.push(Inst { op, origin });
+    }
+}
+
+/// Gives `a + b` and `b + a` the same key.
+fn with_sorted_operands(expression: Expression) -> Expression {
+    match expression {
+        Expression::Binary(op, left, right) if op.is_commutative() => {
+            Expression::Binary(op, left.min(right), left.max(right))
+        }
+        _ => expression,
     }
 }

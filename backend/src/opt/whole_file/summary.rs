@@ -1,0 +1,163 @@
+//! What the rest of the file needs to know of one function's body.
+//!
+//! ```text
+//! void f(void) {          callees:  g
+//!     count = limit;      effects:  reads `limit`, writes `count`
+//!     g(&buffer);         written:  count
+//! }                       escaping: buffer
+//! ```
+
+use std::borrow::Cow;
+
+use cranelift_entity::EntitySet;
+use glassc_hir::typed::Object;
+use smol_str::SmolStr;
+
+use crate::analysis::Cfg;
+use crate::ir::{Callee, Exit, Function, Global, Op};
+use crate::opt::facts::alias::{Aliases, Place, Root};
+use crate::opt::facts::callees::Callees;
+use crate::opt::facts::effects::{Effects, Footprint, UNKNOWN};
+use crate::opt::facts::program::Isolated;
+use crate::opt::ssa;
+
+/// Each list of names is sorted, so that moving code about does not change the summary.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Summary {
+    pub(super) name: SmolStr,
+    /// Without the effects of its `callees`.
+    pub(super) effects: Effects,
+    /// The functions that it calls by name.
+    pub(super) callees: Vec<SmolStr>,
+    /// The names that it uses and the file does not define.
+    pub(super) imports: Vec<SmolStr>,
+    /// The globals whose addresses it lets escape.
+    pub(super) escaping: Vec<SmolStr>,
+    /// The globals that it writes by name.
+    pub(super) written: Vec<SmolStr>,
+    /// Its `static` variables.
+    pub(super) statics: Vec<Object>,
+    pub(super) may_be_inlined: bool,
+}
+
+impl Summary {
+    /// `function` has been through the early passes.
+    pub(crate) fn new(function: &Function, statics: &[Object]) -> Self {
+        // Alias analysis needs SSA form, but no pass runs on a function that calls `setjmp`.
+        let mut function = Cow::Borrowed(function);
+        if function.calls_setjmp() {
+            ssa::construct(function.to_mut());
+        }
+        let function = &*function;
+
+        let aliases = Aliases::new(function, &Isolated);
+        let callees = Callees::new(function, &Isolated);
+        let written = written_globals(function, &aliases);
+        let escapes =
+            |global| function.globals[global].bytes.is_none() && aliases.lets_escape(global);
+
+        Self {
+            name: function.name.clone(),
+            effects: own_effects(function, &aliases),
+            callees: sorted_names(function, |global| callees.contains(global)),
+            imports: sorted_names(function, |global| !function.globals[global].is_defined),
+            escaping: sorted_names(function, escapes),
+            written: sorted_names(function, |global| written.contains(global)),
+            statics: statics.to_vec(),
+            may_be_inlined: true,
+        }
+    }
+
+    pub(crate) fn forbid_inlining(&mut self) {
+        self.may_be_inlined = false;
+    }
+
+    /// For a function whose callers may reach another body than this one.
+    pub(crate) fn make_opaque(&mut self) {
+        self.forbid_inlining();
+        self.effects.include(&UNKNOWN);
+    }
+}
+
+fn sorted_names(function: &Function, is_wanted: impl Fn(Global) -> bool) -> Vec<SmolStr> {
+    let mut names = Vec::new();
+    for (global, info) in &function.globals {
+        if is_wanted(global) {
+            names.push(info.name.clone());
+        }
+    }
+
+    names.sort_unstable();
+    names
+}
+
+fn written_globals(function: &Function, aliases: &Aliases<'_>) -> EntitySet<Global> {
+    let mut written = EntitySet::new();
+    for inst in function.insts() {
+        if let Some(place) = Place::written_by(&inst.op)
+            && let Root::Global(global) = aliases.root(place.address.base)
+        {
+            written.insert(global);
+        }
+    }
+    written
+}
+
+/// The effects of everything but the direct calls.
+fn own_effects(function: &Function, aliases: &Aliases<'_>) -> Effects {
+    let mut effects = Effects::default();
+    if !can_always_return(function) {
+        effects.include(&UNKNOWN);
+    }
+
+    for inst in function.insts() {
+        match &inst.op {
+            Op::Call(call) if matches!(call.callee, Callee::Indirect(_)) => {
+                effects.include(&UNKNOWN);
+            }
+            Op::Load { volatile, .. } | Op::Store { volatile, .. } => {
+                effects.is_observable |= volatile;
+            }
+            _ => {}
+        }
+
+        if let Some(place) = Place::read_by(&inst.op) {
+            let root = aliases.root(place.address.base);
+            add_access(&mut effects.reads, root, function);
+        }
+        if let Some(place) = Place::written_by(&inst.op) {
+            let root = aliases.root(place.address.base);
+            add_access(&mut effects.writes, root, function);
+        }
+    }
+    effects
+}
+
+fn add_access(footprint: &mut Footprint, root: Root, function: &Function) {
+    match root {
+        // No caller can see the frame, and what is read-only cannot differ from call to call.
+        Root::Slot(_) => {}
+        Root::Global(global) if function.globals[global].is_read_only => {}
+
+        Root::Global(global) => footprint.add_name(&function.globals[global].name),
+        Root::Parameter | Root::Unknown => footprint.through_pointers = true,
+    }
+}
+
+/// Whether a path leads from every block to a `return`. C lets a compiler assume that a loop with a
+/// way out will take it.
+fn can_always_return(function: &Function) -> bool {
+    let cfg = Cfg::new(function);
+    let mut worklist: Vec<_> = cfg
+        .blocks()
+        .filter(|&block| matches!(function.blocks[block].exit, Exit::Return(_)))
+        .collect();
+
+    let mut can_return = EntitySet::new();
+    while let Some(block) = worklist.pop() {
+        if can_return.insert(block) {
+            worklist.extend(cfg.predecessors(block));
+        }
+    }
+    cfg.blocks().all(|block| can_return.contains(block))
+}
