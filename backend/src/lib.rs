@@ -19,6 +19,7 @@ pub mod machine;
 pub mod opt;
 pub mod queries;
 pub mod regalloc;
+mod verifier;
 mod warnings;
 
 /// How much the optimiser does.

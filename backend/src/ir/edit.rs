@@ -23,7 +23,9 @@ impl Call {
         if let Callee::Indirect(callee) = &mut self.callee {
             visit(callee);
         }
-        self.arguments.iter_mut().for_each(visit);
+        for argument in &mut self.arguments {
+            visit(argument);
+        }
     }
 }
 
@@ -31,16 +33,17 @@ impl Op {
     pub fn defs_mut(&mut self) -> &mut [Reg] {
         match self {
             Self::Call(call) => &mut call.results,
-            Self::Copy { dst, .. } | Self::Phi { dst, .. } | Self::Forget(Base::Reg(dst)) => {
-                slice::from_mut(dst)
-            }
-            Self::Unary { dst, .. } | Self::Binary { dst, .. } | Self::Compare { dst, .. } => {
-                slice::from_mut(dst)
-            }
-            Self::AddressOf { dst, .. } | Self::Load { dst, .. } | Self::Alloca { dst, .. } => {
-                slice::from_mut(dst)
-            }
-            Self::Line { dst } | Self::VariadicArea { dst } => slice::from_mut(dst),
+            Self::Copy { dst, .. }
+            | Self::Unary { dst, .. }
+            | Self::Binary { dst, .. }
+            | Self::Compare { dst, .. }
+            | Self::AddressOf { dst, .. }
+            | Self::Load { dst, .. }
+            | Self::Phi { dst, .. }
+            | Self::Line { dst }
+            | Self::VariadicArea { dst }
+            | Self::Alloca { dst, .. }
+            | Self::Forget(Base::Reg(dst)) => slice::from_mut(dst),
             _ => &mut [],
         }
     }
@@ -48,16 +51,21 @@ impl Op {
     /// Visits what may be a register or a constant, which the base of an address may not.
     pub fn for_each_operand_mut(&mut self, mut visit: impl FnMut(&mut Operand)) {
         match self {
-            Self::Copy { src: it, .. }
-            | Self::Unary { src: it, .. }
-            | Self::Store { value: it, .. }
-            | Self::Alloca { size: it, .. }
-            | Self::CheckIndex { index: it, .. } => visit(it),
+            Self::Copy { src: operand, .. }
+            | Self::Unary { src: operand, .. }
+            | Self::Store { value: operand, .. }
+            | Self::Alloca { size: operand, .. }
+            | Self::CheckIndex { index: operand, .. } => visit(operand),
             Self::Binary { left, right, .. } | Self::Compare { left, right, .. } => {
-                [left, right].into_iter().for_each(visit)
+                visit(left);
+                visit(right);
             }
             Self::Call(call) => call.for_each_operand_mut(visit),
-            Self::Phi { sources, .. } => sources.iter_mut().for_each(|(_, source)| visit(source)),
+            Self::Phi { sources, .. } => {
+                for (_, source) in sources {
+                    visit(source);
+                }
+            }
             _ => {}
         }
     }
@@ -66,14 +74,19 @@ impl Op {
         match self {
             Self::AddressOf { address, .. } | Self::Clear { address, .. } => visit(address),
             Self::Load { address, .. } | Self::Store { address, .. } => visit(address),
-            Self::CopyMemory { to, from, .. } => [to, from].into_iter().for_each(visit),
+            Self::CopyMemory { to, from, .. } => {
+                visit(to);
+                visit(from);
+            }
             _ => {}
         }
     }
 
-    /// Reads `value(reg)` in place of each register. Where only a register may stand, a constant is not put.
+    /// Reads `value(reg)` in place of each register. Where only a register may stand, a constant is
+    /// not put.
     pub fn substitute(&mut self, value: impl Fn(Reg) -> Operand) {
         self.for_each_operand_mut(|operand| *operand = operand.as_reg().map_or(*operand, &value));
+
         let rename = |reg: &mut Reg| *reg = value(*reg).as_reg().unwrap_or(*reg);
         self.for_each_address_mut(|address| {
             if let Base::Reg(reg) = &mut address.base {
@@ -105,9 +118,16 @@ impl Op {
 impl Exit {
     pub fn for_each_operand_mut(&mut self, mut visit: impl FnMut(&mut Operand)) {
         match self {
-            Self::Branch { left, right, .. } => [left, right].into_iter().for_each(visit),
+            Self::Branch { left, right, .. } => {
+                visit(left);
+                visit(right);
+            }
             Self::Table { index, .. } => visit(index),
-            Self::Return(values) => values.iter_mut().for_each(visit),
+            Self::Return(values) => {
+                for value in values {
+                    visit(value);
+                }
+            }
             Self::TailCall(call) => call.for_each_operand_mut(visit),
             Self::Jump(_) | Self::Unreachable | Self::Trap => {}
         }
@@ -122,15 +142,26 @@ impl Exit {
             Self::Jump(target) => visit(target),
             Self::Branch {
                 then, otherwise, ..
-            } => [then, otherwise].into_iter().for_each(visit),
-            Self::Table { targets, .. } => targets.iter_mut().for_each(visit),
+            } => {
+                visit(then);
+                visit(otherwise);
+            }
+            Self::Table { targets, .. } => {
+                for target in targets {
+                    visit(target);
+                }
+            }
             Self::Return(_) | Self::TailCall(_) | Self::Unreachable | Self::Trap => {}
         }
     }
 
     /// Makes every edge to `from` lead to `to`.
     pub fn redirect(&mut self, from: Block, to: Block) {
-        self.for_each_successor_mut(|target| *target = if *target == from { to } else { *target });
+        self.for_each_successor_mut(|target| {
+            if *target == from {
+                *target = to;
+            }
+        });
     }
 }
 
@@ -148,6 +179,21 @@ impl BasicBlock {
             .iter()
             .take_while(|inst| inst.op.is_phi())
             .count()
+    }
+
+    /// Gives each block that it mentions its new number. Phis forget the blocks that have none.
+    fn renumber(&mut self, new_numbers: &[Option<Block>]) {
+        self.exit.for_each_successor_mut(|to| {
+            *to = new_numbers[to.index()].expect("the successor is kept");
+        });
+
+        for (_, sources) in self.phis_mut() {
+            sources.retain_mut(|(from, _)| {
+                let new_number = new_numbers[from.index()];
+                *from = new_number.unwrap_or(*from);
+                new_number.is_some()
+            });
+        }
     }
 
     /// Each phi's destination and sources.
@@ -177,7 +223,8 @@ impl Function {
         }
     }
 
-    /// Read-only bytes that are emitted with the function, under a label that no other function uses.
+    /// Read-only bytes that are emitted with the function, under a label that no other function
+    /// uses.
     pub(crate) fn private_constant(&mut self, bytes: Arc<[u8]>) -> Global {
         let name = format_smolstr!(".L.data.{}.{}", self.name, self.globals.len());
         self.globals.push(GlobalInfo {
@@ -209,7 +256,8 @@ impl Function {
             .sum()
     }
 
-    /// Whether it calls `setjmp` or a relative, whose second return takes an edge that the graph does not have.
+    /// Whether it calls `setjmp` or a relative, whose second return takes an edge that the graph
+    /// does not have.
     pub fn calls_setjmp(&self) -> bool {
         self.globals
             .values()
@@ -227,50 +275,45 @@ impl Function {
     /// Whether a call in `caller` has this function's types. One without a prototype may not.
     pub(crate) fn accepts(&self, caller: &Self, call: &Call) -> bool {
         let parameters = self.parameters.iter().map(|&reg| self.regs[reg].ty);
-        parameters.eq(call
-            .arguments
-            .iter()
-            .map(|&argument| caller.type_of(argument)))
-            && (call.results.is_empty()
-                || call
-                    .results
-                    .iter()
-                    .map(|&reg| &caller.regs[reg].ty)
-                    .eq(&self.results))
+        let arguments = call.arguments.iter().map(|&value| caller.type_of(value));
+
+        let results = call.results.iter().map(|&reg| &caller.regs[reg].ty);
+        let ignores_results = call.results.is_empty();
+        parameters.eq(arguments) && (ignores_results || results.eq(&self.results))
     }
 
-    /// Keeps the blocks of `order`, numbered in that order. No kept block may lead to a dropped one.
+    /// Keeps the blocks of `order`, numbered in that order. No kept block may lead to a dropped
+    /// one.
     pub fn keep_blocks(&mut self, order: impl IntoIterator<Item = Block>) {
-        let mut old: Vec<_> = std::mem::take(&mut self.blocks)
-            .into_iter()
-            .map(|(_, block)| Some(block))
-            .collect();
-        let mut renamed = vec![None; old.len()];
-        let mut blocks = PrimaryMap::with_capacity(old.len());
+        let old_blocks = std::mem::take(&mut self.blocks).into_iter();
+        let mut old_blocks: Vec<_> = old_blocks.map(|(_, code)| Some(code)).collect();
+
+        let mut new_numbers = vec![None; old_blocks.len()];
+        self.blocks.reserve(old_blocks.len());
         for block in order {
-            renamed[block.index()] = old[block.index()].take().map(|it| blocks.push(it));
-        }
-        for block in blocks.values_mut() {
-            block.exit.for_each_successor_mut(|to| {
-                *to = renamed[to.index()].expect("the successor is kept")
-            });
-            for (_, sources) in block.phis_mut() {
-                sources
-                    .retain_mut(|(from, _)| renamed[from.index()].map(|new| *from = new).is_some());
+            if let Some(code) = old_blocks[block.index()].take() {
+                new_numbers[block.index()] = Some(self.blocks.push(code));
             }
         }
-        self.blocks = blocks;
+
+        for code in self.blocks.values_mut() {
+            code.renumber(&new_numbers);
+        }
     }
 
     pub fn remove_unreachable_blocks(&mut self) {
-        let (mut reached, mut stack) = (vec![false; self.blocks.len()], vec![Self::ENTRY]);
+        let mut is_reached = vec![false; self.blocks.len()];
+        let mut stack = vec![Self::ENTRY];
+
         while let Some(block) = stack.pop() {
-            if !std::mem::replace(&mut reached[block.index()], true) {
+            if !is_reached[block.index()] {
+                is_reached[block.index()] = true;
                 stack.extend(self.blocks[block].exit.successors());
             }
         }
-        if reached.contains(&false) {
-            self.keep_blocks(self.blocks.keys().filter(|block| reached[block.index()]));
+
+        if is_reached.contains(&false) {
+            self.keep_blocks(self.blocks.keys().filter(|block| is_reached[block.index()]));
         }
     }
 }

@@ -86,9 +86,8 @@ impl Operand {
     }
 
     pub fn as_int(self) -> Option<i64> {
-        self.as_const()
-            .filter(|it| !it.ty.is_float())
-            .map(|it| it.bits)
+        let constant = self.as_const()?;
+        (!constant.ty.is_float()).then_some(constant.bits)
     }
 }
 
@@ -109,7 +108,7 @@ impl UnaryOp {
         // RISC-V takes a NaN for the largest integer, where Rust takes it for zero.
         let real = || {
             Some(value.as_float())
-                .filter(|it| !it.is_nan())
+                .filter(|real| !real.is_nan())
                 .unwrap_or(f64::INFINITY)
         };
         let bits = match (self, to) {
@@ -137,10 +136,15 @@ impl UnaryOp {
 impl BinaryOp {
     /// `None` when an integer is divided by zero.
     pub fn evaluate(self, left: Const, right: Const) -> Option<Const> {
-        let (ty, a, b) = (left.ty, left.bits, right.bits);
+        let ty = left.ty;
+        let a = left.bits;
+        let b = right.bits;
+
         if ty.is_float() {
-            // A double has more than twice a float's digits, so rounding through it changes none of these results.
-            let (a, b) = (left.as_float(), right.as_float());
+            // A double has more than twice a float's digits, so rounding through it changes none of
+            // these results.
+            let a = left.as_float();
+            let b = right.as_float();
             let exact = match self {
                 Self::Add => a + b,
                 Self::Sub => a - b,

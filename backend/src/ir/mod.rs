@@ -1,8 +1,9 @@
 //! The mid-level IR: three-address code in basic blocks.
 //!
-//! A scalar variable whose address is never taken is one named register that may be assigned many times, so that
-//! analyses speak of the user's own variables. In SSA form each register has one definition and blocks start with
-//! phis. Aggregates and `long double` live in memory, and calls pass only scalars.
+//! A scalar variable whose address is never taken is one named register that may be assigned many
+//! times, so that analyses speak of the user's own variables. In SSA form each register has one
+//! definition and blocks start with phis. Aggregates and `long double` live in memory, and calls
+//! pass only scalars.
 
 mod edit;
 mod evaluate;
@@ -10,7 +11,6 @@ mod parse;
 mod print;
 #[cfg(test)]
 mod tests;
-mod verify;
 mod walk;
 
 use std::sync::Arc;
@@ -25,7 +25,8 @@ pub(crate) use glassc_hir::returns_twice;
 
 pub use self::parse::{parse, parse_all};
 pub use self::print::{Line, Names};
-pub use self::verify::{Form, verify};
+// The verifier needs dominators, so it stands above `analysis`. This is its public name.
+pub use crate::verifier::{Form, verify};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Reg(u32);
@@ -45,7 +46,8 @@ entity_impl!(Slot, "slot");
 pub struct Global(u32);
 entity_impl!(Global, "global");
 
-/// A pointer is the target's word. A narrower integer is an `I32` that holds its value, extended by its own sign.
+/// A pointer is the target's word. A narrower integer is an `I32` that holds its value, extended by
+/// its own sign.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Type {
     I32,
@@ -146,7 +148,8 @@ pub struct BasicBlock {
     pub exit_origin: Origin,
 }
 
-/// An `I32` is sign-extended in `bits`. A float is its IEEE bits, zero-extended, so that a NaN equals itself.
+/// An `I32` is sign-extended in `bits`. A float is its IEEE bits, zero-extended, so that a NaN
+/// equals itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Const {
     pub ty: Type,
@@ -172,7 +175,8 @@ pub enum Base {
     Global(Global),
 }
 
-/// What a load or a store moves. The narrow ones are `I32` in a register; a store ignores their sign.
+/// What a load or a store moves. The narrow ones are `I32` in a register; a store ignores their
+/// sign.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Access {
     I8,
@@ -228,7 +232,8 @@ pub enum Op {
         address: Address,
         volatile: bool,
     },
-    /// Never a call of `memset` or `memcpy`: a SysY program may define those names, and links no C library.
+    /// Never a call of `memset` or `memcpy`: a SysY program may define those names, and links no C
+    /// library.
     Clear {
         address: Address,
         size: u64,
@@ -245,16 +250,19 @@ pub enum Op {
         dst: Reg,
         sources: Vec<(Block, Operand)>,
     },
-    /// The line on which the instruction's origin stands, as an `I32`. It is filled in when code is printed or run.
+    /// The line on which the instruction's origin stands, as an `I32`. It is filled in when code is
+    /// printed or run.
     Line {
         dst: Reg,
     },
-    /// The address of the first variadic argument. The rest follow it in memory, as the psABI lays them out.
+    /// The address of the first variadic argument. The rest follow it in memory, as the psABI lays
+    /// them out.
     VariadicArea {
         dst: Reg,
     },
-    /// `size` bytes of stack, aligned to 16. They lie under the address `below` that an earlier `Alloca` gave,
-    /// which frees everything allocated since; with `None`, under all that is allocated now.
+    /// `size` bytes of stack, aligned to 16. They lie under the address `below` that an earlier
+    /// `Alloca` gave, which frees everything allocated since; with `None`, under all that is
+    /// allocated now.
     Alloca {
         dst: Reg,
         size: Operand,
@@ -265,8 +273,8 @@ pub enum Op {
         index: Operand,
         length: u64,
     },
-    /// Leaves the register or the slot without a value: in checked IR at a declaration that has no initialiser, and
-    /// in SSA form at the entry.
+    /// Leaves the register or the slot without a value: in checked IR at a declaration that has no
+    /// initialiser, and in SSA form at the entry.
     Forget(Base),
 }
 
@@ -311,7 +319,8 @@ pub enum UnaryOp {
     Reinterpret,
 }
 
-/// Both operands have the destination's type. Integers wrap, and a shift takes its count modulo the width.
+/// Both operands have the destination's type. Integers wrap, and a shift takes its count modulo the
+/// width.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BinaryOp {
     Add,
@@ -336,7 +345,8 @@ pub enum BinaryOp {
     Offset,
 }
 
-/// With a NaN, every test but `Ne` fails. So a test of floats cannot be inverted by choosing another.
+/// With a NaN, every test but `Ne` fails. So a test of floats cannot be inverted by choosing
+/// another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Test {
     Eq,
@@ -368,7 +378,8 @@ pub enum Exit {
     },
     /// The values match [`Function::results`], or there are none where the source gave none.
     Return(SmallVec<[Operand; 2]>),
-    /// A call whose results are the function's, made after the frame is gone. Its arguments fit in registers.
+    /// A call whose results are the function's, made after the frame is gone. Its arguments fit in
+    /// registers.
     TailCall(Box<Call>),
     /// Control never gets here: a call before it does not return.
     Unreachable,

@@ -42,33 +42,6 @@ fn text_survives_a_round_trip() {
 }
 
 #[test]
-fn the_verifier_names_the_fault() {
-    let fault = |body: &str, form| {
-        verify(
-            &parse(&format!("function f(a) {{\nB0:\n{body}\n}}")).unwrap(),
-            form,
-        )
-        .unwrap_err()
-    };
-    assert_eq!(
-        fault("b = add a, 1L\nreturn", Form::ThreeAddress),
-        "B0: `b = add a, 1L` has the wrong types"
-    );
-    assert_eq!(
-        fault("b = phi()\nreturn", Form::ThreeAddress),
-        "B0: `b = phi()` is out of place"
-    );
-    assert_eq!(
-        fault("goto B7", Form::ThreeAddress),
-        "B0: `goto B7` leads to the entry or to no block"
-    );
-    assert_eq!(
-        fault("a = 1\nreturn", Form::Ssa),
-        "B0: `a` is defined twice"
-    );
-}
-
-#[test]
 fn the_parser_quotes_a_bad_line() {
     assert_eq!(
         parse("function f() {\nB0:\nx = add 1\nreturn\n}").unwrap_err(),

@@ -1,21 +1,29 @@
 //! What an instruction reads and writes, and where a block leads.
+//!
+//! For `x = add a, 1`, `uses()` is `[a]` and `defs()` is `[x]`.
 
 use smallvec::SmallVec;
 
 use super::{Address, Base, Block, Call, Callee, Exit, Op, Operand, Reg};
 
+/// Defines `for_each_use`, and with `mut` its twin for renaming registers, so that the two agree.
 macro_rules! operand_walkers {
-    ($name:ident, $iter:ident $(, $mutable:tt)?) => {
+    ($name:ident $(, $mutable:tt)?) => {
         impl Op {
-            /// Visits each register that is read. A phi's sources count, though they are read on its edges.
+            /// Visits each register that is read. A phi's sources count, though they are read on
+            /// its edges.
             pub fn $name(&$($mutable)? self, mut visit: impl FnMut(&$($mutable)? Reg)) {
                 match self {
-                    Self::Copy { src, .. } | Self::Unary { src, .. } | Self::CheckIndex { index: src, .. } => src.$name(&mut visit),
+                    Self::Copy { src, .. }
+                    | Self::Unary { src, .. }
+                    | Self::CheckIndex { index: src, .. } => src.$name(&mut visit),
                     Self::Binary { left, right, .. } | Self::Compare { left, right, .. } => {
                         left.$name(&mut visit);
                         right.$name(&mut visit);
                     }
-                    Self::AddressOf { address, .. } | Self::Load { address, .. } | Self::Clear { address, .. } => address.$name(&mut visit),
+                    Self::AddressOf { address, .. }
+                    | Self::Load { address, .. }
+                    | Self::Clear { address, .. } => address.$name(&mut visit),
                     Self::Store { value, address, .. } => {
                         value.$name(&mut visit);
                         address.$name(&mut visit);
@@ -25,10 +33,16 @@ macro_rules! operand_walkers {
                         from.$name(&mut visit);
                     }
                     Self::Call(call) => call.$name(&mut visit),
-                    Self::Phi { sources, .. } => sources.$iter().for_each(|(_, source)| source.$name(&mut visit)),
+                    Self::Phi { sources, .. } => {
+                        for (_, source) in sources {
+                            source.$name(&mut visit);
+                        }
+                    }
                     Self::Alloca { size, below, .. } => {
                         size.$name(&mut visit);
-                        below.$iter().for_each(visit);
+                        if let Some(below) = below {
+                            visit(below);
+                        }
                     }
                     Self::Line { .. } | Self::VariadicArea { .. } | Self::Forget(_) => {}
                 }
@@ -43,7 +57,11 @@ macro_rules! operand_walkers {
                         right.$name(&mut visit);
                     }
                     Self::Table { index, .. } => index.$name(&mut visit),
-                    Self::Return(values) => values.$iter().for_each(|value| value.$name(&mut visit)),
+                    Self::Return(values) => {
+                        for value in values {
+                            value.$name(&mut visit);
+                        }
+                    }
                     Self::TailCall(call) => call.$name(&mut visit),
                     Self::Jump(_) | Self::Unreachable | Self::Trap => {}
                 }
@@ -55,7 +73,9 @@ macro_rules! operand_walkers {
                 if let Callee::Indirect(callee) = &$($mutable)? self.callee {
                     callee.$name(visit);
                 }
-                self.arguments.$iter().for_each(|argument| argument.$name(visit));
+                for argument in &$($mutable)? self.arguments {
+                    argument.$name(visit);
+                }
             }
         }
 
@@ -77,8 +97,8 @@ macro_rules! operand_walkers {
     };
 }
 
-operand_walkers!(for_each_use, iter);
-operand_walkers!(for_each_use_mut, iter_mut, mut);
+operand_walkers!(for_each_use);
+operand_walkers!(for_each_use_mut, mut);
 
 impl Op {
     /// The registers that are read, in the order of the operands.
