@@ -173,7 +173,14 @@ impl Parser<'_> {
         let has_type_and_name = open >= start + 2
             && self.token(open).kind == LParen
             && self.token(open - 1).kind == Ident;
-        has_type_and_name && self.brace_follows_parentheses(open)
+        has_type_and_name && !self.is_half_typed(start) && self.brace_follows_parentheses(open)
+    }
+
+    /// Whether the token at `at` is a name that ends its line before a type. C has no such header,
+    /// so the name is an unfinished statement of the function above.
+    fn is_half_typed(&mut self, at: usize) -> bool {
+        let next = self.token(at + 1);
+        self.token(at).kind == Ident && next.first_on_line && next.kind.is_type_keyword()
     }
 
     /// Whether a `{` follows the `)` that matches the `(` at `open`.

@@ -21,6 +21,7 @@ pub(super) struct Disagreement {
     pub(super) first_token: usize,
 }
 
+/// The last of `tokens` is the first of the next item.
 pub(super) fn disagreement(tokens: &[Token]) -> Disagreement {
     let mut layout = Layout::new(tokens[0].indent);
     let mut total = Disagreement {
@@ -28,7 +29,15 @@ pub(super) fn disagreement(tokens: &[Token]) -> Disagreement {
         first_token: tokens.len(),
     };
 
-    for (index, &token) in tokens.iter().enumerate() {
+    // After a half-typed statement, the next item's indentation is judged only if a `}` is added
+    // right before it. That would count against the best place, so the next item is left out.
+    let scored = if ends_half_typed(tokens) {
+        &tokens[..tokens.len() - 1]
+    } else {
+        tokens
+    };
+
+    for (index, &token) in scored.iter().enumerate() {
         let cost = layout.cost_of(token, tokens.get(index + 1));
         if cost > 0 {
             total.cost += cost;
@@ -37,6 +46,13 @@ pub(super) fn disagreement(tokens: &[Token]) -> Disagreement {
         layout.move_past(token);
     }
     total
+}
+
+/// Whether the last real token before the next item leaves its statement unfinished.
+fn ends_half_typed(tokens: &[Token]) -> bool {
+    let item = &tokens[..tokens.len() - 1];
+    let last = item.iter().rfind(|token| !token.assumed);
+    last.is_some_and(|last| !matches!(last.kind, Semi | LBrace | RBrace))
 }
 
 /// A block that is open.

@@ -102,6 +102,24 @@ fn indentation_places_a_missing_brace() {
 }
 
 #[test]
+fn a_half_typed_word_stays_inside_the_unclosed_blocks() {
+    let text = "\
+int f(int t) {
+    if (t) {
+        t++;
+    } else {
+        tot
+int last(void) {
+    return 0;
+}
+";
+    let parse = parse(text);
+    let names: Vec<_> = parse.items().map(|item| item.name.as_str()).collect();
+    assert_eq!(names, ["f", "last"]);
+    assert!(errors(text).iter().all(|error| error.starts_with("5: ")));
+}
+
+#[test]
 fn a_nested_function_is_a_syntax_error() {
     let repaired = "int f() { int g() { return 1; } return 2; }";
     assert_eq!(errors(repaired), ["1: expected `;` here"]);
