@@ -19,6 +19,8 @@ mod scalar;
 mod ssa;
 #[cfg(test)]
 mod testing;
+#[cfg(test)]
+mod tutorial;
 mod whole_file;
 
 use std::panic::Location;

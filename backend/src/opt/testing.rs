@@ -143,35 +143,9 @@ impl Program for File<'_> {
     }
 }
 
-/// Checks the example in the file of each pass whose path has `folder` in it.
-fn check_examples(folder: &str) {
-    let mut passes = [TEXTBOOK, ALONE, INLINING, LATE].concat();
-    passes.retain(|pass| pass.source.file().contains(folder));
-    passes.sort_by_key(|pass| (pass.source.file(), pass.name));
-    passes.dedup_by_key(|pass| (pass.source.file(), pass.name));
-    assert!(!passes.is_empty());
-
-    for pass in passes {
+#[test]
+fn each_pass_opens_with_a_true_example() {
+    for pass in [TEXTBOOK, ALONE, INLINING, LATE].concat() {
         check_example(pass);
     }
-}
-
-#[test]
-fn each_scalar_pass_opens_with_a_true_example() {
-    check_examples("/scalar/");
-}
-
-#[test]
-fn each_ssa_pass_opens_with_a_true_example() {
-    check_examples("/ssa/");
-}
-
-#[test]
-fn each_loop_pass_opens_with_a_true_example() {
-    check_examples("/loops/");
-}
-
-#[test]
-fn each_interprocedural_pass_opens_with_a_true_example() {
-    check_examples("/interprocedural/");
 }
