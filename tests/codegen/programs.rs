@@ -131,7 +131,7 @@ fn only_what_other_files_may_use_is_exported() {
     let c = assembly(
         &[(
             "a.c",
-            "static int s; int g; inline int i(void) { return 1; } int main(void) { return s; }",
+            "static int s; int g; inline int i(void) { return 1; } int main(void) { return s + i(); }",
         )],
         "",
     );

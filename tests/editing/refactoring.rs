@@ -458,7 +458,7 @@ fn inlining_keeps_what_only_the_variable_can_be() {
             ("int *|x = (int[]){1}; x[0] = 2; return x[0];", ""),
             (
                 "struct { unsigned b : 3; } s = {1}; unsigned |x = s.b; return x - 2 < 0;",
-                "",
+                "struct { unsigned b : 3; } s = {1}; return (unsigned int)s.b - 2 < 0;",
             ),
             ("int |x = p; (p)++; return x;", ""),
             ("int |x = p; return x + p++;", ""),
