@@ -1,151 +1,188 @@
-//! What surrounds a cursor in half-typed code: the word, the token before it, and the names in scope.
+//! What is at a cursor: the word, the token, the expression and the item.
+//!
+//! The code may be half typed. It may also hold macro calls, which the tree has twice: the call is
+//! one token of trivia, and the tokens that it expands to follow it. Those are called *spliced*,
+//! since the file does not spell them there. A header's tokens are spliced too.
 
-use std::cmp::Reverse;
-use std::sync::Arc;
+use std::iter::successors;
 
-use glassc_hir::typed::{Expr, ExprId};
-use glassc_hir::{Item, Role, Symbol, SymbolKind};
+use glassc_hir::Item;
+use glassc_hir::typed::{Body, Expr, ExprId, ExprKind};
 use glassc_syntax::SyntaxKind::{self, *};
-use glassc_syntax::{FileRange, SyntaxNode, SyntaxToken, TreeRange};
-use rustc_hash::FxHashSet;
+use glassc_syntax::{FileRange, Parse, SyntaxNode, SyntaxToken, TreeRange};
 
 use super::File;
-use super::hover::written_exprs;
+
+impl<'db> File<'db> {
+    /// The word that touches `offset`. The range is empty if there is none.
+    pub(crate) fn word_around(self, offset: u32) -> FileRange {
+        let (before, after) = self.text().split_at(offset as usize);
+        let start = before.trim_end_matches(is_word_character).len();
+        let end = self.text().len() - after.trim_start_matches(is_word_character).len();
+        FileRange::new(start as u32, end as u32)
+    }
+
+    /// The token under the cursor. At the border of two, a word or a literal is preferred.
+    pub(crate) fn token_at(self, offset: u32) -> Option<SyntaxToken> {
+        let after = self.parse().token_at(offset);
+        if after.as_ref().is_some_and(is_word_or_literal) {
+            return after;
+        }
+
+        let before = self.token_of_byte_before(offset);
+        before.filter(is_word_or_literal).or(after)
+    }
+
+    /// The token, which may be trivia, that holds the last byte before `offset`.
+    pub(crate) fn token_of_byte_before(self, offset: u32) -> Option<SyntaxToken> {
+        self.parse().token_at(offset.checked_sub(1)?)
+    }
+
+    /// The last token before `offset` that is not trivia. In a macro's arguments, it is the copy
+    /// in the expansion.
+    pub(crate) fn token_before(self, offset: u32) -> Option<SyntaxToken> {
+        let last = self.token_of_byte_before(offset)?;
+        if last.kind() == MacroCall
+            && let Some(copy) = self.expanded_token_before(&last, offset)
+        {
+            return Some(copy);
+        }
+
+        successors(Some(last), SyntaxToken::prev_token).find(|token| !token.kind().is_trivia())
+    }
+
+    fn expanded_token_before(self, call: &SyntaxToken, offset: u32) -> Option<SyntaxToken> {
+        let expansion = spliced_from(self.parse(), call.next_token());
+        let is_after_call = offset >= self.range_of(call.text_range()).end;
+        if is_after_call {
+            return expansion.last();
+        }
+
+        let is_just_before_cursor = |copy: &SyntaxToken| {
+            let span = self.parse().span(copy.text_range());
+            let gap = self.text().get(span.range.end as usize..offset as usize);
+            span.is_plain() && gap.is_some_and(|gap| gap.trim().is_empty())
+        };
+        expansion.filter(is_just_before_cursor).last()
+    }
+
+    /// The declaration or function at file scope that holds the token.
+    pub(crate) fn item_of(self, token: &SyntaxToken) -> Option<Item<'db>> {
+        let position = self.parse().item_before(token.text_range().start())?;
+        let whole = self.parse().item_range(position);
+        whole
+            .contains_range(token.text_range())
+            .then(|| self.items()[position])
+    }
+
+    /// The typed expression that `node` spells, before any conversion.
+    pub(crate) fn expr_of(self, node: &SyntaxNode) -> Option<(ExprId, &'db Expr)> {
+        let item = self.item_of(&node.first_token()?)?;
+        let body = glassc_hir::typeck(self.db, item);
+        let map = glassc_hir::source_map(self.db, item);
+
+        let inner = without_parentheses(node.clone());
+        let is_spelled_by_node = |expr: &Expr| {
+            let range = map.tree_range(expr.node);
+            range == inner.text_range() || range == node.text_range()
+        };
+
+        // The checker may make several expressions of one node, and the last is the whole.
+        written_exprs(body)
+            .filter(|(_, expr)| is_spelled_by_node(expr))
+            .filter(|(_, expr)| !is_deref_of_arrow(body, expr) && !expr.ty.is_error())
+            .last()
+    }
+
+    /// Where a range of the tree is in the file.
+    pub(crate) fn range_of(self, range: TreeRange) -> FileRange {
+        self.parse().span(range).range
+    }
+
+    /// Where a node is in the file, unless one of its ends comes from a macro or a header.
+    pub(crate) fn plain_range(self, node: &SyntaxNode) -> Option<FileRange> {
+        let is_spliced = |token: SyntaxToken| self.parse().is_spliced(token.text_range());
+        if is_spliced(node.first_token()?) || is_spliced(node.last_token()?) {
+            return None;
+        }
+        Some(self.range_of(node.text_range()))
+    }
+
+    /// The text at [`Self::plain_range`].
+    pub(crate) fn plain_text(self, node: &SyntaxNode) -> Option<&'db str> {
+        Some(&self.text()[self.plain_range(node)?])
+    }
+}
 
 pub(crate) fn is_word_character(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '$')
+}
+
+fn is_word_or_literal(token: &SyntaxToken) -> bool {
+    let kind = token.kind();
+    let has_fixed_spelling = kind.spelling().is_some();
+    !kind.is_trivia() && (kind.is_word() || !has_fixed_spelling)
 }
 
 pub(crate) fn parent_kind(token: &SyntaxToken) -> SyntaxKind {
     token.parent().map_or(Root, |parent| parent.kind())
 }
 
-/// The innermost node that is still open after `token`.
-pub(crate) fn open_after(token: &SyntaxToken) -> Option<SyntaxNode> {
-    let is_closed = |node: &SyntaxNode| {
-        let lacks_brace = matches!(node.kind(), Block | FieldList)
-            && (token.kind(), token.parent()) != (RBrace, Some(node.clone()));
-        matches!(token.kind(), Semi | RBrace)
-            && node.text_range().end() == token.text_range().end()
-            && !lacks_brace
-    };
-    token
-        .parent_ancestors()
-        .find(|node| !is_closed(node))
-        .filter(|node| node.kind() != Root)
+/// The innermost node of this kind around `node`, which may be `node` itself.
+pub(crate) fn enclosing(node: &SyntaxNode, kind: SyntaxKind) -> Option<SyntaxNode> {
+    node.ancestors().find(|outer| outer.kind() == kind)
 }
 
-impl<'db> File<'db> {
-    pub(crate) fn range_of(self, range: TreeRange) -> FileRange {
-        self.parse().span(range).range
-    }
+/// The run of spliced tokens that starts at `first`. After a macro call, it is the expansion.
+pub(crate) fn spliced_from(
+    parse: &Parse,
+    first: Option<SyntaxToken>,
+) -> impl Iterator<Item = SyntaxToken> {
+    successors(first, SyntaxToken::next_token)
+        .take_while(|token| parse.is_spliced(token.text_range()))
+}
 
-    /// Where a node stands, unless a macro or a header spelled a part of it.
-    pub(crate) fn plain_range(self, node: &SyntaxNode) -> Option<FileRange> {
-        let is_own = |token: Option<SyntaxToken>| {
-            token.is_some_and(|it| !self.parse().is_spliced(it.text_range()))
-        };
-        (is_own(node.first_token()) && is_own(node.last_token()))
-            .then(|| self.range_of(node.text_range()))
-    }
+/// The innermost node that is still open after `token`. `None` at file scope.
+pub(crate) fn open_after(token: &SyntaxToken) -> Option<SyntaxNode> {
+    let open = token.parent_ancestors().find(|node| !closes(token, node))?;
+    (open.kind() != Root).then_some(open)
+}
 
-    pub(crate) fn word_around(self, offset: u32) -> FileRange {
-        let (before, after) = self.text().split_at(offset as usize);
-        let start = before.trim_end_matches(is_word_character).len();
-        FileRange::new(
-            start as u32,
-            (self.text().len() - after.trim_start_matches(is_word_character).len()) as u32,
-        )
-    }
-
-    /// The last token of the grammar that ends at or before `offset`. In a macro's arguments, it is the copy in the
-    /// expansion.
-    pub(crate) fn token_before(self, offset: u32) -> Option<SyntaxToken> {
-        let (parse, last) = (self.parse(), self.parse().token_at(offset.checked_sub(1)?)?);
-        if last.kind() == MacroCall {
-            let spliced = std::iter::successors(last.next_token(), SyntaxToken::next_token)
-                .take_while(|it| parse.is_spliced(it.text_range()));
-            let is_inside = offset < self.range_of(last.text_range()).end;
-            let precedes = |it: &SyntaxToken| {
-                let span = parse.span(it.text_range());
-                !is_inside
-                    || (span.is_plain()
-                        && self
-                            .text()
-                            .get(span.range.end as usize..offset as usize)
-                            .is_some_and(|gap| gap.trim().is_empty()))
-            };
-            if let Some(copy) = spliced.filter(precedes).last() {
-                return Some(copy);
-            }
+fn closes(token: &SyntaxToken, node: &SyntaxNode) -> bool {
+    let is_last = node.text_range().end() == token.text_range().end();
+    match node.kind() {
+        // A block whose `}` is not typed yet ends with its last statement, but it is still open.
+        Block | FieldList => {
+            is_last && token.kind() == RBrace && token.parent().as_ref() == Some(node)
         }
-        std::iter::successors(Some(last), SyntaxToken::prev_token)
-            .find(|token| !token.kind().is_trivia())
+        _ => is_last && matches!(token.kind(), Semi | RBrace),
     }
+}
 
-    /// The typed expression that `node` spells, before any conversion.
-    pub(crate) fn expr_of(self, node: &SyntaxNode) -> Option<(ExprId, &'db Expr)> {
-        let inner = std::iter::successors(Some(node.clone()), |it| {
-            it.first_child().filter(|_| it.kind() == ParenExpr)
-        })
-        .last()?;
-        let item = self.item_of(&node.first_token()?)?;
-        let (body, map) = (
-            glassc_hir::typeck(self.db, item),
-            glassc_hir::source_map(self.db, item),
-        );
-        let spells = |range| range == inner.text_range() || range == node.text_range();
-        // The checker may make several of one node, and the last is the whole.
-        let found = written_exprs(body)
-            .filter(|(_, expr)| spells(map.tree_range(expr.node)) && !is_pointee_of(body, expr));
-        found.filter(|(_, expr)| !expr.ty.is_error()).last()
+/// Gives `a + b` for `((a + b))`.
+pub(crate) fn without_parentheses(mut node: SyntaxNode) -> SyntaxNode {
+    while node.kind() == ParenExpr
+        && let Some(inner) = node.first_child()
+    {
+        node = inner;
     }
+    node
+}
 
-    /// The symbols that a name typed after `anchor` could mean, the nearest first.
-    pub(crate) fn visible_after(self, anchor: Option<&SyntaxToken>) -> Vec<&'db Arc<Symbol>> {
-        let position =
-            anchor.and_then(|anchor| self.parse().item_before(anchor.text_range().start()));
-        let item = position.map(|position| glassc_hir::items(self.db, self.unit)[position]);
-        let mut all = item
-            .zip(anchor)
-            .map(|(item, anchor)| self.locals_after(item, anchor))
-            .unwrap_or_default();
-        let mut seen = FxHashSet::default();
-        all.extend(glassc_hir::globals_visible_at(self.db, self.unit, item));
-        all.retain(|symbol| {
-            seen.insert((
-                &symbol.name,
-                symbol.kind == SymbolKind::Tag,
-                matches!(symbol.kind, SymbolKind::Label(_)),
-            ))
-        });
-        all
-    }
-
-    fn locals_after(self, item: Item<'db>, anchor: &SyntaxToken) -> Vec<&'db Arc<Symbol>> {
-        let (map, Some(open)) = (glassc_hir::source_map(self.db, item), open_after(anchor)) else {
-            return Vec::new();
-        };
-        let declarations = self
-            .occurrences_in(item)
-            .filter(|it| matches!(it.role, Role::Declaration | Role::Definition));
-        let mut visible: Vec<_> = declarations
-            .filter(|it| {
-                it.symbol
-                    .scope
-                    .is_some_and(|scope| map.tree_range(scope).contains_range(open.text_range()))
-            })
-            .filter(|it| {
-                map.tree_range(it.node).end() <= anchor.text_range().end()
-                    || matches!(it.symbol.kind, SymbolKind::Label(_))
-            })
-            .collect();
-        visible.sort_by_key(|it| Reverse(map.tree_range(it.node).start()));
-        visible.into_iter().map(|it| it.symbol).collect()
-    }
+/// The expressions that the user wrote, without those that the checker put around them.
+pub(crate) fn written_exprs(body: &Body) -> impl Iterator<Item = (ExprId, &Expr)> {
+    body.exprs().filter(|(_, expr)| {
+        !matches!(
+            expr.kind,
+            ExprKind::Convert { implicit: true, .. }
+                | ExprKind::AddressOf { implicit: true, .. }
+                | ExprKind::OldValue
+                | ExprKind::Operand
+        )
+    })
 }
 
 /// Whether `expr` is the `*p` that the checker makes of `p->`.
-fn is_pointee_of(body: &glassc_hir::typed::Body, expr: &Expr) -> bool {
-    matches!(expr.kind, glassc_hir::typed::ExprKind::Deref(pointer) if body[pointer].node == expr.node)
+fn is_deref_of_arrow(body: &Body, expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Deref(pointer) if body[pointer].node == expr.node)
 }

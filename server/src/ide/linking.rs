@@ -1,15 +1,18 @@
-//! Which files the linker may join by an external name. No build is known, so the folders decide.
+//! Guesses which files the linker joins by an external name. No build is known, so folders decide.
 //!
 //! ```text
 //! kernel/string.c defines memset    kernel/vm.c needs it    → these two are linked
 //! user/ulib.c     defines memset    user/ls.c   needs it    → and so are these
 //! ```
 //!
-//! A file that needs the name is linked with the nearest files that define it, and a definition in a file without
-//! `main` with the nearest files that need it. Two files that each have a `main` are separate programs.
+//! - A file that needs the name is linked with the nearest files that define it.
+//! - A definition in a file without `main` is linked with the nearest files that need it.
+//! - Two files that each have a `main` are separate programs.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+
+use super::file_system::nearness;
 
 /// What one file has to do with the name.
 pub(super) struct Party<'a> {
@@ -17,7 +20,8 @@ pub(super) struct Party<'a> {
     pub(super) defines: bool,
     /// It has no definition, or a weak one.
     pub(super) needs: bool,
-    /// It has the library's declaration, so only a definition beside it is taken to replace the library's.
+    /// It has the library's declaration. Only a definition in its own folder is then taken to
+    /// replace the library's.
     pub(super) is_from_library: bool,
     pub(super) has_main: bool,
 }
@@ -33,6 +37,7 @@ pub(super) fn links(parties: &[Party]) -> Vec<Link> {
     let definers: Vec<_> = all().filter(|&party| parties[party].defines).collect();
     let needers: Vec<_> = all().filter(|&party| parties[party].needs).collect();
 
+    // The definition is not in C, or not in the workspace. So all who need it mean the same.
     if definers.is_empty() {
         let neighbours = needers.array_windows();
         return neighbours.map(|&[from, to]| Link { from, to }).collect();
@@ -48,12 +53,10 @@ pub(super) fn links(parties: &[Party]) -> Vec<Link> {
     links
 }
 
+/// Links the party at `from` with those of the candidates that share the most folders with it.
 fn nearest(parties: &[Party], from: usize, candidates: &[usize]) -> Vec<Link> {
     let own = &parties[from];
-    let shared_folders = |other: usize| {
-        let pairs = own.path.components().zip(parties[other].path.components());
-        pairs.take_while(|(left, right)| left == right).count()
-    };
+    let shared_folders = |other: usize| nearness(own.path, parties[other].path);
 
     let possible = || {
         let others = candidates.iter().copied().filter(|&other| other != from);
@@ -89,4 +92,32 @@ pub(super) fn reachable(links: &[Link], mut pending: Vec<usize>) -> BTreeSet<usi
         }
     }
     reached
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Party, links, reachable};
+
+    fn party(path: &str, defines: bool) -> Party<'_> {
+        Party {
+            path: path.as_ref(),
+            defines,
+            needs: !defines,
+            is_from_library: false,
+            has_main: false,
+        }
+    }
+
+    #[test]
+    fn each_folder_keeps_its_own_definition() {
+        let links = links(&[
+            party("kernel/string.c", true),
+            party("kernel/vm.c", false),
+            party("user/ulib.c", true),
+            party("user/ls.c", false),
+        ]);
+
+        assert_eq!(reachable(&links, vec![1]), [0, 1].into());
+        assert_eq!(reachable(&links, vec![2]), [2, 3].into());
+    }
 }

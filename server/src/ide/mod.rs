@@ -25,8 +25,8 @@ pub(crate) mod documentation;
 mod file;
 mod location;
 mod scan;
+mod scope;
 pub(crate) mod symbols;
-mod variable;
 
 // What they ask of the other files.
 pub(crate) mod file_system;

@@ -1,4 +1,4 @@
-//! Which built-in header declares a name.
+//! Finds the built-in header that declares a name: `stdio.h` for `printf`.
 
 use std::sync::Arc;
 
@@ -7,33 +7,46 @@ use glassc_syntax::{Text, tokenize};
 
 pub(crate) fn header_declaring(name: &str) -> Option<&'static str> {
     let db = Database::default();
-    let declares = |header: &&str| {
-        let text = Arc::new(Text::new(format!("#include <{header}>\n")));
-        let (end, unit) = (
-            text.len() as u32,
-            Unit::create(
-                &db,
-                text,
-                Options {
-                    dialect: Dialect::C,
-                    ..Options::default()
-                },
-            ),
-        );
-        let mut symbols =
-            glassc_hir::globals_visible_at(&db, unit, glassc_hir::items(&db, unit).last().copied());
-        symbols.any(|it| it.name == name)
-            || glassc_hir::parse(&db, unit)
-                .macros_at(end)
-                .any(|(_, it)| it.name == name)
-    };
-    let spells = |header: &&str| {
-        glassc_hir::built_in_text(header)
-            .is_some_and(|text| tokenize(&text).any(|(_, at)| &text[at.bytes()] == name))
-    };
-    // What many headers share is spelled in none of them.
+
+    // A name that many headers share, such as `size_t`, is spelled in none of them.
     glassc_hir::built_in_headers()
-        .filter(spells)
+        .filter(|header| spells(header, name))
         .chain(["stddef.h"])
-        .find(declares)
+        .find(|header| declares(&db, header, name))
+}
+
+/// A quick test, which spares most headers from being compiled.
+fn spells(header: &str, name: &str) -> bool {
+    let text = glassc_hir::built_in_text(header).unwrap_or_default();
+    tokenize(&text).any(|(_, range)| text[range.bytes()] == *name)
+}
+
+/// Whether the name is a symbol or a macro in a file that only includes the header.
+fn declares(db: &Database, header: &str, name: &str) -> bool {
+    let text = Text::new(format!("#include <{header}>\n"));
+    let end = text.len() as u32;
+    let options = Options {
+        dialect: Dialect::C,
+        ..Options::default()
+    };
+    let unit = Unit::create(db, Arc::new(text), options);
+
+    let last_item = glassc_hir::items(db, unit).last().copied();
+    let mut symbols = glassc_hir::globals_visible_at(db, unit, last_item);
+    let mut macros = glassc_hir::parse(db, unit).macros_at(end);
+    symbols.any(|symbol| symbol.name == name)
+        || macros.any(|(_, definition)| definition.name == name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::header_declaring;
+
+    #[test]
+    fn functions_macros_and_shared_types_are_found() {
+        assert_eq!(header_declaring("printf"), Some("stdio.h"));
+        assert_eq!(header_declaring("INT_MAX"), Some("limits.h"));
+        assert_eq!(header_declaring("ptrdiff_t"), Some("stddef.h"));
+        assert_eq!(header_declaring("format"), None);
+    }
 }

@@ -1,9 +1,12 @@
-//! Finds the symbol under the cursor, and everything that mentions it.
+//! Finds the symbol under the cursor, and the places that name it.
+//!
+//! The checker has resolved the names already: it records a *mention* for each. This file only
+//! looks those records up.
 
 use std::sync::Arc;
 
-use glassc_hir::{Facts, Item, Mention, NodeId, Role, SourceMap, Symbol, SymbolKind};
-use glassc_syntax::{FileRange, MacroId, Span, SyntaxKind, SyntaxNode, SyntaxToken};
+use glassc_hir::{Facts, Item, Linkage, NodeId, Role, SourceMap, Symbol, SymbolKind};
+use glassc_syntax::{FileRange, MacroId, Span, SyntaxKind, SyntaxNode, TreeRange};
 
 use super::File;
 
@@ -22,22 +25,89 @@ impl Occurrence<'_> {
         self.map.span(self.node)
     }
 
+    pub(crate) fn tree_range(&self) -> TreeRange {
+        self.map.tree_range(self.node)
+    }
+
     pub(crate) fn declares(&self) -> bool {
         matches!(self.role, Role::Declaration | Role::Definition)
     }
 }
 
-/// Whether two symbols are one thing. Each declaration makes a symbol, and they share the place of the first.
-pub(crate) fn is_same(a: &Symbol, b: &Symbol) -> bool {
-    let has_linkage = |it: &Symbol| {
-        it.linked()
-            .is_some_and(|linked| linked.linkage != glassc_hir::Linkage::None)
-    };
-    a.name == b.name && (a.place == b.place || (has_linkage(a) && has_linkage(b)))
-}
-
 impl<'db> File<'db> {
-    /// What checking an item's header and its body found.
+    /// The declared name under the cursor.
+    pub(crate) fn occurrence_at(self, offset: u32) -> Option<Occurrence<'db>> {
+        let token = self.token_at(offset)?;
+
+        // A parameter has two records. The last is the body's, which knows more of it.
+        let found = if token.kind() == SyntaxKind::MacroCall {
+            // A macro's argument is in the tree as a part of the expansion, which follows the call.
+            let is_at_cursor = |span: Span| span.is_plain() && span.range.touches(offset);
+            self.occurrences_in(self.item_of(&token.next_token()?)?)
+                .filter(|found| is_at_cursor(found.span()))
+                .last()?
+        } else {
+            self.occurrences_in(self.item_of(&token)?)
+                .filter(|found| found.tree_range() == token.text_range())
+                .last()?
+        };
+        (found.symbol.kind != SymbolKind::Undeclared).then_some(found)
+    }
+
+    /// The name of a macro under the cursor, and the definition that holds there.
+    pub(crate) fn macro_at(self, offset: u32) -> Option<(FileRange, MacroId)> {
+        let mut mentions = self.parse().macro_mentions_near(offset);
+        let (range, id, _) = mentions.find(|(range, ..)| range.touches(offset))?;
+        Some((range, id))
+    }
+
+    /// Every occurrence of `symbol`, in headers and in the expansions of macros too.
+    pub(crate) fn occurrences_of(self, symbol: &Symbol) -> Vec<Occurrence<'db>> {
+        let home = self.home_of_local(symbol);
+        let items = match home {
+            Some(_) => home.as_slice(),
+            None => self.items(),
+        };
+
+        let mut occurrences = Vec::new();
+        for &item in items {
+            if self.symbols_in(item).any(|other| is_same(other, symbol)) {
+                let all = self.occurrences_in(item);
+                occurrences.extend(all.filter(|found| is_same(found.symbol, symbol)));
+            }
+        }
+        occurrences
+    }
+
+    /// The only item that can name the symbol, if it is local.
+    fn home_of_local(self, symbol: &Symbol) -> Option<Item<'db>> {
+        if symbol.scope.is_none() || has_linkage(symbol) {
+            return None;
+        }
+        glassc_hir::item_by_id(self.db, self.unit, symbol.place?.item)
+    }
+
+    /// The occurrences of all symbols in one item.
+    pub(crate) fn occurrences_in(self, item: Item<'db>) -> impl Iterator<Item = Occurrence<'db>> {
+        let map = glassc_hir::source_map(self.db, item);
+        self.facts(item).into_iter().flat_map(move |facts| {
+            facts.mentions.iter().map(move |mention| Occurrence {
+                item,
+                node: mention.node,
+                symbol: &facts[mention.symbol],
+                role: mention.role,
+                map,
+            })
+        })
+    }
+
+    /// The symbols that an item declares or uses.
+    pub(crate) fn symbols_in(self, item: Item<'db>) -> impl Iterator<Item = &'db Arc<Symbol>> {
+        let facts = self.facts(item).into_iter();
+        facts.flat_map(|facts| &facts.symbols)
+    }
+
+    /// What the checker found in an item's declaration, and what it found in its body.
     pub(crate) fn facts(self, item: Item<'db>) -> [&'db Facts; 2] {
         [
             glassc_hir::declared(self.db, item),
@@ -45,110 +115,32 @@ impl<'db> File<'db> {
         ]
     }
 
-    pub(crate) fn occurrences_in(self, item: Item<'db>) -> impl Iterator<Item = Occurrence<'db>> {
-        let map = glassc_hir::source_map(self.db, item);
-        let all = self
-            .facts(item)
-            .into_iter()
-            .flat_map(|facts| facts.mentions.iter().map(move |mention| (facts, mention)));
-        all.map(move |(facts, &Mention { node, symbol, role })| Occurrence {
-            item,
-            node,
-            symbol: &facts[symbol],
-            role,
-            map,
-        })
-    }
-
-    /// The token under the cursor. At the border of two, a word or a literal is preferred.
-    pub(crate) fn token_at(self, offset: u32) -> Option<SyntaxToken> {
-        let is_wordlike = |token: &SyntaxToken| {
-            !token.kind().is_trivia()
-                && (token.kind().is_word() || token.kind().spelling().is_none())
-        };
-        let (after, before) = (self.parse().token_at(offset), || {
-            self.parse().token_at(offset.checked_sub(1)?)
-        });
-        after
-            .clone()
-            .filter(is_wordlike)
-            .or_else(|| before().filter(is_wordlike))
-            .or(after)
-    }
-
-    pub(crate) fn item_of(self, token: &SyntaxToken) -> Option<Item<'db>> {
-        let position = self.parse().item_before(token.text_range().start())?;
-        self.parse()
-            .item_range(position)
-            .contains_range(token.text_range())
-            .then(|| glassc_hir::items(self.db, self.unit)[position])
-    }
-
-    pub(crate) fn occurrence_at(self, offset: u32) -> Option<Occurrence<'db>> {
-        let token = self.token_at(offset)?;
-        // A macro's argument is in the tree as a part of the expansion.
-        let is_call = token.kind() == SyntaxKind::MacroCall;
-        let item = self.item_of(&if is_call {
-            token.next_token()?
-        } else {
-            token.clone()
-        })?;
-        let is_argument = |span: Span| span.is_plain() && span.range.touches(offset);
-        let is_here = |it: &Occurrence| {
-            if is_call {
-                is_argument(it.span())
-            } else {
-                it.map.tree_range(it.node) == token.text_range()
-            }
-        };
-        // The body knows more of a parameter than the header does.
-        self.occurrences_in(item)
-            .filter(is_here)
-            .last()
-            .filter(|it| it.symbol.kind != SymbolKind::Undeclared)
-    }
-
     /// The node that holds the name.
     pub(crate) fn node_of(self, occurrence: &Occurrence) -> Option<SyntaxNode> {
-        self.parse()
-            .syntax()
-            .covering_element(occurrence.map.tree_range(occurrence.node))
-            .ancestors()
-            .next()
+        let root = self.parse().syntax();
+        let element = root.covering_element(occurrence.tree_range());
+        element.ancestors().next()
     }
+}
 
-    /// Every occurrence of `symbol`, in headers and macro bodies too.
-    pub(crate) fn occurrences_of(self, symbol: &Symbol) -> Vec<Occurrence<'db>> {
-        let is_local = symbol.scope.is_some()
-            && symbol
-                .linked()
-                .is_none_or(|linked| linked.linkage == glassc_hir::Linkage::None);
-        let home = symbol
-            .place
-            .filter(|_| is_local)
-            .and_then(|place| glassc_hir::item_by_id(self.db, self.unit, place.item));
-        let items = if home.is_some() {
-            home.as_slice()
-        } else {
-            glassc_hir::items(self.db, self.unit)
-        };
-        let mentions = |item: &&Item<'db>| {
-            self.facts(**item)
-                .iter()
-                .any(|facts| facts.symbols.iter().any(|it| is_same(it, symbol)))
-        };
-        items
-            .iter()
-            .filter(mentions)
-            .flat_map(|&item| self.occurrences_in(item))
-            .filter(|it| is_same(it.symbol, symbol))
-            .collect()
-    }
+/// Whether two symbols are one thing. Each declaration makes a symbol of its own, but they all
+/// have the place of the first.
+pub(crate) fn is_same(first: &Symbol, second: &Symbol) -> bool {
+    first.name == second.name
+        && (first.place == second.place || (has_linkage(first) && has_linkage(second)))
+}
 
-    pub(crate) fn macro_at(self, offset: u32) -> Option<(FileRange, MacroId)> {
-        self.parse()
-            .macro_mentions_near(offset)
-            .find(|(range, ..)| range.touches(offset))
-            .map(|(range, id, _)| (range, id))
+/// Whether declarations of the name in other scopes mean the same thing (C17 6.2.2).
+pub(crate) fn has_linkage(symbol: &Symbol) -> bool {
+    let linked = symbol.linked();
+    linked.is_some_and(|linked| linked.linkage != Linkage::None)
+}
+
+/// Whether the symbol is a parameter, of a definition or of a prototype.
+pub(crate) fn is_parameter(symbol: &Symbol) -> bool {
+    match symbol.kind {
+        SymbolKind::Local { is_parameter, .. } => is_parameter,
+        SymbolKind::PrototypeParameter => true,
+        _ => false,
     }
 }

@@ -48,7 +48,9 @@ fn ties_by_spelling(all: &[(MeaningId, &Meaning)]) -> Vec<Link> {
     for (to, (_, meaning)) in all.iter().enumerate() {
         for spelling in meaning.spellings.iter().filter(|found| !found.is_borrowed) {
             let from = *first_with.entry(&spelling.spot).or_insert(to);
-            ties.extend((from != to).then_some(Link { from, to }));
+            if from != to {
+                ties.push(Link { from, to });
+            }
         }
     }
     ties

@@ -51,7 +51,8 @@ pub(super) fn check(project: &Project, surveys: &[Survey], choice: &Choice) -> R
         return Ok(());
     }
 
-    let (old, new) = (project.old.as_str(), project.new.as_str());
+    let old = project.old.as_str();
+    let new = project.new.as_str();
     let is_external = choice.meanings(surveys).any(|meaning| meaning.is_external);
     let is_macro = choice.meanings(surveys).any(|found| found.usage.is_none());
 

@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::bindings::{Binding, bindings, usage_of};
 use super::project::{Project, Scanned, Source, Spot};
-use crate::ide::File;
 use crate::ide::cursor::parent_kind;
 use crate::ide::scan::{Position, Usage};
+use crate::ide::{File, symbols};
 
 /// A symbol, or all the macros of one name, as the branches of an `#if` mean them to be one.
 #[derive(Default)]
@@ -93,7 +93,8 @@ pub(super) fn meanings(
 
 impl Collector<'_> {
     fn add_macro(&mut self, files: &[Arc<Scanned>]) {
-        let (old, parse) = (&self.project.old, self.file.parse());
+        let old = &self.project.old;
+        let parse = self.file.parse();
         let mut spots = Vec::new();
         let mut is_defined = false;
 
@@ -113,7 +114,7 @@ impl Collector<'_> {
             }
         }
         for (range, ..) in parse.macro_mentions() {
-            if self.file.text()[range] == **old {
+            if files[0].scan.name_at(range) == old.as_str() {
                 spots.push(files[0].spot(range));
             }
         }
@@ -193,13 +194,11 @@ impl Collector<'_> {
 
     /// `None` stands for the undeclared name.
     fn meaning_of(&mut self, symbol: Option<&Symbol>) -> &mut Meaning {
-        let has_linkage = symbol.is_none_or(|symbol| {
-            let linked = symbol.linked();
-            linked.is_some_and(|linked| linked.linkage != Linkage::None)
-        });
-        let identity = match has_linkage {
-            true => Identity::Linked,
-            false => Identity::Declared(symbol.and_then(|symbol| symbol.place)),
+        let has_linkage = symbol.is_none_or(symbols::has_linkage);
+        let identity = if has_linkage {
+            Identity::Linked
+        } else {
+            Identity::Declared(symbol.and_then(|symbol| symbol.place))
         };
         let is_external = symbol.is_none_or(|symbol| self.is_external(symbol));
 

@@ -1,4 +1,4 @@
-//! Rename. It is whole, or it is refused with the reason.
+//! Rename. Either every spelling of the name changes, or the rename is refused with the reason.
 //!
 //! 1. `project` finds the files to compile, and `survey` learns what each spelling of the name means in each. It also
 //!    compiles the `variants` in which skipped lines and dropped arguments count.
@@ -15,6 +15,8 @@ mod obstacles;
 mod probe;
 mod project;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod trial;
 mod variants;
 
@@ -43,7 +45,7 @@ pub(crate) fn prepare(file: File, offset: u32) -> Result<(FileRange, Target), Re
     let target = target_at(file, offset).ok_or("there is no name here to rename")?;
     let name = &target.name;
 
-    if let Some((_, subject)) = subject_at(file, offset) {
+    if let Some(subject) = subject_at(file, offset) {
         let symbol = subject.symbol.as_ref();
         let is_function = symbol.is_some_and(|found| matches!(found.kind, SymbolKind::Function(_)));
         if is_function && matches!(name.as_str(), "main" | "_start") {
@@ -53,7 +55,7 @@ pub(crate) fn prepare(file: File, offset: u32) -> Result<(FileRange, Target), Re
         }
 
         let library = Library::of(file);
-        let declarations = subject.uses.iter().filter(|found| found.declares());
+        let declarations = subject.declarations();
         for header in declarations.filter_map(|found| found.location.header.as_ref()) {
             obstacles::check_is_own(file.options(), &library, &header.path, name)?;
         }
@@ -149,7 +151,9 @@ fn rename_parameter(
     new: &str,
 ) -> Result<Vec<Location>, Refusal> {
     let scan = Scan::new(file.unit.text(file.db).clone());
-    let is_inside = |word: &Word| matches!(word.position, Position::Body(name) | Position::Parameter(name) if name == owner);
+    let is_inside = |word: &Word| {
+        word.position == Position::Body(owner) || word.position == Position::Parameter(owner)
+    };
 
     let name = &file.text()[owner];
     if scan.words(new).iter().any(is_inside) {
@@ -157,9 +161,5 @@ fn rename_parameter(
     }
 
     let words = scan.words(old).into_iter().filter(is_inside);
-    let locations = words.map(|word| Location {
-        header: None,
-        range: word.range,
-    });
-    Ok(locations.map(|own| file.absolute(own)).collect())
+    Ok(words.map(|word| file.locate(word.range)).collect())
 }

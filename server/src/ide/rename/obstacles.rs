@@ -205,7 +205,8 @@ pub(super) fn check_other_externals(
 
 /// Every file that changes must lie where all its users have been looked for.
 fn check_files(project: &Project, surveys: &[Survey], choice: &Choice) -> Result<(), Refusal> {
-    let (old, home) = (&project.old, project.home.path());
+    let old = &project.old;
+    let home = project.home.path();
     let mut others = choice.paths();
     others.remove(&home);
 

@@ -147,7 +147,7 @@ impl Project {
     }
 
     pub(super) fn remember(&self, path: &Arc<Path>, text: &Arc<Text>) -> Arc<Scanned> {
-        let scan_it = || {
+        let scan_file = || {
             let scan = Scan::new(text.clone());
             Arc::new(Scanned {
                 path: path.clone(),
@@ -157,7 +157,7 @@ impl Project {
             })
         };
         let entry = self.files.entry(path.clone());
-        entry.or_insert_with(scan_it).clone()
+        entry.or_insert_with(scan_file).clone()
     }
 
     /// The source and its headers, each once.

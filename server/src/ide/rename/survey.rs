@@ -31,7 +31,7 @@ impl Extent {
         let occurrence = file.occurrence_at(offset)?;
         occurrence.symbol.scope?;
 
-        let items = glassc_hir::items(file.db, file.unit);
+        let items = file.items();
         let position = items.iter().position(|&item| item == occurrence.item)?;
         let range_at = |position: usize| Some(items.get(position)?.span(file.db).range);
         let own = range_at(position)?;
@@ -189,9 +189,7 @@ impl Survey {
         let (files, meanings, has_main) = project.compile(&self.source, &changes, |file| {
             let files = project.files_read(&self.source, file);
             let meanings = meanings(project, &self.source, file, &files);
-            let mut items = file.parse().items();
-            let has_main = items.any(|item| item.is_function() && item.name == "main");
-            (files, meanings, has_main)
+            (files, meanings, file.has_main())
         });
 
         for file in files {
@@ -283,8 +281,8 @@ impl Survey {
         let Position::Body(owner) = found.word.position else {
             return Vec::new();
         };
-        let name = &found.file.scan.text()[owner];
-        self.words(|file| file.scan.words(name))
+        let name = found.file.scan.name_at(owner);
+        self.words(|file| file.scan.words(&name))
     }
 
     fn definitions(&self) -> Definitions {
@@ -314,10 +312,14 @@ impl Survey {
         let mut seen = FxHashSet::default();
         for found in &arguments {
             for &call in &found.word.calls {
-                let name = &found.file.scan.text()[call];
-                let Some(branches) = definitions.get(name).filter(|_| seen.insert(name)) else {
+                let name = found.file.scan.name_at(call);
+                let Some(branches) = definitions.get(&*name) else {
                     continue;
                 };
+                if !seen.insert(name) {
+                    continue;
+                }
+
                 for conditions in branches.iter().filter(|branch| !branch.is_empty()) {
                     self.read_assuming(project, &[conditions.clone(), found.conditions()].concat());
                 }
@@ -362,7 +364,7 @@ impl Survey {
         for found in self.unexplained() {
             for place in self.calls_of_owner(&found).iter().chain([&found]) {
                 let is_macro =
-                    |call: &FileRange| definitions.contains_key(&place.file.scan.text()[*call]);
+                    |call: &FileRange| definitions.contains_key(&*place.file.scan.name_at(*call));
                 let macros = place.word.calls.iter().copied().filter(is_macro);
                 let blanks = macros
                     .rev()

@@ -110,13 +110,15 @@ impl Trial<'_> {
     }
 
     fn changed_token(&self) -> Option<Fault> {
-        let (old, new) = (self.project.old.as_str(), self.project.new.as_str());
+        let old = self.project.old.as_str();
+        let new = self.project.new.as_str();
         let mut later = tokens(self.after);
         let mut last = None;
 
         for token in tokens(self.before) {
             let next = later.next();
-            let (was, is) = (token.text(), next.as_ref().map_or("", |next| next.text()));
+            let was = token.text();
+            let is = next.as_ref().map_or("", |next| next.text());
             let is_renamed = was == old && is == new;
             if was != is && !is_renamed && !self.is_assertion_message(&token) {
                 let span = self.before.parse().span(token.text_range());
@@ -168,7 +170,7 @@ impl Trial<'_> {
         let known: FxHashSet<_> = errors(self.before, before).map(|(node, _)| node).collect();
         let (node, message) = errors(self.after, after).find(|(node, _)| !known.contains(node))?;
 
-        let item = glassc_hir::items(self.after.db, self.after.unit)[node.item];
+        let item = self.after.items()[node.item];
         let span = glassc_hir::source_map(self.after.db, item).span(node.id);
         Some(self.clash(span, message))
     }
@@ -195,7 +197,7 @@ impl Trial<'_> {
 
 /// The first declaration of what each binding means.
 fn declarations(file: File, bindings: &[Binding]) -> impl Iterator<Item = Option<Node>> {
-    let items = glassc_hir::items(file.db, file.unit);
+    let items = file.items();
     let positions: FxHashMap<_, _> = items.iter().map(|item| item.id()).zip(0..).collect();
 
     let declaration = |binding: &Binding| {
@@ -220,7 +222,7 @@ fn errors<'db>(file: File<'db>, bindings: &[Binding]) -> impl Iterator<Item = (N
     positions.dedup();
 
     positions.into_iter().flat_map(move |item| {
-        let facts = file.facts(glassc_hir::items(file.db, file.unit)[item]);
+        let facts = file.facts(file.items()[item]);
         let findings = facts.into_iter().flat_map(|facts| &facts.findings);
         findings
             .filter(|finding| finding.severity == Severity::Error)

@@ -36,7 +36,7 @@ impl Macros {
             ..Self::default()
         };
 
-        let options = file.unit.options(file.db);
+        let options = file.options();
         let defines = options.defines.iter();
         let names = defines.filter_map(|define| define.split(['=', '(']).next());
         macros.conditional.extend(names.map(Name::new));
@@ -153,7 +153,7 @@ impl SkippedHeader {
     fn text(&self, file: File) -> Option<Text> {
         let name = self.name.as_deref()?;
         let beside = self.asker.as_deref().and_then(Path::parent);
-        let include_paths = &file.unit.options(file.db).include_paths;
+        let include_paths = &file.options().include_paths;
 
         let folders = beside
             .into_iter()

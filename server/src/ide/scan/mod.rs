@@ -2,6 +2,11 @@
 //!
 //! A parse shows one configuration, with its macros expanded. An edit must be right in the others too, so it also
 //! looks at what the parse hides: skipped lines, the bodies of macros, and the arguments that they drop.
+//!
+//! - `conditions`: what must hold for a line to be compiled.
+//! - `words`: the places that spell a name.
+//! - `macros`: what the macros may do in any configuration.
+//! - `library`: which files are not the program's own.
 
 mod conditions;
 mod library;
@@ -12,13 +17,14 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use glassc_syntax::{FileRange, SyntaxKind, Text, tokenize};
+use glassc_syntax::{FileRange, SyntaxKind, Text, spelling, tokenize};
 
 use self::conditions::Branch;
 pub(crate) use self::conditions::Condition;
 pub(crate) use self::library::Library;
 pub(crate) use self::macros::Macros;
 pub(crate) use self::words::{Position, Usage, Word};
+use super::cursor::is_word_character;
 
 /// A token that is neither white space nor a comment.
 #[derive(Clone, Copy)]
@@ -108,8 +114,14 @@ impl Scan {
             .collect()
     }
 
+    /// What the token reads as: without line splices, and in a name with `é` for `\u00e9`.
     pub(crate) fn spelling(&self, token: Token) -> Cow<'_, str> {
-        without_splices(&self.text[token.range])
+        spelling(token.kind, &self.text[token.range])
+    }
+
+    /// The spelling of the name at `range`.
+    pub(crate) fn name_at(&self, range: FileRange) -> Cow<'_, str> {
+        spelling(SyntaxKind::Ident, &self.text[range])
     }
 
     fn tokens_of(&self, line: &Line) -> &[Token] {
@@ -168,36 +180,29 @@ impl Scan {
     }
 }
 
-fn without_splices(text: &str) -> Cow<'_, str> {
-    fn after_line_end(text: &str) -> Option<&str> {
-        let end = text.trim_start_matches([' ', '\t']);
-        end.strip_prefix("\r\n").or(end.strip_prefix(['\n', '\r']))
-    }
-
-    let mut parts = text.split('\\');
-    let first = parts.next().unwrap_or_default();
-    if !parts.clone().any(|part| after_line_end(part).is_some()) {
-        return text.into();
-    }
-
-    let mut joined = first.to_owned();
-    for part in parts {
-        match after_line_end(part) {
-            Some(rest) => joined.push_str(rest),
-            None => joined.extend(["\\", part]),
-        }
-    }
-    joined.into()
+/// The tokens in a range of `text`, without white space and comments.
+pub(crate) fn tokens_in(text: &str, range: FileRange) -> impl Iterator<Item = Token> {
+    tokenize(&text[range])
+        .filter(|(kind, _)| !kind.is_trivia())
+        .map(move |(kind, inner)| Token {
+            kind,
+            range: FileRange::new(range.start + inner.start, range.start + inner.end),
+        })
 }
 
 /// Whether `name` stands anywhere in `text` as a whole word, be it in a comment or a string.
 pub(crate) fn mentions(text: &str, name: &str) -> bool {
-    whole_words(&without_splices(text), name).next().is_some()
+    // Only in a word does `\u00e9` read as `é`. That reading is slower, and ASCII never needs it.
+    let kind = if name.is_ascii() {
+        SyntaxKind::Comment
+    } else {
+        SyntaxKind::Ident
+    };
+    whole_words(&spelling(kind, text), name).next().is_some()
 }
 
 /// The offsets at which `name` stands in `text` as a whole word.
 pub(crate) fn whole_words(text: &str, name: &str) -> impl Iterator<Item = usize> {
-    let is_word_character = super::cursor::is_word_character;
     let starts = text.match_indices(name).map(|(start, _)| start);
     starts.filter(move |&start| {
         !text[..start].ends_with(is_word_character)

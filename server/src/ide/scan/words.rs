@@ -60,7 +60,9 @@ impl OpenParentheses {
     fn pass(&mut self, previous: Option<Token>, token: Token) {
         match token.kind {
             LParen => self.0.push(previous),
-            RParen => _ = self.0.pop(),
+            RParen => {
+                self.0.pop();
+            }
             _ => {}
         }
     }
@@ -90,9 +92,10 @@ impl Scan {
             let tokens = self.tokens_of(line);
             let mut in_directive = OpenParentheses::default();
             let is_code = self.directive(line).is_none();
-            let (open, mut previous) = match is_code {
-                true => (&mut in_code, last_code),
-                false => (&mut in_directive, None),
+            let (open, mut previous) = if is_code {
+                (&mut in_code, last_code)
+            } else {
+                (&mut in_directive, None)
             };
 
             for (index, &token) in tokens.iter().enumerate() {
@@ -131,12 +134,11 @@ impl Scan {
             Some("define") => {
                 let define = self.define(line)?;
                 let mut parameters = define.parameters.iter();
-                Some(
-                    match parameters.any(|&token| self.spelling(token) == name) {
-                        true => Position::Parameter(define.name.range),
-                        false => Position::Body(define.name.range),
-                    },
-                )
+                if parameters.any(|&token| self.spelling(token) == name) {
+                    Some(Position::Parameter(define.name.range))
+                } else {
+                    Some(Position::Body(define.name.range))
+                }
             }
             Some("include" | "include_next") if is_after(Less) => None,
             Some("if" | "elif") if is_after_word("__has_include") && is_after(Less) => None,
