@@ -1,4 +1,6 @@
-//! What an action must know of the configurations that the parse does not show.
+//! Checks that an action is also right when the `#if`s go another way.
+//!
+//! A *configuration* is one choice of the macros that the build defines. The parse shows only one.
 //!
 //! ```c
 //! int size = count(items); // unused under `NDEBUG`, but it must stay
@@ -10,19 +12,25 @@ use glassc_syntax::{Edit, FileRange, Name, SyntaxKind, SyntaxNode, tokenize};
 use rustc_hash::FxHashSet;
 
 use crate::ide::File;
-use crate::ide::scan::{Library, Macros, Position, Scan, Token};
+use crate::ide::scan::{Condition, Library, Macros, Position, Scan, Token};
 
 pub(super) struct Configurations<'db> {
     file: File<'db>,
     scan: Scan,
     macros: Macros,
+    library: Library,
 }
 
 impl<'db> Configurations<'db> {
     pub(super) fn of(file: File<'db>) -> Self {
         let scan = Scan::new(file.unit.text(file.db).clone());
         let macros = Macros::of(file, &scan);
-        Self { file, scan, macros }
+        Self {
+            file,
+            scan,
+            macros,
+            library: Library::of(file),
+        }
     }
 
     fn tokens_in(&self, range: FileRange) -> &[Token] {
@@ -51,13 +59,28 @@ impl<'db> Configurations<'db> {
             .any(|word| self.spells_one_of(range, &self.macros.spelling(word)))
     }
 
+    /// Whether the function's flow graph is the same in every configuration.
+    pub(super) fn has_one_flow(&self, function: Item<'db>) -> bool {
+        !self.varies(function.span(self.file.db).range)
+    }
+
+    /// Whether the edits remove the same code in every configuration, and keep each `__LINE__`.
+    pub(super) fn allows_removal(&self, edits: &[Edit]) -> bool {
+        !edits.iter().any(|edit| self.varies(edit.range)) && !self.moves_a_line_number(edits)
+    }
+
     /// Whether the function may use `name` where this parse does not see it.
     pub(super) fn hides_a_use_in(&self, item: Item<'db>, name: &str) -> bool {
         self.hides_a_use(item.span(self.file.db).range, &[item], name)
     }
 
-    /// Whether the text at `range`, which holds `items`, may use `name` where this parse does not see it.
-    pub(super) fn hides_a_use(&self, range: FileRange, items: &[Item<'db>], name: &str) -> bool {
+    /// Whether the file may use `name` where this parse does not see it.
+    pub(super) fn hides_a_use_anywhere(&self, name: &str) -> bool {
+        self.hides_a_use(self.file.whole_range(), self.file.items(), name)
+    }
+
+    /// `items` are those in `range`.
+    fn hides_a_use(&self, range: FileRange, items: &[Item<'db>], name: &str) -> bool {
         let occurrences = items
             .iter()
             .flat_map(|&item| self.file.occurrences_in(item));
@@ -102,27 +125,12 @@ impl<'db> Configurations<'db> {
     /// Whether a name in `node`, or the name of its type, is declared under an `#if` that `node` is not under.
     pub(super) fn may_have_another_type(&self, item: Item<'db>, node: &SyntaxNode) -> bool {
         let file = self.file;
-        let map = glassc_hir::source_map(file.db, item);
         let visible = file.visible_after(node.first_token().as_ref());
-        let here = self
-            .scan
-            .conditions_at(file.range_of(node.text_range()).start);
+        let start = file.range_of(node.text_range()).start;
+        let here = self.scan.conditions_at(start);
 
-        let library = Library::of(file);
         let is_conditional = |symbol: &Symbol| {
-            let Some(span) = symbol
-                .place
-                .and_then(|place| place.span(file.db, file.unit))
-            else {
-                return false;
-            };
-            let conditions = match &span.header {
-                Some((header, _)) if library.holds(&header.path) => {
-                    return false;
-                }
-                Some((header, range)) => Scan::new(header.text.clone()).conditions_at(range.start),
-                None => self.scan.conditions_at(span.range.start),
-            };
+            let conditions = self.conditions_of(symbol);
             conditions.iter().any(|condition| !here.contains(condition))
         };
         let has_conditional_type = |symbol: &Symbol| {
@@ -136,9 +144,23 @@ impl<'db> Configurations<'db> {
 
         let mut seen = FxHashSet::default();
         file.occurrences_in(item)
-            .filter(|found| node.text_range().contains_range(map.tree_range(found.node)))
+            .filter(|found| node.text_range().contains_range(found.tree_range()))
             .filter(|found| seen.insert(found.symbol.place))
             .any(|found| is_conditional(found.symbol) || has_conditional_type(found.symbol))
+    }
+
+    /// What must hold for the symbol to be declared as it is. The library counts as fixed.
+    fn conditions_of(&self, symbol: &Symbol) -> Vec<Condition> {
+        let File { db, unit, .. } = self.file;
+        let Some(span) = symbol.place.and_then(|place| place.span(db, unit)) else {
+            return Vec::new();
+        };
+
+        match &span.header {
+            None => self.scan.conditions_at(span.range.start),
+            Some((header, _)) if self.library.holds(&header.path) => Vec::new(),
+            Some((header, range)) => Scan::new(header.text.clone()).conditions_at(range.start),
+        }
     }
 
     /// Whether the edits move a line whose number the program takes.

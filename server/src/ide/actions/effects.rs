@@ -1,4 +1,8 @@
-//! When an expression runs, and what it changes, as far as its syntax tells.
+//! When an expression runs and what it changes, as far as its syntax tells.
+//!
+//! The answers err on the safe side. For example, every call is taken to have side effects.
+
+use std::iter::successors;
 
 use glassc_hir::SymbolKind;
 use glassc_syntax::SyntaxKind::*;
@@ -13,67 +17,40 @@ pub(super) fn is_expr(node: &SyntaxNode) -> bool {
     ast::Expr::can_cast(node.kind())
 }
 
+/// Whether one of the node's own tokens has one of these kinds.
 pub(super) fn has_operator(node: &SyntaxNode, operators: &[SyntaxKind]) -> bool {
     ast::token_kinds(node).any(|kind| operators.contains(&kind))
 }
 
 /// Whether the node itself calls or assigns.
 pub(super) fn is_effect(node: &SyntaxNode) -> bool {
-    matches!(
-        node.kind(),
-        CallExpr | AssignExpr | PostfixExpr | StmtExpr | BuiltinExpr
-    ) || (node.kind() == PrefixExpr && has_operator(node, &[PlusPlus, MinusMinus]))
+    match node.kind() {
+        CallExpr | AssignExpr | PostfixExpr | StmtExpr | BuiltinExpr => true,
+        PrefixExpr => has_operator(node, &[PlusPlus, MinusMinus]),
+        _ => false,
+    }
+}
+
+fn contains_effect(node: &SyntaxNode) -> bool {
+    node.descendants().any(|inner| is_effect(&inner))
 }
 
 /// Whether evaluating the node may call, assign, or touch something volatile.
 pub(super) fn has_effects(file: File, node: &SyntaxNode) -> bool {
-    node.descendants().any(|inner| is_effect(&inner))
-        || has_expr(file, node, |_, expr| expr.ty.is_volatile())
+    contains_effect(node) || has_expr(file, node, |_, expr| expr.ty.is_volatile())
 }
 
-/// The node without the parentheses that it consists of.
-pub(super) fn without_parentheses(mut node: SyntaxNode) -> SyntaxNode {
-    while let Some(inner) = node.first_child().filter(|_| node.kind() == ParenExpr) {
-        node = inner;
+/// Whether the node is like `a[i]`, `s.m`, `p->m` or `*p`.
+pub(super) fn is_memory_access(node: &SyntaxNode) -> bool {
+    match node.kind() {
+        IndexExpr | MemberExpr => true,
+        PrefixExpr => has_operator(node, &[Star]),
+        _ => false,
     }
-    node
 }
 
-/// The outermost expression or initialiser around `node` in its statement.
-pub(super) fn full_expression(node: &SyntaxNode) -> SyntaxNode {
-    let is_part = |outer: &SyntaxNode| {
-        is_expr(outer) || matches!(outer.kind(), ArgList | InitList | InitEntry)
-    };
-    let outermost = node.ancestors().take_while(is_part).last();
-    outermost.unwrap_or(node.clone())
-}
-
-/// What follows `node` in its expression, but may be evaluated before it, since C leaves the order open.
-pub(super) fn unordered_with(node: &SyntaxNode) -> impl Iterator<Item = SyntaxNode> {
-    let whole = full_expression(node);
-    let is_unordered = |inner: &SyntaxNode| {
-        inner.parent().is_some_and(|parent| {
-            !matches!(parent.kind(), CommaExpr | ConditionalExpr)
-                && !has_operator(&parent, &[AmpAmp, PipePipe])
-        })
-    };
-
-    node.ancestors()
-        .take_while(move |inner| *inner != whole)
-        .filter(is_unordered)
-        .flat_map(|inner| std::iter::successors(inner.next_sibling(), SyntaxNode::next_sibling))
-}
-
-/// The node with the parentheses around it.
-pub(super) fn with_parentheses(node: &SyntaxNode) -> SyntaxNode {
-    std::iter::successors(Some(node.clone()), |it| {
-        it.parent().filter(|it| it.kind() == ParenExpr)
-    })
-    .last()
-    .unwrap_or(node.clone())
-}
-
-/// Whether the expression is assigned to, or has its address taken.
+/// Whether the expression stands for an object, not for its value: it is assigned to, or its
+/// address or one of its members is taken.
 pub(super) fn is_place(node: &SyntaxNode) -> bool {
     let node = with_parentheses(node);
     node.parent().is_some_and(|parent| match parent.kind() {
@@ -85,65 +62,123 @@ pub(super) fn is_place(node: &SyntaxNode) -> bool {
     })
 }
 
-/// The statement that evaluates `node` exactly once, and before any side effect of its own. So the expression can be
-/// moved to just before that statement, or back.
+/// Gives `((a + b))` for the `a + b` inside it.
+pub(super) fn with_parentheses(node: &SyntaxNode) -> SyntaxNode {
+    let mut outer = node.clone();
+    while let Some(parent) = outer.parent()
+        && parent.kind() == ParenExpr
+    {
+        outer = parent;
+    }
+    outer
+}
+
+/// The outermost expression or initialiser around `node` in its statement.
+pub(super) fn full_expression(node: &SyntaxNode) -> SyntaxNode {
+    let is_part = |outer: &SyntaxNode| {
+        is_expr(outer) || matches!(outer.kind(), ArgList | InitList | InitEntry)
+    };
+    let outermost = node.ancestors().take_while(is_part).last();
+    outermost.unwrap_or(node.clone())
+}
+
+/// What follows `node` in its expression, but may be evaluated before it. In `a + f()`, C leaves
+/// the order open. In `a && f()`, it does not.
+pub(super) fn unordered_with(node: &SyntaxNode) -> impl Iterator<Item = SyntaxNode> {
+    let whole = full_expression(node);
+    let orders_its_operands = |parent: SyntaxNode| {
+        matches!(parent.kind(), CommaExpr | ConditionalExpr)
+            || has_operator(&parent, &[AmpAmp, PipePipe])
+    };
+
+    node.ancestors()
+        .take_while(move |operand| *operand != whole)
+        .filter(move |operand| !operand.parent().is_some_and(orders_its_operands))
+        .flat_map(|operand| successors(operand.next_sibling(), SyntaxNode::next_sibling))
+}
+
+/// The statement that evaluates `node` exactly once, and before any side effect of its own.
+/// The expression can then be moved to just before that statement, or back from there.
 pub(super) fn evaluated_first_by(node: &SyntaxNode) -> Option<SyntaxNode> {
-    for inner in node.ancestors() {
-        let parent = inner.parent()?;
-        let earlier = || std::iter::successors(inner.prev_sibling(), SyntaxNode::prev_sibling);
-        let is_first = inner.prev_sibling().is_none();
-        let is_certain = match parent.kind() {
-            Block => return Some(inner),
-            ChainExpr => is_first || !has_operator(&parent, &[AmpAmp, PipePipe]),
-            ConditionalExpr | IfArm | IfStmt | SwitchStmt | CommaExpr => is_first,
-            Declaration => earlier()
-                .all(|it| it.kind() == Specifiers && !has_operator(&it, &[StaticKw, ExternKw])),
-            InitDeclarator => inner.kind() != Declarator,
-            ExprStmt | ReturnStmt | Condition | ParenExpr | PrefixExpr | PostfixExpr | CastExpr
-            | AssignExpr | CallExpr | ArgList | IndexExpr | MemberExpr | InitList => true,
-            _ => false,
-        };
-        if !is_certain || earlier().any(|it| it.descendants().any(|it| is_effect(&it))) {
+    for part in node.ancestors() {
+        let parent = part.parent()?;
+        if parent.kind() == Block {
+            return Some(part);
+        }
+
+        let follows_effect = earlier_siblings(&part).any(|earlier| contains_effect(&earlier));
+        if follows_effect || !is_evaluated_once(&part, &parent) {
             return None;
         }
     }
     None
 }
 
-/// Whether its statement may read something before `node` that a side effect could change.
+/// Whether each evaluation of `parent` evaluates its child `part` exactly once.
+fn is_evaluated_once(part: &SyntaxNode, parent: &SyntaxNode) -> bool {
+    let is_first = part.prev_sibling().is_none();
+
+    match parent.kind() {
+        ChainExpr => is_first || !has_operator(parent, &[AmpAmp, PipePipe]),
+        ConditionalExpr | IfArm | IfStmt | SwitchStmt | CommaExpr => is_first,
+        // Only the first variable counts, and only if it is initialised when the function runs.
+        Declaration => earlier_siblings(part).all(|earlier| {
+            earlier.kind() == Specifiers && !has_operator(&earlier, &[StaticKw, ExternKw])
+        }),
+        // An array's size is a part of its type.
+        InitDeclarator => part.kind() != Declarator,
+        ExprStmt | ReturnStmt | Condition | ParenExpr | PrefixExpr | PostfixExpr | CastExpr
+        | AssignExpr | CallExpr | ArgList | IndexExpr | MemberExpr | InitList => true,
+        _ => false,
+    }
+}
+
+fn earlier_siblings(node: &SyntaxNode) -> impl Iterator<Item = SyntaxNode> {
+    successors(node.prev_sibling(), SyntaxNode::prev_sibling)
+}
+
+/// Whether, before `node` runs, its statement may have a side effect or may read something that a
+/// side effect could change.
 pub(super) fn reads_before(file: File, node: &SyntaxNode, statement: &SyntaxNode) -> bool {
-    let is_constant = |it: &SyntaxNode| {
-        file.occurrence_at(file.range_of(it.text_range()).start)
-            .is_some_and(|Occurrence { symbol, .. }| {
-                // No SysY expression can assign to a local. An array's name is only its address.
-                let is_out_of_reach =
-                    file.is_sysy() && matches!(symbol.kind, SymbolKind::Local { .. });
-                symbol.value.is_some()
-                    || !(symbol.ty.is_scalar() || symbol.ty.definition().is_some())
-                    || is_out_of_reach
-            })
-    };
-    let is_read = |it: &SyntaxNode| match it.kind() {
-        NameRef => !is_constant(it),
-        kind => {
-            matches!(kind, IndexExpr | MemberExpr)
-                || (kind == PrefixExpr && has_operator(it, &[Star]))
-        }
-    };
-    // `x += 1` reads `x`, which `x = 1` and `&x` do not.
-    let is_only_a_place = |inner: &SyntaxNode| {
-        let parent = with_parentheses(inner).parent();
-        is_place(inner) && parent.is_some_and(|parent| has_operator(&parent, &[Eq, Amp, Dot]))
+    let interferes = |part: SyntaxNode| is_effect(&part) || reads_changeable(file, &part);
+
+    let mut earlier = statement
+        .descendants()
+        .filter(|part| part.text_range().end() <= node.text_range().start());
+    if earlier.any(interferes) {
+        return true;
+    }
+
+    // SysY evaluates from left to right.
+    let mut unordered = unordered_with(node).flat_map(|later| later.descendants());
+    !file.is_sysy() && unordered.any(interferes)
+}
+
+/// Whether the node itself reads something that a side effect could change.
+fn reads_changeable(file: File, node: &SyntaxNode) -> bool {
+    let is_changeable = match node.kind() {
+        NameRef => !names_something_fixed(file, node),
+        _ => is_memory_access(node),
     };
 
-    let earlier = statement
-        .descendants()
-        .filter(|inner| inner.text_range().end() <= node.text_range().start());
-    // SysY evaluates from left to right.
-    let unordered = unordered_with(node)
-        .filter(|_| !file.is_sysy())
-        .flat_map(|later| later.descendants());
-    earlier
-        .chain(unordered)
-        .any(|inner| is_effect(&inner) || (is_read(&inner) && !is_only_a_place(&inner)))
+    // `x += 1` reads `x`, but `x = 1` and `&x` do not.
+    let is_only_a_place = || {
+        let parent = with_parentheses(node).parent();
+        is_place(node) && parent.is_some_and(|parent| has_operator(&parent, &[Eq, Amp, Dot]))
+    };
+    is_changeable && !is_only_a_place()
+}
+
+fn names_something_fixed(file: File, name: &SyntaxNode) -> bool {
+    let offset = file.range_of(name.text_range()).start;
+    let Some(Occurrence { symbol, .. }) = file.occurrence_at(offset) else {
+        return false;
+    };
+
+    let is_constant = symbol.value.is_some();
+    // The name of an array or a function is only its address.
+    let is_address = !symbol.ty.is_scalar() && symbol.ty.definition().is_none();
+    // No SysY expression can assign to a local.
+    let is_out_of_reach = file.is_sysy() && matches!(symbol.kind, SymbolKind::Local { .. });
+    is_constant || is_address || is_out_of_reach
 }

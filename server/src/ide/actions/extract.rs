@@ -1,71 +1,58 @@
-//! Extracts the selected expression into a variable, where that cannot change what the program does.
+//! Extracts the selected expression into a new variable.
 //!
-//! ```c
-//! return «(p + 1)» * 2;    →    int value = p + 1;
-//!                               return value * 2;
+//! ```before
+//! int area(int side) {
+//!     return «(side + 1)» * 2;
+//! }
 //! ```
+//! ```after
+//! int area(int side) {
+//!     int value = side + 1;
+//!     return value * 2;
+//! }
+//! ```
+//!
+//! The expression moves to just before its statement. The action is offered only if the program
+//! then does the same, which takes four things:
+//!
+//! 1. The statement evaluates the expression exactly once. So it is not a loop's condition, and it
+//!    is not on the right of `&&`.
+//! 2. A variable can stand in its place. So it is not assigned to, or an operand of `sizeof`.
+//! 3. It gives and does the same when it runs before the rest of the statement.
+//! 4. All this also holds when the `#if`s go another way.
+
+use std::string::String;
 
 use glassc_hir::typed::{ExprId, ExprKind};
 use glassc_hir::{Item, Symbol, Ty};
 use glassc_syntax::SyntaxKind::*;
-use glassc_syntax::{FileRange, SyntaxNode, tokenize};
+use glassc_syntax::{Edit, FileRange, SyntaxNode, tokenize};
 use rustc_hash::FxHashSet;
-use std::string::String;
 
+use super::change::{Change, replace};
 use super::configurations::Configurations;
-use super::effects::{
-    evaluated_first_by, has_effects, has_operator, is_expr, is_place, reads_before, unordered_with,
-    with_parentheses, without_parentheses,
-};
-use super::{Change, edit, layout, types};
+use super::effects::{self, has_effects, has_operator, is_expr};
+use super::{layout, types};
 use crate::ide::File;
+use crate::ide::cursor::without_parentheses;
 use crate::ide::scan::{Library, mentions};
 
-/// An expression, and the statement that it is to be moved out of.
-struct Extraction<'db> {
-    file: File<'db>,
-    item: Item<'db>,
-    /// With the parentheses around it.
-    outer: SyntaxNode,
-    /// Without any.
-    inner: SyntaxNode,
-    id: ExprId,
-    ty: Ty,
-    statement: SyntaxNode,
-}
-
 pub(super) fn variable(file: File, selection: FileRange) -> Option<Change> {
-    let node = selected(file, selection).filter(|node| !is_place(node))?;
-    let (id, expr) = file.expr_of(&node)?;
-    let extraction = Extraction {
-        file,
-        item: file.item_of(&node.first_token()?)?,
-        outer: with_parentheses(&node),
-        statement: evaluated_first_by(&node)?,
-        inner: without_parentheses(node),
-        id,
-        ty: match expr.ty.is_volatile() {
-            true => expr.ty.unqualified(),
-            false => expr.ty.clone(),
-        },
-    };
-
-    let is_whole_statement = extraction.outer.parent()?.kind() == ExprStmt;
-    if is_whole_statement || !extraction.fits_a_variable() || !extraction.can_run_earlier() {
+    let selected = selected_expression(file, selection)?;
+    let extraction = Extraction::of(file, selected)?;
+    if !extraction.fits_a_variable() || !extraction.can_run_earlier() {
         return None;
     }
 
-    let edits = vec![extraction.edit()?];
-    let configurations = Configurations::of(file);
-    let is_safe = !configurations.varies(edits[0].range)
-        && !configurations.depends_on_its_place(edits[0].range)
-        && !configurations.moves_a_line_number(&edits)
-        && !configurations.may_split_a_statement(extraction.item)
-        && !configurations.may_have_another_type(extraction.item, &extraction.inner);
-    is_safe.then(|| ("Extract into a variable".into(), edits))
+    let edit = extraction.edit(&unused_name(file))?;
+    if !extraction.holds_in_every_configuration(&edit) {
+        return None;
+    }
+    Some(Change::new("Extract into a variable", vec![edit]))
 }
 
-fn selected(file: File, selection: FileRange) -> Option<SyntaxNode> {
+/// The expression that the selection covers exactly, apart from white space.
+fn selected_expression(file: File, selection: FileRange) -> Option<SyntaxNode> {
     let text = &file.text()[selection];
     let start = selection.end - text.trim_start().len() as u32;
     let trimmed = FileRange::new(start, start + text.trim().len() as u32);
@@ -76,115 +63,245 @@ fn selected(file: File, selection: FileRange) -> Option<SyntaxNode> {
         .find(|node| file.plain_range(node) == Some(trimmed))
 }
 
-impl Extraction<'_> {
+/// An expression, and the statement that it is to be moved out of.
+struct Extraction<'db> {
+    file: File<'db>,
+    /// The function that it is in.
+    item: Item<'db>,
+    statement: SyntaxNode,
+    /// The expression with the parentheses around it. The variable's name replaces this.
+    outer: SyntaxNode,
+    /// The expression without any parentheses. This becomes the initialiser.
+    inner: SyntaxNode,
+    id: ExprId,
+    /// The variable's type.
+    ty: Ty,
+}
+
+impl<'db> Extraction<'db> {
+    /// `None` unless a statement evaluates the expression exactly once, and uses its value.
+    fn of(file: File<'db>, selected: SyntaxNode) -> Option<Self> {
+        let statement = effects::evaluated_first_by(&selected)?;
+        let outer = effects::with_parentheses(&selected);
+        let is_whole_statement = outer.parent()?.kind() == ExprStmt;
+        if is_whole_statement || effects::is_place(&selected) {
+            return None;
+        }
+
+        // The object that is read may be volatile, but its copy need not be.
+        let (id, expr) = file.expr_of(&selected)?;
+        let ty = if expr.ty.is_volatile() {
+            expr.ty.unqualified()
+        } else {
+            expr.ty.clone()
+        };
+
+        Some(Self {
+            file,
+            item: file.item_of(&selected.first_token()?)?,
+            statement,
+            outer,
+            inner: without_parentheses(selected),
+            id,
+            ty,
+        })
+    }
+
     /// Whether a variable with the expression's value would mean the same in its place.
     fn fits_a_variable(&self) -> bool {
-        let Self { file, ty, .. } = self;
-        let parent = self.outer.parent().map(|parent| parent.kind());
+        // SysY has no pointer variables.
+        let is_simple = self.ty.is_arithmetic() || (self.ty.is_scalar() && !self.file.is_sysy());
 
-        let body = glassc_hir::typeck(file.db, self.item);
+        is_simple
+            && !self.is_null_pointer_constant()
+            && !self.must_keep_its_form()
+            && !types::is_inspected(&self.outer)
+            && !types::may_be_a_bit_field(self.file, &self.inner, &self.ty)
+            && types::can_be_written(self.file, &self.ty, &self.statement)
+    }
+
+    /// The `0` in `p = 0` converts to a pointer. A variable that holds 0 does not.
+    fn is_null_pointer_constant(&self) -> bool {
+        let body = glassc_hir::typeck(self.file.db, self.item);
         let becomes_a_pointer = body.exprs().any(|(_, expr)| {
             matches!(expr.kind, ExprKind::Convert { operand, .. } if operand == self.id)
                 && expr.ty.pointee().is_some()
         });
-        let is_null_pointer = ty.is_integer() && becomes_a_pointer;
+        self.ty.is_integer() && becomes_a_pointer
+    }
 
-        // A string may fill an array, and the name of a function may be one that has no address.
-        let is_initializer = matches!(parent, Some(InitDeclarator | InitList));
-        let may_fill_an_array = self.inner.kind() == StringLiteral && is_initializer;
-        let is_callee = parent == Some(CallExpr) && self.inner.kind() == NameRef;
-
-        (ty.is_arithmetic() || (ty.is_scalar() && !file.is_sysy()))
-            && !(is_null_pointer || may_fill_an_array || is_callee)
-            && !types::is_inspected(&self.outer)
-            && !types::may_be_a_bit_field(*file, &self.inner, ty)
-            && types::can_be_written(*file, ty, &self.statement)
+    fn must_keep_its_form(&self) -> bool {
+        let context = self.outer.parent().map(|parent| parent.kind());
+        match self.inner.kind() {
+            // It may fill an array, as in `char text[] = "abc"`.
+            StringLiteral => matches!(context, Some(InitDeclarator | InitList)),
+            // A built-in function has no address.
+            NameRef => context == Some(CallExpr),
+            _ => false,
+        }
     }
 
     /// Whether the expression gives and does the same just before its statement.
     fn can_run_earlier(&self) -> bool {
-        let Self { file, item, .. } = *self;
-        let map = glassc_hir::source_map(file.db, item);
-        let is_within =
-            |node: &SyntaxNode, id| node.text_range().contains_range(map.tree_range(id));
-        let is_new = |symbol: &Symbol| {
-            let place = symbol.place.filter(|place| place.item == item.id());
-            place.is_some_and(|place| is_within(&self.statement, place.node))
-        };
-
-        let mut occurrences = file.occurrences_in(item);
-        if occurrences.any(|found| is_within(&self.inner, found.node) && is_new(found.symbol)) {
+        let file = self.file;
+        if self.uses_a_name_of_its_statement() {
             return false;
         }
+
+        // In `total + «next()»`, the call may change `total` after it was read.
         if has_effects(file, &self.inner) {
-            return !reads_before(file, &self.outer, &self.statement);
+            return !effects::reads_before(file, &self.outer, &self.statement);
         }
 
-        let reads_memory = types::has_expr(file, &self.inner, |_, expr| {
+        // In `«total» + next()`, C may make the call first. SysY goes from left to right.
+        if !file.is_sysy() && self.reads_memory() {
+            let mut unordered = effects::unordered_with(&self.outer);
+            return !unordered.any(|later| has_effects(file, &later));
+        }
+        true
+    }
+
+    /// In `int size = «sizeof size»`, the name would not be declared yet.
+    fn uses_a_name_of_its_statement(&self) -> bool {
+        let map = glassc_hir::source_map(self.file.db, self.item);
+        let statement = self.statement.text_range();
+        let is_declared_there = |symbol: &Symbol| {
+            symbol.place.is_some_and(|place| {
+                place.item == self.item.id() && statement.contains_range(map.tree_range(place.node))
+            })
+        };
+
+        self.file
+            .occurrences_in(self.item)
+            .filter(|found| self.inner.text_range().contains_range(found.tree_range()))
+            .any(|found| is_declared_there(found.symbol))
+    }
+
+    fn reads_memory(&self) -> bool {
+        types::has_expr(self.file, &self.inner, |_, expr| {
             matches!(
                 expr.kind,
                 ExprKind::Global(_) | ExprKind::Deref(_) | ExprKind::Index { .. }
             )
-        });
-        let mut unordered = unordered_with(&self.outer);
-        file.is_sysy() || !reads_memory || !unordered.any(|later| has_effects(file, &later))
+        })
     }
 
-    /// One edit, since editors disagree on the order of two that start at one place.
-    fn edit(&self) -> Option<glassc_syntax::Edit> {
-        let file = self.file;
-        let start = file.plain_range(&self.statement)?.start;
-        let replaced = file.plain_range(&self.outer)?;
-        let name = unused_name(file)?;
+    fn holds_in_every_configuration(&self, edit: &Edit) -> bool {
+        let configurations = Configurations::of(self.file);
 
-        let value = match file.plain_range(&self.inner) {
-            Some(range) if self.inner.kind() != CommaExpr => &file.text()[range],
-            _ => &file.text()[replaced],
-        };
-        let declaration = format!("{} = {value};", self.declarator(&name));
+        !configurations.varies(edit.range)
+            && !configurations.depends_on_its_place(edit.range)
+            && !configurations.moves_a_line_number(std::slice::from_ref(edit))
+            && !configurations.may_split_a_statement(self.item)
+            && !configurations.may_have_another_type(self.item, &self.inner)
+    }
 
-        let mut text = layout::insert_before(file.text(), start, &declaration).text;
-        text += &file.text()[FileRange::new(start, replaced.start)];
+    /// Rewrites the statement from its start to the end of the expression. This is one edit, since
+    /// editors disagree on the order of two edits that start at one place.
+    fn edit(&self, name: &str) -> Option<Edit> {
+        let text = self.file.text();
+        let start = self.file.plain_range(&self.statement)?.start;
+        let replaced = self.file.plain_range(&self.outer)?;
+
+        let mut new_text = self.declaration(name)?;
+        new_text += &layout::separator(text, start);
+        new_text += &text[FileRange::new(start, replaced.start)];
+
         // `return(a)` needs a space once its parentheses are gone.
-        if file.word_around(replaced.start).start < replaced.start {
-            text.push(' ');
+        let follows_word = self.file.word_around(replaced.start).start < replaced.start;
+        if follows_word {
+            new_text.push(' ');
         }
-        Some(edit(FileRange::new(start, replaced.end), text + &name))
+        new_text += name;
+
+        Some(replace(FileRange::new(start, replaced.end), new_text))
     }
 
-    fn declarator(&self, name: &str) -> String {
-        // A SysY constant can only be made of constants.
-        let specifiers = self.statement.first_child();
-        let is_constant = self.file.is_sysy()
-            && specifiers
-                .is_some_and(|node| node.kind() == Specifiers && has_operator(&node, &[ConstKw]));
+    /// Such as `int value = side + 1;`.
+    fn declaration(&self, name: &str) -> Option<String> {
+        // Without its parentheses, the comma of `(a, b)` would start another declarator.
+        let value = match self.file.plain_text(&self.inner) {
+            Some(bare) if self.inner.kind() != CommaExpr => bare,
+            _ => self.file.plain_text(&self.outer)?,
+        };
 
-        let declarator = self.ty.declaration(name);
-        if is_constant && !self.ty.is_const() {
-            format!("const {declarator}")
-        } else {
-            declarator
-        }
+        let needs_const = self.is_in_sysy_constant() && !self.ty.is_const();
+        let qualifier = if needs_const { "const " } else { "" };
+        Some(format!(
+            "{qualifier}{} = {value};",
+            self.ty.declaration(name)
+        ))
+    }
+
+    /// A SysY constant can only be made of other constants.
+    fn is_in_sysy_constant(&self) -> bool {
+        let says_const =
+            |node: SyntaxNode| node.kind() == Specifiers && has_operator(&node, &[ConstKw]);
+        self.file.is_sysy() && self.statement.first_child().is_some_and(says_const)
     }
 }
 
-/// A name that neither the file nor a header spells: a macro could bring it into the function.
-fn unused_name(file: File) -> Option<String> {
-    let parse = file.parse();
-    let taken: FxHashSet<_> = tokenize(file.text())
-        .map(|(_, range)| &file.text()[range])
-        .collect();
-    let is_free = |name: &String| {
-        let mut headers = parse.headers().map(|(_, header, _)| header);
-        let is_in_own_header = headers
-            .any(|header| !Library::of(file).holds(&header.path) && mentions(&header.text, name));
-        !taken.contains(name.as_str())
-            && !is_in_own_header
-            && parse.macro_definitions(name).next().is_none()
+/// The first of `value`, `value2`, `value3`, … that the program does not spell anywhere.
+/// Headers count too, since a macro could bring a name from there into the function.
+fn unused_name(file: File) -> String {
+    let text = file.text();
+    let words: FxHashSet<_> = tokenize(text).map(|(_, range)| &text[range]).collect();
+    let library = Library::of(file);
+
+    let is_taken = |name: &str| {
+        let mut headers = file.parse().headers().map(|(_, header, _)| header);
+        words.contains(name)
+            || file.parse().macro_definitions(name).next().is_some()
+            || headers.any(|header| !library.holds(&header.path) && mentions(&header.text, name))
     };
 
-    let numbered = (2..).map(|number| format!("value{number}"));
-    std::iter::once("value".to_owned())
-        .chain(numbered)
-        .find(is_free)
+    let mut name = String::from("value");
+    let mut number = 1;
+    while is_taken(&name) {
+        number += 1;
+        name = format!("value{number}");
+    }
+    name
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::ide::actions::examples::{applied, check_examples};
+
+    fn extracted(body: &str) -> Option<String> {
+        let head = "int total, next(void); int f(int n, int *p) { ";
+        let result = applied("Extract", &format!("{head}{body} }}"))?;
+        Some(result[head.len()..result.len() - " }".len()].into())
+    }
+
+    #[test]
+    fn example() {
+        check_examples(file!(), "Extract");
+    }
+
+    #[test]
+    fn the_new_name_is_not_in_use() {
+        assert_eq!(
+            extracted("int value = 1; return«(n, value)»;").unwrap(),
+            "int value = 1; int value2 = (n, value); return value2;"
+        );
+    }
+
+    #[test]
+    fn an_expression_that_may_not_run_exactly_once_stays() {
+        assert_eq!(extracted("while («n > 0») n--; return n;"), None);
+        assert_eq!(extracted("return p && «*p»;"), None);
+    }
+
+    #[test]
+    fn an_expression_that_no_variable_can_replace_stays() {
+        assert_eq!(extracted("«*p» = 1; return n;"), None);
+        assert_eq!(extracted("p = «0»; return n;"), None);
+    }
+
+    #[test]
+    fn nothing_moves_past_what_it_may_change() {
+        assert_eq!(extracted("return total + «next()»;"), None);
+        assert_eq!(extracted("return «total» + next();"), None);
+    }
 }

@@ -1,30 +1,48 @@
-//! Replaces a variable that never changes by its initialiser, where that cannot change what the program does.
+//! Replaces a local variable that never changes by its initialiser.
 //!
-//! ```c
-//! int x = p + 1;    →    return (p + 1) * 2;
-//! return x * 2;
+//! ```before
+//! int area(int side) {
+//!     int $0wider = side + 1;
+//!     return wider * 2;
+//! }
 //! ```
+//! ```after
+//! int area(int side) {
+//!     return (side + 1) * 2;
+//! }
+//! ```
+//!
+//! The action is offered only if the program then does the same, which takes three things:
+//!
+//! 1. At each use, the initialiser has the variable's type, or a cast can give it that.
+//! 2. At each use, it has the value that it had at the declaration, and the same side effects.
+//! 3. This also holds when the `#if`s go another way.
 
 use glassc_hir::{Item, Role, Symbol, SymbolKind};
 use glassc_syntax::SyntaxKind::*;
 use glassc_syntax::{Edit, FileRange, SyntaxNode, SyntaxToken, TreeOffset, TreeRange, ast};
 use std::string::String;
 
+use super::change::{Change, replace};
 use super::configurations::Configurations;
 use super::effects::{self, has_effects, has_operator, is_effect, is_expr, is_place};
-use super::{Change, edit, layout, types};
+use super::{layout, types};
+use crate::ide::cursor::{enclosing, without_parentheses};
+use crate::ide::scope::NameSpace;
 use crate::ide::symbols::{Occurrence, is_same};
 use crate::ide::{File, spacing};
 
 /// The check of each use looks at the whole function.
 const MAX_USES: usize = 200;
 
+/// A variable, with its declaration and its uses.
 struct Inlining<'db> {
     file: File<'db>,
     item: Item<'db>,
     symbol: &'db Symbol,
     declarator: SyntaxNode,
     declaration: SyntaxNode,
+    /// The initialiser.
     value: SyntaxNode,
     uses: Vec<SyntaxNode>,
     /// Whether the value has the variable's type, or needs a cast.
@@ -48,10 +66,13 @@ pub(super) fn variable(file: File, offset: u32) -> Option<Change> {
         edits.push(inlining.replacement(place)?);
     }
 
-    let title = format!("Inline `{}`", inlining.symbol.name);
-    inlining
-        .holds_in_every_configuration(&edits)
-        .then_some((title, edits))
+    if !inlining.holds_in_every_configuration(&edits) {
+        return None;
+    }
+    Some(Change::new(
+        format!("Inline `{}`", inlining.symbol.name),
+        edits,
+    ))
 }
 
 impl<'db> Inlining<'db> {
@@ -66,29 +87,26 @@ impl<'db> Inlining<'db> {
 
         let occurrences = file.occurrences_of(symbol).into_iter();
         let (definitions, uses): (Vec<_>, Vec<_>) = occurrences.partition(Occurrence::declares);
-        let mut around = file.node_of(definitions.first()?)?.ancestors();
-        let declarator = around.find(|node| node.kind() == InitDeclarator)?;
+        let declarator = enclosing(&file.node_of(definitions.first()?)?, InitDeclarator)?;
         let value = declarator.children().find(is_expr)?;
 
-        let read = |found: &Occurrence| {
-            let node = file.node_of(found).filter(|_| found.role == Role::Read)?;
-            (!is_place(&node) && file.plain_range(&node).is_some()).then_some(node)
-        };
-        let uses: Vec<_> = uses.iter().map(read).collect::<Option<_>>()?;
+        let uses: Option<Vec<_>> = uses.iter().map(|found| plain_read(file, found)).collect();
+        let uses = uses.filter(|uses| (1..=MAX_USES).contains(&uses.len()))?;
 
-        (1..=MAX_USES).contains(&uses.len()).then_some(Self {
+        let (_, typed_value) = file.expr_of(&value)?;
+        Some(Self {
             file,
             item,
             symbol,
             declaration: declarator.parent()?,
             declarator,
-            is_exact: file.expr_of(&value)?.1.ty.matches_unqualified(&symbol.ty),
             value,
             uses,
+            is_exact: typed_value.ty.matches_unqualified(&symbol.ty),
         })
     }
 
-    /// Whether the value is to each use what the variable was.
+    /// Whether each use would get the same type and the same object as from the variable.
     fn keeps_types(&self) -> bool {
         let Self { file, symbol, .. } = *self;
         let has = |kinds: &[_]| {
@@ -132,17 +150,27 @@ impl<'db> Inlining<'db> {
             return false;
         }
 
+        if !has_effects(self.file, &self.value) {
+            return self.stays_the_same(&names);
+        }
         match &self.uses[..] {
-            _ if !has_effects(self.file, &self.value) => self.stays_the_same(&names),
-            [only] => effects::evaluated_first_by(only).is_some_and(|statement| {
-                self.declarator.next_sibling().is_none()
-                    && statement.prev_sibling().as_ref() == Some(&self.declaration)
-                    && !effects::reads_before(self.file, only, &statement)
-            }),
+            [only] => self.is_next_to_run(only),
             _ => false,
         }
     }
 
+    /// Whether nothing happens between the initialiser and the use at `place`.
+    fn is_next_to_run(&self, place: &SyntaxNode) -> bool {
+        let Some(statement) = effects::evaluated_first_by(place) else {
+            return false;
+        };
+
+        self.declarator.next_sibling().is_none()
+            && statement.prev_sibling().as_ref() == Some(&self.declaration)
+            && !effects::reads_before(self.file, place, &statement)
+    }
+
+    /// All the names in the function.
     fn names(&self) -> Vec<Named<'db>> {
         let named = |found: Occurrence<'db>| {
             Some(Named {
@@ -154,6 +182,7 @@ impl<'db> Inlining<'db> {
         occurrences.filter_map(named).collect()
     }
 
+    /// The names in the initialiser.
     fn operands<'a>(&self, names: &'a [Named<'db>]) -> impl Iterator<Item = &'a Named<'db>> {
         let value = self.value.text_range();
         let is_inside = move |name: &&Named| value.contains_range(name.node.text_range());
@@ -170,9 +199,7 @@ impl<'db> Inlining<'db> {
         self.uses.iter().any(|place| {
             let visible = self.file.visible_after(place.first_token().as_ref());
             let nearest = visible.into_iter().find(|other| {
-                other.name == *name
-                    && (other.kind == SymbolKind::Tag) == (*kind == SymbolKind::Tag)
-                    && !matches!(other.kind, SymbolKind::Label(_))
+                other.name == *name && NameSpace::of(other) == NameSpace::of(operand.symbol)
             });
             nearest.is_some_and(|other| !is_same(other, operand.symbol))
         })
@@ -212,13 +239,11 @@ impl<'db> Inlining<'db> {
 
     /// Whether nothing changes what the value, which has no side effects, is made of.
     fn stays_the_same(&self, names: &[Named<'db>]) -> bool {
-        let Some(function) = self
-            .value
-            .ancestors()
-            .find(|node| node.kind() == FunctionDef)
-        else {
+        let Some(function) = enclosing(&self.value, FunctionDef) else {
             return false;
         };
+
+        // With a jump, the order of the text does not tell what runs in between.
         let mut nodes = function.descendants();
         if nodes.any(|node| matches!(node.kind(), GotoStmt | Asm)) {
             return false;
@@ -237,15 +262,16 @@ impl<'db> Inlining<'db> {
             return false;
         }
 
+        // A call or a store through a pointer may change anything that is not private.
         let is_shared = |operand: &Named| {
             operand.node.kind() == NameRef
                 && operand.symbol.value.is_none()
                 && !is_private(operand.symbol, names)
         };
-        let follows_a_pointer = self.value.descendants().any(|node| {
-            matches!(node.kind(), IndexExpr | MemberExpr)
-                || (node.kind() == PrefixExpr && has_operator(&node, &[Star]))
-        });
+        let follows_a_pointer = self
+            .value
+            .descendants()
+            .any(|node| effects::is_memory_access(&node));
         let reads_memory = follows_a_pointer || self.operands(names).any(is_shared);
         let stores = targets
             .iter()
@@ -277,17 +303,16 @@ impl<'db> Inlining<'db> {
     }
 
     fn replacement(&self, place: &SyntaxNode) -> Option<Edit> {
-        let text = self.file.text();
         let range = self.file.plain_range(place)?;
         let parent = place.parent()?;
-        let whole = &text[self.file.plain_range(&self.value)?];
+        let whole = self.file.plain_text(&self.value)?;
 
         let is_atom = matches!(
             self.value.kind(),
             Literal | NameRef | ParenExpr | CallExpr | IndexExpr | MemberExpr | StringLiteral
         );
-        let needs_none = is_atom || (self.is_exact && stands_bare(&self.value, place, &parent));
-        let operand: String = if needs_none && !self.would_merge(place) {
+        let can_stand_bare = is_atom || (self.is_exact && stands_bare(&self.value, place, &parent));
+        let operand: String = if can_stand_bare && !self.would_merge(place) {
             whole.into()
         } else {
             format!("({whole})")
@@ -299,7 +324,7 @@ impl<'db> Inlining<'db> {
             IndexExpr | MemberExpr | CallExpr => format!("(({ty}){operand})"),
             _ => format!("({ty}){operand}"),
         };
-        Some(edit(range, replacement))
+        Some(replace(range, replacement))
     }
 
     /// Whether the value would join a token beside `place`, as `-b * c` would in `a-x`.
@@ -318,18 +343,26 @@ impl<'db> Inlining<'db> {
     }
 }
 
+/// The node of a use that only reads the variable, and that is not in a macro call.
+fn plain_read(file: File, occurrence: &Occurrence) -> Option<SyntaxNode> {
+    let node = file.node_of(occurrence)?;
+    let is_read = occurrence.role == Role::Read && !is_place(&node);
+    (is_read && file.plain_range(&node).is_some()).then_some(node)
+}
+
 /// The variable that `effect` assigns to as a whole, if it does.
 fn assigned<'db>(effect: &SyntaxNode, names: &[Named<'db>]) -> Option<&'db Symbol> {
     let operand = effect
         .first_child()
         .filter(|_| matches!(effect.kind(), AssignExpr | PrefixExpr | PostfixExpr))?;
-    let target = effects::without_parentheses(operand);
+    let target = without_parentheses(operand);
 
     let name = names.iter().find(|name| name.node == target)?;
     (target.kind() == NameRef).then_some(name.symbol)
 }
 
-/// Whether the variable can only be changed by its name. A struct's members may have their addresses taken.
+/// Whether the variable can only be changed by its name. A struct does not count, since the address
+/// of a member may be taken.
 fn is_private(symbol: &Symbol, names: &[Named]) -> bool {
     let has_address = |name: &Named| {
         let parent = effects::with_parentheses(&name.node).parent();
@@ -367,5 +400,30 @@ fn stands_bare(value: &SyntaxNode, place: &SyntaxNode, parent: &SyntaxNode) -> b
                 | ParenExpr
                 | ExprStmt
         ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::ide::actions::examples::{applied, check_examples};
+
+    #[test]
+    fn example() {
+        check_examples(file!(), "Inline");
+    }
+
+    #[test]
+    fn a_value_does_not_move_past_a_change_of_its_operand() {
+        let program = "int f(int n) { int $0old = n + 1; n = 0; return old + n; }";
+        assert_eq!(applied("Inline", program), None);
+    }
+
+    #[test]
+    fn a_conversion_stays_as_a_cast() {
+        let program = "int f(int n) { char $0low = n; return low; }";
+        assert_eq!(
+            applied("Inline", program).unwrap(),
+            "int f(int n) { return (char)n; }"
+        );
     }
 }

@@ -2,50 +2,52 @@
 
 use glassc_syntax::{Edit, FileRange, SyntaxKind, SyntaxNode, Text};
 
-use super::edit;
+use super::change::{delete, insert, replace};
 use crate::ide::File;
 
+/// The ending of the file's first line.
 pub(super) fn line_ending(text: &Text) -> &str {
-    Some(&text[text.line(0).end as usize..text.line(1).start as usize])
-        .filter(|it| !it.is_empty())
-        .unwrap_or("\n")
+    match &text[FileRange::new(text.line(0).end, text.line(1).start)] {
+        "" => "\n",
+        ending => ending,
+    }
 }
 
 /// The white space before `offset`, if nothing else precedes it on its line.
 pub(super) fn indentation(text: &Text, offset: u32) -> Option<&str> {
-    Some(&text[text.line(text.line_of(offset)).start as usize..offset as usize])
-        .filter(|it| it.trim().is_empty())
+    let line = text.line(text.line_of(offset));
+    let before = &text[FileRange::new(line.start, offset)];
+    before.trim().is_empty().then_some(before)
 }
 
-/// What separates the statement at `offset` from one put before it.
+/// What separates the statement at `offset` from one that is put before it.
 pub(super) fn separator(text: &Text, offset: u32) -> String {
-    indentation(text, offset).map_or(" ".into(), |indentation| {
-        [line_ending(text), indentation].concat()
-    })
+    match indentation(text, offset) {
+        Some(indentation) => [line_ending(text), indentation].concat(),
+        None => " ".into(),
+    }
 }
 
 pub(super) fn insert_before(text: &Text, offset: u32, statement: &str) -> Edit {
-    edit(
-        FileRange::empty(offset),
-        [statement, &separator(text, offset)].concat(),
-    )
+    insert(offset, [statement, &separator(text, offset)].concat())
 }
 
-/// Removes `range`, and its lines if nothing else is on them.
+/// Removes `range` with the spaces after it. If nothing else is on its lines, they go too.
 pub(super) fn remove(text: &Text, range: FileRange) -> Edit {
-    let last = text.line_of(range.end);
-    let after = &text[range.end as usize..text.line(last).end.max(range.end) as usize];
-    let widened = match indentation(text, range.start).filter(|_| after.trim().is_empty()) {
-        Some(indentation) => FileRange::new(
-            range.start - indentation.len() as u32,
-            text.line(last + 1).start,
-        ),
-        None => FileRange::new(
-            range.start,
-            range.end + (after.len() - after.trim_start().len()) as u32,
-        ),
-    };
-    edit(widened, "")
+    let last_line = text.line_of(range.end);
+    let line_end = text.line(last_line).end.max(range.end);
+    let rest_of_line = text[FileRange::new(range.end, line_end)].trim_start();
+
+    if rest_of_line.is_empty()
+        && let Some(indentation) = indentation(text, range.start)
+    {
+        let line_start = range.start - indentation.len() as u32;
+        return delete(FileRange::new(line_start, text.line(last_line + 1).start));
+    }
+    delete(FileRange::new(
+        range.start,
+        line_end - rest_of_line.len() as u32,
+    ))
 }
 
 /// Whether statements can be added beside this one.
@@ -61,44 +63,51 @@ pub(super) fn replace_statement(
     old: &SyntaxNode,
     statements: &[String],
 ) -> Option<Edit> {
-    let (text, range) = (file.text(), file.plain_range(old)?);
-    let is_header = old.parent()?.kind() == SyntaxKind::ForInit;
-    Some(match statements {
-        [] if is_in_block(old) => remove(text, range),
-        [] => edit(range, if is_header { ";" } else { "{}" }),
-        _ if is_in_block(old) || statements.len() == 1 => {
-            edit(range, statements.join(&separator(text, range.start)))
+    let text = file.text();
+    let range = file.plain_range(old)?;
+
+    match (old.parent()?.kind(), statements) {
+        (_, [only]) => Some(replace(range, only)),
+        (SyntaxKind::Block, []) => Some(remove(text, range)),
+        (SyntaxKind::Block, _) => {
+            let separator = separator(text, range.start);
+            Some(replace(range, statements.join(&separator)))
         }
-        _ if is_header => return None,
-        _ => edit(range, format!("{{ {} }}", statements.join(" "))),
-    })
+        // The head of a `for` cannot hold braces.
+        (SyntaxKind::ForInit, []) => Some(replace(range, ";")),
+        (SyntaxKind::ForInit, _) => None,
+        (_, []) => Some(replace(range, "{}")),
+        (_, _) => Some(replace(range, format!("{{ {} }}", statements.join(" ")))),
+    }
 }
 
-/// Removes one of a declaration's variables, or the whole declaration with its last.
+/// Removes one of a declaration's variables with its comma. The last takes the declaration along.
 pub(super) fn remove_declarator(file: File, declarator: &SyntaxNode) -> Option<Edit> {
-    let (declaration, own) = (declarator.parent()?, file.plain_range(declarator)?);
-    let is_declarator = |it: &SyntaxNode| it.kind() == SyntaxKind::InitDeclarator;
-    let defines_type = declaration.first_child()?.descendants().any(|it| {
-        matches!(
-            it.kind(),
-            SyntaxKind::FieldList | SyntaxKind::EnumeratorList
-        )
-    });
-    Some(
-        match (
-            declarator.prev_sibling().filter(is_declarator),
-            declarator.next_sibling().filter(is_declarator),
-        ) {
-            (_, Some(next)) => edit(
-                FileRange::new(own.start, file.plain_range(&next)?.start),
-                "",
-            ),
-            (Some(previous), _) => edit(
-                FileRange::new(file.plain_range(&previous)?.end, own.end),
-                "",
-            ),
-            _ if defines_type => edit(own, ""),
-            _ => replace_statement(file, &declaration, &[])?,
-        },
-    )
+    let own = file.plain_range(declarator)?;
+    let is_declarator = |node: &SyntaxNode| node.kind() == SyntaxKind::InitDeclarator;
+
+    if let Some(next) = declarator.next_sibling().filter(is_declarator) {
+        let end = file.plain_range(&next)?.start;
+        return Some(delete(FileRange::new(own.start, end)));
+    }
+    if let Some(previous) = declarator.prev_sibling().filter(is_declarator) {
+        let start = file.plain_range(&previous)?.end;
+        return Some(delete(FileRange::new(start, own.end)));
+    }
+
+    let declaration = declarator.parent()?;
+    let specifiers = declaration.first_child()?;
+    if defines_a_type(&specifiers) {
+        Some(delete(own))
+    } else {
+        replace_statement(file, &declaration, &[])
+    }
+}
+
+/// Whether the node holds the members of a struct, a union or an enum.
+pub(super) fn defines_a_type(node: &SyntaxNode) -> bool {
+    use SyntaxKind::{EnumeratorList, FieldList};
+
+    node.descendants()
+        .any(|inner| matches!(inner.kind(), FieldList | EnumeratorList))
 }

@@ -1,24 +1,34 @@
-//! Quick fixes and refactorings.
+//! Code actions: the quick fixes of diagnostics, and refactorings.
+//!
+//! Each action is one file, which opens with an example that a test runs. In an example, `$0` is
+//! the cursor and `«…»` is the selection.
+//!
+//! An action that moves or removes code is offered only if the program then does the same. Three
+//! modules help to decide that: `effects`, `types` and `configurations`.
 
-mod configurations;
-mod effects;
+// The actions.
 mod extract;
 mod fixes;
 mod inline;
+
+// What they are made of.
+mod change;
+mod configurations;
+mod effects;
+#[cfg(test)]
+mod examples;
 mod layout;
-mod removal;
 mod types;
 
 use glassc_hir::Diagnostic;
 use glassc_syntax::{Edit, FileRange};
 
+use self::change::Change;
 use super::File;
+use super::diagnostics::diagnostics;
 
-pub(crate) enum Kind {
-    Fix(Box<Diagnostic>),
-    Extract,
-    Inline,
-}
+/// Without a limit, a selection of the whole file would get a fix for each of its warnings.
+const MAX_FIXED: usize = 16;
 
 pub(crate) struct Action {
     pub(crate) title: String,
@@ -27,39 +37,43 @@ pub(crate) struct Action {
     pub(crate) edits: Vec<Edit>,
 }
 
-/// A title and its edits.
-type Change = (String, Vec<Edit>);
-
-/// A selection of a whole file would otherwise get a fix for each of its warnings.
-const MAX_FIXED: usize = 16;
-
-fn edit(range: FileRange, text: impl Into<String>) -> Edit {
-    Edit {
-        range,
-        text: text.into(),
-    }
+pub(crate) enum Kind {
+    Fix(Box<Diagnostic>),
+    Extract,
+    Inline,
 }
 
 pub(crate) fn actions(file: File, selection: FileRange) -> Vec<Action> {
-    let text = file.text();
-    // Neovim sends only the cursor, and people expect the fixes of its line.
-    let lines = text
-        .line(text.line_of(selection.start))
-        .cover(text.line(text.line_of(selection.end)));
-    let mut found = super::diagnostics::diagnostics(file);
-    found.retain(|it| it.range.start <= lines.end && lines.start <= it.range.end);
-    found.sort_by_key(|it| !(it.range.start <= selection.end && selection.start <= it.range.end));
-    let mut all = Vec::new();
-    for diagnostic in found.iter().take(MAX_FIXED) {
-        all.extend(
-            fixes::for_diagnostic(file, diagnostic)
-                .into_iter()
-                .map(|change| (Kind::Fix(Box::new(diagnostic.clone())), change)),
-        );
+    let mut actions = Vec::new();
+    let mut offer = |kind, Change { title, edits }| actions.push(Action { title, kind, edits });
+
+    for diagnostic in diagnostics_near(file, selection) {
+        for fix in fixes::for_diagnostic(file, &diagnostic) {
+            offer(Kind::Fix(Box::new(diagnostic.clone())), fix);
+        }
     }
-    all.extend(extract::variable(file, selection).map(|change| (Kind::Extract, change)));
-    all.extend(inline::variable(file, selection.start).map(|change| (Kind::Inline, change)));
-    all.into_iter()
-        .map(|(kind, (title, edits))| Action { title, kind, edits })
-        .collect()
+    if let Some(change) = extract::variable(file, selection) {
+        offer(Kind::Extract, change);
+    }
+    if let Some(change) = inline::variable(file, selection.start) {
+        offer(Kind::Inline, change);
+    }
+    actions
+}
+
+/// The diagnostics at the selection, and then the others on its lines. Neovim sends only the
+/// cursor, and people expect the fixes of its whole line.
+fn diagnostics_near(file: File, selection: FileRange) -> Vec<Diagnostic> {
+    let text = file.text();
+    let first_line = text.line(text.line_of(selection.start));
+    let last_line = text.line(text.line_of(selection.end));
+    let touches = |diagnostic: &Diagnostic, range: FileRange| {
+        diagnostic.range.start <= range.end && range.start <= diagnostic.range.end
+    };
+
+    let mut near = diagnostics(file);
+    near.retain(|diagnostic| touches(diagnostic, first_line.cover(last_line)));
+    near.sort_by_key(|diagnostic| !touches(diagnostic, selection));
+    near.truncate(MAX_FIXED);
+    near
 }

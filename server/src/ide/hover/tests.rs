@@ -76,7 +76,16 @@ fn a_macro_shows_what_this_call_expands_to() {
 
 #[test]
 fn an_operator_shows_the_type_and_the_value() {
-    check("int f(void) { return 4 $0- 4 * 8; }", expect![[""]]);
+    check(
+        "int f(void) { return 4 $0- 4 * 8; }",
+        expect![[r#"
+        «4 - 4 * 8»
+        ```c
+        int
+        ```
+        Value: `-28` (`0xffffffe4`)
+    "#]],
+    );
 }
 
 #[test]

@@ -1,0 +1,43 @@
+//! Removes a function that nothing calls.
+//!
+//! ```before
+//! static int $0spare(void) { return 1; }
+//! int main(void) { return 0; }
+//! ```
+//! ```after
+//! int main(void) { return 0; }
+//! ```
+
+use glassc_hir::Diagnostic;
+use glassc_syntax::SyntaxKind::FunctionDef;
+
+use crate::ide::File;
+use crate::ide::actions::change::Change;
+use crate::ide::actions::configurations::Configurations;
+use crate::ide::actions::layout;
+use crate::ide::cursor::enclosing;
+
+pub(super) fn fix(file: File, diagnostic: &Diagnostic) -> Option<Change> {
+    let offset = diagnostic.range.start;
+    let name = &file.text()[file.word_around(offset)];
+    let function = enclosing(&file.parse().token_at(offset)?.parent()?, FunctionDef)?;
+    let edits = vec![layout::remove(file.text(), file.plain_range(&function)?)];
+
+    let configurations = Configurations::of(file);
+    if configurations.hides_a_use_anywhere(name) || !configurations.allows_removal(&edits) {
+        return None;
+    }
+
+    let title = format!("Remove the unused function `{name}`");
+    Some(Change::new(title, edits))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::ide::actions::examples::check_examples;
+
+    #[test]
+    fn example() {
+        check_examples(file!(), "Remove the unused function");
+    }
+}
