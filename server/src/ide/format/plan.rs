@@ -1,15 +1,24 @@
-//! What the formatter knows of a file before it chooses line breaks: a row of atoms, and what may stand between them.
+//! What the formatter knows of a file before it chooses the line breaks.
+//!
+//! The file is a row of *atoms*, with a *gap* before each. A *group* is a run of atoms that goes on
+//! one line if it fits. Its *soft* gaps are where it may break, and they cut it into *segments*.
+//! With `[ ]` for a group and `·` for a soft gap:
+//!
+//! ```text
+//! total = [ · f( [ · [ a + · b ] , · c ) ] ] ;
+//! ```
 
 use glassc_syntax::{FileRange, SyntaxKind};
 
 #[derive(Default)]
 pub(super) struct Plan {
+    /// The last one is empty, and stands for the end of the file.
     pub(super) atoms: Vec<Atom>,
     /// In the order in which they start.
     pub(super) groups: Vec<Group>,
 }
 
-/// Text that is never split: a token, a comment, or a directive with the inactive region after it.
+/// Text that is never split: a token, a comment, or a directive with the skipped lines after it.
 pub(super) struct Atom {
     pub(super) kind: SyntaxKind,
     pub(super) range: FileRange,
@@ -28,12 +37,13 @@ pub(super) struct Atom {
     pub(super) group: Option<GroupId>,
 }
 
+/// Where an atom goes, seen from the atom before it.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Gap {
     /// The same line.
     #[default]
     Glue,
-    /// The same line; if a comment prevents that, the start of the statement's column. `{` and `else` are such.
+    /// The same line, for `{` and `else`. If a comment prevents that, the statement's column.
     Attach,
     /// A new line.
     Line,
@@ -43,10 +53,11 @@ pub(super) enum Gap {
     Margin,
     /// The group may break the line here.
     Soft(GroupId),
-    /// The end of a list, which has a line of its own if the list's start has.
+    /// For the `}` of a list: a new line if the list's first element is on a new line.
     Close(GroupId),
 }
 
+/// A position in [`Plan::groups`].
 pub(super) type GroupId = usize;
 
 /// A construct that is put on one line if it fits. Its soft gaps cut it into segments.
@@ -70,6 +81,16 @@ pub(super) enum Style {
     List,
     /// Each element has an indented line between the braces.
     Rows,
+}
+
+/// Where the layout has put an atom.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    /// The line breaks before the atom.
+    pub(super) newlines: usize,
+    pub(super) column: usize,
+    /// The spaces before it, if it does not start a line.
+    pub(super) spaces: usize,
 }
 
 impl Style {

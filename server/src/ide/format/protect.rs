@@ -12,8 +12,7 @@ use glassc_syntax::SyntaxKind::{Ident, LParen, MacroCall, Name, RParen};
 use glassc_syntax::{FileRange, SyntaxNode};
 use rustc_hash::FxHashSet;
 
-use super::plan::{Atom, Gap, count_newlines, has_newline};
-use super::wrap::Place;
+use super::plan::{Atom, Gap, Place, count_newlines, has_newline};
 use crate::ide::File;
 use crate::ide::scan::{Macros, Scan, Token};
 
@@ -111,11 +110,9 @@ fn quoted_arguments(file: File, scan: &Scan, macros: &Macros) -> Vec<FileRange> 
             }
             RParen if depth > 0 => depth -= 1,
             RParen => {
-                let end = previous.range.end;
-                quoted.extend(
-                    open.take()
-                        .map(|start| FileRange::new(start, end.max(start))),
-                );
+                if let Some(start) = open.take() {
+                    quoted.push(FileRange::new(start, previous.range.end.max(start)));
+                }
             }
             _ => {}
         }

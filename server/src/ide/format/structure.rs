@@ -1,27 +1,32 @@
-//! Walks the tree and says, for the gap before each token, whether a line must or may break there.
+//! Walks the tree, and says for the gap before each token whether a line must or may break there.
+//!
+//! There is one method for each kind of construct. Its comment shows the gaps: `⏎` is a line break
+//! that must be there, and `·` is one that may be.
 
 use glassc_syntax::SyntaxKind::{self, *};
-use glassc_syntax::{SyntaxElement, SyntaxNode};
+use glassc_syntax::{Parse, SyntaxElement, SyntaxNode};
 
-use super::plan::{Gap, GroupId, Style, has_newline};
+use super::plan::{Gap, GroupId, Plan, Style, has_newline};
 use super::stream::Stream;
 
-fn parts(node: &SyntaxNode) -> impl Iterator<Item = SyntaxElement> + use<> {
-    node.children_with_tokens()
-        .filter(|part| !part.kind().is_trivia())
+pub(super) fn plan(parse: &Parse) -> Plan {
+    let mut walker = Walker {
+        stream: Stream::new(parse),
+    };
+
+    for item in parts(&parse.syntax()) {
+        walker.statement(&item);
+    }
+    walker.stream.finish()
 }
 
-/// Each part, with the kind of the one before it.
-fn pairs(node: &SyntaxNode) -> impl Iterator<Item = (Option<SyntaxKind>, SyntaxElement)> + use<> {
-    parts(node).scan(None, |previous, part| {
-        Some((previous.replace(part.kind()), part))
-    })
+struct Walker<'a> {
+    stream: Stream<'a>,
 }
 
-impl Stream<'_> {
-    pub(super) fn node(&mut self, node: &SyntaxNode) {
+impl Walker<'_> {
+    fn node(&mut self, node: &SyntaxNode) {
         match node.kind() {
-            Root => parts(node).for_each(|item| self.statement(&item)),
             FunctionDef => self.function(node),
             Block | FieldList => self.braces(node),
             IfStmt | IfArm | WhileStmt | DoStmt | ForStmt | SwitchStmt => self.control(node),
@@ -33,61 +38,27 @@ impl Stream<'_> {
                 self.arguments(node)
             }
             ChainExpr | CommaExpr | StringLiteral => self.chain(node),
-            ConditionalExpr => {
-                self.grouped(Style::Choice, |this, group| this.choice(node, group, false))
+            ConditionalExpr => self.conditional(node),
+            _ => {
+                for part in parts(node) {
+                    self.part(&part);
+                }
             }
-            _ => parts(node).for_each(|part| self.part(&part)),
         }
     }
 
-    fn part(&mut self, part: &SyntaxElement) {
-        match part {
-            SyntaxElement::Node(node) => self.node(node),
-            SyntaxElement::Token(token) => self.token(token),
-        }
-    }
-
-    fn after(&mut self, gap: Gap, part: &SyntaxElement) {
-        self.gap = gap;
-        self.part(part);
-    }
-
-    fn indented(&mut self, write: impl FnOnce(&mut Self)) {
-        self.level += 1;
-        write(self);
-        self.level -= 1;
-    }
-
-    fn grouped(&mut self, style: Style, write: impl FnOnce(&mut Self, GroupId)) {
-        let group = self.open(style);
-        write(self, group);
-        self.close(group);
-    }
-
+    /// `⏎ statement`, but the needless `;` in `};` stays on its line.
     fn statement(&mut self, statement: &SyntaxElement) {
-        let is_spare_semicolon =
-            matches!(statement.kind(), EmptyStmt | Semi) && self.follows_block_or_macro();
-        self.after(
-            if is_spare_semicolon {
-                Gap::Glue
-            } else {
-                Gap::Line
-            },
-            statement,
-        );
+        if matches!(statement.kind(), EmptyStmt | Semi) && self.stream.is_at_spare_semicolon() {
+            self.after(Gap::Glue, statement);
+        } else {
+            self.after(Gap::Line, statement);
+        }
     }
 
-    /// Whether the reader sees a block. One that a single macro call stands for looks like a plain statement.
-    fn is_block(&self, part: &SyntaxElement) -> bool {
-        let is_spliced =
-            |part: SyntaxElement| part.as_token().is_none_or(|token| self.is_spliced(token));
-        part.as_node().is_some_and(|node| {
-            node.kind() == Block && !node.children_with_tokens().all(is_spliced)
-        })
-    }
-
+    /// `int f() {`, or in the old style `int f(a) ⏎ int a; ⏎ {`
     fn function(&mut self, node: &SyntaxNode) {
-        for (previous, part) in pairs(node) {
+        for (previous, part) in parts_with_previous(node) {
             match (previous, part.kind()) {
                 (_, Declaration) | (Some(Declaration), _) => self.after(Gap::Line, &part),
                 (_, Block) => self.after(Gap::Attach, &part),
@@ -96,211 +67,304 @@ impl Stream<'_> {
         }
     }
 
+    /// `{ ⏎ a; ⏎ b; ⏎ }`, or `{}`
     fn braces(&mut self, node: &SyntaxNode) {
         let is_empty = node
             .children_with_tokens()
             .all(|part| matches!(part.kind(), LBrace | RBrace | Whitespace));
-        let mut outer = None;
+
+        // The statements inside are not a part of any group that the braces are in.
+        let mut outer_group = None;
         for part in parts(node) {
             match part.kind() {
                 LBrace => {
-                    self.after(
-                        if node.kind() == FieldList {
-                            Gap::Attach
-                        } else {
-                            self.gap
-                        },
-                        &part,
-                    );
-                    outer = self.group.take();
+                    if node.kind() == FieldList {
+                        self.stream.gap = Gap::Attach;
+                    }
+                    self.part(&part);
+                    outer_group = self.stream.builder.group.take();
                 }
                 RBrace if is_empty => self.part(&part),
-                RBrace => self.indented(|this| this.after(Gap::Outdent, &part)),
-                _ => self.indented(|this| this.statement(&part)),
+                RBrace => self.indented(|walker| walker.after(Gap::Outdent, &part)),
+                _ => self.indented(|walker| walker.statement(&part)),
             }
         }
-        self.group = self.group.or(outer);
+
+        let builder = &mut self.stream.builder;
+        builder.group = builder.group.or(outer_group);
     }
 
+    /// `if (a) { … } else if (b) ⏎ c; ⏎ else { … }`, and `for (a; · b; · c) { … }`
     fn control(&mut self, node: &SyntaxNode) {
-        let (mut header, mut follows_block) = (None, false);
-        for (previous, part) in pairs(node) {
+        let mut for_head = None;
+        let mut follows_block = false;
+
+        for (previous, part) in parts_with_previous(node) {
             match (previous, part.kind()) {
-                (Some(_), ElseKw | WhileKw) => self.after(
-                    if follows_block {
-                        Gap::Attach
-                    } else {
-                        Gap::Line
-                    },
-                    &part,
-                ),
+                (Some(_), ElseKw | WhileKw) if follows_block => self.after(Gap::Attach, &part),
+                (Some(_), ElseKw | WhileKw) => self.after(Gap::Line, &part),
                 (Some(ElseKw), IfArm) => self.after(Gap::Attach, &part),
+                // The end of `do … while (a);`.
                 (Some(RParen), Semi) => self.part(&part),
-                (Some(RParen | ElseKw | DoKw), _) if self.is_block(&part) => {
-                    self.after(Gap::Attach, &part)
-                }
-                (Some(RParen | ElseKw | DoKw), _) => {
-                    self.indented(|this| this.after(Gap::Line, &part))
-                }
+                (Some(RParen | ElseKw | DoKw), _) => self.body(&part),
                 (_, ForInit) => {
-                    header = Some(self.open(Style::Chain));
+                    for_head = Some(self.open(Style::Chain));
                     self.part(&part);
                 }
-                (_, Condition | ForStep) => self.after(header.map_or(self.gap, Gap::Soft), &part),
+                (_, Condition | ForStep) => {
+                    self.allow_break(for_head);
+                    self.part(&part);
+                }
                 (_, RParen) => {
-                    header
-                        .take()
-                        .into_iter()
-                        .for_each(|group| self.close(group));
+                    self.close(for_head.take());
                     self.part(&part);
                 }
                 _ => self.part(&part),
             }
-            let body = part
-                .as_node()
-                .filter(|node| node.kind() == IfArm)
-                .and_then(SyntaxNode::last_child_or_token);
-            follows_block = self.is_block(&body.unwrap_or(part));
+            follows_block = self.ends_with_block(part);
         }
-        header.into_iter().for_each(|group| self.close(group));
+        self.close(for_head);
     }
 
+    fn body(&mut self, body: &SyntaxElement) {
+        if self.is_block(body) {
+            self.after(Gap::Attach, body);
+        } else {
+            self.indented(|walker| walker.after(Gap::Line, body));
+        }
+    }
+
+    /// `⏎ case 1: ⏎ a;`, or `⏎ case 1: { … }`
     fn labeled(&mut self, node: &SyntaxNode) {
-        for (previous, part) in pairs(node) {
-            if matches!(part.kind(), NamedLabel | CaseLabel | DefaultLabel) {
-                self.after(Gap::Outdent, &part);
-            } else if (previous != Some(NamedLabel) || self.ends_in_macro)
-                && self.is_block(&part)
-                && self.level > 0
-            {
-                self.level -= 1;
-                self.after(Gap::Attach, &part);
-                self.level += 1;
-            } else {
-                self.after(
-                    if part.kind() == EmptyStmt {
-                        Gap::Glue
-                    } else {
-                        Gap::Line
-                    },
-                    &part,
-                );
+        for (previous, part) in parts_with_previous(node) {
+            // A macro that stands for a label and more may look like the head of a loop.
+            let may_own_block = previous != Some(NamedLabel) || self.stream.ends_in_macro;
+
+            match part.kind() {
+                NamedLabel | CaseLabel | DefaultLabel => self.after(Gap::Outdent, &part),
+                _ if may_own_block && self.is_block(&part) && self.stream.builder.level > 0 => {
+                    self.stream.builder.level -= 1;
+                    self.after(Gap::Attach, &part);
+                    self.stream.builder.level += 1;
+                }
+                EmptyStmt => self.after(Gap::Glue, &part),
+                _ => self.after(Gap::Line, &part),
             }
         }
     }
 
+    /// `int a, · b, · c;`
     fn declaration(&mut self, node: &SyntaxNode) {
-        let (has_several, mut group) = (parts(node).any(|part| part.kind() == Comma), None);
+        let has_several = parts(node).any(|part| part.kind() == Comma);
+
+        let mut group = None;
         for part in parts(node) {
             if part.kind() == InitDeclarator && has_several {
-                self.gap = group.map_or(self.gap, Gap::Soft);
-                group = group.or_else(|| Some(self.open(Style::Chain)));
+                match group {
+                    None => group = Some(self.open(Style::Chain)),
+                    Some(_) => self.allow_break(group),
+                }
             }
             self.part(&part);
         }
-        group.into_iter().for_each(|group| self.close(group));
+        self.close(group);
     }
 
+    /// `a = · value`, or `a = { … }`
     fn assignment(&mut self, node: &SyntaxNode) {
-        for (previous, part) in pairs(node) {
-            match part.kind() {
-                InitList => self.after(Gap::Attach, &part),
-                _ if previous.is_some_and(SyntaxKind::is_assignment) => {
-                    self.grouped(Style::Value, |this, group| {
-                        this.after(Gap::Soft(group), &part)
-                    });
-                }
-                _ => self.part(&part),
+        for (previous, part) in parts_with_previous(node) {
+            if part.kind() == InitList {
+                self.after(Gap::Attach, &part);
+            } else if previous.is_some_and(SyntaxKind::is_assignment) {
+                let group = self.open(Style::Value);
+                self.after(Gap::Soft(group), &part);
+                self.stream.builder.close(group);
+            } else {
+                self.part(&part);
             }
         }
     }
 
-    /// The author's line breaks between the elements stay, since they often show the rows of a table.
+    /// `{ · a, · b · }`
+    ///
+    /// The author's line breaks between the elements stay, since they often show a table's rows.
     fn list(&mut self, node: &SyntaxNode) {
-        let starts_line = |element: SyntaxNode| {
-            let before = std::iter::successors(
-                element.prev_sibling_or_token(),
-                SyntaxElement::prev_sibling_or_token,
-            );
-            before
-                .map_while(SyntaxElement::into_token)
-                .take_while(|it| it.kind().is_trivia())
-                .any(|it| has_newline(it.text()))
-        };
-        let is_laid_out = node.children().skip(1).any(starts_line);
-        let has_rows = !is_laid_out
-            && node
-                .children()
-                .any(|child| matches!(child.kind(), InitList | InitEntry));
-        let (is_enum, mut group) = (node.kind() == EnumeratorList, None);
-        for (previous, part) in pairs(node) {
+        let mut group = None;
+
+        for (previous, part) in parts_with_previous(node) {
             match (previous, part.kind(), group) {
                 (_, LBrace, None) => {
-                    self.after(if is_enum { Gap::Attach } else { self.gap }, &part);
-                    group = Some(self.open(if is_enum || has_rows {
-                        Style::Rows
-                    } else {
-                        Style::List
-                    }));
+                    if node.kind() == EnumeratorList {
+                        self.stream.gap = Gap::Attach;
+                    }
+                    self.part(&part);
+                    group = Some(self.open(style_of_list(node)));
                 }
                 (Some(LBrace), RBrace, _) | (_, Comma, _) | (_, _, None) => self.part(&part),
-                (_, kind, Some(group)) => {
-                    self.keeps_break = true;
-                    self.after(
-                        if kind == RBrace {
-                            Gap::Close(group)
-                        } else {
-                            Gap::Soft(group)
-                        },
-                        &part,
-                    );
+                (_, RBrace, Some(group)) => {
+                    self.stream.keeps_break = true;
+                    self.after(Gap::Close(group), &part);
+                }
+                (_, _, Some(group)) => {
+                    self.stream.keeps_break = true;
+                    self.after(Gap::Soft(group), &part);
                 }
             }
         }
-        group.into_iter().for_each(|group| self.close(group));
+        self.close(group);
     }
 
+    /// `( · a, · b)`
     fn arguments(&mut self, node: &SyntaxNode) {
         let mut group = None;
-        for (previous, part) in pairs(node) {
+
+        for (previous, part) in parts_with_previous(node) {
             if previous == Some(LParen) && part.kind() != RParen && group.is_none() {
                 group = Some(self.open(Style::Arguments));
-                self.gap = group.map_or(self.gap, Gap::Soft);
+                self.allow_break(group);
             } else if previous == Some(Comma) {
-                self.gap = group.map_or(self.gap, Gap::Soft);
+                self.allow_break(group);
             }
             self.part(&part);
         }
-        group.into_iter().for_each(|group| self.close(group));
+        self.close(group);
     }
 
+    /// `a + · b + · c`, or `"a" · "b"`
     fn chain(&mut self, node: &SyntaxNode) {
-        self.grouped(Style::Chain, |this, group| {
-            for (previous, part) in pairs(node) {
-                if previous.is_some() && (part.as_node().is_some() || part.kind() == String) {
-                    // Strings side by side are mostly the lines of one text.
-                    this.keeps_break = part.kind() == String;
-                    this.gap = Gap::Soft(group);
-                }
-                this.part(&part);
+        let group = self.open(Style::Chain);
+
+        for (previous, part) in parts_with_previous(node) {
+            let is_operand = part.as_node().is_some() || part.kind() == String;
+            if is_operand && previous.is_some() {
+                // Strings side by side are mostly the lines of one text.
+                self.stream.keeps_break = part.kind() == String;
+                self.stream.gap = Gap::Soft(group);
             }
-        });
+            self.part(&part);
+        }
+        self.stream.builder.close(group);
     }
 
-    /// `a ? b : c ? d : e` is one group with a line for each case.
-    fn choice(&mut self, node: &SyntaxNode, group: GroupId, is_continued: bool) {
-        let has_cases = is_continued
-            || node
-                .last_child()
-                .is_some_and(|last| last.kind() == ConditionalExpr);
-        for (previous, part) in pairs(node) {
+    /// `a · ? b · : c`. A row of them has a line for each case: `a ? b · : c ? d · : e`.
+    fn conditional(&mut self, node: &SyntaxNode) {
+        let last = node.last_child();
+        let is_row = last.is_some_and(|last| last.kind() == ConditionalExpr);
+
+        let group = self.open(Style::Choice);
+        let before_question = if is_row { None } else { Some(group) };
+        self.cases(node, group, before_question);
+        self.stream.builder.close(group);
+    }
+
+    /// `before_question` is the group that may break the line before a `?`.
+    fn cases(&mut self, node: &SyntaxNode, group: GroupId, before_question: Option<GroupId>) {
+        for (previous, part) in parts_with_previous(node) {
             match (previous, part.kind(), part.as_node()) {
-                (Some(Colon), ConditionalExpr, Some(rest)) => self.choice(rest, group, true),
+                (Some(Colon), ConditionalExpr, Some(rest)) => self.cases(rest, group, None),
+                // GNU C's `a ?: b`.
                 (Some(Question), Colon, _) => self.part(&part),
                 (_, Colon, _) => self.after(Gap::Soft(group), &part),
-                (_, Question, _) if !has_cases => self.after(Gap::Soft(group), &part),
+                (_, Question, _) => {
+                    self.allow_break(before_question);
+                    self.part(&part);
+                }
                 _ => self.part(&part),
             }
         }
     }
+
+    fn part(&mut self, part: &SyntaxElement) {
+        match part {
+            SyntaxElement::Node(node) => self.node(node),
+            SyntaxElement::Token(token) => self.stream.token(token),
+        }
+    }
+
+    /// Adds the part, with `gap` before its first token.
+    fn after(&mut self, gap: Gap, part: &SyntaxElement) {
+        self.stream.gap = gap;
+        self.part(part);
+    }
+
+    fn indented(&mut self, add: impl FnOnce(&mut Self)) {
+        self.stream.builder.level += 1;
+        add(self);
+        self.stream.builder.level -= 1;
+    }
+
+    fn open(&mut self, style: Style) -> GroupId {
+        self.stream.builder.open(style)
+    }
+
+    /// Lets the group, if there is one, break the line before the next token.
+    fn allow_break(&mut self, group: Option<GroupId>) {
+        if let Some(group) = group {
+            self.stream.gap = Gap::Soft(group);
+        }
+    }
+
+    /// Closes the group, if one was opened.
+    fn close(&mut self, group: Option<GroupId>) {
+        if let Some(group) = group {
+            self.stream.builder.close(group);
+        }
+    }
+
+    /// Whether the reader sees a block. One that a macro stands for looks like a plain statement.
+    fn is_block(&self, part: &SyntaxElement) -> bool {
+        let is_spelled_token = |child: SyntaxElement| {
+            let token = child.as_token();
+            token.is_some_and(|token| !self.stream.is_spliced(token))
+        };
+        part.as_node().is_some_and(|node| {
+            node.kind() == Block && node.children_with_tokens().any(is_spelled_token)
+        })
+    }
+
+    /// Whether the part is a block, or an arm of an `if` whose body is a block.
+    fn ends_with_block(&self, part: SyntaxElement) -> bool {
+        let last = match part.as_node() {
+            Some(arm) if arm.kind() == IfArm => arm.last_child_or_token(),
+            _ => None,
+        };
+        self.is_block(&last.unwrap_or(part))
+    }
+}
+
+/// Enumerators get a line each. So do inner lists and designators, unless the author has laid the
+/// list out already.
+fn style_of_list(list: &SyntaxNode) -> Style {
+    let is_laid_out = list.children().skip(1).any(|element| starts_line(&element));
+    let has_rows = list
+        .children()
+        .any(|element| matches!(element.kind(), InitList | InitEntry));
+
+    if list.kind() == EnumeratorList || (has_rows && !is_laid_out) {
+        Style::Rows
+    } else {
+        Style::List
+    }
+}
+
+fn starts_line(element: &SyntaxNode) -> bool {
+    let previous = element.prev_sibling_or_token();
+    std::iter::successors(previous, SyntaxElement::prev_sibling_or_token)
+        .map_while(SyntaxElement::into_token)
+        .take_while(|token| token.kind().is_trivia())
+        .any(|trivia| has_newline(trivia.text()))
+}
+
+/// A node's children, without trivia.
+fn parts(node: &SyntaxNode) -> impl Iterator<Item = SyntaxElement> + use<> {
+    node.children_with_tokens()
+        .filter(|part| !part.kind().is_trivia())
+}
+
+/// Each part, after the kind of the one before it.
+fn parts_with_previous(
+    node: &SyntaxNode,
+) -> impl Iterator<Item = (Option<SyntaxKind>, SyntaxElement)> + use<> {
+    let mut previous = None;
+    parts(node).map(move |part| (previous.replace(part.kind()), part))
 }

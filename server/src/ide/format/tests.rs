@@ -123,6 +123,19 @@ fn a_line_after_a_backslash_is_not_indented() {
 }
 
 #[test]
+fn a_comment_that_a_line_splice_closes_stays_closed() {
+    for ending in ["\n", "\r\n", "\r"] {
+        for blanks in ["", " \t"] {
+            let comment = format!("/* a{ending} b *\\{blanks}{ending}/");
+            check(
+                &format!("void f(){{{ending}{comment}{ending}f();}}"),
+                &format!("void f() {{{ending}    {comment}{ending}    f();{ending}}}{ending}"),
+            );
+        }
+    }
+}
+
+#[test]
 fn tokens_never_merge() {
     check(
         "int f(int*p){return - -*p/ *p+ +1- --*p;}",
@@ -148,49 +161,58 @@ fn a_break_before_a_comma_is_no_row() {
 }
 
 #[test]
-fn options() {
+fn tabs_and_a_narrow_page() {
+    let settings = FormatSettings {
+        indent: Some(8),
+        tabs: Some(true),
+        width: Some(24),
+    };
     let text = "void f(int first,int second){if(first)f(first+second,second);}";
-    let narrow = checked(
-        text,
-        FormatSettings {
-            indent: Some(8),
-            tabs: Some(true),
-            width: Some(24),
-        },
-    );
+
     assert_eq!(
-        narrow,
+        checked(text, settings),
         "void f(int first, int second) {\n\tif (first)\n\t\tf(first + second, second);\n}\n"
     );
+}
+
+#[test]
+fn a_width_of_zero_is_no_limit() {
+    let with_width = |columns| FormatSettings {
+        width: Some(columns),
+        ..Default::default()
+    };
     let sum = format!("int a = 1{};\n", " + 1".repeat(40));
-    assert_eq!(
-        checked(
-            &sum,
-            FormatSettings {
-                width: Some(0),
-                ..Default::default()
-            }
-        ),
-        sum
-    );
-    assert_eq!(
-        checked(
-            &sum,
-            FormatSettings {
-                width: Some(40),
-                ..Default::default()
-            }
-        )
-        .lines()
-        .count(),
-        6
-    );
+
+    assert_eq!(checked(&sum, with_width(0)), sum);
+    assert_eq!(checked(&sum, with_width(40)).lines().count(), 6);
 }
 
 /// Line breaks and comments in any place, and now and then a token too few.
 #[test]
 fn any_layout_settles_at_once() {
-    const FILLERS: [&str; 8] = [
+    let mut random = fastrand::Rng::with_seed(5);
+
+    for _ in 0..60 {
+        let mut text = with_random_trivia(UNTIDY, &mut random);
+        if random.usize(..4) == 0 {
+            let marks: Vec<_> = text
+                .match_indices([';', ')', ','])
+                .map(|(offset, _)| offset)
+                .collect();
+            text.remove(marks[random.usize(..marks.len())]);
+        }
+
+        let settings = FormatSettings {
+            indent: Some(random.u8(1..9)),
+            tabs: Some(random.bool()),
+            width: Some(random.u16(30..120)),
+        };
+        checked(&text, settings);
+    }
+}
+
+fn with_random_trivia(program: &str, random: &mut fastrand::Rng) -> String {
+    const TRIVIA: [&str; 8] = [
         " ",
         "\n",
         "\n\n\n  ",
@@ -200,39 +222,18 @@ fn any_layout_settles_at_once() {
         "\n /* c\n  */\n",
         "\n#undef Q\n",
     ];
-    let mut random = fastrand::Rng::with_seed(5);
-    for _ in 0..60 {
-        let (rarity, mut text) = (random.usize(3..60), String::new());
-        for line in UNTIDY.split_inclusive('\n') {
-            for (kind, range) in tokenize(line) {
-                let is_code = !line.trim_start().starts_with('#')
-                    && !line.contains(['\\', '"'])
-                    && kind != SyntaxKind::Comment;
-                text += &line[range];
-                if is_code && random.usize(..rarity) == 0 {
-                    text += FILLERS[random.usize(..FILLERS.len())];
-                }
+
+    let rarity = random.usize(3..60);
+    let mut text = String::new();
+    for line in program.split_inclusive('\n') {
+        let is_plain_code = !line.trim_start().starts_with('#') && !line.contains(['\\', '"']);
+
+        for (kind, range) in tokenize(line) {
+            text += &line[range];
+            if is_plain_code && kind != SyntaxKind::Comment && random.usize(..rarity) == 0 {
+                text += TRIVIA[random.usize(..TRIVIA.len())];
             }
         }
-        if random.usize(..4) == 0 {
-            let marks: Vec<_> = text
-                .match_indices([';', ')', ','])
-                .map(|(at, _)| at)
-                .collect();
-            text.remove(marks[random.usize(..marks.len())]);
-        }
-        let (indent, tabs, width) = (
-            Some(random.u8(1..9)),
-            Some(random.bool()),
-            Some(random.u16(30..120)),
-        );
-        checked(
-            &text,
-            FormatSettings {
-                indent,
-                tabs,
-                width,
-            },
-        );
     }
+    text
 }
