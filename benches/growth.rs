@@ -2,44 +2,89 @@
 
 use serde_json::json;
 
+use crate::measure::{peak_megabytes, timed};
+use crate::programs;
 use crate::support::lsp::{Client, with};
-use crate::{megabytes, milliseconds, programs};
 
-/// The least time of three, and the peak memory.
-fn cost(text: &str, level: u8) -> (f64, f64) {
-    let once = |_| {
-        let mut client = Client::start(&[]);
-        let time = milliseconds(|| {
-            let document = client.open("a.sy", text);
-            client.diagnostics(&document);
-            let view = client.request(
-                "glassc/view",
-                with(document.whole(), json!({ "view": "asm", "opt": level })),
-            );
-            assert!(view["problem"].is_null());
-        });
-        (time, megabytes(&client, "VmHWM"))
-    };
-    (0..3).map(once).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
+/// A way in which a program can grow.
+struct Dimension {
+    name: &'static str,
+    program: fn(usize) -> String,
+    small_size: usize,
+}
+
+const DIMENSIONS: [Dimension; 4] = [
+    Dimension {
+        name: "functions",
+        program: programs::functions,
+        small_size: 500,
+    },
+    Dimension {
+        name: "statements",
+        program: programs::statements,
+        small_size: 3_000,
+    },
+    Dimension {
+        name: "live variables",
+        program: programs::live_variables,
+        small_size: 1_000,
+    },
+    Dimension {
+        name: "nesting",
+        program: programs::nesting,
+        small_size: 200,
+    },
+];
+
+struct Cost {
+    milliseconds: f64,
+    megabytes: f64,
 }
 
 pub(crate) fn run() {
-    println!(
-        "\n| grows | from | level | ms | ten times: ms | time | memory |\n| --- | ---: | --- | ---: | ---: | ---: | ---: |"
-    );
-    for (name, program, size) in [
-        ("functions", programs::functions as fn(usize) -> String, 500),
-        ("statements", programs::statements, 3_000),
-        ("live variables", programs::live_variables, 1_000),
-        ("nesting", programs::nesting, 200),
-    ] {
+    println!("\n| grows | from | level | ms | ten times: ms | time | memory |");
+    println!("| --- | ---: | --- | ---: | ---: | ---: | ---: |");
+
+    for Dimension {
+        name,
+        program,
+        small_size,
+    } in DIMENSIONS
+    {
         for level in 0..=2 {
-            let [small, large] = [size, 10 * size].map(|size| cost(&program(size), level));
-            let (time, memory) = (large.0 / small.0, large.1 / small.1);
+            let small = best_of_three(&program(small_size), level);
+            let large = best_of_three(&program(10 * small_size), level);
+
+            let time = large.milliseconds / small.milliseconds;
+            let memory = large.megabytes / small.megabytes;
             println!(
-                "| {name} | {size} | -O{level} | {:.0} | {:.0} | {time:.1}x | {memory:.1}x |",
-                small.0, large.0
+                "| {name} | {small_size} | -O{level} | {:.0} | {:.0} | {time:.1}x | {memory:.1}x |",
+                small.milliseconds, large.milliseconds
             );
         }
+    }
+}
+
+fn best_of_three(text: &str, level: u8) -> Cost {
+    let runs = (0..3).map(|_| cost(text, level));
+    runs.min_by(|a, b| a.milliseconds.total_cmp(&b.milliseconds))
+        .unwrap()
+}
+
+fn cost(text: &str, level: u8) -> Cost {
+    let mut client = Client::start(&[]);
+
+    let (view, milliseconds) = timed(|| {
+        let document = client.open("a.sy", text);
+        client.diagnostics(&document);
+
+        let request = with(document.whole(), json!({ "view": "asm", "opt": level }));
+        client.request("glassc/view", request)
+    });
+    assert!(view["problem"].is_null());
+
+    Cost {
+        milliseconds,
+        megabytes: peak_megabytes(&client),
     }
 }

@@ -2,15 +2,19 @@
 
 /// Functions of 20 lines, each with a line `int seed = 1;` to type in.
 pub(crate) fn functions(count: usize) -> String {
-    let function = |number: usize| {
-        let (step, limit) = (number % 7 + 2, number % 89 + 10);
-        let callee = if number == 0 {
-            "n".into()
-        } else {
-            format!("walk{}(grid, n - 1)", number / 2)
-        };
-        format!(
-            "int walk{number}(int grid[][16], int n) {{
+    (0..count).map(function).collect()
+}
+
+fn function(number: usize) -> String {
+    let step = number % 7 + 2;
+    let limit = number % 89 + 10;
+    let callee = match number {
+        0 => "n".into(),
+        _ => format!("walk{}(grid, n - 1)", number / 2),
+    };
+
+    format!(
+        "int walk{number}(int grid[][16], int n) {{
     int seed = 1;
     int row = 0, best = -{limit};
     while (row < n) {{
@@ -31,9 +35,7 @@ pub(crate) fn functions(count: usize) -> String {
 }}
 
 "
-        )
-    };
-    (0..count).map(function).collect()
+    )
 }
 
 fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
