@@ -7,13 +7,9 @@
 //! | refused | `cleanup`, `section` | an error, since the program would mean something else |
 //! | any other | a misspelt name | a warning that it is ignored |
 
-use glassc_syntax::SyntaxKind::{ExternKw, StaticKw};
-
 use super::Checker;
-use super::declarations::Declared;
-use crate::linking::{DeclaredLink, returns_twice};
 use crate::surface::{self, Attribute, Declarator, Derivation, Operand};
-use crate::{Code, LinkAttributes, Linkage, Linked, NodeId, Role, Severity, Ty, Visibility};
+use crate::{Code, LinkAttributes, NodeId, Severity, Ty, Visibility};
 
 /// The largest alignment that may be asked for.
 const MAX_ALIGN: i128 = 1 << 20;
@@ -39,7 +35,7 @@ const REFUSED: &str = "
 
 /// What the attributes of a declaration or a type say.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Attributes {
+pub(crate) struct Attributes {
     pub(super) align: Option<u64>,
     pub(super) packed: bool,
     /// The limit that `#pragma pack` sets on the alignment of members.
@@ -48,10 +44,10 @@ pub(super) struct Attributes {
     pub(super) may_be_unused: bool,
     /// The size in bytes that `mode` gives an integer.
     pub(super) mode: Option<u64>,
-    returns_twice: bool,
+    pub(super) returns_twice: bool,
     /// `inline` and `extern inline` have their meanings from before C99.
-    is_gnu_inline: bool,
-    link: LinkAttributes,
+    pub(super) is_gnu_inline: bool,
+    pub(super) link: LinkAttributes,
 }
 
 impl Attributes {
@@ -117,7 +113,8 @@ impl Checker<'_> {
         }
     }
 
-    fn refuse(&mut self, node: NodeId, what: &str) {
+    /// Reports that `what` is not supported.
+    pub(super) fn refuse(&mut self, node: NodeId, what: &str) {
         self.report(Code::Unsupported, node, format!("{what} is not supported"));
     }
 
@@ -174,7 +171,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Adds the attributes that stand inside a declarator, as in `void * __attribute__((weak)) f()`.
+    /// Adds the attributes that stand inside a declarator, as in `int *__attribute__((weak)) f()`.
     ///
     /// They count as the declared name's own. That is wrong for an alignment that belongs to a type
     /// from which a further type is derived, so such an alignment is refused.
@@ -210,80 +207,6 @@ impl Checker<'_> {
             self.refuse(node, &format!("a `mode` for the type `{ty}`"));
         }
         ty
-    }
-
-    /// Whether a declaration leaves the external definition to another one, as C99's `inline` does.
-    pub(super) fn is_inline_only(declared: &Declared) -> bool {
-        let is_extern = declared.specified.storage == Some(ExternKw);
-        let is_static = declared.specified.storage == Some(StaticKw);
-
-        // GNU C's older rule has `extern` the other way round.
-        let defers = is_static || is_extern == declared.attributes.is_gnu_inline;
-        declared.specified.is_inline && defers
-    }
-
-    /// Records what a declaration tells the linker. `linked` has the earlier ones merged in.
-    pub(super) fn record_link(&mut self, declared: &Declared, linked: &Linked, role: Role) {
-        self.check_link_attributes(declared, linked);
-
-        let mut attributes = declared.attributes.link;
-        attributes.align = declared.attributes.align;
-        attributes.is_defined_elsewhere = role == Role::Definition
-            && linked.linkage == Linkage::External
-            && declared.attributes.is_gnu_inline
-            && Self::is_inline_only(declared);
-
-        // Most declarations are plain prototypes in headers, and need no entry.
-        if role != Role::Definition && attributes == LinkAttributes::default() {
-            return;
-        }
-        let Some(file) = &mut self.file else {
-            return self.record_link_in_body(declared, linked, attributes);
-        };
-        let known = file
-            .links
-            .entry(linked.link.clone())
-            .or_insert(DeclaredLink {
-                linkage: linked.linkage,
-                attributes,
-            });
-        known.attributes.include(attributes);
-    }
-
-    fn check_link_attributes(&mut self, declared: &Declared, linked: &Linked) {
-        let name = declared.name;
-
-        if declared.attributes.link.is_weak && linked.linkage != Linkage::External {
-            let message = format!("`{}` is `static`, so it cannot be weak", name.name);
-            self.report(Code::BadDeclaration, name.node, message);
-        }
-        if declared.attributes.returns_twice && !returns_twice(&linked.link) {
-            self.refuse(
-                name.node,
-                "`returns_twice` on a function other than `setjmp` and its kin",
-            );
-        }
-    }
-
-    /// A body cannot change what the rest of the file knows. It can only ask for a weak reference.
-    fn record_link_in_body(
-        &mut self,
-        declared: &Declared,
-        linked: &Linked,
-        attributes: LinkAttributes,
-    ) {
-        if !attributes.is_weak {
-            return;
-        }
-
-        let unit = self.item.unit(self.db);
-        if linked.is_defined && !crate::link_attributes(self.db, unit, &linked.link).is_weak {
-            self.refuse(
-                declared.name.node,
-                "`weak` inside a function, for a name that the file defines,",
-            );
-        }
-        self.body.weak_references.push(linked.link.clone());
     }
 }
 

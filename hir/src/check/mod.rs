@@ -1,42 +1,56 @@
-//! The type checker. One checker reads one item: a declaration or a header for the file scope, or a body.
+//! The type checker: it resolves the names of one item and gives each expression a type.
 //!
-//! Whatever has been reported gets the error type, and nothing more is said of an expression that has it. That is
-//! how one mistake gives one error.
+//! It reads the item as it is written ([`surface`]) and makes the typed HIR ([`crate::typed`]), in
+//! which every conversion is explicit and every constant is folded:
+//!
+//! ```text
+//! float x;  ...  x * 2          * : float
+//!                                 x : float
+//!                                 convert : float = 2.0
+//!                                   2 : int
+//! ```
+//!
+//! One [`Checker`] reads one item, in the order of its text. It runs in two ways:
+//!
+//! - [`check_header`] checks a declaration or a function's header, and adds it to the file scope.
+//! - [`typeck`] checks a function's body, and only reads the file scope.
+//!
+//! What has been reported gets the error type, and nothing more is said about an expression of
+//! that type. That is how one mistake gives one error.
+//!
+//! Each folder adds the checker's methods for one part of the language:
+//!
+//! | folder | what it checks | C17 |
+//! | --- | --- | --- |
+//! | [`expressions`] | operators, calls and conversions | 6.3, 6.5 |
+//! | [`constants`] | what is known before the program runs | 6.6 |
+//! | [`declarations`] | variables, functions and their linkage | 6.7, 6.9 |
+//! | [`types`] | specifiers and declarators | 6.7.1 to 6.7.7 |
+//! | [`initializers`] | the lists in braces | 6.7.9 |
+//! | [`statements`] | statements and labels | 6.8 |
+//!
+//! They all use [`scopes`] for names, [`findings`] for errors, and [`builder`] for the result.
 
-mod addresses;
 mod attributes;
-mod builtins;
-mod calls;
-mod compound_literals;
-mod constant_objects;
-mod conversions;
+mod builder;
+mod constants;
 mod declarations;
 mod expressions;
-mod formats;
-mod functions;
-mod given;
+mod findings;
 mod initializers;
-mod literals;
-mod operators;
-mod records;
 mod scopes;
-mod statement_expressions;
 mod statements;
-mod static_data;
 mod types;
-mod variable_lengths;
 
-use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use glassc_syntax::Name;
 use rustc_hash::FxHashMap;
 
 use crate::file_scope::FileScope;
 use crate::ty::Types;
-use crate::typed::{Body, Datum, Expr, ExprId, ExprKind, Local, LocalId};
+use crate::typed::{Body, Datum, ExprId, ExprKind, LocalId, UnaryOp};
 use crate::{
-    Code, Db, Dialect, Facts, Finding, Item, NodeId, Place, RecordId, Severity, SymbolId, Ty, Value,
+    Db, Dialect, Facts, Finding, Item, NodeId, Place, RecordId, Severity, SymbolId, Ty, Value,
 };
 use crate::{item, jumps, surface, unused};
 
@@ -46,29 +60,35 @@ pub fn typeck<'db>(db: &'db dyn Db, item: Item<'db>) -> Body {
     if !item.is_function(db) {
         return Body::default();
     }
+
     let mut checker = Checker::new(db, item, None);
     if let surface::Item::Function(function) = &**item::body(db, item) {
         checker.function_body(function);
     }
     let mut body = checker.body;
-    // A variable length is kept in a local without a name.
+
+    // A variable length is kept in a local without a name. With none, no jump can skip one.
     if body.locals.iter().any(|local| local.name.is_empty()) {
         jumps::report(item.id(), &mut body);
     }
-    let mut findings = body
-        .facts
-        .findings
-        .iter()
-        .chain(&crate::declared(db, item).findings);
-    body.is_flawed |=
-        findings.any(|finding| finding.severity == Severity::Error) || item.has_syntax_errors(db);
+
+    body.is_flawed |= has_errors(db, item, &body);
     if !body.is_flawed {
         unused::report_locals(&mut body);
     }
+
     body.exprs.shrink_to_fit();
     body.values.shrink_to_fit();
     body.facts.mentions.shrink_to_fit();
     body
+}
+
+/// Whether there is an error in the function's body, in its header or in its syntax.
+fn has_errors(db: &dyn Db, item: Item<'_>, body: &Body) -> bool {
+    let header = crate::declared(db, item);
+    let mut findings = body.facts.findings.iter().chain(&header.findings);
+
+    findings.any(|finding| finding.severity == Severity::Error) || item.has_syntax_errors(db)
 }
 
 /// Checks what an item adds to the file scope, and adds it.
@@ -83,26 +103,32 @@ pub(crate) fn check_header(
         surface::Item::Function(function) => checker.function_header(function),
         surface::Item::Other(statement) => checker.statement(statement, &mut Vec::new()),
     }
+
     let body = checker.body;
-    let is_operation = |kind: &ExprKind| match *kind {
-        ExprKind::Constant | ExprKind::Convert { implicit: true, .. } => false,
-        // Tables are full of negative numbers.
-        ExprKind::Unary(crate::typed::UnaryOp::Negate, operand) => {
-            body[operand].kind != ExprKind::Constant
-        }
-        _ => true,
-    };
-    let operations = body.exprs().filter(|(_, expr)| is_operation(&expr.kind));
-    let constants = operations
-        .filter_map(|(id, expr)| Some((expr.node, body.constant(id)?, expr.ty.clone())))
-        .collect();
     Facts {
-        constants,
+        constants: folded_operations(&body),
         ..body.facts
     }
 }
 
-/// Completes the type of the variable at this position among the file's objects, which `item` defines.
+/// The values of the operations in a declaration. Its expressions are not kept, but hover shows
+/// these values.
+fn folded_operations(body: &Body) -> Vec<(NodeId, Value, Ty)> {
+    let is_operation = |kind: &ExprKind| match *kind {
+        ExprKind::Constant | ExprKind::Convert { implicit: true, .. } => false,
+        // `-1` counts as a literal, since tables are full of negative numbers.
+        ExprKind::Unary(UnaryOp::Negate, operand) => body[operand].kind != ExprKind::Constant,
+        _ => true,
+    };
+
+    body.exprs()
+        .filter(|(_, expr)| is_operation(&expr.kind))
+        .filter_map(|(id, expr)| Some((expr.node, body.constant(id)?, expr.ty.clone())))
+        .collect()
+}
+
+/// At the end of the file, completes the type of a tentative definition in `item`. `object` is its
+/// position among the file's objects.
 pub(crate) fn complete_tentative(
     db: &dyn Db,
     item: Item<'_>,
@@ -118,6 +144,7 @@ pub(crate) fn complete_tentative(
     findings
 }
 
+/// The state of checking one item.
 struct Checker<'a> {
     db: &'a dyn Db,
     item: Item<'a>,
@@ -125,53 +152,74 @@ struct Checker<'a> {
     types: Types,
     /// Present while the file scope is being built. A body reads that scope through queries.
     file: Option<&'a mut FileScope>,
+    /// The result so far.
     body: Body,
+
     scopes: scopes::Scopes,
+    /// The function, loops and `switch`es around the statement being checked.
+    flow: statements::Flow,
+    /// The symbol of each field that has been mentioned, by the place of its declaration.
+    fields: FxHashMap<Place, SymbolId>,
+    /// Numbers the item's local records and its objects without linkage.
+    counter: u32,
+
     /// The records whose members are being read.
     open_records: Vec<RecordId>,
-    fields: FxHashMap<Place, SymbolId>,
-    /// Assignments to the hidden lengths of arrays, which must run before the declaration or cast that has them.
-    pending: Vec<ExprId>,
+    /// Whether the parameters of a function type are being read. Nothing is evaluated there.
+    in_prototype: bool,
+    /// Assignments to the hidden lengths of arrays. They must run before the declaration or the
+    /// expression that holds the array's type.
+    pending_lengths: Vec<ExprId>,
+
     /// Whether a `const` variable with a constant initialiser counts as a constant here.
     folds_const: bool,
     /// The contents of the `const` locals that have constant initialisers.
     local_tables: FxHashMap<LocalId, Arc<[Datum]>>,
+    /// Whether the initialiser of a global or `static` variable is being read.
     in_static_initializer: bool,
     /// The lists of the compound literals in such an initialiser.
-    static_literals: FxHashMap<ExprId, given::Given>,
-    in_prototype: bool,
-    /// Numbers the item's local records and its objects without linkage.
-    counter: u32,
-    flow: statements::Flow,
+    static_literals: FxHashMap<ExprId, initializers::Given>,
 }
 
 impl<'a> Checker<'a> {
     fn new(db: &'a dyn Db, item: Item<'a>, file: Option<&'a mut FileScope>) -> Self {
         let options = item.unit(db).options(db);
         let types = Types::new(options.target);
+        let flow = statements::Flow::new(types.error.clone());
+
         Self {
             db,
             item,
             dialect: options.dialect,
-            flow: statements::Flow::new(types.error.clone()),
             types,
             file,
             body: Body::default(),
             scopes: scopes::Scopes::default(),
-            open_records: Vec::new(),
+            flow,
             fields: FxHashMap::default(),
-            pending: Vec::new(),
+            counter: 0,
+            open_records: Vec::new(),
+            in_prototype: false,
+            pending_lengths: Vec::new(),
             folds_const: options.dialect == Dialect::SysY,
             local_tables: FxHashMap::default(),
             in_static_initializer: false,
             static_literals: FxHashMap::default(),
-            in_prototype: false,
-            counter: 0,
         }
     }
 
     fn is_sysy(&self) -> bool {
         self.dialect == Dialect::SysY
+    }
+
+    /// Whether this is a function's body, and not a declaration or a header at file scope.
+    fn in_body(&self) -> bool {
+        self.file.is_none()
+    }
+
+    /// GNU C has `__int128` only on 64-bit targets.
+    fn has_int128(&self) -> bool {
+        self.types.target.word_bytes() >= 8
     }
 
     fn place(&self, node: NodeId) -> Place {
@@ -181,107 +229,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn report(&mut self, code: Code, node: NodeId, message: impl Into<String>) -> &mut Finding {
-        self.body
-            .facts
-            .findings
-            .push_mut(Finding::new(code, node, message))
-    }
-
-    /// Reports what SysY forbids and gcc only warns about.
-    fn strict(&mut self, code: Code, node: NodeId, message: impl Into<String>) -> &mut Finding {
-        let severity = if self.is_sysy() {
-            Severity::Error
-        } else {
-            Severity::Warning
-        };
-        let finding = self.report(code, node, message);
-        finding.severity = severity;
-        finding
-    }
-
-    /// Reports C that only its types tell from SysY. The rest is found in the tree.
-    fn not_sysy(&mut self, node: NodeId, what: &str) {
-        if self.is_sysy() {
-            self.body.facts.findings.push(Finding::new(
-                Code::NotSysy,
-                node,
-                crate::portability::message(what),
-            ));
-        }
-    }
-
-    /// Reports an error, and gives the expression that stands for it.
-    fn reject(&mut self, code: Code, node: NodeId, message: impl Into<String>) -> ExprId {
-        self.report(code, node, message);
-        self.broken(node)
-    }
-
-    /// An expression whose fault has been reported.
-    fn broken(&mut self, node: NodeId) -> ExprId {
-        self.add(ExprKind::Error, self.types.error.clone(), node)
-    }
-
-    fn add(&mut self, kind: ExprKind, ty: Ty, node: NodeId) -> ExprId {
-        self.add_folded(kind, ty, node, None)
-    }
-
-    fn add_folded(&mut self, kind: ExprKind, ty: Ty, node: NodeId, value: Option<Value>) -> ExprId {
-        self.body.is_flawed |= ty.is_error();
-        self.body.values.extend(value);
-        let value = value.and(NonZeroU32::new(self.body.values.len() as u32));
-        self.body.exprs.push(Expr {
-            kind,
-            ty,
-            node,
-            value,
-        });
-        ExprId(self.body.exprs.len() as u32 - 1)
-    }
-
-    /// Gives `expr` its value, if it has one.
-    fn fold(&mut self, expr: ExprId, value: Option<Value>) {
-        if let Some(value) = value {
-            self.body.values.push(value);
-            self.body.exprs[expr.0 as usize].value = NonZeroU32::new(self.body.values.len() as u32);
-        }
-    }
-
-    fn integer(&mut self, value: impl Into<i128>, ty: Ty, node: NodeId) -> ExprId {
-        let value = Value::wrapped(value.into(), &ty);
-        self.add_folded(ExprKind::Constant, ty, node, Some(value))
-    }
-
-    fn ty(&self, expr: ExprId) -> Ty {
-        self.body[expr].ty.clone()
-    }
-
-    fn node(&self, expr: ExprId) -> NodeId {
-        self.body[expr].node
-    }
-
-    fn is_broken(&self, expr: ExprId) -> bool {
-        self.body[expr].ty.is_error()
-    }
-
-    fn new_local(&mut self, name: Name, ty: Ty, node: NodeId) -> LocalId {
-        self.body.is_flawed |= ty.is_error();
-        self.body.locals.push(Local {
-            name,
-            align: ty.align(),
-            ty,
-            node,
-        });
-        LocalId(self.body.locals.len() as u32 - 1)
-    }
-
     fn next_number(&mut self) -> u32 {
         self.counter += 1;
         self.counter - 1
     }
-}
-
-/// "1 argument", "2 arguments".
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

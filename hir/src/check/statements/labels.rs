@@ -1,0 +1,146 @@
+//! Named labels and `goto` (C17 6.8.1, 6.8.6.1), with GNU C's `&&label` and `goto *address`.
+//!
+//! A label is visible in its whole function, so a `goto` may come before it. The first mention of
+//! a name makes the label. At the end of the function, those still undefined are reported.
+
+use glassc_syntax::Name;
+use rustc_hash::FxHashMap;
+
+use crate::check::Checker;
+use crate::surface::{self, Ident};
+use crate::typed::{ExprId, ExprKind, LabelId, StmtKind};
+use crate::{Code, NodeId, Role, Symbol, SymbolId, SymbolKind, Value};
+
+/// The labels of one function.
+#[derive(Default)]
+pub(super) struct Labels {
+    /// How many there are, those of `case` and `default` included.
+    count: u32,
+    named: FxHashMap<Name, NamedLabel>,
+    /// The labels whose address is taken, in order.
+    addressed: Vec<LabelId>,
+    /// The "address" of each of those: one more than its position, so that none is null.
+    addresses: FxHashMap<LabelId, usize>,
+}
+
+#[derive(Clone, Copy)]
+struct NamedLabel {
+    id: LabelId,
+    symbol: SymbolId,
+    first_mention: NodeId,
+    is_defined: bool,
+}
+
+impl Labels {
+    pub(super) fn new_label(&mut self) -> LabelId {
+        self.count += 1;
+        LabelId(self.count - 1)
+    }
+
+    fn address(&mut self, label: LabelId) -> usize {
+        *self.addresses.entry(label).or_insert_with(|| {
+            self.addressed.push(label);
+            self.addressed.len()
+        })
+    }
+}
+
+impl Checker<'_> {
+    /// The label that `name` uses or defines, as `role` says.
+    pub(super) fn named_label(&mut self, name: &Ident, role: Role) -> LabelId {
+        let mut label = match self.flow.labels.named.get(&name.name) {
+            Some(&label) => label,
+            None => self.new_named_label(name),
+        };
+
+        if role == Role::Definition {
+            self.flow.nesting.add_label(label.id);
+            if label.is_defined {
+                self.report_redefinition(name, label.symbol);
+            } else {
+                self.symbol_mut(label.symbol).place = Some(self.place(name.node));
+                label.is_defined = true;
+            }
+        }
+
+        self.flow.labels.named.insert(name.name.clone(), label);
+        self.mention(name.node, label.symbol, role);
+        label.id
+    }
+
+    fn new_named_label(&mut self, name: &Ident) -> NamedLabel {
+        let id = self.flow.labels.new_label();
+        let symbol = Symbol {
+            // The scope of the whole function.
+            scope: Some(NodeId::default()),
+            ..self.new_symbol(name, SymbolKind::Label(id), self.types.void.clone())
+        };
+
+        NamedLabel {
+            id,
+            symbol: self.add_symbol(symbol),
+            first_mention: name.node,
+            is_defined: false,
+        }
+    }
+
+    /// `goto name;`
+    pub(super) fn goto(&mut self, name: &Ident, node: NodeId) -> StmtKind {
+        let label = self.named_label(name, Role::Read);
+        let from = self.flow.nesting.current;
+        self.flow.nesting.add_jump(from, label, node);
+        StmtKind::Goto(label)
+    }
+
+    /// `goto *address;`
+    pub(super) fn computed_goto(&mut self, address: &surface::Expr) -> StmtKind {
+        let address = self.value(address);
+        let ty = self.ty(address);
+
+        let address = if ty.pointee().is_some() || ty.is_error() {
+            self.convert(address, &self.types.pointer(&self.types.void))
+        } else {
+            let message = format!("`goto *` needs the address of a label, not `{ty}`");
+            self.reject(Code::TypeMismatch, self.node(address), message)
+        };
+        StmtKind::ComputedGoto(address)
+    }
+
+    /// `&&label`. A small number serves as well as an address, and needs nothing of the back end.
+    pub(crate) fn label_address(&mut self, name: &Ident, node: NodeId) -> ExprId {
+        if self.is_sysy() {
+            return self.reject(Code::Syntax, node, "expected an expression before `&&`");
+        }
+        if !self.in_body() {
+            let message = "the address of a label must be inside its function";
+            return self.reject(Code::NotConstant, node, message);
+        }
+
+        let label = self.named_label(name, Role::Read);
+        let address = Value::Int(self.flow.labels.address(label) as i128);
+        let ty = self.types.pointer(&self.types.void);
+        self.add_folded(ExprKind::Constant, ty, node, Some(address))
+    }
+
+    pub(crate) fn take_addressed_labels(&mut self) -> Vec<LabelId> {
+        std::mem::take(&mut self.flow.labels.addressed)
+    }
+
+    /// Reports each label that is never defined, at its first use.
+    pub(crate) fn report_missing_labels(&mut self) {
+        let mut missing: Vec<_> = self
+            .flow
+            .labels
+            .named
+            .iter()
+            .filter(|(_, label)| !label.is_defined)
+            .map(|(name, label)| (label.first_mention, name.clone()))
+            .collect();
+        missing.sort_unstable();
+
+        for (node, name) in missing {
+            let message = format!("this function has no label `{name}`");
+            self.report(Code::Undeclared, node, message);
+        }
+    }
+}
