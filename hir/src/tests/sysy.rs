@@ -1,7 +1,10 @@
+//! Tests of SysY, in which much that C only warns about is an error.
+
 use expect_test::expect;
 
-use super::*;
-use crate::typed::DatumKind;
+use super::{diagnostics, typed_tree, unit, values};
+use crate::typed::{Datum, DatumKind};
+use crate::{Database, Dialect, objects};
 
 #[track_caller]
 fn check(programs: &[&str]) {
@@ -29,7 +32,12 @@ fn names_are_declared_once_and_before_use() {
 
 #[test]
 fn calls_match_their_functions() {
-    let callees = "int one(int a) { return a; } int rows(int a[][3]) { return a[0][0]; } void none() {} int m[2][3], n[2][4]; float x[3];";
+    let callees = "int one(int a) { return a; }
+        int rows(int a[][3]) { return a[0][0]; }
+        void none() {}
+        int m[2][3], n[2][4];
+        float x[3];";
+
     let calls = [
         "«argument-count: one()»",
         "«argument-count: one(1, 2)»",
@@ -48,6 +56,7 @@ fn calls_match_their_functions() {
         "«array-rank: m[0][1][2]»",
         "m[«bad-operand: 1.0»][0]",
     ];
+
     for call in calls {
         check(&[&format!("{callees} int f() {{ return {call}; }}")]);
     }
@@ -142,53 +151,30 @@ fn constants_fold_as_the_target_computes() {
 #[test]
 fn initialisers_are_sparse() {
     let db = Database::default();
-    let [object] = objects(
-        &db,
-        unit(
-            &db,
-            Dialect::SysY,
-            "int a[5000000][10] = {1, 0, 0, 0, 0, 0, 0, 0, 0, 0, {0, 2}};",
-        ),
-    ) else {
-        panic!()
+    let text = "int a[5000000][10] = {1, 0, 0, 0, 0, 0, 0, 0, 0, 0, {0, 2}};";
+    let object = &objects(&db, unit(&db, Dialect::SysY, text))[0];
+
+    let int_at = |offset, bits| Datum {
+        offset,
+        kind: DatumKind::Number { bytes: 4, bits },
     };
-    let data: Vec<_> = object
-        .data
-        .iter()
-        .map(|it| (it.offset, it.kind.clone()))
-        .collect();
-    assert_eq!(
-        (object.size, data),
-        (
-            200_000_000,
-            [(0, 1), (44, 2)]
-                .map(|(at, bits)| (at, DatumKind::Number { bytes: 4, bits }))
-                .to_vec()
-        )
-    );
+    assert_eq!(object.size, 200_000_000);
+    assert_eq!(object.data[..], [int_at(0, 1), int_at(44, 2)]);
 }
 
 #[test]
 fn an_error_points_at_the_earlier_definition() {
     let text = "int twice;\nint twice;";
-    let [Diagnostic { related, .. }] = &diagnostics(Dialect::SysY, text)[..] else {
-        panic!()
-    };
-    assert_eq!(related[0].0.range.bytes(), 4..9);
+    let found = diagnostics(Dialect::SysY, text);
+    assert_eq!(found.len(), 1);
+
+    let (earlier, _) = &found[0].related[0];
+    assert_eq!(earlier.range.bytes(), 4..9);
 }
 
 #[test]
 fn conversions_are_explicit() {
-    let db = Database::default();
-    let unit = unit(
-        &db,
-        Dialect::SysY,
-        "int f(float x, int n) { return x * n + 1; }",
-    );
-    let lines: Vec<_> = print_body(typeck(&db, items(&db, unit)[0]))
-        .into_iter()
-        .map(|(line, _)| line + "\n")
-        .collect();
+    let text = "int f(float x, int n) { return x * n + 1; }";
     expect![[r#"
         int f(float x, int n)
           return
@@ -201,5 +187,5 @@ fn conversions_are_explicit() {
                 convert : float = 1.0
                   1 : int
     "#]]
-    .assert_eq(&lines.concat());
+    .assert_eq(&typed_tree(Dialect::SysY, text));
 }
