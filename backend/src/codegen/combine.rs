@@ -1,134 +1,238 @@
-//! Munches across IR instructions: an instruction absorbs the one that defined its operand, earlier in the block.
+//! Instruction combining, after Davidson and Fraser: an instruction absorbs the one that defined
+//! its operand earlier in the block, if one RISC-V instruction can do the work of both.
 //!
-//! The code is not in SSA form, so a definition counts only while none of its own operands has been written since.
-//! Definitions that nothing reads any more are then removed.
+//! Selection looks at one IR instruction at a time, so it misses these pairs. The absorbed
+//! definitions stay, for `dead_code` to find.
+//!
+//! ```before
+//! B0:
+//!     mv      %p, a0
+//!     mv      %limit, a1
+//!     addi    %field, %p, 8
+//!     ld      %x, 4(%field)
+//!     slt     %less, %x, %limit
+//!     bnez    %less, B1 else B2
+//! B1:
+//!     ret
+//! B2:
+//!     ebreak
+//! ```
+//! ```after
+//! B0:
+//!     mv      %p, a0
+//!     mv      %limit, a1
+//!     addi    %field, %p, 8
+//!     ld      %x, 12(%p)
+//!     slt     %less, %x, %limit
+//!     blt     %x, %limit, B1 else B2
+//! B1:
+//!     ret
+//! B2:
+//!     ebreak
+//! ```
 
 use crate::machine::Opcode::*;
-use crate::machine::{Format, Function, Imm, Inst, Reg, fits_immediate};
+use crate::machine::{Function, Imm, Inst, Reg, fits_immediate};
 
 pub(super) fn run(function: &mut Function) {
-    let (_, uses) = function.count_mentions();
+    let use_counts = function.use_counts();
     let mut written_at = vec![0; function.reg_count()];
-    let mut start = 1;
+    let mut block_start = 1;
+
     for block in function.blocks.values_mut() {
         for index in 0..block.insts.len() {
-            let definition = |reg: Reg| {
-                let time = written_at[reg.index()];
-                let def = (reg.is_virtual() && time >= start).then(|| block.insts[time - start])?;
-                let is_intact = |source: Reg| {
-                    source == Reg::ZERO
-                        || (source.is_virtual() && written_at[source.index()] < time)
-                };
-                // Reading the operands here makes them live longer, which pays only if the definition dies.
-                let pays = uses[reg.index()] == 1 || def.is_constant();
-                (pays && (def.is_constant() || (is_intact(def.rs1) && is_intact(def.rs2))))
-                    .then_some(def)
+            let definitions = Definitions {
+                insts: &block.insts,
+                block_start,
+                written_at: &written_at,
+                use_counts: &use_counts,
             };
             let mut inst = block.insts[index];
-            while let Some(better) = absorb(inst, definition) {
-                inst = better;
+            while let Some(combined) = absorb(inst, &definitions) {
+                inst = combined;
             }
+
             block.insts[index] = inst;
-            written_at[inst.rd.index()] = start + index;
+            written_at[inst.rd.index()] = block_start + index;
         }
-        start += block.insts.len();
+        block_start += block.insts.len();
     }
-    remove_unread(function);
 }
 
-fn absorb(inst: Inst, definition: impl Fn(Reg) -> Option<Inst>) -> Option<Inst> {
-    if definition(inst.rs2).is_some_and(|def| (def.op, def.imm) == (Li, Imm::Int(0))) {
-        return Some(Inst {
-            rs2: Reg::ZERO,
-            ..inst
-        });
+/// The definitions before one point of a block.
+///
+/// Positions count the instructions of the whole function from 1. So a position below
+/// `block_start` is in another block, and nothing has to be cleared between blocks.
+struct Definitions<'a> {
+    insts: &'a [Inst],
+    block_start: usize,
+    /// The position of each register's latest definition, or 0.
+    written_at: &'a [usize],
+    use_counts: &'a [u32],
+}
+
+impl Definitions<'_> {
+    /// The instruction that defined `reg`, if it may be absorbed here.
+    fn of(&self, reg: Reg) -> Option<Inst> {
+        let position = self.written_at[reg.index()];
+        if !reg.is_virtual() || position < self.block_start {
+            return None;
+        }
+
+        let def = self.insts[position - self.block_start];
+        if def.is_constant() {
+            return Some(def);
+        }
+
+        // The code is not in SSA form, so an operand may have been written since.
+        let is_unchanged = |operand: Reg| {
+            operand == Reg::ZERO
+                || (operand.is_virtual() && self.written_at[operand.index()] < position)
+        };
+        // Reading the operands here makes them live longer. That pays only if the definition dies.
+        let dies = self.use_counts[reg.index()] == 1;
+        (dies && is_unchanged(def.rs1) && is_unchanged(def.rs2)).then_some(def)
     }
-    let def = definition(inst.rs1)?;
-    let with = |op, imm| {
+}
+
+/// One instruction that does the work of `inst` and of the definition of one of its operands.
+fn absorb(inst: Inst, definitions: &Definitions<'_>) -> Option<Inst> {
+    if let Some(def) = definitions.of(inst.rs2)
+        && def.op == Li
+        && def.imm == Imm::Int(0)
+    {
+        let rs2 = Reg::ZERO;
+        return Some(Inst { rs2, ..inst });
+    }
+
+    let def = definitions.of(inst.rs1)?;
+    let rs1 = def.rs1;
+    if def.op == Mv && rs1.is_virtual() && inst.op != Mv {
+        Some(Inst { rs1, ..inst })
+    } else if matches!(inst.op, Beq | Bne) && inst.rs2 == Reg::ZERO {
+        absorb_comparison(inst, def, definitions)
+    } else {
+        absorb_immediate(inst, def, definitions)
+    }
+}
+
+/// Joins two additions of constants, or two shifts by constants.
+fn absorb_immediate(inst: Inst, def: Inst, definitions: &Definitions<'_>) -> Option<Inst> {
+    let Imm::Int(second) = inst.imm else {
+        return None;
+    };
+    let adds_offset = inst.op.accesses_memory() || inst.op == Addi;
+    let combined = |op, imm| {
+        let rs1 = def.rs1;
         Some(Inst {
             op,
-            rs1: def.rs1,
+            rs1,
             imm,
             ..inst
         })
     };
-    let takes_offset = matches!(inst.op.format(), Format::Load | Format::Store) || inst.op == Addi;
-    match (def.op, def.imm, inst.op, inst.imm) {
-        (Mv, _, op, imm) if def.rs1.is_virtual() && op != Mv => with(op, imm),
-        (Addi, Imm::Int(a), op, Imm::Int(b)) if takes_offset && fits_immediate(a + b) => {
-            with(op, Imm::Int(a + b))
+
+    match (def.op, def.imm, inst.op) {
+        (Addi, Imm::Int(first), op) if adds_offset && fits_immediate(first + second) => {
+            combined(op, Imm::Int(first + second))
         }
-        (Addi, Imm::Slot(slot, a), op, Imm::Int(b)) if takes_offset => {
-            with(op, Imm::Slot(slot, a.checked_add(b as i32)?))
+        (Addi, Imm::Slot(slot, first), op) if adds_offset => {
+            combined(op, Imm::Slot(slot, first.checked_add(second as i32)?))
         }
-        (Addiw, Imm::Int(a), Addiw, Imm::Int(b)) if fits_immediate(a + b) => {
-            with(Addiw, Imm::Int(a + b))
+        (Addiw, Imm::Int(first), Addiw) if fits_immediate(first + second) => {
+            combined(Addiw, Imm::Int(first + second))
         }
-        (Srai, Imm::Int(a @ 32..), Sraiw, Imm::Int(b)) | (Srai, Imm::Int(a), Srai, Imm::Int(b))
-            if a + b < 64 =>
+        // After a shift by 32 or more the value fits in 32 bits, so `sraiw` acts as `srai`.
+        (Srai, Imm::Int(first @ 32..), Sraiw) | (Srai, Imm::Int(first), Srai)
+            if first + second < 64 =>
         {
-            with(Srai, Imm::Int(a + b))
+            combined(Srai, Imm::Int(first + second))
         }
-        // A zero extension that is then scaled.
-        (Srli, Imm::Int(32), Slli, Imm::Int(b @ ..32)) => {
-            definition(def.rs1).filter(|inner| (inner.op, inner.imm) == (Slli, Imm::Int(32)))?;
-            with(Srli, Imm::Int(32 - b))
-        }
-        (_, _, Beq | Bne, _) if inst.rs2 == Reg::ZERO => {
-            let taken_if_set = match def.op {
-                Slt => Blt,
-                Sltu => Bltu,
-                Snez | Xor => Bne,
-                Seqz => Beq,
-                Xori if def.imm == Imm::Int(1) && definition(def.rs1).is_some_and(gives_truth) => {
-                    Beq
-                }
-                _ => return None,
-            };
-            let op = if inst.op == Bne {
-                taken_if_set
-            } else {
-                taken_if_set.inverted()
-            };
-            Some(Inst {
-                op,
-                rs1: def.rs1,
-                rs2: def.rs2,
-                ..inst
-            })
+        // A zero extension that is then scaled: `(x << 32 >> 32) << n` is `x << 32 >> (32 - n)`.
+        (Srli, Imm::Int(32), Slli) if second < 32 && clears_low_half(definitions.of(def.rs1)?) => {
+            combined(Srli, Imm::Int(32 - second))
         }
         _ => None,
     }
 }
 
-fn gives_truth(inst: Inst) -> bool {
+/// Turns a test of a comparison's result against zero into a branch that compares.
+fn absorb_comparison(branch: Inst, def: Inst, definitions: &Definitions<'_>) -> Option<Inst> {
+    let taken_if_nonzero = match def.op {
+        Slt => Blt,
+        Sltu => Bltu,
+        Snez | Xor => Bne,
+        Seqz => Beq,
+        Xori if def.imm == Imm::Int(1) && gives_zero_or_one(definitions.of(def.rs1)?) => Beq,
+        _ => return None,
+    };
+
+    let op = match branch.op {
+        Bne => taken_if_nonzero,
+        _ => taken_if_nonzero.inverted(),
+    };
+    Some(Inst {
+        op,
+        rs1: def.rs1,
+        rs2: def.rs2,
+        ..branch
+    })
+}
+
+fn clears_low_half(inst: Inst) -> bool {
+    inst.op == Slli && inst.imm == Imm::Int(32)
+}
+
+fn gives_zero_or_one(inst: Inst) -> bool {
     matches!(
         inst.op,
         Slt | Sltu | Slti | Sltiu | Seqz | Snez | FeqS | FeqD
     )
 }
 
-fn remove_unread(function: &mut Function) {
-    let (_, mut uses) = function.count_mentions();
-    let is_argument: Vec<_> = function
-        .slots
-        .values()
-        .map(|slot| slot.role == crate::machine::SlotRole::Incoming)
-        .collect();
-    for block in function.blocks.values_mut().rev() {
-        block.insts.reverse();
-        block.insts.retain(|inst| {
-            let reads_argument =
-                matches!(inst.imm, Imm::Slot(slot, _) if is_argument[slot.as_u32() as usize]);
-            let is_dead = inst.rd.is_virtual()
-                && uses[inst.rd.index()] == 0
-                && (inst.op.is_pure() || reads_argument);
-            if is_dead {
-                uses[inst.rs1.index()] -= 1;
-                uses[inst.rs2.index()] -= 1;
-            }
-            !is_dead
-        });
-        block.insts.reverse();
+#[cfg(test)]
+mod tests {
+    use super::run;
+    use crate::codegen::testing::{check_example, check_unchanged};
+
+    #[test]
+    fn the_example_is_true() {
+        check_example(file!(), run);
+    }
+
+    #[test]
+    fn a_definition_whose_operand_has_changed_is_not_absorbed() {
+        check_unchanged(
+            run,
+            "B0:
+                addi %field, %p, 8
+                ld %p, 0(%p)
+                sd %p, 0(%field)
+                ret",
+        );
+    }
+
+    #[test]
+    fn an_offset_must_fit_in_twelve_bits() {
+        check_unchanged(
+            run,
+            "B0:
+                addi %field, %p, 2040
+                ld a0, 8(%field)
+                ret {a0}",
+        );
+    }
+
+    #[test]
+    fn a_definition_in_another_block_is_not_absorbed() {
+        check_unchanged(
+            run,
+            "B0:
+                addi %field, %p, 8
+                j B1
+            B1:
+                ld a0, 0(%field)
+                ret {a0}",
+        );
     }
 }

@@ -1,209 +1,189 @@
-//! Small improvements that show only once registers are assigned.
+//! Peephole optimisation (Dragon book, section 8.7) after register allocation.
 //!
-//! Going forward through a block, a constant or a spilled value that a register still holds is not fetched again.
-//! Going backward, with the live physical registers known, dead instructions go and neighbours merge.
+//! It walks backward through each block, so it knows which registers are live. It drops dead
+//! instructions, and merges two neighbours if only the second reads the result of the first:
+//!
+//! - `lla` and a load or a store become one access to the symbol, which the linker can shorten.
+//! - An instruction after a move reads the move's source.
+//! - An instruction before a move writes the move's destination.
+//!
+//! ```before
+//! B0:
+//!     lla     t0, counter
+//!     lw      t1, 0(t0)
+//!     li      t2, 7
+//!     mv      t0, a1
+//!     add     t1, t1, t0
+//!     mv      a0, t1
+//!     ret     {a0}
+//! ```
+//! ```after
+//! B0:
+//!     lw      t1, counter
+//!     add     a0, t1, a1
+//!     ret     {a0}
+//! ```
 
-use cranelift_entity::SecondaryMap;
+use crate::machine::liveness::{physical_live_before, physical_live_out};
+use crate::machine::{Class, Format, Function, Imm, Inst, Opcode, Reg, RegSet};
 
-use crate::Checkpoint;
-use crate::machine::{
-    Block, Class, Format, Function, Imm, Inst, Opcode, Reg, RegSet, SlotRole, Type,
-};
-
-pub(super) fn run(function: &mut Function, checkpoint: Checkpoint<'_>) {
-    let is_spill: Vec<_> = function
-        .slots
-        .values()
-        .map(|slot| slot.role == SlotRole::Spill)
-        .collect();
-    for block in function.blocks.values_mut() {
-        checkpoint();
-        reuse_contents(&mut block.insts, &is_spill);
-    }
-    let live_out = live_out(function);
-    for (id, block) in &mut function.blocks {
-        merge_backward(&mut block.insts, live_out[id]);
-    }
-}
-
-/// For each register, the instruction that would put its present value there.
-struct Contents {
-    known: RegSet,
-    fetches: [(Opcode, Imm); Reg::PHYSICAL],
-}
-
-impl Contents {
-    fn set(&mut self, reg: Reg, fetch: (Opcode, Imm)) {
-        self.known |= RegSet::of(reg);
-        self.fetches[reg.index()] = fetch;
-    }
-
-    fn holders(&self, mut wanted: impl FnMut((Opcode, Imm)) -> bool) -> RegSet {
-        self.known
-            .iter()
-            .filter(|reg| wanted(self.fetches[reg.index()]))
-            .collect()
+pub(super) fn run(function: &mut Function) {
+    let live_out = physical_live_out(function);
+    for (block, code) in &mut function.blocks {
+        improve_block(&mut code.insts, live_out[block]);
     }
 }
 
-fn reuse_contents(insts: &mut Vec<Inst>, is_spill: &[bool]) {
-    let mut contents = Contents {
-        known: RegSet::EMPTY,
-        fetches: [(Opcode::Li, Imm::None); Reg::PHYSICAL],
-    };
-    insts.retain_mut(|inst| {
-        let touches_spill =
-            matches!(inst.imm, Imm::Slot(slot, _) if is_spill[slot.as_u32() as usize]);
-        let fetch = (inst.is_constant() || (touches_spill && inst.op.format() == Format::Load))
-            .then_some((inst.op, inst.imm));
-        if let Some(fetch) = fetch {
-            let holders = contents.holders(|held| held == fetch);
-            if holders.contains(inst.rd) {
-                return false;
-            }
-            if let Some(holder) = holders
-                .first()
-                .filter(|_| touches_spill || (inst.op == Opcode::Li && inst.most_words() > 1))
-            {
-                let ty = if holder.class() == Class::Int {
-                    Type::I64
-                } else if inst.op == Opcode::Flw {
-                    Type::F32
-                } else {
-                    Type::F64
-                };
-                *inst = Inst {
-                    virtuals: inst.virtuals,
-                    ..Inst::copy(ty, inst.rd, holder, inst.origin)
-                };
-            }
-        }
-        contents.known = contents.known - inst.writes();
-        if let Some(fetch) = fetch {
-            contents.set(inst.rd, fetch);
-        } else if touches_spill {
-            contents.known = contents.known - contents.holders(|(_, imm)| imm == inst.imm);
-            let ty = [Type::I32, Type::I64, Type::F32, Type::F64]
-                .into_iter()
-                .find(|ty| Opcode::store(*ty) == inst.op);
-            ty.into_iter()
-                .for_each(|ty| contents.set(inst.rs2, (Opcode::load(ty), inst.imm)));
-        }
-        true
-    });
-}
+fn improve_block(insts: &mut Vec<Inst>, live_out: RegSet) {
+    let mut live = live_out;
+    let mut kept = Vec::with_capacity(insts.len());
 
-/// The physical registers that are live at the end of each block.
-fn live_out(function: &Function) -> SecondaryMap<Block, RegSet> {
-    let cfg = function.cfg();
-    let (mut live_out, mut written) = (
-        SecondaryMap::<Block, RegSet>::new(),
-        SecondaryMap::<Block, RegSet>::new(),
-    );
-    let mut live_in = SecondaryMap::<Block, RegSet>::new();
-    for (id, block) in &function.blocks {
-        for inst in block.insts.iter().rev() {
-            written[id] |= inst.writes();
-            live_in[id] = (live_in[id] - inst.writes()) | inst.reads();
-        }
-    }
-    // A block comes back only when its set has grown, so at most once for each register.
-    let mut pending = cfg.reverse_postorder().to_vec();
-    while let Some(block) = pending.pop() {
-        let needed = live_in[block];
-        for &predecessor in cfg.predecessors(block) {
-            live_out[predecessor] |= needed;
-            let new = needed - written[predecessor] - live_in[predecessor];
-            if !new.is_empty() {
-                live_in[predecessor] |= new;
-                pending.push(predecessor);
-            }
-        }
-    }
-    live_out
-}
-
-fn merge_backward(insts: &mut Vec<Inst>, mut live: RegSet) {
-    let mut kept: Vec<Inst> = Vec::with_capacity(insts.len());
     while let Some(mut inst) = insts.pop() {
-        let is_dead = |reg: Reg| RegSet::ALLOCATABLE.contains(reg) && !live.contains(reg);
-        if inst.op.is_pure() && is_dead(inst.rd) {
+        let dead = RegSet::ALLOCATABLE - live;
+        if inst.op.is_pure() && dead.contains(inst.rd) {
             continue;
         }
-        while let Some(&before) = insts.last() {
-            let dies = before.rd != Reg::ZERO && (is_dead(before.rd) || before.rd == inst.rd);
-            let Some(merged) = dies.then(|| merge(before, inst)).flatten() else {
-                break;
-            };
+
+        while let Some(&previous) = insts.last()
+            && previous.rd != Reg::ZERO
+            && (dead.contains(previous.rd) || previous.rd == inst.rd)
+            && let Some(merged) = merge(previous, inst)
+        {
             inst = merged;
             insts.pop();
         }
-        if !(inst.op.is_move() && inst.rd == inst.rs1) {
-            live = (live - inst.writes()) | inst.reads();
+
+        if !inst.is_useless_move() {
+            live = physical_live_before(&inst, live);
             kept.push(inst);
         }
     }
+
     kept.reverse();
     *insts = kept;
 }
 
-/// One instruction for two, where only the second reads the result of the first.
+/// One instruction for two, given that nothing after `second` reads the result of `first`.
 fn merge(first: Inst, second: Inst) -> Option<Inst> {
-    let value = first.rd;
-    let is_access = matches!(second.op.format(), Format::Load | Format::Store);
-    match (first.op, first.imm, second.imm) {
-        _ if second.address_temporary().is_some() || first.address_temporary().is_some() => None,
-        (Opcode::Lla, Imm::Global(global, offset), Imm::Int(more))
-            if is_access && second.rs1 == value =>
-        {
-            let (rd, rs2) = match second.op.format() {
-                Format::Store if second.rs2 == value => return None,
-                Format::Store => (value, second.rs2),
-                _ => (
-                    second.rd,
-                    if second.rd.class() == Class::Int {
-                        Reg::ZERO
-                    } else {
-                        value
-                    },
-                ),
-            };
-            let (imm, [written, _, stored]) =
-                (Imm::Global(global, offset + more as i32), second.virtuals);
-            Some(Inst {
-                rd,
-                rs1: Reg::ZERO,
-                rs2,
-                imm,
-                virtuals: [written, Reg::ZERO, stored],
-                ..second
-            })
-        }
-        (op, ..)
-            if op.is_move()
-                && second.op.format() != Format::Register
-                && second.op.format() != Format::Target =>
-        {
-            let source = |reg| if reg == value { first.rs1 } else { reg };
-            let is_read = second.rs1 == value || second.rs2 == value;
-            is_read.then(|| Inst {
-                rs1: source(second.rs1),
-                rs2: source(second.rs2),
-                ..second
-            })
-        }
-        (op, ..)
-            if second.op.is_move()
-                && second.rs1 == value
-                && (op.is_pure() || op.format() == Format::Load) =>
-        {
-            let [_, left, right] = first.virtuals;
-            (second.rd != Reg::SP).then_some(Inst {
-                rd: second.rd,
-                virtuals: [second.virtuals[0], left, right],
-                ..first
-            })
-        }
-        _ => None,
+    // An access to a symbol keeps its temporary in an operand, which must not be renamed.
+    if first.address_temporary().is_some() || second.address_temporary().is_some() {
+        return None;
+    }
+
+    // A call or a jump needs its operands in the very registers where they are.
+    let is_call_or_jump = matches!(second.op.format(), Format::Register | Format::Target);
+
+    if first.op == Opcode::Lla && second.op.accesses_memory() {
+        access_symbol(first, second)
+    } else if first.op.is_move() && !is_call_or_jump {
+        read_source_of_move(first, second)
+    } else if second.op.is_move() {
+        write_destination_of_move(first, second)
+    } else {
+        None
+    }
+}
+
+/// `lla t0, x` and `lw a0, 4(t0)` become `lw a0, x+4`.
+fn access_symbol(lla: Inst, access: Inst) -> Option<Inst> {
+    let (Imm::Global(global, offset), Imm::Int(displacement)) = (lla.imm, access.imm) else {
+        return None;
+    };
+    let address = lla.rd;
+    if access.rs1 != address || access.rs2 == address {
+        return None;
+    }
+
+    let [loaded, _, stored] = access.virtuals;
+    let mut merged = Inst {
+        rs1: Reg::ZERO,
+        imm: Imm::Global(global, offset + displacement as i32),
+        virtuals: [loaded, Reg::ZERO, stored],
+        ..access
+    };
+
+    // The assembler needs an integer register for the address: see `Inst::address_temporary`.
+    if access.op.format() == Format::Store {
+        merged.rd = address;
+    } else if access.rd.class() == Class::Float {
+        merged.rs2 = address;
+    }
+    Some(merged)
+}
+
+/// `mv t0, a1` and `add a0, a0, t0` become `add a0, a0, a1`.
+fn read_source_of_move(copy: Inst, user: Inst) -> Option<Inst> {
+    if user.rs1 != copy.rd && user.rs2 != copy.rd {
+        return None;
+    }
+
+    let original = |reg| if reg == copy.rd { copy.rs1 } else { reg };
+    Some(Inst {
+        rs1: original(user.rs1),
+        rs2: original(user.rs2),
+        ..user
+    })
+}
+
+/// `add t0, a1, a2` and `mv a0, t0` become `add a0, a1, a2`.
+fn write_destination_of_move(def: Inst, copy: Inst) -> Option<Inst> {
+    let can_write_elsewhere = def.op.is_pure() || def.op.format() == Format::Load;
+    if !can_write_elsewhere || copy.rs1 != def.rd || copy.rd == Reg::SP {
+        return None;
+    }
+
+    let [destination, _, _] = copy.virtuals;
+    let [_, left, right] = def.virtuals;
+    Some(Inst {
+        rd: copy.rd,
+        virtuals: [destination, left, right],
+        ..def
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::run;
+    use crate::codegen::testing::{check_example, check_unchanged};
+
+    #[test]
+    fn the_example_is_true() {
+        check_example(file!(), run);
+    }
+
+    #[test]
+    fn an_address_that_a_later_block_reads_stays() {
+        check_unchanged(
+            run,
+            "B0:
+                lla t0, counter
+                lw a0, 0(t0)
+                j B1
+            B1:
+                sw zero, 0(t0)
+                ret {a0}",
+        );
+    }
+
+    #[test]
+    fn an_address_that_is_itself_stored_stays() {
+        check_unchanged(
+            run,
+            "B0:
+                lla t0, list
+                sd t0, 0(t0)
+                ret",
+        );
+    }
+
+    #[test]
+    fn a_move_to_an_argument_register_stays() {
+        check_unchanged(
+            run,
+            "B0:
+                mv a0, s0
+                call g {a0}
+                ret",
+        );
     }
 }

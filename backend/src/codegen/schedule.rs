@@ -1,67 +1,182 @@
-//! List scheduling for a core that issues one instruction a cycle, in order.
+//! List scheduling (Dragon book, section 10.3) for a core that issues one instruction a cycle, in
+//! order.
 //!
-//! Within a stretch that has no call, the next instruction is the one that can start soonest, and among those the
-//! earliest in the source. So code moves only to fill a stall. Loads and stores keep their order among themselves,
-//! which is all that `volatile` and aliasing ask.
+//! The next instruction is the one that can start soonest. On a tie it is the one that came first,
+//! so code moves only to fill a stall. Below, the second load runs while the first is on its way.
+//!
+//! ```before
+//! B0:
+//!     lw      t0, 0(a0)
+//!     addi    t0, t0, 1
+//!     lw      t1, 0(a1)
+//!     add     a0, t0, t1
+//!     ret     {a0}
+//! ```
+//! ```after
+//! B0:
+//!     lw      t0, 0(a0)
+//!     lw      t1, 0(a1)
+//!     addi    t0, t0, 1
+//!     add     a0, t0, t1
+//!     ret     {a0}
+//! ```
+//!
+//! Nothing moves past a call or a change of `sp`. Loads and stores keep their order among
+//! themselves, which is all that `volatile` and aliasing ask.
 
 use crate::Checkpoint;
-use crate::machine::{Format, Function, Inst, Reg, RegSet};
+use crate::machine::{Function, Inst, Reg, RegSet};
 
-/// A longer stretch is scheduled in pieces, which keeps the pass linear. A piece's dependences fit in one word.
-const WINDOW: usize = 32;
+/// A set of instructions of one window, with a bit for each position.
+type Positions = u32;
+
+/// A longer run of instructions is scheduled in windows of this size, which keeps the pass linear.
+const WINDOW: usize = Positions::BITS as usize;
 
 pub(super) fn run(function: &mut Function, checkpoint: Checkpoint<'_>) {
     for block in function.blocks.values_mut() {
         checkpoint();
+
         let exit = block.insts.len() - 1;
-        let is_barrier = |inst: &Inst| inst.op.is_call() || inst.rd == Reg::SP;
-        block.insts[..exit]
-            .split_mut(is_barrier)
-            .flat_map(|stretch| stretch.chunks_mut(WINDOW))
-            .for_each(schedule);
+        for region in block.insts[..exit].split_mut(is_barrier) {
+            for window in region.chunks_mut(WINDOW) {
+                schedule(window);
+            }
+        }
     }
 }
 
-fn schedule(insts: &mut [Inst]) {
-    if insts.len() < 3 || insts.iter().all(|inst| inst.op.latency() == 1) {
+fn is_barrier(inst: &Inst) -> bool {
+    inst.op.is_call() || inst.rd == Reg::SP
+}
+
+fn schedule(window: &mut [Inst]) {
+    // It takes a slow instruction, its user, and a third to put between them.
+    if window.len() < 3 || window.iter().all(|inst| inst.op.latency() == 1) {
         return;
     }
-    let effects = |inst: &Inst| {
-        (
-            inst.reads(),
-            inst.writes(),
-            matches!(inst.op.format(), Format::Load | Format::Store),
-        )
+
+    let nodes = dependence_graph(window);
+    let mut scheduled: Positions = 0;
+    let mut pipeline = Pipeline {
+        cycle: 0,
+        ready_at: [0; Reg::PHYSICAL],
     };
-    let effects: Vec<(RegSet, RegSet, bool)> = insts.iter().map(effects).collect();
-    let mut awaited = [0u32; WINDOW];
-    for (later, &(reads, writes, is_access)) in effects.iter().enumerate() {
-        for (earlier, &(read, written, was_access)) in effects[..later].iter().enumerate() {
-            let depends = !((reads | writes) & written).is_empty()
-                || !(writes & read).is_empty()
-                || (is_access && was_access);
-            awaited[later] |= u32::from(depends) << earlier;
-        }
-    }
-    let (old, mut done, mut cycle, mut ready_at) = (insts.to_vec(), 0u32, 0, [0; Reg::PHYSICAL]);
-    for place in insts {
-        let start = |index: usize| {
-            effects[index]
-                .0
-                .iter()
-                .map(|reg| ready_at[reg.index()])
-                .fold(cycle, u32::max)
+
+    for place in window {
+        let is_ready = |&position: &usize| {
+            let is_scheduled = scheduled & (1 << position) != 0;
+            !is_scheduled && nodes[position].predecessors & !scheduled == 0
         };
-        let candidates =
-            (0..old.len()).filter(|index| done & 1 << index == 0 && awaited[*index] & !done == 0);
-        let next = candidates
-            .min_by_key(|index| start(*index))
-            .expect("the first that is left waits for nothing");
-        cycle = start(next);
-        effects[next]
-            .1
-            .iter()
-            .for_each(|reg| ready_at[reg.index()] = cycle + old[next].op.latency());
-        (*place, done, cycle) = (old[next], done | 1 << next, cycle + 1);
+        let next = (0..nodes.len())
+            .filter(is_ready)
+            .min_by_key(|&position| pipeline.earliest_start(&nodes[position]))
+            .expect("the first instruction that is left waits for nothing");
+
+        pipeline.issue(&nodes[next]);
+        scheduled |= 1 << next;
+        *place = nodes[next].inst;
+    }
+}
+
+/// An instruction in the dependence graph.
+struct Node {
+    inst: Inst,
+    uses: RegSet,
+    defs: RegSet,
+    /// The instructions that must come before it.
+    predecessors: Positions,
+}
+
+fn dependence_graph(window: &[Inst]) -> Vec<Node> {
+    let mut nodes = Vec::with_capacity(window.len());
+    for &inst in window {
+        let mut node = Node {
+            inst,
+            uses: inst.uses().physical,
+            defs: inst.defs().physical,
+            predecessors: 0,
+        };
+
+        for (position, earlier) in nodes.iter().enumerate() {
+            if node.depends_on(earlier) {
+                node.predecessors |= 1 << position;
+            }
+        }
+        nodes.push(node);
+    }
+    nodes
+}
+
+impl Node {
+    fn depends_on(&self, earlier: &Self) -> bool {
+        let read_after_write = self.uses & earlier.defs;
+        let write_after_write = self.defs & earlier.defs;
+        let write_after_read = self.defs & earlier.uses;
+
+        !(read_after_write | write_after_write | write_after_read).is_empty()
+            || (self.inst.op.accesses_memory() && earlier.inst.op.accesses_memory())
+    }
+}
+
+/// The state of the core after the instructions that are scheduled so far.
+struct Pipeline {
+    /// The first cycle in which another instruction can be issued.
+    cycle: u32,
+    /// The cycle from which each register can be read.
+    ready_at: [u32; Reg::PHYSICAL],
+}
+
+impl Pipeline {
+    fn earliest_start(&self, node: &Node) -> u32 {
+        let operands_ready = node.uses.iter().map(|reg| self.ready_at[reg.index()]);
+        operands_ready.fold(self.cycle, u32::max)
+    }
+
+    fn issue(&mut self, node: &Node) {
+        let start = self.earliest_start(node);
+        for reg in node.defs.iter() {
+            self.ready_at[reg.index()] = start + node.inst.op.latency();
+        }
+        self.cycle = start + 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::codegen::testing::{check_example, check_unchanged};
+
+    fn schedule_all(function: &mut Function) {
+        run(function, &|| ());
+    }
+
+    #[test]
+    fn the_example_is_true() {
+        check_example(file!(), schedule_all);
+    }
+
+    #[test]
+    fn a_load_does_not_pass_a_store() {
+        check_unchanged(
+            schedule_all,
+            "B0:
+                mul t0, a2, a3
+                sw t0, 0(a0)
+                lw a1, 0(a1)
+                ret {a1}",
+        );
+    }
+
+    #[test]
+    fn a_write_does_not_pass_a_read_of_its_register() {
+        check_unchanged(
+            schedule_all,
+            "B0:
+                mul t0, a2, a3
+                add a0, t0, a1
+                li a1, 0
+                ret {a0, a1}",
+        );
     }
 }

@@ -1,333 +1,129 @@
-//! The stack frame: where each slot lies, the prologue and the epilogue.
+//! The stack frame (Appel, chapter 6), as the RISC-V psABI lays it down.
 //!
-//! ```text
-//! arguments on the stack       the caller's
-//! ────────────────────────     sp on entry; s0, if there is a frame pointer
-//! variadic registers
-//! saved registers
-//! large slots
-//! small slots and spills       within reach of a 12-bit offset where possible
-//! outgoing arguments
-//! ────────────────────────     sp, a multiple of 16
+//! After allocation it is known which registers a function changes and which slots it needs. This
+//! stage gives each slot an address, and adds the code that makes and removes the frame.
+//!
+//! ```before
+//! slot0: Spill, 8 bytes
+//! B0:
+//!     mv      s0, a0
+//!     sd      a1, slot0(sp)
+//!     call    g
+//!     ld      a1, slot0(sp)
+//!     add     a0, s0, a1
+//!     ret     {a0}
 //! ```
+//! ```after
+//! slot0: Spill, 8 bytes
+//! slot1: Saved(ra), 8 bytes
+//! slot2: Saved(s0), 8 bytes
+//! B0:
+//!     addi    sp, sp, -32
+//!     sd      ra, 24(sp)
+//!     sd      s0, 16(sp)
+//!     mv      s0, a0
+//!     sd      a1, 8(sp)
+//!     call    g
+//!     ld      a1, 8(sp)
+//!     add     a0, s0, a1
+//!     ld      ra, 24(sp)
+//!     ld      s0, 16(sp)
+//!     addi    sp, sp, 32
+//!     ret     {a0}
+//! ```
+//!
+//! - `slots`: which registers to save, and where each slot lies.
+//! - `addresses`: from slots to offsets that fit in an instruction.
+//! - `prologue`: the prologue and the epilogues.
+//! - `wrap`: shrink-wrapping, which keeps them off the paths that need no frame.
+//! - `split`: a step before allocation that helps shrink-wrapping.
 
+mod addresses;
+mod prologue;
+mod slots;
+mod split;
+#[cfg(test)]
+mod tests;
 mod wrap;
 
-pub(crate) use self::wrap::split_live_ranges;
+pub(crate) use self::split::split_live_ranges;
 use crate::Level;
-use crate::machine::{
-    BasicBlock, Block, Class, Format, Function, Imm, Inst, Opcode, Origin, Reg, RegSet, Slot,
-    SlotInfo, SlotRole, Type, fits_immediate, split_immediate,
-};
+use crate::machine::{Block, Function, Inst, Reg, RegSet, Slot, SlotInfo, Type};
 
-/// A function with fewer instructions cannot outgrow the reach of `j`, however they expand.
-const SURELY_NEAR: usize = 4000;
-/// At `-O2`, up to this many returns each get an epilogue of their own.
+/// At `-O2`, up to this many returns each get an epilogue of their own. That saves a jump.
 const MOST_EPILOGUES: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Frame {
+    /// In bytes. It is a multiple of 16.
     pub size: u64,
-    /// How far `sp` moves before the registers are saved. In a large frame the rest follows.
+    /// How far `sp` moves before the registers are saved. In a large frame the rest follows, so
+    /// that the offsets of the saves fit in their instructions.
     first_step: u64,
-    saved: Vec<(Reg, Slot)>,
+    saved: Vec<SavedRegister>,
+    /// Whether `s0` points to the top of the frame.
     has_pointer: bool,
-    /// Holds an offset or a jump's target that no instruction can. It is a register that the function has no other
-    /// use for, or else `ra`.
+    /// Holds an offset or a jump's target that is too large for an instruction. It is a temporary
+    /// that the function has no other use for, or else `ra`.
     pub(crate) scratch: Reg,
 }
 
-impl Frame {
-    /// The register and the offset by which the body reaches a slot.
-    pub fn address(&self, function: &Function, slot: Slot) -> Option<(Reg, i64)> {
-        let offset = function.slots[slot].offset?;
-        Some(if self.has_pointer {
-            (Reg::FP, offset)
-        } else {
-            (Reg::SP, offset + self.size as i64)
-        })
-    }
-
-    /// The offset from `sp` by which the prologue and the epilogue reach the slot of a saved register.
-    pub(crate) fn save_offset(&self, slot: &SlotInfo) -> Option<i64> {
-        Some(slot.offset? + self.first_step as i64)
-    }
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct SavedRegister {
+    reg: Reg,
+    /// A type as wide as the register.
+    ty: Type,
+    slot: Slot,
 }
 
-/// Gives each slot its offset, adds the prologue and the epilogues, and turns slots into addresses.
+/// Gives each slot its offset, turns slots into addresses, and adds the prologue and epilogues.
 pub(crate) fn build(function: &mut Function, level: Level) -> Frame {
-    let frame = lay_out(function);
-    for block in function.blocks.keys() {
-        let old = std::mem::take(&mut function.blocks[block].insts);
-        let mut new = Vec::with_capacity(old.len());
-        old.into_iter()
-            .for_each(|inst| frame.resolve(function, inst, &mut new));
-        function.blocks[block].insts = new;
-    }
+    let frame = slots::lay_out(function);
+    addresses::resolve(function, &frame);
     if frame.size == 0 {
         return frame;
     }
 
-    let tied = RegSet::CALLEE_SAVED | RegSet::of(Reg::SP);
-    let needs_frame =
-        |inst: &Inst| inst.op.is_call() || !((inst.reads() | inst.writes()) & tied).is_empty();
-    // A far jump might use `ra` anywhere, but a function that long is not wrapped.
-    let region = if level == Level::O2 {
-        wrap::isolate(function, needs_frame)
+    let mut region = blocks_with_frame(function, level);
+    let most_epilogues = if level == Level::O2 {
+        MOST_EPILOGUES
     } else {
-        None
+        1
     };
-    let mut region = region.unwrap_or_else(|| function.blocks.keys().collect());
-    share_return(
-        function,
-        &mut region,
-        if level == Level::O2 {
-            MOST_EPILOGUES
-        } else {
-            1
-        },
-    );
-    for &block in &region {
-        let exit = *function.blocks[block].exit();
-        if exit.leaves_function() {
-            let epilogue = frame.epilogue(function, exit.origin);
-            let insts = &mut function.blocks[block].insts;
-            insts.splice(insts.len() - 1..insts.len() - 1, epilogue);
-        }
-    }
-    let prologue = frame.prologue(function);
-    function.blocks[region[0]].insts.splice(0..0, prologue);
+    prologue::share_returns(function, &mut region, most_epilogues);
+    prologue::insert(function, &frame, &region);
     frame
 }
 
-fn lay_out(function: &mut Function) -> Frame {
-    let (mut named, mut written, mut calls) = (RegSet::EMPTY, RegSet::EMPTY, false);
-    let mut slots = Vec::new();
-    for inst in function.insts() {
-        calls |= inst.op.is_call();
-        written |= if inst.op.is_call() {
-            RegSet::EMPTY
-        } else {
-            inst.writes()
-        };
-        named |= written | inst.reads();
-        if let Imm::Slot(slot, _) = inst.imm {
-            slots.push(slot);
-        }
+/// The blocks that run with the frame. The first one gets the prologue.
+fn blocks_with_frame(function: &mut Function, level: Level) -> Vec<Block> {
+    if level == Level::O2
+        && let Some(region) = wrap::isolate(function, needs_frame)
+    {
+        return region;
     }
-    let unused = (RegSet::TEMPORARIES & RegSet::of_class(Class::Int)) - named;
-    let has_pointer = function.has_frame_pointer;
-    let scratch = unused.first().unwrap_or(Reg::RA);
-    slots.retain(|slot| function.slots[*slot].offset.is_none());
-    slots.sort_unstable_by_key(|slot| (std::cmp::Reverse(function.slots[*slot].size), *slot));
-    slots.dedup();
-
-    let mut to_save = (written
-        | if has_pointer {
-            RegSet::of(Reg::FP)
-        } else {
-            RegSet::EMPTY
-        })
-        & RegSet::CALLEE_SAVED;
-    if calls || (scratch == Reg::RA && may_need_scratch(function)) {
-        to_save |= RegSet::of(Reg::RA);
-    }
-    let variadic = function
-        .slots
-        .values()
-        .filter(|slot| slot.role == SlotRole::Variadic)
-        .map(|slot| slot.size);
-    let mut depth: u64 = variadic.sum();
-    let mut place = |function: &mut Function, slot: Slot| {
-        let slot = &mut function.slots[slot];
-        depth = (depth + slot.size).next_multiple_of(slot.align.max(1));
-        slot.offset = Some(-(depth as i64));
-        depth
-    };
-    let (mut saved, mut first_step) = (Vec::new(), 0);
-    for reg in to_save.iter() {
-        let slot = function.new_slot(
-            saved_type(function, reg).bytes(),
-            SlotRole::Saved(reg),
-            None,
-        );
-        first_step = place(function, slot).next_multiple_of(16);
-        saved.push((reg, slot));
-    }
-    for slot in slots {
-        place(function, slot);
-    }
-    let size = depth.next_multiple_of(16) + function.outgoing;
-    Frame {
-        size,
-        first_step: if fits_immediate(size as i64) {
-            size
-        } else {
-            first_step
-        },
-        saved,
-        has_pointer,
-        scratch,
-    }
+    function.blocks.keys().collect()
 }
 
-/// Errs on the safe side, since the answer decides whether there is one more register to save.
-fn may_need_scratch(function: &Function) -> bool {
-    let slots: u64 = function
-        .slots
-        .values()
-        .map(|slot| slot.size + slot.align)
-        .sum();
-    let has_far_offset =
-        |inst: &Inst| matches!(inst.imm, Imm::Slot(_, offset) if offset.unsigned_abs() > 512);
-    slots + function.outgoing > 1200
-        || function.insts().count() > SURELY_NEAR
-        || function.insts().any(has_far_offset)
-}
-
-fn saved_type(function: &Function, reg: Reg) -> Type {
-    if reg.class() == Class::Float {
-        Type::F64
-    } else {
-        function.word()
-    }
-}
-
-/// Sends the region's returns to one block, if there are more than `most`.
-fn share_return(function: &mut Function, region: &mut Vec<Block>, most: usize) {
-    let returns: Vec<_> = region
-        .iter()
-        .copied()
-        .filter(|it| function.blocks[*it].exit().op == Opcode::Ret)
-        .collect();
-    if returns.len() <= most {
-        return;
-    }
-    let passed = returns.iter().fold(RegSet::EMPTY, |all, block| {
-        all | function.blocks[*block].exit().reads()
-    });
-    let ret = Inst::bare(Opcode::Ret, Imm::Passes(None, passed), function.origin);
-    let shared = function.blocks.push(BasicBlock {
-        insts: vec![ret],
-        ..BasicBlock::default()
-    });
-    for block in returns {
-        function.blocks[block].end_with_jump(shared);
-    }
-    region.push(shared);
+/// A far jump may change `ra` too, but a function that long is not shrink-wrapped.
+fn needs_frame(inst: &Inst) -> bool {
+    let touched = inst.uses().physical | inst.defs().physical;
+    inst.op.is_call() || touched.contains(Reg::SP) || !(touched & RegSet::CALLEE_SAVED).is_empty()
 }
 
 impl Frame {
-    fn prologue(&self, function: &Function) -> Vec<Inst> {
-        let (mut out, origin, first_step) = (Vec::new(), function.origin, self.first_step as i64);
-        self.add(Reg::SP, Reg::SP, -first_step, origin, &mut out);
-        out.extend(self.saves(function).map(|(reg, ty, offset)| {
-            Inst::new(Opcode::store(ty), [Reg::ZERO, Reg::SP, reg], offset, origin)
-        }));
+    /// The register and the offset by which the body reaches a slot. `None` if the slot is unused.
+    pub fn address(&self, function: &Function, slot: Slot) -> Option<(Reg, i64)> {
+        let offset = function.slots[slot].offset?;
         if self.has_pointer {
-            self.add(Reg::FP, Reg::SP, first_step, origin, &mut out);
-        }
-        self.add(
-            Reg::SP,
-            Reg::SP,
-            first_step - self.size as i64,
-            origin,
-            &mut out,
-        );
-        out
-    }
-
-    fn epilogue(&self, function: &Function, origin: Origin) -> Vec<Inst> {
-        let (mut out, first_step) = (Vec::new(), self.first_step as i64);
-        let (base, distance) = if self.has_pointer {
-            (Reg::FP, 0)
+            Some((Reg::FP, offset))
         } else {
-            (Reg::SP, self.size as i64)
-        };
-        self.add(Reg::SP, base, distance - first_step, origin, &mut out);
-        out.extend(self.saves(function).map(|(reg, ty, offset)| {
-            Inst::new(Opcode::load(ty), [reg, Reg::SP, Reg::ZERO], offset, origin)
-        }));
-        self.add(Reg::SP, Reg::SP, first_step, origin, &mut out);
-        out
-    }
-
-    /// Each saved register, with its offset from `sp` after the first step.
-    fn saves(&self, function: &Function) -> impl Iterator<Item = (Reg, Type, Imm)> {
-        self.saved.iter().filter_map(|&(reg, slot)| {
-            Some((
-                reg,
-                saved_type(function, reg),
-                Imm::Int(self.save_offset(&function.slots[slot])?),
-            ))
-        })
-    }
-
-    fn add(&self, rd: Reg, base: Reg, value: i64, origin: Origin, out: &mut Vec<Inst>) {
-        if !fits_immediate(value) {
-            let held = if rd == Reg::SP { self.scratch } else { rd };
-            out.push(Inst::new(
-                Opcode::Li,
-                [held, Reg::ZERO, Reg::ZERO],
-                Imm::Int(value),
-                origin,
-            ));
-            out.push(Inst::new(Opcode::Add, [rd, base, held], Imm::None, origin));
-        } else if value != 0 {
-            out.push(Inst::new(
-                Opcode::Addi,
-                [rd, base, Reg::ZERO],
-                Imm::Int(value),
-                origin,
-            ));
-        } else if rd != base {
-            out.push(Inst::new(
-                Opcode::Mv,
-                [rd, base, Reg::ZERO],
-                Imm::None,
-                origin,
-            ));
+            Some((Reg::SP, offset + self.size as i64))
         }
     }
 
-    /// Gives an instruction that reaches into the frame an offset that it can hold.
-    fn resolve(&self, function: &Function, inst: Inst, out: &mut Vec<Inst>) {
-        let (base, offset) = match inst.imm {
-            Imm::Slot(slot, more) => {
-                let (base, offset) = self
-                    .address(function, slot)
-                    .expect("a slot that is used has been placed");
-                (base, offset + i64::from(more))
-            }
-            Imm::Int(offset) if inst.rs1 == Reg::SP && inst.op.format() == Format::Store => {
-                (Reg::SP, offset)
-            }
-            _ => return out.push(inst),
-        };
-        if inst.op == Opcode::Addi {
-            self.add(inst.rd, base, offset, inst.origin, out);
-            out.last_mut()
-                .expect("an address takes an instruction")
-                .virtuals = inst.virtuals;
-        } else if fits_immediate(offset) {
-            out.push(Inst {
-                rs1: base,
-                imm: Imm::Int(offset),
-                ..inst
-            });
-        } else {
-            let (high, low) = split_immediate(offset);
-            let held = if inst.rd != Reg::ZERO && inst.rd.class() == Class::Int {
-                inst.rd
-            } else {
-                self.scratch
-            };
-            self.add(held, base, high, inst.origin, out);
-            out.push(Inst {
-                rs1: held,
-                imm: Imm::Int(low),
-                ..inst
-            });
-        }
+    /// The offset from `sp` by which the prologue and the epilogue reach a saved register's slot.
+    pub(crate) fn save_offset(&self, slot: &SlotInfo) -> Option<i64> {
+        Some(slot.offset? + self.first_step as i64)
     }
 }

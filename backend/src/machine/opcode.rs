@@ -1,4 +1,8 @@
 //! The instructions that the compiler uses: how each is spelled, and what it does.
+//!
+//! Some are pseudo-instructions, such as `li` and `call`, which the assembler expands.
+
+use crate::ir::Type;
 
 /// Which operands an instruction has, in the order in which they are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,12 +23,23 @@ pub enum Format {
     Store,
     /// `rs1, rs2, target`
     Branch,
+    /// `target`
     Target,
     /// `rs1`
     Register,
+    /// No operands.
     Bare,
 }
 
+/// One row of the table of opcodes.
+struct Row {
+    op: Opcode,
+    mnemonic: &'static str,
+    format: Format,
+    meaning: &'static str,
+}
+
+/// Makes the enum [`Opcode`], and a [`Row`] for each of its variants, in the same order.
 macro_rules! opcodes {
     ($($name:ident $mnemonic:literal $format:ident $meaning:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,16 +47,23 @@ macro_rules! opcodes {
             $($name,)*
         }
 
-        const ALL: &[Opcode] = &[$(Opcode::$name,)*];
-        const TABLE: &[(&str, Format, &str)] = &[$(($mnemonic, Format::$format, $meaning),)*];
+        const TABLE: &[Row] = &[$(Row {
+            op: Opcode::$name,
+            mnemonic: $mnemonic,
+            format: Format::$format,
+            meaning: $meaning,
+        },)*];
     };
 }
 
 opcodes! {
+    // Constants and addresses
     Li "li" Constant "Puts the number {imm} in {rd}";
     Lui "lui" Constant "Puts {imm} × 4096 in {rd}";
     Lla "lla" Constant "Puts the address {imm}, which this file defines, in {rd}";
     La "la" Constant "Puts the address {imm} in {rd}, through the global offset table if need be";
+
+    // Integer arithmetic
     Mv "mv" Unary "Copies {rs1} to {rd}";
     Neg "neg" Unary "{rd} = −{rs1}";
     Negw "negw" Unary "{rd} = −{rs1}";
@@ -79,6 +101,8 @@ opcodes! {
     Sraiw "sraiw" Immediate "{rd} = {rs1} shifted right by {imm} bits, keeping its sign";
     Mulh "mulh" Binary "{rd} = the upper half of the signed product {rs1} × {rs2}";
     Mulhu "mulhu" Binary "{rd} = the upper half of the unsigned product {rs1} × {rs2}";
+
+    // Bits and comparisons
     And "and" Binary "{rd} = the bits set in both {rs1} and {rs2}";
     Andi "andi" Immediate "{rd} = the bits set in both {rs1} and {imm}";
     Or "or" Binary "{rd} = the bits set in {rs1} or in {rs2}";
@@ -89,6 +113,8 @@ opcodes! {
     Slti "slti" Immediate "{rd} = 1 if {rs1} < {imm}, signed, else 0";
     Sltu "sltu" Binary "{rd} = 1 if {rs1} < {rs2}, unsigned, else 0";
     Sltiu "sltiu" Immediate "{rd} = 1 if {rs1} < {imm}, unsigned, else 0";
+
+    // Loads and stores
     Lb "lb" Load "Loads the signed byte at {address} into {rd}";
     Lbu "lbu" Load "Loads the unsigned byte at {address} into {rd}";
     Lh "lh" Load "Loads the signed 16 bits at {address} into {rd}";
@@ -104,6 +130,8 @@ opcodes! {
     Sd "sd" Store "Stores the 64 bits of {rs2} at {address}";
     Fsw "fsw" Store "Stores the `float` in {rs2} at {address}";
     Fsd "fsd" Store "Stores the `double` in {rs2} at {address}";
+
+    // Single precision
     FaddS "fadd.s" Binary "{rd} = {rs1} + {rs2}, rounded to the nearest `float`";
     FsubS "fsub.s" Binary "{rd} = {rs1} − {rs2}, rounded to the nearest `float`";
     FmulS "fmul.s" Binary "{rd} = {rs1} × {rs2}, rounded to the nearest `float`";
@@ -121,6 +149,8 @@ opcodes! {
     FcvtLS "fcvt.l.s" Truncating "{rd} = the `float` {rs1} as a signed 64-bit integer";
     FcvtSLu "fcvt.s.lu" Unary "{rd} = the unsigned 64-bit {rs1} as a `float`";
     FcvtLuS "fcvt.lu.s" Truncating "{rd} = the `float` {rs1} as an unsigned 64-bit integer";
+
+    // Double precision
     FaddD "fadd.d" Binary "{rd} = {rs1} + {rs2}, rounded to the nearest `double`";
     FsubD "fsub.d" Binary "{rd} = {rs1} − {rs2}, rounded to the nearest `double`";
     FmulD "fmul.d" Binary "{rd} = {rs1} × {rs2}, rounded to the nearest `double`";
@@ -138,12 +168,16 @@ opcodes! {
     FcvtLD "fcvt.l.d" Truncating "{rd} = the `double` {rs1} as a signed 64-bit integer";
     FcvtDLu "fcvt.d.lu" Unary "{rd} = the unsigned 64-bit {rs1} as a `double`";
     FcvtLuD "fcvt.lu.d" Truncating "{rd} = the `double` {rs1} as an unsigned 64-bit integer";
+
+    // Between the precisions, and between the classes of registers
     FcvtSD "fcvt.s.d" Unary "{rd} = the `double` {rs1}, rounded to a `float`";
     FcvtDS "fcvt.d.s" Unary "{rd} = the `float` {rs1} as a `double`";
     FmvXW "fmv.x.w" Unary "Copies 32 bits, unconverted, from {rs1} to the integer register {rd}";
     FmvWX "fmv.w.x" Unary "Copies 32 bits, unconverted, from {rs1} to the float register {rd}";
     FmvXD "fmv.x.d" Unary "Copies 64 bits, unconverted, from {rs1} to the integer register {rd}";
     FmvDX "fmv.d.x" Unary "Copies 64 bits, unconverted, from {rs1} to the float register {rd}";
+
+    // Branches, jumps and calls
     Beq "beq" Branch "Goes to {target} if {rs1} = {rs2}";
     Bne "bne" Branch "Goes to {target} if {rs1} ≠ {rs2}";
     Blt "blt" Branch "Goes to {target} if {rs1} < {rs2}, signed";
@@ -163,20 +197,41 @@ opcodes! {
 
 impl Opcode {
     pub(crate) fn named(mnemonic: &str) -> Option<Self> {
-        ALL.iter().copied().find(|op| op.mnemonic() == mnemonic)
+        let row = TABLE.iter().find(|row| row.mnemonic == mnemonic)?;
+        Some(row.op)
+    }
+
+    /// The load of a whole value of the type.
+    pub(crate) fn load(ty: Type) -> Self {
+        match ty {
+            Type::I32 => Self::Lw,
+            Type::I64 => Self::Ld,
+            Type::F32 => Self::Flw,
+            Type::F64 => Self::Fld,
+        }
+    }
+
+    /// The store of a whole value of the type.
+    pub(crate) fn store(ty: Type) -> Self {
+        match ty {
+            Type::I32 => Self::Sw,
+            Type::I64 => Self::Sd,
+            Type::F32 => Self::Fsw,
+            Type::F64 => Self::Fsd,
+        }
     }
 
     pub fn mnemonic(self) -> &'static str {
-        TABLE[self as usize].0
+        TABLE[self as usize].mnemonic
     }
 
     pub fn format(self) -> Format {
-        TABLE[self as usize].1
+        TABLE[self as usize].format
     }
 
     /// A sentence with a hole, such as `{rd}`, for each operand.
     pub fn meaning(self) -> &'static str {
-        TABLE[self as usize].2
+        TABLE[self as usize].meaning
     }
 
     pub fn is_move(self) -> bool {
@@ -185,6 +240,15 @@ impl Opcode {
 
     pub fn is_call(self) -> bool {
         matches!(self, Self::Call | Self::Jalr)
+    }
+
+    /// Whether it is a conditional branch.
+    pub(crate) fn is_branch(self) -> bool {
+        self.format() == Format::Branch
+    }
+
+    pub(crate) fn accesses_memory(self) -> bool {
+        matches!(self.format(), Format::Load | Format::Store)
     }
 
     /// Whether it only computes `rd` from its operands.
@@ -196,8 +260,8 @@ impl Opcode {
         )
     }
 
-    /// Whether it is one of RV64's instructions that read the low 32 bits of their operands and sign-extend their
-    /// result.
+    /// Whether it is one of RV64's instructions that read the low 32 bits of their operands and
+    /// sign-extend their result.
     pub fn is_word_sized(self) -> bool {
         use Opcode::*;
         matches!(

@@ -1,17 +1,48 @@
 //! RISC-V's registers, their roles in the calling convention, and sets of them.
+//!
+//! | role         | integer    | float        | may a call change it? |
+//! | ------------ | ---------- | ------------ | --------------------- |
+//! | arguments    | `a0`–`a7`  | `fa0`–`fa7`  | yes: caller-saved     |
+//! | temporaries  | `t0`–`t6`  | `ft0`–`ft11` | yes: caller-saved     |
+//! | saved        | `s0`–`s11` | `fs0`–`fs11` | no: callee-saved      |
 
 use std::fmt;
-use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
+use std::ops::{BitAnd, BitOr, BitOrAssign, Sub, SubAssign};
+
+use crate::ir::Type;
 
 /// `x0`–`x31`, then `f0`–`f31`, then the virtual registers.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Reg(u32);
 
+/// The register file that a register is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
     Int,
     Float,
 }
+
+impl Class {
+    pub fn of(ty: Type) -> Self {
+        if ty.is_float() {
+            Self::Float
+        } else {
+            Self::Int
+        }
+    }
+
+    /// The index of `x0` or `f0`.
+    fn first_index(self) -> usize {
+        match self {
+            Self::Int => 0,
+            Self::Float => PER_CLASS,
+        }
+    }
+}
+
+const PER_CLASS: usize = 32;
+/// `a0` is `x10`, and `fa0` is `f10`.
+const FIRST_ARGUMENT: usize = 10;
 
 const NAMES: [&str; Reg::PHYSICAL] = [
     "zero", "ra", "sp", "gp", "tp", "t0", "t1", "t2", "s0", "s1", "a0", "a1", "a2", "a3", "a4",
@@ -22,6 +53,7 @@ const NAMES: [&str; Reg::PHYSICAL] = [
 ];
 
 impl Reg {
+    /// How many physical registers there are.
     pub const PHYSICAL: usize = 64;
     /// Also stands for an operand that an instruction does not have.
     pub const ZERO: Self = Self(0);
@@ -42,11 +74,12 @@ impl Reg {
 
     /// `a0`–`a7` or `fa0`–`fa7`.
     pub fn argument(class: Class, position: usize) -> Self {
-        Self::new(if class == Class::Int { 10 } else { 42 } + position)
+        Self::new(class.first_index() + FIRST_ARGUMENT + position)
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        NAMES.iter().position(|it| *it == name).map(Self::new)
+        let index = NAMES.iter().position(|known| *known == name)?;
+        Some(Self::new(index))
     }
 
     /// The ABI's name for a physical register.
@@ -60,7 +93,7 @@ impl Reg {
 
     /// The class of a physical register.
     pub fn class(self) -> Class {
-        if self.0 < 32 {
+        if self.index() < PER_CLASS {
             Class::Int
         } else {
             Class::Float
@@ -83,25 +116,24 @@ impl fmt::Debug for Reg {
     }
 }
 
-/// A set of physical registers.
+/// A set of physical registers, with one bit for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct RegSet(u64);
 
 impl RegSet {
     pub const EMPTY: Self = Self(0);
+    /// `x10`–`x17` and `f10`–`f17`.
     pub const ARGUMENTS: Self = Self(0x0003_fc00_0003_fc00);
+    /// `x5`–`x7`, `x28`–`x31`, `f0`–`f7` and `f28`–`f31`.
     pub const TEMPORARIES: Self = Self(0xf000_00ff_f000_00e0);
+    /// `x8`, `x9`, `x18`–`x27`, and the float registers with the same numbers.
     pub const CALLEE_SAVED: Self = Self(0x0ffc_0300_0ffc_0300);
     pub const CALLER_SAVED: Self = Self(Self::ARGUMENTS.0 | Self::TEMPORARIES.0);
     /// All but `zero`, `ra`, `sp`, `gp` and `tp`.
     pub const ALLOCATABLE: Self = Self(Self::CALLER_SAVED.0 | Self::CALLEE_SAVED.0);
 
     pub fn of_class(class: Class) -> Self {
-        Self(if class == Class::Int {
-            0xffff_ffff
-        } else {
-            0xffff_ffff << 32
-        })
+        Self(u64::from(u32::MAX) << class.first_index())
     }
 
     /// Empty for a virtual register.
@@ -109,20 +141,28 @@ impl RegSet {
         Self(1u64.checked_shl(reg.0).unwrap_or(0))
     }
 
-    /// `count` registers of each class, for showing spills in small functions: a third of them callee-saved, the
-    /// rest argument registers and then temporaries. No instruction could be given fewer than two.
+    /// `count` registers of each class, for showing spills in small functions. A third of them
+    /// are callee-saved. The rest are argument registers, and then temporaries.
     pub fn limited(count: u8) -> Self {
+        // An instruction may read two registers.
         let count = usize::from(count.max(2));
-        let of_class = |class| {
-            let part = |set: Self| (set & Self::of_class(class)).iter();
-            let saved = (count / 3).max(count.saturating_sub(part(Self::CALLER_SAVED).count()));
-            part(Self::CALLEE_SAVED)
-                .take(saved)
-                .chain(part(Self::ARGUMENTS))
-                .chain(part(Self::TEMPORARIES))
-                .take(count)
-        };
-        of_class(Class::Int).chain(of_class(Class::Float)).collect()
+        Self::limited_class(Class::Int, count) | Self::limited_class(Class::Float, count)
+    }
+
+    fn limited_class(class: Class, count: usize) -> Self {
+        let in_class = |set: Self| set & Self::of_class(class);
+
+        // More than a third are callee-saved if the caller-saved ones run out.
+        let missing = count.saturating_sub(in_class(Self::CALLER_SAVED).len());
+        let callee_saved = missing.max(count / 3);
+
+        in_class(Self::CALLEE_SAVED)
+            .iter()
+            .take(callee_saved)
+            .chain(in_class(Self::ARGUMENTS).iter())
+            .chain(in_class(Self::TEMPORARIES).iter())
+            .take(count)
+            .collect()
     }
 
     pub fn contains(self, reg: Reg) -> bool {
@@ -137,12 +177,17 @@ impl RegSet {
         self.0.count_ones() as usize
     }
 
+    /// The member with the lowest number.
     pub fn first(self) -> Option<Reg> {
         (self.0 != 0).then(|| Reg(self.0.trailing_zeros()))
     }
 
     pub fn iter(mut self) -> impl Iterator<Item = Reg> {
-        std::iter::from_fn(move || self.first().inspect(|_| self.0 &= self.0 - 1))
+        std::iter::from_fn(move || {
+            let reg = self.first()?;
+            self -= Self::of(reg);
+            Some(reg)
+        })
     }
 }
 
@@ -180,5 +225,33 @@ impl Sub for RegSet {
 
     fn sub(self, other: Self) -> Self {
         Self(self.0 & !other.0)
+    }
+}
+
+impl SubAssign for RegSet {
+    fn sub_assign(&mut self, other: Self) {
+        self.0 &= !other.0;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_sets_agree_with_the_names() {
+        for reg in RegSet::ALLOCATABLE.iter() {
+            let role = reg.name().trim_start_matches('f');
+            assert_eq!(RegSet::ARGUMENTS.contains(reg), role.starts_with('a'));
+            assert_eq!(RegSet::TEMPORARIES.contains(reg), role.starts_with('t'));
+            assert_eq!(RegSet::CALLEE_SAVED.contains(reg), role.starts_with('s'));
+        }
+        assert_eq!(RegSet::ALLOCATABLE.len(), 27 + 32);
+    }
+
+    #[test]
+    fn a_third_of_a_limited_set_is_callee_saved() {
+        let names = RegSet::limited(3).iter().map(Reg::name);
+        assert!(names.eq(["s0", "a0", "a1", "fs0", "fa0", "fa1"]));
     }
 }

@@ -1,8 +1,9 @@
-//! A record of the allocator's reasoning, for the views.
+//! A record of the allocator's reasoning, step by step. The `regalloc` and `interference` views
+//! show it.
 
 use super::Home;
 use super::graph::Interference;
-use super::liveness::Liveness;
+use crate::machine::liveness::Liveness;
 use crate::machine::{Function, Reg};
 
 #[derive(Default)]
@@ -15,10 +16,12 @@ pub struct Trace {
     pub homes: Vec<Home>,
 }
 
+/// One attempt to colour the graph.
 pub struct Round {
     /// The code at the start of the round.
     pub function: Function,
     pub liveness: Liveness,
+    /// The graph before any node was removed or coalesced.
     pub graph: Interference,
     /// What spilling each register would cost, in estimated cycles.
     pub costs: Vec<u64>,
@@ -29,34 +32,21 @@ pub struct Round {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
-    Simplify {
-        node: Reg,
-        degree: usize,
-        k: usize,
-    },
-    Coalesce {
-        kept: Reg,
-        merged: Reg,
-        rule: Rule,
-    },
-    /// The ends of a move interfere.
-    Constrained {
-        ends: [Reg; 2],
-    },
-    Freeze {
-        node: Reg,
-    },
-    PotentialSpill {
-        node: Reg,
-        cost: u64,
-        degree: usize,
-    },
-    Select {
-        node: Reg,
-        choice: Choice,
-    },
+    /// A node with fewer than `k` neighbours went on the stack.
+    Simplify { node: Reg, degree: usize, k: usize },
+    /// The two ends of a move became one node.
+    Coalesce { kept: Reg, merged: Reg, rule: Rule },
+    /// The ends of a move interfere, so the move must stay.
+    Constrained { ends: [Reg; 2] },
+    /// The allocator gave up coalescing the node's moves.
+    Freeze { node: Reg },
+    /// A node went on the stack although it may find no colour.
+    PotentialSpill { node: Reg, cost: u64, degree: usize },
+    /// A node came off the stack.
+    Select { node: Reg, choice: Choice },
 }
 
+/// The test that showed a coalescing to be safe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rule {
     /// The merged node has fewer than K significant neighbours.
@@ -65,15 +55,18 @@ pub enum Rule {
     George,
 }
 
+/// The colour that a node got and why, or why it was spilled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {
     /// The register at the other end of one of the node's moves.
     Partner(Reg),
+    /// A register that no neighbour has.
     Free(Reg),
     /// A callee-saved register that the function did not use before.
     NewlySaved(Reg),
     /// Spilling costs less than saving one more register.
     NotWorthSaving,
+    /// Its neighbours have every register that it could get.
     NoneLeft,
 }
 

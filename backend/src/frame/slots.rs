@@ -1,0 +1,142 @@
+//! Decides which registers to save, and where each slot lies in the frame.
+//!
+//! ```text
+//! arguments on the stack       in the caller's frame
+//! ────────────────────────     sp on entry; also s0, if there is a frame pointer
+//! variadic registers
+//! saved registers
+//! large slots
+//! small slots and spills       near sp, so that a 12-bit offset reaches them
+//! outgoing arguments
+//! ────────────────────────     sp, a multiple of 16
+//! ```
+
+use std::cmp::Reverse;
+
+use super::{Frame, SavedRegister};
+use crate::machine::{
+    Class, Function, Imm, Inst, Reg, RegSet, Slot, SlotInfo, SlotRole, Type, fits_immediate,
+};
+
+const STACK_ALIGN: u64 = 16;
+
+// Within these three limits a function needs no scratch register.
+/// This many instructions cannot outgrow the reach of `j`, however they expand.
+const MOST_NEAR_INSTRUCTIONS: usize = 4000;
+/// With the saved registers and the next limit added, this is still within a 12-bit offset.
+const MOST_NEAR_SLOT_BYTES: u64 = 1200;
+const MOST_NEAR_OFFSET_IN_SLOT: u32 = 512;
+
+pub(super) fn lay_out(function: &mut Function) -> Frame {
+    let usage = Usage::of(function);
+    let scratch = usage.free_temporary().unwrap_or(Reg::RA);
+    let to_save = registers_to_save(function, &usage, scratch);
+
+    // `depth` is the number of bytes below `sp` on entry that are taken.
+    let mut depth = variadic_bytes(function);
+
+    let mut saved = Vec::new();
+    let mut end_of_saves = 0;
+    for reg in to_save.iter() {
+        let ty = match reg.class() {
+            Class::Int => function.word(),
+            Class::Float => Type::F64,
+        };
+        let slot = function.new_slot(ty.bytes(), SlotRole::Saved(reg), None);
+        place(&mut function.slots[slot], &mut depth);
+        saved.push(SavedRegister { reg, ty, slot });
+        end_of_saves = depth.next_multiple_of(STACK_ALIGN);
+    }
+
+    for slot in slots_to_place(function) {
+        place(&mut function.slots[slot], &mut depth);
+    }
+
+    let size = depth.next_multiple_of(STACK_ALIGN) + function.outgoing;
+    let is_small = fits_immediate(size as i64);
+    Frame {
+        size,
+        first_step: if is_small { size } else { end_of_saves },
+        saved,
+        has_pointer: function.has_frame_pointer,
+        scratch,
+    }
+}
+
+/// Puts `slot` below everything that is placed so far.
+fn place(slot: &mut SlotInfo, depth: &mut u64) {
+    *depth = (*depth + slot.size).next_multiple_of(slot.align.max(1));
+    slot.offset = Some(-(*depth as i64));
+}
+
+fn variadic_bytes(function: &Function) -> u64 {
+    let slots = function.slots.values();
+    let variadic = slots.filter(|slot| slot.role == SlotRole::Variadic);
+    variadic.map(|slot| slot.size).sum()
+}
+
+/// The slots that are used and have no offset yet, the largest first.
+fn slots_to_place(function: &Function) -> Vec<Slot> {
+    let mut slots: Vec<_> = function.insts().filter_map(Inst::slot).collect();
+    slots.retain(|&slot| function.slots[slot].offset.is_none());
+    slots.sort_unstable_by_key(|&slot| (Reverse(function.slots[slot].size), slot));
+    slots.dedup();
+    slots
+}
+
+/// What a function does with the registers.
+#[derive(Default)]
+struct Usage {
+    read: RegSet,
+    /// By its own instructions, not by its callees.
+    written: RegSet,
+    makes_calls: bool,
+}
+
+impl Usage {
+    fn of(function: &Function) -> Self {
+        let mut usage = Self::default();
+        for inst in function.insts() {
+            usage.read |= inst.uses().physical;
+            if inst.op.is_call() {
+                usage.makes_calls = true;
+            } else {
+                usage.written |= inst.defs().physical;
+            }
+        }
+        usage
+    }
+
+    fn free_temporary(&self) -> Option<Reg> {
+        let temporaries = RegSet::TEMPORARIES & RegSet::of_class(Class::Int);
+        (temporaries - self.read - self.written).first()
+    }
+}
+
+fn registers_to_save(function: &Function, usage: &Usage, scratch: Reg) -> RegSet {
+    let mut to_save = usage.written & RegSet::CALLEE_SAVED;
+    if function.has_frame_pointer {
+        to_save |= RegSet::of(Reg::FP);
+    }
+    if usage.makes_calls || (scratch == Reg::RA && may_need_scratch(function)) {
+        to_save |= RegSet::of(Reg::RA);
+    }
+    to_save
+}
+
+/// The exact answer depends on the layout, and the layout on the answer. So this errs towards yes.
+fn may_need_scratch(function: &Function) -> bool {
+    let slot_bytes: u64 = function
+        .slots
+        .values()
+        .map(|slot| slot.size + slot.align)
+        .sum();
+    let has_far_offset = |inst: &Inst| match inst.imm {
+        Imm::Slot(_, offset) => offset.unsigned_abs() > MOST_NEAR_OFFSET_IN_SLOT,
+        _ => false,
+    };
+
+    slot_bytes + function.outgoing > MOST_NEAR_SLOT_BYTES
+        || function.insts().count() > MOST_NEAR_INSTRUCTIONS
+        || function.insts().any(has_far_offset)
+}
