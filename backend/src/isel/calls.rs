@@ -1,15 +1,43 @@
-//! Both sides of a call. Values move between virtual registers and the convention's physical ones right at the
-//! call, the entry or the return, and the allocator coalesces those moves where it can.
+//! Calls and returns, which both pass values to another function.
+//!
+//! The values move from virtual registers to the convention's physical ones right before control
+//! leaves. The allocator coalesces those moves where it can.
+//!
+//! ```before
+//! function f(n, x: f32) -> i32 {
+//! B0:
+//!   result = call @g(7, n, x)
+//!   return result
+//! }
+//! ```
+//! ```after
+//! B0:
+//!   mv      n, a0
+//!   fmv.s   x, fa0
+//!   fmv.s   fa0, x
+//!   li      a0, 7
+//!   mv      a1, n
+//!   call    g
+//!   mv      result, a0
+//!   mv      a0, result
+//!   ret
+//! ```
 
 use smallvec::smallvec;
 
-use super::convention::{Convention, Location, Placement};
-use super::memory::Mode;
-use super::{MadeUp, Selector, ZERO};
+use super::convention::{Convention, Location, Placement, STACK_ALIGN};
+use super::memory::AddressMode;
+use super::operands::ExtraSymbol;
+use super::{Selector, ZERO};
 use crate::ir::{self, Call, Callee, Op, Operand};
-use crate::machine::{Class, Imm, Inst, Opcode, Reg, RegSet, SlotRole, Type};
+use crate::machine::{Class, Imm, Opcode, Reg, RegSet, Type};
 
-/// What an argument register is filled from.
+/// A move to an argument register, which has still to be emitted.
+struct Move {
+    to: Reg,
+    from: Source,
+}
+
 #[derive(Clone, Copy)]
 enum Source {
     Operand(Operand),
@@ -18,114 +46,64 @@ enum Source {
 }
 
 impl Selector<'_> {
-    fn placements(&self, values: &[Operand], fixed: Option<usize>) -> (Vec<Placement>, Convention) {
-        let mut convention = Convention::new(self.word);
-        let place = |(position, value): (usize, &Operand)| {
-            convention.place(
-                self.source.type_of(*value),
-                fixed.is_some_and(|fixed| position >= fixed),
-            )
-        };
-        (values.iter().enumerate().map(place).collect(), convention)
-    }
-
+    /// Makes room at the bottom of the frame for the call that has most on the stack.
     pub(super) fn reserve_outgoing(&mut self) {
-        let insts = self.source.blocks.values().flat_map(|block| &block.insts);
-        let calls = insts.filter_map(|inst| {
-            if let Op::Call(call) = &inst.op {
-                Some(call)
-            } else {
-                None
+        let mut most_bytes = 0;
+        for inst in self.source.insts() {
+            let Op::Call(call) = &inst.op else {
+                continue;
+            };
+
+            let mut convention = Convention::new(self.word, call.fixed);
+            for &argument in &call.arguments {
+                convention.place(self.source.type_of(argument));
             }
-        });
-        let sizes = calls.map(|call| self.placements(&call.arguments, call.fixed).1.stack);
-        self.function.outgoing = sizes.max().unwrap_or(0).next_multiple_of(16);
-    }
-
-    pub(super) fn receive_parameters(&mut self) {
-        let convention = self.receive(&self.source.parameters);
-        if !self.source.variadic {
-            return;
+            most_bytes = convention.stack_bytes().max(most_bytes);
         }
-        // The registers go just beneath the arguments on the stack, so that `va_arg` finds them all in a row.
-        let word = self.word.bytes();
-        let size = convention.remaining().len() as u64 * word;
-        let area = self.function.new_slot(
-            size,
-            SlotRole::Variadic,
-            Some(convention.stack as i64 - size as i64),
-        );
-        self.variadic_area = Some(Imm::Slot(area, 0));
-        let stores = convention.remaining().zip(0..).map(|(reg, position)| Inst {
-            imm: Imm::Slot(area, position * word as i32),
-            ..Inst::store(self.word, reg, area, self.origin)
-        });
-        self.function.blocks[self.block].insts.splice(0..0, stores);
+        self.function.outgoing = most_bytes.next_multiple_of(STACK_ALIGN);
     }
 
-    /// Takes parameters or results from their places.
-    fn receive(&mut self, regs: &[ir::Reg]) -> Convention {
-        let operands: Vec<_> = regs.iter().copied().map(Operand::Reg).collect();
-        let (placements, convention) = self.placements(&operands, None);
-        // What needs a temporary waits until every argument register has been read.
-        let mut doubles = Vec::new();
-        let mut words = Vec::new();
-        for (&reg, placement) in regs.iter().zip(placements) {
-            let rd = self.reg(reg);
-            match placement {
-                Placement::Whole(location) => words.push((rd, location)),
-                Placement::Halves([location @ Location::Stack(_), _])
-                    if !self.is_pair(Operand::Reg(reg)) =>
-                {
-                    words.push((rd, location));
-                }
-                Placement::Halves(locations) if self.is_pair(Operand::Reg(reg)) => {
-                    words.extend(self.pair(Operand::Reg(reg)).into_iter().zip(locations));
-                }
-                Placement::Halves(locations) => {
-                    let halves = [(); 2].map(|()| self.temporary(Type::I32));
-                    words.extend(halves.into_iter().zip(locations));
-                    doubles.push((rd, halves));
-                }
+    pub(super) fn call(&mut self, call: &Call) {
+        self.transfer_control(call, Opcode::Call, Opcode::Jalr);
+        self.receive(&call.results);
+    }
+
+    pub(super) fn tail_call(&mut self, call: &Call) {
+        self.transfer_control(call, Opcode::Tail, Opcode::Jr);
+    }
+
+    /// Calls a function of libgcc.
+    pub(super) fn call_routine(
+        &mut self,
+        name: &'static str,
+        arguments: Vec<Operand>,
+        result: ir::Reg,
+    ) {
+        let routine = self.extra_symbol(ExtraSymbol::Routine(name));
+        self.call(&Call {
+            callee: Callee::Direct(routine),
+            arguments,
+            fixed: None,
+            results: smallvec![result],
+        });
+    }
+
+    pub(super) fn return_values(&mut self, values: &[Operand]) {
+        let passed = self.pass(values, None);
+        self.emit(Opcode::Ret, [ZERO; 3], Imm::Passes(None, passed));
+    }
+
+    fn transfer_control(&mut self, call: &Call, direct: Opcode, indirect: Opcode) {
+        let passed = self.pass(&call.arguments, call.fixed);
+
+        match call.callee {
+            Callee::Direct(global) => {
+                self.emit(direct, [ZERO; 3], Imm::Passes(Some(global), passed));
             }
-        }
-        words.sort_by_key(|(rd, location)| {
-            (
-                matches!(location, Location::Stack(_)),
-                self.function[*rd].ty.is_float(),
-            )
-        });
-        for (rd, location) in words {
-            self.receive_word(rd, location);
-        }
-        for (rd, halves) in doubles {
-            self.join_double(rd, halves);
-        }
-        convention
-    }
-
-    fn receive_word(&mut self, rd: Reg, location: Location) {
-        let ty = self.function[rd].ty;
-        match location {
-            Location::Reg(reg) if reg.class() == Class::of(ty) => self.move_reg(ty, rd, reg),
-            Location::Reg(reg) => self.set(
-                if ty == Type::F32 {
-                    Opcode::FmvWX
-                } else {
-                    Opcode::FmvDX
-                },
-                rd,
-                reg,
-                ZERO,
-            ),
-            Location::Stack(offset) => {
-                let size = ty.bytes().max(self.word.bytes());
-                let slot = self
-                    .function
-                    .new_slot(size, SlotRole::Incoming, Some(offset as i64));
-                self.function.slots[slot].variables =
-                    self.function.variable(rd).cloned().into_iter().collect();
-                self.push(Inst::load(ty, rd, slot, self.origin));
+            Callee::Indirect(pointer) => {
+                // `t1` carries no argument, and no epilogue restores it.
+                self.copy_to(Reg::T1, pointer);
+                self.emit(indirect, [ZERO, Reg::T1, ZERO], Imm::Passes(None, passed));
             }
         }
     }
@@ -133,106 +111,137 @@ impl Selector<'_> {
     /// Puts arguments or results in their places, and tells which registers it filled.
     fn pass(&mut self, values: &[Operand], fixed: Option<usize>) -> RegSet {
         // The argument registers are filled last, so that they are busy for the shortest time.
-        let mut last = Vec::new();
-        for (&value, placement) in values.iter().zip(self.placements(values, fixed).0) {
-            let ty = self.source.type_of(value);
-            match placement {
-                Placement::Whole(Location::Reg(reg)) if reg.class() == Class::of(ty) => {
-                    last.push((reg, Source::Operand(value)))
-                }
-                Placement::Whole(Location::Reg(reg)) => {
-                    let float = self.value(value);
-                    let bits = self.compute(
-                        if ty == Type::F32 {
-                            Opcode::FmvXW
-                        } else {
-                            Opcode::FmvXD
-                        },
-                        float,
-                        ZERO,
-                    );
-                    last.push((reg, Source::Bits(bits)));
-                }
-                Placement::Whole(Location::Stack(offset)) => {
-                    let value = self.value(value);
-                    self.pass_on_stack(if ty.is_float() { ty } else { self.word }, value, offset);
-                }
-                Placement::Halves(locations) => {
-                    let halves = match value {
-                        Operand::Reg(reg) if ty == Type::F64 => {
-                            let double = self.reg(reg);
-                            self.split_double(double)
-                        }
-                        _ => self.pair(value),
-                    };
-                    for (half, location) in halves.into_iter().zip(locations) {
-                        match location {
-                            Location::Reg(reg) => last.push((reg, Source::Bits(half))),
-                            Location::Stack(offset) => self.pass_on_stack(Type::I32, half, offset),
-                        }
-                    }
-                }
+        let mut moves = Vec::new();
+        let mut convention = Convention::new(self.word, fixed);
+        for &value in values {
+            match convention.place(self.source.type_of(value)) {
+                Placement::Whole(location) => self.pass_whole(value, location, &mut moves),
+                Placement::Halves(locations) => self.pass_halves(value, locations, &mut moves),
             }
         }
+
         // A float constant needs an integer register on its way, so the floats go first.
-        last.sort_by_key(|(reg, _)| reg.class() == Class::Int);
-        for &(reg, value) in &last {
-            match value {
-                Source::Operand(operand) => self.copy(reg, operand),
-                Source::Bits(bits) => self.move_reg(self.word, reg, bits),
+        moves.sort_by_key(|pending| pending.to.class() == Class::Int);
+        for &Move { to, from } in &moves {
+            match from {
+                Source::Operand(operand) => self.copy_to(to, operand),
+                Source::Bits(bits) => self.move_reg(self.word, to, bits),
             }
         }
-        last.into_iter().map(|(reg, _)| reg).collect()
+        moves.iter().map(|pending| pending.to).collect()
+    }
+
+    fn pass_whole(&mut self, value: Operand, location: Location, moves: &mut Vec<Move>) {
+        let ty = self.source.type_of(value);
+
+        match location {
+            Location::Reg(to) if to.class() == Class::of(ty) => {
+                let from = Source::Operand(value);
+                moves.push(Move { to, from });
+            }
+            // A float that is passed like an integer.
+            Location::Reg(to) => {
+                let opcode = match ty {
+                    Type::F32 => Opcode::FmvXW,
+                    _ => Opcode::FmvXD,
+                };
+                let float = self.value(value);
+                let from = Source::Bits(self.compute(opcode, float, ZERO));
+                moves.push(Move { to, from });
+            }
+            // An integer fills its whole word.
+            Location::Stack(offset) => {
+                let stored = if ty.is_float() { ty } else { self.word };
+                let value = self.value(value);
+                self.pass_on_stack(stored, value, offset);
+            }
+        }
+    }
+
+    fn pass_halves(&mut self, value: Operand, locations: [Location; 2], moves: &mut Vec<Move>) {
+        let pair = match value {
+            Operand::Reg(reg) if self.source.type_of(value) == Type::F64 => {
+                let double = self.reg(reg);
+                self.split_double(double)
+            }
+            _ => self.pair(value),
+        };
+
+        for (half, location) in pair.halves().into_iter().zip(locations) {
+            match location {
+                Location::Reg(to) => {
+                    let from = Source::Bits(half);
+                    moves.push(Move { to, from });
+                }
+                Location::Stack(offset) => self.pass_on_stack(Type::I32, half, offset),
+            }
+        }
     }
 
     fn pass_on_stack(&mut self, ty: Type, value: Reg, offset: u64) {
-        self.store_to(
-            Opcode::store(ty),
-            value,
-            Mode(Reg::SP, Imm::Int(offset as i64)),
+        let place = AddressMode::register(Reg::SP, offset as i64);
+        self.store_to(Opcode::store(ty), value, place);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use crate::isel::testing::{check, check_example};
+
+    #[test]
+    fn example() {
+        check_example(file!());
+    }
+
+    #[test]
+    fn arguments_after_the_eighth_go_on_the_stack() {
+        check(
+            "function f(n) {
+            B0:
+              call @g(1, 2, 3, 4, 5, 6, 7, 8, n, 10)
+              return
+            }",
+            expect![[r#"
+                B0:
+                  mv      n, a0
+                  sd      n, 0(sp)
+                  li      v0, 10
+                  sd      v0, 8(sp)
+                  li      a0, 1
+                  li      a1, 2
+                  li      a2, 3
+                  li      a3, 4
+                  li      a4, 5
+                  li      a5, 6
+                  li      a6, 7
+                  li      a7, 8
+                  call    g
+                  ret
+            "#]],
         );
     }
 
-    pub(super) fn call(&mut self, call: &Call) {
-        self.transfer_control(call, [Opcode::Call, Opcode::Jalr]);
-        self.receive(&call.results);
-    }
-
-    pub(super) fn tail_call(&mut self, call: &Call) {
-        self.transfer_control(call, [Opcode::Tail, Opcode::Jr]);
-    }
-
-    /// An indirect callee goes in `t1`, which carries no argument and which no epilogue restores.
-    fn transfer_control(&mut self, call: &Call, [direct, indirect]: [Opcode; 2]) {
-        let passed = self.pass(&call.arguments, call.fixed);
-        match call.callee {
-            Callee::Direct(global) => {
-                self.emit(direct, [ZERO; 3], Imm::Passes(Some(global), passed))
-            }
-            Callee::Indirect(pointer) => {
-                self.copy(Reg::T1, pointer);
-                self.emit(indirect, [ZERO, Reg::T1, ZERO], Imm::Passes(None, passed));
-            }
-        }
-    }
-
-    pub(super) fn call_routine(
-        &mut self,
-        name: &'static str,
-        arguments: Vec<Operand>,
-        result: ir::Reg,
-    ) {
-        let callee = Callee::Direct(self.made_up(MadeUp::Routine(name)));
-        self.call(&Call {
-            callee,
-            arguments,
-            fixed: None,
-            results: smallvec![result],
-        });
-    }
-
-    pub(super) fn give_back(&mut self, values: &[Operand]) {
-        let passed = self.pass(values, None);
-        self.emit(Opcode::Ret, [ZERO; 3], Imm::Passes(None, passed));
+    #[test]
+    fn a_variadic_double_goes_in_an_integer_register() {
+        check(
+            "function f(callee: i64, x: f64) {
+            B0:
+              call callee(x, ..., x)
+              return
+            }",
+            expect![[r#"
+                B0:
+                  mv      callee, a0
+                  fmv.d   x, fa0
+                  fmv.x.d v0, x
+                  fmv.d   fa0, x
+                  mv      a0, v0
+                  mv      t1, callee
+                  jalr    t1
+                  ret
+            "#]],
+        );
     }
 }

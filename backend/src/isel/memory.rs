@@ -1,110 +1,85 @@
-//! Addresses, loads, stores, and the clearing and copying of blocks of memory.
+//! Addresses, loads and stores.
+//!
+//! RISC-V has one address mode: a register plus a 12-bit offset. The upper part of a larger offset
+//! is added to the register first. A slot keeps its name until the frame is laid out.
+//!
+//! ```before
+//! function f(p: i64) -> i32 {
+//!   slot array, 40 align 4
+//! B0:
+//!   near = load [p + 8]
+//!   far = load [p + 5000]
+//!   store [array + 4], near
+//!   store.i8 [@flag], 0
+//!   return far
+//! }
+//! ```
+//! ```after
+//! B0:
+//!   mv      p, a0
+//!   lw      near, 8(p)
+//!   li      v1, 4096
+//!   add     v0, p, v1
+//!   lw      far, 904(v0)
+//!   sw      near, slot0+4(sp)
+//!   lla     v2, flag
+//!   sb      zero, 0(v2)
+//!   mv      a0, far
+//!   ret
+//! ```
 
 use cranelift_entity::EntityRef;
 
-use super::{Selector, ZERO, integer_constant};
-use crate::ir::{self, Access, Address, Base, Operand};
+use super::pairs::HALF_BYTES;
+use super::{Selector, ZERO};
+use crate::ir::{self, Access, Address, Base, Const, Operand};
 use crate::machine::Opcode::{self, *};
-use crate::machine::{BasicBlock, Global, Imm, Reg, Slot, Type, fits_immediate, split_immediate};
+use crate::machine::{Global, Imm, Reg, Slot, Type, fits_immediate, split_immediate};
 
-/// A block that takes more stores than this is filled by a loop.
-const MOST_INLINE_STORES: u64 = 16;
-const STORES_PER_ITERATION: u64 = 8;
+/// An offset may reach far outside its object, where `lla` might not. One below this is safe.
+const NEAR_BYTES: u32 = 1 << 24;
 
-/// The `imm(rs1)` of a load or a store.
+/// The `offset(base)` of a load or a store.
 #[derive(Clone, Copy)]
-pub(super) struct Mode(pub(super) Reg, pub(super) Imm);
+pub(super) struct AddressMode {
+    base: Reg,
+    offset: Imm,
+}
 
-impl Mode {
+impl AddressMode {
+    pub(super) fn register(base: Reg, offset: i64) -> Self {
+        Self {
+            base,
+            offset: Imm::Int(offset),
+        }
+    }
+
+    pub(super) fn slot(slot: Slot, offset: i32) -> Self {
+        Self {
+            base: Reg::SP,
+            offset: Imm::Slot(slot, offset),
+        }
+    }
+
     pub(super) fn plus(self, bytes: u64) -> Self {
-        match self.1 {
-            Imm::Slot(slot, offset) => Self(self.0, Imm::Slot(slot, offset + bytes as i32)),
-            Imm::Int(offset) => Self(self.0, Imm::Int(offset + bytes as i64)),
+        match self.offset {
+            Imm::Slot(slot, offset) => Self::slot(slot, offset + bytes as i32),
+            Imm::Int(offset) => Self::register(self.base, offset + bytes as i64),
             _ => unreachable!("an address is a slot or a register with an offset"),
         }
     }
 }
 
 impl Selector<'_> {
-    pub(super) fn address_of(&mut self, rd: Reg, Address { base, offset }: Address) {
-        let base = match base {
-            Base::Slot(slot) => {
-                return self.emit(
-                    Addi,
-                    [rd, Reg::SP, ZERO],
-                    Imm::Slot(Slot::new(slot.index()), offset),
-                );
-            }
-            Base::Global(global) if offset == 0 => return self.global_address(rd, global),
-            Base::Global(global) if self.lies_near(global, offset) => {
-                return self.emit(Lla, [rd, ZERO, ZERO], Imm::Global(global, offset));
-            }
-            Base::Global(global) => self.global(global),
-            Base::Reg(reg) => self.reg(reg),
-        };
-        self.add_constant(rd, base, offset.into());
-    }
-
-    /// An offset may reach far outside its object, where `lla` might not.
-    fn lies_near(&self, global: Global, offset: i32) -> bool {
-        self.function.globals[global].is_defined && offset.unsigned_abs() < 1 << 24
-    }
-
-    fn global_address(&mut self, rd: Reg, global: Global) {
-        let opcode = if self.function.globals[global].is_defined {
-            Lla
-        } else {
-            La
-        };
-        self.emit(opcode, [rd, ZERO, ZERO], Imm::Global(global, 0));
-    }
-
-    fn global(&mut self, global: Global) -> Reg {
-        let rd = self.temporary(self.word);
-        self.global_address(rd, global);
-        rd
-    }
-
-    fn pointer(&mut self, address: Address) -> Reg {
-        let rd = self.temporary(self.word);
-        self.address_of(rd, address);
-        rd
-    }
-
-    /// An address mode to which `reach` more bytes may be added.
-    fn mode(&mut self, address: Address, reach: u64) -> Mode {
-        let (high, low) = split_immediate(address.offset.into());
-        if let Base::Slot(slot) = address.base {
-            return Mode(Reg::SP, Imm::Slot(Slot::new(slot.index()), address.offset));
-        }
-        let Some(high) = i32::try_from(high)
-            .ok()
-            .filter(|_| fits_immediate(low + reach as i64))
-        else {
-            return Mode(self.pointer(address), Imm::Int(0));
-        };
-        let base = match address.base {
-            Base::Reg(reg) if high == 0 => self.reg(reg),
-            base => self.pointer(Address { base, offset: high }),
-        };
-        Mode(base, Imm::Int(low))
-    }
-
-    pub(super) fn load_from(&mut self, opcode: Opcode, rd: Reg, mode: Mode) {
-        self.emit(opcode, [rd, mode.0, ZERO], mode.1);
-    }
-
-    pub(super) fn store_to(&mut self, opcode: Opcode, value: Reg, mode: Mode) {
-        self.emit(opcode, [ZERO, mode.0, value], mode.1);
-    }
-
     pub(super) fn load(&mut self, dst: ir::Reg, access: Access, address: Address) {
         if self.is_pair(Operand::Reg(dst)) {
-            let mode = self.mode(address, 4);
-            let [low, high] = self.pair(Operand::Reg(dst));
-            self.load_from(Lw, low, mode);
-            return self.load_from(Lw, high, mode.plus(4));
+            let mode = self.address_mode(address, HALF_BYTES);
+            let pair = self.pair(Operand::Reg(dst));
+            self.load_from(Lw, pair.low, mode);
+            self.load_from(Lw, pair.high, mode.plus(HALF_BYTES));
+            return;
         }
+
         let opcode = match access {
             Access::I8 => Lb,
             Access::U8 => Lbu,
@@ -112,127 +87,197 @@ impl Selector<'_> {
             Access::U16 => Lhu,
             Access::Whole(ty) => Opcode::load(ty),
         };
-        let (mode, rd) = (self.mode(address, 0), self.reg(dst));
+        let mode = self.address_mode(address, 0);
+        let rd = self.reg(dst);
         self.load_from(opcode, rd, mode);
     }
 
     pub(super) fn store(&mut self, value: Operand, access: Access, address: Address) {
-        // A constant float need not visit a float register.
-        let value = match value {
-            Operand::Const(ir::Const {
-                ty: Type::F32,
-                bits,
-            }) => Operand::Const(ir::Const {
-                ty: Type::I32,
-                bits: i64::from(bits as i32),
-            }),
-            Operand::Const(ir::Const {
-                ty: Type::F64,
-                bits: 0,
-            }) => Operand::Const(ir::Const {
-                ty: Type::I64,
-                bits: 0,
-            }),
-            value => value,
-        };
+        let value = as_integer_if_cheaper(value);
         let opcode = match access {
             Access::I8 | Access::U8 => Sb,
             Access::I16 | Access::U16 => Sh,
             Access::Whole(_) if self.is_pair(value) => Sw,
             Access::Whole(_) => Opcode::store(self.source.type_of(value)),
         };
+
         let parts = self.parts(value);
-        let mode = self.mode(address, (parts.len() as u64 - 1) * 4);
-        for (part, offset) in parts.into_iter().zip([0, 4]) {
+        let last_offset = (parts.len() as u64 - 1) * HALF_BYTES;
+        let mode = self.address_mode(address, last_offset);
+        for (part, offset) in parts.into_iter().zip([0, HALF_BYTES]) {
             self.store_to(opcode, part, mode.plus(offset));
         }
     }
 
-    /// Copies `size` bytes, or without a source clears them.
-    pub(super) fn fill(&mut self, to: Address, from: Option<Address>, size: u64, align: u8) {
-        let word = self.word.bytes();
-        let mut unit = word;
-        for address in std::iter::once(to).chain(from) {
-            let mut known = u64::from(align.max(1));
-            // A slot can be given the alignment that makes this quick.
-            if let (Base::Slot(slot), true) = (
-                address.base,
-                size >= word && address.offset % word as i32 == 0,
-            ) {
-                let slot = &mut self.function.slots[Slot::new(slot.index())];
-                slot.align = slot.align.max(word);
-                known = word;
-            }
-            unit = unit.min(known);
-        }
-        if size / unit <= MOST_INLINE_STORES {
-            let (to, from) = (self.mode(to, size), from.map(|from| self.mode(from, size)));
-            return self.fill_inline(to, from, size, unit);
-        }
-
-        let stride = unit * STORES_PER_ITERATION;
-        let (to, from, end) = (
-            self.pointer(to),
-            from.map(|from| self.pointer(from)),
-            self.temporary(self.word),
-        );
-        self.add_constant(end, to, (size - size % stride) as i64);
-        let [body, after] = [(); 2].map(|()| self.function.blocks.push(BasicBlock::default()));
-        self.emit(J, [ZERO; 3], Imm::None);
-        self.function.blocks[self.block].successors.push(body);
-
-        self.block = body;
-        let (to_mode, from_mode) = (
-            Mode(to, Imm::Int(0)),
-            from.map(|from| Mode(from, Imm::Int(0))),
-        );
-        self.fill_inline(to_mode, from_mode, stride, unit);
-        for pointer in from.into_iter().chain([to]) {
-            self.set_immediate(Addi, pointer, pointer, stride as i64);
-        }
-        self.set(Bne, ZERO, to, end);
-        self.function.blocks[body].successors = [body, after].into();
-
-        self.block = after;
-        self.fill_inline(to_mode, from_mode, size % stride, unit);
+    pub(super) fn load_from(&mut self, opcode: Opcode, rd: Reg, mode: AddressMode) {
+        self.emit(opcode, [rd, mode.base, ZERO], mode.offset);
     }
 
-    fn fill_inline(&mut self, to: Mode, from: Option<Mode>, size: u64, unit: u64) {
-        let mut done = 0;
-        while done < size {
-            let log = unit.min(size - done).ilog2();
-            let (load, store) = [(Lbu, Sb), (Lhu, Sh), (Lw, Sw), (Ld, Sd)][log as usize];
-            let value = from.map_or(ZERO, |from| {
-                let value = self.temporary(self.word);
-                self.load_from(load, value, from.plus(done));
-                value
-            });
-            self.store_to(store, value, to.plus(done));
-            done += 1 << log;
+    pub(super) fn store_to(&mut self, opcode: Opcode, value: Reg, mode: AddressMode) {
+        self.emit(opcode, [ZERO, mode.base, value], mode.offset);
+    }
+
+    /// A mode for `address`, whose offset still fits when up to `reach` bytes are added.
+    pub(super) fn address_mode(&mut self, address: Address, reach: u64) -> AddressMode {
+        if let Base::Slot(slot) = address.base {
+            return AddressMode::slot(machine_slot(slot), address.offset);
+        }
+
+        let (high, low) = split_immediate(address.offset.into());
+        if let Ok(high) = i32::try_from(high)
+            && fits_immediate(low + reach as i64)
+        {
+            let base = match address.base {
+                Base::Reg(reg) if high == 0 => self.reg(reg),
+                base => self.pointer(Address { base, offset: high }),
+            };
+            return AddressMode::register(base, low);
+        }
+        AddressMode::register(self.pointer(address), 0)
+    }
+
+    /// A new register that holds the address.
+    pub(super) fn pointer(&mut self, address: Address) -> Reg {
+        let rd = self.temporary(self.word);
+        self.address_of(rd, address);
+        rd
+    }
+
+    pub(super) fn address_of(&mut self, rd: Reg, Address { base, offset }: Address) {
+        match base {
+            Base::Slot(slot) => {
+                let place = Imm::Slot(machine_slot(slot), offset);
+                self.emit(Addi, [rd, Reg::SP, ZERO], place);
+            }
+            Base::Global(global) => self.address_in_global(rd, global, offset),
+            Base::Reg(reg) => {
+                let start = self.reg(reg);
+                self.add_constant(rd, start, offset.into());
+            }
         }
     }
 
-    /// The area for outgoing arguments stays at the bottom of the stack, so the new bytes lie just above it.
-    pub(super) fn allocate(&mut self, dst: ir::Reg, size: Operand, below: Option<ir::Reg>) {
-        self.function.has_frame_pointer = true;
-        let outgoing = self.function.outgoing as i64;
-        let size = match integer_constant(size) {
-            Some(size) => self.integer(size.wrapping_add(15) & -16),
-            None => {
-                let size = self.value(size);
-                let padded = self.with_immediate(Addi, size, 15);
-                self.with_immediate(Andi, padded, -16)
-            }
-        };
-        match below {
-            Some(below) => {
-                let top = self.reg(below);
-                let start = self.compute(Sub, top, size);
-                self.add_constant(Reg::SP, start, -outgoing);
-            }
-            None => self.set(Sub, Reg::SP, Reg::SP, size),
+    fn address_in_global(&mut self, rd: Reg, global: Global, offset: i32) {
+        // What this file may not define can be in a shared library, which only `la` reaches.
+        let is_defined = self.function.globals[global].is_defined;
+        let opcode = if is_defined { Lla } else { La };
+
+        if offset == 0 || (is_defined && offset.unsigned_abs() < NEAR_BYTES) {
+            self.emit(opcode, [rd, ZERO, ZERO], Imm::Global(global, offset));
+        } else {
+            let start = self.temporary(self.word);
+            self.emit(opcode, [start, ZERO, ZERO], Imm::Global(global, 0));
+            self.add_constant(rd, start, offset.into());
         }
-        let rd = self.reg(dst);
-        self.add_constant(rd, Reg::SP, outgoing);
+    }
+}
+
+/// The IR's slots come first in the machine's function, and keep their numbers.
+pub(super) fn machine_slot(slot: ir::Slot) -> Slot {
+    Slot::new(slot.index())
+}
+
+/// A `float` constant, or a `double` zero, is stored as its bits. It needs no float register.
+fn as_integer_if_cheaper(value: Operand) -> Operand {
+    let Operand::Const(Const { ty, bits }) = value else {
+        return value;
+    };
+
+    match ty {
+        Type::F32 => Operand::Const(Const {
+            ty: Type::I32,
+            bits: i64::from(bits as i32),
+        }),
+        Type::F64 if bits == 0 => Operand::Const(Const {
+            ty: Type::I64,
+            bits,
+        }),
+        _ => value,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use crate::isel::testing::{check, check_example};
+
+    #[test]
+    fn example() {
+        check_example(file!());
+    }
+
+    #[test]
+    fn an_offset_has_twelve_bits() {
+        check(
+            "function f(p: i64) {
+            B0:
+              x = load.u8 [p + 2047]
+              x = load.i8 [p + 2048]
+              x = load.u16 [p - 2048]
+              x = load [@array + 8192]
+              x = load [@array + 16777216]
+              return
+            }",
+            expect![[r#"
+                B0:
+                  mv      p, a0
+                  lbu     x, 2047(p)
+                  li      v1, 4096
+                  add     v0, p, v1
+                  lb      x, -2048(v0)
+                  lhu     x, -2048(p)
+                  lla     v2, array+8192
+                  lw      x, 0(v2)
+                  lla     v4, array
+                  li      v5, 16777216
+                  add     v3, v4, v5
+                  lw      x, 0(v3)
+                  ret
+            "#]],
+        );
+    }
+
+    #[test]
+    fn both_halves_of_a_pair_are_in_reach() {
+        check(
+            "; rv32
+            function f(p) {
+            B0:
+              x: i64 = load [p + 2040]
+              store [p + 2044], x
+              return
+            }",
+            expect![[r#"
+                B0:
+                  mv      p, a0
+                  lw      x.low, 2040(p)
+                  lw      x.high, 2044(p)
+                  addi    v0, p, 2044
+                  sw      x.low, 0(v0)
+                  sw      x.high, 4(v0)
+                  ret
+            "#]],
+        );
+    }
+
+    #[test]
+    fn a_float_constant_is_stored_as_its_bits() {
+        check(
+            "function f(p: i64) {
+            B0:
+              store [p], 1.0f
+              store [p], 0.0
+              return
+            }",
+            expect![[r#"
+                B0:
+                  mv      p, a0
+                  li      v0, 1065353216
+                  sw      v0, 0(p)
+                  sd      zero, 0(p)
+                  ret
+            "#]],
+        );
     }
 }
