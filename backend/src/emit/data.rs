@@ -1,204 +1,235 @@
-//! Variables of static storage, and constants. A run of zeros is one line, however long.
+//! Writes a variable of static storage. A run of zeros is one line, however long.
+//!
+//! ```before
+//! int primes[1000] = {2, 3, 5};
+//! ```
+//! ```after
+//!     .data
+//!     .balign 4
+//!     .globl  primes
+//!     .type   primes, @object
+//! primes:
+//!     .word   2, 3, 5
+//!     .zero   3988
+//!     .size   primes, 4000
+//! ```
 
 use glassc_hir::typed::{AddressBase, Datum, DatumKind, Object};
 use glassc_hir::{Target, Ty};
 
-use super::{Binding, INDENT, directive, introduce};
+use super::directives::{Binding, INDENT, directive, private_name, symbol_header};
+use super::values;
 
 /// An object up to this size goes where the linker can reach it from `gp` in one instruction.
-const SMALL: u64 = 8;
-const NUMBERS_IN_A_LINE: usize = 8;
-const CHARACTERS_IN_A_LINE: usize = 96;
-
-pub(super) fn private_name(owner: &str, number: usize) -> String {
-    format!(".L.data.{owner}.{number}")
-}
+const SMALL_BYTES: u64 = 8;
 
 /// The variable, followed by the strings to which it points.
 pub fn object(object: &Object, binding: Binding, target: Target) -> Vec<String> {
+    let name = &object.link;
     let mut lines = vec![section(object), directive(".balign", object.align.max(1))];
-    lines.extend(introduce(&object.link, binding, "object"));
-    let (mut end, mut strings, mut string_count) = (0, Vec::new(), 0);
-    let follows = |a: &Datum, b: &Datum| match (&a.kind, &b.kind) {
-        (DatumKind::Number { bytes, .. }, DatumKind::Number { bytes: next, .. }) => {
-            bytes == next && a.offset + u64::from(*bytes) == b.offset
-        }
-        _ => false,
-    };
-    for run in object.data.chunk_by(follows) {
-        zeros(run[0].offset - end, &mut lines);
-        let size = match &run[0].kind {
-            DatumKind::Number { bytes, .. } => {
-                let bits = |it: &Datum| {
-                    if let DatumKind::Number { bits, .. } = it.kind {
-                        Some(bits)
-                    } else {
-                        None
-                    }
-                };
-                let values: Vec<_> = run.iter().filter_map(bits).collect();
-                if is_floats(&object.ty, *bytes) {
-                    lines.extend(values.iter().map(|bits| float(*bytes, *bits)));
-                } else {
-                    numbers(*bytes, &values, &mut lines);
-                }
-                u64::from(*bytes)
-            }
-            DatumKind::Address(address) => {
-                let base = match &address.0 {
-                    AddressBase::Symbol(name) => name.to_string(),
-                    AddressBase::String(bytes) => {
-                        let name = private_name(&object.link, string_count);
-                        string_count += 1;
-                        constant(&name, bytes, &mut strings);
-                        name
-                    }
-                };
-                let sum = if address.1 == 0 {
-                    base
-                } else {
-                    format!("{base}{:+}", address.1)
-                };
-                lines.push(directive(unit(target.word_bytes() as u8), sum));
-                target.word_bytes()
-            }
-        };
-        end = run[0].offset + size * run.len() as u64;
-    }
-    // Even an empty object has an address of its own.
-    zeros(object.size.max(1).saturating_sub(end), &mut lines);
-    lines.push(directive(
-        ".size",
-        format_args!("{}, {}", object.link, object.size),
-    ));
-    if !strings.is_empty() {
+    lines.extend(symbol_header(name, binding, "object"));
+
+    let mut strings = Strings::default();
+    contents(object, target, &mut strings, &mut lines);
+    lines.push(directive(".size", format_args!("{name}, {}", object.size)));
+
+    if strings.count > 0 {
         lines.push(directive(".section", ".rodata"));
-        lines.append(&mut strings);
+        lines.append(&mut strings.lines);
     }
     lines
 }
 
+/// The strings to which one variable points.
+#[derive(Default)]
+struct Strings {
+    lines: Vec<String>,
+    count: usize,
+}
+
+impl Strings {
+    /// Adds a string, and returns its label.
+    fn add(&mut self, owner: &str, bytes: &[u8]) -> String {
+        let label = private_name(owner, self.count);
+        self.count += 1;
+        values::constant(&label, bytes, &mut self.lines);
+        label
+    }
+}
+
 fn section(object: &Object) -> String {
+    let is_all_zeros = object.data.is_empty();
     let is_constant = object.ty.is_const() && !object.ty.is_volatile();
-    let has_addresses = || {
-        object
-            .data
-            .iter()
-            .any(|datum| matches!(datum.kind, DatumKind::Address(_)))
-    };
-    match (object.data.is_empty(), object.size <= SMALL) {
-        (false, _) if is_constant && has_addresses() => {
+    let is_address = |datum: &Datum| matches!(datum.kind, DatumKind::Address(_));
+
+    if is_constant && !is_all_zeros {
+        // The loader may have to write an address before the page becomes read-only.
+        return if object.data.iter().any(is_address) {
             directive(".section", ".data.rel.ro,\"aw\"")
-        }
-        (false, _) if is_constant => directive(".section", ".rodata"),
-        (false, true) => directive(".section", ".sdata,\"aw\""),
-        (true, true) => directive(".section", ".sbss,\"aw\",@nobits"),
-        (false, false) => format!("{INDENT}.data"),
-        (true, false) => format!("{INDENT}.bss"),
-    }
-}
-
-/// Bytes without a type. Their size is a multiple of the alignment that they need.
-pub(super) fn constant(name: &str, bytes: &[u8], lines: &mut Vec<String>) {
-    let text = bytes.strip_suffix(&[0]).filter(|text| is_text(text));
-    let align = 1 << bytes.len().trailing_zeros().clamp(2, 4);
-    lines.extend([directive(".balign", align), format!("{name}:")]);
-    if let Some(text) = text {
-        return string(text, ".string", lines);
-    }
-    let (words, rest) = bytes.as_chunks::<4>();
-    let words: Vec<_> = words
-        .iter()
-        .map(|word| u64::from(u32::from_le_bytes(*word)))
-        .collect();
-    for run in words.chunk_by(|a, b| (*a == 0) == (*b == 0)) {
-        if run[0] == 0 {
-            zeros(4 * run.len() as u64, lines)
         } else {
-            numbers(4, run, lines)
-        }
+            directive(".section", ".rodata")
+        };
     }
-    numbers(
-        1,
-        &rest.iter().copied().map(u64::from).collect::<Vec<_>>(),
-        lines,
-    );
-}
 
-fn zeros(count: u64, lines: &mut Vec<String>) {
-    lines.extend((count > 0).then(|| directive(".zero", count)));
-}
-
-fn unit(bytes: u8) -> &'static str {
-    [".byte", ".half", ".word", ".dword"][bytes.ilog2() as usize]
-}
-
-fn numbers(bytes: u8, values: &[u64], lines: &mut Vec<String>) {
-    if bytes == 1 && values.len() > 3 {
-        let text: Vec<_> = values.iter().map(|value| *value as u8).collect();
-        if is_text(&text) {
-            return string(&text, ".ascii", lines);
-        }
-    }
-    let unused = 64 - 8 * u32::from(bytes);
-    let signed = |value: &u64| {
-        if bytes == 1 {
-            *value as i64
-        } else {
-            (*value as i64) << unused >> unused
-        }
-    };
-    for row in values.chunks(NUMBERS_IN_A_LINE) {
-        let row: Vec<_> = row.iter().map(|value| signed(value).to_string()).collect();
-        lines.push(directive(unit(bytes), row.join(", ")));
-    }
-}
-
-fn is_floats(ty: &Ty, bytes: u8) -> bool {
-    ty.innermost().is_float() && ty.innermost().size() == Some(bytes.into())
-}
-
-/// The bits are exact, and the comment is for the reader.
-fn float(bytes: u8, bits: u64) -> String {
-    if bytes == 4 {
-        directive(
-            ".word",
-            format_args!("{bits:#010x}  # {:?}", f32::from_bits(bits as u32)),
-        )
+    let is_small = object.size <= SMALL_BYTES;
+    if is_small && is_all_zeros {
+        directive(".section", ".sbss,\"aw\",@nobits")
+    } else if is_small {
+        directive(".section", ".sdata,\"aw\"")
+    } else if is_all_zeros {
+        format!("{INDENT}.bss")
     } else {
-        directive(
-            ".dword",
-            format_args!("{bits:#018x}  # {:?}", f64::from_bits(bits)),
-        )
+        format!("{INDENT}.data")
     }
 }
 
-fn is_text(bytes: &[u8]) -> bool {
-    str::from_utf8(bytes).is_ok_and(|text| {
-        text.chars()
-            .all(|it| !it.is_control() || "\n\t\r\x1b".contains(it))
-    })
+/// The object lists only its parts that are not zero, so each gap between them is zeros.
+fn contents(object: &Object, target: Target, strings: &mut Strings, lines: &mut Vec<String>) {
+    let mut end = 0;
+    for run in object.data.chunk_by(continues_run) {
+        let first = &run[0];
+        values::zeros(first.offset - end, lines);
+
+        let datum_bytes = match &first.kind {
+            DatumKind::Number { bytes, .. } => {
+                numbers(&object.ty, *bytes, run, lines);
+                u64::from(*bytes)
+            }
+            DatumKind::Address(address) => {
+                let (base, offset) = &**address;
+                let label = match base {
+                    AddressBase::Symbol(name) => name.to_string(),
+                    AddressBase::String(bytes) => strings.add(&object.link, bytes),
+                };
+                lines.push(values::address(&label, *offset, target));
+                target.word_bytes()
+            }
+        };
+        end = first.offset + datum_bytes * run.len() as u64;
+    }
+
+    // Even an empty object has an address of its own.
+    values::zeros(object.size.max(1).saturating_sub(end), lines);
 }
 
-/// `ending` is the directive of the last line.
-fn string(text: &[u8], ending: &str, lines: &mut Vec<String>) {
-    let (whole_rows, last) =
-        text.split_at(text.len().saturating_sub(1) / CHARACTERS_IN_A_LINE * CHARACTERS_IN_A_LINE);
-    for (name, row) in whole_rows
-        .chunks(CHARACTERS_IN_A_LINE)
-        .map(|row| (".ascii", row))
-        .chain([(ending, last)])
-    {
-        let mut quoted = String::from('"');
-        for &byte in row {
-            match byte {
-                b'"' | b'\\' => quoted.extend(['\\', byte.into()]),
-                b'\n' => quoted.push_str("\\n"),
-                b'\t' => quoted.push_str("\\t"),
-                b' '..=b'~' => quoted.push(byte.into()),
-                _ => quoted += &format!("\\{byte:03o}"),
-            }
+/// Whether both are numbers of one size, with no gap between them.
+fn continues_run(previous: &Datum, next: &Datum) -> bool {
+    match (&previous.kind, &next.kind) {
+        (
+            DatumKind::Number { bytes, .. },
+            DatumKind::Number {
+                bytes: next_bytes, ..
+            },
+        ) => bytes == next_bytes && previous.offset + u64::from(*bytes) == next.offset,
+        _ => false,
+    }
+}
+
+/// Writes a run of numbers of `bytes` each, from an object of type `ty`.
+fn numbers(ty: &Ty, bytes: u8, run: &[Datum], lines: &mut Vec<String>) {
+    let numbers = run.iter().filter_map(|datum| match datum.kind {
+        DatumKind::Number { bits, .. } => Some(bits),
+        DatumKind::Address(_) => None,
+    });
+
+    let element = ty.innermost();
+    if element.is_float() && element.size() == Some(bytes.into()) {
+        lines.extend(numbers.map(|bits| values::float(bytes, bits)));
+    } else {
+        values::integers(bytes, &numbers.collect::<Vec<_>>(), lines);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use expect_test::expect;
+    use glassc_hir::{Database, Dialect, Options, Target, Unit};
+
+    use super::Binding;
+
+    /// The assembly for the variables of a C file.
+    fn variables(source: &str, target: Target) -> String {
+        let db = &Database::default();
+        let options = Options {
+            dialect: Dialect::C,
+            target,
+            ..Options::default()
+        };
+        let unit = Unit::create(db, Arc::new(glassc_hir::decode(source.as_bytes())), options);
+
+        let objects = glassc_hir::objects(db, unit).iter();
+        let lines = objects.flat_map(|object| super::object(object, Binding::Global, target));
+        lines.map(|line| line + "\n").collect()
+    }
+
+    #[test]
+    fn example() {
+        crate::doc_examples::check(file!(), |source| variables(source, Target::Rv64));
+    }
+
+    #[test]
+    fn the_section_depends_on_size_contents_and_qualifiers() {
+        for (source, section) in [
+            ("long x;", ".section .sbss,\"aw\",@nobits"),
+            ("long x = 1;", ".section .sdata,\"aw\""),
+            ("char x[9];", ".bss"),
+            ("char x[9] = {1};", ".data"),
+            ("const int x = 1;", ".section .rodata"),
+            ("const volatile int x = 1;", ".section .sdata,\"aw\""),
+            ("char *const x = \"a\";", ".section .data.rel.ro,\"aw\""),
+        ] {
+            let assembly = variables(source, Target::Rv64);
+            assert_eq!(assembly.lines().next().unwrap().trim(), section, "{source}");
         }
-        lines.push(directive(name, quoted + "\""));
+    }
+
+    #[test]
+    fn a_struct_has_padding_addresses_and_strings() {
+        let source = r#"
+            extern int array[];
+            struct { char tag; short n; int *p; char *name; } x = {200, -2, array + 1, "hi"};"#;
+        expect![[r#"
+                .data
+                .balign 4
+                .globl  x
+                .type   x, @object
+            x:
+                .byte   200
+                .zero   1
+                .half   -2
+                .word   array+4
+                .word   .L.data.x.0
+                .size   x, 12
+                .section .rodata
+                .balign 4
+            .L.data.x.0:
+                .string "hi"
+        "#]]
+        .assert_eq(&variables(source, Target::Rv32));
+    }
+
+    #[test]
+    fn floats_and_text_are_readable() {
+        let source = r#"double x = 0.1; char text[8] = "word";"#;
+        expect![[r#"
+                .section .sdata,"aw"
+                .balign 8
+                .globl  x
+                .type   x, @object
+            x:
+                .dword  0x3fb999999999999a  # 0.1
+                .size   x, 8
+                .section .sdata,"aw"
+                .balign 1
+                .globl  text
+                .type   text, @object
+            text:
+                .ascii  "word"
+                .zero   4
+                .size   text, 8
+        "#]]
+        .assert_eq(&variables(source, Target::Rv64));
     }
 }

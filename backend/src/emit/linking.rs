@@ -2,7 +2,7 @@
 
 use glassc_hir::{LinkAttributes, Visibility};
 
-use super::directive;
+use super::directives::directive;
 
 /// Tells a Linux linker that the stack need not be executable.
 pub fn stack_note() -> String {

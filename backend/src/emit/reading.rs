@@ -1,8 +1,9 @@
-//! An instruction in words, from its text alone. That is all that is left of a version saved for a diff.
+//! An instruction in words, from its text alone. A version that was saved for a diff has only text.
 
 use crate::machine::{Format, Opcode};
 
-/// What an instruction such as `addi a0, a1, 4` does, as Markdown. `None` for a label or a directive.
+/// What an instruction such as `addi a0, a1, 4` does, as Markdown. `None` for a label or a
+/// directive.
 pub fn describe_text(instruction: &str) -> Option<String> {
     let mut words = instruction
         .split([' ', ','])
@@ -10,18 +11,7 @@ pub fn describe_text(instruction: &str) -> Option<String> {
     let mnemonic = words.next()?;
     let mut operands: Vec<_> = words.collect();
 
-    // `beqz a0, L` is `beq a0, zero, L`, and `bgtz a0, L` is `blt zero, a0, L`.
-    let (mnemonic, zero_at) = match mnemonic {
-        "beqz" | "bnez" | "bltz" | "bgez" => (&mnemonic[..3], Some(1)),
-        "bgtz" => ("blt", Some(0)),
-        "blez" => ("bge", Some(0)),
-        _ => (mnemonic, None),
-    };
-    if let Some(position) = zero_at {
-        operands.insert(position.min(operands.len()), "zero");
-    }
-
-    let op = Opcode::named(mnemonic)?;
+    let op = Opcode::named(spell_out_zero(mnemonic, &mut operands))?;
     let holes = holes(op);
     if operands.len() < holes.len() {
         return None;
@@ -32,6 +22,23 @@ pub fn describe_text(instruction: &str) -> Option<String> {
         sentence = sentence.replace(hole, &format!("`{operand}`"));
     }
     Some(sentence + ".")
+}
+
+/// Turns `beqz a0, L` into `beq a0, zero, L`, and `bgtz a0, L` into `blt zero, a0, L`. Returns the
+/// mnemonic, which stays as it is for other instructions.
+fn spell_out_zero<'a>(mnemonic: &'a str, operands: &mut Vec<&str>) -> &'a str {
+    let (full_mnemonic, zero_position) = match mnemonic {
+        "beqz" => ("beq", 1),
+        "bnez" => ("bne", 1),
+        "bltz" => ("blt", 1),
+        "bgez" => ("bge", 1),
+        "bgtz" => ("blt", 0),
+        "blez" => ("bge", 0),
+        _ => return mnemonic,
+    };
+
+    operands.insert(operands.len().min(zero_position), "zero");
+    full_mnemonic
 }
 
 /// The hole in [`Opcode::meaning`] that each written operand fills.

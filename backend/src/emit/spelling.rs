@@ -1,38 +1,99 @@
-//! How instructions, their operands and labels are written.
+//! How instructions, their operands and labels are written: `addi    a0, a1, 4`.
 
 use std::fmt::{self, Write};
 
 use cranelift_entity::EntityRef;
 
-use super::{INDENT, LineNumbers, data};
-use crate::machine::{Block, Format, Function, Global, Imm, Inst, Opcode, Reg};
+use super::directives::{INDENT, private_name};
+use crate::machine::{Block, Format, Function, Global, Imm, Inst, Opcode, Origin, Reg};
+
+/// Most instructions are shorter than this, so their text is allocated once.
+const USUAL_LINE_BYTES: usize = 32;
+
+/// Spaces that reach from the start of the mnemonic to the column of the operands.
+const PADDING: &str = "        ";
+
+/// The source line on which an instruction's origin stands, counted from 1.
+pub type LineNumbers<'a> = &'a dyn Fn(Origin) -> u32;
 
 pub(super) struct Speller<'a> {
-    pub(super) function: &'a Function,
-    pub(super) line_numbers: LineNumbers<'a>,
+    function: &'a Function,
+    line_numbers: LineNumbers<'a>,
     /// Before allocation, the name of each register.
-    pub(super) names: Option<&'a [String]>,
+    names: Option<&'a [String]>,
 }
 
-impl Speller<'_> {
-    fn reg(&self, reg: Reg) -> &str {
-        self.names
-            .map_or_else(|| reg.name(), |names| &names[reg.index()])
+impl<'a> Speller<'a> {
+    pub(super) fn new(function: &'a Function, line_numbers: LineNumbers<'a>) -> Self {
+        Self {
+            function,
+            line_numbers,
+            names: None,
+        }
     }
 
-    pub(super) fn label(&self, label: Block) -> String {
-        format!(".L{}.{}", self.function.name, label.index())
+    /// A speller for code that still has virtual registers.
+    pub(super) fn with_register_names(self, names: &'a [String]) -> Self {
+        Self {
+            names: Some(names),
+            ..self
+        }
     }
 
-    pub(super) fn table(&self, table: u32) -> String {
-        format!(".L.table.{}.{table}", self.function.name)
+    pub(super) fn instruction(&self, inst: &Inst) -> String {
+        let zero_branch = ZeroBranch::of(inst);
+        let mnemonic = match zero_branch {
+            Some(branch) => branch.mnemonic,
+            None => inst.op.mnemonic(),
+        };
+
+        let mut text = String::with_capacity(USUAL_LINE_BYTES);
+        text += INDENT;
+        text += mnemonic;
+        if inst.op.format() != Format::Bare {
+            // Even a long mnemonic gets one space.
+            text += &PADDING[mnemonic.len().min(PADDING.len() - 1)..];
+        }
+
+        let written = match zero_branch {
+            Some(branch) => write!(text, "{}, {}", self.reg(branch.reg), self.immediate(inst)),
+            None => self.write_operands(inst, &mut text),
+        };
+        written.expect("a string takes any text");
+        text
     }
 
-    fn symbol(&self, global: Global, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let info = &self.function.globals[global];
-        match info.bytes {
-            Some(_) => f.write_str(&data::private_name(&self.function.name, global.index())),
-            None => f.write_str(&info.name),
+    fn write_operands(&self, inst: &Inst, text: &mut String) -> fmt::Result {
+        let [rd, rs1, rs2] = [inst.rd, inst.rs1, inst.rs2].map(|reg| self.reg(reg));
+        let imm = self.immediate(inst);
+
+        match inst.op.format() {
+            Format::Constant => write!(text, "{rd}, {imm}"),
+            Format::Unary => write!(text, "{rd}, {rs1}"),
+            Format::Truncating => write!(text, "{rd}, {rs1}, rtz"),
+            Format::Binary => write!(text, "{rd}, {rs1}, {rs2}"),
+            Format::Immediate => write!(text, "{rd}, {rs1}, {imm}"),
+            Format::Load => self.write_access(inst, rd, text),
+            Format::Store => self.write_access(inst, rs2, text),
+            Format::Branch => write!(text, "{rs1}, {rs2}, {imm}"),
+            Format::Target if inst.op == Opcode::Jump => write!(text, "{imm}, {rd}"),
+            Format::Target => write!(text, "{imm}"),
+            Format::Register => write!(text, "{rs1}"),
+            Format::Bare => Ok(()),
+        }
+    }
+
+    /// The operands of a load or a store of the register `value`.
+    ///
+    /// One that names a symbol also names a register in which the assembler builds the address,
+    /// unless `value` serves for that.
+    fn write_access(&self, inst: &Inst, value: &str, text: &mut String) -> fmt::Result {
+        let imm = self.immediate(inst);
+
+        match inst.address_temporary().map(Reg::name) {
+            None => write!(text, "{value}, {imm}({})", self.reg(inst.rs1)),
+            Some(temporary) if temporary == value => write!(text, "{value}, {imm}"),
+            Some(temporary) => write!(text, "{value}, {imm}, {temporary}"),
         }
     }
 
@@ -40,10 +101,11 @@ impl Speller<'_> {
     pub(super) fn immediate(&self, inst: &Inst) -> impl fmt::Display {
         fmt::from_fn(move |f| match inst.imm {
             Imm::Int(value) => write!(f, "{value}"),
-            Imm::Global(global, 0) | Imm::Passes(Some(global), _) => self.symbol(global, f),
-            Imm::Global(global, offset) => self
-                .symbol(global, f)
-                .and_then(|()| write!(f, "{offset:+}")),
+            Imm::Global(global, 0) | Imm::Passes(Some(global), _) => self.write_symbol(global, f),
+            Imm::Global(global, offset) => {
+                self.write_symbol(global, f)?;
+                write!(f, "{offset:+}")
+            }
             Imm::Table(table) => f.write_str(&self.table(table)),
             Imm::Line => write!(f, "{}", (self.line_numbers)(inst.origin)),
             Imm::Slot(slot, 0) => write!(f, "{slot}"),
@@ -54,51 +116,49 @@ impl Speller<'_> {
         })
     }
 
-    pub(super) fn instruction(&self, inst: &Inst) -> String {
-        let (op, imm) = (inst.op, self.immediate(inst));
-        let [rd, rs1, rs2] = [inst.rd, inst.rs1, inst.rs2].map(|reg| self.reg(reg));
-        let mut text = String::with_capacity(32);
-        let against_zero = against_zero(inst);
-        let mnemonic = against_zero.map_or(op.mnemonic(), |(mnemonic, _)| mnemonic);
-        text.extend([INDENT, mnemonic]);
-        if op.format() != Format::Bare {
-            text.push_str(&"        "[mnemonic.len().min(7)..]);
+    fn write_symbol(&self, global: Global, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let info = &self.function.globals[global];
+        match info.bytes {
+            Some(_) => f.write_str(&private_name(&self.function.name, global.index())),
+            None => f.write_str(&info.name),
         }
-        let written = match (op.format(), against_zero) {
-            (_, Some((_, reg))) => write!(text, "{}, {imm}", self.reg(reg)),
-            (Format::Constant, _) => write!(text, "{rd}, {imm}"),
-            (Format::Unary, _) => write!(text, "{rd}, {rs1}"),
-            (Format::Truncating, _) => write!(text, "{rd}, {rs1}, rtz"),
-            (Format::Binary, _) => write!(text, "{rd}, {rs1}, {rs2}"),
-            (Format::Immediate, _) => write!(text, "{rd}, {rs1}, {imm}"),
-            (Format::Load | Format::Store, _) => {
-                let value = if op.format() == Format::Load { rd } else { rs2 };
-                match inst.address_temporary().map(Reg::name) {
-                    None => write!(text, "{value}, {imm}({rs1})"),
-                    Some(temporary) if temporary == value => write!(text, "{value}, {imm}"),
-                    Some(temporary) => write!(text, "{value}, {imm}, {temporary}"),
-                }
-            }
-            (Format::Branch, _) => write!(text, "{rs1}, {rs2}, {imm}"),
-            (Format::Target, _) if op == Opcode::Jump => write!(text, "{imm}, {rd}"),
-            (Format::Target, _) => write!(text, "{imm}"),
-            (Format::Register, _) => write!(text, "{rs1}"),
-            (Format::Bare, _) => Ok(()),
-        };
-        written.expect("a string takes any text");
-        text
+    }
+
+    fn reg(&self, reg: Reg) -> &str {
+        match self.names {
+            Some(names) => &names[reg.index()],
+            None => reg.name(),
+        }
+    }
+
+    pub(super) fn label(&self, label: Block) -> String {
+        format!(".L{}.{}", self.function.name, label.index())
+    }
+
+    pub(super) fn table(&self, table: u32) -> String {
+        format!(".L.table.{}.{table}", self.function.name)
     }
 }
 
-/// The shorter spelling of a branch that compares one register with zero.
-pub(super) fn against_zero(inst: &Inst) -> Option<(&'static str, Reg)> {
-    Some(match (inst.op, inst.rs1, inst.rs2) {
-        (Opcode::Beq, reg, Reg::ZERO) | (Opcode::Beq, Reg::ZERO, reg) => ("beqz", reg),
-        (Opcode::Bne, reg, Reg::ZERO) | (Opcode::Bne, Reg::ZERO, reg) => ("bnez", reg),
-        (Opcode::Blt, reg, Reg::ZERO) => ("bltz", reg),
-        (Opcode::Blt, Reg::ZERO, reg) => ("bgtz", reg),
-        (Opcode::Bge, reg, Reg::ZERO) => ("bgez", reg),
-        (Opcode::Bge, Reg::ZERO, reg) => ("blez", reg),
-        _ => return None,
-    })
+/// The shorter spelling of a branch that compares one register with zero, such as `beqz a0`.
+#[derive(Clone, Copy)]
+pub(super) struct ZeroBranch {
+    mnemonic: &'static str,
+    reg: Reg,
+}
+
+impl ZeroBranch {
+    pub(super) fn of(inst: &Inst) -> Option<Self> {
+        let branch = |mnemonic, reg| Some(Self { mnemonic, reg });
+
+        match (inst.op, inst.rs1, inst.rs2) {
+            (Opcode::Beq, reg, Reg::ZERO) | (Opcode::Beq, Reg::ZERO, reg) => branch("beqz", reg),
+            (Opcode::Bne, reg, Reg::ZERO) | (Opcode::Bne, Reg::ZERO, reg) => branch("bnez", reg),
+            (Opcode::Blt, reg, Reg::ZERO) => branch("bltz", reg),
+            (Opcode::Blt, Reg::ZERO, reg) => branch("bgtz", reg),
+            (Opcode::Bge, reg, Reg::ZERO) => branch("bgez", reg),
+            (Opcode::Bge, Reg::ZERO, reg) => branch("blez", reg),
+            _ => None,
+        }
+    }
 }
