@@ -5,15 +5,15 @@
 //! interferences, with one colour for each register. If some nodes get no colour, it keeps them in
 //! memory and starts again.
 //!
-//! | Appel's procedure                              | file                  |
+//! | Appel's procedure                   | file                  |
 //! | ----------------------------------- | --------------------- |
-//! | `Main`                                         | [`allocate`], below   |
-//! | `LivenessAnalysis`                             | `machine/liveness.rs` |
-//! | `Build`                                        | `graph.rs`            |
-//! | `Simplify`, `Freeze`, `SelectSpill`            | `colour/mod.rs`       |
-//! | `Coalesce`                                     | `colour/coalesce.rs`  |
-//! | `AssignColors`                                 | `colour/assign.rs`    |
-//! | `RewriteProgram`                               | `spill.rs`            |
+//! | `Main`                              | [`allocate`], below   |
+//! | `LivenessAnalysis`                  | `machine/liveness.rs` |
+//! | `Build`                             | `graph.rs`            |
+//! | `Simplify`, `Freeze`, `SelectSpill` | `colour/mod.rs`       |
+//! | `Coalesce`                          | `colour/coalesce.rs`  |
+//! | `AssignColors`                      | `colour/assign.rs`    |
+//! | `RewriteProgram`                    | `spill.rs`            |
 //!
 //! # A worked example
 //!
