@@ -1,4 +1,5 @@
-//! How the RISC-V psABI passes each argument and result, with hardware floating point up to `double`.
+//! How the RISC-V psABI passes each argument and result, with hardware floating point up to
+//! `double`.
 //!
 //! | type | on rv64 |
 //! | --- | --- |
@@ -7,14 +8,40 @@
 //! | `struct { long a, b, c; }` | the address of a copy in `a0` |
 //!
 //! Where the psABI and gcc 12 differ, as they do on members of no size, this follows gcc.
+//!
+//! ```before
+//! struct Mixed { float x; int n; };
+//! void take(struct Mixed);
+//! void give(struct Mixed *mixed) { take(*mixed); }
+//! ```
+//! ```after
+//! function give(mixed: i64) {
+//! B0:
+//!   t1: f32 = load [mixed]
+//!   t2 = load [mixed + 4]
+//!   t3: i64 = sext t2
+//!   call @take(t1, t3)
+//!   return
+//! }
+//! ```
 
 use glassc_hir::{Length, Ty, TyKind};
 use smallvec::{SmallVec, smallvec};
 
-use super::STACK_ALIGN;
+use super::leaves::{Leaf, access, leaves};
 use crate::ir::{Access, Type};
 
+/// The stack pointer is always a multiple of this.
+pub(super) const STACK_ALIGN: u64 = 16;
+/// There are this many for integers (`a0` to `a7`), and as many for floats.
 const ARGUMENT_REGISTERS: u64 = 8;
+
+/// Whether an argument has a parameter, or is one of those that `...` stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ArgumentKind {
+    Named,
+    Variadic,
+}
 
 /// All that lowering needs to know of a type.
 #[derive(Clone, Copy)]
@@ -48,105 +75,24 @@ impl<'a> Shape<'a> {
         }
     }
 
-    /// The alignment of its place among the arguments. A typedef can change that of a record, but not of a scalar.
-    pub(super) fn argument_align(self, word: Type, is_variadic: bool) -> u64 {
+    /// The alignment of its place among the arguments. A typedef can change that of a record, but
+    /// not that of a scalar.
+    pub(super) fn argument_align(self, word: Type, kind: ArgumentKind) -> u64 {
         let align = match self {
             Self::Void => 1,
             Self::Scalar(ty) => ty.bytes(),
-            Self::Memory { size: 0, .. } if is_variadic => 1,
+            Self::Memory { size: 0, .. } if kind == ArgumentKind::Variadic => 1,
             Self::Memory { size, align, ty } => match ty.and_then(Ty::definition) {
                 Some(_) => align,
                 None => size,
             },
         };
 
-        let largest = if is_variadic {
-            2 * word.bytes()
-        } else {
-            STACK_ALIGN
+        let largest = match kind {
+            ArgumentKind::Named => STACK_ALIGN,
+            ArgumentKind::Variadic => 2 * word.bytes(),
         };
         align.clamp(word.bytes(), largest)
-    }
-}
-
-/// How a value of this type is loaded, if it fits in a register.
-pub(super) fn access(ty: &Ty) -> Option<Access> {
-    Some(
-        match (
-            ty.size().filter(|_| ty.is_scalar())?,
-            ty.is_float(),
-            ty.is_signed(),
-        ) {
-            (1, _, true) => Access::I8,
-            (1, _, false) => Access::U8,
-            (2, _, true) => Access::I16,
-            (2, _, false) => Access::U16,
-            (4, is_float, _) => Access::Whole(if is_float { Type::F32 } else { Type::I32 }),
-            (8, is_float, _) => Access::Whole(if is_float { Type::F64 } else { Type::I64 }),
-            _ => return None,
-        },
-    )
-}
-
-/// A scalar inside an aggregate.
-pub(super) struct Leaf<'a> {
-    pub(super) offset: u64,
-    pub(super) size: u64,
-    pub(super) ty: &'a Ty,
-    pub(super) is_bit_field: bool,
-}
-
-/// The scalars of a type in order, unless it has more than `limit` of them, a union, or an array of no length.
-pub(super) fn leaves(ty: &Ty, limit: usize) -> Option<Vec<Leaf<'_>>> {
-    fn collect<'a>(ty: &'a Ty, offset: u64, limit: usize, all: &mut Vec<Leaf<'a>>) -> Option<()> {
-        match ty.kind() {
-            TyKind::Array(element, Length::Known(length @ 1..)) => {
-                let size = element.size().filter(|&size| size > 0)?;
-                (0..*length)
-                    .try_for_each(|index| collect(element, offset + index * size, limit, all))?;
-            }
-            TyKind::Record(_, Some(record)) if !record.is_union => {
-                for field in &record.fields {
-                    collect(&field.ty, offset + field.offset, limit, all)?;
-                    if let (Some(bits), Some(leaf)) = (field.bits, all.last_mut()) {
-                        leaf.offset += u64::from(bits.shift / 8);
-                        (leaf.size, leaf.is_bit_field) = (bits.width.div_ceil(8).into(), true);
-                    }
-                }
-            }
-            _ => all.push(Leaf {
-                offset,
-                size: access(ty)?.bytes(),
-                ty,
-                is_bit_field: false,
-            }),
-        }
-        (all.len() <= limit).then_some(())
-    }
-    let mut all = Vec::new();
-    collect(ty, 0, limit, &mut all).map(|()| all)
-}
-
-/// The float that fills the whole of a type, beside members of no size.
-///
-/// gcc passes such a struct as that float, even if an empty union or array keeps it from being taken apart. It does not
-/// if the struct is aligned less than the float, or has a flexible array.
-fn sole_float(ty: &Ty) -> Option<Type> {
-    let size = ty.size()?;
-
-    match ty.kind() {
-        TyKind::Float(_) => access(ty).map(Access::ty),
-        TyKind::Array(element, Length::Known(1)) if element.align() >= size => sole_float(element),
-        TyKind::Record(_, Some(record)) if !record.is_union && record.align >= size => {
-            let mut filled = record
-                .fields
-                .iter()
-                .filter(|field| field.ty.size() != Some(0));
-            let only = filled.next().filter(|_| filled.next().is_none())?;
-
-            sole_float(&only.ty).filter(|float| float.bytes() == size)
-        }
-        _ => None,
     }
 }
 
@@ -190,33 +136,45 @@ impl Convention {
         }
     }
 
-    /// A result travels as a first argument would. If that is by reference, the caller's pointer is the first argument.
+    /// A result travels as a first argument would. If that is by reference, the caller's pointer is
+    /// the first argument.
     pub(super) fn result(&mut self, shape: Shape<'_>) -> Passing {
-        let passing = Self::new(self.word).argument(shape, false);
-        self.words += u64::from(matches!(passing, Passing::Reference { .. }));
+        let passing = Self::new(self.word).argument(shape, ArgumentKind::Named);
+        if let Passing::Reference { .. } = passing {
+            self.words += 1;
+        }
         passing
     }
 
-    pub(super) fn argument(&mut self, shape: Shape<'_>, is_variadic: bool) -> Passing {
-        let word = self.word.bytes();
-        let (size, align, ty) = match shape {
-            Shape::Void => (0, 1, None),
-            Shape::Memory { size, align, ty } => (size, align, ty),
+    /// Decides how the next argument travels, and counts what it takes.
+    pub(super) fn argument(&mut self, shape: Shape<'_>, kind: ArgumentKind) -> Passing {
+        let is_named = kind == ArgumentKind::Named;
+
+        match shape {
+            Shape::Void => self.in_words(shape, 0, 1, kind),
             Shape::Scalar(ty) => {
-                if ty.is_float() && !is_variadic && self.floats < ARGUMENT_REGISTERS {
+                if ty.is_float() && is_named && self.floats < ARGUMENT_REGISTERS {
                     self.floats += 1;
                 } else {
-                    self.take_words(shape, ty.bytes(), is_variadic);
+                    self.take_words(shape, ty.bytes(), kind);
                 }
-                return Passing::Scalar(ty);
+                Passing::Scalar(ty)
             }
-        };
-
-        let named = ty.filter(|_| !is_variadic);
-        if let Some(pieces) = named.and_then(|ty| self.take_float_registers(ty)) {
-            return Passing::Pieces { pieces, padding: 0 };
+            Shape::Memory { size, align, ty } => {
+                if is_named
+                    && let Some(ty) = ty
+                    && let Some(pieces) = self.take_float_registers(ty)
+                {
+                    return Passing::Pieces { pieces, padding: 0 };
+                }
+                self.in_words(shape, size, align, kind)
+            }
         }
+    }
 
+    /// The integer convention: up to two words travel as they are, and more go by reference.
+    fn in_words(&mut self, shape: Shape<'_>, size: u64, align: u64, kind: ArgumentKind) -> Passing {
+        let word = self.word.bytes();
         if size > 2 * word {
             self.words += 1;
             return Passing::Reference { size, align };
@@ -230,16 +188,16 @@ impl Convention {
         };
         Passing::Pieces {
             pieces: (0..size).step_by(word as usize).map(piece).collect(),
-            padding: self.take_words(shape, size, is_variadic),
+            padding: self.take_words(shape, size, kind),
         }
     }
 
-    /// Returns how many words had to be skipped. A named argument is aligned only on the stack, and there even if it
-    /// is empty.
-    fn take_words(&mut self, shape: Shape<'_>, size: u64, is_variadic: bool) -> u64 {
+    /// Returns how many words had to be skipped. A named argument is aligned only on the stack, and
+    /// there even if it is empty.
+    fn take_words(&mut self, shape: Shape<'_>, size: u64, kind: ArgumentKind) -> u64 {
         let word = self.word.bytes();
-        let start = if is_variadic || self.words >= ARGUMENT_REGISTERS {
-            let align = shape.argument_align(self.word, is_variadic);
+        let start = if kind == ArgumentKind::Variadic || self.words >= ARGUMENT_REGISTERS {
+            let align = shape.argument_align(self.word, kind);
             self.words.next_multiple_of(align / word)
         } else {
             self.words
@@ -250,7 +208,8 @@ impl Convention {
         padding
     }
 
-    /// A struct of one or two floats, or of a float and an integer, goes member by member while registers remain.
+    /// A struct of one or two floats, or of a float and an integer, goes member by member while
+    /// registers remain.
     fn take_float_registers(&mut self, ty: &Ty) -> Option<SmallVec<[Piece; 2]>> {
         let pieces = self.members(ty)?;
         let floats = pieces.iter().filter(|piece| piece.ty.is_float()).count() as u64;
@@ -267,7 +226,8 @@ impl Convention {
         Some(pieces)
     }
 
-    /// The members of a struct, if there are at most two and each is a float or an integer that fits in a register.
+    /// The members of a struct, if there are at most two and each is a float or an integer that
+    /// fits in a register.
     fn members(&self, ty: &Ty) -> Option<SmallVec<[Piece; 2]>> {
         if let Some(float) = sole_float(ty) {
             return Some(smallvec![Piece {
@@ -292,5 +252,36 @@ impl Convention {
             })
         };
         leaves(ty, 2)?.iter().map(piece).collect()
+    }
+}
+
+/// The float that fills the whole of a type, beside members of no size.
+///
+/// gcc passes such a struct as that float, even if an empty union or array keeps it from being
+/// taken apart. It does not if the struct is aligned less than the float, or has a flexible array.
+fn sole_float(ty: &Ty) -> Option<Type> {
+    let size = ty.size()?;
+
+    match ty.kind() {
+        TyKind::Float(_) => access(ty).map(Access::ty),
+        TyKind::Array(element, Length::Known(1)) if element.align() >= size => sole_float(element),
+        TyKind::Record(_, Some(record)) if !record.is_union && record.align >= size => {
+            let mut filled = record
+                .fields
+                .iter()
+                .filter(|field| field.ty.size() != Some(0));
+            let only = filled.next().filter(|_| filled.next().is_none())?;
+
+            sole_float(&only.ty).filter(|float| float.bytes() == size)
+        }
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn example() {
+        crate::lower::tests::check_example(file!());
     }
 }

@@ -1,84 +1,53 @@
-//! Operators and conversions on values that have been computed. libgcc does those of `long double`.
+//! Operators on values that have been computed. libgcc does those of `long double`.
+//!
+//! The IR's integers have no sign, so the type of the operands chooses the operation:
+//!
+//! ```before
+//! int f(int s, unsigned u) { return (s >> 1) + (u >> 1 < 9); }
+//! ```
+//! ```after
+//! function f(s, u) -> i32 {
+//! B0:
+//!   t2 = shr s, 1
+//!   t3 = shru u, 1
+//!   t4 = t3 <u 9
+//!   t5 = add t2, t4
+//!   return t5
+//! }
+//! ```
 
 use glassc_hir::Ty;
-use glassc_hir::typed::BinaryOp as SourceOp;
+use glassc_hir::typed::{BinaryOp as SourceOp, UnaryOp as SourceUnaryOp};
 
-use super::abi::{self, Shape};
+use super::abi::Shape;
+use super::builder::{Comparison, Sign, Volatile};
+use super::call::Argument;
 use super::{Lowerer, Value};
-use crate::ir::{Access, BinaryOp, Op, Operand, Test, Type, UnaryOp};
+use crate::ir::{Access, BinaryOp, Operand, Test, Type, UnaryOp};
 
-/// A test and its operands.
-pub(super) type Comparison = (Test, Operand, Operand);
-
-/// libgcc's name for a machine mode.
-pub(super) fn mode_name(ty: Type) -> &'static str {
-    match ty {
-        Type::I32 => "si",
-        Type::I64 => "di",
-        Type::F32 => "sf",
-        Type::F64 => "df",
-    }
-}
+/// The size and the alignment of `long double` and of `__int128`.
+pub(super) const WIDE_BYTES: u64 = 16;
 
 impl Lowerer<'_> {
-    pub(super) fn constant(&mut self, bits: u128, ty: &Ty) -> Value {
-        if let Shape::Scalar(ty) = Shape::of(ty) {
-            return Value::Scalar(Operand::int(ty, bits as i64));
-        }
-        let (object, word) = (self.code.scratch(16, 16), self.code.word);
-        for offset in (0..16).step_by(word.bytes() as usize) {
-            let (address, value) = (
-                self.code.displaced(object, offset),
-                Operand::int(word, (bits >> (8 * offset)) as i64),
-            );
-            self.code.push(Op::Store {
-                value,
-                access: Access::Whole(word),
-                address,
-                volatile: false,
-            });
-        }
-        Value::Memory(object)
-    }
-
     /// `ty` is the type of the left operand.
     pub(super) fn arithmetic(&mut self, op: SourceOp, left: Value, right: Value, ty: &Ty) -> Value {
         if op.is_comparison() {
-            let (test, left, right) = self.comparison(op, left, right, ty);
-            return Value::Scalar(self.code.compare(test, left, right));
+            let comparison = self.comparison(op, left, right, ty);
+            return Value::Scalar(self.code.compare(comparison));
         }
-        let by_sign = |signed, unsigned| {
-            if ty.is_signed() || ty.is_float() {
-                signed
-            } else {
-                unsigned
-            }
-        };
-        let op = match op {
-            SourceOp::Add => BinaryOp::Add,
-            SourceOp::Subtract => BinaryOp::Sub,
-            SourceOp::Multiply => BinaryOp::Mul,
-            SourceOp::Divide => by_sign(BinaryOp::Div, BinaryOp::DivUnsigned),
-            SourceOp::Remainder => by_sign(BinaryOp::Rem, BinaryOp::RemUnsigned),
-            SourceOp::And => BinaryOp::And,
-            SourceOp::Or => BinaryOp::Or,
-            SourceOp::Xor => BinaryOp::Xor,
-            SourceOp::ShiftLeft => BinaryOp::Shl,
-            _ => by_sign(BinaryOp::Shr, BinaryOp::ShrUnsigned),
-        };
+
+        let op = operation(op, ty);
         if ty.is_wide_integer() {
             return self.wide_arithmetic(op, left, right);
         }
         let Value::Scalar(left) = left else {
-            return self.call_runtime(
-                &format!("__{op}tf3"),
-                &[left, right].map(|it| (it, Shape::LONG_DOUBLE)),
-                Shape::LONG_DOUBLE,
-            );
+            let arguments = long_doubles(left, right);
+            return self.call_runtime(&format!("__{op}tf3"), &arguments, Shape::LONG_DOUBLE);
         };
-        let right = self
-            .code
-            .resize(right.scalar(), self.code.function.type_of(left), false);
+
+        // The count of a shift may have another width.
+        let ty = self.code.function.type_of(left);
+        let right = self.code.resize(right.scalar(), ty, Sign::Unsigned);
         Value::Scalar(self.code.binary(op, left, right))
     }
 
@@ -97,30 +66,18 @@ impl Lowerer<'_> {
             SourceOp::Greater => (Test::Gt, Test::GtUnsigned, "__gttf2"),
             _ => (Test::Ge, Test::GeUnsigned, "__getf2"),
         };
+
+        let test = if has_sign(ty) { signed } else { unsigned };
         if ty.is_wide_integer() {
-            return self.wide_comparison(
-                if ty.is_signed() { signed } else { unsigned },
-                unsigned,
-                left,
-                right,
-            );
-        } else if let Value::Scalar(left) = left {
-            return (
-                if ty.is_signed() || ty.is_float() {
-                    signed
-                } else {
-                    unsigned
-                },
-                left,
-                right.scalar(),
-            );
+            return self.wide_comparison(test, unsigned, left, right);
         }
-        let order = self.call_runtime(
-            name,
-            &[left, right].map(|it| (it, Shape::LONG_DOUBLE)),
-            Shape::Scalar(Type::I32),
-        );
-        (signed, order.scalar(), Operand::int(Type::I32, 0))
+        if let Value::Scalar(left) = left {
+            return Comparison::new(test, left, right.scalar());
+        }
+
+        // libgcc's result compares with 0 as `left` does with `right`.
+        let order = self.call_runtime(name, &long_doubles(left, right), Shape::Scalar(Type::I32));
+        Comparison::new(signed, order.scalar(), Operand::int(Type::I32, 0))
     }
 
     /// `value == 0` or `value != 0`.
@@ -129,98 +86,101 @@ impl Lowerer<'_> {
         self.comparison(op, value, zero, ty)
     }
 
-    pub(super) fn negate(&mut self, value: Value) -> Value {
-        if let Value::Scalar(value) = value {
-            return Value::Scalar(self.code.unary(
-                UnaryOp::Neg,
-                value,
-                self.code.function.type_of(value),
-            ));
+    pub(super) fn unary(&mut self, op: SourceUnaryOp, value: Value, ty: &Ty) -> Value {
+        match op {
+            SourceUnaryOp::Negate | SourceUnaryOp::Complement if ty.is_wide_integer() => {
+                // `-x` is `0 - x`, and `~x` is `-1 - x`.
+                let bits = if op == SourceUnaryOp::Negate {
+                    0
+                } else {
+                    u128::MAX
+                };
+                let minuend = self.constant(bits, ty);
+                self.arithmetic(SourceOp::Subtract, minuend, value, ty)
+            }
+            SourceUnaryOp::Negate => match value {
+                Value::Scalar(number) => self.scalar_unary(UnaryOp::Neg, number, ty),
+                _ => self.negate_long_double(value),
+            },
+            SourceUnaryOp::Complement => self.scalar_unary(UnaryOp::Not, value.scalar(), ty),
+            SourceUnaryOp::Not => {
+                let is_zero = self.against_zero(SourceOp::Equal, value, ty);
+                Value::Scalar(self.code.compare(is_zero))
+            }
         }
-        let (result, word) = (self.code.scratch(16, 16), self.code.word);
-        self.copy_object(result, value.address(), Shape::LONG_DOUBLE, false);
-        let (address, access) = (
-            self.code.displaced(result, 16 - word.bytes() as i64),
-            Access::Whole(word),
-        );
-        let top = self.load(address, access, false);
-        let value = self
+    }
+
+    fn scalar_unary(&mut self, op: UnaryOp, src: Operand, ty: &Ty) -> Value {
+        let result = self.code.unary(op, src, self.code.function.type_of(src));
+        self.wrap(Value::Scalar(result), ty)
+    }
+
+    /// Flips the sign of a copy. It is the top bit of the last word.
+    fn negate_long_double(&mut self, value: Value) -> Value {
+        let result = self.code.scratch(WIDE_BYTES, WIDE_BYTES);
+        self.copy_object(result, value.address(), Shape::LONG_DOUBLE, Volatile::No);
+
+        let word = self.code.word;
+        let access = Access::Whole(word);
+        let address = self
+            .code
+            .displaced(result, (WIDE_BYTES - word.bytes()) as i64);
+        let top = self.code.load(address, access, Volatile::No);
+        let flipped = self
             .code
             .immediate(BinaryOp::Xor, top, 1 << (word.bits() - 1));
-        self.code.push(Op::Store {
-            value,
-            access,
-            address,
-            volatile: false,
-        });
+        self.code.store(address, access, flipped, Volatile::No);
         Value::Memory(result)
     }
 
-    pub(super) fn convert(&mut self, value: Value, from: &Ty, to: &Ty) -> Value {
-        if to.is_void() {
-            return Value::Void;
-        } else if to.is_bool() && !from.is_bool() {
-            let (test, left, right) = self.against_zero(SourceOp::NotEqual, value, from);
-            return Value::Scalar(self.code.compare(test, left, right));
+    /// A number that is too wide for a register is written to the frame, word by word.
+    pub(super) fn constant(&mut self, bits: u128, ty: &Ty) -> Value {
+        if let Shape::Scalar(ty) = Shape::of(ty) {
+            return Value::Scalar(Operand::int(ty, bits as i64));
         }
-        if from.is_wide_integer() != to.is_wide_integer() {
-            return self.wide_conversion(value, from, to);
-        }
-        let (source, target) = match (abi::access(from), abi::access(to)) {
-            (None, None) => return value,
-            (Some(source), Some(target)) => (source, target),
-            (Some(source), None) => {
-                let name = match (source.ty(), from.is_signed()) {
-                    (ty @ (Type::F32 | Type::F64), _) => format!("__extend{}tf2", mode_name(ty)),
-                    (ty, true) => format!("__float{}tf", mode_name(ty)),
-                    (ty, false) => format!("__floatun{}tf", mode_name(ty)),
-                };
-                return self.call_runtime(&name, &[(value, Shape::of(from))], Shape::LONG_DOUBLE);
-            }
-            (None, Some(target)) => {
-                let name = match (target.ty(), to.is_signed()) {
-                    (ty @ (Type::F32 | Type::F64), _) => format!("__trunctf{}2", mode_name(ty)),
-                    (ty, true) => format!("__fixtf{}", mode_name(ty)),
-                    (ty, false) => format!("__fixunstf{}", mode_name(ty)),
-                };
-                let wide = self.call_runtime(&name, &[(value, Shape::LONG_DOUBLE)], Shape::of(to));
-                return Value::Scalar(self.narrow(wide.scalar(), target));
-            }
-        };
-        let (value, ty) = (value.scalar(), target.ty());
-        let wide = match (from.is_float(), to.is_float()) {
-            _ if source == target => return Value::Scalar(value),
-            (false, false) => self.code.resize(value, ty, from.is_signed()),
-            (false, true) if from.is_signed() => self.code.unary(UnaryOp::SignedToFloat, value, ty),
-            (false, true) => self.code.unary(UnaryOp::UnsignedToFloat, value, ty),
-            (true, false) if to.is_signed() => self.code.unary(UnaryOp::FloatToSigned, value, ty),
-            (true, false) => self.code.unary(UnaryOp::FloatToUnsigned, value, ty),
-            (true, true) => self.code.unary(UnaryOp::FloatToFloat, value, ty),
-        };
-        let fits = source.bytes() < target.bytes() && (to.is_signed() || !from.is_signed());
-        Value::Scalar(if fits {
-            wide
-        } else {
-            self.narrow(wide, target)
-        })
-    }
 
-    /// Wraps a result into the range of `ty`, if that is as narrow as some bit-field.
-    pub(super) fn wrap(&mut self, value: Value, ty: &Ty) -> Value {
-        match ty.bit_width() {
-            Some(width) => Value::Scalar(self.extract(value.scalar(), 0, width, ty.is_signed())),
-            None => value,
+        let word = self.code.word;
+        let object = self.code.scratch(WIDE_BYTES, WIDE_BYTES);
+        for offset in (0..WIDE_BYTES).step_by(word.bytes() as usize) {
+            let address = self.code.displaced(object, offset as i64);
+            let value = Operand::int(word, (bits >> (8 * offset)) as i64);
+            self.code
+                .store(address, Access::Whole(word), value, Volatile::No);
         }
+        Value::Memory(object)
     }
+}
 
-    /// Wraps an `I32` into the range of a `char` or a `short`.
-    pub(super) fn narrow(&mut self, value: Operand, to: Access) -> Operand {
-        match to {
-            Access::I8 => self.code.unary(UnaryOp::SignExtend8, value, Type::I32),
-            Access::I16 => self.code.unary(UnaryOp::SignExtend16, value, Type::I32),
-            Access::U8 => self.code.immediate(BinaryOp::And, value, 0xff),
-            Access::U16 => self.code.immediate(BinaryOp::And, value, 0xffff),
-            Access::Whole(_) => value,
-        }
+/// The IR's operation for an operator that is not a comparison.
+fn operation(op: SourceOp, ty: &Ty) -> BinaryOp {
+    let by_sign = |signed, unsigned| if has_sign(ty) { signed } else { unsigned };
+
+    match op {
+        SourceOp::Add => BinaryOp::Add,
+        SourceOp::Subtract => BinaryOp::Sub,
+        SourceOp::Multiply => BinaryOp::Mul,
+        SourceOp::Divide => by_sign(BinaryOp::Div, BinaryOp::DivUnsigned),
+        SourceOp::Remainder => by_sign(BinaryOp::Rem, BinaryOp::RemUnsigned),
+        SourceOp::And => BinaryOp::And,
+        SourceOp::Or => BinaryOp::Or,
+        SourceOp::Xor => BinaryOp::Xor,
+        SourceOp::ShiftLeft => BinaryOp::Shl,
+        _ => by_sign(BinaryOp::Shr, BinaryOp::ShrUnsigned),
+    }
+}
+
+fn has_sign(ty: &Ty) -> bool {
+    ty.is_signed() || ty.is_float()
+}
+
+fn long_doubles(left: Value, right: Value) -> [Argument<'static>; 2] {
+    [left, right].map(|value| Argument::new(value, Shape::LONG_DOUBLE))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn example() {
+        crate::lower::tests::check_example(file!());
     }
 }

@@ -1,26 +1,81 @@
 //! Appends instructions and blocks to a function, in the order of the source.
+//!
+//! Each operation writes a new temporary. When that is assigned to a variable at once, the
+//! operation writes the variable instead, so that no copy is needed:
+//!
+//! ```before
+//! int f(int a, int b) { int x = a * b + 1; return x; }
+//! ```
+//! ```after
+//! function f(a, b) -> i32 {
+//! B0:
+//!   t3 = mul a, b
+//!   x = add t3, 1
+//!   return x
+//! }
+//! ```
 
 use std::sync::Arc;
 
 use cranelift_entity::SecondaryMap;
-use glassc_hir::{NodeId, Target};
+use glassc_hir::{NodeId, Target, Ty};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
+use super::abi::STACK_ALIGN;
 use crate::ir::{
-    Address, Base, BasicBlock, BinaryOp, Block, Exit, Function, Global, GlobalInfo, Inst, Op,
-    Operand,
+    Access, Address, Base, BasicBlock, BinaryOp, Block, Exit, Function, Global, GlobalInfo, Inst,
+    Op, Operand, Origin, Reg, SlotInfo, Test, Type, UnaryOp,
 };
-use crate::ir::{Origin, Reg, SlotInfo, Test, Type, UnaryOp};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sign {
+    Signed,
+    Unsigned,
+}
+
+impl Sign {
+    pub(super) fn of(ty: &Ty) -> Self {
+        if ty.is_signed() {
+            Self::Signed
+        } else {
+            Self::Unsigned
+        }
+    }
+}
+
+/// Whether a load or a store must happen just as it is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Volatile {
+    No,
+    Yes,
+}
+
+/// A test and its operands. It may become a value or a branch.
+#[derive(Clone, Copy)]
+pub(super) struct Comparison {
+    test: Test,
+    left: Operand,
+    right: Operand,
+}
+
+impl Comparison {
+    pub(super) fn new(test: Test, left: Operand, right: Operand) -> Self {
+        Self { test, left, right }
+    }
+}
 
 pub(super) struct Builder {
     pub(super) function: Function,
+    /// The type of a pointer.
     pub(super) word: Type,
     /// The origin of whatever is appended next.
     origin: Origin,
     /// `None` after an exit, where code would be unreachable.
     current: Option<Block>,
+    /// The blocks that have been started. The function gets them in this order.
     order: Vec<Block>,
+    /// Whether some exit leads to the block.
     is_target: SecondaryMap<Block, bool>,
     named: FxHashMap<SmolStr, Global>,
     constants: FxHashMap<Arc<[u8]>, Global>,
@@ -54,6 +109,7 @@ impl Builder {
         self.function
     }
 
+    /// Makes `node` the origin of the code that follows.
     pub(super) fn at(&mut self, node: NodeId) {
         self.origin.node = node;
     }
@@ -91,15 +147,29 @@ impl Builder {
         }
     }
 
+    /// Gives the current block its exit, if there is a current block.
     pub(super) fn end(&mut self, exit: Exit) {
         let Some(block) = self.current.take() else {
             return;
         };
-        exit.successors()
-            .into_iter()
-            .for_each(|target| self.is_target[target] = true);
-        let block = &mut self.function.blocks[block];
-        (block.exit, block.exit_origin, self.fresh) = (exit, self.origin, None);
+        for target in exit.successors() {
+            self.is_target[target] = true;
+        }
+
+        self.function.blocks[block].exit = exit;
+        self.function.blocks[block].exit_origin = self.origin;
+        self.fresh = None;
+    }
+
+    pub(super) fn branch(&mut self, comparison: Comparison, then: Block, otherwise: Block) {
+        let Comparison { test, left, right } = comparison;
+        self.end(Exit::Branch {
+            test,
+            left,
+            right,
+            then,
+            otherwise,
+        });
     }
 
     pub(super) fn jump(&mut self, target: Block) {
@@ -127,25 +197,36 @@ impl Builder {
         dst
     }
 
-    /// `dst = src`. If the last instruction computed `src`, it writes `dst` instead and takes the assignment's origin.
-    /// One that can fail keeps its own origin, and with `keep_both_origins` a copy follows it.
-    pub(super) fn assign(&mut self, dst: Reg, src: Operand, keep_both_origins: bool) {
-        let last = self
-            .current
-            .and_then(|block| self.function.blocks[block].insts.last_mut());
-        if let Some(last) = last.filter(|_| self.fresh.is_some_and(|fresh| src == fresh.into())) {
-            let can_fail = match last.op {
-                Op::Binary { op, .. } => op.is_division(),
-                _ => matches!(last.op, Op::Load { .. } | Op::Call(_)),
-            };
-            if !(can_fail && keep_both_origins) {
-                last.op.defs_mut()[0] = dst;
-                last.origin = if can_fail { last.origin } else { self.origin };
-                self.spare = self.fresh.take();
-                return;
-            }
+    /// `dst = src`. If the last instruction computed `src`, it writes `dst` instead. It then takes
+    /// the assignment's origin, unless it can fail and needs its own for the message.
+    pub(super) fn assign(&mut self, dst: Reg, src: Operand) {
+        let origin = self.origin;
+        let Some(last) = self.just_computed(src) else {
+            self.push(Op::Copy { dst, src });
+            return;
+        };
+
+        last.op.defs_mut()[0] = dst;
+        if !can_fail(&last.op) {
+            last.origin = origin;
         }
-        self.push(Op::Copy { dst, src });
+        self.spare = self.fresh.take();
+    }
+
+    /// Like `assign`, but some instruction always has the assignment's origin.
+    pub(super) fn assign_keeping_origin(&mut self, dst: Reg, src: Operand) {
+        match self.just_computed(src) {
+            Some(last) if can_fail(&last.op) => self.push(Op::Copy { dst, src }),
+            _ => self.assign(dst, src),
+        }
+    }
+
+    /// The last instruction, if it computed `value` into a new temporary.
+    fn just_computed(&mut self, value: Operand) -> Option<&mut Inst> {
+        if value != Operand::Reg(self.fresh?) {
+            return None;
+        }
+        self.function.blocks[self.current?].insts.last_mut()
     }
 
     pub(super) fn word_constant(&self, value: i64) -> Operand {
@@ -166,7 +247,8 @@ impl Builder {
         .into()
     }
 
-    /// An operation that lowering itself needs, on an integer and a number. One that would do nothing is left out.
+    /// An operation on an integer and a number, which lowering itself needs. One that would do
+    /// nothing is left out.
     pub(super) fn immediate(&mut self, op: BinaryOp, left: Operand, right: i64) -> Operand {
         let neutral = match op {
             BinaryOp::Mul => 1,
@@ -180,28 +262,66 @@ impl Builder {
         }
     }
 
-    pub(super) fn compare(&mut self, test: Test, left: Operand, right: Operand) -> Operand {
-        self.compute(Type::I32, |dst| Op::Compare {
+    /// 1 if the comparison holds, and 0 if not.
+    pub(super) fn compare(&mut self, comparison: Comparison) -> Operand {
+        let Comparison { test, left, right } = comparison;
+        let op = |dst| Op::Compare {
             dst,
             test,
             left,
             right,
-        })
-        .into()
+        };
+        self.compute(Type::I32, op).into()
     }
 
-    /// An integer as one of another width.
-    pub(super) fn resize(&mut self, value: Operand, to: Type, is_signed: bool) -> Operand {
-        let op = match (self.function.type_of(value), is_signed) {
+    /// An integer as one of another width. `sign` says how to extend it.
+    pub(super) fn resize(&mut self, value: Operand, to: Type, sign: Sign) -> Operand {
+        let op = match (self.function.type_of(value), sign) {
             (from, _) if from == to => return value,
             (Type::I64, _) => UnaryOp::Truncate,
-            (_, true) => UnaryOp::SignExtend,
-            (_, false) => UnaryOp::ZeroExtend,
+            (_, Sign::Signed) => UnaryOp::SignExtend,
+            (_, Sign::Unsigned) => UnaryOp::ZeroExtend,
         };
-        value.as_const().map_or_else(
-            || self.unary(op, value, to),
-            |constant| op.evaluate(constant, to).into(),
-        )
+
+        match value.as_const() {
+            Some(constant) => op.evaluate(constant, to).into(),
+            None => self.unary(op, value, to),
+        }
+    }
+
+    pub(super) fn load(&mut self, address: Address, access: Access, volatile: Volatile) -> Operand {
+        let volatile = volatile == Volatile::Yes;
+        let op = |dst| Op::Load {
+            dst,
+            access,
+            address,
+            volatile,
+        };
+        self.compute(access.ty(), op).into()
+    }
+
+    pub(super) fn store(
+        &mut self,
+        address: Address,
+        access: Access,
+        value: Operand,
+        volatile: Volatile,
+    ) {
+        self.push(Op::Store {
+            value,
+            access,
+            address,
+            volatile: volatile == Volatile::Yes,
+        });
+    }
+
+    /// Takes `size` bytes more of the stack, and gives their address.
+    pub(super) fn alloca(&mut self, size: Operand) -> Reg {
+        self.compute(self.word, |dst| Op::Alloca {
+            dst,
+            size,
+            below: None,
+        })
     }
 
     /// An address as a value.
@@ -222,53 +342,84 @@ impl Builder {
         Address::new(Base::Reg(reg))
     }
 
+    /// `address + bytes`. It takes instructions only if the sum is too large for an offset.
     pub(super) fn displaced(&mut self, address: Address, bytes: i64) -> Address {
-        match i64::from(address.offset)
-            .checked_add(bytes)
-            .and_then(|sum| sum.try_into().ok())
+        if let Some(sum) = i64::from(address.offset).checked_add(bytes)
+            && let Ok(offset) = sum.try_into()
         {
-            Some(offset) => Address { offset, ..address },
-            None => {
-                let start = self.pointer(address);
-                let moved = self.immediate(BinaryOp::Offset, start, bytes);
-                self.pointee(moved)
-            }
+            return Address { offset, ..address };
         }
+
+        let start = self.pointer(address);
+        let moved = self.immediate(BinaryOp::Offset, start, bytes);
+        self.pointee(moved)
     }
 
-    /// A new piece of the frame for a value that has no name.
+    /// Rounds a pointer up to a multiple of `align`.
+    pub(super) fn align_up(&mut self, pointer: Operand, align: u64) -> Operand {
+        let negated = self.binary(BinaryOp::Sub, self.word_constant(0), pointer);
+        let padding = self.immediate(BinaryOp::And, negated, align as i64 - 1);
+        self.binary(BinaryOp::Offset, pointer, padding)
+    }
+
+    /// A new piece of the frame for a value that has no name. It is aligned at most as the stack.
     pub(super) fn scratch(&mut self, size: u64, align: u64) -> Address {
-        let info = SlotInfo {
+        self.aligned_scratch(size, align.min(STACK_ALIGN))
+    }
+
+    /// The same with all of its alignment, for a value whose address a callee sees.
+    pub(super) fn aligned_scratch(&mut self, size: u64, align: u64) -> Address {
+        self.aligned_slot(SlotInfo {
             size,
-            align: align.min(super::STACK_ALIGN),
+            align,
             variable: None,
-        };
-        Address::new(Base::Slot(self.function.slots.push(info)))
+        })
     }
 
-    pub(super) fn global(
-        &mut self,
-        name: &SmolStr,
-        is_defined: bool,
-        is_read_only: bool,
-    ) -> Global {
-        let info = || GlobalInfo {
-            name: name.clone(),
-            is_defined,
-            is_read_only,
-            bytes: None,
-        };
-        *self
-            .named
-            .entry(name.clone())
-            .or_insert_with(|| self.function.globals.push(info()))
+    /// A new piece of the frame. If it needs more alignment than the stack has, it is found at run
+    /// time inside a larger slot.
+    pub(super) fn aligned_slot(&mut self, mut slot: SlotInfo) -> Address {
+        let align = slot.align;
+        if align <= STACK_ALIGN {
+            return Address::new(Base::Slot(self.function.slots.push(slot)));
+        }
+
+        slot.size += align;
+        slot.align = STACK_ALIGN;
+        let larger = self.function.slots.push(slot);
+        let start = self.pointer(Address::new(Base::Slot(larger)));
+        let aligned = self.align_up(start, align);
+        self.pointee(aligned)
     }
 
+    /// The global with this name. It is added at its first use.
+    pub(super) fn global(&mut self, info: GlobalInfo) -> Global {
+        let entry = self.named.entry(info.name.clone());
+        *entry.or_insert_with(|| self.function.globals.push(info))
+    }
+
+    /// The address of read-only data with these bytes.
     pub(super) fn constant_bytes(&mut self, bytes: &Arc<[u8]>) -> Address {
         let global = self
             .constants
             .entry(bytes.clone())
             .or_insert_with(|| self.function.private_constant(bytes.clone()));
         Address::new(Base::Global(*global))
+    }
+}
+
+fn can_fail(op: &Op) -> bool {
+    match op {
+        Op::Binary { op, .. } => op.is_division(),
+        Op::Load { .. } | Op::Call(_) => true,
+        _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn example() {
+        crate::lower::tests::check_example(file!());
     }
 }

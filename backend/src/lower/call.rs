@@ -1,40 +1,79 @@
-//! Both sides of a call: arguments and parameters, results and `return`, and `va_arg`.
+//! The caller's side of a call. Arguments and results are taken apart as `abi` says.
+//!
+//! A large struct is copied, and the callee gets the address of the copy:
+//!
+//! ```before
+//! struct Big { long a, b, c; };
+//! int take(struct Big, int);
+//! int give(struct Big *big) { return take(*big, 7); }
+//! ```
+//! ```after
+//! function give(big: i64) -> i32 {
+//!   slot slot0, 24 align 8
+//! B0:
+//!   t1: i64 = load [big]
+//!   store [slot0], t1
+//!   t2: i64 = load [big + 8]
+//!   store [slot0 + 8], t2
+//!   t3: i64 = load [big + 16]
+//!   store [slot0 + 16], t3
+//!   t4: i64 = address [slot0]
+//!   t5 = call @take(t4, 7)
+//!   return t5
+//! }
+//! ```
 
 use glassc_hir::Ty;
 use glassc_hir::typed::ExprId;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::abi::{Convention, Passing, Piece, Shape};
-use super::place::{Location, Place};
-use super::{Lowerer, STACK_ALIGN, Value};
-use crate::ir::{Access, Address, Base, BinaryOp, Call, Callee, Exit, Op, Operand, Reg, Type};
+use super::abi::{ArgumentKind, Convention, Passing, Piece, Shape};
+use super::builder::Volatile;
+use super::expression::Usage;
+use super::{Lowerer, Value};
+use crate::ir::{Access, Address, Base, Call, Callee, Exit, GlobalInfo, Op, Operand, Reg};
 
-impl<'a> Lowerer<'a> {
+/// An argument that has been evaluated.
+#[derive(Clone, Copy)]
+pub(super) struct Argument<'a> {
+    value: Value,
+    shape: Shape<'a>,
+}
+
+impl<'a> Argument<'a> {
+    pub(super) fn new(value: Value, shape: Shape<'a>) -> Self {
+        Self { value, shape }
+    }
+}
+
+impl Lowerer<'_> {
     pub(super) fn call(
         &mut self,
         id: ExprId,
         callee: ExprId,
         arguments: &[ExprId],
-        is_used: bool,
+        usage: Usage,
     ) -> Value {
         let body = self.body;
-        let signature = body[callee].ty.pointee().and_then(Ty::signature);
-        let fixed = signature
-            .filter(|it| it.variadic)
-            .map(|it| it.parameters.len());
-        let callee = match self.pointer_address(callee) {
-            Address {
-                base: Base::Global(global),
-                offset: 0,
-            } => Callee::Direct(global),
-            address => Callee::Indirect(self.code.pointer(address)),
+        let fixed = match body[callee].ty.pointee().and_then(Ty::signature) {
+            Some(signature) if signature.variadic => Some(signature.parameters.len()),
+            _ => None,
         };
-        let arguments: Vec<_> = arguments
-            .iter()
-            .map(|&it| (self.value(it), Shape::of(&body[it].ty)))
-            .collect();
+
+        let address = self.pointer_address(callee);
+        let callee = match address.base {
+            Base::Global(global) if address.offset == 0 => Callee::Direct(global),
+            _ => Callee::Indirect(self.code.pointer(address)),
+        };
+
+        let mut evaluated = Vec::with_capacity(arguments.len());
+        for &argument in arguments {
+            let value = self.value(argument);
+            evaluated.push(Argument::new(value, Shape::of(&body[argument].ty)));
+        }
+
         self.code.at(body[id].node);
-        let value = self.invoke(callee, &arguments, fixed, Shape::of(&body[id].ty), is_used);
+        let value = self.invoke(callee, &evaluated, fixed, Shape::of(&body[id].ty), usage);
         if matches!(callee, Callee::Direct(global) if self.never_return.contains(&global)) {
             self.code.end(Exit::Unreachable);
         }
@@ -45,247 +84,140 @@ impl<'a> Lowerer<'a> {
     pub(super) fn call_runtime(
         &mut self,
         name: &str,
-        arguments: &[(Value, Shape<'_>)],
+        arguments: &[Argument<'_>],
         result: Shape<'_>,
     ) -> Value {
-        let callee = Callee::Direct(self.code.global(&name.into(), false, false));
-        self.invoke(callee, arguments, None, result, true)
+        let routine = self.code.global(GlobalInfo {
+            name: name.into(),
+            is_defined: false,
+            is_read_only: false,
+            bytes: None,
+        });
+        self.invoke(
+            Callee::Direct(routine),
+            arguments,
+            None,
+            result,
+            Usage::Used,
+        )
     }
 
+    /// If the callee is variadic, `fixed` is the number of its named parameters.
     fn invoke(
         &mut self,
         callee: Callee,
-        values: &[(Value, Shape<'_>)],
+        arguments: &[Argument<'_>],
         fixed: Option<usize>,
         result: Shape<'_>,
-        is_used: bool,
+        usage: Usage,
     ) -> Value {
         let mut convention = Convention::new(self.code.word);
-        let returned = convention.result(result);
         let mut call = Box::new(Call {
             callee,
             arguments: Vec::new(),
             fixed: None,
             results: SmallVec::new(),
         });
+
+        let returned = convention.result(result);
         let mut value = Value::Void;
         if let Shape::Memory { size, align, .. } = result {
-            value = Value::Memory(self.aligned_scratch(size, align));
-            if matches!(returned, Passing::Reference { .. }) {
+            value = Value::Memory(self.code.aligned_scratch(size, align));
+            if let Passing::Reference { .. } = returned {
                 call.arguments.push(self.code.pointer(value.address()));
             }
         }
-        let (named, rest) =
-            values.split_at(fixed.map_or(values.len(), |fixed| fixed.min(values.len())));
-        named.iter().for_each(|&(value, shape)| {
-            self.pass(value, shape, convention.argument(shape, false), &mut call)
-        });
-        call.fixed = fixed.map(|_| call.arguments.len());
-        rest.iter().for_each(|&(value, shape)| {
-            self.pass(value, shape, convention.argument(shape, true), &mut call)
-        });
 
-        match returned {
-            Passing::Scalar(ty) if is_used => {
-                let op = |dst| {
-                    Op::Call(Box::new(Call {
-                        results: smallvec![dst],
-                        ..*call
-                    }))
-                };
-                value = Value::Scalar(self.code.compute(ty, op).into());
+        let named_count = fixed.unwrap_or(arguments.len()).min(arguments.len());
+        let (named, variadic) = arguments.split_at(named_count);
+        for &argument in named {
+            let passing = convention.argument(argument.shape, ArgumentKind::Named);
+            self.pass(argument, passing, &mut call.arguments);
+        }
+        if fixed.is_some() {
+            call.fixed = Some(call.arguments.len());
+        }
+        for &argument in variadic {
+            let passing = convention.argument(argument.shape, ArgumentKind::Variadic);
+            self.pass(argument, passing, &mut call.arguments);
+        }
+
+        match (returned, usage) {
+            (Passing::Scalar(ty), Usage::Used) => {
+                let result = self.code.compute(ty, |dst| {
+                    call.results.push(dst);
+                    Op::Call(call)
+                });
+                value = Value::Scalar(result.into());
             }
-            Passing::Pieces { pieces, .. } if is_used => {
-                let results: SmallVec<_> = pieces
-                    .iter()
-                    .map(|piece| self.code.function.temporary(piece.ty))
-                    .collect();
-                self.code.push(Op::Call(Box::new(Call {
-                    results: results.clone(),
-                    ..*call
-                })));
-                pieces
-                    .iter()
-                    .zip(results)
-                    .for_each(|(piece, reg)| self.store_piece(value.address(), piece, reg));
+            (Passing::Pieces { pieces, .. }, Usage::Used) => {
+                self.call_for_pieces(call, &pieces, value.address())
             }
             _ => self.code.push(Op::Call(call)),
         }
         value
     }
 
-    fn pass(&mut self, value: Value, shape: Shape<'_>, passing: Passing, call: &mut Call) {
+    /// Makes the call, and puts the pieces of its result together in `object`.
+    fn call_for_pieces(&mut self, mut call: Box<Call>, pieces: &[Piece], object: Address) {
+        for piece in pieces {
+            call.results.push(self.code.function.temporary(piece.ty));
+        }
+        let results = call.results.clone();
+        self.code.push(Op::Call(call));
+
+        for (piece, reg) in pieces.iter().zip(results) {
+            self.store_piece(object, piece, reg);
+        }
+    }
+
+    /// Adds the scalars that carry `argument` to `operands`.
+    fn pass(&mut self, argument: Argument<'_>, passing: Passing, operands: &mut Vec<Operand>) {
+        let Argument { value, shape } = argument;
+
         match passing {
-            Passing::Scalar(_) => call.arguments.push(value.scalar()),
+            Passing::Scalar(_) => operands.push(value.scalar()),
             Passing::Pieces { pieces, padding } => {
-                call.arguments
-                    .extend((0..padding).map(|_| self.code.word_constant(0)));
-                call.arguments.extend(
-                    pieces
-                        .iter()
-                        .map(|piece| self.load_piece(value.address(), piece)),
-                );
+                for _ in 0..padding {
+                    operands.push(self.code.word_constant(0));
+                }
+                for piece in &pieces {
+                    operands.push(self.load_piece(value.address(), piece));
+                }
             }
             Passing::Reference { size, align } => {
-                let copy = self.aligned_scratch(size, align);
-                self.copy_object(copy, value.address(), shape, false);
-                call.arguments.push(self.code.pointer(copy));
+                let copy = self.code.aligned_scratch(size, align);
+                self.copy_object(copy, value.address(), shape, Volatile::No);
+                operands.push(self.code.pointer(copy));
             }
         }
     }
 
-    /// A temporary for the callee to see, which may ask for more alignment than the stack has.
-    fn aligned_scratch(&mut self, size: u64, align: u64) -> Address {
-        if align <= STACK_ALIGN {
-            return self.code.scratch(size, align);
-        }
-
-        let room = self.code.scratch(size + align, STACK_ALIGN);
-        let start = self.code.pointer(room);
-        let aligned = self.align_up(start, align);
-        self.code.pointee(aligned)
-    }
-
-    fn load_piece(&mut self, object: Address, piece: &Piece) -> Operand {
+    pub(super) fn load_piece(&mut self, object: Address, piece: &Piece) -> Operand {
         let address = self.code.displaced(object, piece.offset as i64);
-        match piece.ty {
-            Type::F32 | Type::F64 => self.load(address, Access::Whole(piece.ty), false),
-            ty => self.load_bytes(address, piece.size, piece.align, ty, false),
-        }
-    }
-
-    fn store_piece(&mut self, object: Address, piece: &Piece, reg: Reg) {
-        let (address, value) = (self.code.displaced(object, piece.offset as i64), reg.into());
-        match piece.ty {
-            Type::F32 | Type::F64 => self.code.push(Op::Store {
-                value,
-                access: Access::Whole(piece.ty),
-                address,
-                volatile: false,
-            }),
-            _ => self.store_bytes(address, piece.size, piece.align, value, false),
-        }
-    }
-
-    fn parameter(&mut self, ty: Type) -> Reg {
-        let reg = self.code.function.temporary(ty);
-        self.code.function.parameters.push(reg);
-        reg
-    }
-
-    pub(super) fn receive_parameters(&mut self) {
-        let (source, word) = (self.source, self.code.word);
-        let mut convention = Convention::new(word);
-        self.code.function.variadic = source.variadic;
-        match convention.result(Shape::of(&source.result)) {
-            Passing::Scalar(ty) => self.code.function.results.push(ty),
-            Passing::Pieces { pieces, .. } => self
-                .code
-                .function
-                .results
-                .extend(pieces.iter().map(|piece| piece.ty)),
-            Passing::Reference { .. } => {
-                self.result_address = Some(Address::new(Base::Reg(self.parameter(word))))
-            }
-        }
-        for (local, arrives) in &source.parameters {
-            let place = self.local_place(*local);
-            self.code.at(self.body[*local].node);
-            match (
-                convention.argument(Shape::of(arrives), false),
-                place.location,
-            ) {
-                (Passing::Scalar(_), Location::Register(reg))
-                    if arrives.matches_unqualified(place.ty) =>
-                {
-                    self.code.function.parameters.push(reg);
-                }
-                (Passing::Scalar(ty), _) => {
-                    let value = Value::Scalar(self.parameter(ty).into());
-                    let value = self.convert(value, arrives, place.ty);
-                    self.write(place, value);
-                }
-                (Passing::Pieces { pieces, padding }, home) => {
-                    for _ in 0..padding {
-                        self.parameter(word);
-                    }
-                    for piece in &pieces {
-                        let reg = self.parameter(piece.ty);
-                        self.store_piece(home.address(), piece, reg);
-                    }
-                }
-                // gcc aligns its copy no further than the stack.
-                (Passing::Reference { align, .. }, home) if align > STACK_ALIGN => {
-                    let copy = Address::new(Base::Reg(self.parameter(word)));
-                    self.copy_object(home.address(), copy, Shape::of(arrives), false);
-                }
-                // The caller's copy is the variable.
-                (Passing::Reference { .. }, home) => {
-                    let reg = self.parameter(word);
-                    self.code.function.regs[reg].variable = self.variable(*local);
-                    self.homes[local.index()] = Location::Memory(Address::new(Base::Reg(reg)));
-                    if let Base::Slot(unused) = home.address().base {
-                        let unused = &mut self.code.function.slots[unused];
-                        (unused.size, unused.variable) = (0, None);
-                    }
-                }
-            }
-        }
-        self.code.at(source.name);
-    }
-
-    /// What `return` hands back in registers.
-    pub(super) fn returned(&mut self, value: ExprId) -> SmallVec<[Operand; 2]> {
-        let shape = Shape::of(&self.source.result);
-        if matches!(shape, Shape::Void) {
-            self.effect(value);
-            return smallvec![];
-        }
-        let value = self.value(value);
-        match (
-            Convention::new(self.code.word).result(shape),
-            self.result_address,
-        ) {
-            (Passing::Pieces { pieces, .. }, _) => pieces
-                .iter()
-                .map(|it| self.load_piece(value.address(), it))
-                .collect(),
-            (_, Some(result)) => {
-                self.copy_object(result, value.address(), shape, false);
-                smallvec![]
-            }
-            _ => smallvec![value.scalar()],
-        }
-    }
-
-    /// A `va_list` points at the next argument, and each takes whole words.
-    pub(super) fn next_argument(&mut self, list: Place<'a>, ty: &'a Ty) -> Value {
-        let (word, size) = (self.code.word, ty.size().unwrap_or(0));
-        let is_reference = size > 2 * word.bytes();
-        let align = Shape::of(ty).argument_align(word, true);
-
-        let mut start = self.snapshot(list).scalar();
-        if !is_reference && align > word.bytes() {
-            start = self.align_up(start, align);
-        }
-
-        let taken = if is_reference {
-            word.bytes()
+        if piece.ty.is_float() {
+            self.code
+                .load(address, Access::Whole(piece.ty), Volatile::No)
         } else {
-            size.next_multiple_of(word.bytes())
-        };
-        let next = self.code.binary(
-            BinaryOp::Offset,
-            start,
-            self.code.word_constant(taken as i64),
-        );
-        self.write(list, Value::Scalar(next));
-
-        let mut address = self.code.pointee(start);
-        if is_reference {
-            let copy = self.load(address, Access::Whole(word), false);
-            address = self.code.pointee(copy);
+            self.load_bytes(address, piece.size, piece.align, piece.ty, Volatile::No)
         }
-        self.read(Place::new(Location::Memory(address), ty))
+    }
+
+    pub(super) fn store_piece(&mut self, object: Address, piece: &Piece, reg: Reg) {
+        let address = self.code.displaced(object, piece.offset as i64);
+        if piece.ty.is_float() {
+            self.code
+                .store(address, Access::Whole(piece.ty), reg.into(), Volatile::No);
+        } else {
+            self.store_bytes(address, piece.size, piece.align, reg.into(), Volatile::No);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn example() {
+        crate::lower::tests::check_example(file!());
     }
 }

@@ -1,7 +1,26 @@
 //! Escape analysis: which locals need a place in the frame.
 //!
-//! A local escapes if its address is taken, for then any store or call may change it, or if it is `volatile`. After
-//! `longjmp` the registers are stale, so in a function that calls `setjmp` every local escapes.
+//! A local escapes if it is `volatile`, or if its address is taken, for then any store or call may
+//! change it. After `longjmp` the registers are stale, so in a function that calls `setjmp` every
+//! local escapes.
+//!
+//! ```before
+//! void fill(int *);
+//! int f(void) { int stays = 1, escapes = 2; fill(&escapes); return stays + escapes; }
+//! ```
+//! ```after
+//! function f() -> i32 {
+//!   slot escapes, 4 align 4
+//! B0:
+//!   stays = 1
+//!   store [escapes], 2
+//!   t1: i64 = address [escapes]
+//!   call @fill(t1)
+//!   t2 = load [escapes]
+//!   t3 = add stays, t2
+//!   return t3
+//! }
+//! ```
 
 use fixedbitset::FixedBitSet;
 use glassc_hir::typed::{Body, ExprKind};
@@ -10,31 +29,33 @@ use crate::ir::returns_twice;
 
 /// The set is indexed by `LocalId`.
 pub(super) fn escaping_locals(body: &Body) -> FixedBitSet {
-    let mut escapes = FixedBitSet::with_capacity(body.locals.len());
-    escapes.extend(
-        body.local_ids()
-            .filter(|&local| body[local].ty.is_volatile())
-            .map(|local| local.index()),
-    );
+    let mut escaping = FixedBitSet::with_capacity(body.locals.len());
+    for local in body.local_ids() {
+        escaping.set(local.index(), body[local].ty.is_volatile());
+    }
+
     for (_, expr) in body.exprs() {
-        match expr.kind {
-            ExprKind::AddressOf { place, .. } => {
-                if let ExprKind::Local(local) | ExprKind::CompoundLiteral(local, _) =
-                    body[place].kind
-                {
-                    escapes.insert(local.index());
-                }
-            }
-            ExprKind::Global(symbol)
-                if body.facts[symbol]
-                    .linked()
-                    .is_some_and(|it| returns_twice(&it.link)) =>
-            {
-                escapes.insert_range(..);
-                break;
-            }
-            _ => {}
+        if let ExprKind::AddressOf { place, .. } = expr.kind
+            && let ExprKind::Local(local) | ExprKind::CompoundLiteral(local, _) = body[place].kind
+        {
+            escaping.insert(local.index());
+        }
+
+        if let ExprKind::Global(symbol) = expr.kind
+            && let Some(linked) = body.facts[symbol].linked()
+            && returns_twice(&linked.link)
+        {
+            escaping.insert_range(..);
+            break;
         }
     }
-    escapes
+    escaping
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn example() {
+        crate::lower::tests::check_example(file!());
+    }
 }

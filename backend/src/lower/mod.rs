@@ -1,40 +1,155 @@
-//! Lowering: from a typed body to three-address code.
+//! Lowering: from a typed body to three-address code, in one walk over the tree.
 //!
-//! Scalars become registers or loads and stores, aggregates and 128-bit numbers become addresses, conditions become
-//! branches, and calls are taken apart by the psABI until they pass only scalars.
+//! ```before
+//! int area(int width, int height) { return width * height / 2; }
+//! ```
+//! ```after
+//! function area(width, height) -> i32 {
+//! B0:
+//!   t2 = mul width, height
+//!   t3 = div t2, 2
+//!   return t3
+//! }
+//! ```
+//!
+//! | what is lowered | files |
+//! | --- | --- |
+//! | variables | `escape`, `locals`, `initializer` |
+//! | control flow | `statement`, `switch`, `condition` |
+//! | expressions | `expression`, `arithmetic`, `conversion`, `wide` |
+//! | reads and writes | `place`, `assignment`, `bit_field`, `memory` |
+//! | calls, until they pass only scalars | `call`, `callee`, `abi`, `leaves` |
+//!
+//! Most of these files add methods to [`Lowerer`], which appends code through `builder`. The
+//! examples are for rv64.
 
 mod abi;
 mod arithmetic;
+mod assignment;
+mod bit_field;
 mod builder;
 mod call;
+mod callee;
+mod condition;
+mod conversion;
 mod escape;
 mod expression;
+mod initializer;
+mod leaves;
+mod locals;
 mod memory;
 mod place;
 mod statement;
 mod switch;
+#[cfg(test)]
+mod tests;
 mod wide;
 
 use glassc_hir::Target;
-use glassc_hir::typed::{self, Body, ExprKind, LabelId, LocalId};
+use glassc_hir::typed::{self, Body, LabelId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
 
-use self::abi::Shape;
+use self::assignment::Modification;
 use self::builder::Builder;
 use self::place::Location;
+use self::switch::Dispatcher;
 use crate::Checkpoint;
-use crate::ir::{
-    Address, Base, BinaryOp, Block, Exit, Function, Global, Op, Operand, Reg, RegInfo, SlotInfo,
-    Type, Variable,
-};
+use crate::ir::{Address, Block, Exit, Function, Global, Operand, Reg, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {
+    /// For the optimiser and the code generator.
     Plain,
-    /// For the warnings and the interpreter: with `CheckIndex` and `Forget`, and with unreachable blocks. A run of
-    /// unreachable statements starts with an empty block whose exit has the first statement as its origin.
+    /// For the warnings and the interpreter: with `CheckIndex` and `Forget`, and with unreachable
+    /// blocks. A run of unreachable statements starts with an empty block whose exit has the first
+    /// statement as its origin.
     Checked,
+}
+
+/// Gives `None` if the body has errors, or is not a function's.
+pub(crate) fn lower(
+    body: &Body,
+    target: Target,
+    mode: Mode,
+    checkpoint: Checkpoint<'_>,
+) -> Option<Function> {
+    if body.is_flawed {
+        return None;
+    }
+    let source = body.function.as_ref()?;
+    let name = source.symbol.linked()?.link.clone();
+
+    let mut lowerer = Lowerer {
+        body,
+        source,
+        mode,
+        checkpoint,
+        code: Builder::new(name, target, source.name),
+        homes: Vec::new(),
+        labels: FxHashMap::default(),
+        dispatcher: None,
+        break_to: None,
+        continue_to: None,
+        modification: Modification::NONE,
+        stack_top: None,
+        result_address: None,
+        never_return: FxHashSet::default(),
+    };
+    lowerer.function();
+
+    let mut function = lowerer.code.finish();
+    if mode == Mode::Plain {
+        function.remove_unreachable_blocks();
+    }
+    Some(function)
+}
+
+/// The state of the walk over one function.
+struct Lowerer<'a> {
+    body: &'a Body,
+    source: &'a typed::Function,
+    mode: Mode,
+    checkpoint: Checkpoint<'a>,
+    code: Builder,
+    /// Where each local lives.
+    homes: Vec<Location>,
+    labels: FxHashMap<LabelId, Block>,
+    /// The first computed `goto` makes it.
+    dispatcher: Option<Dispatcher>,
+    break_to: Option<Block>,
+    continue_to: Option<Block>,
+    /// The innermost `x += y` or `x++` that is being lowered.
+    modification: Modification,
+    /// The innermost array of variable length, under which the next one goes.
+    stack_top: Option<Reg>,
+    /// Where the caller wants a large result.
+    result_address: Option<Address>,
+    /// The `_Noreturn` functions that the body has named so far.
+    never_return: FxHashSet<Global>,
+}
+
+impl Lowerer<'_> {
+    fn function(&mut self) {
+        let source = self.source;
+        self.choose_homes();
+        self.receive_parameters();
+        self.mark_stack_top();
+
+        for statement in &source.statements {
+            self.statement(statement);
+        }
+
+        // C says that `main` returns 0 if it reaches its closing brace.
+        let is_main = source.symbol.name == "main" && self.code.function.results[..] == [Type::I32];
+        let values = if is_main {
+            smallvec![Operand::int(Type::I32, 0)]
+        } else {
+            smallvec![]
+        };
+        self.code.at(source.end);
+        self.code.end(Exit::Return(values));
+    }
 }
 
 /// What an expression gives.
@@ -61,144 +176,3 @@ impl Value {
         address
     }
 }
-
-struct Lowerer<'a> {
-    body: &'a Body,
-    source: &'a typed::Function,
-    mode: Mode,
-    checkpoint: Checkpoint<'a>,
-    code: Builder,
-    /// Where each local lives.
-    homes: Vec<Location>,
-    labels: FxHashMap<LabelId, Block>,
-    /// The block through which every computed `goto` passes, and the register that tells it where to go.
-    dispatcher: Option<(Block, Reg)>,
-    break_to: Option<Block>,
-    continue_to: Option<Block>,
-    /// The old value and the operand of the innermost `Modify`.
-    modifying: (Value, Value),
-    /// The innermost array of variable length, under which the next one goes.
-    stack_top: Option<Reg>,
-    /// Where the caller wants a large result.
-    result_address: Option<Address>,
-    never_return: FxHashSet<Global>,
-}
-
-/// `None` if the body is flawed.
-pub(crate) fn lower(
-    body: &Body,
-    target: Target,
-    mode: Mode,
-    checkpoint: Checkpoint<'_>,
-) -> Option<Function> {
-    let source = body.function.as_ref().filter(|_| !body.is_flawed)?;
-    let mut lowerer = Lowerer {
-        body,
-        source,
-        mode,
-        checkpoint,
-        code: Builder::new(source.symbol.linked()?.link.clone(), target, source.name),
-        homes: Vec::new(),
-        labels: FxHashMap::default(),
-        dispatcher: None,
-        break_to: None,
-        continue_to: None,
-        modifying: (Value::Void, Value::Void),
-        stack_top: None,
-        result_address: None,
-        never_return: FxHashSet::default(),
-    };
-    lowerer.function();
-    let mut function = lowerer.code.finish();
-    if mode == Mode::Plain {
-        function.remove_unreachable_blocks();
-    }
-    Some(function)
-}
-
-impl Lowerer<'_> {
-    fn function(&mut self) {
-        let (body, source) = (self.body, self.source);
-        let escapes = escape::escaping_locals(body);
-        self.homes = body
-            .local_ids()
-            .map(|local| self.home(local, escapes.contains(local.index())))
-            .collect();
-        self.receive_parameters();
-
-        // Memory from `alloca` lasts until the function returns, so then no array may give its space back.
-        if body.locals.iter().any(|local| local.ty.has_variable_size())
-            && !body
-                .exprs()
-                .any(|(_, expr)| matches!(expr.kind, ExprKind::Alloca(_)))
-        {
-            let size = self.code.word_constant(0);
-            self.stack_top = Some(self.code.compute(self.code.word, |dst| Op::Alloca {
-                dst,
-                size,
-                below: None,
-            }));
-        }
-        source
-            .statements
-            .iter()
-            .for_each(|statement| self.statement(statement));
-
-        self.code.at(source.end);
-        let is_main = source.symbol.name == "main" && self.code.function.results[..] == [Type::I32];
-        self.code.end(Exit::Return(if is_main {
-            smallvec![Operand::int(Type::I32, 0)]
-        } else {
-            smallvec![]
-        }));
-    }
-
-    fn variable(&self, local: LocalId) -> Option<Variable> {
-        let name = &self.body[local].name;
-        (!name.is_empty()).then(|| Variable {
-            name: name.clone(),
-            local: Some(local),
-        })
-    }
-
-    fn home(&mut self, id: LocalId, escapes: bool) -> Location {
-        let (local, variable, word) = (&self.body[id], self.variable(id), self.code.word);
-        let (size, align) = (local.ty.size().unwrap_or(0), local.align.max(1));
-        let function = &mut self.code.function;
-        Location::Memory(match Shape::of(&local.ty) {
-            Shape::Scalar(ty) if !escapes => {
-                return Location::Register(function.regs.push(RegInfo { ty, variable }));
-            }
-            _ if local.ty.has_variable_size() => Address::new(Base::Reg(
-                function.regs.push(RegInfo { ty: word, variable }),
-            )),
-            _ if align > STACK_ALIGN => {
-                let slot = function.slots.push(SlotInfo {
-                    size: size + align,
-                    align: STACK_ALIGN,
-                    variable,
-                });
-                let start = self.code.pointer(Address::new(Base::Slot(slot)));
-                let aligned = self.align_up(start, align);
-                self.code.pointee(aligned)
-            }
-            _ => Address::new(Base::Slot(function.slots.push(SlotInfo {
-                size,
-                align,
-                variable,
-            }))),
-        })
-    }
-
-    fn align_up(&mut self, pointer: Operand, align: u64) -> Operand {
-        let negated = self
-            .code
-            .binary(BinaryOp::Sub, self.code.word_constant(0), pointer);
-        let padding = self
-            .code
-            .immediate(BinaryOp::And, negated, align as i64 - 1);
-        self.code.binary(BinaryOp::Offset, pointer, padding)
-    }
-}
-
-const STACK_ALIGN: u64 = 16;

@@ -1,21 +1,51 @@
-//! Places: the expressions that can be assigned to, and how they are read and written.
+//! Places (C's lvalues): where they are, and how they are read and written.
+//!
+//! A constant index or a member only changes the offset of an address. Other indices are scaled:
+//!
+//! ```before
+//! struct Row { int id, cells[4]; };
+//! int f(struct Row *row, long i) { return row[1].cells[i]; }
+//! ```
+//! ```after
+//! function f(row: i64, i: i64) -> i32 {
+//! B0:
+//!   t2: i64 = mul i, 4L
+//!   t3: i64 = offset row, t2
+//!   t4 = load [t3 + 24]
+//!   return t4
+//! }
+//! ```
 
 use glassc_hir::typed::{ExprId, ExprKind, LocalId};
-use glassc_hir::{Bits, Length, Ty, TyKind};
+use glassc_hir::{Bits, Length, Symbol, Ty, TyKind};
 
-use super::abi::{self, Shape};
+use super::abi::Shape;
+use super::bit_field::BitField;
+use super::builder::{Sign, Volatile};
+use super::leaves::access;
 use super::{Lowerer, Mode, Value};
-use crate::ir::{Address, Base, BinaryOp, Op, Operand, Reg, Type};
+use crate::ir::{Address, Base, BinaryOp, GlobalInfo, Op, Operand, Reg};
 
 #[derive(Clone, Copy)]
 pub(super) enum Location {
     Register(Reg),
     Memory(Address),
-    /// A bit-field, and whether it is signed.
-    Bits(Address, Bits, bool),
+    BitField(BitField),
 }
 
 impl Location {
+    /// A member of a struct, which is a bit-field if it has `bits`.
+    pub(super) fn member(address: Address, bits: Option<Bits>, sign: Sign) -> Self {
+        match bits {
+            Some(bits) => Self::BitField(BitField {
+                address,
+                bits,
+                sign,
+            }),
+            None => Self::Memory(address),
+        }
+    }
+
     pub(super) fn address(self) -> Address {
         let Self::Memory(address) = self else {
             unreachable!("what has an address escapes, or is no scalar")
@@ -28,87 +58,100 @@ impl Location {
 pub(super) struct Place<'a> {
     pub(super) location: Location,
     pub(super) ty: &'a Ty,
-    pub(super) volatile: bool,
+    pub(super) volatile: Volatile,
 }
 
 impl<'a> Place<'a> {
     pub(super) fn new(location: Location, ty: &'a Ty) -> Self {
+        let volatile = if ty.is_volatile() {
+            Volatile::Yes
+        } else {
+            Volatile::No
+        };
         Self {
             location,
             ty,
-            volatile: ty.is_volatile(),
+            volatile,
         }
+    }
+
+    pub(super) fn size(self) -> u64 {
+        self.ty.size().unwrap_or(0)
     }
 }
 
-/// The integer that holds a bit-field's bytes, and the alignment with which they may be moved.
-fn container(bits: Bits) -> (Type, u64) {
-    (
-        if bits.bytes > 4 { Type::I64 } else { Type::I32 },
-        if bits.bytes.is_power_of_two() { 8 } else { 1 },
-    )
+/// The highest index that an array allows.
+#[derive(Clone, Copy)]
+enum Bound {
+    LastElement,
+    /// Only the address is taken, as in `&a[length]`.
+    OnePastEnd,
 }
 
 impl<'a> Lowerer<'a> {
-    pub(super) fn local_place(&self, local: LocalId) -> Place<'a> {
-        Place::new(self.homes[local.index()], &self.body[local].ty)
-    }
-
     pub(super) fn place(&mut self, id: ExprId) -> Place<'a> {
-        let (body, expr) = (self.body, &self.body[id]);
+        let body = self.body;
+        let expr = &body[id];
+
         let address = match expr.kind {
             ExprKind::Local(local) => return self.local_place(local),
             ExprKind::CompoundLiteral(local, ref initializer) => {
                 self.initialise(local, initializer);
                 return self.local_place(local);
             }
-            ExprKind::Global(symbol) => {
-                let symbol = &body.facts[symbol];
-                let linked = symbol
-                    .linked()
-                    .expect("a global has a name in the assembly");
-                let global = self.code.global(
-                    &linked.link,
-                    linked.is_defined,
-                    symbol.ty.is_const() && !symbol.ty.is_volatile(),
-                );
-                if linked.never_returns {
-                    self.never_return.insert(global);
-                }
-                Address::new(Base::Global(global))
-            }
+            ExprKind::Member { base, field } => return self.member(base, field as usize, &expr.ty),
+            ExprKind::Global(symbol) => self.global_address(&body.facts[symbol]),
             ExprKind::String(ref bytes) => self.code.constant_bytes(bytes),
             ExprKind::Deref(pointer) => self.pointer_address(pointer),
-            ExprKind::Index { .. } => self.element(id, false),
-            ExprKind::Member { base, field } => {
-                let field = &body[base]
-                    .ty
-                    .definition()
-                    .expect("a member's record is complete")
-                    .fields[field as usize];
-                let whole = self.place(base);
-                let address = self
-                    .code
-                    .displaced(whole.location.address(), field.offset as i64);
-                let location = field.bits.map_or(Location::Memory(address), |bits| {
-                    Location::Bits(address, bits, field.ty.is_signed())
-                });
-                return Place {
-                    location,
-                    ty: &expr.ty,
-                    volatile: whole.volatile || expr.ty.is_volatile(),
-                };
-            }
+            ExprKind::Index { .. } => self.element(id, Bound::LastElement),
             // A struct that a call or an operator gave.
             _ => self.value(id).address(),
         };
         Place::new(Location::Memory(address), &expr.ty)
     }
 
+    pub(super) fn local_place(&self, local: LocalId) -> Place<'a> {
+        Place::new(self.homes[local.index()], &self.body[local].ty)
+    }
+
+    fn global_address(&mut self, symbol: &Symbol) -> Address {
+        let linked = symbol
+            .linked()
+            .expect("a global has a name in the assembly");
+        let global = self.code.global(GlobalInfo {
+            name: linked.link.clone(),
+            is_defined: linked.is_defined,
+            is_read_only: symbol.ty.is_const() && !symbol.ty.is_volatile(),
+            bytes: None,
+        });
+
+        if linked.never_returns {
+            self.never_return.insert(global);
+        }
+        Address::new(Base::Global(global))
+    }
+
+    fn member(&mut self, base: ExprId, index: usize, ty: &'a Ty) -> Place<'a> {
+        let record = self.body[base].ty.definition();
+        let field = &record.expect("a member's record is complete").fields[index];
+
+        let whole = self.place(base);
+        let address = self
+            .code
+            .displaced(whole.location.address(), field.offset as i64);
+        let location = Location::member(address, field.bits, Sign::of(&field.ty));
+
+        let mut member = Place::new(location, ty);
+        if whole.volatile == Volatile::Yes {
+            member.volatile = Volatile::Yes;
+        }
+        member
+    }
+
     /// `&place`, which may be just past the end of an array.
     pub(super) fn address_of(&mut self, place: ExprId) -> Address {
         match self.body[place].kind {
-            ExprKind::Index { .. } => self.element(place, true),
+            ExprKind::Index { .. } => self.element(place, Bound::OnePastEnd),
             _ => self.place(place).location.address(),
         }
     }
@@ -124,7 +167,7 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn element(&mut self, id: ExprId, may_be_end: bool) -> Address {
+    fn element(&mut self, id: ExprId, bound: Bound) -> Address {
         let ExprKind::Index {
             pointer,
             index,
@@ -133,25 +176,30 @@ impl<'a> Lowerer<'a> {
         else {
             unreachable!("it is an element")
         };
-        let (start, index) = (self.pointer_address(pointer), self.value(index).scalar());
+        let start = self.pointer_address(pointer);
+        let index = self.value(index).scalar();
         self.code.at(self.body[id].node);
-        if let Some(length) = self.checked_length(pointer) {
-            self.code.push(Op::CheckIndex {
-                index,
-                length: length + u64::from(may_be_end),
-            });
+
+        if self.mode == Mode::Checked
+            && let Some(length) = self.array_length(pointer)
+        {
+            let length = match bound {
+                Bound::LastElement => length,
+                Bound::OnePastEnd => length + 1,
+            };
+            self.code.push(Op::CheckIndex { index, length });
         }
         self.indexed(start, index, scale)
     }
 
+    /// `start + index * scale`.
     pub(super) fn indexed(&mut self, start: Address, index: Operand, scale: i64) -> Address {
         if let Some(index) = index.as_int() {
             return self.code.displaced(start, index.wrapping_mul(scale));
         }
-        let (bytes, base) = (
-            self.code.immediate(BinaryOp::Mul, index, scale),
-            self.code.pointer(Address::new(start.base)),
-        );
+
+        let bytes = self.code.immediate(BinaryOp::Mul, index, scale);
+        let base = self.code.pointer(Address::new(start.base));
         let sum = self.code.binary(BinaryOp::Offset, base, bytes);
         Address {
             offset: start.offset,
@@ -159,137 +207,107 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// The length of the array that decayed to `pointer`. A struct's last array is often longer than it says.
-    fn checked_length(&self, pointer: ExprId) -> Option<u64> {
+    /// The length of the array that decayed to `pointer`, if it can be trusted.
+    fn array_length(&self, pointer: ExprId) -> Option<u64> {
         let body = self.body;
-        let (
-            Mode::Checked,
-            &ExprKind::AddressOf {
-                place,
-                implicit: true,
-            },
-        ) = (self.mode, &body[pointer].kind)
+        let ExprKind::AddressOf {
+            place,
+            implicit: true,
+        } = body[pointer].kind
         else {
             return None;
         };
-        let TyKind::Array(_, Length::Known(length @ 1..)) = *body[place].ty.kind() else {
+        let array = &body[place];
+
+        // The array at the end of a struct is often longer than it says.
+        if let ExprKind::Member { base, field } = array.kind
+            && let Some(record) = body[base].ty.definition()
+            && (record.is_union || record.fields.len() == field as usize + 1)
+        {
             return None;
-        };
-        let is_trailing = matches!(body[place].kind, ExprKind::Member { base, field }
-            if body[base].ty.definition().is_some_and(|it| it.is_union || it.fields.len() == field as usize + 1));
-        (!is_trailing && !body[place].ty.has_variable_size()).then_some(length)
+        }
+
+        match *array.ty.kind() {
+            TyKind::Array(_, Length::Known(length @ 1..)) if !array.ty.has_variable_size() => {
+                Some(length)
+            }
+            _ => None,
+        }
     }
 
-    pub(super) fn read(
-        &mut self,
-        Place {
+    pub(super) fn read(&mut self, place: Place<'_>) -> Value {
+        let Place {
             location,
             ty,
             volatile,
-        }: Place<'_>,
-    ) -> Value {
-        Value::Scalar(match (location, abi::access(ty)) {
-            (Location::Register(reg), _) => reg.into(),
-            (Location::Memory(address), Some(access)) => self.load(address, access, volatile),
-            (Location::Bits(address, bits, is_signed), Some(access)) => {
-                let (unit, align) = container(bits);
-                let whole = self.load_bytes(address, bits.bytes.into(), align, unit, volatile);
-                let field = self.extract(whole, bits.shift, bits.width, is_signed);
-                self.code.resize(field, access.ty(), is_signed)
+        } = place;
+
+        match (location, access(ty)) {
+            (Location::Register(reg), _) => Value::Scalar(reg.into()),
+            (Location::Memory(address), Some(access)) => {
+                Value::Scalar(self.code.load(address, access, volatile))
             }
-            _ if ty.is_void() => return Value::Void,
-            _ if volatile => {
-                let copy = self.code.scratch(ty.size().unwrap_or(0), ty.align());
-                self.copy_object(copy, location.address(), Shape::of(ty), true);
-                return Value::Memory(copy);
+            (Location::BitField(field), Some(access)) => {
+                Value::Scalar(self.read_bit_field(field, access.ty(), volatile))
             }
-            _ => return Value::Memory(location.address()),
-        })
+            _ if ty.is_void() => Value::Void,
+            _ if volatile == Volatile::Yes => {
+                self.copy_to_scratch(location.address(), ty, volatile)
+            }
+            _ => Value::Memory(location.address()),
+        }
     }
 
     /// The value of a place, safe from a later write to it.
     pub(super) fn snapshot(&mut self, place: Place<'_>) -> Value {
         match (place.location, self.read(place)) {
-            (Location::Register(reg), Value::Scalar(src)) => Value::Scalar(
-                self.code
-                    .compute(self.code.function.regs[reg].ty, |dst| Op::Copy { dst, src })
-                    .into(),
-            ),
-            (_, Value::Memory(address)) => {
-                let copy = self
-                    .code
-                    .scratch(place.ty.size().unwrap_or(0), place.ty.align());
-                self.copy_object(copy, address, Shape::of(place.ty), false);
-                Value::Memory(copy)
+            (Location::Register(reg), Value::Scalar(src)) => {
+                let ty = self.code.function.regs[reg].ty;
+                let copy = self.code.compute(ty, |dst| Op::Copy { dst, src });
+                Value::Scalar(copy.into())
             }
+            (_, Value::Memory(address)) => self.copy_to_scratch(address, place.ty, Volatile::No),
             (_, value) => value,
         }
     }
 
-    /// Returns where the value can be had from now on. For a bit-field it is still to be cut to width.
-    pub(super) fn write(
-        &mut self,
-        Place {
+    fn copy_to_scratch(&mut self, object: Address, ty: &Ty, volatile: Volatile) -> Value {
+        let copy = self.code.scratch(ty.size().unwrap_or(0), ty.align());
+        self.copy_object(copy, object, Shape::of(ty), volatile);
+        Value::Memory(copy)
+    }
+
+    /// Returns the value that was written. For a bit-field it is not yet cut to the field's width.
+    pub(super) fn write(&mut self, place: Place<'_>, value: Value) -> Value {
+        let Place {
             location,
             ty,
             volatile,
-        }: Place<'_>,
-        value: Value,
-    ) -> Value {
-        match (location, abi::access(ty)) {
-            (Location::Register(reg), _) => {
-                self.code
-                    .assign(reg, value.scalar(), self.mode == Mode::Checked);
+        } = place;
+
+        match location {
+            Location::Register(reg) => {
+                match self.mode {
+                    Mode::Plain => self.code.assign(reg, value.scalar()),
+                    Mode::Checked => self.code.assign_keeping_origin(reg, value.scalar()),
+                }
+                // The temporary that was to hold the value may be gone.
                 return Value::Scalar(reg.into());
             }
-            (Location::Memory(address), Some(access)) => {
-                self.code.push(Op::Store {
-                    value: value.scalar(),
-                    access,
-                    address,
-                    volatile,
-                });
-            }
-            (Location::Memory(address), None) => {
-                self.copy_object(address, value.address(), Shape::of(ty), volatile)
-            }
-            (Location::Bits(address, bits, _), _) => {
-                let ((unit, align), mask) =
-                    (container(bits), (u64::MAX >> (64 - bits.width)) as i64);
-                let field = self.code.resize(value.scalar(), unit, false);
-                let field = self.code.immediate(BinaryOp::And, field, mask);
-                let field = self.code.immediate(BinaryOp::Shl, field, bits.shift.into());
-                let old = self.load_bytes(address, bits.bytes.into(), align, unit, volatile);
-                let others = self
-                    .code
-                    .immediate(BinaryOp::And, old, !(mask << bits.shift));
-                let new = self.code.binary(BinaryOp::Or, others, field);
-                self.store_bytes(address, bits.bytes.into(), align, new, volatile);
-            }
+            Location::Memory(address) => match access(ty) {
+                Some(access) => self.code.store(address, access, value.scalar(), volatile),
+                None => self.copy_object(address, value.address(), Shape::of(ty), volatile),
+            },
+            Location::BitField(field) => self.write_bit_field(field, value.scalar(), volatile),
         }
         value
     }
+}
 
-    /// The `width` bits of `whole` from bit `shift` up, as a number.
-    pub(super) fn extract(
-        &mut self,
-        whole: Operand,
-        shift: u8,
-        width: u8,
-        is_signed: bool,
-    ) -> Operand {
-        let spare = i64::from(self.code.function.type_of(whole).bits()) - i64::from(width);
-        let top = self
-            .code
-            .immediate(BinaryOp::Shl, whole, spare - i64::from(shift));
-        self.code.immediate(
-            if is_signed {
-                BinaryOp::Shr
-            } else {
-                BinaryOp::ShrUnsigned
-            },
-            top,
-            spare,
-        )
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn example() {
+        crate::lower::tests::check_example(file!());
     }
 }

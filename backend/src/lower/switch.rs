@@ -1,131 +1,211 @@
-//! `switch`: a binary search over the cases, which ends in a jump table where they are dense.
+//! `switch`: a binary search over the cases. It ends in a jump table where they are dense, and in
+//! a row of tests where they are few.
+//!
+//! ```before
+//! int f(int n) {
+//!     switch (n) { case 1: case 3: case 5: return 10; case 2: case 6: return 20; }
+//!     return 0;
+//! }
+//! ```
+//! ```after
+//! function f(n) -> i32 {
+//! B0:
+//!   t1 = sub n, 1
+//!   if t1 <=u 5 goto B1 else B7
+//! B1:
+//!   t2: i64 = sext t1
+//!   table t2 goto B2, B5, B3, B7, B4, B6
+//! B2:
+//!   goto B3
+//! B3:
+//!   goto B4
+//! B4:
+//!   return 10
+//! B5:
+//!   goto B6
+//! B6:
+//!   return 20
+//! B7:
+//!   return 0
+//! }
+//! ```
+//!
+//! A computed `goto` is a search too: the address of a label is its number, from 1.
 
 use glassc_hir::typed::{ExprId, Switch};
 
 use super::Lowerer;
-use crate::ir::{BinaryOp, Block, Exit, Operand, Test};
+use super::builder::{Comparison, Sign};
+use crate::ir::{BinaryOp, Block, Exit, Operand, Reg, Test};
 
 /// Up to this many cases are tested one after another.
 const FEW_CASES: usize = 4;
 /// A table may have this many entries for each case.
 const SPARSENESS: i128 = 6;
 
-/// The lowest and the highest value, and where they lead.
-type Case = (i128, i128, Block);
+/// The values from `low` to `high` lead to `target`. Only GNU's `case 1 ... 5` has more than one.
+#[derive(Clone, Copy)]
+struct Case {
+    low: i128,
+    high: i128,
+    target: Block,
+}
+
+/// The block through which every computed `goto` passes, so that edges do not multiply.
+#[derive(Clone, Copy)]
+pub(super) struct Dispatcher {
+    block: Block,
+    /// Holds the address of the label to go to.
+    address: Reg,
+}
 
 impl Lowerer<'_> {
-    pub(super) fn dispatch(&mut self, switch: &Switch, exit: Block) {
-        let (value, expr) = (self.value(switch.value).scalar(), &self.body[switch.value]);
-        let cases: Vec<Case> = switch
-            .cases
-            .iter()
-            .map(|&(low, high, label)| (low, high, self.label(label)))
-            .collect();
+    pub(super) fn switch(&mut self, switch: &Switch) {
+        let exit = self.code.new_block();
+        let value = self.value(switch.value).scalar();
+
+        let mut cases = Vec::with_capacity(switch.cases.len());
+        for &(low, high, label) in &switch.cases {
+            let target = self.label(label);
+            cases.push(Case { low, high, target });
+        }
         let default = switch.default.map_or(exit, |label| self.label(label));
+
+        let expr = &self.body[switch.value];
+        let less = match Sign::of(&expr.ty) {
+            Sign::Signed => Test::Lt,
+            Sign::Unsigned => Test::LtUnsigned,
+        };
         self.code.at(expr.node);
-        self.search(
-            value,
-            if expr.ty.is_signed() {
-                Test::Lt
-            } else {
-                Test::LtUnsigned
-            },
-            &cases,
-            default,
-        );
+        self.search(value, less, &cases, default);
+
+        let outer_break = self.break_to.replace(exit);
+        self.statement(&switch.body);
+        self.break_to = outer_break;
+        self.code.resume(exit);
     }
 
-    /// All the computed `goto`s of a function share one search, so that edges do not multiply.
-    pub(super) fn computed_goto(&mut self, address: ExprId) {
-        let (address, earlier) = (self.value(address).scalar(), self.dispatcher);
-        let (block, target) = *self.dispatcher.get_or_insert_with(|| {
-            (
-                self.code.new_block(),
-                self.code.function.temporary(self.code.word),
-            )
-        });
-        self.code.assign(target, address, false);
-        if earlier.is_some() {
-            return self.code.jump(block);
-        }
-        let labels = (1..).zip(&self.source.addressed_labels);
-        let cases: Vec<Case> = labels
-            .map(|(number, &label)| (number, number, self.label(label)))
-            .collect();
-        let astray = self.code.new_block();
-        self.code.start(block);
-        self.search(target.into(), Test::LtUnsigned, &cases, astray);
-        self.code.start(astray);
-        self.code.end(Exit::Trap);
-    }
-
+    /// The cases are sorted by `less`.
     fn search(&mut self, value: Operand, less: Test, cases: &[Case], default: Block) {
-        let ty = self.code.function.type_of(value);
         if cases.len() <= FEW_CASES {
-            for (index, &(low, high, then)) in cases.iter().enumerate() {
-                let otherwise = if index + 1 == cases.len() {
-                    default
-                } else {
-                    self.code.new_block()
-                };
-                if low == high {
-                    self.code.end(Exit::Branch {
-                        test: Test::Eq,
-                        left: value,
-                        right: Operand::int(ty, low as i64),
-                        then,
-                        otherwise,
-                    });
-                } else {
-                    self.test_range(value, (low, high, then), otherwise);
-                }
-                if otherwise != default {
-                    self.code.start(otherwise);
-                }
+            self.test_each(value, cases, default);
+            return;
+        }
+        let span = cases[cases.len() - 1].high - cases[0].low;
+        if span < SPARSENESS * cases.len() as i128 {
+            self.jump_table(value, cases, default);
+            return;
+        }
+
+        let (lower, upper) = cases.split_at(cases.len() / 2);
+        let lower_block = self.code.new_block();
+        let upper_block = self.code.new_block();
+        let is_lower = self.against_number(less, value, upper[0].low);
+        self.code.branch(is_lower, lower_block, upper_block);
+
+        self.code.start(lower_block);
+        self.search(value, less, lower, default);
+        self.code.start(upper_block);
+        self.search(value, less, upper, default);
+    }
+
+    fn test_each(&mut self, value: Operand, cases: &[Case], default: Block) {
+        for (index, &case) in cases.iter().enumerate() {
+            let is_last = index + 1 == cases.len();
+            let next = if is_last {
+                default
+            } else {
+                self.code.new_block()
+            };
+
+            if case.low == case.high {
+                let is_equal = self.against_number(Test::Eq, value, case.low);
+                self.code.branch(is_equal, case.target, next);
+            } else {
+                self.test_range(value, case, next);
             }
-            return self.code.jump(default);
+
+            if !is_last {
+                self.code.start(next);
+            }
         }
-        let (first, last) = (cases[0].0, cases[cases.len() - 1].1);
-        if last - first < SPARSENESS * cases.len() as i128 {
-            let mut targets = vec![default; (last - first) as usize + 1];
-            cases.iter().for_each(|&(low, high, to)| {
-                targets[(low - first) as usize..=(high - first) as usize].fill(to)
-            });
-            let inside = self.code.new_block();
-            let index = self.test_range(value, (first, last, inside), default);
-            self.code.start(inside);
-            let index = self.code.resize(index, self.code.word, true);
-            return self.code.end(Exit::Table { index, targets });
+
+        // The block is still open only if there was no case.
+        self.code.jump(default);
+    }
+
+    fn jump_table(&mut self, value: Operand, cases: &[Case], default: Block) {
+        let low = cases[0].low;
+        let high = cases[cases.len() - 1].high;
+        let entry = |number: i128| (number - low) as usize;
+
+        let mut targets = vec![default; entry(high) + 1];
+        for case in cases {
+            targets[entry(case.low)..=entry(case.high)].fill(case.target);
         }
-        let ((lower, upper), then, otherwise) = (
-            cases.split_at(cases.len() / 2),
-            self.code.new_block(),
-            self.code.new_block(),
-        );
-        self.code.end(Exit::Branch {
-            test: less,
-            left: value,
-            right: Operand::int(ty, upper[0].0 as i64),
-            then,
-            otherwise,
-        });
-        for (block, half) in [(then, lower), (otherwise, upper)] {
-            self.code.start(block);
-            self.search(value, less, half, default);
-        }
+
+        let target = self.code.new_block();
+        let index = self.test_range(value, Case { low, high, target }, default);
+        self.code.start(target);
+        let index = self.code.resize(index, self.code.word, Sign::Signed);
+        self.code.end(Exit::Table { index, targets });
     }
 
     /// One unsigned test covers both ends. Returns the value's distance from the low end.
-    fn test_range(&mut self, value: Operand, (low, high, then): Case, otherwise: Block) -> Operand {
-        let left = self.code.immediate(BinaryOp::Sub, value, low as i64);
-        let right = Operand::int(self.code.function.type_of(value), (high - low) as i64);
-        self.code.end(Exit::Branch {
-            test: Test::LeUnsigned,
-            left,
-            right,
-            then,
-            otherwise,
-        });
-        left
+    fn test_range(&mut self, value: Operand, case: Case, otherwise: Block) -> Operand {
+        let distance = self.code.immediate(BinaryOp::Sub, value, case.low as i64);
+        let is_inside = self.against_number(Test::LeUnsigned, distance, case.high - case.low);
+        self.code.branch(is_inside, case.target, otherwise);
+        distance
+    }
+
+    fn against_number(&self, test: Test, value: Operand, number: i128) -> Comparison {
+        let ty = self.code.function.type_of(value);
+        Comparison::new(test, value, Operand::int(ty, number as i64))
+    }
+
+    /// `goto *address`. The first one in a function is followed by the search that all share.
+    pub(super) fn computed_goto(&mut self, address: ExprId) {
+        let address = self.value(address).scalar();
+        if let Some(dispatcher) = self.dispatcher {
+            self.code.assign(dispatcher.address, address);
+            self.code.jump(dispatcher.block);
+            return;
+        }
+
+        let dispatcher = Dispatcher {
+            block: self.code.new_block(),
+            address: self.code.function.temporary(self.code.word),
+        };
+        self.dispatcher = Some(dispatcher);
+        self.code.assign(dispatcher.address, address);
+
+        let mut cases = Vec::new();
+        for (number, &label) in (1..).zip(&self.source.addressed_labels) {
+            cases.push(Case {
+                low: number,
+                high: number,
+                target: self.label(label),
+            });
+        }
+
+        let no_label = self.code.new_block();
+        self.code.start(dispatcher.block);
+        self.search(
+            dispatcher.address.into(),
+            Test::LtUnsigned,
+            &cases,
+            no_label,
+        );
+        self.code.start(no_label);
+        self.code.end(Exit::Trap);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn example() {
+        crate::lower::tests::check_example(file!());
     }
 }

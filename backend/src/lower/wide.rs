@@ -1,45 +1,54 @@
-//! `__int128`, which lives in memory and is computed as two words. libgcc divides, shifts and converts floats.
+//! `__int128`, which lives in memory and is computed as two words. libgcc divides, shifts and
+//! converts floats.
+//!
+//! A sum carries from the low word if that word wraps around:
+//!
+//! ```before
+//! void add(__int128 *a, __int128 *b) { *a += *b; }
+//! ```
+//! ```after
+//! function add(a: i64, b: i64) {
+//!   slot slot0, 16 align 16
+//! B0:
+//!   t2: i64 = load [a]
+//!   t3: i64 = load [a + 8]
+//!   t4: i64 = load [b]
+//!   t5: i64 = load [b + 8]
+//!   t6: i64 = add t2, t4
+//!   t7 = t6 <u t2
+//!   t8: i64 = sext t7
+//!   t9: i64 = add t3, t5
+//!   t10: i64 = add t9, t8
+//!   store [slot0], t6
+//!   store [slot0 + 8], t10
+//!   move [a], [slot0], 16 align 16
+//!   return
+//! }
+//! ```
 
 use glassc_hir::Ty;
 
-use super::abi::{self, Shape};
-use super::arithmetic::{Comparison, mode_name};
+use super::abi::Shape;
+use super::arithmetic::WIDE_BYTES;
+use super::builder::{Comparison, Sign, Volatile};
+use super::call::Argument;
+use super::conversion::mode_name;
+use super::leaves::access;
 use super::{Lowerer, Value};
-use crate::ir::{Access, BinaryOp, Op, Operand, Test, Type};
+use crate::ir::{Access, Address, BinaryOp, Operand, Test, Type};
 
 const WORD: Access = Access::Whole(Type::I64);
+const HIGH_OFFSET: i64 = 8;
 /// It is passed as a `long double` is.
 const WIDE: Shape<'_> = Shape::LONG_DOUBLE;
 
+#[derive(Clone, Copy)]
+struct Halves {
+    low: Operand,
+    high: Operand,
+}
+
 impl Lowerer<'_> {
-    /// The low word and the high word.
-    fn halves(&mut self, value: Value) -> [Operand; 2] {
-        [0, 8].map(|offset| {
-            let address = self.code.displaced(value.address(), offset);
-            self.load(address, WORD, false)
-        })
-    }
-
-    fn joined(&mut self, low: Operand, high: Operand) -> Value {
-        let object = self.code.scratch(16, 16);
-        for (offset, value) in [(0, low), (8, high)] {
-            let address = self.code.displaced(object, offset);
-            self.code.push(Op::Store {
-                value,
-                access: WORD,
-                address,
-                volatile: false,
-            });
-        }
-        Value::Memory(object)
-    }
-
-    /// 1 or 0, as a word.
-    fn is_below(&mut self, left: Operand, right: Operand) -> Operand {
-        let holds = self.code.compare(Test::LtUnsigned, left, right);
-        self.code.resize(holds, Type::I64, true)
-    }
-
     /// The count of a shift is an `int`.
     pub(super) fn wide_arithmetic(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
         let routine = match op {
@@ -52,34 +61,61 @@ impl Lowerer<'_> {
             BinaryOp::ShrUnsigned => Some(("__lshrti3", Shape::Scalar(Type::I32))),
             _ => None,
         };
-        if let Some((name, shape)) = routine {
-            return self.call_runtime(name, &[(left, WIDE), (right, shape)], WIDE);
+
+        if let Some((name, right_shape)) = routine {
+            let arguments = [Argument::new(left, WIDE), Argument::new(right, right_shape)];
+            return self.call_runtime(name, &arguments, WIDE);
         }
-        let ([a_low, a_high], [b_low, b_high]) = (self.halves(left), self.halves(right));
-        let low = self.code.binary(op, a_low, b_low);
-        let high = if op == BinaryOp::Mul {
-            let (first, second) = (
-                self.code.binary(op, a_low, b_high),
-                self.code.binary(op, a_high, b_low),
-            );
-            let (crossed, carry) = (
-                self.code.binary(BinaryOp::Add, first, second),
-                self.code.binary(BinaryOp::MulHighUnsigned, a_low, b_low),
-            );
-            self.code.binary(BinaryOp::Add, crossed, carry)
-        } else {
-            let carry = match op {
-                BinaryOp::Add => Some(self.is_below(low, a_low)),
-                BinaryOp::Sub => Some(self.is_below(a_low, b_low)),
-                _ => None,
-            };
-            let high = self.code.binary(op, a_high, b_high);
-            carry.map_or(high, |carry| self.code.binary(op, high, carry))
+
+        let left = self.load_halves(left.address());
+        let right = self.load_halves(right.address());
+        let result = match op {
+            BinaryOp::Mul => self.multiply_halves(left, right),
+            _ => self.combine_halves(op, left, right),
         };
-        self.joined(low, high)
+        self.store_halves(result)
     }
 
-    /// The high words decide by `test` unless they are equal. Then the low words do, by its `unsigned` form.
+    /// Long multiplication with two digits.
+    fn multiply_halves(&mut self, left: Halves, right: Halves) -> Halves {
+        let low = self.code.binary(BinaryOp::Mul, left.low, right.low);
+
+        let first = self.code.binary(BinaryOp::Mul, left.low, right.high);
+        let second = self.code.binary(BinaryOp::Mul, left.high, right.low);
+        let crossed = self.code.binary(BinaryOp::Add, first, second);
+        let carry = self
+            .code
+            .binary(BinaryOp::MulHighUnsigned, left.low, right.low);
+        let high = self.code.binary(BinaryOp::Add, crossed, carry);
+        Halves { low, high }
+    }
+
+    /// A sum, a difference or a bitwise operation.
+    fn combine_halves(&mut self, op: BinaryOp, left: Halves, right: Halves) -> Halves {
+        let low = self.code.binary(op, left.low, right.low);
+        let carry = match op {
+            BinaryOp::Add => Some(self.is_below(low, left.low)),
+            BinaryOp::Sub => Some(self.is_below(left.low, right.low)),
+            _ => None,
+        };
+
+        let mut high = self.code.binary(op, left.high, right.high);
+        if let Some(carry) = carry {
+            high = self.code.binary(op, high, carry);
+        }
+        Halves { low, high }
+    }
+
+    /// 1 or 0, as a word.
+    fn is_below(&mut self, left: Operand, right: Operand) -> Operand {
+        let holds = self
+            .code
+            .compare(Comparison::new(Test::LtUnsigned, left, right));
+        self.code.resize(holds, Type::I64, Sign::Signed)
+    }
+
+    /// The high words decide by `test` unless they are equal. Then the low words do, by its
+    /// `unsigned` form.
     pub(super) fn wide_comparison(
         &mut self,
         test: Test,
@@ -87,56 +123,73 @@ impl Lowerer<'_> {
         left: Value,
         right: Value,
     ) -> Comparison {
-        let ([a_low, a_high], [b_low, b_high]) = (self.halves(left), self.halves(right));
-        let [by_low, by_high] = [
-            (Test::Eq, unsigned, a_low, b_low),
-            (Test::Ne, test, a_high, b_high),
-        ]
-        .map(|(when, test, a, b)| {
-            let (decides, holds) = (
-                self.code.compare(when, a_high, b_high),
-                self.code.compare(test, a, b),
-            );
-            self.code.binary(BinaryOp::And, decides, holds)
-        });
-        (
-            Test::Ne,
-            self.code.binary(BinaryOp::Or, by_low, by_high),
-            Operand::int(Type::I32, 0),
-        )
+        let left = self.load_halves(left.address());
+        let right = self.load_halves(right.address());
+        let high = |test| Comparison::new(test, left.high, right.high);
+
+        let by_low = self.both(
+            high(Test::Eq),
+            Comparison::new(unsigned, left.low, right.low),
+        );
+        let by_high = self.both(high(Test::Ne), high(test));
+        let holds = self.code.binary(BinaryOp::Or, by_low, by_high);
+        Comparison::new(Test::Ne, holds, Operand::int(Type::I32, 0))
+    }
+
+    fn both(&mut self, first: Comparison, second: Comparison) -> Operand {
+        let first = self.code.compare(first);
+        let second = self.code.compare(second);
+        self.code.binary(BinaryOp::And, first, second)
     }
 
     /// One of the two types is wide, and the other is not.
     pub(super) fn wide_conversion(&mut self, value: Value, from: &Ty, to: &Ty) -> Value {
-        let mode = |float: &Ty| abi::access(float).map_or("tf", |access| mode_name(access.ty()));
+        let mode = |float: &Ty| access(float).map_or("tf", |access| mode_name(access.ty()));
         if to.is_float() {
-            let name = format!(
-                "__float{}ti{}",
-                if from.is_signed() { "" } else { "un" },
-                mode(to)
-            );
-            self.call_runtime(&name, &[(value, WIDE)], Shape::of(to))
-        } else if from.is_float() {
-            let name = format!(
-                "__fix{}{}ti",
-                if to.is_signed() { "" } else { "uns" },
-                mode(from)
-            );
-            self.call_runtime(&name, &[(value, Shape::of(from))], WIDE)
-        } else if let Some(access) = abi::access(to) {
-            let low = self.load(value.address(), WORD, false);
-            let low = self.code.resize(low, access.ty(), false);
-            Value::Scalar(self.narrow(low, access))
-        } else {
-            let low = self
-                .code
-                .resize(value.scalar(), Type::I64, from.is_signed());
-            let high = if from.is_signed() {
-                self.code.immediate(BinaryOp::Shr, low, 63)
-            } else {
-                Operand::int(Type::I64, 0)
-            };
-            self.joined(low, high)
+            let sign = if from.is_signed() { "" } else { "un" };
+            let name = format!("__float{sign}ti{}", mode(to));
+            return self.call_runtime(&name, &[Argument::new(value, WIDE)], Shape::of(to));
         }
+        if from.is_float() {
+            let sign = if to.is_signed() { "" } else { "uns" };
+            let name = format!("__fix{sign}{}ti", mode(from));
+            return self.call_runtime(&name, &[Argument::new(value, Shape::of(from))], WIDE);
+        }
+
+        if let Some(narrower) = access(to) {
+            let low = self.code.load(value.address(), WORD, Volatile::No);
+            let low = self.code.resize(low, narrower.ty(), Sign::Unsigned);
+            return Value::Scalar(self.narrow(low, narrower));
+        }
+
+        let low = self.code.resize(value.scalar(), Type::I64, Sign::of(from));
+        let high = match Sign::of(from) {
+            Sign::Signed => self.code.immediate(BinaryOp::Shr, low, 63),
+            Sign::Unsigned => Operand::int(Type::I64, 0),
+        };
+        self.store_halves(Halves { low, high })
+    }
+
+    fn load_halves(&mut self, object: Address) -> Halves {
+        let low = self.code.load(object, WORD, Volatile::No);
+        let upper = self.code.displaced(object, HIGH_OFFSET);
+        let high = self.code.load(upper, WORD, Volatile::No);
+        Halves { low, high }
+    }
+
+    fn store_halves(&mut self, halves: Halves) -> Value {
+        let object = self.code.scratch(WIDE_BYTES, WIDE_BYTES);
+        self.code.store(object, WORD, halves.low, Volatile::No);
+        let upper = self.code.displaced(object, HIGH_OFFSET);
+        self.code.store(upper, WORD, halves.high, Volatile::No);
+        Value::Memory(object)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn example() {
+        crate::lower::tests::check_example(file!());
     }
 }

@@ -1,0 +1,296 @@
+//! Lowers small C programs, verifies the IR, and compares its text.
+
+use std::sync::Arc;
+
+use expect_test::expect;
+use glassc_hir::{Database, Dialect, Options, Target, Unit, functions, typeck};
+
+use super::{Mode, lower};
+use crate::ir::{Form, verify};
+
+fn lowered(source: &str, target: Target, mode: Mode) -> String {
+    let db = &Database::default();
+    let options = Options {
+        dialect: Dialect::C,
+        target,
+        ..Options::default()
+    };
+    let unit = Unit::create(db, Arc::new(glassc_hir::decode(source.as_bytes())), options);
+
+    let mut text = String::new();
+    for item in functions(db, unit) {
+        assert!(!item.has_syntax_errors(db));
+        let function = lower(typeck(db, item), target, mode, &|| {}).expect("it has no errors");
+        verify(&function, Form::ThreeAddress).unwrap();
+        text += &function.to_string();
+    }
+    text
+}
+
+fn rv64(source: &str) -> String {
+    lowered(source, Target::Rv64, Mode::Plain)
+}
+
+fn rv32(source: &str) -> String {
+    lowered(source, Target::Rv32, Mode::Plain)
+}
+
+/// Runs the example at the top of a file.
+pub(super) fn check_example(file: &str) {
+    crate::doc_examples::check(file, rv64);
+}
+
+#[test]
+fn example() {
+    check_example("backend/src/lower/mod.rs");
+}
+
+#[test]
+fn a_short_circuit_as_a_value() {
+    let source = "int f(int a, int *p) { return a || *p; }";
+    expect![[r#"
+        function f(a, p: i64) -> i32 {
+        B0:
+          if a != 0 goto B2 else B1
+        B1:
+          t3 = load [p]
+          if t3 != 0 goto B2 else B3
+        B2:
+          t2 = 1
+          goto B4
+        B3:
+          t2 = 0
+          goto B4
+        B4:
+          return t2
+        }
+    "#]]
+    .assert_eq(&rv64(source));
+}
+
+#[test]
+fn continue_in_a_do_loop_goes_to_the_test() {
+    let source = "void f(int n) { do { if (n == 5) continue; n--; } while (n); }";
+    expect![[r#"
+        function f(n) {
+        B0:
+          goto B1
+        B1:
+          if n == 5 goto B2 else B3
+        B2:
+          goto B4
+        B3:
+          n = sub n, 1
+          goto B4
+        B4:
+          if n != 0 goto B1 else B5
+        B5:
+          return
+        }
+    "#]]
+    .assert_eq(&rv64(source));
+}
+
+#[test]
+fn sparse_cases_are_searched() {
+    let source = "void f(int n) {
+        switch (n) { case 1: case 20: case 300: case 400 ... 409: case 5000:; }
+    }";
+    expect![[r#"
+        function f(n) {
+        B0:
+          if n < 300 goto B1 else B3
+        B1:
+          if n == 1 goto B6 else B2
+        B2:
+          if n == 20 goto B7 else B11
+        B3:
+          if n == 300 goto B8 else B4
+        B4:
+          t1 = sub n, 400
+          if t1 <=u 9 goto B9 else B5
+        B5:
+          if n == 5000 goto B10 else B11
+        B6:
+          goto B7
+        B7:
+          goto B8
+        B8:
+          goto B9
+        B9:
+          goto B10
+        B10:
+          goto B11
+        B11:
+          return
+        }
+    "#]]
+    .assert_eq(&rv64(source));
+}
+
+#[test]
+fn an_assignment_to_a_bit_field_gives_the_cut_value() {
+    let source = "struct S { unsigned a : 3; }; int f(struct S *s, int n) { return s->a = n; }";
+    expect![[r#"
+        function f(s: i64, n) -> i32 {
+        B0:
+          t2 = and n, 7
+          t3 = load [s]
+          t4 = and t3, -8
+          t5 = or t4, t2
+          store [s], t5
+          t6 = shl n, 29
+          t7 = shru t6, 29
+          return t7
+        }
+    "#]]
+    .assert_eq(&rv64(source));
+}
+
+#[test]
+fn a_large_aggregate_is_cleared_and_copied_whole() {
+    let source = "struct S { int a[20]; }; void f(struct S *p) { struct S s = { 1 }; *p = s; }";
+    expect![[r#"
+        function f(p: i64) {
+          slot s, 80 align 4
+        B0:
+          clear [s + 4], 76 align 4
+          store [s], 1
+          move [p], [s], 80 align 4
+          return
+        }
+    "#]]
+    .assert_eq(&rv64(source));
+}
+
+#[test]
+fn a_large_result_goes_through_a_hidden_pointer() {
+    let source = "struct S { long a, b, c; }; struct S f(struct S s) { return s; }";
+    expect![[r#"
+        function f(t0: i64, s: i64) {
+        B0:
+          t2: i64 = load [s]
+          store [t0], t2
+          t3: i64 = load [s + 8]
+          store [t0 + 8], t3
+          t4: i64 = load [s + 16]
+          store [t0 + 16], t4
+          return
+        }
+    "#]]
+    .assert_eq(&rv64(source));
+}
+
+#[test]
+fn a_struct_of_floats_goes_in_words_if_it_is_variadic() {
+    let source = "struct S { float x, y; }; void g(struct S, ...);
+        void f(struct S *s) { g(*s, *s); }";
+    expect![[r#"
+        function f(s: i64) {
+        B0:
+          t1: f32 = load [s]
+          t2: f32 = load [s + 4]
+          t3 = load [s]
+          t4: i64 = zext t3
+          t5 = load [s + 4]
+          t6: i64 = sext t5
+          t7: i64 = shl t6, 32L
+          t8: i64 = or t4, t7
+          call @g(t1, t2, ..., t8)
+          return
+        }
+    "#]]
+    .assert_eq(&rv64(source));
+}
+
+#[test]
+fn a_variadic_long_double_starts_at_an_even_register() {
+    let source = "void g(int, ...); void f(long double *x) { g(1, *x); }";
+    expect![[r#"
+        function f(x: i64) {
+        B0:
+          t1: i64 = load [x]
+          t2: i64 = load [x + 8]
+          call @g(1, ..., 0L, t1, t2)
+          return
+        }
+    "#]]
+    .assert_eq(&rv64(source));
+}
+
+#[test]
+fn three_ints_go_in_two_words_on_rv64() {
+    let source = "struct S { int a, b, c; }; int f(struct S s) { return s.c; }";
+    expect![[r#"
+        function f(t0: i64, t4: i64) -> i32 {
+          slot s, 12 align 4
+        B0:
+          t1 = trunc t0
+          store [s], t1
+          t2: i64 = shru t0, 32L
+          t3 = trunc t2
+          store [s + 4], t3
+          t5 = trunc t4
+          store [s + 8], t5
+          t6 = load [s + 8]
+          return t6
+        }
+    "#]]
+    .assert_eq(&rv64(source));
+}
+
+#[test]
+fn three_ints_go_by_reference_on_rv32() {
+    let source = "struct S { int a, b, c; }; int f(struct S s) { return s.c; }";
+    expect![[r#"
+        function f(s) -> i32 {
+        B0:
+          t1 = load [s + 8]
+          return t1
+        }
+    "#]]
+    .assert_eq(&rv32(source));
+}
+
+#[test]
+fn an_array_of_variable_length_reuses_the_room_of_one_that_ended() {
+    let source = "void f(unsigned n) { { char a[n]; } { char b[n]; } }";
+    expect![[r#"
+        function f(n) {
+        B0:
+          t5 = alloca 0
+          t1 = n
+          t6 = mul t1, 1
+          a = alloca t6 below t5
+          t3 = n
+          t7 = mul t3, 1
+          b = alloca t7 below t5
+          return
+        }
+    "#]]
+    .assert_eq(&rv32(source));
+}
+
+#[test]
+fn checked_code_checks_indices_and_keeps_unreachable_code() {
+    let source = "int f(long i) { int a[4]; return a[i]; i = 1; }";
+    expect![[r#"
+        function f(i: i64) -> i32 {
+          slot a, 16 align 4
+        B0:
+          forget a
+          check i < 4
+          t1: i64 = mul i, 4L
+          t2: i64 = address [a]
+          t3: i64 = offset t2, t1
+          t4 = load [t3]
+          return t4
+        B1:
+          goto B2
+        B2:
+          i: i64 = 1L
+          return
+        }
+    "#]]
+    .assert_eq(&lowered(source, Target::Rv64, Mode::Checked));
+}
