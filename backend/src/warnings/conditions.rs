@@ -1,23 +1,21 @@
 //! What must hold for control to go on along a path, and how an assignment before it changes that.
 //!
-//! Temporaries that compute the same expression get one name, so that two tests of `n % 2` or of a global are seen to be
-//! about one value. Where that is wrong, because a call changed the global, a warning is lost but none is made up.
+//! This is Dijkstra's weakest precondition, for comparisons only. If `x > 0` must hold after
+//! `x = y`, then `y > 0` must hold before it. Before `x = 0` nothing can make it hold. Before
+//! `x = f()` the condition is forgotten.
 
 use std::cmp::Ordering;
 
-use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::analysis::Expression;
-use crate::ir::{Const, Function, Op, Operand, Reg, Test};
+use super::values::Values;
+use crate::ir::{Const, Op, Operand, Reg, Test, Type};
 
 /// More are not remembered. Those nearest to the end of the path matter most.
 const MAX_CONDITIONS: usize = 12;
-const MAX_INPUTS: usize = 12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Condition {
+struct Condition {
     left: Reg,
     test: Test,
     right: Operand,
@@ -29,92 +27,6 @@ pub(super) struct Conditions(SmallVec<[Condition; 4]>);
 
 /// No run takes the path.
 pub(super) struct Contradiction;
-
-pub(super) struct Values<'a> {
-    function: &'a Function,
-    /// For a temporary that computes an expression, the first one that computes the same.
-    names: SecondaryMap<Reg, Option<Reg>>,
-    by_expression: FxHashMap<Expression, Reg>,
-    /// For such a first one, all the registers that its value depends on.
-    inputs: FxHashMap<Reg, Vec<Reg>>,
-}
-
-impl<'a> Values<'a> {
-    pub(super) fn new(function: &'a Function) -> Self {
-        let mut assignments = SecondaryMap::<Reg, u32>::new();
-        function
-            .insts()
-            .flat_map(|inst| inst.op.defs())
-            .for_each(|&reg| assignments[reg] += 1);
-        let (names, by_expression, inputs) = Default::default();
-        let mut this = Self {
-            function,
-            names,
-            by_expression,
-            inputs,
-        };
-        for inst in function.insts() {
-            let &[dst] = inst.op.defs() else { continue };
-            let op = this.renamed(&inst.op);
-            let is_plain_temporary = assignments[dst] == 1 && function.regs[dst].variable.is_none();
-            let Some(expression) = Expression::of(function, &op).filter(|_| is_plain_temporary)
-            else {
-                continue;
-            };
-            let mut inputs = Vec::new();
-            op.for_each_use(|reg| {
-                inputs.extend(this.inputs.get(reg).into_iter().flatten().chain([reg]))
-            });
-            if inputs.len() <= MAX_INPUTS {
-                let name = *this.by_expression.entry(expression).or_insert(dst);
-                this.names[dst] = Some(name);
-                this.inputs.insert(name, inputs);
-            }
-        }
-        this
-    }
-
-    fn renamed(&self, op: &Op) -> Op {
-        let mut op = op.clone();
-        op.for_each_use_mut(|reg| *reg = self.names[*reg].unwrap_or(*reg));
-        op
-    }
-
-    fn name(&self, operand: Operand) -> Operand {
-        operand
-            .as_reg()
-            .and_then(|reg| self.names[reg])
-            .map_or(operand, Operand::Reg)
-    }
-
-    fn is_computed_from(&self, operand: Operand, input: Reg) -> bool {
-        operand
-            .as_reg()
-            .and_then(|reg| self.inputs.get(&reg))
-            .is_some_and(|inputs| inputs.contains(&input))
-    }
-
-    /// What the operation gives a new value: the registers that it assigns, or the name of what it stores over.
-    fn changed_by(&self, op: &Op) -> SmallVec<[Reg; 2]> {
-        if let Op::Store { .. } = op
-            && let Op::Store {
-                access, address, ..
-            } = self.renamed(op)
-        {
-            return self
-                .by_expression
-                .get(&Expression::Load(access, address))
-                .copied()
-                .into_iter()
-                .collect();
-        }
-        op.defs()
-            .iter()
-            .copied()
-            .filter(|&reg| self.names[reg].is_none())
-            .collect()
-    }
-}
 
 impl Conditions {
     pub(super) fn is_empty(&self) -> bool {
@@ -130,106 +42,139 @@ impl Conditions {
         self.0.retain(|condition| other.0.contains(condition));
     }
 
-    /// NaN is ignored, so that `x < y` and `x >= y` cover all cases.
+    /// Adds a condition. NaN is ignored, so that `x < y` and `x >= y` cover all cases.
     pub(super) fn require(
         &mut self,
         values: &Values<'_>,
         left: Operand,
-        test: Test,
+        mut test: Test,
         right: Operand,
     ) -> Result<(), Contradiction> {
-        let (left, right) = (values.name(left), values.name(right));
-        let (left, test, right) = if left <= right {
-            (left, test, right)
-        } else {
-            (right, test.swapped(), left)
-        };
-        let new = match (left, right) {
-            (Operand::Reg(left), _) => Condition { left, test, right },
-            (Operand::Const(left), _) => {
-                return right
-                    .as_const()
-                    .filter(|&right| test.evaluate(left, right))
-                    .map(drop)
-                    .ok_or(Contradiction);
-            }
-        };
-        if !self.0.contains(&new) {
-            self.0.push(new);
-            if !self.can_hold(new) {
-                return Err(Contradiction);
-            }
-            self.0.truncate(MAX_CONDITIONS);
+        // Each condition has one spelling, in which a register comes before a constant.
+        let mut left = values.name(left);
+        let mut right = values.name(right);
+        if left > right {
+            std::mem::swap(&mut left, &mut right);
+            test = test.swapped();
         }
+
+        match (left, right) {
+            (Operand::Reg(left), _) => self.insert(Condition { left, test, right }),
+            (Operand::Const(left), Operand::Const(right)) if test.evaluate(left, right) => Ok(()),
+            _ => Err(Contradiction),
+        }
+    }
+
+    fn insert(&mut self, new: Condition) -> Result<(), Contradiction> {
+        if self.0.contains(&new) {
+            return Ok(());
+        }
+        self.0.push(new);
+
+        let can_hold = match new.right {
+            Operand::Const(bound) if !bound.ty.is_float() => {
+                self.some_integer_fits(new.left, bound.ty)
+            }
+            _ => self.some_order_fits(new),
+        };
+        if !can_hold {
+            return Err(Contradiction);
+        }
+
+        self.0.truncate(MAX_CONDITIONS);
         Ok(())
     }
 
-    /// Whether some value of its left side satisfies `new` along with the others.
-    fn can_hold(&self, new: Condition) -> bool {
-        let on_same = || self.0.iter().filter(|it| it.left == new.left);
-        let Some(Const { ty, .. }) = new.right.as_const().filter(|it| !it.ty.is_float()) else {
-            let is_comparable = |it: &&Condition| {
-                it.right == new.right
-                    && (it.test.is_unsigned() == new.test.is_unsigned()
-                        || [it.test, new.test]
-                            .iter()
-                            .any(|it| matches!(it, Test::Eq | Test::Ne)))
-            };
-            let orders = [Ordering::Less, Ordering::Equal, Ordering::Greater];
-            return orders.into_iter().any(|order| {
-                on_same()
-                    .filter(is_comparable)
-                    .all(|it| it.test.accepts(Some(order)))
-            });
+    fn with_left(&self, reg: Reg) -> impl Iterator<Item = &Condition> {
+        self.0.iter().filter(move |condition| condition.left == reg)
+    }
+
+    /// Whether some value of `reg` passes all of its tests against constants. If any does, then one
+    /// at or next to a bound does.
+    fn some_integer_fits(&self, reg: Reg, ty: Type) -> bool {
+        let fits = |value: Const| {
+            self.with_left(reg).all(|condition| match condition.right {
+                Operand::Const(bound) => condition.test.evaluate(value, bound),
+                Operand::Reg(_) => true,
+            })
         };
-        // If any value does, then one at or next to a bound does.
-        let bounds = || on_same().filter_map(|it| Some((it.test, it.right.as_const()?)));
-        let mut candidates = bounds().flat_map(|(_, bound)| {
-            [0, 1, -1].map(|step| Const::new(ty, bound.bits.wrapping_add(step)))
-        });
-        candidates.any(|value| bounds().all(|(test, bound)| test.evaluate(value, bound)))
+
+        let bounds = self
+            .with_left(reg)
+            .filter_map(|condition| condition.right.as_const());
+        let mut candidates =
+            bounds.flat_map(|bound| [0, 1, -1].map(|step| bound.bits.wrapping_add(step)));
+        candidates.any(|bits| fits(Const::new(ty, bits)))
+    }
+
+    /// Whether one of `<`, `==` and `>` satisfies all conditions between the two sides of `new`.
+    fn some_order_fits(&self, new: Condition) -> bool {
+        let is_equality = |test| matches!(test, Test::Eq | Test::Ne);
+        let is_comparable = |other: &&Condition| {
+            // Signed and unsigned numbers are ordered differently.
+            let same_order = other.test.is_unsigned() == new.test.is_unsigned();
+            other.right == new.right
+                && (same_order || is_equality(other.test) || is_equality(new.test))
+        };
+
+        let orders = [Ordering::Less, Ordering::Equal, Ordering::Greater];
+        orders.into_iter().any(|order| {
+            let mut comparable = self.with_left(new.left).filter(is_comparable);
+            comparable.all(|other| other.test.accepts(Some(order)))
+        })
     }
 
     /// Turns what must hold after the operation into what must hold before it, or into less.
     pub(super) fn step_back(&mut self, values: &Values<'_>, op: &Op) -> Result<(), Contradiction> {
         for changed in values.changed_by(op) {
-            self.0.retain(|it| {
-                ![it.left.into(), it.right]
-                    .iter()
-                    .any(|&side| values.is_computed_from(side, changed))
-            });
-            let is_about = |it: &Condition| it.left == changed || it.right == changed.into();
-            let affected: SmallVec<[_; 4]> = self.0.iter().copied().filter(is_about).collect();
-            self.0.retain(|it| !is_about(it));
-            for Condition { left, test, right } in affected {
-                match *op {
-                    Op::Copy { src: new, .. } | Op::Store { value: new, .. } => {
-                        let [left, right] = [left.into(), right]
-                            .map(|it| if it == changed.into() { new } else { it });
-                        self.require(values, left, test, right)?;
-                    }
-                    Op::Compare {
-                        test: compared,
-                        left: a,
-                        right: b,
-                        ..
-                    } => {
-                        let Some(bound) = right.as_const() else {
-                            continue;
-                        };
-                        match [0, 1].map(|bit| {
-                            test.evaluate(Const::new(values.function.regs[left].ty, bit), bound)
-                        }) {
-                            [false, false] => return Err(Contradiction),
-                            [false, true] => self.require(values, a, compared, b)?,
-                            [true, false] => self.require(values, a, compared.negated(), b)?,
-                            [true, true] => {}
-                        }
-                    }
-                    _ => {}
-                }
+            // A condition on `n % 2` is forgotten where `n` changes.
+            let is_stale = |side: Operand| values.is_computed_from(side, changed);
+            self.0
+                .retain(|condition| !is_stale(condition.left.into()) && !is_stale(condition.right));
+
+            let is_affected = |condition: &Condition| {
+                condition.left == changed || condition.right == changed.into()
+            };
+            let affected: SmallVec<[_; 4]> = self.0.iter().copied().filter(is_affected).collect();
+            self.0.retain(|condition| !is_affected(condition));
+            for condition in affected {
+                self.require_before(values, condition, op, changed)?;
             }
         }
         Ok(())
+    }
+
+    /// Requires what makes `condition` hold after `op` has given `changed` its value.
+    fn require_before(
+        &mut self,
+        values: &Values<'_>,
+        condition: Condition,
+        op: &Op,
+        changed: Reg,
+    ) -> Result<(), Contradiction> {
+        match *op {
+            Op::Copy { src: new, .. } | Op::Store { value: new, .. } => {
+                let substitute = |side: Operand| if side == changed.into() { new } else { side };
+                let left = substitute(condition.left.into());
+                self.require(values, left, condition.test, substitute(condition.right))
+            }
+            Op::Compare {
+                test, left, right, ..
+            } => {
+                let Operand::Const(bound) = condition.right else {
+                    return Ok(());
+                };
+                let ty = values.type_of(condition.left);
+                let holds_for = |bit| condition.test.evaluate(Const::new(ty, bit), bound);
+
+                match (holds_for(0), holds_for(1)) {
+                    (false, false) => Err(Contradiction),
+                    (false, true) => self.require(values, left, test, right),
+                    (true, false) => self.require(values, left, test.negated(), right),
+                    (true, true) => Ok(()),
+                }
+            }
+            _ => Ok(()),
+        }
     }
 }

@@ -1,28 +1,46 @@
-//! Warnings that need the flow of control. They read the checked IR, so they are the same at every level.
+//! Warnings that need the flow of control. They read the checked IR, so they are the same at every
+//! level of optimisation.
 //!
-//! A false alarm costs more than a missed fault. So only edges that constant propagation cannot rule out count, a
-//! warning about some path is given only if [`paths`] finds one whose conditions agree, and an analysis that runs out of
-//! its budget says nothing.
+//! Each warning has a file, and a line in `CHECKS`. The file opens with a function that gets the
+//! warning and one that does not. The other files serve them:
+//!
+//! - `source` finds the text that an instruction came from.
+//! - `paths`, `conditions` and `values` look for a path whose conditions agree.
+//! - `calls` cuts paths at calls that never return.
+//! - `known_values` spells constants for messages.
+//!
+//! A false alarm costs more than a missed fault. So:
+//!
+//! - An edge counts only if constant propagation cannot rule it out.
+//! - A warning about some path is given only if `paths` finds one.
+//! - An analysis that runs out of its budget says nothing.
 
+mod calls;
 mod conditions;
+mod constant_condition;
 mod dead_store;
+mod division_by_zero;
+mod infinite_recursion;
 mod known_values;
+mod missing_return;
+mod out_of_bounds;
 mod paths;
-mod returns;
 pub(crate) mod source;
 #[cfg(test)]
 mod tests;
 mod uninitialized;
 mod unreachable;
+mod values;
 
 use std::cell::OnceCell;
 
 use glassc_hir::typed::{self, Body};
 use glassc_hir::{Finding, ItemId, NodeId, Place};
+use smallvec::smallvec;
 
+pub(crate) use self::calls::{can_return, end_at_calls};
 pub(crate) use self::known_values::spelled;
 use self::paths::PathFinder;
-pub(crate) use self::returns::{can_return, end_at_calls};
 use self::source::Source;
 use crate::Checkpoint;
 use crate::analysis::{Cfg, ConstantPropagation, Constants, Solution, try_solve};
@@ -30,11 +48,11 @@ use crate::ir::Function;
 
 const CHECKS: [fn(&Flow<'_>, &mut Vec<Finding>); 6] = [
     unreachable::check,
-    known_values::check,
+    check_known_values,
     uninitialized::check,
     dead_store::check,
-    returns::check_missing_return,
-    returns::check_recursion,
+    missing_return::check,
+    infinite_recursion::check,
 ];
 
 /// What the checks share.
@@ -44,8 +62,9 @@ struct Flow<'a> {
     header: &'a typed::Function,
     function: &'a Function,
     cfg: Cfg,
-    /// Without the edges that constants rule out.
+    /// The graph without the edges that constants rule out.
     feasible: Cfg,
+    /// `None` if the analysis ran out of its budget.
     constants: Option<Solution<Option<Constants>>>,
     checkpoint: Checkpoint<'a>,
     // Most functions have nothing to warn about, and never need these.
@@ -63,10 +82,10 @@ pub(crate) fn check(
     let Some(header) = &body.function else {
         return Vec::new();
     };
+
     let cfg = Cfg::new(function);
     let constants = try_solve(&cfg, &ConstantPropagation::new(function), checkpoint);
     let feasible = feasible_edges(function, constants.as_ref());
-    let (source, paths) = Default::default();
     let flow = Flow {
         item,
         body,
@@ -76,20 +95,54 @@ pub(crate) fn check(
         feasible,
         constants,
         checkpoint,
-        source,
-        paths,
+        source: OnceCell::new(),
+        paths: OnceCell::new(),
     };
+
     let mut findings = Vec::new();
-    CHECKS.iter().for_each(|check| check(&flow, &mut findings));
+    for check in CHECKS {
+        check(&flow, &mut findings);
+    }
     findings.sort_by_key(|finding| finding.node);
     findings
+}
+
+/// Runs the three checks that need the constants at each instruction, in one walk.
+fn check_known_values(flow: &Flow<'_>, findings: &mut Vec<Finding>) {
+    let Some(constants) = &flow.constants else {
+        return;
+    };
+    let written_tests = OnceCell::new();
+
+    for (id, block) in &flow.function.blocks {
+        let Some(mut known) = constants.at_entry(id).clone() else {
+            continue;
+        };
+
+        for inst in &block.insts {
+            findings.extend(out_of_bounds::check(flow, inst, &known));
+            findings.extend(division_by_zero::check(flow, inst, &known));
+            known.step(flow.function, &inst.op);
+        }
+        findings.extend(constant_condition::check(
+            flow,
+            block,
+            &known,
+            &written_tests,
+        ));
+    }
 }
 
 fn feasible_edges(function: &Function, constants: Option<&Solution<Option<Constants>>>) -> Cfg {
     Cfg::from_successors(function.blocks.len(), |block| {
         let exit = &function.blocks[block].exit;
-        let taken = constants.and_then(|constants| constants.at_exit(block).as_ref()?.taken(exit));
-        taken.map_or_else(|| exit.successors(), |taken| smallvec::smallvec![taken])
+        if let Some(constants) = constants
+            && let Some(known) = constants.at_exit(block)
+            && let Some(taken) = known.taken(exit)
+        {
+            return smallvec![taken];
+        }
+        exit.successors()
     })
 }
 

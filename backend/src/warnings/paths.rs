@@ -1,19 +1,25 @@
 //! Looks for a path that a run could take, as far as its conditions tell.
 //!
-//! Dataflow facts merge all paths, so `if (c) x = 1; … if (c) use(x);` looks like a fault. This search walks back from
-//! the suspect place, gathers the conditions of the branches, and drops a path when they contradict each other. After a
-//! few visits, a block keeps only the conditions that they have in common, so the search ends in polynomial time.
+//! Dataflow facts merge all paths, so `if (c) x = 1; … if (c) use(x);` looks like a fault. This
+//! search walks back from the suspect place and gathers the conditions of the branches. It drops a
+//! path when they contradict each other, as `c != 0` and `c == 0` do here.
+//!
+//! After a few visits, a block keeps only the conditions that the visits have in common. So the
+//! search ends in polynomial time.
 
 use std::cell::Cell;
 
 use rustc_hash::FxHashMap;
 
-use super::conditions::{Conditions, Contradiction, Values};
+use super::conditions::{Conditions, Contradiction};
+use super::values::Values;
 use crate::analysis::{Cfg, Point};
 use crate::ir::{Block, Exit, Function, Op, Reg};
 
+/// So many visits to a block keep all of their conditions.
 const DISTINCT_VISITS: usize = 4;
-/// All searches in a function together may look at each instruction this often, beyond the work that is free.
+/// All searches in a function together may look at each instruction this often, beyond the steps
+/// that are free.
 const STEPS_PER_INSTRUCTION: usize = 8;
 const FREE_STEPS: usize = 50_000;
 
@@ -22,6 +28,19 @@ pub(super) struct PathFinder<'a> {
     values: Values<'a>,
     steps_left: Cell<usize>,
 }
+
+/// A path from `start` to the suspect place. The search makes it longer at its start.
+struct Path {
+    start: Point,
+    /// The variable that the path must not assign. It is `None` once the path is back past the
+    /// declaration, when only the conditions are left to meet.
+    unassigned: Option<Reg>,
+    /// What must hold at `start`.
+    conditions: Conditions,
+}
+
+/// The conditions of the paths that have come to a block, by their `unassigned`.
+type Visits = FxHashMap<(Block, Option<Reg>), Vec<Conditions>>;
 
 impl<'a> PathFinder<'a> {
     pub(super) fn new(function: &'a Function) -> Self {
@@ -42,93 +61,125 @@ impl<'a> PathFinder<'a> {
         self.search(cfg, point, Some(reg))
     }
 
+    /// A depth-first search from `end` back to the function's entry.
     fn search(&self, cfg: &Cfg, end: Point, unassigned: Option<Reg>) -> bool {
-        // Once a path is back past the declaration, only its conditions are left to meet.
-        let mut stack = vec![(end, unassigned, Conditions::default())];
-        let mut visits = FxHashMap::<(Block, bool), Vec<Conditions>>::default();
-        'paths: while let Some((Point { block, index }, mut unassigned, mut conditions)) =
-            stack.pop()
-        {
+        let mut stack = vec![Path {
+            start: end,
+            unassigned,
+            conditions: Conditions::default(),
+        }];
+        let mut visits = Visits::default();
+
+        while let Some(path) = stack.pop() {
+            let block = path.start.block;
             if !self.spend(cfg.predecessors(block).len()) {
                 return false;
             }
-            for inst in self.function.blocks[block].insts[..index].iter().rev() {
-                if unassigned.is_none() && conditions.is_empty() && block == Function::ENTRY {
-                    break;
-                }
-                let assigns = unassigned.is_some_and(|reg| inst.op.defs().contains(&reg));
-                if assigns && matches!(inst.op, Op::Forget(_)) {
-                    unassigned = None;
-                } else if assigns
-                    || !self.spend(1)
-                    || conditions.step_back(&self.values, &inst.op).is_err()
-                {
-                    continue 'paths;
-                }
-            }
+            let Some(path) = self.back_through_block(path) else {
+                continue;
+            };
             if block == Function::ENTRY {
                 return true;
             }
+
             // The earliest predecessor is tried first: it is the shortest way back.
-            for &from in cfg
-                .predecessors(block)
-                .iter()
-                .rev()
-                .filter(|&&from| cfg.is_reachable(from))
-            {
-                let Ok(mut conditions) = self.along_edge(from, block, conditions.clone()) else {
-                    continue;
-                };
-                let earlier = visits.entry((from, unassigned.is_some())).or_default();
-                if earlier.len() >= DISTINCT_VISITS {
-                    earlier
-                        .iter()
-                        .for_each(|other| conditions.keep_common(other));
-                }
-                if !earlier.iter().any(|other| other.is_subset_of(&conditions)) {
-                    earlier.push(conditions.clone());
-                    stack.push((
-                        Point {
-                            block: from,
-                            index: self.function.blocks[from].insts.len(),
-                        },
-                        unassigned,
-                        conditions,
-                    ));
+            for &from in cfg.predecessors(block).iter().rev() {
+                if cfg.is_reachable(from)
+                    && let Ok(mut longer) = self.back_along_edge(&path, from)
+                    && visit(&mut visits, &mut longer)
+                {
+                    stack.push(longer);
                 }
             }
         }
         false
     }
 
-    fn along_edge(
-        &self,
-        from: Block,
-        to: Block,
-        mut conditions: Conditions,
-    ) -> Result<Conditions, Contradiction> {
+    /// Extends the path to the top of its first block, if that is possible and within the budget.
+    fn back_through_block(&self, mut path: Path) -> Option<Path> {
+        let Point { block, index } = path.start;
+
+        for inst in self.function.blocks[block].insts[..index].iter().rev() {
+            let is_settled = path.unassigned.is_none() && path.conditions.is_empty();
+            if is_settled && block == Function::ENTRY {
+                break;
+            }
+
+            if let Some(reg) = path.unassigned
+                && inst.op.defs().contains(&reg)
+            {
+                let Op::Forget(_) = inst.op else {
+                    return None;
+                };
+                path.unassigned = None;
+            } else if self.spend(1) {
+                path.conditions.step_back(&self.values, &inst.op).ok()?;
+            } else {
+                return None;
+            }
+        }
+
+        path.start.index = 0;
+        Some(path)
+    }
+
+    /// Extends the path to the exit of `from`, which adds the condition of a branch.
+    fn back_along_edge(&self, path: &Path, from: Block) -> Result<Path, Contradiction> {
+        let block = &self.function.blocks[from];
+        let mut conditions = path.conditions.clone();
         if let Exit::Branch {
             test,
             left,
             right,
             then,
             otherwise,
-        } = self.function.blocks[from].exit
+        } = block.exit
             && then != otherwise
         {
-            conditions.require(
-                &self.values,
-                left,
-                if to == then { test } else { test.negated() },
-                right,
-            )?;
+            let test = if path.start.block == then {
+                test
+            } else {
+                test.negated()
+            };
+            conditions.require(&self.values, left, test, right)?;
         }
-        Ok(conditions)
+
+        Ok(Path {
+            start: Point {
+                block: from,
+                index: block.insts.len(),
+            },
+            unassigned: path.unassigned,
+            conditions,
+        })
     }
 
+    /// Takes steps from the budget, and tells whether any are left.
     fn spend(&self, steps: usize) -> bool {
-        self.steps_left
-            .set(self.steps_left.get().saturating_sub(steps));
-        self.steps_left.get() > 0
+        let left = self.steps_left.get().saturating_sub(steps);
+        self.steps_left.set(left);
+        left > 0
     }
+}
+
+/// Records that a path has come to its first block, and tells whether it is worth following. It is
+/// not if an earlier one asked for no more.
+fn visit(visits: &mut Visits, path: &mut Path) -> bool {
+    let earlier = visits
+        .entry((path.start.block, path.unassigned))
+        .or_default();
+    if earlier.len() >= DISTINCT_VISITS {
+        for other in earlier.iter() {
+            path.conditions.keep_common(other);
+        }
+    }
+
+    if earlier
+        .iter()
+        .any(|other| other.is_subset_of(&path.conditions))
+    {
+        return false;
+    }
+    earlier.push(path.conditions.clone());
+    true
 }

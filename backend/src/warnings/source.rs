@@ -1,7 +1,8 @@
 //! The way between an instruction and the text that it came from.
 //!
-//! A variable in a register is read by no instruction of its own, so a mention of it has to be matched with the
-//! instruction of the nearest expression around it.
+//! A variable in a register is read by no instruction of its own. In `return x + 1`, the addition
+//! reads `x`. So a mention of a variable is matched with the instruction of the nearest expression
+//! around it.
 
 use std::collections::BTreeMap;
 
@@ -19,6 +20,7 @@ pub(crate) struct Source<'a> {
     /// An expression shares its node with its implicit conversions. This is the innermost.
     by_node: FxHashMap<NodeId, ExprId>,
     parents: FxHashMap<ExprId, ExprId>,
+    /// For each local, the expressions that name it.
     mentions: Vec<Vec<ExprId>>,
     /// For each variable's register, the first instruction of each origin that reads it.
     readers: SecondaryMap<Reg, BTreeMap<NodeId, Point>>,
@@ -26,41 +28,44 @@ pub(crate) struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub(crate) fn new(body: &'a Body, function: &Function) -> Self {
-        let (by_node, parents, readers) = Default::default();
-        let mut this = Self {
+        let mut source = Self {
             body,
-            by_node,
-            parents,
+            by_node: FxHashMap::default(),
+            parents: FxHashMap::default(),
             mentions: vec![Vec::new(); body.locals.len()],
-            readers,
+            readers: SecondaryMap::new(),
         };
-        for (id, expr) in body.exprs() {
-            this.by_node.entry(expr.node).or_insert(id);
-            this.parents.extend(
-                operands(&expr.kind)
-                    .into_iter()
-                    .map(|operand| (operand, id)),
-            );
+        source.index_expressions();
+        source.index_readers(function);
+        source
+    }
+
+    fn index_expressions(&mut self) {
+        for (id, expr) in self.body.exprs() {
+            self.by_node.entry(expr.node).or_insert(id);
+            for operand in operands(&expr.kind) {
+                self.parents.insert(operand, id);
+            }
             if let ExprKind::Local(local) = expr.kind {
-                this.mentions[local.index()].push(id);
+                self.mentions[local.index()].push(id);
             }
         }
-        for (block, data) in &function.blocks {
-            let mut note = |reg: Reg, node, index| {
-                if function.regs[reg].variable.is_some() {
-                    this.readers[reg]
-                        .entry(node)
-                        .or_insert(Point { block, index });
+    }
+
+    fn index_readers(&mut self, function: &Function) {
+        for (block, code) in &function.blocks {
+            let insts = code.insts.iter().map(|inst| (inst.origin, inst.op.uses()));
+            let exit = (code.exit_origin, code.exit.uses());
+
+            for (index, (origin, uses)) in insts.chain([exit]).enumerate() {
+                for reg in uses {
+                    if function.regs[reg].variable.is_some() {
+                        let point = Point { block, index };
+                        self.readers[reg].entry(origin.node).or_insert(point);
+                    }
                 }
-            };
-            for (index, inst) in data.insts.iter().enumerate() {
-                inst.op
-                    .for_each_use(|&reg| note(reg, inst.origin.node, index));
             }
-            data.exit
-                .for_each_use(|&reg| note(reg, data.exit_origin.node, data.insts.len()));
         }
-        this
     }
 
     pub(crate) fn expr_at(&self, node: NodeId) -> Option<ExprId> {
@@ -75,16 +80,19 @@ impl<'a> Source<'a> {
         &self.mentions[local.index()]
     }
 
+    /// Whether it is the left side of an `=`.
     pub(crate) fn is_assigned(&self, mention: ExprId) -> bool {
-        self.parent(mention).is_some_and(
-            |it| matches!(self.body[it].kind, ExprKind::Assign { place, .. } if place == mention),
-        )
+        let Some(parent) = self.parent(mention) else {
+            return false;
+        };
+        matches!(self.body[parent].kind, ExprKind::Assign { place, .. } if place == mention)
     }
 
     pub(super) fn is_cast_to_void(&self, mention: ExprId) -> bool {
-        self.parent(mention).is_some_and(|it| {
-            matches!(self.body[it].kind, ExprKind::Convert { .. }) && self.body[it].ty.is_void()
-        })
+        let Some(parent) = self.parent(mention) else {
+            return false;
+        };
+        matches!(self.body[parent].kind, ExprKind::Convert { .. }) && self.body[parent].ty.is_void()
     }
 
     /// The instruction that reads `reg` for this mention of its variable.
@@ -92,21 +100,26 @@ impl<'a> Source<'a> {
         if self.is_assigned(mention) || self.is_cast_to_void(mention) {
             return None;
         }
+
         let readers = &self.readers[reg];
-        let mut around = std::iter::successors(Some(mention), |&expr| self.parent(expr));
-        // Failing an expression, it is the declaration or the `return`, whose node comes before all that it holds.
-        let statement = || Some(readers.range(..=self.body[mention].node).next_back()?.1);
-        around
-            .find_map(|expr| readers.get(&self.body[expr].node))
-            .or_else(statement)
-            .copied()
+        for expr in std::iter::successors(Some(mention), |&expr| self.parent(expr)) {
+            if let Some(&point) = readers.get(&self.body[expr].node) {
+                return Some(point);
+            }
+        }
+
+        // Then it is the declaration or the `return`, whose node comes before all that it holds.
+        let (_, &point) = readers.range(..=self.body[mention].node).next_back()?;
+        Some(point)
     }
 }
 
+/// The local variable that lives in `reg`.
 pub(crate) fn local_of(function: &Function, reg: Reg) -> Option<LocalId> {
     function.regs[reg].variable.as_ref()?.local
 }
 
+/// The expressions directly inside an expression.
 pub(crate) fn operands(kind: &ExprKind) -> SmallVec<[ExprId; 3]> {
     use ExprKind::*;
     match *kind {
@@ -124,13 +137,13 @@ pub(crate) fn operands(kind: &ExprKind) -> SmallVec<[ExprId; 3]> {
             place: left,
             value: right,
         } => smallvec![left, right],
-        Conditional(a, b, c)
+        Conditional(first, second, third)
         | Modify {
-            place: a,
-            operand: b,
-            value: c,
+            place: first,
+            operand: second,
+            value: third,
             ..
-        } => smallvec![a, b, c],
+        } => smallvec![first, second, third],
         Logical { ref operands, .. } | Comma(ref operands) => operands[..].into(),
         Call {
             callee,
@@ -147,26 +160,24 @@ pub(crate) fn operands(kind: &ExprKind) -> SmallVec<[ExprId; 3]> {
 
 /// Every statement at any depth, those of statement expressions included, in no useful order.
 pub(crate) fn statements(body: &Body) -> impl Iterator<Item = &Stmt> {
-    let inner = body.exprs().filter_map(|(_, it)| {
-        if let ExprKind::Block(block) = &it.kind {
-            Some(&block.0)
-        } else {
-            None
+    let mut stack: Vec<&Stmt> = Vec::new();
+    if let Some(function) = &body.function {
+        stack.extend(&function.statements);
+    }
+    for (_, expr) in body.exprs() {
+        if let ExprKind::Block(block) = &expr.kind {
+            let (statements, _) = &**block;
+            stack.extend(statements);
         }
-    });
-    let mut stack: Vec<&Stmt> = body
-        .function
-        .iter()
-        .map(|it| &it.statements)
-        .chain(inner)
-        .flatten()
-        .collect();
+    }
+
     std::iter::from_fn(move || {
         let statement = stack.pop()?;
         match &statement.kind {
             StmtKind::Block(statements) => stack.extend(statements),
             StmtKind::If(arms, otherwise) => {
-                stack.extend(arms.iter().map(|arm| &arm.1).chain(otherwise.as_deref()))
+                stack.extend(arms.iter().map(|(_, arm)| arm));
+                stack.extend(otherwise.as_deref());
             }
             StmtKind::Loop { body, .. } => stack.push(body),
             StmtKind::Switch(switch) => stack.push(&switch.body),

@@ -1,4 +1,5 @@
-//! A comment `// code: text` says that its line has that warning, on that text. No other line may have one.
+//! A comment `// code: text` says that its line has that warning, on that text. No other line may
+//! have one.
 
 use std::sync::Arc;
 
@@ -31,15 +32,15 @@ impl Program<'_> {
 }
 
 fn for_each_function(source: &str, mut visit: impl FnMut(Program<'_>)) {
-    let (db, text) = (&Database::default(), &format!("{PRELUDE}{source}"));
+    let db = &Database::default();
+    let text = &format!("{PRELUDE}{source}");
     let options = Options {
         dialect: glassc_hir::Dialect::C,
         ..Options::default()
     };
-    for item in functions(
-        db,
-        Unit::create(db, Arc::new(glassc_hir::decode(text.as_bytes())), options),
-    ) {
+    let unit = Unit::create(db, Arc::new(glassc_hir::decode(text.as_bytes())), options);
+
+    for item in functions(db, unit) {
         let body = typeck(db, item);
         assert!(
             !body.is_flawed && !item.has_syntax_errors(db),
@@ -55,9 +56,27 @@ fn for_each_function(source: &str, mut visit: impl FnMut(Program<'_>)) {
     }
 }
 
+/// Runs the example at the top of a file. Its result has each warning's function, text and message.
+pub(super) fn check_example(file: &str) {
+    crate::doc_examples::check(file, |source| {
+        let mut report = String::new();
+        for_each_function(source, |program| {
+            for finding in warnings(program.db, program.item) {
+                let name = program.item.name(program.db);
+                let range = program.range(finding.node, finding.last.unwrap_or(finding.node));
+                let text = &program.text[range];
+                report += &format!("in {name}, at `{text}`:\n    {}\n", finding.message);
+            }
+        });
+        report
+    });
+}
+
+/// Compares the warnings with the comments, and returns their messages.
 #[track_caller]
 fn check(source: &str) -> Vec<String> {
-    let (mut found, mut messages) = (Vec::new(), Vec::new());
+    let mut found = Vec::new();
+    let mut messages = Vec::new();
     for_each_function(source, |program| {
         for finding in warnings(program.db, program.item) {
             let range = program.range(finding.node, finding.last.unwrap_or(finding.node));
@@ -69,11 +88,14 @@ fn check(source: &str) -> Vec<String> {
             messages.push(finding.message.clone());
         }
     });
-    let marks = source
-        .lines()
-        .enumerate()
-        .flat_map(|(line, text)| text.split(" // ").skip(1).map(move |it| (line, it.into())));
-    assert_eq!(found, marks.collect::<Vec<_>>());
+
+    let mut expected = Vec::new();
+    for (line, text) in source.lines().enumerate() {
+        for comment in text.split(" // ").skip(1) {
+            expected.push((line, comment.to_string()));
+        }
+    }
+    assert_eq!(found, expected);
     messages
 }
 
@@ -237,10 +259,9 @@ fn facts_at_each_mention() {
                 .iter()
                 .map(|&node| program.text_of(node))
                 .collect();
-            let (value, unset) = (
-                facts.value.unwrap_or("?".into()),
-                if facts.may_be_unset { " or unset" } else { "" },
-            );
+
+            let value = facts.value.unwrap_or("?".into());
+            let unset = if facts.may_be_unset { " or unset" } else { "" };
             lines.push(format!(
                 "{} {value} {from:?}{unset}",
                 program.text_of(mention.node)
