@@ -1,7 +1,7 @@
 //! The flat code that the interpreter runs.
 //!
-//! Every operand is a register of the frame, constants and addresses included, so the inner loop never asks what
-//! kind of operand it has. The commonest operations have an instruction of their own.
+//! Every operand is a register of the frame, even a constant or an address. So the inner loop never
+//! asks what kind of operand it has. The most frequent operations have an instruction of their own.
 
 use smallvec::SmallVec;
 use smol_str::SmolStr;
@@ -12,21 +12,33 @@ use crate::ir::{Access, BinaryOp, Test, Type, UnaryOp};
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Register(pub(super) u32);
 
+impl Register {
+    #[inline(always)]
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// A position in the program's code.
 pub(super) type Pc = u32;
 
-/// The destination and the two operands.
+/// The registers of `dst = left op right`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Three(
-    pub(super) Register,
-    pub(super) Register,
-    pub(super) Register,
-);
+pub(super) struct Operands {
+    pub(super) dst: Register,
+    pub(super) left: Register,
+    pub(super) right: Register,
+}
 
-/// The value that is loaded or stored, the pointer and the offset from it.
+/// The operands of a load or a store: a value, and the address `base + offset`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Transfer(pub(super) Register, pub(super) Register, pub(super) i32);
+pub(super) struct Transfer {
+    pub(super) value: Register,
+    pub(super) base: Register,
+    pub(super) offset: i32,
+}
 
+/// The operands of a branch: the two values that it compares, and its two targets.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Fork {
     pub(super) left: Register,
@@ -37,16 +49,19 @@ pub(super) struct Fork {
 
 #[derive(Debug)]
 pub(super) enum Instruction {
-    Copy(Register, Register),
-    Add32(Three),
-    Sub32(Three),
-    Mul32(Three),
-    Div32(Three),
-    Rem32(Three),
-    Mul64(Three),
-    Offset32(Three),
-    Offset64(Three),
-    Binary(BinaryOp, Type, Three),
+    Copy {
+        dst: Register,
+        src: Register,
+    },
+    Add32(Operands),
+    Sub32(Operands),
+    Mul32(Operands),
+    Div32(Operands),
+    Rem32(Operands),
+    Mul64(Operands),
+    Offset32(Operands),
+    Offset64(Operands),
+    Binary(BinaryOp, Type, Operands),
     Unary {
         op: UnaryOp,
         from: Type,
@@ -54,12 +69,15 @@ pub(super) enum Instruction {
         dst: Register,
         src: Register,
     },
-    Compare(Test, Type, Three),
+    Compare(Test, Type, Operands),
     AddressOf(Transfer),
     Load32(Transfer),
     Load(Access, Transfer),
     Store32(Transfer),
-    Store(u8, Transfer),
+    Store {
+        bytes: u8,
+        transfer: Transfer,
+    },
     Clear {
         pointer: Register,
         size: u64,
@@ -72,14 +90,18 @@ pub(super) enum Instruction {
     Alloca {
         dst: Register,
         size: Register,
+        /// Whatever lies on the stack below this address is released first.
         below: Option<Register>,
+        /// A position in [`Routine::dynamic_arrays`].
         name: u32,
     },
     CheckIndex {
         index: Register,
         length: u64,
     },
+    /// Makes a register unset.
     Forget(Register),
+    /// Makes the whole stack slot at this address unset.
     ForgetSlot(Register),
     VariadicArea(Register),
     Call(Box<CallSite>),
@@ -94,11 +116,34 @@ pub(super) enum Instruction {
     Trap,
 }
 
+impl Instruction {
+    pub(super) fn ends_block(&self) -> bool {
+        matches!(
+            self,
+            Self::Jump(_)
+                | Self::BranchEq(_)
+                | Self::BranchLt(_)
+                | Self::Branch(..)
+                | Self::Table(..)
+                | Self::Return(_)
+                | Self::Unreachable
+                | Self::Trap
+        )
+    }
+}
+
+/// Where an argument comes from, or where a result goes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct TypedRegister {
+    pub(super) register: Register,
+    pub(super) ty: Type,
+}
+
 #[derive(Debug)]
 pub(super) struct CallSite {
     pub(super) callee: Callee,
-    pub(super) arguments: Box<[(Register, Type)]>,
-    pub(super) results: SmallVec<[(Register, Type); 2]>,
+    pub(super) arguments: Box<[TypedRegister]>,
+    pub(super) results: SmallVec<[TypedRegister; 2]>,
     /// Whether the caller's frame is gone before the callee's is made.
     pub(super) is_tail: bool,
 }
@@ -118,7 +163,15 @@ pub(super) enum Preset {
     Unset,
 }
 
-/// A decoded function. Its frame holds the parameters, the presets, the slots' addresses and then the temporaries.
+/// A variable that lives in memory.
+#[derive(Debug)]
+pub(super) struct StackSlot {
+    pub(super) name: SmolStr,
+    pub(super) size: u64,
+}
+
+/// A decoded function. Its frame holds the parameters, the presets, the addresses of the slots and
+/// then the temporaries.
 #[derive(Debug)]
 pub(super) struct Routine {
     /// Its position in the list of functions that was linked.
@@ -126,10 +179,10 @@ pub(super) struct Routine {
     pub(super) parameters: Vec<Type>,
     pub(super) variadic: bool,
     pub(super) presets: Vec<Preset>,
-    /// The name and the size of each.
-    pub(super) slots: Vec<(SmolStr, u64)>,
+    pub(super) slots: Vec<StackSlot>,
     /// The names of its arrays of variable length.
-    pub(super) dynamic: Vec<SmolStr>,
+    pub(super) dynamic_arrays: Vec<SmolStr>,
+    /// How many registers its frame has.
     pub(super) registers: usize,
     /// Where each block starts.
     pub(super) blocks: Vec<Pc>,

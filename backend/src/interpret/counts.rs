@@ -1,22 +1,21 @@
 //! How often each part of the program has run.
 //!
-//! A run counts only the jumps to each block. The instructions of a block ran as often as it was entered, except
-//! after a point where a call has not returned, or never will:
+//! A run counts only the jumps to each block. The instructions of a block ran as often as it was
+//! entered, except after a call that has not returned, or never will:
 //!
 //! ```text
 //! B1: entered 3 times
 //!     x = call f      3
-//!     y = add x, 1    2     the third call is still in `f`, or faulted there, or left by `longjmp`
+//!     y = add x, 1    2     the third call is still in `f`, or left it by `longjmp`
 //! ```
 
-use super::code::{Instruction, Pc};
-use super::execute::Process;
+use super::code::Pc;
 use super::fault::Site;
-use super::link::Symbol;
+use super::interpreter::Interpreter;
+use super::program::Symbol;
 
-impl Process<'_> {
-    /// For each function that `main` can reach, its position and how often each of its blocks has been entered.
-    pub fn block_counts(&self) -> impl Iterator<Item = (usize, Vec<u64>)> {
+impl Interpreter<'_> {
+    pub(super) fn block_counts(&self) -> impl Iterator<Item = (usize, Vec<u64>)> {
         self.program.symbols.iter().filter_map(|symbol| {
             let Symbol::Routine(routine) = symbol else {
                 return None;
@@ -26,8 +25,8 @@ impl Process<'_> {
         })
     }
 
-    /// For each instruction that `main` can reach, its site and how often it has been started. Several share a site.
-    pub fn instruction_counts(&self) -> impl Iterator<Item = (Site, u64)> {
+    pub(super) fn instruction_counts(&self) -> impl Iterator<Item = (Site, u64)> {
+        // How much more often each instruction was started than the one before it in its block.
         let mut changes: Vec<i64> = self.counts.iter().map(|&count| count as i64).collect();
         for (&pc, &change) in &self.detours {
             changes[pc as usize] += change;
@@ -36,14 +35,16 @@ impl Process<'_> {
             changes[pc as usize] -= 1;
         }
 
-        let mut count = 0;
-        let code = self.program.code.iter().zip(&self.program.sites);
-        code.zip(changes)
-            .map(move |((instruction, &site), change)| {
-                let own = count + change;
-                count = if instruction.ends_block() { 0 } else { own };
-                (site, own.max(0) as u64)
-            })
+        let mut count_before = 0;
+        changes.into_iter().enumerate().map(move |(pc, change)| {
+            let count = count_before + change;
+            count_before = if self.program.code[pc].ends_block() {
+                0
+            } else {
+                count
+            };
+            (self.program.sites[pc], count.max(0) as u64)
+        })
     }
 
     /// Notes that control leaves its block before this instruction, and does not come back.
@@ -59,36 +60,19 @@ impl Process<'_> {
     }
 
     /// The instruction with which each frame would go on.
-    fn unfinished(&self) -> impl Iterator<Item = Pc> {
-        let callers = self.frames.iter().skip(1).map(|frame| frame.return_to);
+    fn unfinished(&self) -> Vec<Pc> {
+        let callers = self.return_addresses();
+        let mut unfinished: Vec<_> = callers.filter(|&pc| self.is_inside_block(pc)).collect();
+
         // A pause may come between a jump, which has been counted, and its target.
-        let is_pending =
-            !self.frames.is_empty() && (!self.has_ended || self.is_inside_block(self.pc));
-        callers
-            .filter(|&pc| self.is_inside_block(pc))
-            .chain(is_pending.then_some(self.pc))
+        if !self.frames.is_empty() && (!self.has_ended || self.is_inside_block(self.pc)) {
+            unfinished.push(self.pc);
+        }
+        unfinished
     }
 
+    /// Whether the instruction is not the first of its block.
     fn is_inside_block(&self, pc: Pc) -> bool {
-        let before = pc
-            .checked_sub(1)
-            .map(|before| &self.program.code[before as usize]);
-        before.is_some_and(|before| !before.ends_block())
-    }
-}
-
-impl Instruction {
-    fn ends_block(&self) -> bool {
-        matches!(
-            self,
-            Self::Jump(_)
-                | Self::BranchEq(_)
-                | Self::BranchLt(_)
-                | Self::Branch(..)
-                | Self::Table(..)
-                | Self::Return(_)
-                | Self::Unreachable
-                | Self::Trap
-        )
+        pc > 0 && !self.program.code[pc as usize - 1].ends_block()
     }
 }

@@ -4,9 +4,10 @@ use std::fmt;
 
 use crate::ir::Origin;
 
-/// A place in the program: a position in the list of functions that was linked, and an origin in that function.
+/// A place in the program.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Site {
+    /// A position in the list of functions that was linked.
     pub function: usize,
     pub origin: Origin,
 }
@@ -141,7 +142,7 @@ impl fmt::Display for Report {
     }
 }
 
-/// Why execution cannot go on. It is one pointer wide, since the inner loop returns it from every access.
+/// Why execution cannot go on. It is boxed, since every access in the inner loop may return it.
 #[derive(Debug)]
 pub(super) struct Stop(pub(super) Box<Cause>);
 
@@ -151,6 +152,12 @@ pub(super) enum Cause {
     Fault(Fault),
 }
 
+impl Stop {
+    pub(super) fn exit(status: i32) -> Self {
+        Self(Box::new(Cause::Exit(status)))
+    }
+}
+
 impl From<Fault> for Stop {
     #[cold]
     fn from(fault: Fault) -> Self {
@@ -158,4 +165,10 @@ impl From<Fault> for Stop {
     }
 }
 
+/// The result of anything that may end the run.
 pub(super) type Step<T = ()> = Result<T, Stop>;
+
+/// Ends the run with [`Fault::Misuse`].
+pub(super) fn misuse<T>(message: impl Into<String>) -> Step<T> {
+    Err(Fault::Misuse(message.into()).into())
+}

@@ -1,8 +1,23 @@
-//! An interpreter for the IR. It is the oracle of the optimiser's tests, and what `glassc run` runs.
+//! An interpreter for the IR. `glassc run` uses it, and so do the tests of the optimiser.
 //!
-//! [`Program::link`] decodes the functions that the entry can reach into flat code. A [`Process`] runs that code on
-//! explicit stacks, so a program's recursion is never the host's. Each value carries a shadow: the object that it
-//! points into, and which of its bytes nothing has written. That is how faults are caught that hardware lets pass.
+//! [`Program::link`] turns the functions that `main` can reach into flat code, and a [`Process`]
+//! runs that code. Its stacks are plain vectors, so a deep recursion in the program is none in the
+//! host. Each value carries a shadow: the object that it points into, and which of its bytes were
+//! never written. That is how the interpreter catches faults that hardware lets pass.
+//!
+//! The files, each of which uses only those on earlier lines or on its own:
+//!
+//! | files | what they hold |
+//! | --- | --- |
+//! | `value`, `fault` | values with their shadows, and what can go wrong |
+//! | `library` | the C library, which sees a program only through a trait |
+//! | `memory`, `arithmetic` | the checked operations |
+//! | `code`, `decode` | the flat code, and its translation from the IR |
+//! | `program`, `module` | a linked program, and the files that it is made of |
+//! | `interpreter` | the state of a run |
+//! | `execute`, `call`, `counts`, `peek` | the inner loop, frames, the profile, a forgiven fault |
+//! | `machine` | the library's trait, implemented by the interpreter |
+//! | `link`, `process` | linking a program, and running it |
 
 mod arithmetic;
 mod call;
@@ -11,32 +26,29 @@ mod counts;
 mod decode;
 mod execute;
 mod fault;
-mod host;
+mod interpreter;
 mod library;
 mod link;
+mod machine;
 mod memory;
 mod module;
 mod peek;
+mod process;
+mod program;
 #[cfg(test)]
 mod tests;
 mod value;
 
 use glassc_hir::typed::Object;
 
-pub use execute::{Process, Streams};
 pub use fault::{Fault, Report, Site};
-pub use link::{Missing, Program};
+pub use interpreter::Streams;
+pub use link::Missing;
 pub use module::Module;
+pub use process::{End, Process};
+pub use program::Program;
 
 use crate::ir::Function;
-
-/// How a run ended.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum End {
-    /// What the entry returned, or what was passed to `exit`. A process's status is its lowest byte.
-    Exit(i32),
-    Fault(Report),
-}
 
 /// What can be seen of a whole run.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,19 +68,19 @@ pub fn is_in_library(name: &str) -> bool {
 pub fn run(
     functions: &[&Function],
     objects: &[&Object],
-    input: &[u8],
+    mut input: &[u8],
     steps: u64,
 ) -> Result<Transcript, Vec<Missing>> {
     let program = Program::link(functions, objects)?;
-    let (mut input, mut output, mut errors) = (input, Vec::new(), std::io::sink());
-    let mut process = Process::new(
-        &program,
-        Streams {
-            input: &mut input,
-            output: &mut output,
-            errors: &mut errors,
-        },
-    );
+
+    let mut output = Vec::new();
+    let streams = Streams {
+        input: &mut input,
+        output: &mut output,
+        errors: &mut std::io::sink(),
+    };
+    let mut process = Process::new(&program, streams);
+
     let end = process.run_for(steps);
     let warnings = process.take_warnings();
     Ok(Transcript {

@@ -29,36 +29,33 @@ pub(super) enum Definition<'p> {
 }
 
 impl<'p> Module<'p> {
-    /// `objects` includes the `static` variables inside the functions. `binding` is asked about each definition.
+    /// `objects` includes the `static` variables inside the functions. `binding` is asked about
+    /// the name of each definition.
     pub fn new(
         functions: &'p [&'p Function],
         objects: &[&'p Object],
         binding: impl Fn(&str) -> Binding,
     ) -> Self {
-        let objects = objects
-            .iter()
-            .map(|&object| (object.link.as_str(), Definition::Object(object)));
-        let routines = functions.iter().enumerate().map(|(position, &function)| {
-            (
-                function.name.as_str(),
-                Definition::Function(position, function),
-            )
-        });
+        let mut definitions = FxHashMap::default();
+        let mut define = |name: &'p str, definition| {
+            let entry = Entry {
+                definition,
+                binding: binding(name),
+                align: None,
+            };
+            definitions.insert(name, entry);
+        };
 
-        let definitions = objects.chain(routines).map(|(name, definition)| {
-            let binding = binding(name);
-            (
-                name,
-                Entry {
-                    definition,
-                    binding,
-                    align: None,
-                },
-            )
-        });
+        for &object in objects {
+            define(&object.link, Definition::Object(object));
+        }
+        for (position, &function) in functions.iter().enumerate() {
+            define(&function.name, Definition::Function(position, function));
+        }
+
         Self {
             functions,
-            definitions: definitions.collect(),
+            definitions,
             weak_references: FxHashSet::default(),
         }
     }
@@ -83,8 +80,8 @@ impl<'p> Module<'p> {
         self.definitions.get(name)?.align
     }
 
-    pub(super) fn functions(&self) -> &'p [&'p Function] {
-        self.functions
+    pub(super) fn function_count(&self) -> usize {
+        self.functions.len()
     }
 
     pub(super) fn definition(&self, name: &str) -> Option<Definition<'p>> {
@@ -96,8 +93,8 @@ impl<'p> Module<'p> {
     }
 }
 
-/// The module whose definition the module `user` means by a name: its own `static` one, or else the first global one,
-/// or else the first weak one.
+/// Which module's definition a name means in the module `user`: its own `static` one, or else the
+/// first global one, or else the first weak one.
 pub(super) fn resolve(modules: &[Module<'_>], user: usize, name: &str) -> Option<usize> {
     if modules.get(user)?.binding(name) == Some(Binding::Local) {
         return Some(user);

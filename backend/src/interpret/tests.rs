@@ -82,8 +82,38 @@ fn only_names_that_main_can_reach_must_be_defined() {
     assert_eq!(
         missing
             .iter()
-            .map(|it| it.name.as_str())
+            .map(|missing| missing.name.as_str())
             .collect::<Vec<_>>(),
         ["fopen"]
     );
+}
+
+#[test]
+fn a_branch_on_unset_memory_warns_once_and_goes_on() {
+    let text = "function main() -> i32 {
+        slot a, 4 align 4
+        B0:
+          x = load [a]
+          if x == 0 goto B1 else B2
+        B1:
+          return 1
+        B2:
+          return 2
+        }";
+    let transcript = try_text(text, 10).unwrap();
+
+    let [warning] = transcript.warnings.as_slice() else {
+        panic!("not one warning: {:?}", transcript.warnings)
+    };
+    assert_eq!(warning.fault, Fault::Uninitialized("this condition"));
+    assert_eq!(transcript.end, Some(End::Exit(1)));
+}
+
+#[test]
+fn a_fault_in_the_library_names_the_function() {
+    let text = "function main() {\nB0:\ncall @strlen(0)\nreturn\n}";
+    let Some(End::Fault(report)) = try_text(text, 10).unwrap().end else {
+        panic!("no fault")
+    };
+    assert_eq!(report.to_string(), "in `strlen`: the pointer is null");
 }

@@ -1,14 +1,20 @@
 //! The contents of a register: its bits, and a shadow that the program cannot see.
 
-use crate::ir::Type;
+use crate::ir::{Const, Type};
 
-/// Names the object that a pointer was derived from: a place in the table of objects, and how often that place
-/// had been used before. The lowest four bits are clear, so that a memory cell can keep other flags there.
+/// Names the object that a pointer was derived from.
+///
+/// ```text
+/// bits 31..8    the object's place in the table of objects
+/// bits 7..4     its generation: how often that place had been used before, modulo 16
+/// bits 3..0     clear, so that a memory cell can keep other flags there
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Provenance(pub(super) u32);
 
 impl Provenance {
     pub(super) const NONE: Self = Self(0);
+    /// How many places can be named.
     pub(super) const PLACES: usize = 1 << 24;
 
     pub(super) fn first_at(place: usize) -> Self {
@@ -21,8 +27,17 @@ impl Provenance {
 
     /// The provenance of the next object in the same place.
     pub(super) fn successor(self) -> Self {
-        Self(self.0 & !0xff | self.0.wrapping_add(0x10) & 0xf0)
+        let place = self.0 & !0xff;
+        let generation = self.0.wrapping_add(0x10) & 0xf0;
+        Self(place | generation)
     }
+}
+
+/// What a new object holds.
+#[derive(Clone, Copy)]
+pub(super) enum Contents {
+    Zeros,
+    Unset,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,6 +50,12 @@ pub(super) struct Value {
 }
 
 impl Value {
+    pub(super) const NULL: Self = Self {
+        bits: 0,
+        provenance: Provenance::NONE,
+        unset: 0,
+    };
+
     pub(super) const UNSET: Self = Self {
         bits: 0,
         provenance: Provenance::NONE,
@@ -56,9 +77,28 @@ impl Value {
         Self::number(number.to_bits().into())
     }
 
+    pub(super) fn is_null(self) -> bool {
+        self.bits == 0
+    }
+
+    /// The bits as a constant of the IR, which knows how to compute with them.
+    #[inline(always)]
+    pub(super) fn typed(self, ty: Type) -> Const {
+        Const {
+            ty,
+            bits: self.bits,
+        }
+    }
+
+    /// A number that was computed from this value.
+    #[inline(always)]
+    pub(super) fn derived(self, bits: i64) -> Self {
+        self.combined(self, bits)
+    }
+
     /// A number that was computed from this value and another.
     #[inline(always)]
-    pub(super) fn with(self, other: Self, bits: i64) -> Self {
+    pub(super) fn combined(self, other: Self, bits: i64) -> Self {
         Self {
             bits,
             provenance: Provenance::NONE,

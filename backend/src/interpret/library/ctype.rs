@@ -1,65 +1,84 @@
 //! `<ctype.h>`, in the "C" locale.
 //!
-//! C asks only that a test give nonzero. glibc gives the class's bit in its table, and a program that prints the
-//! result, or adds it to a count, should not seem right here and be wrong there.
+//! C asks only that a test give nonzero. glibc gives the class's bit in its table, so
+//! `isalpha('a')` is 1024. These functions do the same. Otherwise a program that prints the result,
+//! or adds it to a count, would seem right here and be wrong on the real machine.
 
-use super::{Arguments, Builtin, Process, Reply, give, is_space};
+use super::call::{Arguments, Builtin, Libc, Reply, builtin, reply};
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
-    Builtin("isblank", |p, a| {
-        classify(p, a, 0x1, |&byte| byte == b' ' || byte == b'\t')
-    }),
-    Builtin("iscntrl", |p, a| classify(p, a, 0x2, u8::is_ascii_control)),
-    Builtin("ispunct", |p, a| {
-        classify(p, a, 0x4, u8::is_ascii_punctuation)
-    }),
-    Builtin("isalnum", |p, a| {
-        classify(p, a, 0x8, u8::is_ascii_alphanumeric)
-    }),
-    Builtin("isupper", |p, a| {
-        classify(p, a, 0x100, u8::is_ascii_uppercase)
-    }),
-    Builtin("islower", |p, a| {
-        classify(p, a, 0x200, u8::is_ascii_lowercase)
-    }),
-    Builtin("isalpha", |p, a| {
-        classify(p, a, 0x400, u8::is_ascii_alphabetic)
-    }),
-    Builtin("isdigit", |p, a| classify(p, a, 0x800, u8::is_ascii_digit)),
-    Builtin("isxdigit", |p, a| {
-        classify(p, a, 0x1000, u8::is_ascii_hexdigit)
-    }),
-    Builtin("isspace", |p, a| {
-        classify(p, a, 0x2000, |&byte| is_space(byte))
-    }),
-    Builtin("isprint", |p, a| {
-        classify(p, a, 0x4000, |&byte| {
-            byte == b' ' || byte.is_ascii_graphic()
-        })
-    }),
-    Builtin("isgraph", |p, a| {
-        classify(p, a, 0x8000, u8::is_ascii_graphic)
-    }),
-    Builtin("tolower", |_, a| change_case(a, u8::to_ascii_lowercase)),
-    Builtin("toupper", |_, a| change_case(a, u8::to_ascii_uppercase)),
+    builtin("isblank", |libc, args| test(libc, args, Class::Blank)),
+    builtin("iscntrl", |libc, args| test(libc, args, Class::Control)),
+    builtin("ispunct", |libc, args| test(libc, args, Class::Punctuation)),
+    builtin("isalnum", |libc, args| test(libc, args, Class::Alnum)),
+    builtin("isupper", |libc, args| test(libc, args, Class::Upper)),
+    builtin("islower", |libc, args| test(libc, args, Class::Lower)),
+    builtin("isalpha", |libc, args| test(libc, args, Class::Alpha)),
+    builtin("isdigit", |libc, args| test(libc, args, Class::Digit)),
+    builtin("isxdigit", |libc, args| test(libc, args, Class::HexDigit)),
+    builtin("isspace", |libc, args| test(libc, args, Class::Space)),
+    builtin("isprint", |libc, args| test(libc, args, Class::Printable)),
+    builtin("isgraph", |libc, args| test(libc, args, Class::Graphic)),
+    builtin("tolower", |_, args| convert(args, u8::to_ascii_lowercase)),
+    builtin("toupper", |_, args| convert(args, u8::to_ascii_uppercase)),
 ];
 
-fn classify(
-    process: &Process<'_>,
-    arguments: &Arguments<'_>,
-    glibc_bit: i64,
-    test: fn(&u8) -> bool,
-) -> Reply {
-    let is_member = u8::try_from(arguments.int(0)).is_ok_and(|byte| test(&byte));
-    let result = match is_member {
-        true if process.has_glibc() => glibc_bit,
-        _ => is_member.into(),
-    };
-    give(arguments[0].with(arguments[0], result))
+/// A class of characters, with its bit in glibc's table.
+#[derive(Clone, Copy)]
+enum Class {
+    Blank = 0x1,
+    Control = 0x2,
+    Punctuation = 0x4,
+    Alnum = 0x8,
+    Upper = 0x100,
+    Lower = 0x200,
+    Alpha = 0x400,
+    Digit = 0x800,
+    HexDigit = 0x1000,
+    Space = 0x2000,
+    Printable = 0x4000,
+    Graphic = 0x8000,
 }
 
-fn change_case(arguments: &Arguments<'_>, change: fn(&u8) -> u8) -> Reply {
-    let changed =
-        u8::try_from(arguments.int(0)).map_or(arguments[0].bits, |byte| change(&byte).into());
-    give(arguments[0].with(arguments[0], changed))
+impl Class {
+    fn contains(self, byte: u8) -> bool {
+        match self {
+            Self::Blank => byte == b' ' || byte == b'\t',
+            Self::Control => byte.is_ascii_control(),
+            Self::Punctuation => byte.is_ascii_punctuation(),
+            Self::Alnum => byte.is_ascii_alphanumeric(),
+            Self::Upper => byte.is_ascii_uppercase(),
+            Self::Lower => byte.is_ascii_lowercase(),
+            Self::Alpha => byte.is_ascii_alphabetic(),
+            Self::Digit => byte.is_ascii_digit(),
+            Self::HexDigit => byte.is_ascii_hexdigit(),
+            Self::Space => is_space(byte),
+            Self::Printable => byte == b' ' || byte.is_ascii_graphic(),
+            Self::Graphic => byte.is_ascii_graphic(),
+        }
+    }
+}
+
+/// Unlike Rust's `is_ascii_whitespace`, this includes the vertical tab.
+pub(super) fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+fn test(libc: &Libc<'_>, args: &Arguments<'_>, class: Class) -> Reply {
+    let is_member = u8::try_from(args.int(0)).is_ok_and(|byte| class.contains(byte));
+    let result = if is_member && libc.has_glibc() {
+        class as i64
+    } else {
+        is_member.into()
+    };
+    reply(args[0].derived(result))
+}
+
+/// What is not a byte, such as `EOF`, stays as it is.
+fn convert(args: &Arguments<'_>, change_case: fn(&u8) -> u8) -> Reply {
+    let result = match u8::try_from(args.int(0)) {
+        Ok(byte) => change_case(&byte).into(),
+        Err(_) => args[0].bits,
+    };
+    reply(args[0].derived(result))
 }

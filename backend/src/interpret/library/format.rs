@@ -5,10 +5,11 @@
 //! count      = number | "*" [number "$"]
 //! ```
 //!
-//! With `%2$d` the arguments are not used in their order, and where one lies depends on the types of those before it.
-//! So the whole format is parsed before an argument is read.
+//! With `%2$d` the arguments are not used in their order, and the address of one depends on the
+//! types of those before it. So the whole format is parsed before an argument is read.
 
-use super::{Modifier, Step, eat, misuse, take_count, take_position};
+use super::conversion::{Modifier, eat, take_count, take_position};
+use crate::interpret::fault::{Step, misuse};
 
 pub(super) enum Piece<'f> {
     Text(&'f [u8]),
@@ -75,8 +76,7 @@ impl<'f> Parser<'f> {
         let position = take_position(&mut self.rest);
         let flags = self.flags();
         let width = self.count();
-        let precision =
-            eat(&mut self.rest, b'.').then(|| self.count().unwrap_or(Count::Written(0)));
+        let precision = self.precision();
 
         let modifier = Modifier::take(&mut self.rest);
         let (modifier, letter) = match self.rest.split_off_first() {
@@ -89,7 +89,10 @@ impl<'f> Parser<'f> {
             }
         };
 
-        let argument = (!matches!(letter, b'%' | b'm')).then(|| self.argument(position));
+        let argument = match letter {
+            b'%' | b'm' => None,
+            _ => Some(self.argument(position)),
+        };
         Ok(Conversion {
             flags,
             width,
@@ -108,7 +111,8 @@ impl<'f> Parser<'f> {
                 b'#' => flags.is_alternative = true,
                 b'0' => flags.pads_with_zeros = true,
                 b'+' => flags.plus = "+",
-                b' ' => flags.plus = flags.plus.max(" "),
+                b' ' if flags.plus == "+" => {}
+                b' ' => flags.plus = " ",
                 // The "C" locale does not group digits.
                 b'\'' => {}
                 _ => break,
@@ -116,6 +120,14 @@ impl<'f> Parser<'f> {
             self.rest.split_off_first();
         }
         flags
+    }
+
+    /// A point without a count is the precision 0.
+    fn precision(&mut self) -> Option<Count> {
+        if !eat(&mut self.rest, b'.') {
+            return None;
+        }
+        Some(self.count().unwrap_or(Count::Written(0)))
     }
 
     fn count(&mut self) -> Option<Count> {
@@ -129,9 +141,11 @@ impl<'f> Parser<'f> {
 
     /// The position that the format names, or else the next.
     fn argument(&mut self, position: Option<usize>) -> usize {
-        position.unwrap_or_else(|| {
-            self.next_argument += 1;
-            self.next_argument - 1
-        })
+        if let Some(position) = position {
+            return position;
+        }
+
+        self.next_argument += 1;
+        self.next_argument - 1
     }
 }

@@ -1,221 +1,267 @@
-//! The helpers that compiled code expects from libgcc: counting bits, and arithmetic on `long double` and `__int128`.
+//! The helpers that compiled code expects from libgcc: counting bits, and arithmetic on
+//! `long double` and `__int128`.
+//!
+//! A name spells its operation and its types. `__fixtfsi` converts a `long double` to an `int`:
+//!
+//! ```text
+//! si  32-bit integer     sf  float          float     integer to floating point
+//! di  64-bit integer     df  double         fix       floating point to integer
+//! ti  128-bit integer    tf  long double    un, uns   unsigned
+//! ```
+//!
+//! On rv64 a 128-bit value is passed in two registers. On rv32 a `long double` is passed by
+//! reference, and a function that returns one takes the address for it as its first argument.
 
 use std::cmp::Ordering;
 
 use rustc_apfloat::ieee::{Double, Quad, Single};
 use rustc_apfloat::{Float, FloatConvert, StatusAnd};
 
-use super::{Arguments, Builtin, Fault, Process, Reply, Step, Value, give, number};
+use super::call::{
+    Arguments, Builtin, Libc, Outcome, Reply, builtin, join_halves, reply, reply_number,
+};
+use crate::interpret::fault::{Fault, Step};
+use crate::interpret::value::Value;
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
-    Builtin("__popcountdi2", |_, a| number(a[0].bits.count_ones())),
-    Builtin("__clzdi2", |_, a| number(a[0].bits.leading_zeros())),
-    Builtin("__ctzdi2", |_, a| number(a[0].bits.trailing_zeros())),
-    Builtin("__bswapsi2", |_, a| number(a.int(0).swap_bytes())),
-    Builtin("__bswapdi2", |_, a| number(a[0].bits.swap_bytes())),
-    Builtin("__addtf3", |p, a| arithmetic(p, a, |x, y| x + y)),
-    Builtin("__subtf3", |p, a| arithmetic(p, a, |x, y| x - y)),
-    Builtin("__multf3", |p, a| arithmetic(p, a, |x, y| x * y)),
-    Builtin("__divtf3", |p, a| arithmetic(p, a, |x, y| x / y)),
-    Builtin("__negtf2", |p, a| {
-        operand(p, a, first(p), 0).and_then(|x| result(p, a, -x))
+    // Bits
+    builtin("__popcountdi2", |_, args| {
+        reply_number(args[0].bits.count_ones())
     }),
-    Builtin("__eqtf2", |p, a| compare(p, a, Ordering::Greater)),
-    Builtin("__netf2", |p, a| compare(p, a, Ordering::Greater)),
-    Builtin("__lttf2", |p, a| compare(p, a, Ordering::Greater)),
-    Builtin("__letf2", |p, a| compare(p, a, Ordering::Greater)),
-    Builtin("__gttf2", |p, a| compare(p, a, Ordering::Less)),
-    Builtin("__getf2", |p, a| compare(p, a, Ordering::Less)),
-    Builtin("__unordtf2", |p, a| {
-        number(operand(p, a, 0, 0)?.is_nan() || operand(p, a, 0, 1)?.is_nan())
+    builtin("__clzdi2", |_, args| {
+        reply_number(args[0].bits.leading_zeros())
     }),
-    Builtin("__extendsftf2", |p, a| {
-        result(
-            p,
-            a,
-            converted(Single::from_bits(scalar(p, a) as u32 as u128)),
-        )
+    builtin("__ctzdi2", |_, args| {
+        reply_number(args[0].bits.trailing_zeros())
     }),
-    Builtin("__extenddftf2", |p, a| {
-        result(
-            p,
-            a,
-            converted(Double::from_bits(scalar(p, a) as u64 as u128)),
-        )
+    builtin("__bswapsi2", |_, args| {
+        reply_number(args.int(0).swap_bytes())
     }),
-    Builtin("__trunctfsf2", |p, a| {
-        number(converted::<_, Single>(operand(p, a, 0, 0)?).to_bits() as i64)
+    builtin("__bswapdi2", |_, args| {
+        reply_number(args[0].bits.swap_bytes())
     }),
-    Builtin("__trunctfdf2", |p, a| {
-        number(converted::<_, Double>(operand(p, a, 0, 0)?).to_bits() as i64)
+    // Arithmetic on `long double`
+    builtin("__addtf3", |libc, args| {
+        arithmetic(libc, args, |x, y| x + y)
     }),
-    Builtin("__floatsitf", |p, a| {
-        result(p, a, Quad::from_i128(scalar(p, a).into()).value)
+    builtin("__subtf3", |libc, args| {
+        arithmetic(libc, args, |x, y| x - y)
     }),
-    Builtin("__floatditf", |p, a| {
-        result(p, a, Quad::from_i128(scalar(p, a).into()).value)
+    builtin("__multf3", |libc, args| {
+        arithmetic(libc, args, |x, y| x * y)
     }),
-    Builtin("__floatunsitf", |p, a| {
-        result(p, a, Quad::from_u128(scalar(p, a) as u32 as u128).value)
+    builtin("__divtf3", |libc, args| {
+        arithmetic(libc, args, |x, y| x / y)
     }),
-    Builtin("__floatunditf", |p, a| {
-        result(p, a, Quad::from_u128(scalar(p, a) as u64 as u128).value)
-    }),
-    Builtin("__fixtfsi", |p, a| {
-        number(operand(p, a, 0, 0)?.to_i128(32).value as i64)
-    }),
-    Builtin("__fixtfdi", |p, a| {
-        number(operand(p, a, 0, 0)?.to_i128(64).value as i64)
-    }),
-    Builtin("__fixunstfsi", |p, a| {
-        number(operand(p, a, 0, 0)?.to_u128(32).value as i64)
-    }),
-    Builtin("__fixunstfdi", |p, a| {
-        number(operand(p, a, 0, 0)?.to_u128(64).value as i64)
-    }),
-    Builtin("__divti3", |_, a| {
-        divide(a, |x, y| (x as i128).wrapping_div(y as i128) as u128)
-    }),
-    Builtin("__modti3", |_, a| {
-        divide(a, |x, y| (x as i128).wrapping_rem(y as i128) as u128)
-    }),
-    Builtin("__udivti3", |_, a| divide(a, u128::wrapping_div)),
-    Builtin("__umodti3", |_, a| divide(a, u128::wrapping_rem)),
-    Builtin("__ashlti3", |_, a| {
-        pair(joined(a[0], a[1]).wrapping_shl(a.int(2) as u32))
-    }),
-    Builtin("__lshrti3", |_, a| {
-        pair(joined(a[0], a[1]).wrapping_shr(a.int(2) as u32))
-    }),
-    Builtin("__ashrti3", |_, a| {
-        pair((joined(a[0], a[1]) as i128).wrapping_shr(a.int(2) as u32) as u128)
-    }),
-    Builtin("__floattisf", |_, a| {
-        pair(
-            Single::from_i128(joined(a[0], a[1]) as i128)
-                .value
-                .to_bits(),
-        )
-    }),
-    Builtin("__floatuntisf", |_, a| {
-        pair(Single::from_u128(joined(a[0], a[1])).value.to_bits())
-    }),
-    Builtin("__fixsfti", |_, a| {
-        pair(float::<Single>(a).to_i128(128).value as u128)
-    }),
-    Builtin("__fixunssfti", |_, a| {
-        pair(float::<Single>(a).to_u128(128).value)
-    }),
-    Builtin("__floattidf", |_, a| {
-        pair(
-            Double::from_i128(joined(a[0], a[1]) as i128)
-                .value
-                .to_bits(),
-        )
-    }),
-    Builtin("__floatuntidf", |_, a| {
-        pair(Double::from_u128(joined(a[0], a[1])).value.to_bits())
-    }),
-    Builtin("__fixdfti", |_, a| {
-        pair(float::<Double>(a).to_i128(128).value as u128)
-    }),
-    Builtin("__fixunsdfti", |_, a| {
-        pair(float::<Double>(a).to_u128(128).value)
-    }),
-    Builtin("__floattitf", |_, a| {
-        pair(Quad::from_i128(joined(a[0], a[1]) as i128).value.to_bits())
-    }),
-    Builtin("__floatuntitf", |_, a| {
-        pair(Quad::from_u128(joined(a[0], a[1])).value.to_bits())
-    }),
-    Builtin("__fixtfti", |_, a| {
-        pair(float::<Quad>(a).to_i128(128).value as u128)
-    }),
-    Builtin("__fixunstfti", |_, a| {
-        pair(float::<Quad>(a).to_u128(128).value)
-    }),
+    builtin("__negtf2", negate),
+    builtin("__eqtf2", compare_with_nan_greater),
+    builtin("__netf2", compare_with_nan_greater),
+    builtin("__lttf2", compare_with_nan_greater),
+    builtin("__letf2", compare_with_nan_greater),
+    builtin("__gttf2", compare_with_nan_less),
+    builtin("__getf2", compare_with_nan_less),
+    builtin("__unordtf2", unordered),
+    // Conversions of `long double`
+    builtin("__extendsftf2", float_to_quad),
+    builtin("__extenddftf2", double_to_quad),
+    builtin("__trunctfsf2", truncate_quad::<Single>),
+    builtin("__trunctfdf2", truncate_quad::<Double>),
+    builtin("__floatsitf", signed_to_quad),
+    builtin("__floatditf", signed_to_quad),
+    builtin("__floatunsitf", u32_to_quad),
+    builtin("__floatunditf", u64_to_quad),
+    builtin("__fixtfsi", quad_to_signed::<32>),
+    builtin("__fixtfdi", quad_to_signed::<64>),
+    builtin("__fixunstfsi", quad_to_unsigned::<32>),
+    builtin("__fixunstfdi", quad_to_unsigned::<64>),
+    // Arithmetic on `__int128`
+    builtin("__divti3", |_, args| divide(args, signed_quotient)),
+    builtin("__modti3", |_, args| divide(args, signed_remainder)),
+    builtin("__udivti3", |_, args| divide(args, u128::wrapping_div)),
+    builtin("__umodti3", |_, args| divide(args, u128::wrapping_rem)),
+    builtin("__ashlti3", |_, args| shift(args, u128::wrapping_shl)),
+    builtin("__lshrti3", |_, args| shift(args, u128::wrapping_shr)),
+    builtin("__ashrti3", |_, args| shift(args, signed_shift_right)),
+    // Conversions of `__int128`
+    builtin("__floattisf", from_i128::<Single>),
+    builtin("__floattidf", from_i128::<Double>),
+    builtin("__floattitf", from_i128::<Quad>),
+    builtin("__floatuntisf", from_u128::<Single>),
+    builtin("__floatuntidf", from_u128::<Double>),
+    builtin("__floatuntitf", from_u128::<Quad>),
+    builtin("__fixsfti", to_i128::<Single>),
+    builtin("__fixdfti", to_i128::<Double>),
+    builtin("__fixtfti", to_i128::<Quad>),
+    builtin("__fixunssfti", to_u128::<Single>),
+    builtin("__fixunsdfti", to_u128::<Double>),
+    builtin("__fixunstfti", to_u128::<Quad>),
 ];
 
-/// A result in two registers of rv64.
-fn pair(bits: u128) -> Reply {
-    Ok(Some([
-        Value::number(bits as i64),
-        Value::number((bits >> 64) as i64),
-    ]))
-}
-
-fn float<F: Float>(arguments: &Arguments<'_>) -> F {
-    F::from_bits(joined(arguments[0], arguments[1]))
-}
-
-fn divide(arguments: &Arguments<'_>, op: fn(u128, u128) -> u128) -> Reply {
-    match joined(arguments[2], arguments[3]) {
-        0 => Err(Fault::DivisionByZero.into()),
-        divisor => pair(op(joined(arguments[0], arguments[1]), divisor)),
-    }
-}
-
-fn joined(low: Value, high: Value) -> u128 {
-    u128::from(low.bits as u64) | u128::from(high.bits as u64) << 64
-}
-
-impl Process<'_> {
-    pub(super) fn load_quad(&self, place: Value) -> Step<u128> {
-        Ok(joined(
-            self.memory.load(place, 8)?,
-            self.memory.load(place.plus(8), 8)?,
-        ))
-    }
-}
-
-/// On rv64 a `long double` travels in two registers. On rv32 it travels by reference, and a function that returns
-/// one takes the place for it first. This is the position of such a function's first true argument.
-fn first(process: &Process<'_>) -> usize {
-    usize::from(process.memory.word == 4)
-}
-
-fn scalar(process: &Process<'_>, arguments: &Arguments<'_>) -> i64 {
-    arguments[first(process)].bits
-}
-
-fn operand(
-    process: &Process<'_>,
-    arguments: &Arguments<'_>,
-    first: usize,
-    position: usize,
-) -> Step<Quad> {
-    Ok(Quad::from_bits(match process.memory.word {
-        4 => process.load_quad(arguments[first + position])?,
-        _ => joined(arguments[2 * position], arguments[2 * position + 1]),
-    }))
-}
-
-fn result(process: &mut Process<'_>, arguments: &Arguments<'_>, value: Quad) -> Reply {
-    let bits = value.to_bits();
-    if process.memory.word == 4 {
-        return process
-            .memory
-            .store_bytes(arguments[0], &bits.to_le_bytes())
-            .and(give(arguments[0]));
-    }
-    pair(bits)
-}
-
-fn converted<F: FloatConvert<T>, T: Float>(value: F) -> T {
-    value.convert(&mut false).value
-}
+// Arithmetic on `long double`
 
 fn arithmetic(
-    process: &mut Process<'_>,
-    arguments: &Arguments<'_>,
+    libc: &mut Libc<'_>,
+    args: &Arguments<'_>,
     op: fn(Quad, Quad) -> StatusAnd<Quad>,
 ) -> Reply {
-    let [left, right] =
-        [0, 1].map(|position| operand(process, arguments, first(process), position));
-    result(process, arguments, op(left?, right?).value)
+    let first = first_operand(libc);
+    let left = quad(libc, args, first)?;
+    let right = quad(libc, args, first + 1)?;
+    reply_quad(libc, args, op(left, right).value)
 }
 
-fn compare(process: &Process<'_>, arguments: &Arguments<'_>, if_unordered: Ordering) -> Reply {
-    let [left, right] = [0, 1].map(|position| operand(process, arguments, 0, position));
-    number(left?.partial_cmp(&right?).unwrap_or(if_unordered) as i8)
+fn negate(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    let operand = quad(libc, args, first_operand(libc))?;
+    reply_quad(libc, args, -operand)
+}
+
+fn compare_with_nan_greater(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    reply_number(compare(libc, args)?.unwrap_or(Ordering::Greater) as i8)
+}
+
+fn compare_with_nan_less(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    reply_number(compare(libc, args)?.unwrap_or(Ordering::Less) as i8)
+}
+
+fn compare(libc: &Libc<'_>, args: &Arguments<'_>) -> Step<Option<Ordering>> {
+    let left = quad(libc, args, 0)?;
+    let right = quad(libc, args, 1)?;
+    Ok(left.partial_cmp(&right))
+}
+
+fn unordered(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    reply_number(quad(libc, args, 0)?.is_nan() || quad(libc, args, 1)?.is_nan())
+}
+
+// Conversions of `long double`
+
+fn float_to_quad(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    let bits = args[first_operand(libc)].bits as u32;
+    reply_quad(libc, args, convert(Single::from_bits(bits.into())))
+}
+
+fn double_to_quad(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    let bits = args[first_operand(libc)].bits as u64;
+    reply_quad(libc, args, convert(Double::from_bits(bits.into())))
+}
+
+fn truncate_quad<F: Float>(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply
+where
+    Quad: FloatConvert<F>,
+{
+    let narrow: F = convert(quad(libc, args, 0)?);
+    reply_number(narrow.to_bits() as i64)
+}
+
+fn convert<F: FloatConvert<T>, T: Float>(value: F) -> T {
+    let mut loses_precision = false;
+    value.convert(&mut loses_precision).value
+}
+
+fn signed_to_quad(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    let integer = args[first_operand(libc)].bits;
+    reply_quad(libc, args, Quad::from_i128(integer.into()).value)
+}
+
+fn u32_to_quad(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    let integer = args[first_operand(libc)].bits as u32;
+    reply_quad(libc, args, Quad::from_u128(integer.into()).value)
+}
+
+fn u64_to_quad(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    let integer = args[first_operand(libc)].bits as u64;
+    reply_quad(libc, args, Quad::from_u128(integer.into()).value)
+}
+
+fn quad_to_signed<const BITS: usize>(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    reply_number(quad(libc, args, 0)?.to_i128(BITS).value as i64)
+}
+
+fn quad_to_unsigned<const BITS: usize>(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    reply_number(quad(libc, args, 0)?.to_u128(BITS).value as i64)
+}
+
+// Arithmetic on `__int128`
+
+fn divide(args: &Arguments<'_>, op: fn(u128, u128) -> u128) -> Reply {
+    match pair(args, 1) {
+        0 => Err(Fault::DivisionByZero.into()),
+        divisor => reply_pair(op(pair(args, 0), divisor)),
+    }
+}
+
+fn signed_quotient(dividend: u128, divisor: u128) -> u128 {
+    (dividend as i128).wrapping_div(divisor as i128) as u128
+}
+
+fn signed_remainder(dividend: u128, divisor: u128) -> u128 {
+    (dividend as i128).wrapping_rem(divisor as i128) as u128
+}
+
+fn shift(args: &Arguments<'_>, op: fn(u128, u32) -> u128) -> Reply {
+    reply_pair(op(pair(args, 0), args.int(2) as u32))
+}
+
+fn signed_shift_right(value: u128, amount: u32) -> u128 {
+    (value as i128).wrapping_shr(amount) as u128
+}
+
+// Conversions of `__int128`
+
+fn from_i128<F: Float>(_: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    reply_pair(F::from_i128(pair(args, 0) as i128).value.to_bits())
+}
+
+fn from_u128<F: Float>(_: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    reply_pair(F::from_u128(pair(args, 0)).value.to_bits())
+}
+
+fn to_i128<F: Float>(_: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    reply_pair(F::from_bits(pair(args, 0)).to_i128(128).value as u128)
+}
+
+fn to_u128<F: Float>(_: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    reply_pair(F::from_bits(pair(args, 0)).to_u128(128).value)
+}
+
+// Passing 128 bits
+
+fn passes_by_reference(libc: &Libc<'_>) -> bool {
+    libc.word == 4
+}
+
+/// The position of the first operand of a function that returns a `long double`.
+fn first_operand(libc: &Libc<'_>) -> usize {
+    usize::from(passes_by_reference(libc))
+}
+
+/// An argument of a function whose arguments are each a `long double` or the address of one.
+fn quad(libc: &Libc<'_>, args: &Arguments<'_>, position: usize) -> Step<Quad> {
+    let bits = if passes_by_reference(libc) {
+        libc.load_quad(args[position])?
+    } else {
+        pair(args, position)
+    };
+    Ok(Quad::from_bits(bits))
+}
+
+/// The contents of the first or the second pair of argument registers.
+fn pair(args: &Arguments<'_>, position: usize) -> u128 {
+    join_halves(args[2 * position], args[2 * position + 1])
+}
+
+fn reply_quad(libc: &mut Libc<'_>, args: &Arguments<'_>, value: Quad) -> Reply {
+    let bits = value.to_bits();
+    if !passes_by_reference(libc) {
+        return reply_pair(bits);
+    }
+
+    libc.machine.store_bytes(args[0], &bits.to_le_bytes())?;
+    reply(args[0])
+}
+
+fn reply_pair(bits: u128) -> Reply {
+    let low = Value::number(bits as i64);
+    let high = Value::number((bits >> 64) as i64);
+    Ok(Outcome::Returned([low, high]))
 }

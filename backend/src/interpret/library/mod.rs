@@ -1,46 +1,58 @@
-//! The library that interpreted programs call: SysY's, the common parts of C's, and the helpers of libgcc.
+//! The library that a running program calls: SysY's, the common parts of C's, and libgcc's helpers.
 //!
-//! These functions reach memory only through its checks, and the host only through the three streams.
+//! The library does not know how the program is executed. It reaches the program's memory, streams
+//! and functions only through the trait [`Machine`]:
 //!
-//! Where C leaves a choice, they make glibc's. On `rv32` the C library is picolibc, whose error numbers, messages and
-//! random numbers they have there.
+//! ```text
+//! machine ---- Library::call(strlen, [pointer]) ----> library
+//! machine <--- Machine::load_byte(pointer) ---------- library    once for each byte
+//! machine <--- Outcome::Returned([length, 0]) ------- library
+//! ```
+//!
+//! Where C leaves a choice, the functions do what glibc does. On `rv32` the real C library is
+//! picolibc, so there they have its error numbers, messages and random numbers.
+//!
+//! - [`machine`] has the trait, and [`call`] has what each function is given and gives back.
+//! - [`sysy`], [`stdio`], [`stdlib`], [`control`], [`string`], [`ctype`], [`errno`], [`math`] and
+//!   [`libgcc`] each have a table of functions. A new function is one line in a table.
+//! - [`streams`], [`tasks`] and [`random`] hold what the library remembers between calls.
+//! - [`format`], [`print`], [`float`] and [`decimal`] are the parts of `printf`.
+//! - [`scan`] and [`numeral`] are the parts of `scanf`. [`conversion`] serves both.
 
+mod call;
 mod control;
+mod conversion;
 mod ctype;
 mod decimal;
 mod errno;
+mod error_messages;
 mod float;
 mod format;
 mod libgcc;
+mod machine;
 mod math;
+mod merge_sort;
 mod numeral;
 mod print;
 mod random;
 mod scan;
 mod stdio;
 mod stdlib;
+mod streams;
 mod string;
 mod sysy;
+mod tasks;
+#[cfg(test)]
+mod tests;
 
 use glassc_hir::Target;
-use rustc_hash::FxHashMap;
-pub(super) use stdio::Stream;
 
-use self::errno::Errno;
-use super::execute::{Process, Streams};
-use super::fault::{Fault, Step};
-use super::link::Symbol;
-use super::memory::Kind;
+use self::call::{Arguments, Libc, State};
+pub(super) use self::call::{Builtin, Outcome};
+pub(super) use self::machine::{Argument, Machine, Storage};
+pub(super) use self::streams::Stream;
+use super::fault::{Step, misuse};
 use super::value::Value;
-use crate::ir::Type;
-
-/// The results of a library function, or `None` if it has passed control elsewhere.
-type Reply = Step<Option<[Value; 2]>>;
-
-pub(super) struct Builtin(
-    pub(super) &'static str,
-    pub(super) fn(&mut Process<'_>, &Arguments<'_>) -> Reply,
-);
 
 const TABLES: &[&[Builtin]] = &[
     sysy::FUNCTIONS,
@@ -54,253 +66,85 @@ const TABLES: &[&[Builtin]] = &[
     libgcc::FUNCTIONS,
 ];
 
-pub(super) fn find(name: &str) -> Option<Symbol> {
+/// What the library defines under a name.
+pub(super) enum Export {
+    Function(&'static Builtin),
+    /// The variable `stdin`, `stdout` or `stderr`.
+    Stream(Stream),
+}
+
+pub(super) fn find(name: &str) -> Option<Export> {
     // glibc's own headers rename some functions.
     let name = name.strip_prefix("__isoc99_").unwrap_or(name);
-    let function = TABLES
-        .iter()
-        .copied()
-        .flatten()
-        .find(|builtin| builtin.0 == name);
-    function
-        .map(Symbol::Builtin)
-        .or(Stream::named(name).map(Symbol::Stream))
+
+    let mut builtins = TABLES.iter().copied().flatten();
+    match builtins.find(|builtin| builtin.name == name) {
+        Some(builtin) => Some(Export::Function(builtin)),
+        None => Stream::named(name).map(Export::Stream),
+    }
 }
 
-pub(super) struct State<'p> {
-    streams: stdio::Files<'p>,
-    tasks: control::Tasks,
-    random: random::Random,
-    /// Where `strtok` goes on.
-    token: Value,
-    /// The address of `errno`, once the program has been loaded.
-    errno: Value,
-    /// What `strerror` has returned for each number.
-    messages: FxHashMap<i32, Value>,
+/// The library of one run. Every method must be given the same machine.
+pub(super) struct Library {
+    state: State,
 }
 
-impl<'p> State<'p> {
-    pub(super) fn new(streams: Streams<'p>, target: Target) -> Self {
+impl Library {
+    pub(super) fn new(target: Target) -> Self {
         Self {
-            streams: stdio::Files::new(streams),
-            tasks: control::Tasks::default(),
-            random: random::Random::new(target, 1),
-            token: Value::default(),
-            errno: Value::default(),
-            messages: FxHashMap::default(),
+            state: State::new(target),
         }
     }
 
-    pub(super) fn flush(&mut self) -> Step {
-        self.streams.flush()
+    /// Creates the library's variables. This must come before the first call.
+    pub(super) fn start(&mut self, machine: &mut dyn Machine) -> Step {
+        self.on(machine).create_errno()
     }
 
-    /// Fails if a wait for input was cut short, since the program must not take that for the end of its input.
-    pub(super) fn check_input(&self) -> Step {
-        if self.streams.was_interrupted {
+    pub(super) fn call(
+        &mut self,
+        machine: &mut dyn Machine,
+        builtin: &Builtin,
+        arguments: &[Argument],
+    ) -> Step<Outcome> {
+        let outcome = (builtin.function)(&mut self.on(machine), &Arguments(arguments))?;
+
+        // The program must not take this for the end of its input.
+        if self.was_interrupted() {
             return misuse("the wait for input was interrupted");
         }
-        Ok(())
-    }
-}
-
-pub(super) struct Arguments<'a>(pub(super) &'a [(Value, Type)]);
-
-impl std::ops::Index<usize> for Arguments<'_> {
-    type Output = Value;
-
-    /// A program may declare a function wrongly, and pass it too few arguments.
-    fn index(&self, position: usize) -> &Value {
-        self.0
-            .get(position)
-            .map_or(&Value::UNSET, |argument| &argument.0)
-    }
-}
-
-impl Arguments<'_> {
-    fn int(&self, position: usize) -> i32 {
-        self[position].bits as i32
+        Ok(outcome)
     }
 
-    fn size(&self, position: usize) -> u64 {
-        let is_narrow = self
-            .0
-            .get(position)
-            .is_some_and(|argument| argument.1 == Type::I32);
-        if is_narrow {
-            (self[position].bits as u32).into()
-        } else {
-            self[position].bits as u64
+    /// Continues the function that made the latest [`Machine::call_back`], which gave `result`.
+    pub(super) fn resume(&mut self, machine: &mut dyn Machine, result: Value) -> Step<Outcome> {
+        control::resume(&mut self.on(machine), result)
+    }
+
+    /// Does what follows the return from `main`: runs the `atexit` handlers, and ends the run.
+    pub(super) fn exit(&mut self, machine: &mut dyn Machine, status: Value) -> Step<Outcome> {
+        control::exit(&mut self.on(machine), status)
+    }
+
+    pub(super) fn flush(&mut self, machine: &mut dyn Machine) -> Step {
+        self.on(machine).flush()
+    }
+
+    /// Whether a library function waits for the result of a callback.
+    pub(super) fn is_waiting(&self) -> bool {
+        !self.state.waiting.is_empty()
+    }
+
+    /// Whether a wait for input was cut short.
+    pub(super) fn was_interrupted(&self) -> bool {
+        self.state.input.was_interrupted
+    }
+
+    fn on<'a>(&'a mut self, machine: &'a mut dyn Machine) -> Libc<'a> {
+        Libc {
+            word: machine.target().word_bytes() as usize,
+            machine,
+            state: &mut self.state,
         }
     }
-}
-
-fn give(value: Value) -> Reply {
-    Ok(Some([value, Value::default()]))
-}
-
-fn number(bits: impl Into<i64>) -> Reply {
-    give(Value::number(bits.into()))
-}
-
-fn length(count: usize) -> Reply {
-    number(count as i64)
-}
-
-fn nothing((): ()) -> Reply {
-    number(0)
-}
-
-fn misuse<T>(message: impl Into<String>) -> Step<T> {
-    Err(Fault::Misuse(message.into()).into())
-}
-
-impl Process<'_> {
-    /// The bits of a value that decides what the library does.
-    fn observe(&mut self, value: Value, what: &'static str) -> i64 {
-        if value.unset != 0 {
-            self.warn(Fault::Uninitialized(what));
-        }
-        value.bits
-    }
-
-    fn byte(&mut self, pointer: Value, at: usize) -> Step<u8> {
-        let value = self.memory.load(pointer.plus(at as i64), 1)?;
-        Ok(self.observe(value, "the string") as u8)
-    }
-
-    /// The bytes before the terminator, but no more than `limit`.
-    fn string_within(&mut self, pointer: Value, limit: u64) -> Step<Vec<u8>> {
-        let mut bytes = Vec::new();
-        while (bytes.len() as u64) < limit {
-            match self.byte(pointer, bytes.len())? {
-                0 => break,
-                byte => bytes.push(byte),
-            }
-        }
-        Ok(bytes)
-    }
-
-    fn string(&mut self, pointer: Value) -> Step<Vec<u8>> {
-        self.string_within(pointer, u64::MAX)
-    }
-
-    fn store_string(&mut self, pointer: Value, bytes: &[u8]) -> Step {
-        self.memory.store_bytes(pointer, bytes)?;
-        self.memory
-            .store_bytes(pointer.plus(bytes.len() as i64), &[0])
-    }
-
-    pub(super) fn static_string(&mut self, bytes: &[u8]) -> Step<Value> {
-        let start = self
-            .memory
-            .allocate(Kind::Literal, bytes.len() as u64 + 1, 1, true)
-            .ok_or(Fault::OutOfMemory)?;
-        self.memory.store_bytes(start, bytes)?;
-        Ok(start)
-    }
-
-    fn has_glibc(&self) -> bool {
-        self.program.target == Target::Rv64
-    }
-}
-
-/// Reads through a `va_list`.
-#[derive(Clone, Copy)]
-struct VariadicList(Value);
-
-impl VariadicList {
-    fn after(process: &mut Process<'_>, arguments: &Arguments<'_>, fixed: usize) -> Step<Self> {
-        process.variadic_area(arguments.0, fixed).map(Self)
-    }
-
-    /// The address of the next argument, which has this many bytes.
-    fn advance(&mut self, process: &Process<'_>, bytes: usize) -> Value {
-        let room = bytes.max(process.memory.word) as i64;
-        let start = self.0.plus(self.0.bits.wrapping_neg() & (room - 1));
-        self.0 = start.plus(room);
-        start
-    }
-
-    fn next(&mut self, process: &Process<'_>, bytes: usize) -> Step<Value> {
-        process.memory.load(self.advance(process, bytes), bytes)
-    }
-
-    fn pointer(&mut self, process: &Process<'_>) -> Step<Value> {
-        self.next(process, process.memory.word)
-    }
-}
-
-/// The length modifier of a conversion, which `printf` and `scanf` share.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Modifier {
-    Char,
-    Short,
-    None,
-    Long,
-    LongLong,
-    LongDouble,
-}
-
-impl Modifier {
-    fn take(format: &mut &[u8]) -> Self {
-        let (modifier, length) = match format {
-            [b'h', b'h', ..] => (Self::Char, 2),
-            [b'h', ..] => (Self::Short, 1),
-            [b'l', b'l', ..] => (Self::LongLong, 2),
-            [b'l' | b'z' | b'Z' | b't', ..] => (Self::Long, 1),
-            [b'j' | b'q', ..] => (Self::LongLong, 1),
-            [b'L', ..] => (Self::LongDouble, 1),
-            _ => (Self::None, 0),
-        };
-        *format = &format[length..];
-        modifier
-    }
-
-    fn integer_bytes(self, process: &Process<'_>) -> usize {
-        match self {
-            Self::Char => 1,
-            Self::Short => 2,
-            Self::None => 4,
-            Self::Long => process.memory.word,
-            Self::LongLong | Self::LongDouble => 8,
-        }
-    }
-}
-
-/// Takes `byte` from the start of a format, if it is there.
-fn eat(format: &mut &[u8], byte: u8) -> bool {
-    format
-        .strip_prefix(&[byte])
-        .map(|rest| *format = rest)
-        .is_some()
-}
-
-/// Takes a width or a precision from the start of a format.
-fn take_count(format: &mut &[u8]) -> Option<usize> {
-    let (digits, rest) = format.split_at(
-        format
-            .iter()
-            .take_while(|byte| byte.is_ascii_digit())
-            .count(),
-    );
-    *format = rest;
-    digits
-        .iter()
-        .map(|digit| usize::from(digit - b'0'))
-        .reduce(|sum, digit| sum.saturating_mul(10).saturating_add(digit))
-}
-
-/// Takes the `2$` that chooses an argument by its number, and gives the position from 0.
-fn take_position(format: &mut &[u8]) -> Option<usize> {
-    let mut rest = *format;
-    let position = take_count(&mut rest)?.checked_sub(1)?;
-    eat(&mut rest, b'$').then(|| {
-        *format = rest;
-        position
-    })
-}
-
-fn is_space(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t'..=b'\r')
 }

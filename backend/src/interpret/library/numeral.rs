@@ -1,12 +1,16 @@
 //! Reads numbers from text, for `scanf`, `strtol`, `strtod` and SysY's `getint` and `getfloat`.
 //!
-//! `strtod` takes the longest start that is a number. `scanf` can look only one byte ahead, so it takes all that
-//! might become one, and converts that: of `100ergs`, the first leaves `ergs` and the second `rgs`.
+//! `strtod` takes the longest prefix that is a number. `scanf` can look only one byte ahead, so it
+//! takes all that might become a number, and converts that. Of `100ergs`, `strtod` leaves `ergs`,
+//! and `scanf` leaves `rgs`.
 
 use rustc_apfloat::ieee::{Double, Quad, Single};
 use rustc_apfloat::{Float, Round, Status};
 
-use super::is_space;
+use super::ctype::is_space;
+
+/// With a larger exponent, even a `long double` overflows or becomes zero.
+const LARGEST_EXPONENT: i128 = 30_000;
 
 /// Bytes that can be looked at before they are taken.
 pub(super) trait Source {
@@ -24,8 +28,10 @@ impl Source for &[u8] {
     }
 }
 
+/// Reads a field of limited width from a source.
 pub(super) struct Cursor<'a> {
     source: &'a mut dyn Source,
+    /// How many bytes have been taken.
     pub(super) taken: usize,
     /// How many more bytes may be taken.
     pub(super) width: usize,
@@ -56,6 +62,10 @@ impl<'a> Cursor<'a> {
         Some(byte)
     }
 
+    pub(super) fn take_byte(&mut self) -> Option<u8> {
+        self.take_if(|_| true)
+    }
+
     pub(super) fn take_while(&mut self, accept: impl Fn(u8) -> bool) -> Vec<u8> {
         std::iter::from_fn(|| self.take_if(&accept)).collect()
     }
@@ -64,15 +74,24 @@ impl<'a> Cursor<'a> {
         while self.take_if(is_space).is_some() {}
     }
 
+    /// Whether the word comes next, in either case.
     fn sees(&mut self, word: &str) -> bool {
         word.bytes().enumerate().all(|(at, byte)| {
             self.peek(at)
-                .is_some_and(|it| it.eq_ignore_ascii_case(&byte))
+                .is_some_and(|seen| seen.eq_ignore_ascii_case(&byte))
         })
     }
 
+    /// Takes the word if it is there, and tells whether it was.
     pub(super) fn take_word(&mut self, word: &str) -> bool {
-        self.sees(word) && word.bytes().all(|_| self.take_if(|_| true).is_some())
+        if !self.sees(word) {
+            return false;
+        }
+
+        for _ in 0..word.len() {
+            self.take_byte();
+        }
+        true
     }
 
     fn sees_digit(&mut self, ahead: usize, radix: u32) -> bool {
@@ -93,7 +112,8 @@ impl<'a> Cursor<'a> {
     }
 }
 
-/// An integer, held back from overflow just beyond 64 bits. With radix 0 the prefix decides.
+/// An integer as `strtol` reads it. With radix 0 the prefix decides. A huge number stops growing
+/// just beyond 64 bits, which is enough to show that it is out of range.
 pub(super) fn integer(cursor: &mut Cursor<'_>, radix: u32) -> Option<i128> {
     let is_negative = cursor.take_sign();
     let is_hexadecimal = matches!(radix, 0 | 16) && cursor.sees("0x") && cursor.sees_digit(2, 16);
@@ -103,6 +123,7 @@ pub(super) fn integer(cursor: &mut Cursor<'_>, radix: u32) -> Option<i128> {
         0 => 10,
         _ => radix,
     };
+
     let digits = std::iter::from_fn(|| cursor.take_if(|byte| char::from(byte).is_digit(radix)));
     let digits = digits
         .filter_map(|byte| char::from(byte).to_digit(radix))
@@ -172,6 +193,25 @@ pub(super) struct Real {
     pub(super) is_out_of_range: bool,
 }
 
+/// A way to write a float: `1.5e3` or `0x1.8p3`.
+struct Notation {
+    prefix: &'static str,
+    radix: u32,
+    exponent_letter: &'static str,
+}
+
+const DECIMAL: Notation = Notation {
+    prefix: "",
+    radix: 10,
+    exponent_letter: "e",
+};
+
+const HEXADECIMAL: Notation = Notation {
+    prefix: "0x",
+    radix: 16,
+    exponent_letter: "p",
+};
+
 /// A decimal or hexadecimal float of 4, 8 or 16 bytes.
 pub(super) fn real(cursor: &mut Cursor<'_>, bytes: usize) -> Option<Real> {
     let sign = u128::from(cursor.take_sign()) << (8 * bytes - 1);
@@ -240,7 +280,7 @@ pub(super) fn scanned_real(cursor: &mut Cursor<'_>, bytes: usize) -> Option<Real
 fn insist_on<'w>(cursor: &mut Cursor<'_>, word: &'w str) -> Option<&'w str> {
     for letter in word.bytes() {
         cursor
-            .take_if(|_| true)
+            .take_byte()
             .filter(|byte| byte.eq_ignore_ascii_case(&letter))?;
     }
     Some(word)
@@ -251,12 +291,15 @@ fn scanned_finite(cursor: &mut Cursor<'_>) -> Option<String> {
     let mut digits = String::from_iter(cursor.take_word("0").then_some('0'));
     // A field with no room for a digit after the `x` does not take it.
     let is_hexadecimal = digits == "0" && cursor.width > 1 && cursor.take_word("x");
-    let (prefix, radix, letter) = if is_hexadecimal {
+    if is_hexadecimal {
         digits.clear();
-        ("0x", 16, "p")
-    } else {
-        ("", 10, "e")
-    };
+    }
+    let notation = if is_hexadecimal { HEXADECIMAL } else { DECIMAL };
+    let Notation {
+        prefix,
+        radix,
+        exponent_letter,
+    } = notation;
 
     digits += &cursor.take_digits(radix);
     if cursor.take_word(".") {
@@ -267,8 +310,8 @@ fn scanned_finite(cursor: &mut Cursor<'_>) -> Option<String> {
         return None;
     }
 
-    if digits != "." && cursor.take_word(letter) {
-        digits += letter;
+    if digits != "." && cursor.take_word(exponent_letter) {
+        digits += exponent_letter;
         digits.extend(cursor.take_if(is_sign).map(char::from));
         digits += &cursor.take_digits(10);
     }
@@ -277,36 +320,46 @@ fn scanned_finite(cursor: &mut Cursor<'_>) -> Option<String> {
 
 /// Takes a number without its sign, and spells it with every optional part.
 fn finite(cursor: &mut Cursor<'_>) -> Option<String> {
-    let starts_at = |cursor: &mut Cursor<'_>, at, radix| {
-        cursor.sees_digit(at, radix)
-            || cursor.peek(at) == Some(b'.') && cursor.sees_digit(at + 1, radix)
-    };
-    let is_hexadecimal = cursor.sees("0x") && starts_at(cursor, 2, 16) && cursor.take_word("0x");
-    let (prefix, radix, letter) = if is_hexadecimal {
-        ("0x", 16, "p")
-    } else {
-        ("", 10, "e")
-    };
-    if !starts_at(cursor, 0, radix) {
+    let is_hexadecimal = cursor.sees("0x") && sees_mantissa(cursor, 2, 16);
+    let notation = if is_hexadecimal { HEXADECIMAL } else { DECIMAL };
+    let Notation {
+        prefix,
+        radix,
+        exponent_letter,
+    } = notation;
+    cursor.take_word(prefix);
+    if !sees_mantissa(cursor, 0, radix) {
         return None;
     }
+
     let whole = cursor.take_digits(radix);
     let fraction = if cursor.take_word(".") {
         cursor.take_digits(radix)
     } else {
         String::new()
     };
-    let has_exponent = cursor.sees(letter) && {
-        let sign = usize::from(matches!(cursor.peek(1), Some(b'+' | b'-')));
-        cursor.sees_digit(1 + sign, 10)
-    };
-    let exponent = if has_exponent && cursor.take_word(letter) {
-        integer(cursor, 10)?
-    } else {
-        0
-    };
+    let exponent = take_exponent(cursor, exponent_letter)?;
     Some(format!(
-        "{prefix}0{whole}.{fraction}0{letter}{}",
-        exponent.clamp(-30_000, 30_000)
+        "{prefix}0{whole}.{fraction}0{exponent_letter}{exponent}"
     ))
+}
+
+/// Whether a digit, or a point and a digit, comes this far ahead.
+fn sees_mantissa(cursor: &mut Cursor<'_>, ahead: usize, radix: u32) -> bool {
+    cursor.sees_digit(ahead, radix)
+        || cursor.peek(ahead) == Some(b'.') && cursor.sees_digit(ahead + 1, radix)
+}
+
+/// The exponent is 0 if no digit follows its letter, and then the letter is not taken.
+fn take_exponent(cursor: &mut Cursor<'_>, letter: &str) -> Option<i128> {
+    if !cursor.sees(letter) {
+        return Some(0);
+    }
+    let sign_length = usize::from(cursor.peek(1).is_some_and(is_sign));
+    if !cursor.sees_digit(1 + sign_length, 10) {
+        return Some(0);
+    }
+
+    cursor.take_word(letter);
+    Some(integer(cursor, 10)?.clamp(-LARGEST_EXPONENT, LARGEST_EXPONENT))
 }

@@ -1,28 +1,34 @@
 //! The conversions of `printf`, as glibc spells them.
+//!
+//! Each conversion becomes a field: a prefix, a body, and padding up to the width.
+//!
+//! ```text
+//! printf("%#08x", 255)    0x0000ff    the prefix "0x", four zeros, the body "ff"
+//! ```
 
-use super::float::{Float, hexadecimal_float};
+use super::call::{Libc, VariadicList};
+use super::conversion::Modifier;
+use super::errno::Errno;
+use super::float::Float;
 use super::format::{Conversion, Count, Flags, Piece, parse};
-use super::{Errno, Modifier, Process, Step, Value, VariadicList, misuse};
+use crate::interpret::fault::{Step, misuse};
+use crate::interpret::value::Value;
 
 /// A wider field is taken for a mistake, rather than filling the host's memory.
 const WIDEST: usize = 1 << 26;
 
 pub(super) struct Printed {
     pub(super) text: Vec<u8>,
-    /// What `printf` returns: the length, or -1 if it stopped at a wide character that the locale lacks.
+    /// What `printf` returns: the length, or -1 if it met a wide character that the locale lacks.
     pub(super) result: i32,
 }
 
-pub(super) fn format(
-    process: &mut Process<'_>,
-    format: Value,
-    list: VariadicList,
-) -> Step<Printed> {
-    let format = process.string(format)?;
+pub(super) fn format(libc: &mut Libc<'_>, format: Value, list: VariadicList) -> Step<Printed> {
+    let format = libc.string(format)?;
     let pieces = parse(&format)?;
-    let arguments = locate_arguments(process, &pieces, list)?;
+    let arguments = locate_arguments(libc, &pieces, list)?;
     let mut printer = Printer {
-        process,
+        libc,
         arguments,
         text: Vec::new(),
     };
@@ -32,7 +38,7 @@ pub(super) fn format(
             Piece::Text(text) => printer.text.extend(*text),
             Piece::Conversion(conversion) => {
                 let Some(field) = printer.convert(conversion)? else {
-                    printer.process.set_errno(Errno::NotACharacter)?;
+                    printer.libc.set_errno(Errno::NotACharacter)?;
                     return Ok(Printed {
                         text: printer.text,
                         result: -1,
@@ -52,10 +58,11 @@ pub(super) fn format(
 
 /// The address of each argument that the format uses.
 fn locate_arguments(
-    process: &Process<'_>,
+    libc: &Libc<'_>,
     pieces: &[Piece<'_>],
     mut list: VariadicList,
 ) -> Step<Vec<Value>> {
+    // A position that is used twice gets the smaller size.
     let mut sizes = Vec::new();
     for piece in pieces {
         let Piece::Conversion(conversion) = piece else {
@@ -67,7 +74,7 @@ fn locate_arguments(
             }
         }
         if let Some(position) = conversion.argument {
-            sizes.push((position, argument_bytes(process, conversion)));
+            sizes.push((position, argument_bytes(libc, conversion)));
         }
     }
     sizes.sort_unstable();
@@ -82,18 +89,18 @@ fn locate_arguments(
                 addresses.len() + 1
             ));
         }
-        addresses.push(list.advance(process, bytes));
+        addresses.push(list.advance(libc, bytes));
     }
     Ok(addresses)
 }
 
-fn argument_bytes(process: &Process<'_>, conversion: &Conversion) -> usize {
-    let word = process.memory.word;
+fn argument_bytes(libc: &Libc<'_>, conversion: &Conversion) -> usize {
+    let word = libc.word;
     match conversion.letter.to_ascii_lowercase() {
         b'f' | b'e' | b'g' | b'a' if conversion.modifier != Modifier::LongDouble => 8,
         // Two words are passed in place, and more by reference.
         b'f' | b'e' | b'g' | b'a' if word == 8 => 16,
-        b'd' | b'i' | b'u' | b'o' | b'x' | b'b' => conversion.modifier.integer_bytes(process),
+        b'd' | b'i' | b'u' | b'o' | b'x' | b'b' => conversion.modifier.integer_bytes(word),
         _ => word,
     }
 }
@@ -119,6 +126,11 @@ impl Layout {
         }
     }
 
+    /// For a string, the precision is a limit on its length.
+    fn longest_text(self) -> usize {
+        self.precision.unwrap_or(usize::MAX)
+    }
+
     fn text(self, text: &[u8]) -> Vec<u8> {
         self.pad(b"", text, false)
     }
@@ -137,20 +149,21 @@ impl Layout {
 }
 
 struct Printer<'a, 'p> {
-    process: &'a mut Process<'p>,
-    /// Their addresses.
+    libc: &'a mut Libc<'p>,
+    /// The address of each argument.
     arguments: Vec<Value>,
+    /// What has been printed so far.
     text: Vec<u8>,
 }
 
 impl Printer<'_, '_> {
     fn number(&mut self, address: Value, bytes: usize) -> Step<u64> {
-        let value = self.process.memory.load(address, bytes)?;
-        Ok(self.process.observe(value, "the output") as u64)
+        let value = self.libc.machine.load(address, bytes)?;
+        Ok(self.libc.observe(value, "the output") as u64)
     }
 
     fn pointer(&self, address: Value) -> Step<Value> {
-        self.process.memory.load(address, self.process.memory.word)
+        self.libc.machine.load(address, self.libc.word)
     }
 
     fn count(&mut self, count: Option<Count>) -> Step<Option<i64>> {
@@ -182,64 +195,65 @@ impl Printer<'_, '_> {
 
     /// The field, or `None` for a wide character that the locale lacks.
     fn convert(&mut self, conversion: &Conversion) -> Step<Option<Vec<u8>>> {
-        let &Conversion {
-            modifier, letter, ..
-        } = conversion;
         let layout = self.layout(conversion)?;
-        let argument = conversion
-            .argument
-            .map(|position| self.arguments[position])
-            .unwrap_or_default();
-        let limit = layout.precision.unwrap_or(usize::MAX);
-        let is_wide = matches!(modifier, Modifier::Long | Modifier::LongLong);
+        let argument = match conversion.argument {
+            Some(position) => self.arguments[position],
+            None => Value::NULL,
+        };
 
-        let mut field = match letter.to_ascii_lowercase() {
-            b'%' => vec![b'%'],
+        let is_wide = matches!(conversion.modifier, Modifier::Long | Modifier::LongLong);
+        match conversion.letter {
             b'c' if is_wide => {
                 let byte = narrow(self.number(argument, 4)?);
-                return Ok(byte.map(|byte| layout.text(&[byte])));
+                Ok(byte.map(|byte| layout.text(&[byte])))
             }
             b's' if is_wide => {
-                let text = self.wide_string(self.pointer(argument)?, limit)?;
-                return Ok(text.map(|text| layout.text(&text)));
+                let text = self.wide_string(self.pointer(argument)?, layout.longest_text())?;
+                Ok(text.map(|text| layout.text(&text)))
             }
+            letter => {
+                let mut field = self.field(conversion, layout, argument)?;
+                if letter.is_ascii_uppercase() {
+                    field.make_ascii_uppercase();
+                }
+                Ok(Some(field))
+            }
+        }
+    }
+
+    /// The field of a conversion without wide characters. `%X` gives the field of `%x`, and so on.
+    fn field(&mut self, conversion: &Conversion, layout: Layout, argument: Value) -> Step<Vec<u8>> {
+        let modifier = conversion.modifier;
+        let integer_bytes = modifier.integer_bytes(self.libc.word);
+
+        Ok(match conversion.letter.to_ascii_lowercase() {
+            b'%' => vec![b'%'],
             b'c' => layout.text(&[self.number(argument, 1)? as u8]),
             b's' => {
                 let string = self.pointer(argument)?;
-                layout.text(&self.process.string_within(string, limit as u64)?)
+                let limit = layout.longest_text() as u64;
+                layout.text(&self.libc.string_within(string, limit)?)
             }
             b'm' => {
-                let message = self.process.last_error()?;
-                layout.text(&message.as_bytes()[..limit.min(message.len())])
+                let mut message = self.libc.last_error()?.into_bytes();
+                message.truncate(layout.longest_text());
+                layout.text(&message)
             }
-            b'p' => match self.number(argument, self.process.memory.word)? {
-                0 => layout.text(b"(nil)"),
-                address => layout.integer(
-                    &format!("{}0x", layout.flags.plus),
-                    &format!("{address:x}"),
-                    0,
-                ),
-            },
+            b'p' => pointer(layout, self.number(argument, self.libc.word)?),
             b'n' => {
-                let bytes = modifier.integer_bytes(self.process);
                 let count = Value::number(self.text.len() as i64);
                 let target = self.pointer(argument)?;
-                self.process.memory.store(target, bytes, count)?;
+                self.libc.machine.store(target, integer_bytes, count)?;
                 Vec::new()
             }
             letter @ (b'f' | b'e' | b'g' | b'a') => {
                 float(layout, &self.float(argument, modifier)?, letter)
             }
             letter => {
-                let bytes = modifier.integer_bytes(self.process);
-                integer(layout, self.number(argument, bytes)?, bytes, letter)
+                let bits = self.number(argument, integer_bytes)?;
+                integer(layout, bits, integer_bytes, letter)
             }
-        };
-
-        if letter.is_ascii_uppercase() {
-            field.make_ascii_uppercase();
-        }
-        Ok(Some(field))
+        })
     }
 
     fn wide_string(&mut self, start: Value, limit: usize) -> Step<Option<Vec<u8>>> {
@@ -259,13 +273,13 @@ impl Printer<'_, '_> {
             return Ok(Float::of_double(f64::from_bits(self.number(argument, 8)?)));
         }
 
-        let is_in_place = self.process.memory.word == 8;
+        let is_in_place = self.libc.word == 8;
         let place = if is_in_place {
             argument
         } else {
             self.pointer(argument)?
         };
-        Ok(Float::of_quad(self.process.load_quad(place)?))
+        Ok(Float::of_quad(self.libc.load_quad(place)?))
     }
 }
 
@@ -274,28 +288,30 @@ fn narrow(wide: u64) -> Option<u8> {
     u8::try_from(wide).ok().filter(u8::is_ascii)
 }
 
+fn pointer(layout: Layout, address: u64) -> Vec<u8> {
+    if address == 0 {
+        return layout.text(b"(nil)");
+    }
+
+    let prefix = format!("{}0x", layout.flags.plus);
+    layout.integer(&prefix, &format!("{address:x}"), 0)
+}
+
 fn integer(layout: Layout, bits: u64, bytes: usize, letter: u8) -> Vec<u8> {
     let is_alternative = layout.flags.is_alternative;
-    let prefix = |prefix| {
-        if is_alternative && bits != 0 {
-            prefix
-        } else {
-            ""
-        }
-    };
+    let has_prefix = is_alternative && bits != 0;
+    let prefix = |prefix| if has_prefix { prefix } else { "" };
+
     match letter {
         b'u' => layout.integer("", &bits.to_string(), 0),
         b'o' => layout.integer("", &format!("{bits:o}"), is_alternative.into()),
         b'x' => layout.integer(prefix("0x"), &format!("{bits:x}"), 0),
         b'b' => layout.integer(prefix("0b"), &format!("{bits:b}"), 0),
         _ => {
-            let unused = 64 - 8 * bytes;
-            let signed = (bits as i64) << unused >> unused;
-            layout.integer(
-                layout.sign(signed < 0),
-                &signed.unsigned_abs().to_string(),
-                0,
-            )
+            let unused_bits = 64 - 8 * bytes;
+            let signed = (bits as i64) << unused_bits >> unused_bits;
+            let digits = signed.unsigned_abs().to_string();
+            layout.integer(layout.sign(signed < 0), &digits, 0)
         }
     }
 }
@@ -314,7 +330,9 @@ fn float(layout: Layout, float: &Float, letter: u8) -> Vec<u8> {
         b'g' => float.decimal().general(precision, is_alternative),
         _ => {
             prefix += "0x";
-            hexadecimal_float(float, layout.precision, is_alternative).split_off(2)
+            float
+                .hexadecimal(layout.precision, is_alternative)
+                .split_off("0x".len())
         }
     };
     layout.pad(prefix.as_bytes(), body.as_bytes(), true)

@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use glassc_hir::Target;
 
 pub(super) enum Random {
-    /// glibc's additive lagged Fibonacci generator, x(n) = x(n - 3) + x(n - 31), with its last 31 values.
+    /// glibc's additive lagged Fibonacci generator, x(n) = x(n - 3) + x(n - 31), with its last
+    /// 31 values.
     Additive(VecDeque<i32>),
     /// picolibc's linear congruential generator, which has Knuth's multiplier.
     Congruential(u64),
@@ -17,6 +18,7 @@ impl Random {
             return Self::Congruential((seed as u32).into());
         }
 
+        // The first values come from Park and Miller's generator.
         let lehmer =
             |&last: &i32| Some((16807 * i64::from(last)).rem_euclid(i32::MAX.into()) as i32);
         let first = if seed == 0 { 1 } else { seed };
@@ -25,6 +27,7 @@ impl Random {
             .collect();
         values.rotate_left(3);
 
+        // glibc throws away ten rounds, which still resemble the seed.
         let mut random = Self::Additive(values);
         for _ in 0..310 {
             random.next();

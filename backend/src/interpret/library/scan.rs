@@ -1,15 +1,33 @@
 //! The conversions of `scanf`.
+//!
+//! A format is a list of directives, which are followed until one fails:
+//!
+//! ```text
+//! format     "%d, %s"
+//! input      "12,  ab"
+//! %d         reads 12 and stores it
+//! ,          must be the next byte
+//! a space    skips any spaces
+//! %s         reads "ab" and stores it
+//! ```
 
+use super::call::{Libc, Reply, VariadicList, reply_number};
+use super::conversion::{Modifier, eat, take_count, take_position};
+use super::ctype::is_space;
+use super::errno::Errno;
 use super::numeral::{self, Cursor, Range, Source};
 use super::stdlib::allocate;
-use super::{
-    Errno, Modifier, Process, Reply, Step, Value, VariadicList, eat, is_space, misuse, number,
-    take_count, take_position,
-};
+use super::streams::EOF;
+use crate::interpret::fault::{Step, misuse};
+use crate::interpret::value::{Contents, Value};
 
-const EOF: i32 = -1;
+/// What is read.
+pub(super) enum Input {
+    Standard,
+    String(Value),
+}
 
-/// `%` [number `$`] [`*`] [width] [`m`] [modifier] letter
+/// `"%" [number "$"] ["*"] [width] ["m"] [modifier] letter`
 struct Conversion {
     position: Option<usize>,
     is_stored: bool,
@@ -32,6 +50,36 @@ enum Kind {
     Set(Box<[bool; 256]>),
 }
 
+impl Kind {
+    /// The kind that a letter stands for. After `[`, this takes the set from the format.
+    fn of(letter: u8, format: &mut &[u8], integer_bytes: usize) -> Step<Self> {
+        let signed = |radix| Kind::Integer {
+            radix,
+            range: Range::signed(integer_bytes),
+        };
+        let unsigned = |radix| Kind::Integer {
+            radix,
+            range: Range::unsigned(integer_bytes),
+        };
+
+        Ok(match letter {
+            b'%' => Kind::Percent,
+            b'd' => signed(10),
+            b'i' => signed(0),
+            b'u' => unsigned(10),
+            b'o' => unsigned(8),
+            b'x' | b'X' => unsigned(16),
+            b'p' => Kind::Pointer,
+            b'f' | b'F' | b'e' | b'E' | b'g' | b'G' | b'a' | b'A' => Kind::Real,
+            b'n' => Kind::Count,
+            b'c' => Kind::Characters,
+            b's' => Kind::Word,
+            b'[' => Kind::Set(Box::new(take_set(format)?)),
+            _ => return misuse(format!("`%{}` is not a conversion", letter.escape_ascii())),
+        })
+    }
+}
+
 /// What a conversion has read, as it is to be stored.
 struct Field {
     bytes: Vec<u8>,
@@ -45,26 +93,29 @@ enum Failure {
 }
 
 struct Scanner<'a, 'p> {
-    process: &'a mut Process<'p>,
+    libc: &'a mut Libc<'p>,
     /// What is left of the string, or `None` for standard input.
     text: Option<&'a [u8]>,
+    /// How many bytes have been read, which `%n` stores.
     taken: usize,
+    /// How many conversions have been stored.
     assigned: i32,
+    /// For a conversion with a position, such as `%2$d`.
     all_arguments: VariadicList,
+    /// For the other conversions.
     unused_arguments: VariadicList,
 }
 
-/// Reads from the string at `text`, or without one from standard input.
-pub(super) fn scan(
-    process: &mut Process<'_>,
-    text: Option<Value>,
-    format: Value,
-    list: VariadicList,
-) -> Reply {
-    let format = process.string(format)?;
-    let text = text.map(|text| process.string(text)).transpose()?;
+/// Returns how many conversions were stored, or `EOF` if the input ended before the first.
+pub(super) fn scan(libc: &mut Libc<'_>, input: Input, format: Value, list: VariadicList) -> Reply {
+    let format = libc.string(format)?;
+    let text = match input {
+        Input::Standard => None,
+        Input::String(start) => Some(libc.string(start)?),
+    };
+
     let mut scanner = Scanner {
-        process,
+        libc,
         text: text.as_deref(),
         taken: 0,
         assigned: 0,
@@ -76,18 +127,18 @@ pub(super) fn scan(
     while !format.is_empty() {
         match scanner.directive(&mut format)? {
             None => {}
-            Some(Failure::EndOfInput) if scanner.assigned == 0 => return number(EOF),
+            Some(Failure::EndOfInput) if scanner.assigned == 0 => return reply_number(EOF),
             Some(_) => break,
         }
     }
-    number(scanner.assigned)
+    reply_number(scanner.assigned)
 }
 
 impl Scanner<'_, '_> {
     fn read<T>(&mut self, read: impl FnOnce(&mut Cursor<'_>) -> T) -> T {
         let source: &mut dyn Source = match &mut self.text {
             Some(text) => text,
-            None => &mut self.process.library.streams,
+            None => &mut *self.libc,
         };
         let mut cursor = Cursor::new(source);
         cursor.taken = self.taken;
@@ -110,54 +161,60 @@ impl Scanner<'_, '_> {
             }
         }
 
-        let conversion = Conversion::take(format, self.process)?;
+        let conversion = Conversion::take(format, self.libc.word)?;
         match self.read(|cursor| conversion.read(cursor)) {
-            Ok(field) => self.store(&conversion, &field).map(|()| None),
+            Ok(field) => {
+                self.store(&conversion, &field)?;
+                Ok(None)
+            }
             Err(failure) => Ok(Some(failure)),
         }
     }
 
     fn store(&mut self, conversion: &Conversion, field: &Field) -> Step {
         if field.is_out_of_range {
-            self.process.set_errno(Errno::Range)?;
+            self.libc.set_errno(Errno::Range)?;
         }
         if !conversion.is_stored {
             return Ok(());
         }
 
-        let word = self.process.memory.word;
+        let word = self.libc.word;
         let mut target = match conversion.position {
             Some(position) => {
-                let address = self
-                    .all_arguments
-                    .0
-                    .plus(position.saturating_mul(word) as i64);
-                self.process.memory.load(address, word)?
+                let offset = position.saturating_mul(word) as i64;
+                let address = self.all_arguments.0.plus(offset);
+                self.libc.machine.load(address, word)?
             }
-            None => self.unused_arguments.pointer(self.process)?,
+            None => self.unused_arguments.next_pointer(self.libc)?,
         };
         if conversion.allocates {
-            let block = allocate(self.process, field.bytes.len() as u64, 1, false)?;
-            self.process.memory.store(target, word, block)?;
+            let block = allocate(self.libc, field.bytes.len() as u64, 1, Contents::Unset)?;
+            self.libc.machine.store(target, word, block)?;
             target = block;
         }
 
-        self.assigned += i32::from(!matches!(conversion.kind, Kind::Count));
-        self.process.memory.store_bytes(target, &field.bytes)
+        if !matches!(conversion.kind, Kind::Count) {
+            self.assigned += 1;
+        }
+        self.libc.machine.store_bytes(target, &field.bytes)
     }
 }
 
 fn expect(cursor: &mut Cursor<'_>, wanted: u8) -> Result<(), Failure> {
-    cursor.peek(0).ok_or(Failure::EndOfInput)?;
-    cursor
-        .take_if(|byte| byte == wanted)
-        .map(drop)
-        .ok_or(Failure::Mismatch)
+    if cursor.peek(0).is_none() {
+        return Err(Failure::EndOfInput);
+    }
+
+    match cursor.take_if(|byte| byte == wanted) {
+        Some(_) => Ok(()),
+        None => Err(Failure::Mismatch),
+    }
 }
 
 impl Conversion {
     /// Takes what follows a `%`.
-    fn take(format: &mut &[u8], process: &Process<'_>) -> Step<Self> {
+    fn take(format: &mut &[u8], word: usize) -> Step<Self> {
         let position = take_position(format);
         let is_stored = !eat(format, b'*');
         let width = take_count(format).filter(|&width| width > 0);
@@ -167,33 +224,9 @@ impl Conversion {
             return misuse("the format ends inside a conversion");
         };
 
-        let word = process.memory.word;
-        let integer_bytes = modifier.integer_bytes(process);
+        let integer_bytes = modifier.integer_bytes(word);
         // An integer is read as a `long` or a `long long`, and then cut to its size.
-        let signed = |radix| Kind::Integer {
-            radix,
-            range: Range::signed(integer_bytes.max(word)),
-        };
-        let unsigned = |radix| Kind::Integer {
-            radix,
-            range: Range::unsigned(integer_bytes.max(word)),
-        };
-        let kind = match letter {
-            b'%' => Kind::Percent,
-            b'd' => signed(10),
-            b'i' => signed(0),
-            b'u' => unsigned(10),
-            b'o' => unsigned(8),
-            b'x' | b'X' => unsigned(16),
-            b'p' => Kind::Pointer,
-            b'f' | b'F' | b'e' | b'E' | b'g' | b'G' | b'a' | b'A' => Kind::Real,
-            b'n' => Kind::Count,
-            b'c' => Kind::Characters,
-            b's' => Kind::Word,
-            b'[' => Kind::Set(Box::new(take_set(format)?)),
-            _ => return misuse(format!("`%{}` is not a conversion", letter.escape_ascii())),
-        };
-
+        let kind = Kind::of(letter, format, integer_bytes.max(word))?;
         let bytes = match (&kind, modifier) {
             (Kind::Integer { .. } | Kind::Count, _) => integer_bytes,
             (Kind::Pointer, _) => word,
@@ -202,6 +235,7 @@ impl Conversion {
             (Kind::Real, _) | (_, Modifier::Long) => 4,
             _ => 1,
         };
+
         Ok(Self {
             position,
             is_stored: is_stored && letter != b'%',
@@ -276,6 +310,7 @@ fn take_set(format: &mut &[u8]) -> Step<[bool; 256]> {
     };
     let mut members = &format[..=end];
     *format = &format[end + 2..];
+
     let mut set = [is_inverted; 256];
     loop {
         let (low, high, length) = match *members {

@@ -1,194 +1,240 @@
 //! `<string.h>` and `<strings.h>`, in the "C" locale.
 
-use std::convert::identity;
-
+use super::call::{
+    Arguments, Builtin, Libc, NO_LIMIT, Reply, builtin, reply, reply_number, reply_size,
+};
 use super::stdlib::allocate;
-use super::{Arguments, Builtin, Process, Reply, Step, Value, give, length, number};
+use crate::interpret::fault::Step;
+use crate::interpret::value::{Contents, Value};
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
-    Builtin("memcpy", |p, a| {
-        p.memory.copy(a[0], a[1], a.size(2)).and(give(a[0]))
-    }),
-    Builtin("memmove", |p, a| {
-        p.memory.copy(a[0], a[1], a.size(2)).and(give(a[0]))
-    }),
-    Builtin("memset", |p, a| {
-        p.memory
-            .fill(a[0], a.int(1) as u8, a.size(2))
-            .and(give(a[0]))
-    }),
-    Builtin("memcmp", memcmp),
-    Builtin("memchr", |p, a| {
-        found(
-            a[0],
-            search(p, a[0], a.size(2), |byte| byte == a.int(1) as u8)?,
-        )
-    }),
-    Builtin("strlen", |p, a| length(span(p, a[0], |_| true)?)),
-    Builtin("strnlen", |p, a| {
-        length(p.string_within(a[0], a.size(1))?.len())
-    }),
-    Builtin("strcpy", |p, a| {
-        copy(p, a[0], a[1], u64::MAX).and(give(a[0]))
-    }),
-    Builtin("strncpy", strncpy),
-    Builtin("strcat", |p, a| append(p, a, u64::MAX)),
-    Builtin("strncat", |p, a| append(p, a, a.size(2))),
-    Builtin("strdup", |p, a| duplicate(p, a[0], u64::MAX)),
-    Builtin("strndup", |p, a| duplicate(p, a[0], a.size(1))),
-    Builtin("strcmp", |p, a| compare(p, a, u64::MAX, identity)),
-    Builtin("strcoll", |p, a| compare(p, a, u64::MAX, identity)),
-    Builtin("strncmp", |p, a| compare(p, a, a.size(2), identity)),
-    Builtin("strcasecmp", |p, a| {
-        compare(p, a, u64::MAX, |byte| byte.to_ascii_lowercase())
-    }),
-    Builtin("strncasecmp", |p, a| {
-        compare(p, a, a.size(2), |byte| byte.to_ascii_lowercase())
-    }),
-    Builtin("strchr", |p, a| first_of(p, a[0], &[a.int(1) as u8])),
-    Builtin("strpbrk", |p, a| {
-        p.string(a[1]).and_then(|set| first_of(p, a[0], &set))
-    }),
-    Builtin("strrchr", |p, a| {
-        let bytes = [p.string(a[0])?, vec![0]].concat();
-        found(a[0], bytes.iter().rposition(|&byte| byte == a.int(1) as u8))
-    }),
-    Builtin("strstr", |p, a| {
-        let (text, part) = (p.string(a[0])?, p.string(a[1])?);
-        found(
-            a[0],
-            (0..=text.len()).find(|&at| text[at..].starts_with(&part)),
-        )
-    }),
-    Builtin("strspn", |p, a| {
-        p.string(a[1])
-            .and_then(|set| length(span(p, a[0], |byte| set.contains(&byte))?))
-    }),
-    Builtin("strcspn", |p, a| {
-        p.string(a[1])
-            .and_then(|set| length(span(p, a[0], |byte| !set.contains(&byte))?))
-    }),
-    Builtin("strxfrm", strxfrm),
-    Builtin("strtok", strtok),
+    builtin("memcpy", memmove),
+    builtin("memmove", memmove),
+    builtin("memset", memset),
+    builtin("memcmp", memcmp),
+    builtin("memchr", memchr),
+    builtin("strlen", strlen),
+    builtin("strnlen", strnlen),
+    builtin("strcpy", strcpy),
+    builtin("strncpy", strncpy),
+    builtin("strcat", |libc, args| append(libc, args, NO_LIMIT)),
+    builtin("strncat", |libc, args| append(libc, args, args.size(2))),
+    builtin("strdup", |libc, args| duplicate(libc, args, NO_LIMIT)),
+    builtin("strndup", |libc, args| duplicate(libc, args, args.size(1))),
+    builtin("strxfrm", strxfrm),
+    builtin("strcmp", strcmp),
+    builtin("strcoll", strcmp),
+    builtin("strncmp", strncmp),
+    builtin("strcasecmp", strcasecmp),
+    builtin("strncasecmp", strncasecmp),
+    builtin("strchr", strchr),
+    builtin("strpbrk", strpbrk),
+    builtin("strrchr", strrchr),
+    builtin("strstr", strstr),
+    builtin("strspn", strspn),
+    builtin("strcspn", strcspn),
+    builtin("strtok", strtok),
 ];
 
-fn found(start: Value, position: Option<usize>) -> Reply {
-    give(position.map_or(Value::default(), |at| start.plus(at as i64)))
+// Blocks of memory
+
+fn memmove(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    libc.machine.copy(args[0], args[1], args.size(2))?;
+    reply(args[0])
 }
 
-/// Reads no further than the first byte that is wanted.
+fn memset(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    libc.machine
+        .fill(args[0], args.int(1) as u8, args.size(2))?;
+    reply(args[0])
+}
+
+/// Structs are often compared with their padding, so unset bytes give no warning here.
+fn memcmp(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    for index in 0..args.size(2) {
+        let left = libc.machine.load_byte(args[0].plus(index as i64))?;
+        let right = libc.machine.load_byte(args[1].plus(index as i64))?;
+        if left.bits != right.bits {
+            return reply_number(left.bits - right.bits);
+        }
+    }
+    reply_number(0)
+}
+
+fn memchr(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    let wanted = args.int(1) as u8;
+    let index = search(libc, args[0], args.size(2), |byte| byte == wanted)?;
+    reply_found(args[0], index)
+}
+
+// Measuring and copying strings
+
+fn strlen(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    reply_size(span(libc, args[0], |_| true)?)
+}
+
+fn strnlen(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    reply_size(libc.string_within(args[0], args.size(1))?.len())
+}
+
+fn strcpy(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    let bytes = libc.string(args[1])?;
+    libc.store_string(args[0], &bytes)?;
+    reply(args[0])
+}
+
+fn strncpy(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    let size = args.size(2);
+    let bytes = libc.string_within(args[1], size)?;
+    libc.machine.fill(args[0], 0, size)?;
+    libc.machine.store_bytes(args[0], &bytes)?;
+    reply(args[0])
+}
+
+fn append(libc: &mut Libc<'_>, args: &Arguments<'_>, limit: u64) -> Reply {
+    let length = span(libc, args[0], |_| true)?;
+    let bytes = libc.string_within(args[1], limit)?;
+    libc.store_string(args[0].plus(length as i64), &bytes)?;
+    reply(args[0])
+}
+
+fn duplicate(libc: &mut Libc<'_>, args: &Arguments<'_>, limit: u64) -> Reply {
+    let bytes = libc.string_within(args[0], limit)?;
+    let block = allocate(libc, bytes.len() as u64 + 1, 1, Contents::Unset)?;
+    if !block.is_null() {
+        libc.store_string(block, &bytes)?;
+    }
+    reply(block)
+}
+
+/// In the "C" locale a string is its own key.
+fn strxfrm(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    let bytes = libc.string(args[1])?;
+    if (bytes.len() as u64) < args.size(2) {
+        libc.store_string(args[0], &bytes)?;
+    }
+    reply_size(bytes.len())
+}
+
+// Comparing strings
+
+fn strcmp(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    compare(libc, args, NO_LIMIT, |byte| byte)
+}
+
+fn strncmp(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    compare(libc, args, args.size(2), |byte| byte)
+}
+
+fn strcasecmp(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    compare(libc, args, NO_LIMIT, |byte| byte.to_ascii_lowercase())
+}
+
+fn strncasecmp(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    compare(libc, args, args.size(2), |byte| byte.to_ascii_lowercase())
+}
+
+/// Compares the first two arguments by the `key` of each byte.
+fn compare(libc: &mut Libc<'_>, args: &Arguments<'_>, limit: u64, key: impl Fn(u8) -> u8) -> Reply {
+    for index in 0..limit as usize {
+        let left = key(libc.byte(args[0], index)?);
+        let right = key(libc.byte(args[1], index)?);
+        if left != right || left == 0 {
+            return reply_number(i32::from(left) - i32::from(right));
+        }
+    }
+    reply_number(0)
+}
+
+// Searching in strings
+
+fn strchr(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    first_of(libc, args[0], &[args.int(1) as u8])
+}
+
+fn strpbrk(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    let set = libc.string(args[1])?;
+    first_of(libc, args[0], &set)
+}
+
+/// The terminator can be found too, if it is in the set.
+fn first_of(libc: &mut Libc<'_>, string: Value, set: &[u8]) -> Reply {
+    let index = span(libc, string, |byte| !set.contains(&byte))?;
+    let is_found = set.contains(&libc.byte(string, index)?);
+    reply_found(string, is_found.then_some(index))
+}
+
+fn strrchr(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    let wanted = args.int(1) as u8;
+    let mut bytes = libc.string(args[0])?;
+    bytes.push(0);
+    reply_found(args[0], bytes.iter().rposition(|&byte| byte == wanted))
+}
+
+fn strstr(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    let text = libc.string(args[0])?;
+    let part = libc.string(args[1])?;
+    let index = (0..=text.len()).find(|&index| text[index..].starts_with(&part));
+    reply_found(args[0], index)
+}
+
+fn strspn(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    let set = libc.string(args[1])?;
+    reply_size(span(libc, args[0], |byte| set.contains(&byte))?)
+}
+
+fn strcspn(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    let set = libc.string(args[1])?;
+    reply_size(span(libc, args[0], |byte| !set.contains(&byte))?)
+}
+
+fn strtok(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
+    let separators = libc.string(args[1])?;
+    let rest = if args[0].is_null() {
+        libc.state.next_token
+    } else {
+        args[0]
+    };
+
+    let skipped = span(libc, rest, |byte| separators.contains(&byte))?;
+    let start = rest.plus(skipped as i64);
+    let length = span(libc, start, |byte| !separators.contains(&byte))?;
+    let end = start.plus(length as i64);
+
+    if libc.byte(end, 0)? == 0 {
+        libc.state.next_token = end;
+    } else {
+        libc.store_string(end, b"")?;
+        libc.state.next_token = end.plus(1);
+    }
+    reply(if length > 0 { start } else { Value::NULL })
+}
+
+/// How many bytes at the start of a string are accepted.
+fn span(libc: &mut Libc<'_>, string: Value, accept: impl Fn(u8) -> bool) -> Step<usize> {
+    let end = search(libc, string, NO_LIMIT, |byte| byte == 0 || !accept(byte))?;
+    Ok(end.unwrap_or_default())
+}
+
+/// The index of the first byte that is wanted. Nothing after that byte is read.
 fn search(
-    process: &mut Process<'_>,
+    libc: &mut Libc<'_>,
     start: Value,
     limit: u64,
     is_wanted: impl Fn(u8) -> bool,
 ) -> Step<Option<usize>> {
-    for at in 0..limit as usize {
-        if is_wanted(process.byte(start, at)?) {
-            return Ok(Some(at));
+    for index in 0..limit as usize {
+        if is_wanted(libc.byte(start, index)?) {
+            return Ok(Some(index));
         }
     }
     Ok(None)
 }
 
-/// How many bytes at the start of a string are accepted.
-fn span(process: &mut Process<'_>, string: Value, accept: impl Fn(u8) -> bool) -> Step<usize> {
-    Ok(search(process, string, u64::MAX, |byte| byte == 0 || !accept(byte))?.unwrap_or_default())
-}
-
-fn first_of(process: &mut Process<'_>, string: Value, set: &[u8]) -> Reply {
-    let at = span(process, string, |byte| !set.contains(&byte))?;
-    found(
-        string,
-        set.contains(&process.byte(string, at)?).then_some(at),
-    )
-}
-
-fn copy(process: &mut Process<'_>, to: Value, from: Value, limit: u64) -> Step {
-    let bytes = process.string_within(from, limit)?;
-    process.store_string(to, &bytes)
-}
-
-fn strncpy(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {
-    let bytes = process.string_within(arguments[1], arguments.size(2))?;
-    process.memory.fill(arguments[0], 0, arguments.size(2))?;
-    process.memory.store_bytes(arguments[0], &bytes)?;
-    give(arguments[0])
-}
-
-fn append(process: &mut Process<'_>, arguments: &Arguments<'_>, limit: u64) -> Reply {
-    let end = arguments[0].plus(span(process, arguments[0], |_| true)? as i64);
-    copy(process, end, arguments[1], limit)?;
-    give(arguments[0])
-}
-
-fn duplicate(process: &mut Process<'_>, string: Value, limit: u64) -> Reply {
-    let bytes = process.string_within(string, limit)?;
-    let block = allocate(process, bytes.len() as u64 + 1, 1, false)?;
-    if block.bits != 0 {
-        process.store_string(block, &bytes)?;
+/// Returns a pointer to the byte at `index`, or null if there is none.
+fn reply_found(start: Value, index: Option<usize>) -> Reply {
+    match index {
+        Some(index) => reply(start.plus(index as i64)),
+        None => reply(Value::NULL),
     }
-    give(block)
-}
-
-/// Structs are often compared with their padding, so unset bytes give no warning here.
-fn memcmp(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {
-    for at in 0..arguments.size(2) {
-        let byte = |side: usize| {
-            process
-                .memory
-                .load(arguments[side].plus(at as i64), 1)
-                .map(|value| value.bits)
-        };
-        let difference = byte(0)? - byte(1)?;
-        if difference != 0 {
-            return number(difference);
-        }
-    }
-    number(0)
-}
-
-fn compare(
-    process: &mut Process<'_>,
-    arguments: &Arguments<'_>,
-    limit: u64,
-    fold: fn(u8) -> u8,
-) -> Reply {
-    for at in 0..limit as usize {
-        let (left, right) = (
-            fold(process.byte(arguments[0], at)?),
-            fold(process.byte(arguments[1], at)?),
-        );
-        if left != right || left == 0 {
-            return number(i32::from(left) - i32::from(right));
-        }
-    }
-    number(0)
-}
-
-fn strtok(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {
-    let separators = process.string(arguments[1])?;
-    let rest = if arguments[0].bits == 0 {
-        process.library.token
-    } else {
-        arguments[0]
-    };
-    let start = rest.plus(span(process, rest, |byte| separators.contains(&byte))? as i64);
-    let length = span(process, start, |byte| !separators.contains(&byte))?;
-    let end = start.plus(length as i64);
-    let has_more = process.byte(end, 0)? != 0;
-    if has_more {
-        process.store_string(end, b"")?;
-    }
-    process.library.token = end.plus(has_more.into());
-    found(start, (length > 0).then_some(0))
-}
-
-/// In the "C" locale a string is its own key.
-fn strxfrm(process: &mut Process<'_>, arguments: &Arguments<'_>) -> Reply {
-    let bytes = process.string(arguments[1])?;
-    if (bytes.len() as u64) < arguments.size(2) {
-        process.store_string(arguments[0], &bytes)?;
-    }
-    length(bytes.len())
 }

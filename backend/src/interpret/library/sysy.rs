@@ -1,101 +1,98 @@
-//! The SysY library. It reads and writes as `scanf` and `printf` do, like the one that `--qemu` links.
+//! The SysY library. It reads and writes as `scanf` and `printf` do, like the one that
+//! `glassc run --qemu` links.
 
-use super::float::{Float, hexadecimal_float};
+use super::call::{Arguments, Builtin, Libc, Reply, builtin, reply, reply_number, reply_void};
+use super::float::Float;
 use super::numeral::{self, Cursor, Range};
-use super::stdio::{self, Stream};
-use super::{Arguments, Builtin, Process, Reply, Step, Value, give, nothing, number};
+use super::stdio;
+use super::streams::Stream;
+use crate::interpret::fault::Step;
+use crate::interpret::value::Value;
+
+/// The size of an `int` and of a `float`.
+const ELEMENT_BYTES: usize = 4;
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
-    Builtin("getint", |p, _| give(read_int(p))),
-    Builtin("getch", |p, _| stdio::get_character(p)),
-    Builtin("getfloat", |p, _| give(read_float(p))),
-    Builtin("getarray", |p, a| read_array(p, a, read_int)),
-    Builtin("getfarray", |p, a| read_array(p, a, read_float)),
-    Builtin("putint", |p, a| write(p, a[0], int_text).and_then(nothing)),
-    Builtin("putch", |p, a| {
-        stdio::put_character(p, Stream::Output, a[0])
-    }),
-    Builtin("putfloat", |p, a| {
-        write(p, a[0], float_text).and_then(nothing)
-    }),
-    Builtin("putarray", |p, a| write_array(p, a, int_text)),
-    Builtin("putfarray", |p, a| write_array(p, a, float_text)),
-    Builtin("putf", stdio::printf),
-    // The timers print nothing on standard output, and the time of an interpreted run would tell nothing.
-    Builtin("starttime", |_, _| nothing(())),
-    Builtin("stoptime", |_, _| nothing(())),
-    Builtin("_sysy_starttime", |_, _| nothing(())),
-    Builtin("_sysy_stoptime", |_, _| nothing(())),
+    builtin("getint", |libc, _| reply(read_int(libc))),
+    builtin("getch", stdio::getchar),
+    builtin("getfloat", |libc, _| reply(read_float(libc))),
+    builtin("getarray", |libc, args| get_array(libc, args, read_int)),
+    builtin("getfarray", |libc, args| get_array(libc, args, read_float)),
+    builtin("putint", |libc, args| put(libc, args, int_text)),
+    builtin("putch", stdio::putchar),
+    builtin("putfloat", |libc, args| put(libc, args, float_text)),
+    builtin("putarray", |libc, args| put_array(libc, args, int_text)),
+    builtin("putfarray", |libc, args| put_array(libc, args, float_text)),
+    builtin("putf", stdio::printf),
+    // The real timers print nothing on standard output, and the time of an interpreted run would
+    // mean nothing.
+    builtin("starttime", |_, _| reply_void()),
+    builtin("stoptime", |_, _| reply_void()),
+    builtin("_sysy_starttime", |_, _| reply_void()),
+    builtin("_sysy_stoptime", |_, _| reply_void()),
 ];
 
-fn read_int(process: &mut Process<'_>) -> Value {
-    let mut cursor = Cursor::new(&mut process.library.streams);
+fn read_int(libc: &mut Libc<'_>) -> Value {
+    let mut cursor = Cursor::new(libc);
     cursor.skip_spaces();
     let value = numeral::scanned_integer(&mut cursor, 10).unwrap_or(0);
     Value::number(Range::signed(8).fit(value) as i64)
 }
 
-fn read_float(process: &mut Process<'_>) -> Value {
-    let mut cursor = Cursor::new(&mut process.library.streams);
+fn read_float(libc: &mut Libc<'_>) -> Value {
+    let mut cursor = Cursor::new(libc);
     cursor.skip_spaces();
-    Value::number(
-        numeral::scanned_real(&mut cursor, 4)
-            .unwrap_or_default()
-            .bits as i64,
-    )
+    let real = numeral::scanned_real(&mut cursor, ELEMENT_BYTES).unwrap_or_default();
+    Value::number(real.bits as i64)
 }
 
-fn read_array(
-    process: &mut Process<'_>,
-    arguments: &Arguments<'_>,
-    read: fn(&mut Process<'_>) -> Value,
-) -> Reply {
-    let count = read_int(process).bits as i32;
-    for index in 0..i64::from(count) {
-        let element = read(process);
-        process
-            .memory
-            .store(arguments[0].plus(4 * index), 4, element)?;
+/// Reads a count, and then that many elements.
+fn get_array(libc: &mut Libc<'_>, args: &Arguments<'_>, read: fn(&mut Libc<'_>) -> Value) -> Reply {
+    let count = read_int(libc).bits as i32;
+    for index in 0..count {
+        let value = read(libc);
+        libc.machine
+            .store(element(args[0], index), ELEMENT_BYTES, value)?;
     }
-    number(count)
+    reply_number(count)
+}
+
+fn put(libc: &mut Libc<'_>, args: &Arguments<'_>, text: fn(Value) -> String) -> Reply {
+    write_value(libc, args[0], text)?;
+    reply_void()
+}
+
+/// Writes a line such as `3: 10 20 30`.
+fn put_array(libc: &mut Libc<'_>, args: &Arguments<'_>, text: fn(Value) -> String) -> Reply {
+    write_value(libc, args[0], int_text)?;
+    libc.write(Stream::Output, b":")?;
+
+    for index in 0..args.int(0) {
+        let value = libc.machine.load(element(args[1], index), ELEMENT_BYTES)?;
+        libc.write(Stream::Output, b" ")?;
+        write_value(libc, value, text)?;
+    }
+
+    libc.write(Stream::Output, b"\n")?;
+    reply_void()
+}
+
+fn element(array: Value, index: i32) -> Value {
+    array.plus(i64::from(index) * ELEMENT_BYTES as i64)
+}
+
+fn write_value(libc: &mut Libc<'_>, value: Value, text: fn(Value) -> String) -> Step {
+    libc.observe(value, "the output");
+    libc.write(Stream::Output, text(value).as_bytes())
 }
 
 fn int_text(value: Value) -> String {
     (value.bits as i32).to_string()
 }
 
+/// As `%a` prints it.
 fn float_text(value: Value) -> String {
     let float = Float::of_double(value.as_float().into());
-    format!(
-        "{}{}",
-        if float.is_negative { "-" } else { "" },
-        hexadecimal_float(&float, None, false)
-    )
-}
-
-fn write(process: &mut Process<'_>, value: Value, text: fn(Value) -> String) -> Step {
-    process.observe(value, "the output");
-    process
-        .library
-        .streams
-        .write(Stream::Output, text(value).as_bytes())
-}
-
-fn write_array(
-    process: &mut Process<'_>,
-    arguments: &Arguments<'_>,
-    text: fn(Value) -> String,
-) -> Reply {
-    write(process, arguments[0], int_text)?;
-    process.library.streams.write(Stream::Output, b":")?;
-    for index in 0..i64::from(arguments.int(0)) {
-        let element = process.memory.load(arguments[1].plus(4 * index), 4)?;
-        process.library.streams.write(Stream::Output, b" ")?;
-        write(process, element, text)?;
-    }
-    process
-        .library
-        .streams
-        .write(Stream::Output, b"\n")
-        .and_then(nothing)
+    let sign = if float.is_negative { "-" } else { "" };
+    format!("{sign}{}", float.hexadecimal(None, false))
 }

@@ -1,15 +1,17 @@
 //! The host's memory, of which there may be less than a run is allowed, as under `ulimit -v`.
 //!
-//! A failed allocation ends a Rust process, but the program is owed a null from `malloc` or a report. So before an
-//! object is made, a larger block is asked for in a way that may fail, and is given back at once.
+//! A failed allocation ends a Rust process, but the program must get a null from `malloc`, or a
+//! report. So before an object is made, a probe asks for a larger block in a way that may fail, and
+//! gives it back at once.
 
 /// What a probe asks for beyond the need, so that many small objects share one.
 const PROBE_STEP: u64 = 8 << 20;
 
 #[derive(Default)]
-pub(super) struct Host {
-    /// Probes are made only then: a block that has been used once must be cleared, and a fresh one need not be.
-    pub(super) is_scarce: bool,
+pub(in crate::interpret) struct Host {
+    /// Probes are made only if this is set. They slow allocation down: the host must clear a block
+    /// that it has handed out before, while a fresh one is zero already.
+    pub(in crate::interpret) is_scarce: bool,
     /// What the last probe found, less what has been taken since.
     free_bytes: u64,
 }
@@ -38,7 +40,7 @@ impl Host {
 
     /// Whether room could be made for `count` more elements.
     #[inline]
-    pub(super) fn reserve<T>(&mut self, table: &mut Vec<T>, count: usize) -> bool {
+    pub(in crate::interpret) fn reserve<T>(&mut self, table: &mut Vec<T>, count: usize) -> bool {
         if table.capacity() - table.len() >= count {
             return true;
         }
