@@ -1,8 +1,8 @@
 //! Temporary folders and child processes, which must not outlive this process.
 //!
-//! Each is removed when it is dropped. A signal runs no destructor, so each is also on a list, which a thread goes
-//! through before it lets the signal end the process. That thread starts with the first entry: until then there is
-//! nothing to clean up, and a signal does what it always does.
+//! Each is removed when it is dropped. But a signal runs no destructor. So each is also on a list,
+//! and a thread goes through that list before it lets the signal end the process. The thread starts
+//! with the first entry. Until then there is nothing to clean up, and a signal acts as usual.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -22,6 +22,7 @@ struct Leftovers {
     folders: Vec<PathBuf>,
     /// Their process ids.
     children: Vec<u32>,
+    /// See [`before_signal`].
     last_step: Option<Box<dyn FnOnce() + Send>>,
 }
 
@@ -49,6 +50,7 @@ fn remove_folder(folder: &Path) {
     }
 }
 
+/// The list, after making sure that the thread for signals runs.
 fn guarded_leftovers() -> MutexGuard<'static, Leftovers> {
     static WATCH: Once = Once::new();
     WATCH.call_once(system::watch_signals);
@@ -102,7 +104,8 @@ impl Drop for PrivateFolder {
     }
 }
 
-/// A child process that is killed when this is dropped. If it leads a process group, a signal ends the whole group.
+/// A child process that is killed when this is dropped. If it leads a process group, a signal ends
+/// the whole group.
 pub(crate) struct OwnedChild(pub(crate) Child);
 
 impl OwnedChild {
@@ -117,7 +120,9 @@ impl OwnedChild {
 impl Drop for OwnedChild {
     fn drop(&mut self) {
         let mut leftovers = leftovers();
-        _ = self.0.kill().and_then(|()| self.0.wait());
+        if self.0.kill().is_ok() {
+            self.0.wait().ok();
+        }
         leftovers.children.retain(|&child| child != self.0.id());
     }
 }
@@ -150,7 +155,7 @@ mod system {
             step();
         }
         leftovers.remove_all();
-        _ = signal_hook::low_level::emulate_default_handler(signal);
+        signal_hook::low_level::emulate_default_handler(signal).ok();
     }
 
     /// One bit for each signal that the parent wants ignored, as `nohup` does. Only Linux tells.
@@ -166,9 +171,12 @@ mod system {
         let Some(child) = Pid::from_raw(child as i32) else {
             return;
         };
-        _ = process::kill_process_group(child, Signal::KILL)
-            .or_else(|_| process::kill_process(child, Signal::KILL));
-        _ = process::waitpid(Some(child), WaitOptions::empty());
+
+        // A failure means that the child is gone already.
+        if process::kill_process_group(child, Signal::KILL).is_err() {
+            process::kill_process(child, Signal::KILL).ok();
+        }
+        process::waitpid(Some(child), WaitOptions::empty()).ok();
     }
 }
 

@@ -1,4 +1,5 @@
-//! Finds the files of the program that an editor is to run, as a linker picks members out of an archive.
+//! Finds the files of the program that an editor is to run, as a linker picks members out of an
+//! archive.
 //!
 //! ```text
 //! main.c    int main(void) { push(1); }           where Run was chosen
@@ -7,9 +8,9 @@
 //! test.c    int main(void) {...}  void grow...    never taken: it is another program
 //! ```
 //!
-//! Each name that `main` can reach, and that no file so far defines, is looked for nearby first and then further
-//! away. If the nearest place has two files that define it, that is an error, unless one is named like a header that
-//! the user of the name includes.
+//! Each name that `main` can reach, and that no file so far defines, is looked for nearby first and
+//! then further away. If two files at the same distance define it, that is an error, unless one is
+//! named like a header that the user of the name includes.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -17,69 +18,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use glassc_backend::interpret::is_in_library;
-use glassc_hir::{Database, Dialect, Options, Unit, real_path};
-use glassc_syntax::{Header, Text};
+use glassc_hir::{Database, Dialect, Options, real_path};
+use glassc_syntax::Text;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::symbols::{Symbols, is_library_header};
+use super::member::{Member, Need, exporter, has_file, needs};
 use crate::config::Project;
 use crate::ide::diagnostics::{diagnostics, has_errors};
 use crate::ide::workspace::{MAX_ENTRIES, Workspace};
-
-/// A file that is compiled by itself.
-pub(super) struct Member {
-    pub(super) text: Arc<Text>,
-    pub(super) options: Options,
-    /// Those that are not the C library's.
-    pub(super) headers: Vec<Arc<Header>>,
-    real_path: Option<PathBuf>,
-    unit: Unit,
-    symbols: Symbols,
-}
-
-impl Member {
-    fn new(db: &Database, text: Arc<Text>, options: Options) -> Self {
-        let unit = Unit::create(db, text.clone(), options.clone());
-        let parse = glassc_hir::parse(db, unit);
-        let headers = parse
-            .headers()
-            .map(|(_, header, _)| header.clone())
-            .filter(|header| !is_library_header(&header.path, &options))
-            .collect();
-        let symbols = match options.dialect {
-            Dialect::C => Symbols::of(db, unit),
-            // A SysY program is one file.
-            Dialect::SysY => Symbols::default(),
-        };
-
-        let real_path = options.path.as_deref().map(real_path);
-        Self {
-            text,
-            options,
-            headers,
-            real_path,
-            unit,
-            symbols,
-        }
-    }
-
-    /// The file and its headers.
-    fn paths(&self) -> impl Iterator<Item = &Path> {
-        let headers = self.headers.iter().map(|header| &*header.path);
-        self.real_path.as_deref().into_iter().chain(headers)
-    }
-
-    fn mentions(&self, name: &str) -> bool {
-        self.text.contains(name) || self.headers.iter().any(|header| header.text.contains(name))
-    }
-
-    /// Whether it includes `list.h`, for `list.c`.
-    fn includes_header_of(&self, path: &Path) -> bool {
-        self.headers
-            .iter()
-            .any(|header| header.path.file_stem() == path.file_stem())
-    }
-}
 
 /// The files of the program that a file is part of, starting with the one that has `main`.
 /// The error says why that cannot be decided.
@@ -90,12 +36,9 @@ pub(super) fn program_of(
 ) -> Result<Vec<Rc<Member>>, String> {
     let db = files.database();
     let chosen = Rc::new(Member::new(&db, text, options));
-    let Some(path) = chosen
-        .real_path
-        .clone()
-        .filter(|_| chosen.options.dialect == Dialect::C)
-    else {
-        return Ok(vec![chosen]);
+    let path = match &chosen.real_path {
+        Some(path) if chosen.options.dialect == Dialect::C => path.clone(),
+        _ => return Ok(vec![chosen]),
     };
 
     let mut finder = Finder {
@@ -121,25 +64,21 @@ enum Distance {
     Project,
 }
 
-/// A name that no file of the program defines yet.
-struct Need {
-    name: String,
-    user: Rc<Member>,
-}
-
 struct Finder<'a> {
     files: &'a Workspace,
     db: Database,
     /// The file in which Run was chosen, and its folder.
     chosen: Rc<Member>,
     folder: PathBuf,
+    /// The files that have been read, by their real paths.
     known: FxHashMap<PathBuf, Rc<Member>>,
     /// The C files at [`Distance::Project`], once they have been listed.
     in_project: Option<BTreeSet<PathBuf>>,
 }
 
 impl Finder<'_> {
-    /// For a file without `main`. If no program uses it, it is left alone, and the run says that `main` is missing.
+    /// For a file without `main`. If no program uses it, the result is that file alone, and the run
+    /// says that `main` is missing.
     fn program_that_uses(&mut self, path: &Path) -> Result<Vec<Rc<Member>>, String> {
         let chosen = self.chosen.clone();
         for distance in [Distance::Beside, Distance::Project] {
@@ -156,17 +95,22 @@ impl Finder<'_> {
             if programs.len() > 1 {
                 let mains: Vec<_> = programs.iter().map(|program| program[0].clone()).collect();
                 return Err(format!(
-                    "this file has no `main`, and is part of several programs: {}. Choose Run in one of those.",
+                    "this file has no `main`, and is part of several programs: {}. \
+                     Choose Run in one of those.",
                     self.names(&mains)
                 ));
             }
-            if let Some(outcome) = programs.pop().map(Ok).or(doubt.map(Err)) {
-                return outcome;
+            if let Some(program) = programs.pop() {
+                return Ok(program);
+            }
+            if let Some(message) = doubt {
+                return Err(message);
             }
         }
         Ok(vec![chosen])
     }
 
+    /// Adds files to `main` until no need can be met any more.
     /// A name that nothing defines is left for the run to report, with the place of its use.
     fn complete(&mut self, main: Rc<Member>) -> Result<Vec<Rc<Member>>, String> {
         let mut program = vec![main];
@@ -182,24 +126,26 @@ impl Finder<'_> {
             let size = program.len();
             let mut doubt = None;
             for need in needs {
-                if program
-                    .iter()
-                    .any(|member| member.symbols.exports(&need.name))
-                {
+                if exporter(&program, &need.name).is_some() {
                     continue;
                 }
                 match self.supplier(&need, &program) {
                     Ok(Some(member)) => program.push(member),
-                    Ok(None) => _ = searched.insert(need.name),
+                    Ok(None) => {
+                        searched.insert(need.name);
+                    }
                     Err(message) => doubt = Some(message),
                 }
             }
-            if let Some(message) = doubt.filter(|_| program.len() == size) {
+            if let Some(message) = doubt
+                && program.len() == size
+            {
                 return Err(message);
             }
         }
     }
 
+    /// The file to take for a need. It is an error if several are equally good.
     fn supplier(
         &mut self,
         Need { name, user }: &Need,
@@ -211,31 +157,35 @@ impl Finder<'_> {
             return Ok(None);
         }
 
-        let distances = [Distance::Beside, Distance::Project];
-        for distance in distances.into_iter().take(if has_fallback { 1 } else { 2 }) {
+        let distances: &[_] = if has_fallback {
+            &[Distance::Beside]
+        } else {
+            &[Distance::Beside, Distance::Project]
+        };
+        for &distance in distances {
             let mut found = self.definers(name, user, distance);
             found.retain(|member| {
                 !member.symbols.exports("main")
-                    && member.paths().take(1).all(|path| !has_file(program, path))
+                    && member.real_path.iter().all(|path| !has_file(program, path))
                     // A course's own `sylib.c` needs headers that only its system has.
                     && !(has_fallback && self.has_errors(member))
             });
 
             let is_paired = |member: &Rc<Member>| {
-                member
-                    .paths()
-                    .take(1)
-                    .all(|path| user.includes_header_of(path))
+                let path = member.real_path.as_deref();
+                path.is_none_or(|path| user.includes_header_of(path))
             };
             if found.iter().any(is_paired) {
                 found.retain(is_paired);
             }
+
             match found.len() {
                 0 => {}
                 1 => return Ok(found.pop()),
                 _ => {
                     return Err(format!(
-                        "`{name}` is defined in several files, so Run cannot tell which belongs to the program: {}. \
+                        "`{name}` is defined in several files, \
+                         so Run cannot tell which belongs to the program: {}. \
                          Move the others away, or name the files to `glassc run` in a terminal.",
                         self.names(&found)
                     ));
@@ -263,10 +213,11 @@ impl Finder<'_> {
             // A macro may spell the name, so the file that goes with a header is read in any case.
             let is_worth_reading =
                 |text: &Text| text.contains(name) || user.includes_header_of(&path);
-            found.extend(
-                self.member(&path, is_worth_reading)
-                    .filter(|member| member.symbols.exports(name)),
-            );
+            if let Some(member) = self.member(&path, is_worth_reading)
+                && member.symbols.exports(name)
+            {
+                found.push(member);
+            }
         }
         found
     }
@@ -280,6 +231,7 @@ impl Finder<'_> {
         self.in_project.get_or_insert_with(list).clone()
     }
 
+    /// Reads and compiles a file, unless that has been done before.
     fn member(
         &mut self,
         path: &Path,
@@ -323,44 +275,6 @@ impl Finder<'_> {
         });
         names.collect::<Vec<_>>().join(", ")
     }
-}
-
-/// Whether the file is compiled or included.
-fn has_file(program: &[Rc<Member>], path: &Path) -> bool {
-    program
-        .iter()
-        .flat_map(|member| member.paths())
-        .any(|own| own == path)
-}
-
-/// What `main`, in the first file, can reach and no file defines.
-fn needs(program: &[Rc<Member>]) -> Vec<Need> {
-    let mut needs = Vec::new();
-    let mut seen = FxHashSet::default();
-    let mut pending = vec![(0, "main")];
-    while let Some((user, name)) = pending.pop() {
-        if !seen.insert((user, name)) {
-            continue;
-        }
-
-        let is_own = program[user].symbols.definitions.contains_key(name);
-        let definer = is_own.then_some(user).or_else(|| {
-            program
-                .iter()
-                .position(|member| member.symbols.exports(name))
-        });
-        match definer {
-            Some(definer) => {
-                let uses = &program[definer].symbols.definitions[name].uses;
-                pending.extend(uses.iter().map(|used| (definer, used.as_str())));
-            }
-            None => needs.push(Need {
-                name: name.into(),
-                user: program[user].clone(),
-            }),
-        }
-    }
-    needs
 }
 
 /// The real paths of the `.c` files down to a depth, with those that only the editor has yet.

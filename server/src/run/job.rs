@@ -1,8 +1,10 @@
 //! A run that an editor starts.
 //!
-//! The server never runs a program. It saves an order in a temporary folder, and tells the editor a command to run in
-//! a terminal. That process keeps a record in the folder up to date, so it can be stopped in any way, and the server
-//! reads the record when the editor says that the run is over.
+//! The server never runs a program itself:
+//!
+//! 1. It saves an order in a temporary folder, and tells the editor a command to run in a terminal.
+//! 2. That process keeps a record in the folder up to date, so it can be stopped in any way.
+//! 3. The server reads the record when the editor says that the run is over.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -15,10 +17,11 @@ use glassc_syntax::Text;
 use serde::{Deserialize, Serialize};
 
 use super::cleanup::PrivateFolder;
-use super::companions::{Member, program_of};
+use super::companions::program_of;
+use super::member::Member;
 use super::order::{Order, OrderedFile, OrderedHeader};
-use super::recorder::Record;
-use super::{Results, RunFile};
+use super::profile::{Results, RunFile};
+use super::record::Record;
 use crate::ide::workspace::Workspace;
 
 /// Where the program's standard input comes from.
@@ -72,12 +75,12 @@ impl Job {
         let mut order = order(&program, cwd);
         order.merges_output = wishes.merge_output.unwrap_or(false);
         order.input = input_file.clone();
-        if let Some(unsaved) = input_file
-            .as_ref()
-            .and_then(|file| workspace.open.get(&real_path(file)))
+        if let Some(file) = &input_file
+            && let Some(unsaved) = workspace.open.get(&real_path(file))
         {
-            let copy = order.input.insert(folder.path().join("input"));
-            std::fs::write(copy, unsaved.as_bytes())?;
+            let copy = folder.path().join("input");
+            std::fs::write(&copy, unsaved.as_bytes())?;
+            order.input = Some(copy);
         }
         order.write(folder.path())?;
 
@@ -129,17 +132,9 @@ fn input_file(
     }
 }
 
-/// The editor runs the command in `cwd`, so the files' names start there.
 fn order(program: &[Rc<Member>], cwd: Option<&Path>) -> Order {
     let file = |member: &Rc<Member>| {
-        let name = member
-            .options
-            .path
-            .as_deref()
-            .map_or("untitled".into(), |path| {
-                let relative = cwd.and_then(|cwd| path.strip_prefix(cwd).ok());
-                relative.unwrap_or(path).display().to_string()
-            });
+        let name = name_in_messages(member.options.path.as_deref(), cwd);
         OrderedFile::new(name, &member.text, member.options.clone())
     };
     let header = |(path, text): (&Path, &Arc<Text>)| OrderedHeader {
@@ -155,6 +150,16 @@ fn order(program: &[Rc<Member>], cwd: Option<&Path>) -> Order {
     }
 }
 
+/// The editor runs the command in `cwd`, so a file's name starts there.
+fn name_in_messages(path: Option<&Path>, cwd: Option<&Path>) -> String {
+    let Some(path) = path else {
+        return "untitled".into();
+    };
+    let relative = cwd.and_then(|cwd| path.strip_prefix(cwd).ok());
+    relative.unwrap_or(path).display().to_string()
+}
+
+/// The text of each header that any file includes.
 fn headers(program: &[Rc<Member>]) -> BTreeMap<&Path, &Arc<Text>> {
     let all = program.iter().flat_map(|member| &member.headers);
     all.map(|header| (&*header.path, &header.text)).collect()

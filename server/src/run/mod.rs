@@ -1,18 +1,34 @@
 //! Runs a program: on the interpreter, which reports faults and counts what runs, or under QEMU.
+//!
+//! A run on the interpreter:
+//! - [`parts`], [`symbols`] and [`files`] gather what the program's files define.
+//! - [`session`] links and runs them, and [`problem`] describes what went wrong.
+//!
+//! A run that an editor starts is a process of its own:
+//! - In the server, [`job`] prepares it. [`companions`] finds its files, each a [`member`].
+//! - An [`order`] goes to that process, and a [`record`] comes back, written by the [`recorder`].
+//! - [`stop`] lets the process save the record before a signal ends it.
+//! - [`profile`] is what the server keeps of the record.
+//!
+//! [`qemu`] runs real assembly. [`cleanup`] removes temporary folders and child processes.
 
 pub(crate) mod cleanup;
 mod companions;
+mod files;
 mod job;
+mod member;
 mod order;
 mod parts;
 mod problem;
 mod profile;
 mod qemu;
+mod record;
 mod recorder;
 mod session;
 mod stop;
 mod symbols;
 
+pub(crate) use self::files::Source;
 pub(crate) use self::job::{Job, Launch, Wishes};
 pub(crate) use self::order::Order;
 pub(crate) use self::parts::Parts;
@@ -20,5 +36,5 @@ pub(crate) use self::problem::{Place, Problem};
 pub(crate) use self::profile::{Check, Profile, Results, RunFile};
 pub(crate) use self::qemu::{Executable, QemuError, shell_status};
 pub(crate) use self::recorder::Recorder;
-pub(crate) use self::session::{Outcome, Session, Source};
+pub(crate) use self::session::{Outcome, Session};
 pub(crate) use self::stop::Stop;

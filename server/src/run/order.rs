@@ -1,4 +1,5 @@
-//! What the server hands to the process that runs a program for an editor: every text, saved or not, and its options.
+//! What the server hands to the process that runs a program for an editor: every text, saved or
+//! not, and its options.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -41,9 +42,8 @@ pub(super) struct OrderedHeader {
 
 impl Order {
     pub(crate) fn read(folder: &Path) -> io::Result<Self> {
-        Ok(serde_json::from_slice(&std::fs::read(
-            folder.join(FILE_NAME),
-        )?)?)
+        let json = std::fs::read(folder.join(FILE_NAME))?;
+        Ok(serde_json::from_slice(&json)?)
     }
 
     pub(super) fn write(&self, folder: &Path) -> io::Result<()> {

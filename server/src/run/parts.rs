@@ -21,15 +21,21 @@ impl<'db> Parts<'db> {
         unit: Unit,
         lowered: impl Fn(&'db dyn Db, Item<'db>) -> &'db Option<Function>,
     ) -> Self {
-        let (items, functions): (Vec<_>, _) = functions(db, unit)
-            .filter_map(|item| Some((item, lowered(db, item).as_ref()?)))
-            .unzip();
+        let mut items = Vec::new();
+        let mut bodies = Vec::new();
+        for item in functions(db, unit) {
+            if let Some(function) = lowered(db, item) {
+                items.push(item);
+                bodies.push(function);
+            }
+        }
+
         let statics = items.iter().flat_map(|&item| &typeck(db, item).statics);
         let objects = objects(db, unit).iter().chain(statics).collect();
         let maps = items.iter().map(|&item| source_map(db, item)).collect();
         Self {
             items,
-            functions,
+            functions: bodies,
             objects,
             db,
             maps,

@@ -1,17 +1,23 @@
-//! What stops a run or taints it, with places in the program's files.
+//! An error or a warning of a run, with its call stack as places in the program's files.
+//!
+//! ```text
+//! error[division-by-zero]: division by zero
+//!   (the source line)
+//!   in `mean` at stats.c:4
+//!   called from `main` at main.c:12
+//! ```
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use glassc_backend::interpret::{Report, Site};
 use glassc_hir::real_path;
-use glassc_syntax::{FileRange, Text};
+use glassc_syntax::{FileRange, Header, Text};
 use indicatif::HumanCount;
 use serde::{Deserialize, Serialize};
 
-use super::session::Files;
+use super::files::Files;
 
 /// Of a longer call stack, the middle is left out.
 const CALLS_AT_EACH_END: usize = 8;
@@ -47,6 +53,7 @@ impl Place {
     }
 }
 
+/// One line of a call stack.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Call {
     pub(crate) place: Place,
@@ -72,32 +79,33 @@ impl Call {
         let span = file.parts.span(function, site.origin);
         let in_file = Place::new(source.unit.options(source.db).path.as_deref(), span.range);
 
-        let (place, include, file_name, text) = match &span.header {
-            Some((header, range)) => {
-                let place = Place::new(Some(&header.path), *range);
-                (
-                    place,
-                    Some(in_file),
-                    header.path.display().to_string(),
-                    &header.text,
-                )
-            }
-            None => (
-                in_file,
-                None,
-                source.name.into(),
-                source.unit.text(source.db),
-            ),
-        };
-        Self {
-            line: text.line_of(place.start) + 1,
-            place,
-            include,
+        let text = source.unit.text(source.db);
+        let call = Self {
+            line: text.line_of(in_file.start) + 1,
+            place: in_file,
+            include: None,
             function: file.parts.name(function).into(),
-            file_name,
+            file_name: source.name.into(),
             text: Some(text.clone()),
             times,
             skipped: 0,
+        };
+
+        match &span.header {
+            Some((header, range)) => call.in_header(header, *range),
+            None => call,
+        }
+    }
+
+    /// Moves the call from an `#include` to its own place in the header.
+    fn in_header(self, header: &Header, range: FileRange) -> Self {
+        Self {
+            place: Place::new(Some(&header.path), range),
+            include: Some(self.place),
+            file_name: header.path.display().to_string(),
+            text: Some(header.text.clone()),
+            line: header.text.line_of(range.start) + 1,
+            ..self
         }
     }
 
@@ -120,6 +128,7 @@ impl Call {
         }
     }
 
+    /// The source line, with the place marked.
     fn snippet(&self) -> Option<Snippet<'_, annotate_snippets::Annotation<'_>>> {
         let text = self.text.as_deref()?;
         let whole = text.line(self.line - 1);
@@ -132,25 +141,19 @@ impl Call {
 }
 
 impl Problem {
-    pub(super) fn new(files: &Files<'_>, report: &Report, is_error: bool) -> Self {
-        let (inner, rest) = report
-            .stack
-            .split_at(report.stack.len().min(CALLS_AT_EACH_END));
-        let (middle, outer) = rest.split_at(rest.len().saturating_sub(CALLS_AT_EACH_END));
-        let mut stack: Vec<_> = inner
-            .iter()
-            .chain(outer)
-            .map(|&(site, times)| Call::new(files, site, times))
-            .collect();
-        if !middle.is_empty() {
-            stack[inner.len() - 1].skipped = middle.iter().map(|&(_, times)| times).sum();
+    pub(super) fn warning(files: &Files<'_>, report: &Report) -> Self {
+        Self {
+            is_error: false,
+            ..Self::error(files, report)
         }
+    }
 
+    pub(super) fn error(files: &Files<'_>, report: &Report) -> Self {
         Self {
             code: report.fault.code().into(),
-            is_error,
+            is_error: true,
             message: report.to_string(),
-            stack,
+            stack: shortened_stack(files, &report.stack),
         }
     }
 
@@ -176,21 +179,29 @@ impl Problem {
         let mut rendered = Renderer::styled().render(&[group]);
 
         for (depth, call) in self.stack.iter().enumerate() {
-            _ = write!(
-                rendered,
-                "\n  {} at {}{}",
-                call.role(depth),
-                call.file_and_line(),
-                call.repeats()
-            );
+            let role = call.role(depth);
+            rendered += &format!("\n  {role} at {}{}", call.file_and_line(), call.repeats());
+
             if call.skipped > 0 {
-                _ = write!(
-                    rendered,
-                    "\n  ... {} more calls ...",
-                    HumanCount(call.skipped as u64)
-                );
+                let skipped = HumanCount(call.skipped as u64);
+                rendered += &format!("\n  ... {skipped} more calls ...");
             }
         }
         rendered + "\n"
     }
+}
+
+/// The innermost and the outermost calls of a report's stack.
+fn shortened_stack(files: &Files<'_>, stack: &[(Site, usize)]) -> Vec<Call> {
+    let (inner, rest) = stack.split_at(stack.len().min(CALLS_AT_EACH_END));
+    let (middle, outer) = rest.split_at(rest.len().saturating_sub(CALLS_AT_EACH_END));
+
+    let mut calls = Vec::new();
+    for &(site, times) in inner.iter().chain(outer) {
+        calls.push(Call::new(files, site, times));
+    }
+    if !middle.is_empty() {
+        calls[inner.len() - 1].skipped = middle.iter().map(|&(_, times)| times).sum();
+    }
+    calls
 }

@@ -8,8 +8,8 @@ use glassc_hir::Options;
 use glassc_syntax::{FileRange, Text};
 use indicatif::HumanCount;
 
-use super::Problem;
-use super::recorder::{Counts, Record};
+use super::problem::Problem;
+use super::record::{Counts, Record};
 
 /// A file that a run compiled or included.
 #[derive(Clone)]
@@ -41,13 +41,15 @@ impl RunFile {
 
     /// The counts are of the source, so they hold for either target.
     pub(crate) fn has_options(&self, other: &Options) -> bool {
-        self.options.as_ref().is_none_or(|own| {
-            *own == Options {
-                target: own.target,
-                path: own.path.clone(),
-                ..other.clone()
-            }
-        })
+        let Some(own) = &self.options else {
+            return true;
+        };
+        let comparable = Options {
+            target: own.target,
+            path: own.path.clone(),
+            ..other.clone()
+        };
+        *own == comparable
     }
 
     /// An editor may add a last newline to a file that it opens.
@@ -120,14 +122,16 @@ impl Profile {
         let lines = self.counts().map_or(&[][..], |counts| &counts.lines);
         let mark = if self.is_exact() { "" } else { "≈" };
 
-        lines[lines.partition_point(|line| line.end < range.start)..]
+        let first = lines.partition_point(|line| line.end < range.start);
+        lines[first..]
             .iter()
             .take_while(move |line| line.end <= range.end)
             .map(move |line| (line.end, format!("{mark}{}", Self::label(line.count))))
     }
 
-    /// How often a block made from these pieces of the source ran. Going by the source lets the graph of any pass
-    /// have counts. A piece whose code is spread over blocks with different counts tells nothing.
+    /// How often a block ran that was made from these pieces of the source. Since it goes by the
+    /// source, the graph after any pass can have counts. A piece is left out if its code is spread
+    /// over blocks with different counts.
     pub(crate) fn count(&self, pieces: impl Iterator<Item = FileRange>) -> Option<u64> {
         let ranges = &self.counts()?.ranges;
         let count = |piece: FileRange| {

@@ -10,13 +10,22 @@ use super::cleanup::{OwnedChild, PrivateFolder};
 struct Toolchain {
     compiler: &'static str,
     flags: &'static [&'static str],
-    runtime: &'static [(&'static str, &'static str)],
+    runtime: &'static [RuntimeFile],
     emulator: &'static str,
     /// Debian's packages for the compiler and its C library.
     packages: &'static str,
 }
 
-const SYSY: (&str, &str) = ("sysy.c", include_str!("sysy.c"));
+/// A file that is linked with every program.
+struct RuntimeFile {
+    name: &'static str,
+    text: &'static str,
+}
+
+const SYSY: RuntimeFile = RuntimeFile {
+    name: "sysy.c",
+    text: include_str!("sysy.c"),
+};
 
 const RV64: Toolchain = Toolchain {
     compiler: "riscv64-linux-gnu-gcc",
@@ -39,8 +48,14 @@ const RV32: Toolchain = Toolchain {
     ],
     runtime: &[
         SYSY,
-        ("rv32.c", include_str!("rv32.c")),
-        ("linux.ld", "SECTIONS {} INSERT AFTER .bss;\n"),
+        RuntimeFile {
+            name: "rv32.c",
+            text: include_str!("rv32.c"),
+        },
+        RuntimeFile {
+            name: "linux.ld",
+            text: "SECTIONS {} INSERT AFTER .bss;\n",
+        },
     ],
     emulator: "qemu-riscv32",
     packages: "gcc-riscv64-unknown-elf and picolibc-riscv64-unknown-elf",
@@ -53,6 +68,7 @@ pub(crate) enum QemuError {
     Program(String),
 }
 
+/// Says why a tool could not be started.
 fn explained(error: &io::Error, tool: &str, packages: &str) -> String {
     match error.kind() {
         ErrorKind::NotFound => {
@@ -102,14 +118,18 @@ impl Executable {
             .env("TMPDIR", folder.path())
             .args(tools.flags)
             .args(["-w", "-o", "program"]);
+
         for (number, assembly) in (1..).zip(assemblies) {
             let name = format!("file{number}.s");
             std::fs::write(folder.path().join(&name), assembly).map_err(unwritable)?;
             compiler.arg(name);
         }
-        for (name, text) in tools.runtime {
+        for RuntimeFile { name, text } in tools.runtime {
             std::fs::write(folder.path().join(name), text).map_err(unwritable)?;
-            compiler.args((!tools.flags.contains(name)).then_some(name));
+            // The linker script is named by a flag.
+            if !tools.flags.contains(name) {
+                compiler.arg(name);
+            }
         }
 
         match complaints(compiler.arg("-lm")) {

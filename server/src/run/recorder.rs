@@ -1,85 +1,60 @@
 //! Writes down a run for the editor: its faults, and how often each piece of the source ran.
+//!
+//! The interpreter counts blocks and instructions. This file turns those into counts of the source.
+//! A line gets the count of its busiest instruction:
+//!
+//! ```text
+//! for (int i = 0; i < 3; i++)    4×    `i < 3` is tested four times
+//!     sum += i;                  3×
+//! ```
 
 use std::collections::BTreeMap;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use glassc_backend::interpret::{Process, Site};
 use glassc_backend::ir::Origin;
 use glassc_hir::real_path;
+use glassc_syntax::FileRange;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 
-use super::session::File;
-use super::{Problem, Session};
+use super::files::File;
+use super::problem::Problem;
+use super::record::{Counts, LineCount, RangeCount, Record};
+use super::session::Session;
 
-const FILE_NAME: &str = "record.json";
 /// A run that is killed outright loses the counts of at most this long.
 const SAVE_INTERVAL: Duration = Duration::from_millis(200);
-
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct Record {
-    pub(super) faults: Vec<Problem>,
-    pub(super) files: Vec<Counts>,
-    /// Whether the program did nothing more after this was written.
-    pub(super) is_final: bool,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct Counts {
-    /// A real path.
-    pub(super) path: Option<PathBuf>,
-    /// Each line that has code, in order.
-    pub(super) lines: Vec<LineCount>,
-    /// Each expression and statement, in order.
-    pub(super) ranges: Vec<RangeCount>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct LineCount {
-    pub(super) end: u32,
-    /// That of its busiest instruction.
-    pub(super) count: u64,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) struct RangeCount {
-    pub(super) start: u32,
-    pub(super) end: u32,
-    /// How often the blocks that hold its code were entered, if that is the same for all.
-    pub(super) count: Option<u64>,
-}
-
-impl Record {
-    pub(super) fn read(folder: &Path) -> Option<Self> {
-        serde_json::from_slice(&std::fs::read(folder.join(FILE_NAME)).ok()?).ok()
-    }
-
-    /// Replaces the record in one step, so that a run that is killed leaves a whole one.
-    fn write(&self, folder: &Path) -> io::Result<()> {
-        let draft = folder.join("draft.json");
-        std::fs::write(&draft, serde_json::to_vec(self)?)?;
-        std::fs::rename(draft, folder.join(FILE_NAME))
-    }
-}
 
 /// A function's instructions, and the file that holds its text.
 struct Body {
     /// A position in [`Record::files`].
     file: usize,
-    /// The position of the file that was compiled. Each that includes a header has its own copy of the functions there.
+    /// The position of the file that was compiled. Each file that includes a header has its own
+    /// copy of the header's functions.
     unit: usize,
     /// The first is the function's name.
     pieces: Vec<Piece>,
 }
 
+/// An instruction, and the text that it was made from.
 struct Piece {
     origin: Origin,
     block: usize,
-    range: (u32, u32),
+    range: FileRange,
     line_end: u32,
 }
+
+/// A line, as it was compiled for one unit. The fields are those of [`Body`] and [`Piece`].
+#[derive(PartialEq, Eq, Hash)]
+struct CompiledLine {
+    file: usize,
+    unit: usize,
+    line_end: u32,
+}
+
+/// How often each block was entered, by the number of its function.
+type BlockCounts = FxHashMap<usize, Vec<u64>>;
 
 /// Keeps the record in a job's folder up to date.
 pub(crate) struct Recorder<'a> {
@@ -129,42 +104,19 @@ impl<'a> Recorder<'a> {
         let blocks = process.block_counts().collect();
         self.count_lines(process, &blocks);
         self.count_ranges(&blocks);
-        // The server removes the folder when it does not want the record.
-        _ = self.record.write(self.folder);
+
+        // This fails if the server does not want the record, and has removed the folder.
+        self.record.write(self.folder).ok();
         self.next_save = Instant::now() + SAVE_INTERVAL;
     }
 
-    fn count_lines(&mut self, process: &Process<'_>, blocks: &FxHashMap<usize, Vec<u64>>) {
-        let mut sites = FxHashMap::<Site, u64>::default();
-        for (site, count) in process.instruction_counts() {
-            let busiest = sites.entry(site).or_default();
-            *busiest = count.max(*busiest);
-        }
-
-        let mut in_units = FxHashMap::<_, u64>::default();
-        for (function, body) in self.bodies.iter().enumerate() {
-            for (
-                position,
-                &Piece {
-                    origin, line_end, ..
-                },
-            ) in body.pieces.iter().enumerate()
-            {
-                let count = match position {
-                    0 => blocks.get(&function).map(|counts| counts[0]),
-                    _ => sites.get(&Site { function, origin }).copied(),
-                };
-                let busiest = in_units
-                    .entry((body.file, body.unit, line_end))
-                    .or_default();
-                *busiest = count.unwrap_or(0).max(*busiest);
-            }
-        }
-
+    /// A line of a header is compiled for several units, and their counts add up.
+    fn count_lines(&mut self, process: &Process<'_>, blocks: &BlockCounts) {
         let mut files = vec![BTreeMap::<u32, u64>::new(); self.record.files.len()];
-        for ((file, _, line_end), count) in in_units {
-            *files[file].entry(line_end).or_default() += count;
+        for (line, count) in self.busiest_on_each_line(process, blocks) {
+            *files[line.file].entry(line.line_end).or_default() += count;
         }
+
         for (counts, lines) in self.record.files.iter_mut().zip(files) {
             counts.lines = lines
                 .into_iter()
@@ -173,15 +125,52 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    fn count_ranges(&mut self, blocks: &FxHashMap<usize, Vec<u64>>) {
+    fn busiest_on_each_line(
+        &self,
+        process: &Process<'_>,
+        blocks: &BlockCounts,
+    ) -> FxHashMap<CompiledLine, u64> {
+        let mut sites = FxHashMap::<Site, u64>::default();
+        for (site, count) in process.instruction_counts() {
+            let busiest = sites.entry(site).or_default();
+            *busiest = count.max(*busiest);
+        }
+
+        let mut lines = FxHashMap::<CompiledLine, u64>::default();
+        for (function, body) in self.bodies.iter().enumerate() {
+            for (position, piece) in body.pieces.iter().enumerate() {
+                let origin = piece.origin;
+                let count = match position {
+                    // The function's name has the count of its first block.
+                    0 => blocks.get(&function).map(|counts| counts[0]),
+                    _ => sites.get(&Site { function, origin }).copied(),
+                };
+
+                let line = CompiledLine {
+                    file: body.file,
+                    unit: body.unit,
+                    line_end: piece.line_end,
+                };
+                let busiest = lines.entry(line).or_default();
+                *busiest = count.unwrap_or(0).max(*busiest);
+            }
+        }
+        lines
+    }
+
+    /// A range has a count only if all the blocks that hold its code agree.
+    fn count_ranges(&mut self, blocks: &BlockCounts) {
         let mut files = vec![BTreeMap::<_, Option<u64>>::new(); self.record.files.len()];
         for (function, body) in self.bodies.iter().enumerate() {
             for piece in &body.pieces {
                 let count = blocks
                     .get(&function)
                     .map_or(0, |counts| counts[piece.block]);
-                let common = files[body.file].entry(piece.range).or_insert(Some(count));
-                *common = common.filter(|&common| common == count);
+                let key = (piece.range.start, piece.range.end);
+                let common = files[body.file].entry(key).or_insert(Some(count));
+                if *common != Some(count) {
+                    *common = None;
+                }
             }
         }
 
@@ -198,14 +187,16 @@ impl<'a> Recorder<'a> {
 fn pieces_of(file: &File<'_>, position: usize) -> (Option<PathBuf>, Vec<Piece>) {
     let File { source, parts, .. } = file;
     let function = parts.functions[position];
-    let home = parts
-        .span(position, function.origin)
-        .header
-        .filter(|_| parts.is_in_header(position));
-    let home = home.map(|(header, _)| header);
-    let text = home
-        .as_ref()
-        .map_or(source.unit.text(source.db), |header| &header.text);
+
+    // The header that defines the function, if it is not the file itself.
+    let home = match parts.span(position, function.origin).header {
+        Some((header, _)) if parts.is_in_header(position) => Some(header),
+        _ => None,
+    };
+    let text = match &home {
+        Some(header) => &header.text,
+        None => source.unit.text(source.db),
+    };
 
     let mut origins = vec![(function.origin, 0)];
     for (block, data) in function.blocks.values().enumerate() {
@@ -213,25 +204,22 @@ fn pieces_of(file: &File<'_>, position: usize) -> (Option<PathBuf>, Vec<Piece>) 
         origins.push((data.exit_origin, block));
     }
 
-    let piece = |(origin, block)| {
+    let mut pieces = Vec::new();
+    for (origin, block) in origins {
         let span = parts.span(position, origin);
-        let range = match &home {
-            None => span.range,
-            Some(home) => {
-                span.header
-                    .filter(|(header, _)| header.path == home.path)?
-                    .1
-            }
+        let range = match (&home, span.header) {
+            (None, _) => span.range,
+            (Some(home), Some((header, range))) if header.path == home.path => range,
+            _ => continue,
         };
         let line_end = text.line(text.line_of(range.start)).end;
-        Some(Piece {
+        pieces.push(Piece {
             origin,
             block,
-            range: (range.start, range.end),
+            range,
             line_end,
-        })
-    };
-    let pieces = origins.into_iter().filter_map(piece).collect();
+        });
+    }
 
     let path = match &home {
         Some(header) => Some(header.path.to_path_buf()),

@@ -1,5 +1,7 @@
-// What picolibc needs to run under qemu-riscv32, where there is no glibc: an entry, three streams, a heap, and the
-// system calls behind its clocks, signals and files. What has an ordinary name is weak, so a program may use that name.
+// What picolibc needs to run under qemu-riscv32, where there is no glibc: an entry, three streams,
+// a heap, and the system calls behind its clocks, signals and files.
+//
+// What has an ordinary name is weak, so a program may use that name.
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -16,14 +18,31 @@
 // ---- System calls
 
 enum {
-    UNLINKAT = 35, OPENAT = 56, CLOSE = 57, LLSEEK = 62, READ = 63, WRITE = 64, EXIT = 93, KILL = 129, GETPID = 172,
-    RENAMEAT2 = 276, CLOCK_GETTIME = 403,
+    UNLINKAT = 35,
+    OPENAT = 56,
+    CLOSE = 57,
+    LLSEEK = 62,
+    READ = 63,
+    WRITE = 64,
+    EXIT = 93,
+    KILL = 129,
+    GETPID = 172,
+    RENAMEAT2 = 276,
+    CLOCK_GETTIME = 403,
 };
 enum { CURRENT_FOLDER = -100, TIME_OF_DAY = 0, PROCESSOR_TIME = 2 };
 
 // A failure is the negated error number.
 __attribute__((naked, noinline)) static long system_call(long number, const long arguments[5]) {
-    __asm__("mv a7, a0; lw a0, 0(a1); lw a2, 8(a1); lw a3, 12(a1); lw a4, 16(a1); lw a1, 4(a1); ecall; ret");
+    // a1 points to the arguments, so it is loaded last.
+    __asm__("mv a7, a0\n"
+            "lw a0, 0(a1)\n"
+            "lw a2, 8(a1)\n"
+            "lw a3, 12(a1)\n"
+            "lw a4, 16(a1)\n"
+            "lw a1, 4(a1)\n"
+            "ecall\n"
+            "ret");
 }
 #define ask_linux(number, ...) system_call(number, (const long[5]){__VA_ARGS__})
 
@@ -63,7 +82,9 @@ FILE *const stdin = &streams[0], *const stdout = &streams[1], *const stderr = &s
 // picolibc's own loses a last line that has no newline.
 WEAK char *fgets(char *line, int size, FILE *stream) {
     int length = 0, byte = 0;
-    while (length + 1 < size && byte != '\n' && (byte = fgetc(stream)) != EOF) line[length++] = byte;
+    while (length + 1 < size && byte != '\n' && (byte = fgetc(stream)) != EOF) {
+        line[length++] = byte;
+    }
     if (size <= 0 || (length == 0 && byte == EOF)) return NULL;
 
     line[length] = 0;
@@ -92,10 +113,21 @@ WEAK off_t lseek(int file, off_t offset, int origin) {
     return checked(result) < 0 ? -1 : position;
 }
 
-WEAK ssize_t read(int file, void *bytes, size_t count) { return checked(ask_linux(READ, file, (long)bytes, count)); }
-WEAK ssize_t write(int file, const void *bytes, size_t count) { return checked(ask_linux(WRITE, file, (long)bytes, count)); }
-WEAK int close(int file) { return checked(ask_linux(CLOSE, file)); }
-WEAK int unlink(const char *path) { return checked(ask_linux(UNLINKAT, CURRENT_FOLDER, (long)path, 0)); }
+WEAK ssize_t read(int file, void *bytes, size_t count) {
+    return checked(ask_linux(READ, file, (long)bytes, count));
+}
+
+WEAK ssize_t write(int file, const void *bytes, size_t count) {
+    return checked(ask_linux(WRITE, file, (long)bytes, count));
+}
+
+WEAK int close(int file) {
+    return checked(ask_linux(CLOSE, file));
+}
+
+WEAK int unlink(const char *path) {
+    return checked(ask_linux(UNLINKAT, CURRENT_FOLDER, (long)path, 0));
+}
 
 WEAK int rename(const char *from, const char *to) {
     return checked(ask_linux(RENAMEAT2, CURRENT_FOLDER, (long)from, CURRENT_FOLDER, (long)to, 0));
@@ -142,7 +174,10 @@ WEAK clock_t clock(void) {
 WEAK pid_t getpid(void) { return ask_linux(GETPID, 0); }
 
 WEAK int kill(pid_t process, int number) {
-    int linux_number = number == SIGBUS ? 7 : number == SIGUSR1 ? 10 : number == SIGUSR2 ? 12 : number;
+    int linux_number = number;
+    if (number == SIGBUS) linux_number = 7;
+    if (number == SIGUSR1) linux_number = 10;
+    if (number == SIGUSR2) linux_number = 12;
     return checked(ask_linux(KILL, process, linux_number));
 }
 
@@ -163,7 +198,7 @@ void __assert_fail(const char *condition, const char *file, unsigned line, const
 
 // ---- The start and the end
 
-// The parts of the ELF file's own headers that tell where the first values of thread-local variables are.
+// The parts of the ELF file's own headers that lead to the first values of thread-local variables.
 struct segment {
     unsigned long type, offset, address, physical_address, file_size, memory_size, flags, alignment;
 };
@@ -178,7 +213,8 @@ enum { THREAD_LOCAL_SEGMENT = 7 };
 
 // picolibc keeps `errno`, the state of `rand` and a few buffers in thread-local variables.
 static void set_up_thread(void) {
-    const struct segment *segments = (const void *)((const char *)&__ehdr_start + __ehdr_start.segments_offset);
+    const char *file = (const char *)&__ehdr_start;
+    const struct segment *segments = (const void *)(file + __ehdr_start.segments_offset);
     for (int i = 0; i < __ehdr_start.segment_count; i++) {
         if (segments[i].type != THREAD_LOCAL_SEGMENT) continue;
 

@@ -1,7 +1,8 @@
 //! Lets a run that a signal ends save its counts first.
 //!
-//! The interpreter may be computing, and then it looks at a flag many times a second. Or it may be waiting for a
-//! line from the terminal, so a thread of its own reads standard input, and the signal can end the wait.
+//! While the interpreter computes, it looks at a flag many times a second. But it may also be
+//! waiting for a line from the terminal. So a thread of its own reads standard input, and the
+//! signal can end the wait.
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, ErrorKind, Read};
@@ -22,6 +23,7 @@ pub(crate) struct Stop {
 }
 
 impl Stop {
+    /// Starts to watch for signals. The run must take its standard input from the second result.
     pub(crate) fn watch() -> (Self, TypedInput) {
         let (is_busy, is_done) = channel();
         let (sender, chunks) = sync_channel(1);
@@ -39,8 +41,10 @@ impl Stop {
         let is_wanted = stop.is_wanted.clone();
         cleanup::before_signal(move || {
             is_wanted.store(true, Ordering::SeqCst);
-            _ = sender.try_send(Vec::new());
-            _ = is_done.recv_timeout(PATIENCE);
+            // An empty chunk wakes a reader. If the channel is full, none is waiting.
+            sender.try_send(Vec::new()).ok();
+            // This returns when `is_busy` is dropped.
+            is_done.recv_timeout(PATIENCE).ok();
         });
         (stop, input)
     }

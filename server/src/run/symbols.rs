@@ -1,4 +1,4 @@
-//! What a linker sees of a file: the names that it defines, and the names that each definition uses.
+//! What a linker sees of a file: the names that it defines, and the names that each of those uses.
 
 use std::path::Path;
 
@@ -38,23 +38,15 @@ impl Symbols {
             for object in &body.statics {
                 symbols.add_object(db, unit, object);
             }
-            symbols
-                .weak_references
-                .extend(body.weak_references.iter().map(ToString::to_string));
+            for name in &body.weak_references {
+                symbols.weak_references.insert(name.to_string());
+            }
         }
         for object in glassc_hir::objects(db, unit) {
             symbols.add_object(db, unit, object);
         }
 
-        let used: FxHashSet<_> = symbols
-            .definitions
-            .values()
-            .flat_map(|definition| &definition.uses)
-            .collect();
-        let weak = used
-            .into_iter()
-            .filter(|name| link_attributes(db, unit, &name.as_str().into()).is_weak);
-        symbols.weak_references.extend(weak.cloned());
+        symbols.add_weak_references(db, unit);
 
         // As in its assembly, a whole SysY program exports only `main`.
         if unit.options(db).dialect == Dialect::SysY && symbols.exports("main") {
@@ -74,6 +66,20 @@ impl Symbols {
     /// Whether other files can use this file's definition of the name.
     pub(super) fn exports(&self, name: &str) -> bool {
         matches!(self.binding(name), Some(Binding::Global | Binding::Weak))
+    }
+
+    /// Adds the used names that are declared weak at file scope.
+    fn add_weak_references(&mut self, db: &dyn Db, unit: Unit) {
+        let definitions = self.definitions.values();
+        let used: FxHashSet<_> = definitions
+            .flat_map(|definition| &definition.uses)
+            .collect();
+
+        for name in used {
+            if link_attributes(db, unit, &name.as_str().into()).is_weak {
+                self.weak_references.insert(name.clone());
+            }
+        }
     }
 
     fn add_function(&mut self, db: &dyn Db, item: Item<'_>) {
@@ -128,9 +134,13 @@ pub(super) fn is_library_header(path: &Path, options: &Options) -> bool {
     path.starts_with(BUILT_IN_FOLDER) || is_in_sysroot
 }
 
+/// The names that the C library's headers declare for the file.
 fn library_names(db: &dyn Db, unit: Unit) -> FxHashSet<String> {
     let is_from_library = |item: &&Item<'_>| {
-        let header = item.in_header(db).then(|| item.span(db).header).flatten();
+        if !item.in_header(db) {
+            return false;
+        }
+        let header = item.span(db).header;
         header.is_some_and(|(header, _)| is_library_header(&header.path, unit.options(db)))
     };
 

@@ -1,4 +1,5 @@
-// The SysY library that `glassc run --qemu` links. Its symbols are weak, so a C program may use their names.
+// The SysY library that `glassc run --qemu` links.
+// Its symbols are weak, so a C program may use their names.
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,7 +20,8 @@ LIBRARY float getfloat(void) {
     return value;
 }
 #else
-// picolibc's `scanf` reads no hexadecimal floats, so this takes the bytes that glibc's would, and converts them.
+// picolibc's `scanf` reads no hexadecimal floats, so this takes the bytes that glibc's would, and
+// converts them.
 struct numeral {
     char *text;
     size_t length;
@@ -56,7 +58,9 @@ static int take_float(struct numeral *numeral) {
     while (take(numeral, " \t\n\v\f\r")) {}
     take(numeral, "+-");
     if (take(numeral, "n")) return insist_on(numeral, "an");
-    if (take(numeral, "i")) return insist_on(numeral, "nf") && (!take(numeral, "i") || insist_on(numeral, "nity"));
+    if (take(numeral, "i")) {
+        return insist_on(numeral, "nf") && (!take(numeral, "i") || insist_on(numeral, "nity"));
+    }
 
     int has_digits = take(numeral, "0");
     int is_hexadecimal = has_digits && take(numeral, "x");

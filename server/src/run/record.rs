@@ -1,0 +1,59 @@
+//! What the process that runs a program leaves for the server: its faults, and its counts.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::problem::Problem;
+
+const FILE_NAME: &str = "record.json";
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Record {
+    pub(super) faults: Vec<Problem>,
+    pub(super) files: Vec<Counts>,
+    /// Whether the program did nothing more after this was written.
+    pub(super) is_final: bool,
+}
+
+/// How often each part of one file ran.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Counts {
+    /// A real path.
+    pub(super) path: Option<PathBuf>,
+    /// Each line that has code, in order.
+    pub(super) lines: Vec<LineCount>,
+    /// Each expression and statement, in order.
+    pub(super) ranges: Vec<RangeCount>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct LineCount {
+    /// The offset at which the line ends.
+    pub(super) end: u32,
+    /// That of its busiest instruction.
+    pub(super) count: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct RangeCount {
+    pub(super) start: u32,
+    pub(super) end: u32,
+    /// How often the blocks that hold its code were entered, if that is the same for all.
+    pub(super) count: Option<u64>,
+}
+
+impl Record {
+    pub(super) fn read(folder: &Path) -> Option<Self> {
+        let json = std::fs::read(folder.join(FILE_NAME)).ok()?;
+        serde_json::from_slice(&json).ok()
+    }
+
+    /// Replaces the record in one step, so that a run that is killed leaves a whole one.
+    pub(super) fn write(&self, folder: &Path) -> io::Result<()> {
+        let draft = folder.join("draft.json");
+        std::fs::write(&draft, serde_json::to_vec(self)?)?;
+        std::fs::rename(draft, folder.join(FILE_NAME))
+    }
+}
