@@ -101,7 +101,8 @@ impl<'db> Configurations<'db> {
         has_unseen_word || self.spells_one_of(range, &through_macros)
     }
 
-    /// Whether a skipped line in the function may end in the middle of a statement, as `if (ready)` does.
+    /// Whether a skipped line in the function may end in the middle of a statement, as `if (ready)`
+    /// does.
     pub(super) fn may_split_a_statement(&self, item: Item<'db>) -> bool {
         let whole = item.span(self.file.db).range;
         let code = self.scan.code();
@@ -122,7 +123,8 @@ impl<'db> Configurations<'db> {
         regions.any(|region| whole.contains(region) && is_open(region))
     }
 
-    /// Whether a name in `node`, or the name of its type, is declared under an `#if` that `node` is not under.
+    /// Whether a name in `node`, or the name of its type, is declared under an `#if` that `node` is
+    /// not under.
     pub(super) fn may_have_another_type(&self, item: Item<'db>, node: &SyntaxNode) -> bool {
         let file = self.file;
         let visible = file.visible_after(node.first_token().as_ref());

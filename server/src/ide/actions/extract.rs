@@ -161,7 +161,7 @@ impl<'db> Extraction<'db> {
         true
     }
 
-    /// In `int size = «sizeof size»`, the name would not be declared yet.
+    /// In `void *self = «&self»`, the name would not be declared yet.
     fn uses_a_name_of_its_statement(&self) -> bool {
         let map = glassc_hir::source_map(self.file.db, self.item);
         let statement = self.statement.text_range();

@@ -21,7 +21,8 @@ pub(super) fn has_expr(file: File, node: &SyntaxNode, test: impl Fn(&Body, &Expr
     })
 }
 
-/// Whether the value may be a bit-field's, which is promoted by its width. No variable has such a type.
+/// Whether the value may be a bit-field's, which is promoted by its width. No variable has such a
+/// type.
 pub(super) fn may_be_a_bit_field(file: File, node: &SyntaxNode, ty: &Ty) -> bool {
     let is_bit_field = |body: &Body, expr: &Expr| {
         let ExprKind::Member { base, field } = expr.kind else {
@@ -34,7 +35,8 @@ pub(super) fn may_be_a_bit_field(file: File, node: &SyntaxNode, ty: &Ty) -> bool
     ty.is_integer() && *ty.kind() != TyKind::Int(IntKind::Int) && has_expr(file, node, is_bit_field)
 }
 
-/// Whether the type's text names this type at `place`. A name that the function declares may hide a part of it.
+/// Whether the type's text names this type at `place`. A name that the function declares may hide a
+/// part of it.
 pub(super) fn can_be_written(file: File, ty: &Ty, place: &SyntaxNode) -> bool {
     let text = ty.to_string();
     if text.contains('{') || ty.has_variable_size() {

@@ -14,7 +14,7 @@
 //! 3. `wrap` chooses the line breaks, and so gives each atom its line and column.
 //! 4. `comments` lines up the comments.
 //! 5. `output` makes one edit of each gap that differs from the file's. To format a range, it
-//!    leaves out the edits outside that `selection`.
+//!    leaves out the edits that `selection` has not chosen.
 
 mod builder;
 mod comments;

@@ -137,7 +137,7 @@ impl Walker<'_> {
     /// `⏎ case 1: ⏎ a;`, or `⏎ case 1: { … }`
     fn labeled(&mut self, node: &SyntaxNode) {
         for (previous, part) in parts_with_previous(node) {
-            // A macro that stands for a label and more may look like the head of a loop.
+            // A block stays on the line of a `case`, or of a macro that ends in a label.
             let may_own_block = previous != Some(NamedLabel) || self.stream.ends_in_macro;
 
             match part.kind() {

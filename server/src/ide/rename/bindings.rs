@@ -71,7 +71,8 @@ fn mentions_in<'db>(
         .collect()
 }
 
-/// What a name means by the rules of scope. The checker passes over some, such as the operands of `asm`.
+/// What a name means by the rules of scope. The checker passes over some, such as the operands of
+/// `asm`.
 fn look_up<'db>(file: File<'db>, token: &SyntaxToken, usage: Usage) -> Option<&'db Arc<Symbol>> {
     if usage == Usage::Member || parent_kind(token) == Name || is_keyword_here(token) {
         return None;
@@ -96,7 +97,8 @@ pub(super) fn usage_of(kind: &SymbolKind) -> Usage {
     }
 }
 
-/// Whether the word is the `packed` of `__attribute__((packed))`, or the `out` of `asm("" : [out] "=r"(x))`.
+/// Whether the word is the `packed` of `__attribute__((packed))`, or the `out` of `asm("" : [out]
+/// "=r"(x))`.
 fn is_keyword_here(token: &SyntaxToken) -> bool {
     let mut ancestors = token.parent_ancestors();
     let Some(owner) = ancestors.find(|node| matches!(node.kind(), Attribute | Asm)) else {

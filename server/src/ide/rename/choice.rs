@@ -1,12 +1,13 @@
-//! Chooses the spellings to change: those of the meaning under the cursor, and of all that is tied to it.
+//! Chooses the spellings to change: those of the meaning under the cursor, and of all that is tied
+//! to it.
 //!
 //! ```c
 //! // count.h             // count.c           // main.c
 //! extern int total;      int total = 3;       int main(void) { return total; }
 //! ```
 //!
-//! Each source has its own meaning for `total`. They are tied if both include `count.h`, as they then share a
-//! spelling, and also if neither does, as the linker joins them.
+//! Each source has its own meaning for `total`. They are tied if both include `count.h`, as they
+//! then share a spelling, and also if neither does, as the linker joins them.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -16,7 +17,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Refusal;
 use super::meanings::Meaning;
-use super::project::{Project, Spot};
+use super::project::Project;
+use super::source::Spot;
 use super::survey::{Located, Survey};
 use crate::ide::linking::{Link, Party, links, reachable};
 use crate::ide::scan::{Position, Usage, mentions};
@@ -28,7 +30,9 @@ struct MeaningId {
     meaning: usize,
 }
 
+/// What is renamed.
 pub(super) struct Choice {
+    /// The spellings to change.
     pub(super) spots: BTreeSet<Spot>,
     chosen: FxHashSet<MeaningId>,
 }
@@ -183,7 +187,8 @@ impl Choice {
         }
     }
 
-    /// Decides on the spellings that no reading has explained, such as those in a macro that nothing calls.
+    /// Decides on the spellings that no reading has explained, such as those in a macro that
+    /// nothing calls.
     fn add_unknown(&mut self, project: &Project, surveys: &[Survey]) -> Result<(), Refusal> {
         let spellings = all_meanings(surveys).flat_map(|(_, meaning)| &meaning.spellings);
         let bound: FxHashSet<_> = spellings.map(|found| &found.spot).collect();
@@ -220,7 +225,8 @@ impl Choice {
     }
 }
 
-/// The positions among all meanings of those that the spelling has or, failing that, is likely to have.
+/// The positions among all meanings of those that the spelling has or, failing that, is likely to
+/// have.
 fn meanings_at(surveys: &[Survey], start: &Spot) -> Vec<usize> {
     let is_spelled_here = |meaning: &Meaning| {
         let mut spellings = meaning.spellings.iter();
@@ -251,7 +257,8 @@ fn meanings_at(surveys: &[Survey], start: &Spot) -> Vec<usize> {
     Vec::from_iter(all_meanings(surveys).position(|(id, meaning)| is_meant(id, meaning)))
 }
 
-/// An unexplained word is taken for the name at file scope. It is taken for a local only between two of its spellings.
+/// An unexplained word is taken for the name at file scope. It is taken for a local only between
+/// two of its spellings.
 fn is_likely(found: &Located, meaning: &Meaning) -> bool {
     let spot = found.spot();
     let own = || meaning.spellings.iter().filter(|other| !other.is_borrowed);

@@ -1,5 +1,5 @@
-//! Mentions of the name that are not C: assembly, linker scripts, C++ and build files. A rename cannot tell what they
-//! mean, so it is refused.
+//! Mentions of the name that are not C: assembly, linker scripts, C++ and build files. A rename
+//! cannot tell what they mean, so it is refused.
 
 use std::path::Path;
 
@@ -54,7 +54,7 @@ pub(super) fn check(project: &Project, surveys: &[Survey], choice: &Choice) -> R
     let old = project.old.as_str();
     let new = project.new.as_str();
     let is_external = choice.meanings(surveys).any(|meaning| meaning.is_external);
-    let is_macro = choice.meanings(surveys).any(|found| found.usage.is_none());
+    let is_macro = choice.meanings(surveys).any(|meaning| meaning.is_macro());
 
     for entry in &project.listing().entries {
         let Some(language) = language_of(&entry.spelling) else {
@@ -90,7 +90,8 @@ pub(super) fn check(project: &Project, surveys: &[Survey], choice: &Choice) -> R
     Ok(())
 }
 
-/// Whether the file is what a compiler or a disassembler made of a source: `gcd.s` for `gcd.c`, or a listing.
+/// Whether the file is what a compiler or a disassembler made of a source: `gcd.s` for `gcd.c`, or
+/// a listing.
 fn is_generated(project: &Project, path: &Path) -> bool {
     let ending = path.extension().unwrap_or_default();
     let is_its_source = |other: &Path| {
@@ -105,7 +106,8 @@ fn is_generated(project: &Project, path: &Path) -> bool {
         || project.workspace.text(path).is_some_and(is_listing)
 }
 
-/// The text with spaces in the place of its comments. A `#` starts one, unless it starts a `#define`.
+/// The text with spaces in the place of its comments. A `#` starts one, unless it starts a
+/// `#define`.
 fn without_comments(text: &str) -> String {
     let mut result = String::with_capacity(text.len());
     let mut is_in_comment = false;
@@ -125,7 +127,8 @@ fn without_comments(text: &str) -> String {
     result
 }
 
-/// Where the assembly or linker script names the symbol. In `add a0, a0, a1` and in `.text`, the word is no symbol.
+/// Where the assembly or linker script names the symbol. In `add a0, a0, a1` and in `.text`, the
+/// word is no symbol.
 fn symbol_in_assembly(text: &str, name: &str) -> Option<usize> {
     whole_words(text, name).find(|&start| {
         let before = text[..start].trim_end_matches([' ', '\t']);
@@ -176,7 +179,7 @@ pub(super) fn check_strings(
 
     for (position, survey) in surveys.iter().enumerate() {
         let meanings = choice.meanings_in(surveys, position);
-        let is_macro = meanings.iter().any(|meaning| meaning.usage.is_none());
+        let is_macro = meanings.iter().any(|meaning| meaning.is_macro());
         let is_in_assembly = meanings.iter().any(|meaning| meaning.has_link_name)
             || (is_external && !survey.meanings().any(|meaning| meaning.has_link_name));
 
@@ -212,12 +215,12 @@ fn naming_string(
                 let code = spelling.trim_matches('"').replace("\\n", "\n");
                 let code = code.replace("\\t", " ");
 
-                let names_it = if scan.spelling(owner).ends_with("_macro") {
+                let is_named = if scan.spelling(owner).ends_with("_macro") {
                     is_macro && code == name
                 } else {
                     is_in_assembly && (code == name || symbol_in_assembly(&code, name).is_some())
                 };
-                if names_it {
+                if is_named {
                     return Some(token.range);
                 }
             }

@@ -7,7 +7,8 @@ use glassc_syntax::{ErrorKind, SyntaxKind};
 use rustc_hash::FxHashMap;
 
 use super::bindings::{Binding, bindings, usage_of};
-use super::project::{Project, Scanned, Source, Spot};
+use super::project::{Project, Scanned};
+use super::source::{Source, Spot};
 use crate::ide::cursor::parent_kind;
 use crate::ide::scan::{Position, Usage};
 use crate::ide::{File, symbols};
@@ -56,11 +57,13 @@ enum Identity {
     Declared(Option<Place>),
 }
 
+/// Gathers the meanings of one compilation.
 struct Collector<'a> {
     project: &'a Project,
     source: &'a Source,
     file: File<'a>,
     lacks_a_header: bool,
+    /// For each symbol, the position of its meaning in `found.all`.
     positions: FxHashMap<Identity, usize>,
     found: Meanings,
 }
@@ -89,6 +92,12 @@ pub(super) fn meanings(
         }
     }
     collector.found
+}
+
+impl Meaning {
+    pub(super) fn is_macro(&self) -> bool {
+        self.usage.is_none()
+    }
 }
 
 impl Collector<'_> {
@@ -174,7 +183,8 @@ impl Collector<'_> {
         meaning.spellings.extend(spellings);
     }
 
-    /// Whether an undeclared name may yet reach another file: old C calls functions that it never declared.
+    /// Whether an undeclared name may yet reach another file: old C calls functions that it never
+    /// declared.
     fn may_be_linked(&self, binding: &Binding) -> bool {
         let mut later = std::iter::successors(binding.token.next_token(), |last| last.next_token());
         let next = later.find(|token| !token.kind().is_trivia());

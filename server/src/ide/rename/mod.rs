@@ -1,9 +1,21 @@
 //! Rename. Either every spelling of the name changes, or the rename is refused with the reason.
 //!
-//! 1. `project` finds the files to compile, and `survey` learns what each spelling of the name means in each. It also
-//!    compiles the `variants` in which skipped lines and dropped arguments count.
-//! 2. `choice` starts at the cursor, and gathers what must change with it: meanings that share a spelling, and those
-//!    that the linker joins.
+//! ```c
+//! int f(int $0size) {
+//!     assert(size > 0); // changes, though `NDEBUG` may drop the argument
+//! #ifdef TRACE
+//!     trace(size);      // changes, though the line is skipped
+//! #endif
+//! }
+//! ```
+//!
+//! It takes four steps:
+//!
+//! 1. `survey` learns the `meanings` of the name in one source. For that it also compiles
+//!    `variants` of the source, in which skipped lines and dropped arguments count. `other_sources`
+//!    repeats this for the rest of the `project`.
+//! 2. `choice` starts at the cursor, and gathers what must change with it: meanings that share a
+//!    spelling, and those that the linker joins.
 //! 3. `obstacles` and `foreign` look for what no edit of C can follow.
 //! 4. `trial` compiles copies with the new name, and requires that every name means what it did.
 
@@ -12,8 +24,10 @@ mod choice;
 mod foreign;
 mod meanings;
 mod obstacles;
+mod other_sources;
 mod probe;
 mod project;
+mod source;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -24,7 +38,8 @@ use glassc_hir::{Location, SymbolKind};
 use glassc_syntax::{FileRange, Name, SyntaxKind};
 
 use self::choice::Choice;
-use self::project::{Project, Spot, is_header};
+use self::project::Project;
+use self::source::{Spot, is_header};
 use self::survey::{Extent, Survey};
 use super::File;
 use super::references::subject_at;
@@ -112,8 +127,8 @@ pub(crate) fn rename(
     Ok(spots.map(|spot| project.location(spot)).collect())
 }
 
-/// A local name needs no other function and no other file, unless a macro ties it to one. In a header it does,
-/// since any file that includes it may have a macro of the new name.
+/// A local name needs no other function and no other file, unless a macro ties it to one. In a
+/// header it does, since any file that includes it may have a macro of the new name.
 fn within_a_function(file: File, project: &Project, start: &Spot) -> Option<(Vec<Survey>, Choice)> {
     if file.path().is_some_and(is_header) {
         return None;
@@ -129,6 +144,7 @@ fn within_a_function(file: File, project: &Project, start: &Spot) -> Option<(Vec
     is_private.then_some((surveys, choice))
 }
 
+/// The other files are surveyed only if one of them could know the name.
 fn across_files(project: &Project, start: &Spot) -> Result<(Vec<Survey>, Choice), Refusal> {
     let mut surveys = vec![Survey::of(project, project.home.clone(), Extent::All)];
     if let Ok(choice) = Choice::starting_at(project, &surveys, start)

@@ -10,12 +10,14 @@ use super::Refusal;
 use super::choice::Choice;
 use super::foreign;
 use super::meanings::Meaning;
-use super::project::{Project, Scanned, is_header};
+use super::project::{Project, Scanned};
+use super::source::is_header;
 use super::survey::{MAX_READINGS, Survey};
 use crate::ide::scan::{Library, Position, mentions};
 use crate::ide::standard::header_declaring;
 
-/// Names to which the compiler gives a meaning, though they are neither keywords nor defined anywhere.
+/// Names to which the compiler gives a meaning, though they are neither keywords nor defined
+/// anywhere.
 const RESERVED: [&str; 12] = [
     "defined",
     "_Pragma",
@@ -94,7 +96,7 @@ fn check_new_name(project: &Project, surveys: &[Survey], choice: &Choice) -> Res
         return Err(format!("`{new}` is a name of <{header}>"));
     }
 
-    let is_macro = choice.meanings(surveys).any(|found| found.usage.is_none());
+    let is_macro = choice.meanings(surveys).any(|meaning| meaning.is_macro());
     for survey in choice.affected(surveys) {
         if survey.readings[0].meanings.new_is_macro {
             return Err(format!("`{new}` is the name of a macro"));
@@ -156,7 +158,7 @@ fn check_old_name(project: &Project, surveys: &[Survey], choice: &Choice) -> Res
         Err("the program starts at `main`, so it must keep that name".into())
     } else if meanings().any(|meaning| meaning.is_defined) {
         Ok(())
-    } else if meanings().any(|meaning| meaning.usage.is_none()) {
+    } else if meanings().any(|meaning| meaning.is_macro()) {
         Err(format!(
             "no `#define` gives `{old}`, so it comes from the build, which a rename cannot change"
         ))

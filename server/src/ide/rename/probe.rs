@@ -9,7 +9,8 @@
 use rustc_hash::FxHashSet;
 
 use super::bindings::tokens;
-use super::project::{Change, Project, Source, Spot};
+use super::project::Project;
+use super::source::{Change, Source, Spot};
 use crate::ide::File;
 
 const MARK: &str = "__glassc_mark_";
@@ -21,7 +22,8 @@ struct Output {
     origin: Spot,
 }
 
-/// Those of `spots` that come out only inside a string or a longer name, when `source` is compiled as `variant`.
+/// Those of `spots` that come out only inside a string or a longer name, when `source` is compiled
+/// as `variant`.
 pub(super) fn quoted_or_pasted(
     project: &Project,
     source: &Source,

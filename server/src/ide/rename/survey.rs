@@ -1,4 +1,8 @@
-//! What the old name means in one source: as its settings have it, and in the variants that show the rest.
+//! Finds what the old name means in one source, in every configuration.
+//!
+//! A *reading* is one compilation. The first is of the source as it is. If that leaves a spelling
+//! unexplained, the survey compiles a variant that shows it: one with an `#if` forced the other
+//! way, or with a macro's name taken off its call.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -9,7 +13,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::meanings::{Meaning, Meanings, meanings};
 use super::probe::quoted_or_pasted;
-use super::project::{Change, Project, Scanned, Source, Spot};
+use super::project::{Project, Scanned};
+use super::source::{Change, Source, Spot};
 use super::variants::{blank, forcing};
 use crate::ide::File;
 use crate::ide::scan::{Condition, Position, Usage, Word, mentions};
@@ -21,7 +26,8 @@ pub(super) const MAX_READINGS: usize = 64;
 #[derive(Clone, Copy)]
 pub(super) enum Extent {
     All,
-    /// One function, with what lies between it and its neighbours: an `#if` may skip another header for it.
+    /// One function, with what lies between it and its neighbours: an `#if` may skip another header
+    /// for it.
     Function(FileRange),
 }
 
@@ -60,13 +66,15 @@ pub(super) struct Reading {
     pub(super) meanings: Meanings,
 }
 
+/// All the readings of one source.
 pub(super) struct Survey {
     pub(super) source: Source,
     pub(super) readings: Vec<Reading>,
     pub(super) has_main: bool,
     /// Whether it would take more than [`MAX_READINGS`] to see all.
     pub(super) is_partial: bool,
-    /// The spellings that are only text: a macro quotes or pastes them, or they mean nothing where they stand.
+    /// The spellings that are only text: a macro quotes or pastes them, or they mean nothing where
+    /// they stand.
     pub(super) inert: FxHashSet<Spot>,
     extent: Extent,
     /// What any reading has read, the source first.
@@ -157,7 +165,8 @@ impl Survey {
         !self.bound.contains(&spot) && !self.inert.contains(&spot)
     }
 
-    /// Those of the words that `pick` finds in the project's files that can name a symbol within the extent.
+    /// Those of the words that `pick` finds in the project's files that can name a symbol within
+    /// the extent.
     fn words(&self, pick: impl Fn(&Scanned) -> Vec<Word>) -> Vec<Located> {
         let mut found = Vec::new();
         for file in self.own_files() {

@@ -1,5 +1,5 @@
-//! Tries the rename on copies. In every reading the tokens must stay as they are but for the name, each must mean
-//! what it did, and no error may be new.
+//! Tries the rename on copies. In every reading the tokens must stay as they are but for the name,
+//! each must mean what it did, and no error may be new.
 
 use glassc_hir::{NodeId, Severity};
 use glassc_syntax::{Macro, Span, SyntaxKind, SyntaxToken, tokenize};
@@ -9,7 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Refusal;
 use super::bindings::{Binding, bindings, tokens};
 use super::choice::Choice;
-use super::project::{Change, Project, Source};
+use super::project::Project;
+use super::source::{Change, Source};
 use super::survey::{Reading, Survey};
 use crate::ide::File;
 
@@ -28,6 +29,7 @@ struct Fault {
     why: String,
 }
 
+/// One reading of a source, before and after the rename.
 struct Trial<'a> {
     project: &'a Project,
     source: &'a Source,
@@ -233,7 +235,8 @@ fn errors<'db>(file: File<'db>, bindings: &[Binding]) -> impl Iterator<Item = (N
     })
 }
 
-/// Whether the macro quotes an argument only once it has found it false, as in `if (!(e)) fail(#e)`.
+/// Whether the macro quotes an argument only once it has found it false, as in `if (!(e))
+/// fail(#e)`.
 fn is_assertion(definition: &Macro) -> bool {
     let text = definition.to_string();
     let spelled = tokenize(&text).filter(|(kind, _)| !kind.is_trivia());

@@ -1,4 +1,5 @@
-//! Changes to a copy that make the compiler look at what it would pass over. None of them moves any other text.
+//! Changes to a copy that make the compiler look at what it would pass over. None of them moves any
+//! other text.
 //!
 //! ```text
 //! #ifdef TRACE          →   #if 1
@@ -8,10 +9,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::project::{Change, Scanned, Spot};
+use super::project::Scanned;
+use super::source::{Change, Spot};
 use crate::ide::scan::Condition;
 
-/// Makes each `#if` that tests one of `conditions` go that way. Where two disagree, the first holds.
+/// Makes each `#if` that tests one of `conditions` go that way. Where two disagree, the first
+/// holds.
 pub(super) fn forcing(conditions: &[Condition], files: &[Arc<Scanned>]) -> Vec<Change> {
     let outcomes: BTreeMap<_, _> = conditions
         .iter()
@@ -40,7 +43,8 @@ pub(super) fn forcing(conditions: &[Condition], files: &[Arc<Scanned>]) -> Vec<C
     changes
 }
 
-/// Puts spaces in the place of `spot`. Without its macro's name, a call is an expression in parentheses.
+/// Puts spaces in the place of `spot`. Without its macro's name, a call is an expression in
+/// parentheses.
 pub(super) fn blank(file: &Scanned, spot: Spot) -> Change {
     let bytes = file.scan.text()[spot.range].bytes();
     let text = bytes

@@ -1,4 +1,5 @@
-//! What a file's macros may do in any configuration. Every `#define` counts, also one that an `#if` skips.
+//! What a file's macros may do in any configuration. Every `#define` counts, also one that an `#if`
+//! skips.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -111,8 +112,8 @@ impl Macros {
         self.leading_to(&self.conditional)
     }
 
-    /// The last place where the program takes its line's number as a value. With `__FILE__`, as in an assertion, the
-    /// number is a position in the source, and should follow the source.
+    /// The last place where the program takes its line's number as a value. With `__FILE__`, as in
+    /// an assertion, the number is a position in the source, and should follow the source.
     pub(crate) fn last_line_number(&self, own: &Scan) -> Option<FileRange> {
         let lines = self.spelling("__LINE__");
         let files = self.spelling("__FILE__");

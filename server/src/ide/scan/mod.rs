@@ -1,7 +1,8 @@
 //! A file as plain tokens, with no preprocessing.
 //!
-//! A parse shows one configuration, with its macros expanded. An edit must be right in the others too, so it also
-//! looks at what the parse hides: skipped lines, the bodies of macros, and the arguments that they drop.
+//! A parse shows one configuration, with its macros expanded. An edit must be right in the others
+//! too, so it also looks at what the parse hides: skipped lines, the bodies of macros, and the
+//! arguments that they drop.
 //!
 //! - `conditions`: what must hold for a line to be compiled.
 //! - `words`: the places that spell a name.
