@@ -1,10 +1,13 @@
-//! The codes of all diagnostics, and the two forms of one: with node numbers, and with places in the file.
+//! The codes of all diagnostics, and the two forms that a diagnostic takes.
+//!
+//! - A [`Finding`] names a node. The checker and the back end make these.
+//! - A [`Diagnostic`] has a range in the file. `report` makes one from each finding.
 
 use std::sync::Arc;
 
 use glassc_syntax::{Edit, FileRange, Header, Span};
 
-use crate::{NodeId, Place};
+use crate::ids::{NodeId, Place};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
@@ -13,6 +16,7 @@ pub enum Severity {
     Error,
 }
 
+/// Makes [`Code`] from a table. A row has the variant, its name, its severity and its meaning.
 macro_rules! codes {
     ($($variant:ident $name:literal $severity:ident $meaning:literal,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -110,6 +114,7 @@ pub struct Finding {
     pub node: NodeId,
     /// Where the range ends, if it covers more than `node`.
     pub last: Option<NodeId>,
+    /// Other places that explain it, each with a note.
     pub related: Vec<(Place, String)>,
 }
 
@@ -127,8 +132,9 @@ impl Finding {
 
     /// Adds a related place, if there is one.
     pub fn see(&mut self, place: Option<Place>, message: impl Into<String>) -> &mut Self {
-        self.related
-            .extend(place.map(|place| (place, message.into())));
+        if let Some(place) = place {
+            self.related.push((place, message.into()));
+        }
         self
     }
 }
@@ -155,6 +161,7 @@ impl From<Span> for Location {
     }
 }
 
+/// An error, a warning or a hint, as the user sees it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub code: Code,
@@ -162,7 +169,8 @@ pub struct Diagnostic {
     pub message: String,
     /// For a fault in a header, the `#include`.
     pub range: FileRange,
+    /// Other places that explain it, each with a note.
     pub related: Vec<(Location, String)>,
-    /// The edit that the parser assumed.
+    /// For a syntax error, the repair that the parser assumed in order to go on.
     pub fix: Option<Edit>,
 }

@@ -7,13 +7,18 @@ use std::time::{Duration, SystemTime};
 
 use glassc_syntax::{MAX_FILE_BYTES, Refusal, Text};
 
-/// The limit on a text, and room for a byte order mark.
+/// The folder in which the built-in headers appear to lie. No disk has it.
+pub const BUILT_IN_FOLDER: &str = "<glassc>";
+
+/// The limit on a text, and room for the three bytes of a byte order mark.
 const MAX_BYTES_ON_DISK: u64 = MAX_FILE_BYTES as u64 + 3;
-/// The coarsest clock among common file systems. Two writes within one tick may leave the same time on a file.
+/// The coarsest clock among common file systems. Two writes within one tick may leave the same time
+/// on a file.
 const CLOCK_TICK: Duration = Duration::from_secs(2);
 
 /// The one name of a file: its path with no link and no `..` in it. The file need not exist.
 pub fn real_path(path: &Path) -> PathBuf {
+    // Only a path that exists can be resolved, so find the longest start of it that does.
     let resolved = path.ancestors().find_map(|existing| {
         let rest = path.strip_prefix(existing).ok()?;
         Some(existing.canonicalize().ok()?.join(rest))
@@ -21,7 +26,8 @@ pub fn real_path(path: &Path) -> PathBuf {
     normalised(resolved.as_deref().unwrap_or(path))
 }
 
-/// Removes `.` and `..`. Links stay, except before a `..`, which leads to the parent of the link's target.
+/// Removes `.` and `..`. Links stay, except before a `..`, which leads to the parent of the link's
+/// target.
 pub fn normalised(path: &Path) -> PathBuf {
     let mut result = PathBuf::new();
     for component in path.components() {
@@ -38,7 +44,8 @@ pub fn normalised(path: &Path) -> PathBuf {
     result
 }
 
-/// What a path led to at one moment. It tells without reading the file that its text is still the same.
+/// What a path led to at one moment. Two stamps can show that a file is unchanged without reading
+/// it.
 #[derive(Clone, Debug)]
 pub struct Stamp {
     real_path: PathBuf,
@@ -70,7 +77,8 @@ impl Stamp {
         &self.real_path
     }
 
-    /// Whether the file is surely as it was. As in Git's index, a stamp taken just after a write proves nothing.
+    /// Whether the file is surely as it was. As in Git's index, a stamp taken just after a write
+    /// proves nothing: a second write may follow in the same tick.
     pub fn still_holds(&self, later: &Self) -> bool {
         let was_at_rest = self.state.is_none_or(|state| {
             let age = self.taken.duration_since(state.changed);
@@ -80,7 +88,8 @@ impl Stamp {
     }
 }
 
-/// Unlike the time of modification, this also moves with a rename or a change of permissions, and no copy keeps it.
+/// The file's `ctime`. Unlike the time of modification, it also moves with a rename or a change of
+/// permissions, and a copy never keeps it.
 #[cfg(unix)]
 fn last_change(metadata: &Metadata) -> SystemTime {
     use std::os::unix::fs::MetadataExt;
@@ -103,6 +112,7 @@ pub(crate) enum NoText {
     Refused(Refusal),
 }
 
+/// The text of the regular file at `path`.
 pub(crate) fn read(path: &Path) -> Result<Text, NoText> {
     let unreadable =
         |error: std::io::Error| NoText::Refused(Refusal::Unreadable(error.to_string()));

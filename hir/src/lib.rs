@@ -1,32 +1,55 @@
-//! The salsa database and the front end's queries: from a file's text to the typed body of each function.
+//! The salsa database and the front end's queries: from a file's text to the typed body of each
+//! function.
 //!
 //! ```text
 //! text → parse → items → header(item) → file_scope → lookup(item, name)
 //!                      → body(item) ───────────────→ typeck(item)
 //! ```
 //!
-//! From `body` on, nothing holds an offset. Expressions and findings name a [`NodeId`], which only the item's
-//! source map turns into a place in the file.
+//! An *item* is a declaration or a function at file scope. A *unit* is a file with its options.
+//!
+//! From `body` on, nothing holds an offset. Expressions and findings name a [`NodeId`], and only
+//! the item's source map turns that into a place in the file.
+//!
+//! # The modules
+//!
+//! Each layer uses only the layers before it.
+//!
+//! 1. **Data**, which knows no database: `options`, `disk`, `ids`, `operator`, `datum`, `ty`,
+//!    `constant`, `diagnostic`, `symbol`, the SysY [`library`], and the two forms of a function:
+//!    `surface` (as it is written) and [`typed`] (after checking), which `print` shows.
+//! 2. **Inputs**: `db` is the database, and `headers` finds what a file includes.
+//! 3. **Items**: `incremental` parses a file, cuts it into items and keeps an edit cheap. `item`
+//!    finds an item, and `source_map` finds its nodes in the text.
+//! 4. **Meaning**: `check` is the type checker, with `jumps`, `unused` and `portability` as extra
+//!    checks. `file_scope` and `linking` know what the whole file declares.
+//! 5. **Results**: `report` gathers a file's diagnostics, and `clear` frees a file's results.
+//!
+//! `check` on one side, and `file_scope` and `linking` on the other, use each other. That circle is
+//! in the queries themselves: the file scope is built by checking declarations, and checking a body
+//! asks the file scope for names. No query ever waits for its own result.
 
 mod check;
+mod clear;
 mod constant;
+mod datum;
 mod db;
 mod diagnostic;
 mod disk;
-mod edit;
-mod file_names;
 mod file_scope;
-mod files;
 mod headers;
+mod ids;
+mod incremental;
 mod item;
 mod jumps;
-mod layout;
 pub mod library;
 mod linking;
+mod operator;
+mod options;
 mod portability;
-mod predefined;
 mod print;
 mod report;
+mod source_map;
 mod surface;
 mod symbol;
 #[cfg(test)]
@@ -35,21 +58,25 @@ mod ty;
 pub mod typed;
 mod unused;
 
+use ty::layout;
+
 pub use check::typeck;
 pub use constant::Value;
-pub use db::{Database, Db, Dialect, Options, Target, Unit};
+pub use db::{Database, Db, OpenTexts, TriedPaths, Unit};
 pub use diagnostic::{Code, Diagnostic, Finding, Location, Severity};
-pub use disk::{Stamp, decode, normalised, real_path};
+pub use disk::{BUILT_IN_FOLDER, Stamp, decode, normalised, real_path};
 pub use file_scope::{declared, globals_visible_at, linkage_of, objects, record_seen_by};
-pub use files::{OpenTexts, TriedPaths};
-pub use headers::{BUILT_IN_FOLDER, built_in_headers, built_in_text};
-pub use item::{
-    Item, ItemId, NodeId, Place, SourceMap, function_named, functions, item_at, item_by_id, items,
-    parse, source_map,
-};
-pub use layout::{Bits, Field, Record};
-pub use linking::{LinkAttributes, Visibility, link_attributes, may_be_replaced, returns_twice};
+pub use headers::{built_in_headers, built_in_text};
+pub use ids::{ItemId, NodeId, Place, SymbolId};
+pub use incremental::{Item, items, parse};
+pub use item::{function_named, functions, item_at, item_by_id};
+pub use linking::{link_attributes, may_be_replaced, returns_twice};
+pub use options::{Dialect, Options, Target};
 pub use print::print_body;
 pub use report::{Digest, Report, file_diagnostics, item_report, limit_error};
-pub use symbol::{Facts, Linkage, Linked, Mention, Role, Symbol, SymbolId, SymbolKind};
+pub use source_map::{SourceMap, source_map};
+pub use symbol::{
+    Facts, LinkAttributes, Linkage, Linked, Mention, Role, Symbol, SymbolKind, Visibility,
+};
+pub use ty::layout::{Bits, Field, Record};
 pub use ty::{FloatKind, IntKind, Length, Parameter, RecordId, Signature, Ty, TyKind};

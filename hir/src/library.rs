@@ -1,20 +1,28 @@
-//! The SysY library, which needs no declaration.
+//! The SysY library: the functions that a SysY program calls without declaring them.
+//!
+//! One table gives their types to the checker, and their descriptions to hover and completion.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use glassc_syntax::{Header, Name, Text};
 
-use crate::ty::{Qualifiers, Types};
-use crate::{FloatKind, IntKind, Linked, Parameter, Signature, Symbol, SymbolKind, Target, Ty};
+use crate::disk::BUILT_IN_FOLDER;
+use crate::options::Target;
+use crate::symbol::{Linked, Symbol, SymbolKind};
+use crate::ty::{FloatKind, IntKind, Parameter, Qualifiers, Signature, Ty, Types};
 
+/// The type of a result or a parameter, on any target.
 #[derive(Clone, Copy)]
 enum Shape {
     Void,
     Int,
     Float,
+    /// `int[]`.
     Ints,
+    /// `float[]`.
     Floats,
+    /// `const char *`, followed by any number of arguments.
     Format,
 }
 
@@ -117,6 +125,7 @@ pub fn find(name: &str) -> Option<&'static Function> {
     FUNCTIONS.iter().find(|function| function.name == name)
 }
 
+/// The name of the [`header`].
 pub(crate) const FILE_NAME: &str = "sysy.h";
 
 /// The library as a header for people to read.
@@ -124,62 +133,69 @@ pub fn header() -> Header {
     let mut text =
         "// The SysY library. A program calls these functions without declaring them.\n".to_owned();
     for function in FUNCTIONS {
-        let declaration = function
-            .symbol(Target::default())
-            .ty
-            .declaration(function.name);
+        let ty = function.symbol(Target::default()).ty;
+        let declaration = ty.declaration(function.name);
         text += &format!("\n// {}\n{declaration};\n", function.documentation);
     }
+
     Header {
-        path: Path::new(crate::BUILT_IN_FOLDER).join(FILE_NAME).into(),
+        path: Path::new(BUILT_IN_FOLDER).join(FILE_NAME).into(),
         text: Arc::new(Text::new(text)),
     }
 }
 
-/// Whether calls of the function pass their line number, as the contest's timer takes it.
+/// Whether calls of the function pass their line number, which the contest's timer needs.
 pub(crate) fn takes_line(link: &str) -> bool {
     matches!(link, "_sysy_starttime" | "_sysy_stoptime")
 }
 
 impl Function {
     pub fn symbol(&self, target: Target) -> Symbol {
-        let types = Types::new(target);
-        let ty = |shape| match shape {
-            Shape::Void => types.void.clone(),
-            Shape::Int => types.int(),
-            Shape::Float => types.float(FloatKind::Float),
-            Shape::Ints => types.pointer(&types.int()).as_array_parameter(),
-            Shape::Floats => types
-                .pointer(&types.float(FloatKind::Float))
-                .as_array_parameter(),
-            Shape::Format => types.pointer(&types.integer(IntKind::Char).qualified(Qualifiers {
-                is_const: true,
-                is_volatile: false,
-            })),
-        };
-        let signature = Signature {
-            result: ty(self.result),
-            parameters: self
-                .parameters
-                .iter()
-                .map(|&(name, shape)| Parameter {
-                    name: Some(name.into()),
-                    ty: ty(shape),
-                })
-                .collect(),
-            variadic: matches!(self.parameters, [(_, Shape::Format)]),
-            is_prototype: true,
-        };
+        let kind = SymbolKind::Function(Linked::external(self.link(target)));
+        let ty = Ty::function(self.signature(&Types::new(target)));
+        Symbol::new(self.name.into(), kind, ty)
+    }
+
+    /// The name in the assembly. On rv64 the timer has the names that the contest's library uses.
+    fn link(&self, target: Target) -> Name {
         let contest_name = format!("_sysy_{}", self.name);
-        let link = if target == Target::Rv64 && takes_line(&contest_name) {
-            Name::from(contest_name)
+        if target == Target::Rv64 && takes_line(&contest_name) {
+            contest_name.into()
         } else {
             self.name.into()
-        };
-        Symbol::new(
-            self.name.into(),
-            SymbolKind::Function(Linked::external(link)),
-            Ty::function(signature),
-        )
+        }
+    }
+
+    fn signature(&self, types: &Types) -> Signature {
+        let parameters = self.parameters.iter().map(|&(name, shape)| Parameter {
+            name: Some(name.into()),
+            ty: shape.ty(types),
+        });
+        Signature {
+            result: self.result.ty(types),
+            parameters: parameters.collect(),
+            variadic: matches!(self.parameters, [(_, Shape::Format)]),
+            is_prototype: true,
+        }
+    }
+}
+
+impl Shape {
+    fn ty(self, types: &Types) -> Ty {
+        let array_of = |element: Ty| types.pointer(&element).as_array_parameter();
+        match self {
+            Self::Void => types.void.clone(),
+            Self::Int => types.int(),
+            Self::Float => types.float(FloatKind::Float),
+            Self::Ints => array_of(types.int()),
+            Self::Floats => array_of(types.float(FloatKind::Float)),
+            Self::Format => {
+                let constant = Qualifiers {
+                    is_const: true,
+                    is_volatile: false,
+                };
+                types.pointer(&types.integer(IntKind::Char).qualified(constant))
+            }
+        }
     }
 }

@@ -13,62 +13,11 @@
 use glassc_syntax::Name;
 use rustc_hash::FxHashSet;
 
+use crate::db::{Db, Unit};
 use crate::file_scope::{declared_link, linkage_of};
-use crate::item::settled_parse;
-use crate::{Db, Linkage, Unit};
-
-/// Who can see a symbol from outside its shared object.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Visibility {
-    /// Anyone can use it, and another module's definition may take its place.
-    #[default]
-    Default,
-    /// Anyone can use it, but its own module always uses this definition.
-    Protected,
-    Hidden,
-    Internal,
-}
-
-/// The attributes of all the declarations of one function or variable.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct LinkAttributes {
-    /// Another file's definition wins over this file's. With none at all, its address is 0.
-    pub is_weak: bool,
-    /// `used`: it is written out even if nothing in the file mentions it.
-    pub is_kept: bool,
-    /// `noinline`.
-    pub is_never_inlined: bool,
-    /// `noipa`: its callers may assume nothing from its body.
-    pub is_opaque: bool,
-    /// `always_inline`.
-    pub is_always_inlined: bool,
-    /// GNU C's `extern inline`: the body is a copy for inlining, and the real function is elsewhere.
-    pub is_defined_elsewhere: bool,
-    pub align: Option<u64>,
-    pub visibility: Visibility,
-}
-
-impl LinkAttributes {
-    /// Adds what another declaration says.
-    pub(crate) fn include(&mut self, other: Self) {
-        self.is_weak |= other.is_weak;
-        self.is_kept |= other.is_kept;
-        self.is_never_inlined |= other.is_never_inlined;
-        self.is_opaque |= other.is_opaque;
-        self.is_always_inlined |= other.is_always_inlined;
-        self.is_defined_elsewhere |= other.is_defined_elsewhere;
-        self.align = self.align.max(other.align);
-        self.visibility = self.visibility.max(other.visibility);
-    }
-}
-
-/// What the file scope knows of a name in the assembly.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct DeclaredLink {
-    pub(crate) linkage: Linkage,
-    pub(crate) attributes: LinkAttributes,
-}
+use crate::incremental::settled_parse;
+pub(crate) use crate::symbol::DeclaredLink;
+use crate::symbol::{LinkAttributes, Linkage, Visibility};
 
 /// The attributes of the function or variable whose name in the assembly is `link`.
 pub fn link_attributes(db: &dyn Db, unit: Unit, link: &Name) -> LinkAttributes {
@@ -113,7 +62,8 @@ fn weak_by_pragma(db: &dyn Db, unit: Unit) -> FxHashSet<Name> {
     settled_parse(db, unit).weak_symbols().map(link).collect()
 }
 
-/// Whether `#pragma weak` mentions `name`. Unlike [`link_attributes`], this does not need the file scope.
+/// Whether `#pragma weak` mentions `name`. Unlike [`link_attributes`], this does not need the file
+/// scope.
 #[salsa::tracked]
 pub(crate) fn has_weak_pragma(db: &dyn Db, unit: Unit, name: Name) -> bool {
     settled_parse(db, unit)

@@ -1,76 +1,133 @@
-//! Finds the C in a SysY file that SysY lacks. It compiles, but a student's own compiler need not parse it.
+//! Finds the C in a SysY file that SysY lacks. glassc compiles it, but a student's own compiler
+//! need not.
+//!
+//! ```c
+//! int twice(int *p) { return *p << 1; }   // a pointer, `*` and `<<` are C, but not SysY
+//! ```
+//!
+//! It walks rowan's green tree, which needs no allocation for each node.
 
-use glassc_syntax::SyntaxKind::{self, *};
-use glassc_syntax::{Language, TreeOffset, TreeRange};
+use glassc_syntax::{Language, SyntaxKind, TreeOffset, TreeRange};
 use rowan::{GreenNodeData, Language as _, NodeOrToken};
 
-pub(crate) fn message(what: &str) -> std::string::String {
-    format!("{what} is C, but not SysY")
+/// A piece of C that is not SysY.
+pub(crate) struct Construct {
+    /// From the item's start.
+    pub(crate) range: TreeRange,
+    pub(crate) message: String,
 }
 
-/// Each construct in an item, with its range from the item's start.
-pub(crate) fn beyond_sysy(item: &GreenNodeData) -> Vec<(TreeRange, std::string::String)> {
+/// The kinds of the three nearest ancestors of a node.
+#[derive(Clone, Copy)]
+struct Ancestors {
+    parent: SyntaxKind,
+    grandparent: SyntaxKind,
+    great_grandparent: SyntaxKind,
+}
+
+/// The constructs in an item, in order.
+pub(crate) fn beyond_sysy(item: &GreenNodeData) -> Vec<Construct> {
+    let ancestors = Ancestors {
+        parent: SyntaxKind::Root,
+        grandparent: SyntaxKind::Root,
+        great_grandparent: SyntaxKind::Root,
+    };
+
     let mut found = Vec::new();
-    visit(item, 0.into(), [Root; 3], &mut found);
+    visit(item, 0.into(), ancestors, &mut found);
     found
 }
 
-/// `above` holds the kinds of the three nearest ancestors, the parent first.
+pub(crate) fn message(what: &str) -> String {
+    format!("{what} is C, but not SysY")
+}
+
 fn visit(
     node: &GreenNodeData,
     start: TreeOffset,
-    above: [SyntaxKind; 3],
-    found: &mut Vec<(TreeRange, std::string::String)>,
+    ancestors: Ancestors,
+    found: &mut Vec<Construct>,
 ) {
     let kind = Language::kind_from_raw(node.kind());
-    let what = match (kind, above) {
-        (ParamList, [_, _, Declaration]) => Some("a prototype"),
-        (Pointer, _) => Some("a pointer"),
-        (CastExpr, _) => Some("a cast"),
-        (CommaExpr, _) => Some("the comma operator"),
-        (NamedLabel, _) => Some("a label"),
-        (InitEntry, _) => Some("a designator"),
-        (StmtExpr, _) => Some("a statement expression"),
-        (CompoundLiteral, _) => Some("a compound literal"),
-        (AssignExpr, [parent, ..]) if !matches!(parent, ExprStmt | ForStep) => {
-            Some("an assignment inside an expression")
-        }
-        (StringLiteral, [parent, ..]) if parent != ArgList => Some("a string outside a call"),
-        _ => None,
-    };
-    if let Some(what) = what {
-        found.push((TreeRange::at(start, node.text_len()), message(what)));
-        // What is inside these would only say the same again.
-        if matches!(
-            kind,
-            ParamList | Pointer | CastExpr | CompoundLiteral | InitEntry
-        ) {
+    if let Some(what) = describe_c_node(kind, ancestors) {
+        found.push(Construct {
+            range: TreeRange::at(start, node.text_len()),
+            message: message(what),
+        });
+        if is_reported_whole(kind) {
             return;
         }
     }
-    let mut at = start;
+
+    let ancestors = Ancestors {
+        parent: kind,
+        grandparent: ancestors.parent,
+        great_grandparent: ancestors.grandparent,
+    };
+    let mut offset = start;
     for child in node.children() {
         match child {
-            NodeOrToken::Node(child) => visit(child, at, [kind, above[0], above[1]], found),
+            NodeOrToken::Node(child) => visit(child, offset, ancestors, found),
             NodeOrToken::Token(token) => {
-                let is_foreign = match Language::kind_from_raw(token.kind()) {
-                    VoidKw => above[0] == Param,
-                    IntKw | FloatKw | ConstKw | IfKw | ElseKw | WhileKw | BreakKw | ContinueKw
-                    | ReturnKw | CaseKw | DefaultKw => false,
-                    Star => kind == PrefixExpr,
-                    Character | Question | Dot | Arrow | Ellipsis | Amp | Pipe | Caret | Shl
-                    | Shr | Tilde | PlusPlus | MinusMinus => true,
-                    AmpEq | PipeEq | CaretEq | ShlEq | ShrEq => true,
-                    other => other.is_keyword(),
-                };
-                if is_foreign {
-                    found.push((
-                        TreeRange::at(at, token.text_len()),
-                        message(&format!("`{}`", token.text())),
-                    ));
+                if is_c_token(Language::kind_from_raw(token.kind()), ancestors) {
+                    found.push(Construct {
+                        range: TreeRange::at(offset, token.text_len()),
+                        message: message(&format!("`{}`", token.text())),
+                    });
                 }
             }
         }
-        at += child.text_len();
+        offset += child.text_len();
+    }
+}
+
+/// What to call a node that SysY lacks. `None` if SysY has it.
+fn describe_c_node(kind: SyntaxKind, ancestors: Ancestors) -> Option<&'static str> {
+    use SyntaxKind::*;
+
+    let what = match kind {
+        ParamList if ancestors.great_grandparent == Declaration => "a prototype",
+        Pointer => "a pointer",
+        CastExpr => "a cast",
+        CommaExpr => "the comma operator",
+        NamedLabel => "a label",
+        InitEntry => "a designator",
+        StmtExpr => "a statement expression",
+        CompoundLiteral => "a compound literal",
+        AssignExpr if !matches!(ancestors.parent, ExprStmt | ForStep) => {
+            "an assignment inside an expression"
+        }
+        StringLiteral if ancestors.parent != ArgList => "a string outside a call",
+        _ => return None,
+    };
+    Some(what)
+}
+
+/// Whether a warning inside such a node would only repeat the warning for the node.
+fn is_reported_whole(kind: SyntaxKind) -> bool {
+    use SyntaxKind::*;
+
+    matches!(
+        kind,
+        ParamList | Pointer | CastExpr | CompoundLiteral | InitEntry
+    )
+}
+
+fn is_c_token(kind: SyntaxKind, ancestors: Ancestors) -> bool {
+    use SyntaxKind::*;
+
+    match kind {
+        // SysY writes `f()`, and not `f(void)`.
+        VoidKw => ancestors.grandparent == Param,
+        IntKw | FloatKw | ConstKw | IfKw | ElseKw | WhileKw | BreakKw | ContinueKw | ReturnKw => {
+            false
+        }
+        // The `switch` around these has its own warning.
+        CaseKw | DefaultKw => false,
+        Star => ancestors.parent == PrefixExpr,
+        Character | Question | Dot | Arrow | Ellipsis | PlusPlus | MinusMinus => true,
+        Amp | Pipe | Caret | Shl | Shr | Tilde => true,
+        AmpEq | PipeEq | CaretEq | ShlEq | ShrEq => true,
+        other => other.is_keyword(),
     }
 }

@@ -1,26 +1,28 @@
-//! Typed HIR: a function with every name resolved, every expression typed and every conversion spelled out.
+//! Typed HIR: a function with every name resolved, every expression typed and every conversion
+//! written out. The checker makes it, and the back end lowers it to the IR.
+//!
+//! ```c
+//! double half(int n) { return n / 2; }
+//! ```
+//!
+//! The body is `Return(Convert(Binary(Divide, Local n, Constant)))`. Statements form a tree.
+//! Expressions lie in one array, and name their operands by [`ExprId`].
 
+use std::num::NonZeroU32;
 use std::ops::Index;
 use std::sync::Arc;
 
 use glassc_syntax::Name;
+use rustc_hash::FxHashMap;
 
-use crate::{Bits, Facts, Linkage, NodeId, Symbol, SymbolId, Ty, Value};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct ExprId(pub(crate) u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct LocalId(pub(crate) u32);
-
-impl LocalId {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct LabelId(pub(crate) u32);
+use crate::constant::Value;
+pub use crate::datum::{AddressBase, Datum, DatumKind};
+pub use crate::ids::{ExprId, LabelId, LocalId};
+use crate::ids::{NodeId, Place, SymbolId};
+pub use crate::operator::{BinaryOp, UnaryOp};
+use crate::symbol::{Facts, Linkage, Symbol};
+use crate::ty::layout::Bits;
+use crate::ty::{RecordId, Ty};
 
 /// What the checker makes of one function.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -33,12 +35,13 @@ pub struct Body {
     pub locals: Vec<Local>,
     /// The `static` variables inside the function.
     pub statics: Vec<Object>,
-    /// The names in the assembly of what the function's own declarations call weak.
+    /// The assembly names of the symbols that declarations inside the function mark as weak.
     pub weak_references: Vec<Name>,
     pub(crate) exprs: Vec<Expr>,
+    /// The values of the constant expressions.
     pub(crate) values: Vec<Value>,
     /// The structs and unions that the function defines.
-    pub(crate) records: rustc_hash::FxHashMap<crate::RecordId, Ty>,
+    pub(crate) records: FxHashMap<RecordId, Ty>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -46,13 +49,15 @@ pub struct Function {
     pub symbol: Arc<Symbol>,
     pub result: Ty,
     pub variadic: bool,
-    /// Each parameter, and the type in which it arrives. That differs from its own only in an old-style definition.
+    /// Each parameter, and the type in which it arrives. That differs from its own only in an
+    /// old-style definition.
     pub parameters: Vec<(LocalId, Ty)>,
     pub statements: Vec<Stmt>,
     /// The labels whose address is taken. The "address" of each is one more than its position here.
     pub addressed_labels: Vec<LabelId>,
-    /// The name in the header, and the closing brace.
+    /// The name in the header.
     pub name: NodeId,
+    /// The closing brace.
     pub end: NodeId,
 }
 
@@ -68,9 +73,8 @@ pub struct Local {
 impl Body {
     /// The value of a constant expression.
     pub fn constant(&self, expr: ExprId) -> Option<Value> {
-        self[expr]
-            .value
-            .map(|index| self.values[index.get() as usize - 1])
+        let number = self[expr].value?;
+        Some(self.values[number.get() as usize - 1])
     }
 
     /// Every expression, operands before their operators.
@@ -104,17 +108,17 @@ pub struct Expr {
     pub kind: ExprKind,
     pub ty: Ty,
     pub node: NodeId,
-    /// One more than the position of the expression's value, if it is constant.
-    pub(crate) value: Option<std::num::NonZeroU32>,
+    /// If the expression is constant, the position of its value in `Body::values`, counted from 1.
+    pub(crate) value: Option<NonZeroU32>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum ExprKind {
     Error,
-    /// A literal, an enumerator, a size: its value says all.
+    /// A literal, an enumerator or a size. [`Body::constant`] gives its value.
     Constant,
 
-    // These are places. Used as a value, a place is read.
+    // These are places (lvalues). Where a value is needed, the place is read.
     Local(LocalId),
     /// A function, or a variable of static storage.
     Global(SymbolId),
@@ -134,6 +138,7 @@ pub enum ExprKind {
     },
     CompoundLiteral(LocalId, Box<Initializer>),
 
+    // The rest are values.
     /// `&`, or an array or a function that decays.
     AddressOf {
         place: ExprId,
@@ -157,20 +162,24 @@ pub enum ExprKind {
         all: bool,
         operands: Box<[ExprId]>,
     },
+    /// `test ? then : otherwise`.
     Conditional(ExprId, ExprId, ExprId),
     Comma(Box<[ExprId]>),
     Assign {
         place: ExprId,
         value: ExprId,
     },
-    /// `place op= operand`, `++` or `--`. `value` is what is stored, in terms of `OldValue` and `Operand`.
+    /// `place op= operand`, `++` or `--`. `value` is what is stored, in terms of `OldValue` and
+    /// `Operand`.
     Modify {
         place: ExprId,
         operand: ExprId,
         value: ExprId,
         yields_old: bool,
     },
+    /// Inside a `Modify`: what its place held before.
     OldValue,
+    /// Inside a `Modify`: the value of its operand.
     Operand,
     /// The callee is a pointer to a function.
     Call {
@@ -179,7 +188,8 @@ pub enum ExprKind {
     },
     /// A statement expression, and the expression that gives its value.
     Block(Box<(Vec<Stmt>, Option<ExprId>)>),
-    /// The number of the line on which the expression stands. It is filled in last, so that lines may move.
+    /// The number of the line on which the expression stands. The back end fills it in last, so
+    /// that moving a line does not change the body.
     Line,
     /// The address of the first variadic argument.
     VariadicArea,
@@ -187,45 +197,6 @@ pub enum ExprKind {
     NextArgument(ExprId),
     Alloca(ExprId),
     Trap,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum UnaryOp {
-    Negate,
-    Complement,
-    Not,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BinaryOp {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-    And,
-    Or,
-    Xor,
-    ShiftLeft,
-    ShiftRight,
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-}
-
-impl BinaryOp {
-    pub fn is_comparison(self) -> bool {
-        self as u8 >= Self::Equal as u8
-    }
-
-    pub(crate) fn spelling(self) -> &'static str {
-        [
-            "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "==", "!=", "<", "<=", ">", ">=",
-        ][self as usize]
-    }
 }
 
 /// The parts of an object that are given, in the order of their offsets. The rest is zero.
@@ -254,11 +225,13 @@ pub enum StmtKind {
     /// An array of variable length, and its size in bytes.
     LetDynamic(LocalId, ExprId),
     Block(Vec<Stmt>),
+    /// The condition and body of the `if` and of each `else if`, and then the last `else`.
     If(Vec<(ExprId, Stmt)>, Option<Box<Stmt>>),
     Loop {
         condition: Option<ExprId>,
         step: Option<ExprId>,
         body: Box<Stmt>,
+        /// False for `do ... while`.
         tests_first: bool,
     },
     Switch(Box<Switch>),
@@ -274,7 +247,7 @@ pub enum StmtKind {
 #[derive(Debug, PartialEq, Eq)]
 pub struct Switch {
     pub value: ExprId,
-    /// Ranges of values, in order and apart.
+    /// The first value, last value and label of each case. They are sorted and do not overlap.
     pub cases: Vec<(i128, i128, LabelId)>,
     pub default: Option<LabelId>,
     pub body: Stmt,
@@ -283,6 +256,7 @@ pub struct Switch {
 /// A variable of static storage, as it goes into the program's image.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Object {
+    /// The name in the assembly.
     pub link: Name,
     pub linkage: Linkage,
     pub ty: Ty,
@@ -290,23 +264,5 @@ pub struct Object {
     pub align: u64,
     /// The parts that are not zero, in order. A huge array with few values costs little.
     pub data: Arc<[Datum]>,
-    pub place: crate::Place,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Datum {
-    pub offset: u64,
-    pub kind: DatumKind,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum DatumKind {
-    Number { bytes: u8, bits: u64 },
-    Address(Box<(AddressBase, i64)>),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum AddressBase {
-    Symbol(Name),
-    String(Arc<[u8]>),
+    pub place: Place,
 }

@@ -1,17 +1,24 @@
-//! An item as it is written, but with no offsets, trivia or parentheses. Names are not yet resolved.
+//! The surface form: an item as it is written, but with no offsets, comments or parentheses. It is
+//! an abstract syntax tree, and the checker's input. Names are not resolved yet.
+//!
+//! `return (n) + 1;` and `return n+1; // next` both become `Return(Chain[Name n, + Number 1])`.
+//! Comparing two such trees tells whether an edit changed more than the layout.
+//!
+//! This file has the data, and `lower` makes it from the syntax tree. Large variants are boxed to
+//! keep statements and expressions small.
 
 mod lower;
-mod lower_declarations;
 
 use glassc_syntax::{Name, SyntaxKind};
-pub(crate) use lower::lower;
+pub(crate) use lower::{Extent, Lowered, NodeRanges, lower};
 use smallvec::SmallVec;
 
-use crate::NodeId;
+use crate::ids::NodeId;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Item {
     Function(Box<Function>),
+    /// A declaration, a `_Static_assert` or the like.
     Other(Stmt),
 }
 
@@ -36,6 +43,7 @@ pub(crate) struct Declaration {
     pub(crate) declarators: Box<[InitDeclarator]>,
 }
 
+/// The part of a declaration before its declarators, such as `static const int`.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Specifiers {
     pub(crate) node: NodeId,
@@ -52,6 +60,7 @@ pub(crate) enum TypeSpecifier {
     Typeof(Operand),
 }
 
+/// A `struct`, a `union` or an `enum`. `T` is what stands between its braces.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Tagged<T> {
     pub(crate) node: NodeId,
@@ -75,6 +84,7 @@ pub(crate) struct Attribute {
     pub(crate) argument: Option<Operand>,
 }
 
+/// A declarator and all that may follow it, such as `*p = 0` or `flag : 1`.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct InitDeclarator {
     pub(crate) declarator: Declarator,
@@ -84,6 +94,7 @@ pub(crate) struct InitDeclarator {
     pub(crate) initializer: Option<Initializer>,
 }
 
+/// A name with the `*`, `[]` and `()` around it.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Declarator {
     pub(crate) node: NodeId,
@@ -101,6 +112,7 @@ pub(crate) struct InnerAttribute {
     pub(crate) steps_before: usize,
 }
 
+/// One step from a type to a pointer to it, an array of it, or a function that returns it.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Derivation {
     Pointer {
@@ -129,6 +141,7 @@ pub(crate) struct Parameter {
     pub(crate) attributes: Box<[Attribute]>,
 }
 
+/// A type as a cast or a parameter writes it.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct TypeName {
     pub(crate) node: NodeId,
@@ -151,6 +164,7 @@ impl Initializer {
     }
 }
 
+/// One entry between the braces of an initialiser, such as `7` or `.x[1] = 7`.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct InitEntry {
     pub(crate) designators: Box<[Designator]>,
@@ -188,12 +202,15 @@ pub(crate) struct Stmt {
 pub(crate) enum StmtKind {
     Empty,
     Declaration(Box<Declaration>),
+    /// The condition and the message.
     StaticAssert(Box<(Expr, Option<Expr>)>),
     Asm,
     Block(Block),
     Expr(Expr),
+    /// The condition and body of the `if` and of each `else if`, and then the last `else`.
     If(Vec<(Expr, Stmt)>, Option<Box<Stmt>>),
     Loop(Box<Loop>),
+    /// The value and the body.
     Switch(Box<(Expr, Stmt)>),
     Labeled(Vec<Label>, Box<Stmt>),
     Goto(Ident),
@@ -210,6 +227,7 @@ pub(crate) struct Loop {
     pub(crate) condition: Option<Expr>,
     pub(crate) step: Option<Expr>,
     pub(crate) body: Stmt,
+    /// False for `do ... while`.
     pub(crate) tests_first: bool,
 }
 
@@ -232,14 +250,19 @@ pub(crate) enum ExprKind {
     Missing,
     Number(Name),
     Character(Name),
+    /// String literals that stand side by side.
     String(Box<[Name]>),
     Name(Name),
+    /// A statement expression, `({ ... })`.
     Block(Box<Block>),
-    /// Operators of one precedence. The first step's operator means nothing.
+    /// Operators of one precedence, as in `a - b + c`. The first step's operator means nothing.
     Chain(Box<[Step]>),
     Comma(Box<[Expr]>),
+    /// The operator, the place and the value.
     Assign(SyntaxKind, Box<[Expr; 2]>),
+    /// `test ? then : otherwise`. GNU C lets `then` be left out.
     Conditional(Box<(Expr, Option<Expr>, Expr)>),
+    /// `&&label`.
     LabelAddress(Box<Ident>),
     Prefix(SyntaxKind, Box<Expr>),
     Postfix(SyntaxKind, Box<Expr>),
@@ -248,18 +271,21 @@ pub(crate) enum ExprKind {
     Measure(SyntaxKind, Box<Operand>),
     /// The callee, then the arguments.
     Call(Box<[Expr]>),
+    /// The two operands of `a[i]`.
     Index(Box<[Expr; 2]>),
     Member {
         arrow: bool,
         parts: Box<(Expr, Option<Ident>)>,
     },
     CompoundLiteral(Box<(TypeName, Initializer)>),
+    /// `_Generic`: the expression whose type selects, and the choices.
     Generic(Box<(Expr, Vec<Association>)>),
     VaArg(Box<(Expr, TypeName)>),
     Offsetof(Box<(TypeName, Box<[Designator]>)>),
     TypesCompatible(Box<[TypeName; 2]>),
 }
 
+/// One operator of a chain, with the operand after it.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Step {
     pub(crate) operator: SyntaxKind,
@@ -267,6 +293,9 @@ pub(crate) struct Step {
     pub(crate) node: NodeId,
     pub(crate) operand: Expr,
 }
+
+/// A choice of `_Generic`. The one without a type is `default`.
+pub(crate) type Association = (Option<TypeName>, Expr);
 
 impl Declaration {
     /// Whether it is an empty statement with attributes, as `__attribute__((fallthrough));` is.
@@ -284,15 +313,13 @@ impl Declaration {
 impl ParameterList {
     /// The parameters, of which `(void)` has none.
     pub(crate) fn declared(&self) -> &[Parameter] {
-        match &self.parameters[..] {
-            [Parameter { ty, .. }]
-                if ty.specifiers.keywords[..] == [SyntaxKind::VoidKw]
-                    && ty.declarator.is_empty() =>
-            {
-                &[]
-            }
-            all => all,
+        if let [only] = &self.parameters[..]
+            && only.ty.specifiers.keywords[..] == [SyntaxKind::VoidKw]
+            && only.ty.declarator.is_empty()
+        {
+            return &[];
         }
+        &self.parameters
     }
 }
 
@@ -308,6 +335,3 @@ impl Declarator {
         self.name.is_none() && self.steps.is_empty()
     }
 }
-
-/// A choice of `_Generic`. The one without a type is `default`.
-pub(crate) type Association = (Option<TypeName>, Expr);

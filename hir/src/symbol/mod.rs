@@ -1,19 +1,35 @@
-//! What names mean, and where they are mentioned. Hover, navigation and renaming all read these tables.
+//! What names mean, and where they are mentioned. Hover, navigation and renaming read these tables.
+//!
+//! ```c
+//! int twice(int n) { return n + n; }
+//! ```
+//!
+//! Here `n` is one [`Symbol`] with three [`Mention`]s: a definition and two reads.
+
+mod linkage;
 
 use std::ops::Index;
 use std::sync::Arc;
 
 use glassc_syntax::Name;
+pub(crate) use linkage::DeclaredLink;
+pub use linkage::{LinkAttributes, Linkage, Linked, Visibility};
 
-use crate::typed::{Datum, LabelId, LocalId};
-use crate::{Bits, Finding, NodeId, Place, Ty, Value};
+use crate::constant::Value;
+use crate::datum::Datum;
+use crate::diagnostic::Finding;
+use crate::ids::{LabelId, LocalId, NodeId, Place, SymbolId};
+use crate::ty::Ty;
+use crate::ty::layout::Bits;
 
+/// Something that has a name: a variable, a function, a type, a field or a label.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Symbol {
     pub name: Name,
     pub kind: SymbolKind,
     pub ty: Ty,
-    /// The name in its first declaration, which identifies the symbol. The built-in library has none.
+    /// The name in its first declaration, which identifies the symbol. The built-in library has
+    /// none.
     pub place: Option<Place>,
     /// The block, statement or parameter list in which it is visible; `None` at file scope.
     pub scope: Option<NodeId>,
@@ -22,6 +38,7 @@ pub struct Symbol {
     /// The contents of a `const` array in SysY, whose elements are constants.
     pub(crate) table: Option<Arc<[Datum]>>,
     pub in_header: bool,
+    /// Whether to give no warning if nothing uses it.
     pub(crate) may_be_unused: bool,
 }
 
@@ -51,38 +68,6 @@ pub enum SymbolKind {
     Undeclared,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Linkage {
-    External,
-    Internal,
-    /// A `static` variable inside a function.
-    None,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Linked {
-    /// The name in the assembly.
-    pub link: Name,
-    pub linkage: Linkage,
-    /// Whether this file defines it.
-    pub is_defined: bool,
-    pub never_returns: bool,
-    /// Every declaration so far says `inline`, and none `extern`.
-    pub is_inline: bool,
-}
-
-impl Linked {
-    pub(crate) fn external(link: Name) -> Self {
-        Self {
-            link,
-            linkage: Linkage::External,
-            is_defined: false,
-            never_returns: false,
-            is_inline: false,
-        }
-    }
-}
-
 impl Symbol {
     pub(crate) fn new(name: Name, kind: SymbolKind, ty: Ty) -> Self {
         Self {
@@ -98,34 +83,31 @@ impl Symbol {
         }
     }
 
+    /// For a function or a variable of static storage, how it is linked.
     pub fn linked(&self) -> Option<&Linked> {
-        if let SymbolKind::Object(linked) | SymbolKind::Function(linked) = &self.kind {
-            Some(linked)
-        } else {
-            None
+        match &self.kind {
+            SymbolKind::Object(linked) | SymbolKind::Function(linked) => Some(linked),
+            _ => None,
         }
     }
 
     pub(crate) fn linked_mut(&mut self) -> Option<&mut Linked> {
-        if let SymbolKind::Object(linked) | SymbolKind::Function(linked) = &mut self.kind {
-            Some(linked)
-        } else {
-            None
+        match &mut self.kind {
+            SymbolKind::Object(linked) | SymbolKind::Function(linked) => Some(linked),
+            _ => None,
         }
     }
 }
 
-/// Tags, labels and ordinary names do not collide. Each record's members are a name space of their own.
+/// `struct list` and a variable `list` do not collide (C17 6.2.3). Labels, and the members of each
+/// record, have name spaces too, which are kept elsewhere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Namespace {
     Ordinary,
     Tag,
 }
 
-/// A position in [`Facts::symbols`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct SymbolId(pub(crate) u32);
-
+/// What a mention does with its symbol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     /// A prototype, an `extern`, or a tag without a body.
@@ -152,7 +134,8 @@ pub struct Facts {
     /// The symbols that the text declares or uses.
     pub symbols: Vec<Arc<Symbol>>,
     pub mentions: Vec<Mention>,
-    /// The values of the operations in a declaration at file scope, operands first. A body keeps its own.
+    /// The values of the operations in a declaration at file scope, operands first. A body keeps
+    /// its own.
     pub constants: Vec<(NodeId, Value, Ty)>,
 }
 
@@ -160,6 +143,6 @@ impl Index<SymbolId> for Facts {
     type Output = Arc<Symbol>;
 
     fn index(&self, id: SymbolId) -> &Arc<Symbol> {
-        &self.symbols[id.0 as usize]
+        &self.symbols[id.index()]
     }
 }

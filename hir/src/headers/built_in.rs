@@ -1,0 +1,69 @@
+//! The standard headers in `hir/include`, which let a C program be checked with nothing installed.
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use glassc_syntax::{Header, Text};
+use rustc_hash::FxHashMap;
+
+use super::predefined;
+use crate::disk::BUILT_IN_FOLDER;
+use crate::library;
+
+/// Pairs each name with the text of that file.
+macro_rules! headers {
+    ($($name:literal)*) => { &[$(($name, include_str!(concat!("../../include/", $name)))),*] };
+}
+
+/// The headers that belong to a compiler rather than to a C library, so a sysroot lacks them. The
+/// last four only say what is unsupported.
+const COMPILER_HEADERS: &[(&str, &str)] = headers!(
+    "float.h" "iso646.h" "limits.h" "stdalign.h" "stdarg.h" "stdbool.h" "stddef.h"
+    "stdnoreturn.h" "complex.h" "stdatomic.h" "tgmath.h" "threads.h"
+);
+
+/// The C library's headers, which a sysroot replaces.
+const LIBRARY_HEADERS: &[(&str, &str)] = headers!(
+    "alloca.h" "assert.h" "ctype.h" "errno.h" "glassc-types.h" "inttypes.h" "locale.h" "math.h"
+    "setjmp.h" "signal.h" "stdint.h" "stdio.h" "stdlib.h" "string.h" "strings.h" "time.h"
+    "uchar.h" "wchar.h" "wctype.h"
+);
+
+static BUILT_IN: LazyLock<FxHashMap<&str, Arc<Header>>> = LazyLock::new(|| {
+    let header = |name, text: &str| Header {
+        path: Path::new(BUILT_IN_FOLDER).join(name).into(),
+        text: Arc::new(Text::new(text.into())),
+    };
+    COMPILER_HEADERS
+        .iter()
+        .chain(LIBRARY_HEADERS)
+        .map(|&(name, text)| (name, Arc::new(header(name, text))))
+        .collect()
+});
+
+/// The built-in header called `name`, unless a sysroot replaces it.
+pub(super) fn find(name: &str, sysroot: Option<&Path>) -> Option<Arc<Header>> {
+    let belongs_to_compiler = COMPILER_HEADERS.iter().any(|(own, _)| *own == name);
+    if sysroot.is_some() && !belongs_to_compiler {
+        return None;
+    }
+    BUILT_IN.get(name).cloned()
+}
+
+/// The text of a file in the built-in folder.
+pub fn built_in_text(name: &str) -> Option<String> {
+    match name {
+        library::FILE_NAME => Some(library::header().text.to_string()),
+        "predefined.h" => Some(predefined::TARGET_MACROS.into()),
+        _ => BUILT_IN.get(name).map(|header| header.text.to_string()),
+    }
+}
+
+/// The standard headers that a program can include with nothing installed.
+pub fn built_in_headers() -> impl Iterator<Item = &'static str> {
+    LIBRARY_HEADERS
+        .iter()
+        .chain(COMPILER_HEADERS)
+        .map(|(name, _)| *name)
+        .filter(|name| !name.starts_with("glassc"))
+}

@@ -1,0 +1,133 @@
+//! Finds the header that an `#include` names. As in gcc, it looks in this order:
+//!
+//! 1. beside the file that includes it, for `#include "…"` only;
+//! 2. in the include paths;
+//! 3. among the built-in headers;
+//! 4. in the sysroot.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glassc_syntax::Include;
+use rustc_hash::FxHashMap;
+
+use super::built_in;
+use super::inputs::header_at;
+use crate::db::{Content, Db, Unit};
+use crate::disk::{BUILT_IN_FOLDER, NoText, normalised};
+use crate::options::Target;
+
+/// The search for the headers of one parse.
+pub(crate) struct Search<'db> {
+    pub(super) db: &'db dyn Db,
+    pub(super) unit: Unit,
+    /// The path by which each header was last found. As in gcc, a header that was reached through a
+    /// symbolic link looks for its own includes beside the link.
+    spellings: RefCell<FxHashMap<Arc<Path>, PathBuf>>,
+}
+
+impl<'db> Search<'db> {
+    pub(crate) fn new(db: &'db dyn Db, unit: Unit) -> Self {
+        Self {
+            db,
+            unit,
+            spellings: RefCell::default(),
+        }
+    }
+
+    /// The path by which the user named the unit's own file.
+    pub(super) fn own_spelling(&self) -> Option<&'db Path> {
+        let path = self.unit.options(self.db).path.as_deref();
+        self.unit.spelling(self.db).as_deref().or(path)
+    }
+
+    /// The path by which the file that holds the `#include` was reached.
+    pub(super) fn includer(&self, include: &Include) -> Option<PathBuf> {
+        let Some(header) = &include.from else {
+            return self.own_spelling().map(PathBuf::from);
+        };
+        let spelling = self.spellings.borrow().get(header).cloned();
+        Some(spelling.unwrap_or_else(|| header.to_path_buf()))
+    }
+
+    /// The folders in which `#include <…>` looks, in order.
+    fn include_folders(&self) -> Vec<PathBuf> {
+        let options = self.unit.options(self.db);
+        let mut folders = options.include_paths.clone();
+        folders.push(BUILT_IN_FOLDER.into());
+
+        if let Some(root) = &options.sysroot {
+            let multiarch = match options.target {
+                Target::Rv64 => "riscv64-linux-gnu",
+                Target::Rv32 => "riscv32-linux-gnu",
+            };
+            folders.extend([
+                root.join("usr/include").join(multiarch),
+                root.join("usr/include"),
+                root.join("include"),
+            ]);
+        }
+        folders
+    }
+
+    /// The folders in which this `#include` looks, in order.
+    fn folders_for(&self, include: &Include) -> Vec<PathBuf> {
+        let mut folders = self.include_folders();
+        let Some(includer) = self.includer(include) else {
+            return folders;
+        };
+
+        if include.next {
+            // `#include_next` goes on after the folder in which the includer was found.
+            if let Some(own) = folders
+                .iter()
+                .position(|folder| includer.starts_with(folder))
+            {
+                folders.drain(..=own);
+            }
+        } else if !include.angled
+            && let Some(beside) = includer.parent()
+        {
+            folders.insert(0, beside.into());
+        }
+        folders
+    }
+
+    /// The header that `include` names. The first file of that name ends the search, even if it
+    /// cannot be read.
+    pub(super) fn first_match(&self, include: &Include) -> Content {
+        let name = include.name.as_str();
+        if Path::new(name).is_absolute() {
+            return self.on_disk(name.into());
+        }
+
+        for folder in self.folders_for(include) {
+            match self.look_in(&folder, name) {
+                Err(NoText::Missing) => continue,
+                found => return found,
+            }
+        }
+        Err(NoText::Missing)
+    }
+
+    fn look_in(&self, folder: &Path, name: &str) -> Content {
+        if folder == Path::new(BUILT_IN_FOLDER) {
+            let sysroot = self.unit.options(self.db).sysroot.as_deref();
+            built_in::find(name, sysroot).ok_or(NoText::Missing)
+        } else {
+            self.on_disk(folder.join(name))
+        }
+    }
+
+    fn on_disk(&self, path: PathBuf) -> Content {
+        let header = header_at(self.db, &path)?;
+
+        // Headers that include each other through `..` would otherwise spell ever longer paths.
+        let spelling = normalised(&path);
+        self.spellings
+            .borrow_mut()
+            .insert(header.path.clone(), spelling);
+        Ok(header)
+    }
+}

@@ -1,0 +1,158 @@
+//! What one item adds to the file's diagnostics.
+//!
+//! Ranges count from the item's start, so a report stays the same when other items change.
+
+use std::sync::Arc;
+
+use glassc_syntax::{Name, TreeRange};
+
+use super::macros::CompiledOut;
+use crate::check::typeck;
+use crate::db::Db;
+use crate::diagnostic::{Code, Finding, Severity};
+use crate::file_scope::declared;
+use crate::ids::NodeId;
+use crate::incremental::{Item, node_ranges};
+use crate::options::Dialect;
+use crate::portability;
+use crate::symbol::{Facts, Linkage, Role, Symbol, SymbolKind};
+
+/// What is wrong inside one item, and what the checks of the whole file need to know of it.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Report {
+    pub(super) findings: Vec<RangedFinding>,
+    /// The other functions that the item uses, sorted by name.
+    pub(super) used_functions: Vec<Name>,
+    /// The declarations inside a function that have external linkage, such as `extern int n;`.
+    pub(super) externals: Vec<Arc<Symbol>>,
+    /// The function that the item defines, if it deserves a hint when nothing uses it.
+    pub(super) needs_use: Option<DefinedFunction>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct RangedFinding {
+    pub(super) range: TreeRange,
+    pub(super) finding: Finding,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct DefinedFunction {
+    pub(super) name: Name,
+    pub(super) name_range: TreeRange,
+    pub(super) linkage: Linkage,
+}
+
+/// The item's own findings together with `more`, which the back end supplies.
+pub fn item_report(db: &dyn Db, item: Item<'_>, more: &[Finding]) -> Report {
+    let facts = [declared(db, item), &typeck(db, item).facts];
+
+    let own = facts.iter().flat_map(|facts| &facts.findings);
+    let mut findings = with_ranges(db, item, own.chain(more));
+    drop_stores_read_in_other_configurations(db, item, &mut findings);
+    if item.unit(db).options(db).dialect == Dialect::SysY && !item.in_header(db) {
+        findings.extend(c_in_sysy(db, item));
+    }
+
+    Report {
+        findings,
+        used_functions: used_functions(&facts, item.name(db)),
+        externals: externals(&facts, item),
+        needs_use: function_that_needs_use(db, item),
+    }
+}
+
+fn with_ranges<'a>(
+    db: &dyn Db,
+    item: Item<'_>,
+    findings: impl Iterator<Item = &'a Finding>,
+) -> Vec<RangedFinding> {
+    let ranges = node_ranges(db, item);
+    let with_range = |finding: &Finding| {
+        let last = finding.last.unwrap_or(finding.node);
+        RangedFinding {
+            range: ranges[finding.node].cover(ranges[last]),
+            finding: finding.clone(),
+        }
+    };
+
+    // A header's warnings are left out, since the user cannot mend them in this file.
+    findings
+        .filter(|finding| finding.severity == Severity::Error || !item.in_header(db))
+        .map(with_range)
+        .collect()
+}
+
+/// A store is not dead if a skipped `#if` or a disabled `assert` mentions its variable.
+fn drop_stores_read_in_other_configurations(
+    db: &dyn Db,
+    item: Item<'_>,
+    findings: &mut Vec<RangedFinding>,
+) {
+    let is_dead_store = |found: &RangedFinding| found.finding.code == Code::DeadStore;
+    if !findings.iter().any(is_dead_store) {
+        return;
+    }
+
+    let compiled_out = CompiledOut::new(item.syntax(db).syntax());
+    findings.retain(|found| !(is_dead_store(found) && compiled_out.has_name_at(found.range)));
+}
+
+fn c_in_sysy(db: &dyn Db, item: Item<'_>) -> impl Iterator<Item = RangedFinding> + use<> {
+    let constructs = portability::beyond_sysy(item.syntax(db).syntax().green());
+    constructs.into_iter().map(|construct| RangedFinding {
+        range: construct.range,
+        finding: Finding::new(Code::NotSysy, NodeId::default(), construct.message),
+    })
+}
+
+/// A function's uses of itself do not count.
+fn used_functions(all_facts: &[&Facts], own_name: &Name) -> Vec<Name> {
+    let mut names = Vec::new();
+    for &facts in all_facts {
+        for mention in &facts.mentions {
+            let symbol = &facts[mention.symbol];
+            let is_use = !matches!(mention.role, Role::Declaration | Role::Definition);
+            let is_function = matches!(symbol.kind, SymbolKind::Function(_));
+            if is_use && is_function && symbol.name != *own_name {
+                names.push(symbol.name.clone());
+            }
+        }
+    }
+
+    names.sort_unstable();
+    names.dedup();
+    names
+}
+
+fn externals(all_facts: &[&Facts], item: Item<'_>) -> Vec<Arc<Symbol>> {
+    let is_declared_inside = |symbol: &Symbol| {
+        symbol.scope.is_some() && symbol.place.is_some_and(|place| place.item == item.id())
+    };
+    let is_external = |symbol: &Symbol| {
+        symbol
+            .linked()
+            .is_some_and(|linked| linked.linkage == Linkage::External)
+    };
+
+    all_facts
+        .iter()
+        .flat_map(|facts| &facts.symbols)
+        .filter(|symbol| is_declared_inside(symbol) && is_external(symbol))
+        .cloned()
+        .collect()
+}
+
+fn function_that_needs_use(db: &dyn Db, item: Item<'_>) -> Option<DefinedFunction> {
+    let function = typeck(db, item).function.as_ref()?;
+    let symbol = &function.symbol;
+    let linked = symbol.linked()?;
+
+    if symbol.name == "main" || item.in_header(db) || linked.is_inline || symbol.may_be_unused {
+        return None;
+    }
+    Some(DefinedFunction {
+        name: item.name(db).clone(),
+        name_range: node_ranges(db, item)[function.name],
+        linkage: linked.linkage,
+    })
+}
