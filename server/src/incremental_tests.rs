@@ -1,13 +1,17 @@
 //! Which queries an edit runs again, and that the answers equal those of a fresh start.
+//!
+//! `hir/src/incremental/mod.rs` explains the design. These tests count salsa's events and never
+//! measure time, so they give the same result on any machine.
 
 use std::sync::{Arc, Mutex};
 
 use glassc_backend::Level;
-use glassc_hir::{Database, Dialect, Options, Unit};
+use glassc_hir::{Code, Database, Diagnostic, Dialect, Options, Unit};
 use glassc_syntax::{FileRange, Text};
 
 use crate::config::Settings;
-use crate::ide::{File, diagnostics::diagnostics};
+use crate::ide::File;
+use crate::ide::diagnostics::{diagnostics, has_errors};
 use crate::views::{self, Format, Line, Request};
 
 const PROGRAM: &str = "\
@@ -17,29 +21,49 @@ int first(int n) { return table[n] + 1; }
 int second(int n) { while (n > 2) n = n / 2; return n; }
 int main() { return first(getint()) + second(getint()); }
 ";
+
+/// The first and the last query that make a function's code at `-O1`.
 const BACK_END: [&str; 2] = ["after_textbook_passes", "machine_o1"];
 
+/// One file in an editor.
 struct Session {
     db: Database,
     unit: Unit,
     settings: Settings,
-    /// Each query that was looked at, and whether it ran.
-    events: Arc<Mutex<Vec<(String, bool)>>>,
+    /// What salsa has done since the last edit began.
+    events: Arc<Mutex<Vec<Event>>>,
+}
+
+/// salsa has looked at one query.
+struct Event {
+    /// The query's name, without its key.
+    query: String,
+    /// False if its old result still held.
+    ran: bool,
+}
+
+/// What an editor shows of a file. A view is `None` if the file has errors that prevent it.
+#[derive(Debug, PartialEq)]
+struct Answers {
+    diagnostics: Vec<Diagnostic>,
+    hir: Option<Vec<Line>>,
+    assembly: Option<Vec<Line>>,
 }
 
 impl Session {
     fn new(dialect: Dialect, text: &str) -> Self {
-        let events = Arc::<Mutex<Vec<_>>>::default();
+        let events = Arc::<Mutex<Vec<Event>>>::default();
         let log = events.clone();
-        let db = Database::observed(move |query, ran| log.lock().unwrap().push((query, ran)));
-        let unit = Unit::create(
-            &db,
-            Arc::new(Text::new(text.into())),
-            Options {
-                dialect,
-                ..Options::default()
-            },
-        );
+        let db = Database::observed(move |name_and_key, ran| {
+            let query = name_and_key.split('(').next().unwrap().to_owned();
+            log.lock().unwrap().push(Event { query, ran });
+        });
+
+        let options = Options {
+            dialect,
+            ..Options::default()
+        };
+        let unit = Unit::create(&db, Arc::new(Text::new(text.into())), options);
         Self {
             db,
             unit,
@@ -59,10 +83,11 @@ impl Session {
 
     fn edit(&mut self, range: FileRange, new: &str) {
         let text = self.file().text().edited(range, new);
+        self.forget_events();
         self.unit.edit(&mut self.db, Arc::new(text));
-        self.events.lock().unwrap().clear();
     }
 
+    /// Edits the first place that has the text `old`.
     fn replace(&mut self, old: &str, new: &str) {
         let start = self.file().text().find(old).unwrap() as u32;
         self.edit(FileRange::new(start, start + old.len() as u32), new);
@@ -74,30 +99,64 @@ impl Session {
     }
 
     fn view(&self, name: &str, level: Level) -> Option<Vec<Line>> {
-        Some(
-            views::find(name)
-                .unwrap()
-                .render(&Request::new(&self.db, self.unit, level), Format::Text)
-                .ok()?
-                .lines,
-        )
+        let view = views::find(name).unwrap();
+        let request = Request::new(&self.db, self.unit, level);
+        Some(view.render(&request, Format::Text).ok()?.lines)
     }
 
-    /// Asks for all that an editor with the assembly open does.
+    fn answers(&self, level: Level) -> Answers {
+        Answers {
+            diagnostics: diagnostics(self.file()),
+            hir: self.view("hir", Level::O0),
+            assembly: self.view("asm", level),
+        }
+    }
+
+    /// Asks for the diagnostics and the assembly, as an editor does after each edit.
     fn refresh(&self) -> Vec<Line> {
         diagnostics(self.file());
         self.view("asm", Level::O1).unwrap()
     }
 
-    /// How often a query has run since the last edit.
+    fn forget_events(&self) {
+        self.events.lock().unwrap().clear();
+    }
+
+    /// The names of the queries that have run since the last edit began, in order.
+    fn queries_run(&self) -> Vec<String> {
+        let events = self.events.lock().unwrap();
+        let runs = events.iter().filter(|event| event.ran);
+        runs.map(|event| event.query.clone()).collect()
+    }
+
+    /// How often a query has run since the last edit began.
     fn runs(&self, query: &str) -> usize {
-        self.events
-            .lock()
-            .unwrap()
+        self.queries_run()
             .iter()
-            .filter(|(key, ran)| *ran && key.split('(').next() == Some(query))
+            .filter(|name| *name == query)
             .count()
     }
+}
+
+/// The example at the top of `hir/src/incremental/mod.rs`.
+#[test]
+fn one_keystroke_runs_the_queries_of_one_function() {
+    let program = "\
+int table[8];
+int first(int n) { return table[n] + 1; }
+int half(int n) { return n / 1; }
+";
+    let mut session = Session::new(Dialect::SysY, program);
+    diagnostics(session.file());
+    session.replace("/ 1", "/ 2");
+    diagnostics(session.file());
+
+    session.replace("/ 2", "/ 3");
+    diagnostics(session.file());
+    assert_eq!(
+        session.queries_run().join(" "),
+        "parse edited_syntax edited_errors body_with_map body typeck warnings report"
+    );
 }
 
 #[test]
@@ -105,6 +164,7 @@ fn an_edit_in_a_body_recompiles_that_function_alone() {
     let mut session = Session::new(Dialect::SysY, PROGRAM);
     session.refresh();
     assert_eq!(BACK_END.map(|query| session.runs(query)), [3; 2]);
+
     session.replace("n / 2", "n / 3");
     session.refresh();
     assert_eq!(BACK_END.map(|query| session.runs(query)), [1; 2]);
@@ -121,23 +181,33 @@ fn typing_in_a_body_looks_at_no_other_function() {
         (Dialect::SysY, ""),
         (Dialect::C, "#include <stdio.h>\nint getint(void);\n"),
     ] {
-        let queries_looked_at = |others: usize| {
-            let others: String = (0..others)
-                .map(|n| format!("int other{n}(int n) {{ return table[n]; }}\n"))
-                .collect();
-            let mut session = Session::new(dialect, &[head, PROGRAM, &others].concat());
-            for (old, new) in [("/ 2", "/ 2"), ("/ 2", "/ 3"), ("/ 3", "/ 4")] {
-                session.replace(old, new);
-                diagnostics(session.file());
-            }
-            assert_eq!(
-                ["items", "digest", "typeck"].map(|query| session.runs(query)),
-                [0, 0, 1]
-            );
-            session.events.lock().unwrap().len()
+        let events_with = |count| {
+            let program = [head, PROGRAM, &more_functions(count)].concat();
+            events_of_a_keystroke(Session::new(dialect, &program))
         };
-        assert_eq!(queries_looked_at(100), queries_looked_at(1));
+        assert_eq!(events_with(100), events_with(1));
     }
+}
+
+/// Functions that may follow [`PROGRAM`].
+fn more_functions(count: usize) -> String {
+    (0..count)
+        .map(|n| format!("int other{n}(int n) {{ return table[n]; }}\n"))
+        .collect()
+}
+
+/// How many queries salsa looks at for the second keystroke in a function of [`PROGRAM`].
+fn events_of_a_keystroke(mut session: Session) -> usize {
+    for (old, new) in [("/ 2", "/ 2"), ("/ 2", "/ 3"), ("/ 3", "/ 4")] {
+        session.replace(old, new);
+        diagnostics(session.file());
+    }
+
+    assert_eq!(
+        ["items", "digest", "typeck"].map(|query| session.runs(query)),
+        [0, 0, 1]
+    );
+    session.events.lock().unwrap().len()
 }
 
 #[test]
@@ -173,6 +243,7 @@ fn a_changed_declaration_rechecks_only_its_users() {
 fn a_comment_or_a_blank_line_only_moves_the_source_map() {
     let mut session = Session::new(Dialect::SysY, PROGRAM);
     let mut before = session.refresh();
+
     for (old, new) in [
         ("const", "// A comment.\nconst"),
         ("while", "\n\n/* halve */ while"),
@@ -180,32 +251,62 @@ fn a_comment_or_a_blank_line_only_moves_the_source_map() {
     ] {
         session.replace(old, new);
         let after = session.refresh();
+        for query in ["typeck", "warnings"].into_iter().chain(BACK_END) {
+            assert_eq!(session.runs(query), 0, "{query} after {new}");
+        }
+
+        let added = (new.len() - old.len()) as u32;
         assert_eq!(
-            ["typeck", "warnings"].map(|query| session.runs(query)),
-            [0; 2],
-            "{new}"
+            last_source_offset(&after),
+            last_source_offset(&before) + added
         );
-        assert_eq!(BACK_END.map(|query| session.runs(query)), [0; 2], "{new}");
-        let last_source = |lines: &[Line]| {
-            lines
-                .iter()
-                .filter_map(|line| line.source)
-                .map(|range| range.start)
-                .max()
-                .unwrap()
-        };
-        assert_eq!(
-            last_source(&after) - last_source(&before),
-            (new.len() - old.len()) as u32
-        );
-        assert!(
-            after
-                .iter()
-                .map(|line| &line.text)
-                .eq(before.iter().map(|line| &line.text))
-        );
+        assert_eq!(texts(&after), texts(&before));
         before = after;
     }
+}
+
+fn last_source_offset(lines: &[Line]) -> u32 {
+    let sources = lines.iter().filter_map(|line| line.source);
+    sources.map(|range| range.start).max().unwrap()
+}
+
+fn texts(lines: &[Line]) -> Vec<&str> {
+    lines.iter().map(|line| line.text.as_str()).collect()
+}
+
+/// Defines `HUGE`, a macro that passes the limit on one expansion. A long token counts as many, so
+/// it gets there quickly.
+fn huge_macro() -> String {
+    let mut text = format!("#define M0 \"{}\"\n", "x".repeat(4096));
+    for n in 0..20 {
+        text += &format!("#define M{} M{n} M{n}\n", n + 1);
+    }
+    text + "#define HUGE M20\n"
+}
+
+#[test]
+fn a_file_past_a_limit_gets_its_error_without_any_item_being_checked() {
+    // With the second count, the file is long enough to be checked on several threads.
+    for count in [1, 1000] {
+        let functions = [PROGRAM, &more_functions(count)].concat();
+        let program = functions + &huge_macro() + "char *text = HUGE;\n";
+        let session = Session::new(Dialect::C, &program);
+
+        let found = diagnostics(session.file());
+        let codes: Vec<_> = found.iter().map(|diagnostic| diagnostic.code).collect();
+        assert_eq!(codes, [Code::TooLarge]);
+        assert_eq!(session.queries_run(), ["parse", "settled_parse", "macros"]);
+    }
+}
+
+#[test]
+fn the_other_errors_return_when_an_edit_brings_a_file_under_the_limit() {
+    let functions = "int f(void) { return missing; }\nint g(void) { return *HUGE; }\n";
+    let mut session = Session::new(Dialect::C, &(huge_macro() + functions));
+    assert_eq!(diagnostics(session.file())[0].code, Code::TooLarge);
+
+    session.replace("*HUGE", "0");
+    assert_eq!(diagnostics(session.file())[0].code, Code::Undeclared);
 }
 
 #[test]
@@ -220,20 +321,22 @@ fn diagnostics_generate_no_code() {
 
 #[test]
 fn typing_in_a_body_reads_no_header_again() {
+    let tree_of_first_item = |session: &Session| {
+        let first = glassc_hir::items(&session.db, session.unit)[0];
+        first.syntax(&session.db).syntax()
+    };
+
     let mut session = Session::new(Dialect::C, include_str!("../../examples/words.c"));
     session.refresh();
-    let first = glassc_hir::items(&session.db, session.unit)[0]
-        .syntax(&session.db)
-        .syntax();
+    let before = tree_of_first_item(&session);
     assert!(session.runs("header") > 100);
+
     session.replace("count++", "count += 2");
     session.refresh();
-    let again = glassc_hir::items(&session.db, session.unit)[0]
-        .syntax(&session.db)
-        .syntax();
+    let after = tree_of_first_item(&session);
     assert!(std::ptr::eq::<rowan::GreenNodeData>(
-        first.green(),
-        again.green()
+        before.green(),
+        after.green()
     ));
     assert!(session.file().parse().bytes_read() < session.file().text().len() / 2);
     assert_eq!(
@@ -252,13 +355,11 @@ fn a_header_that_changes_during_an_edit_may_cut_the_function_in_two() {
     session.refresh();
     session.replace("return 1;", "return 2; CUT");
     session.refresh();
+
     session.set_header("/cut.h", "#define CUT } int g(void) { return 3;\n");
-    let labels: Vec<_> = session
-        .refresh()
-        .into_iter()
-        .map(|it| it.text)
-        .filter(|it| it.ends_with(':'))
-        .collect();
+    let assembly = session.refresh();
+    let mut labels = texts(&assembly);
+    labels.retain(|text| text.ends_with(':'));
     assert_eq!(labels, ["f:", "g:"]);
 }
 
@@ -268,7 +369,7 @@ fn a_header_that_is_read_again_unchanged_runs_no_query() {
     session.set_header("/a.h", "int n;\n");
     session.refresh();
 
-    session.events.lock().unwrap().clear();
+    session.forget_events();
     session.set_header("/a.h", "int n;\n");
     assert!(!session.db.reread_headers());
     session.refresh();
@@ -297,7 +398,6 @@ fn any_order_of_body_edits_and_header_changes_gives_the_answers_of_a_fresh_start
     let program = |[first, last]: [&str; 2]| {
         format!("#include \"/a.h\"\nint f(void) {{ {first} }}\nint g(void) {{ {last} }}\n")
     };
-    let answers = |session: &Session| (diagnostics(session.file()), session.view("asm", Level::O1));
 
     let mut random = fastrand::Rng::with_seed(11);
     let mut header = HEADERS[0];
@@ -319,7 +419,11 @@ fn any_order_of_body_edits_and_header_changes_gives_the_answers_of_a_fresh_start
         if random.bool() {
             let mut fresh = Session::new(Dialect::C, &program(bodies));
             fresh.set_header("/a.h", header);
-            assert_eq!(answers(&session), answers(&fresh), "{header}{bodies:?}");
+            assert_eq!(
+                session.answers(Level::O1),
+                fresh.answers(Level::O1),
+                "{header}{bodies:?}"
+            );
         }
     }
 }
@@ -338,49 +442,65 @@ int main(void) {
 }
 ";
 
+/// Puts `text` in the place of `range`.
+struct Replacement {
+    range: FileRange,
+    text: String,
+}
+
+impl Replacement {
+    /// Replaces up to three bytes by a piece that is likely to change how the text is parsed.
+    fn random(text: &Text, random: &mut fastrand::Rng) -> Self {
+        const PIECES: [&str; 16] = [
+            "", "{", "}", ";", "(", ")", "\n", " ", "n", "1", "/*", "*/", "int x;", "#if 0\n",
+            "typedef ", "中",
+        ];
+
+        let boundary = |offset| text.floor_char_boundary(offset) as u32;
+        let start = random.usize(..=text.len());
+        let end = start + random.usize(..4);
+        Self {
+            range: FileRange::new(boundary(start), boundary(end)),
+            text: PIECES[random.usize(..PIECES.len())].into(),
+        }
+    }
+
+    /// The replacement that undoes this one, and gives `before` back.
+    fn inverse(&self, before: &Text) -> Self {
+        let start = self.range.start;
+        Self {
+            range: FileRange::new(start, start + self.text.len() as u32),
+            text: before[self.range].into(),
+        }
+    }
+}
+
 #[test]
 fn random_edits_give_the_answers_of_a_fresh_start() {
-    const PIECES: [&str; 16] = [
-        "", "{", "}", ";", "(", ")", "\n", " ", "n", "1", "/*", "*/", "int x;", "#if 0\n",
-        "typedef ", "中",
-    ];
     let mut random = fastrand::Rng::with_seed(7);
     for (dialect, program) in [(Dialect::SysY, PROGRAM), (Dialect::C, C_PROGRAM)] {
-        let (mut session, mut undo) = (
-            Session::new(dialect, program),
-            Vec::<(FileRange, String)>::new(),
-        );
+        let mut session = Session::new(dialect, program);
+        let mut undo_stack = Vec::new();
+
         for _ in 0..300 {
-            let text = session.file().text();
-            // Undoing most edits keeps the program close enough to a sound one to have code.
-            let (range, new) = undo.pop_if(|_| random.u8(..5) < 3).unwrap_or_else(|| {
-                let start = random.usize(..=text.len());
-                let [start, end] = [start, start + random.usize(..4)]
-                    .map(|at| text.floor_char_boundary(at) as u32);
-                let (range, new) = (
-                    FileRange::new(start, end),
-                    PIECES[random.usize(..PIECES.len())],
-                );
-                undo.push((
-                    FileRange::new(start, start + new.len() as u32),
-                    text[range].into(),
-                ));
-                (range, new.into())
-            });
-            session.edit(range, &new);
-            let fresh = Session::new(dialect, session.file().text());
-            let answers = |it: &Session| {
-                (
-                    diagnostics(it.file()),
-                    it.view("hir", Level::O0),
-                    it.view("asm", Level::O2),
-                )
+            // Most edits are undone, so that the program is often correct and has code.
+            let edit = match undo_stack.pop_if(|_| random.u8(..5) < 3) {
+                Some(undo) => undo,
+                None => {
+                    let text = session.file().text();
+                    let edit = Replacement::random(text, &mut random);
+                    undo_stack.push(edit.inverse(text));
+                    edit
+                }
             };
+            session.edit(edit.range, &edit.text);
+
+            let text: &str = session.file().text();
+            let fresh = Session::new(dialect, text);
             assert_eq!(
-                answers(&session),
-                answers(&fresh),
-                "{}",
-                &**fresh.file().text()
+                session.answers(Level::O2),
+                fresh.answers(Level::O2),
+                "{text}"
             );
         }
     }
@@ -389,21 +509,18 @@ fn random_edits_give_the_answers_of_a_fresh_start() {
 #[test]
 fn every_prefix_of_a_program_is_checked_and_shown() {
     for (dialect, program) in [(Dialect::SysY, PROGRAM), (Dialect::C, C_PROGRAM)] {
-        for end in 0..=program.len() {
-            let session = Session::new(dialect, &program[..end]);
+        for length in 0..=program.len() {
+            let prefix = &program[..length];
+            let session = Session::new(dialect, prefix);
+
             let found = diagnostics(session.file());
-            assert!(
-                found
-                    .iter()
-                    .all(|it| it.range.start <= it.range.end && it.range.end as usize <= end),
-                "{found:?}"
-            );
-            let has_errors = crate::ide::diagnostics::has_errors(&found);
-            assert!(
-                session.view("asm", Level::O1).is_some() || has_errors,
-                "{}",
-                &program[..end]
-            );
+            for diagnostic in &found {
+                let FileRange { start, end } = diagnostic.range;
+                assert!(start <= end && end as usize <= length, "{diagnostic:?}");
+            }
+
+            let has_assembly = session.view("asm", Level::O1).is_some();
+            assert!(has_assembly || has_errors(&found), "{prefix}");
         }
     }
 }
