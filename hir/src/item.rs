@@ -5,7 +5,6 @@ use rustc_hash::FxHashMap;
 
 use crate::db::{Db, Unit};
 use crate::ids::ItemId;
-pub(crate) use crate::incremental::body;
 use crate::incremental::{Item, items, parse, positions};
 
 /// `None` if the file has no such item.

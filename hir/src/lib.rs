@@ -58,8 +58,6 @@ mod ty;
 pub mod typed;
 mod unused;
 
-use ty::layout;
-
 pub use check::typeck;
 pub use constant::Value;
 pub use db::{Database, Db, OpenTexts, TriedPaths, Unit};

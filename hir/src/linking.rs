@@ -16,8 +16,7 @@ use rustc_hash::FxHashSet;
 use crate::db::{Db, Unit};
 use crate::file_scope::{declared_link, linkage_of};
 use crate::incremental::settled_parse;
-pub(crate) use crate::symbol::DeclaredLink;
-use crate::symbol::{LinkAttributes, Linkage, Visibility};
+use crate::symbol::{DeclaredLink, LinkAttributes, Linkage, Visibility};
 
 /// The attributes of the function or variable whose name in the assembly is `link`.
 pub fn link_attributes(db: &dyn Db, unit: Unit, link: &Name) -> LinkAttributes {

@@ -52,7 +52,7 @@ use crate::typed::{Body, Datum, ExprId, ExprKind, LocalId, UnaryOp};
 use crate::{
     Db, Dialect, Facts, Finding, Item, NodeId, Place, RecordId, Severity, SymbolId, Ty, Value,
 };
-use crate::{item, jumps, surface, unused};
+use crate::{incremental, jumps, surface, unused};
 
 /// The typed body of a function. For any other item it is empty.
 #[salsa::tracked]
@@ -62,7 +62,7 @@ pub fn typeck<'db>(db: &'db dyn Db, item: Item<'db>) -> Body {
     }
 
     let mut checker = Checker::new(db, item, None);
-    if let surface::Item::Function(function) = &**item::body(db, item) {
+    if let surface::Item::Function(function) = &**incremental::body(db, item) {
         checker.function_body(function);
     }
     let mut body = checker.body;

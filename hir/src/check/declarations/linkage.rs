@@ -15,9 +15,9 @@ use glassc_syntax::SyntaxKind::{AutoKw, RegisterKw, StaticKw};
 use super::Declared;
 use crate::check::Checker;
 use crate::check::expressions::never_returns;
-use crate::linking::{DeclaredLink, returns_twice};
+use crate::linking::returns_twice;
 use crate::surface::{self, Ident};
-use crate::symbol::Namespace;
+use crate::symbol::{DeclaredLink, Namespace};
 use crate::typed::ExprKind;
 use crate::{Code, LinkAttributes, Linkage, Linked, Place, Role, Symbol, SymbolId, SymbolKind};
 

@@ -10,8 +10,8 @@ use glassc_syntax::{Name, SyntaxKind};
 use super::specifiers::{Specified, TagUse};
 use crate::check::Checker;
 use crate::check::attributes::Attributes;
-use crate::layout::{Member, Members};
 use crate::surface::{Declaration, Expr, InitDeclarator, Stmt, StmtKind, Tagged, TypeSpecifier};
+use crate::ty::layout::{Member, Members};
 use crate::{
     Code, Field, Length, NodeId, Place, Record, RecordId, Role, Symbol, SymbolKind, Ty, TyKind,
 };
