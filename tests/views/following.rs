@@ -46,9 +46,11 @@ fn inlined_code_knows_the_call_that_it_stands_for() {
             .filter(|(line, _)| line.contains("putch") || line.contains("putint"))
             .take(5)
             .map(|(_, call)| {
-                call.is_object()
-                    .then(|| document.slice(call))
-                    .unwrap_or("none")
+                if call.is_object() {
+                    document.slice(call)
+                } else {
+                    "none"
+                }
             })
             .collect();
         assert_eq!(

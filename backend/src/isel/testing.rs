@@ -47,12 +47,11 @@ fn selected(text: &str) -> String {
 fn register_names(function: &Function) -> Vec<String> {
     let physical = (0..Reg::PHYSICAL).map(Reg::new);
     let mut names: Vec<_> = physical.map(|reg| reg.to_string()).collect();
-    let mut temporaries = 0;
+    let mut temporaries = (0..).map(|number| format!("v{number}"));
 
     for reg in function.virtual_regs() {
         let Some(variable) = function.variable(reg) else {
-            names.push(format!("v{temporaries}"));
-            temporaries += 1;
+            names.extend(temporaries.next());
             continue;
         };
 

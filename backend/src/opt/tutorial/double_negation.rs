@@ -49,7 +49,11 @@ fn cancel(first: &Inst, second: &Inst) -> Option<Op> {
 
 fn negated_by(inst: &Inst) -> Option<Operand> {
     match inst.op {
-        Op::Unary { op, src, .. } if op == UnaryOp::Neg => Some(src),
+        Op::Unary {
+            op: UnaryOp::Neg,
+            src,
+            ..
+        } => Some(src),
         _ => None,
     }
 }

@@ -126,15 +126,14 @@ impl<'db> Inlining<'db> {
             let parent = effects::with_parentheses(place).parent();
             let is_arm = parent.is_some_and(|parent| parent.kind() == ConditionalExpr);
             let can_cast = || !file.is_sysy() && types::can_be_written(file, &symbol.ty, place);
-            !types::is_inspected(place)
-                && !(is_void_pointer && is_arm)
-                && (self.is_exact || can_cast())
+
+            let type_would_show = types::is_inspected(place) || (is_void_pointer && is_arm);
+            !type_would_show && (self.is_exact || can_cast())
         };
 
-        !makes_its_own
-            && !has_attribute
-            && !(self.is_exact && types::may_be_a_bit_field(file, &self.value, &symbol.ty))
-            && self.uses.iter().all(suits)
+        let promotes_differently =
+            self.is_exact && types::may_be_a_bit_field(file, &self.value, &symbol.ty);
+        !makes_its_own && !has_attribute && !promotes_differently && self.uses.iter().all(suits)
     }
 
     /// Whether the value would give and do the same at each use as where it stands.

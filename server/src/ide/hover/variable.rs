@@ -38,7 +38,7 @@ pub(super) fn describe<'db>(file: File<'db>, occurrence: &Occurrence<'db>) -> Ve
     let Some(summary) = code::summary_with(file.db, item, level, registers) else {
         return Vec::new();
     };
-    let locations = list_locations(&summary.locations(id));
+    let locations = list_locations(summary.locations(id));
     let mut parts = vec![format!("Location at -{level:?}: {locations}")];
 
     // A constant's declaration has shown its value already.
