@@ -1,13 +1,16 @@
-//! `glassc check`.
+//! `glassc check`: reports errors and warnings. Files are checked in parallel, and reported in order.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::mem::ManuallyDrop;
+use std::path::{Path, PathBuf};
 
 use glassc_hir::Severity;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::{Failure, Flags, Program, find_sources, report};
+use super::batch::{Failures, counted, find_sources, progress_bar};
+use super::write::{print, print_styled};
+use super::{Failure, Flags, Program, report};
 use crate::ide::diagnostics::diagnostics;
 
 #[derive(clap::Args)]
@@ -27,6 +30,7 @@ enum Format {
     Json,
 }
 
+/// What was found. Only one of `text` and `json` is filled, as `--format` says.
 #[derive(Default)]
 struct Checked {
     errors: usize,
@@ -35,63 +39,66 @@ struct Checked {
     json: Vec<serde_json::Value>,
 }
 
-pub(super) fn counted(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
 pub(super) fn run(args: &Args) -> Result<(), Failure> {
     let paths = find_sources(&args.paths)?;
-    // It draws only on a terminal.
-    let progress = if paths.len() > 1 {
-        ProgressBar::new(paths.len() as u64)
+
+    let mut total = Checked::default();
+    let mut failures = Failures::default();
+    for result in check_all(&paths, args) {
+        match result {
+            Ok(file) => {
+                total.errors += file.errors;
+                total.warnings += file.warnings;
+                total.json.extend(file.json);
+                print_styled(&file.text)?;
+            }
+            Err(failure) => failures.add(failure),
+        }
+    }
+
+    let files_read = paths.len() - failures.refusals.len();
+    if args.format == Format::Json {
+        print(format!("{:#}\n", serde_json::Value::from(total.json)).as_bytes())?;
+    } else if files_read > 0 {
+        let files = counted(files_read, "file");
+        let errors = counted(total.errors, "error");
+        let warnings = counted(total.warnings, "warning");
+        _ = writeln!(std::io::stderr(), "checked {files}: {errors}, {warnings}");
+    }
+
+    if total.errors > 0 {
+        failures.add(Failure::Program);
+    }
+    failures.finish()
+}
+
+fn check_all(paths: &[PathBuf], args: &Args) -> Vec<Result<Checked, Failure>> {
+    let has_many = paths.len() > 1;
+    let progress = if has_many {
+        progress_bar("checking", paths.len())
     } else {
         ProgressBar::hidden()
     };
-    progress.set_style(
-        ProgressStyle::with_template("checking {wide_bar} {pos}/{len}")
-            .unwrap_or(ProgressStyle::default_bar()),
-    );
-    let results: Vec<_> = paths
+
+    let check_file = |path: &Path| {
+        let program = Program::load_for_good(path, &args.flags)?;
+        let checked = check(&program, args.format);
+        if has_many {
+            drop(ManuallyDrop::into_inner(program));
+        }
+        Ok(checked)
+    };
+    let results = paths
         .par_iter()
-        .map(|path| check(path, args, paths.len() == 1))
+        .map(|path| check_file(path))
         .inspect(|_| progress.inc(1))
         .collect();
-    progress.finish_and_clear();
 
-    let (mut all, mut unread) = (Checked::default(), Vec::new());
-    for result in results {
-        match result {
-            Ok(mut file) => {
-                (all.errors, all.warnings) =
-                    (all.errors + file.errors, all.warnings + file.warnings);
-                all.json.append(&mut file.json);
-                super::write::print_styled(&file.text)?;
-            }
-            Err(Failure::Usage(message)) => unread.push(message),
-            Err(Failure::Program) => {}
-        }
-    }
-    let read = paths.len() - unread.len();
-    if args.format == Format::Json {
-        super::print(format!("{:#}\n", serde_json::Value::from(all.json)).as_bytes())?;
-    } else if read > 0 {
-        let (files, errors, warnings) = (
-            counted(read, "file"),
-            counted(all.errors, "error"),
-            counted(all.warnings, "warning"),
-        );
-        _ = writeln!(std::io::stderr(), "checked {files}: {errors}, {warnings}");
-    }
-    unread.dedup();
-    let last = unread.pop();
-    unread.iter().for_each(|message| report::message(message));
-    last.map(Failure::Usage)
-        .or((all.errors > 0).then_some(Failure::Program))
-        .map_or(Ok(()), Err)
+    progress.finish_and_clear();
+    results
 }
 
-fn check(path: &std::path::Path, args: &Args, is_last: bool) -> Result<Checked, Failure> {
-    let program = Program::load_for_good(path, &args.flags)?;
+fn check(program: &Program, format: Format) -> Checked {
     let found = diagnostics(program.file());
     let count = |severity| {
         found
@@ -104,17 +111,14 @@ fn check(path: &std::path::Path, args: &Args, is_last: bool) -> Result<Checked, 
         warnings: count(Severity::Warning),
         ..Checked::default()
     };
-    match args.format {
-        Format::Human => checked.text = report::human(&program, found),
+
+    match format {
+        Format::Human => checked.text = report::human(program, found),
         Format::Json => {
-            checked.json = found
-                .iter()
-                .map(|diagnostic| report::json(&program, diagnostic))
-                .collect()
+            for diagnostic in &found {
+                checked.json.push(report::json(program, diagnostic));
+            }
         }
     }
-    if !is_last {
-        drop(std::mem::ManuallyDrop::into_inner(program));
-    }
-    Ok(checked)
+    checked
 }

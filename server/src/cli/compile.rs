@@ -1,9 +1,10 @@
-//! `glassc compile`.
+//! `glassc compile`: writes the assembly of one file, if the file has no errors.
 
 use std::path::PathBuf;
 
 use glassc_backend::driver::{self, Choices};
 use glassc_backend::machine::RegSet;
+use glassc_hir::Severity;
 use salsa::Setter;
 
 use super::write::FileId;
@@ -65,10 +66,10 @@ pub(super) fn run(args: &Args) -> Result<(), Failure> {
         unit.set_is_position_independent(&mut program.db).to(true);
     }
 
-    program.verify(true)?;
+    program.verify(Severity::Warning)?;
     let assembly = program.assembly();
-    output.map_or_else(
-        || super::print(assembly.as_bytes()),
-        |path| write_atomically(path, assembly.as_bytes()),
-    )
+    match output {
+        Some(path) => write_atomically(path, assembly.as_bytes()),
+        None => super::print(assembly.as_bytes()),
+    }
 }

@@ -1,4 +1,4 @@
-//! `glassc fmt`.
+//! `glassc fmt`: formats files in place, or with `--check` lists those that would change.
 
 use std::path::{Path, PathBuf};
 
@@ -6,8 +6,9 @@ use glassc_syntax::{MAX_FILE_BYTES, Text};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::batch::{Failures, find_sources};
 use super::write::FileId;
-use super::{Failure, Flags, Program, files, find_sources, print, report, write_atomically};
+use super::{Failure, Flags, Program, print, program, report, write_atomically};
 use crate::ide::format;
 
 #[derive(clap::Args)]
@@ -42,67 +43,85 @@ pub(super) fn run(args: &Args) -> Result<(), Failure> {
         .par_iter()
         .map(|path| format_file(path, args))
         .collect();
-    let (mut has_failed, mut refusals) = (false, Vec::new());
+
+    let mut failures = Failures::default();
     for result in results {
         match result {
-            Ok(Formatted {
-                name,
-                first_change,
-                first_fault,
-            }) => {
-                if let Some(line) = first_change.filter(|_| args.check) {
-                    print(format!("{name}:{line}: not formatted\n").as_bytes())?;
-                    has_failed = true;
-                }
-                if let Some(line) = first_fault {
-                    report::message(&format!(
-                        "{name}:{line}: the code around this syntax error is not formatted; `glassc check` explains it"
-                    ));
-                    has_failed = true;
-                }
-            }
-            Err(Failure::Usage(message)) => refusals.push(message),
-            Err(Failure::Program) => has_failed = true,
+            Ok(file) => report_file(&file, args, &mut failures)?,
+            Err(failure) => failures.add(failure),
         }
     }
-    refusals.dedup();
-    let last = refusals.pop();
-    refusals.iter().for_each(|message| report::message(message));
-    last.map(Failure::Usage)
-        .or(has_failed.then_some(Failure::Program))
-        .map_or(Ok(()), Err)
+    failures.finish()
 }
 
 fn format_file(path: &Path, args: &Args) -> Result<Formatted, Failure> {
-    let refuse =
-        |why: String| Failure::Usage(format!("{} is left as it is: {why}", path.display()));
-    let bytes = files::read(path)?;
-    if bytes.len() > MAX_FILE_BYTES {
-        return Err(refuse(format!(
-            "it is larger than {} MiB",
-            MAX_FILE_BYTES >> 20
-        )));
-    }
-    let text = String::from_utf8(bytes).map_err(|error| {
-        let line = error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&byte| byte == b'\n').count();
-        refuse(format!("line {line} is not UTF-8; convert the file first, from GBK with `iconv -f gbk -t utf-8`"))
-    })?;
-    let program = Program::from_text(path, Text::new(text), &args.flags)?;
-    let (file, text) = (program.file(), program.file().text());
+    let program = Program::from_text(path, read_exactly(path)?, &args.flags)?;
+    let file = program.file();
+    let text = file.text();
     let edits = format::edits(file, None, Default::default());
-    if path == "-" && !args.check {
-        print(format::apply(text, &edits).as_bytes())?;
-    } else if !args.check && !edits.is_empty() {
-        if std::fs::metadata(path).is_ok_and(|it| it.permissions().readonly()) {
-            return Err(refuse("it is read-only".into()));
+
+    if !args.check {
+        if path == "-" {
+            print(format::apply(text, &edits).as_bytes())?;
+        } else if !edits.is_empty() {
+            rewrite(path, &format::apply(text, &edits))?;
         }
-        write_atomically(path, format::apply(text, &edits).as_bytes())?;
     }
+
+    let line_number = |offset| text.line_of(offset) + 1;
+    let first_fault = format::faults(file.parse()).next();
     Ok(Formatted {
         name: program.name.clone(),
-        first_change: edits.first().map(|edit| text.line_of(edit.range.end) + 1),
-        first_fault: format::faults(file.parse())
-            .next()
-            .map(|fault| text.line_of(fault.start) + 1),
+        first_change: edits.first().map(|edit| line_number(edit.range.end)),
+        first_fault: first_fault.map(|fault| line_number(fault.start)),
     })
+}
+
+/// Refuses a file that cannot be read whole and unchanged, since writing it back would lose text.
+fn read_exactly(path: &Path) -> Result<Text, Failure> {
+    let bytes = program::read(path)?;
+    if bytes.len() > MAX_FILE_BYTES {
+        let reason = format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20);
+        return Err(refusal(path, &reason));
+    }
+
+    String::from_utf8(bytes).map(Text::new).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = valid.split(|&byte| byte == b'\n').count();
+        let reason = format!(
+            "line {line} is not UTF-8; convert the file first, \
+             from GBK with `iconv -f gbk -t utf-8`"
+        );
+        refusal(path, &reason)
+    })
+}
+
+fn rewrite(path: &Path, text: &str) -> Result<(), Failure> {
+    if std::fs::metadata(path).is_ok_and(|file| file.permissions().readonly()) {
+        return Err(refusal(path, "it is read-only"));
+    }
+    write_atomically(path, text.as_bytes())
+}
+
+fn refusal(path: &Path, reason: &str) -> Failure {
+    Failure::Usage(format!("{} is left as it is: {reason}", path.display()))
+}
+
+fn report_file(file: &Formatted, args: &Args, failures: &mut Failures) -> Result<(), Failure> {
+    let name = &file.name;
+    if args.check
+        && let Some(line) = file.first_change
+    {
+        print(format!("{name}:{line}: not formatted\n").as_bytes())?;
+        failures.add(Failure::Program);
+    }
+
+    if let Some(line) = file.first_fault {
+        report::message(&format!(
+            "{name}:{line}: the code around this syntax error is not formatted; \
+             `glassc check` explains it"
+        ));
+        failures.add(Failure::Program);
+    }
+    Ok(())
 }

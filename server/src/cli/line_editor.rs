@@ -1,7 +1,9 @@
-//! Typed input for a run in an editor's terminal. The system's own line editing knows no arrow keys.
+//! Typed input for a run in an editor's terminal. The system's own line editing knows no arrow
+//! keys.
 //!
-//! The terminal passes on each key at once, and does not echo it. While the program waits for input, the keys edit a
-//! line that follows the output. That line may wrap, so each change erases it and draws it again.
+//! The terminal passes on each key at once, and does not echo it. While the program waits for
+//! input, the keys edit a line that follows the output. That line may wrap, so each change erases
+//! it and draws it again.
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, ErrorKind, IsTerminal, Read, Write};
@@ -213,7 +215,8 @@ impl<'a> LineEditor<'a> {
     }
 
     fn byte(&mut self) -> io::Result<u8> {
-        // Ctrl-D is a key like any other here, so the keys end only when the terminal has been closed.
+        // Ctrl-D is a key like any other here, so the keys end only when the terminal has been
+        // closed.
         let byte = *self
             .keys
             .fill_buf()?

@@ -1,11 +1,25 @@
 //! The command line.
+//!
+//! Each command has a module with its `Args` and a function `run`: `check`, `compile`, `fmt`,
+//! `run`, `show` and `test`. The other modules serve the commands.
+//!
+//! | module | its job |
+//! | --- | --- |
+//! | `flags` | the options that all commands share |
+//! | `program` | reads a file, with its settings |
+//! | `batch` | works through many files |
+//! | `report` | prints diagnostics |
+//! | `write` | writes files and standard output |
+//! | `screen`, `line_editor` | the output and the typed input of an interpreted program |
 
+mod batch;
 mod check;
 mod compile;
-mod files;
+mod flags;
 mod fmt;
 #[cfg(unix)]
 mod line_editor;
+mod program;
 mod report;
 mod run;
 mod screen;
@@ -16,8 +30,11 @@ mod write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-pub(crate) use files::{Flags, Program, find_sources};
-pub(crate) use write::{print, write_atomically};
+
+use self::flags::Flags;
+use self::program::Program;
+use self::write::{print, write_atomically};
+use crate::views::Refusal;
 
 /// A language server for SysY and C with a glass-box RISC-V compiler inside.
 #[derive(Parser)]
@@ -54,7 +71,8 @@ enum Command {
     },
 }
 
-const EXIT_STATUSES: &str = "The exit status is 0 for success, 1 for errors in the program, and 2 for a wrong call or an unreadable file.";
+const EXIT_STATUSES: &str = "The exit status is 0 for success, 1 for errors in the program, \
+    and 2 for a wrong call or an unreadable file.";
 
 /// Why a command did not succeed.
 #[derive(Debug)]
@@ -65,11 +83,11 @@ pub(crate) enum Failure {
     Usage(String),
 }
 
-impl From<crate::views::Refusal> for Failure {
-    fn from(refusal: crate::views::Refusal) -> Self {
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
         match refusal {
-            crate::views::Refusal::BadRequest(message) => Self::Usage(message),
-            crate::views::Refusal::Program(message) => {
+            Refusal::BadRequest(message) => Self::Usage(message),
+            Refusal::Program(message) => {
                 report::message(&message);
                 Self::Program
             }
@@ -111,15 +129,20 @@ pub(crate) fn main() -> ExitCode {
 }
 
 fn exit_code(outcome: Result<(), Failure>) -> ExitCode {
-    outcome.map_or_else(Failure::exit, |()| ExitCode::SUCCESS)
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => failure.exit(),
+    }
 }
 
 impl Failure {
     pub(crate) fn exit(self) -> ExitCode {
-        let Self::Usage(message) = self else {
-            return ExitCode::from(1);
-        };
-        report::message(&message);
-        ExitCode::from(2)
+        match self {
+            Self::Program => ExitCode::from(1),
+            Self::Usage(message) => {
+                report::message(&message);
+                ExitCode::from(2)
+            }
+        }
     }
 }

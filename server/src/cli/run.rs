@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{ExitCode, Stdio};
 
 use glassc_backend::interpret::{Process, Streams};
+use glassc_hir::Severity;
 
 use super::screen::Screen;
 use super::{Failure, Flags, Program, report};
@@ -157,7 +158,11 @@ fn verify(files: &[Program]) -> Result<(), Failure> {
         )));
     }
 
-    let verdicts: Vec<_> = files.iter().map(|file| file.verify(false)).collect();
+    // Every file is verified before the first failure ends the command.
+    let verdicts: Vec<_> = files
+        .iter()
+        .map(|file| file.verify(Severity::Error))
+        .collect();
     verdicts.into_iter().collect()
 }
 

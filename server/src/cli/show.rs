@@ -1,9 +1,10 @@
-//! `glassc show`.
+//! `glassc show`: prints one of the views that an editor can show.
 
 use std::io::Write;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use glassc_hir::Severity;
 use glassc_syntax::Encoding;
 
 use super::{Failure, Flags, Program};
@@ -12,7 +13,7 @@ use crate::views::{self, Refusal, Request};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    #[arg(value_parser = PossibleValuesParser::new(views::all().map(|view| PossibleValue::new(view.name).help(view.title))))]
+    #[arg(value_parser = view_names())]
     view: String,
     /// The program; `-` is standard input
     file: PathBuf,
@@ -28,7 +29,8 @@ pub(super) struct Args {
     #[arg(long)]
     source: bool,
     /// Let the allocator use only this many registers of each class: 2 or more
-    #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(i64).try_map(RegisterLimit::try_from))]
+    #[arg(long, value_name = "COUNT")]
+    #[arg(value_parser = clap::value_parser!(i64).try_map(RegisterLimit::try_from))]
     registers: Option<RegisterLimit>,
     /// Show the dataflow solver's rounds up to the fixed point
     #[arg(long)]
@@ -50,48 +52,55 @@ enum Format {
 
 /// With errors in the file, what can be shown is shown, and the status is 1.
 pub(super) fn run(args: &Args) -> Result<(), Failure> {
-    let (view, program) = (
-        views::find(&args.view)?,
-        Program::load_for_good(&args.file, &args.flags)?,
-    );
-    let verdict = program.verify(false);
-    let request = Request {
-        function: args
-            .function
-            .as_ref()
-            .map(|name| views::function_called(&program.db, program.unit, name))
-            .transpose()?,
-        pass: args.pass.as_deref(),
-        source: args.source,
-        registers: args.registers.or(program.settings.registers),
-        rounds: args.rounds,
-        overlay: args.overlay.as_deref(),
-        ..Request::new(&program.db, program.unit, program.settings.level())
-    };
+    let view = views::find(&args.view)?;
+    let program = Program::load_for_good(&args.file, &args.flags)?;
+    let verdict = program.verify(Severity::Error);
+
+    let request = request(args, &program)?;
     let format = match args.format {
         Format::Text | Format::Json => views::Format::Text,
         Format::Dot => views::Format::Dot,
         Format::Svg => views::Format::Svg,
     };
     let rendered = match view.render(&request, format) {
+        // The errors that stand in the way have been printed already.
         Err(Refusal::Program(_)) if verdict.is_err() => return verdict,
         outcome => outcome?,
     };
+
     if args.format == Format::Json {
         let heading = views::Heading::new(view, &request, Encoding::Utf16);
-        let answer = views::Answer::new(
-            heading,
-            program.file().text(),
-            Ok(rendered),
-            Encoding::Utf16,
-        );
-        super::print((serde_json::to_string(&answer).unwrap_or_default() + "\n").as_bytes())?;
+        let text = program.file().text();
+        let answer = views::Answer::new(heading, text, Ok(rendered), Encoding::Utf16);
+        let json = serde_json::to_string(&answer).unwrap_or_default() + "\n";
+        super::print(json.as_bytes())?;
     } else {
-        rendered
-            .notice
-            .iter()
-            .for_each(|notice| _ = writeln!(std::io::stderr(), "note: {notice}"));
+        if let Some(notice) = &rendered.notice {
+            _ = writeln!(std::io::stderr(), "note: {notice}");
+        }
         super::print(rendered.text().as_bytes())?;
     }
     verdict
+}
+
+fn request<'a>(args: &'a Args, program: &'a Program) -> Result<Request<'a>, Refusal> {
+    let function = match &args.function {
+        Some(name) => Some(views::function_called(&program.db, program.unit, name)?),
+        None => None,
+    };
+
+    Ok(Request {
+        function,
+        pass: args.pass.as_deref(),
+        source: args.source,
+        registers: args.registers.or(program.settings.registers),
+        rounds: args.rounds,
+        overlay: args.overlay.as_deref(),
+        ..Request::new(&program.db, program.unit, program.settings.level())
+    })
+}
+
+fn view_names() -> PossibleValuesParser {
+    let names = views::all().map(|view| PossibleValue::new(view.name).help(view.title));
+    PossibleValuesParser::new(names)
 }

@@ -20,7 +20,8 @@ pub(super) fn print_styled(text: &str) -> Result<(), Failure> {
     printed(outcome.and_then(|()| stdout.flush()))
 }
 
-/// What a write to standard output means for the command. A reader that has seen enough, such as `head`, is no failure.
+/// What a write to standard output means for the command. A reader that has seen enough, such as
+/// `head`, is no failure.
 pub(super) fn printed(outcome: io::Result<()>) -> Result<(), Failure> {
     match outcome {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
@@ -30,8 +31,8 @@ pub(super) fn printed(outcome: io::Result<()>) -> Result<(), Failure> {
     }
 }
 
-/// Replaces a file's contents, so that a failure leaves the old ones whole. Links to the file, symbolic or hard, show
-/// the new contents. A device is simply written to.
+/// Replaces a file's contents, so that a failure leaves the old ones whole. Links to the file,
+/// symbolic or hard, show the new contents. A device is simply written to.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     let outcome = match std::fs::metadata(path) {
         Ok(old) if !old.is_file() => std::fs::write(path, bytes),
@@ -51,7 +52,8 @@ fn replace(path: &Path, old: &Metadata, bytes: &[u8]) -> io::Result<()> {
     new.persist(real).map(drop).map_err(|failure| failure.error)
 }
 
-/// Writes into the file itself. What goes beyond its old end is written first, so a full disk changes nothing.
+/// Writes into the file itself. What goes beyond its old end is written first, so a full disk
+/// changes nothing.
 fn overwrite(path: &Path, old: &Metadata, bytes: &[u8]) -> io::Result<()> {
     let mut file = OpenOptions::new().write(true).open(path)?;
     let (within, beyond) = bytes.split_at(bytes.len().min(old.len() as usize));

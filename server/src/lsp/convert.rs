@@ -4,29 +4,32 @@ use glassc_hir::{BUILT_IN_FOLDER, Severity};
 use glassc_syntax::{Edit, Encoding, FileRange, Header, LineColumn, Text};
 use tower_lsp::lsp_types::*;
 
-use super::reader::Snapshot;
-use super::{Shared, library};
+use super::Shared;
+use super::features::library;
+use super::state::reader::Snapshot;
 
 pub(super) fn offset(text: &Text, position: Position, encoding: Encoding) -> u32 {
-    text.offset(
-        LineColumn {
-            line: position.line,
-            column: position.character,
-        },
-        encoding,
-    )
+    let place = LineColumn {
+        line: position.line,
+        column: position.character,
+    };
+    text.offset(place, encoding)
 }
 
 pub(super) fn file_range(text: &Text, range: Range, encoding: Encoding) -> FileRange {
-    FileRange::empty(offset(text, range.start, encoding))
-        .cover(FileRange::empty(offset(text, range.end, encoding)))
+    let start = offset(text, range.start, encoding);
+    let end = offset(text, range.end, encoding);
+
+    // A client may send the two ends in either order.
+    FileRange::new(start.min(end), start.max(end))
 }
 
 pub(super) fn range(text: &Text, range: FileRange, encoding: Encoding) -> Range {
-    let [start, end] = [range.start, range.end]
-        .map(|offset| text.position(offset, encoding))
-        .map(|at| Position::new(at.line, at.column));
-    Range { start, end }
+    let position = |offset| {
+        let LineColumn { line, column } = text.position(offset, encoding);
+        Position::new(line, column)
+    };
+    Range::new(position(range.start), position(range.end))
 }
 
 impl Shared {
@@ -75,28 +78,40 @@ impl Snapshot {
         }
     }
 
+    pub(super) fn locations(
+        &self,
+        found: impl IntoIterator<Item = glassc_hir::Location>,
+    ) -> Vec<Location> {
+        let mut locations: Vec<_> = found
+            .into_iter()
+            .filter_map(|location| self.location(&location))
+            .collect();
+        locations.dedup();
+        locations
+    }
+
     pub(super) fn diagnostic(&self, diagnostic: &glassc_hir::Diagnostic) -> Diagnostic {
-        let related = diagnostic.related.iter().filter_map(|(at, message)| {
+        let severity = match diagnostic.severity {
+            Severity::Error => DiagnosticSeverity::ERROR,
+            Severity::Warning => DiagnosticSeverity::WARNING,
+            Severity::Hint => DiagnosticSeverity::HINT,
+        };
+        let related = diagnostic.related.iter().filter_map(|(location, message)| {
             Some(DiagnosticRelatedInformation {
-                location: self.location(at)?,
+                location: self.location(location)?,
                 message: message.clone(),
             })
         });
+        let is_needless = diagnostic.code.marks_needless_code();
+
         Diagnostic {
             range: self.range(diagnostic.range),
-            severity: Some(match diagnostic.severity {
-                Severity::Error => DiagnosticSeverity::ERROR,
-                Severity::Warning => DiagnosticSeverity::WARNING,
-                Severity::Hint => DiagnosticSeverity::HINT,
-            }),
+            severity: Some(severity),
             code: Some(NumberOrString::String(diagnostic.code.name().into())),
             source: Some("glassc".into()),
             message: diagnostic.message.clone(),
             related_information: (!diagnostic.related.is_empty()).then(|| related.collect()),
-            tags: diagnostic
-                .code
-                .marks_needless_code()
-                .then(|| vec![DiagnosticTag::UNNECESSARY]),
+            tags: is_needless.then(|| vec![DiagnosticTag::UNNECESSARY]),
             ..Diagnostic::default()
         }
     }

@@ -1,51 +1,52 @@
 //! The language server. Only this module sees the protocol's types.
+//!
+//! A request passes through these parts, from the top down:
+//!
+//! | part | its job |
+//! | --- | --- |
+//! | `transport` | reads and writes messages, and starts and ends the process |
+//! | `handlers` | one method for each standard message |
+//! | `state` | the open documents; runs a request on a snapshot of one |
+//! | `features` | asks `ide`, `views` or `run`, and puts the answer in the protocol's types |
+//! | `convert` | between offsets and the protocol's positions |
+//! | `client` | what the client can do; takes out of an answer what it cannot show |
+//!
+//! All parts work on one [`Shared`], and each adds its own methods to it.
 
-mod abilities;
-mod analysis;
-mod changes;
+mod client;
 mod convert;
-mod direct;
-mod editing;
-mod edits;
-mod format;
-mod forms;
-mod frames;
+mod features;
 mod handlers;
-mod hints;
-mod library;
-mod life_cycle;
-mod navigation;
-mod parent;
-mod plain_text;
-mod publish;
-mod reader;
-mod run;
-mod settings;
-mod uris;
-mod views;
-mod watch;
-mod workspace;
+mod state;
+mod transport;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use abilities::Abilities;
 use dashmap::DashMap;
-pub(crate) use parent::end_with_process;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tower_lsp::{Client, LspService};
 
+use self::client::abilities::Abilities;
+use self::state::{publish, workspace};
+pub(crate) use self::transport::parent::end_with_process;
+use self::transport::{direct, frames, life_cycle};
 use crate::config::Mistake;
 use crate::run::Job;
 
-/// No limit: requests that wait for a slow file must leave room for other files, and for `$/cancelRequest`.
+/// No limit: requests that wait for a slow file must leave room for other files, and for
+/// `$/cancelRequest`.
 const CONCURRENT_MESSAGES: usize = usize::MAX;
 
-struct Server(Arc<Shared>);
+/// What tower-lsp calls with each message.
+struct Server {
+    shared: Arc<Shared>,
+}
 
-struct Shared {
+/// All that the server knows. Handlers, tasks and worker threads share it.
+pub(crate) struct Shared {
     client: Client,
     workspace: workspace::Workspace,
     abilities: OnceLock<Abilities>,
@@ -92,8 +93,12 @@ impl Shared {
     }
 }
 
+/// Serves one client on standard input and output.
 pub(crate) fn serve() -> ExitCode {
-    let (service, socket) = LspService::build(|client| Server(Arc::new(Shared::new(client))))
+    let new_server = |client| Server {
+        shared: Arc::new(Shared::new(client)),
+    };
+    let (service, socket) = LspService::build(new_server)
         .custom_method(direct::METHOD, Server::view)
         .custom_method("glassc/views", Server::views)
         .custom_method("glassc/explain", Server::explain)
@@ -102,18 +107,19 @@ pub(crate) fn serve() -> ExitCode {
         .custom_method("glassc/run", Server::run)
         .custom_method("glassc/runFinished", Server::run_finished)
         .finish();
+    let service = direct::Direct(life_cycle::LifeCycle::new(service));
+
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .thread_stack_size(glassc_syntax::stack_bytes())
         .max_blocking_threads(crate::threads::most_request_threads())
         .build();
     let runtime = runtime.expect("the system provides a timer");
-    let server = tower_lsp::Server::new(frames::Input::start(), frames::Output, socket);
-    runtime.block_on(
-        server
-            .concurrency_level(CONCURRENT_MESSAGES)
-            .serve(direct::Direct(life_cycle::LifeCycle::new(service))),
-    );
+
+    let server = tower_lsp::Server::new(frames::Input::start(), frames::Output, socket)
+        .concurrency_level(CONCURRENT_MESSAGES);
+    runtime.block_on(server.serve(service));
+
     // Nothing is gained by waiting for workers or by freeing the database.
     frames::exit()
 }

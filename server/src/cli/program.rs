@@ -1,0 +1,104 @@
+//! A source file that a command has read, with its settings and its database.
+
+use std::io::{Read, Write};
+use std::mem::ManuallyDrop;
+use std::path::Path;
+use std::sync::Arc;
+
+use glassc_hir::{Database, Severity, Unit};
+use glassc_syntax::MAX_FILE_BYTES;
+
+use super::{Failure, Flags, report};
+use crate::config::Settings;
+use crate::ide::{self, diagnostics};
+
+/// A file in a database of its own.
+pub(crate) struct Program {
+    pub(crate) db: Database,
+    pub(crate) unit: Unit,
+    pub(crate) settings: Settings,
+    /// The path as the user gave it.
+    pub(crate) name: String,
+}
+
+impl Program {
+    pub(crate) fn load(path: &Path, flags: &Flags) -> Result<Self, Failure> {
+        Self::from_text(path, glassc_hir::decode(&read(path)?), flags)
+    }
+
+    /// For a command that ends with its one program: freeing the database would only take time.
+    pub(crate) fn load_for_good(path: &Path, flags: &Flags) -> Result<ManuallyDrop<Self>, Failure> {
+        Self::load(path, flags).map(ManuallyDrop::new)
+    }
+
+    pub(crate) fn from_text(
+        path: &Path,
+        text: glassc_syntax::Text,
+        flags: &Flags,
+    ) -> Result<Self, Failure> {
+        let settings = flags.settings(path)?;
+        let name = if path == "-" {
+            Path::new("<stdin>")
+        } else {
+            path
+        };
+        let absolute = std::path::absolute(name)
+            .map(|path| glassc_hir::normalised(&path))
+            .ok();
+        let options = settings.options(absolute.as_deref(), None);
+
+        let mut db = Database::default();
+        let unit = Unit::create(&db, Arc::new(text), options);
+        unit.spell_paths(&mut db, name, &flags.include_paths);
+
+        Ok(Self {
+            db,
+            unit,
+            settings,
+            name: name.display().to_string(),
+        })
+    }
+
+    pub(crate) fn file(&self) -> ide::File<'_> {
+        ide::File {
+            db: &self.db,
+            unit: self.unit,
+            settings: &self.settings,
+            files: &crate::disk::Disk,
+        }
+    }
+
+    /// Prints the diagnostics from `lowest` severity up to standard error. Fails if one is an
+    /// error.
+    pub(crate) fn verify(&self, lowest: Severity) -> Result<(), Failure> {
+        let mut found = diagnostics::diagnostics(self.file());
+        found.retain(|diagnostic| diagnostic.severity >= lowest);
+        let has_errors = diagnostics::has_errors(&found);
+
+        _ = anstream::stderr().write_all(report::human(self, found).as_bytes());
+        if has_errors {
+            Err(Failure::Program)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// `-` is standard input. Reading stops just past the limit, which the parser then reports.
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Failure> {
+    let outcome = if path == "-" {
+        read_limited(std::io::stdin())
+    } else {
+        std::fs::File::open(path).and_then(read_limited)
+    };
+    outcome.map_err(|error| Failure::Usage(format!("cannot read {}: {error}", path.display())))
+}
+
+fn read_limited(source: impl Read) -> std::io::Result<Vec<u8>> {
+    // A file that is too large must still be so without its byte order mark.
+    let limit = MAX_FILE_BYTES + "\u{feff}".len() + 1;
+
+    let mut bytes = Vec::new();
+    source.take(limit as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

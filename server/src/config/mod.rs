@@ -1,0 +1,127 @@
+//! Settings. They come from three sources, and the first that gives a value wins:
+//!
+//! 1. a flag on the command line (`cli::flags`)
+//! 2. the editor's settings (`editor`)
+//! 3. the nearest `glassc.toml` (`project`)
+//!
+//! Each source gives one [`Settings`], and [`Settings::or`] combines them. `values` has the types
+//! of the single settings.
+
+mod editor;
+mod project;
+mod values;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use glassc_backend::Level;
+use glassc_hir::{Code, Dialect, Options, Severity, Target};
+use serde::Deserialize;
+
+pub(crate) use self::project::{FILE_NAME, Mistake, Project};
+pub(crate) use self::values::{
+    DialectName, FormatSettings, HintKind, Opt, RegisterLimit, TargetName,
+};
+use self::values::{WarningCode, WarningLevel};
+
+/// One source's settings. What it leaves out, the next source decides.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub(crate) struct Settings {
+    pub(crate) dialect: Option<DialectName>,
+    pub(crate) target: Option<TargetName>,
+    #[serde(alias = "level")]
+    pub(crate) opt: Option<Opt>,
+    pub(crate) registers: Option<RegisterLimit>,
+    #[serde(alias = "include-paths", alias = "include_paths")]
+    pub(crate) include_paths: Vec<PathBuf>,
+    pub(crate) defines: Vec<String>,
+    pub(crate) sysroot: Option<PathBuf>,
+    warnings: BTreeMap<WarningCode, WarningLevel>,
+    pub(crate) format: FormatSettings,
+    hints: BTreeMap<HintKind, bool>,
+}
+
+impl Settings {
+    /// Fills what these settings leave out from `weaker`. Lists are joined.
+    pub(crate) fn or(mut self, weaker: &Self) -> Self {
+        self.dialect = self.dialect.or(weaker.dialect);
+        self.target = self.target.or(weaker.target);
+        self.opt = self.opt.or(weaker.opt);
+        self.registers = self.registers.or(weaker.registers);
+        self.sysroot = self.sysroot.or(weaker.sysroot.clone());
+        self.format = self.format.or(weaker.format);
+
+        // The first folder that has a header wins, but the last definition of a macro does.
+        self.include_paths.extend_from_slice(&weaker.include_paths);
+        self.defines.splice(..0, weaker.defines.iter().cloned());
+
+        for (&code, &level) in &weaker.warnings {
+            self.warnings.entry(code).or_insert(level);
+        }
+        for (&kind, &is_shown) in &weaker.hints {
+            self.hints.entry(kind).or_insert(is_shown);
+        }
+        self
+    }
+
+    /// Makes relative paths start at `folder`.
+    pub(crate) fn relative_to(mut self, folder: &Path) -> Self {
+        for path in self.include_paths.iter_mut().chain(&mut self.sysroot) {
+            *path = folder.join(&*path);
+        }
+        self
+    }
+
+    pub(crate) fn level(&self) -> Level {
+        self.opt.map_or(Level::default(), |opt| opt.0)
+    }
+
+    /// `language` is an editor's language id, which counts where the file's ending says nothing.
+    pub(crate) fn options(&self, path: Option<&Path>, language: Option<&str>) -> Options {
+        let dialect = match self.dialect.or(path.and_then(dialect_of)) {
+            Some(DialectName::C) => Dialect::C,
+            None if language == Some("c") => Dialect::C,
+            Some(DialectName::Sysy) | None => Dialect::SysY,
+        };
+
+        Options {
+            dialect,
+            target: self.target.map_or(Target::default(), Target::from),
+            path: path.map(Path::to_path_buf),
+            include_paths: self.include_paths.clone(),
+            sysroot: self.sysroot.clone(),
+            defines: self.defines.clone(),
+        }
+    }
+
+    /// The severity that the user wants, or `None` for silence.
+    pub(crate) fn severity(&self, code: Code, usual: Severity) -> Option<Severity> {
+        // An error cannot be turned down, because the program cannot be compiled with it.
+        if usual == Severity::Error {
+            return Some(usual);
+        }
+
+        match self.warnings.get(&WarningCode(code)) {
+            None => Some(usual),
+            Some(WarningLevel::Off) => None,
+            Some(WarningLevel::Hint) => Some(Severity::Hint),
+            Some(WarningLevel::Warning) => Some(Severity::Warning),
+            Some(WarningLevel::Error) => Some(Severity::Error),
+        }
+    }
+
+    pub(crate) fn shows(&self, kind: HintKind) -> bool {
+        let by_default = !matches!(kind, HintKind::Conversions | HintKind::Live);
+        self.hints.get(&kind).copied().unwrap_or(by_default)
+    }
+}
+
+/// The dialect that a file's ending implies. A file without one is not a source file.
+pub(crate) fn dialect_of(path: &Path) -> Option<DialectName> {
+    match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        "sy" | "sysy" => Some(DialectName::Sysy),
+        "c" | "h" => Some(DialectName::C),
+        _ => None,
+    }
+}

@@ -1,0 +1,21 @@
+//! What the server knows of the user's files, and how that follows each change.
+//!
+//! | file | its job |
+//! | --- | --- |
+//! | `workspace` | the open documents and the workspace's folders |
+//! | `uris` | between URIs and paths |
+//! | `analysis` | the database behind one document |
+//! | `reader` | runs a request on a snapshot of that database |
+//! | `changes` | what must happen after a change |
+//! | `watch` | learns of changes on disk |
+//! | `settings` | takes the editor's settings |
+//! | `publish` | sends the diagnostics |
+
+pub(super) mod analysis;
+mod changes;
+pub(super) mod publish;
+pub(super) mod reader;
+mod settings;
+pub(super) mod uris;
+mod watch;
+pub(super) mod workspace;
