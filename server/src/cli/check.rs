@@ -1,4 +1,5 @@
-//! `glassc check`: reports errors and warnings. Files are checked in parallel, and reported in order.
+//! `glassc check`: reports errors and warnings.
+//! Files are checked in parallel, and reported in order.
 
 use std::io::Write;
 use std::mem::ManuallyDrop;

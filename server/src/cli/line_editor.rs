@@ -60,7 +60,7 @@ impl Line {
             Key::Backspace => self.erase_from(self.cursor.saturating_sub(1)),
             Key::EraseToStart => self.erase_from(0),
             Key::Delete if self.cursor < self.characters.len() => {
-                _ = self.characters.remove(self.cursor)
+                self.characters.remove(self.cursor);
             }
             _ => {}
         }

@@ -9,7 +9,8 @@ use crate::run::cleanup::PrivateFolder;
 
 static FOLDER: Mutex<Option<PrivateFolder>> = Mutex::new(None);
 
-/// `name` is a path below the built-in folder. Only a client that asks for them gets URIs of our own scheme.
+/// `name` is a path below the built-in folder.
+/// Only a client that asks for them gets URIs of our own scheme.
 pub(crate) fn uri(name: &Path, text: &str, own_scheme: bool) -> Option<Url> {
     if own_scheme {
         Url::parse(&format!("glassc:///{}", name.to_str()?.replace('\\', "/"))).ok()

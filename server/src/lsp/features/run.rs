@@ -1,4 +1,7 @@
 //! `glassc/run` and `glassc/runFinished`.
+//!
+//! The server never runs a program. It prepares a job, and answers with a command that the client
+//! starts. When the client says that the command has ended, the server shows its results.
 
 mod results;
 
@@ -58,33 +61,23 @@ impl Server {
 
     pub(crate) async fn run_finished(&self, params: RunParams) -> Result<Value> {
         let key = Key::of(&params.text_document.uri);
-        let results = self
-            .shared
-            .jobs
-            .get(&key)
-            .and_then(|job| job.finish())
-            .map(Arc::new);
-        let shown = results
-            .as_ref()
-            .and_then(|results| self.shared.show_results(results, Some(&key)));
+        let not_counted = json!({ "counted": false, "error": null });
+        let finished = self.shared.jobs.get(&key).and_then(|job| job.finish());
+        let Some(results) = finished.map(Arc::new) else {
+            return Ok(not_counted);
+        };
+        let Some(changed) = self.shared.show_results(&results, Some(&key)) else {
+            return Ok(not_counted);
+        };
 
-        let counted = shown.is_some();
-        for key in shown.into_iter().flatten() {
+        for key in changed {
             self.shared.clone().push_diagnostics(key).await;
         }
-        if counted {
-            self.shared.review_runs();
-            self.shared.refresh_hints();
-        }
+        self.shared.review_runs();
+        self.shared.refresh_hints();
 
-        let faults = results
-            .iter()
-            .filter(|_| counted)
-            .flat_map(|results| results.faults());
-        let error = faults
-            .filter(|fault| fault.is_error)
-            .map(|fault| &fault.message)
-            .next();
-        Ok(json!({ "counted": counted, "error": error }))
+        let first_error = results.faults().iter().find(|fault| fault.is_error);
+        let message = first_error.map(|fault| &fault.message);
+        Ok(json!({ "counted": true, "error": message }))
     }
 }

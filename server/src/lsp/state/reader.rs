@@ -228,6 +228,7 @@ mod tests {
                 let key = key.clone();
                 async move { shared.read(&key, endless).await }
             });
+
             tokio::task::yield_now().await;
             edit(&shared, &key).await;
             assert_eq!(
@@ -255,6 +256,7 @@ mod tests {
                         .await
                 }
             });
+
             tokio::task::yield_now().await;
             meeting.wait();
             edit(&shared, &key).await;
@@ -274,6 +276,7 @@ mod tests {
                 let stuck = move |_: &Snapshot| meet_twice(&meeting);
                 async move { shared.read(&slow, stuck).await }
             });
+
             tokio::task::yield_now().await;
             meeting.wait();
             let slow_edit = edit(&shared, &slow);
@@ -300,6 +303,7 @@ mod tests {
                     .read(&key, move |snapshot| (&alive, endless(snapshot)).1)
                     .await
             });
+
             tokio::task::yield_now().await;
             request.abort();
             assert!(request.await.unwrap_err().is_cancelled());

@@ -12,8 +12,8 @@ use crate::lsp::{Shared, convert, lock};
 const SECTION: &str = "glassc";
 
 impl Shared {
-    /// `value` is the section `glassc`, or an object that holds it. One that only has other programs' settings changes
-    /// nothing.
+    /// `value` is the section `glassc`, or an object that holds it.
+    /// An object that only has other programs' settings changes nothing.
     pub(crate) fn take_settings(self: &Arc<Self>, value: &Value) {
         let section = value.get(SECTION);
         let (settings, faults) = Settings::from_json(section.unwrap_or(value));
