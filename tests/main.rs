@@ -3,7 +3,6 @@
 mod cli;
 mod codegen;
 mod editing;
-mod host;
 mod language;
 mod linking;
 mod optimiser;

@@ -18,11 +18,11 @@ fn check_json(folder: &Folder, arguments: &str) -> Vec<Value> {
 }
 
 fn codes(folder: &Folder, arguments: &str) -> Vec<String> {
-    let code = |it: &Value| {
+    let code = |diagnostic: &Value| {
         format!(
             "{} {}",
-            it["severity"].as_str().unwrap(),
-            it["code"].as_str().unwrap()
+            diagnostic["severity"].as_str().unwrap(),
+            diagnostic["code"].as_str().unwrap()
         )
     };
     check_json(folder, arguments).iter().map(code).collect()
@@ -113,12 +113,9 @@ fn a_failed_compile_leaves_the_output_as_it_was() {
 #[test]
 fn a_file_as_people_save_it_gives_the_clean_result() {
     let folder = Folder::with(&[]);
-    let result = |bytes: &[u8]| {
-        (
-            folder.glassc_with_input("show ir -", bytes),
-            folder.glassc_with_input("check --format json -", bytes),
-        )
-    };
+    let show = |bytes: &[u8]| folder.glassc_with_input("show ir -", bytes).stdout;
+    let check = |bytes: &[u8]| folder.glassc_with_input("check --format json -", bytes);
+
     for clean in [GOOD.to_owned(), format!("// A comment.\n{BAD}")] {
         let rest = clean.split_once('\n').unwrap().1;
         let variants = [
@@ -129,15 +126,12 @@ fn a_file_as_people_save_it_gives_the_clean_result() {
             format!("// 两数相加 😀\n{rest}").into_bytes(),
             [b"// \xc1\xbd\xca\xfd\n", rest.as_bytes()].concat(),
         ];
-        let expected = result(clean.as_bytes());
+
+        let clean_ir = show(clean.as_bytes());
+        let clean_report = check(clean.as_bytes());
         for variant in variants {
-            let (shown, checked) = result(&variant);
-            assert_eq!(
-                (&shown.stdout, &checked),
-                (&expected.0.stdout, &expected.1),
-                "{}",
-                variant.escape_ascii()
-            );
+            assert_eq!(show(&variant), clean_ir, "{}", variant.escape_ascii());
+            assert_eq!(check(&variant), clean_report, "{}", variant.escape_ascii());
         }
     }
 }

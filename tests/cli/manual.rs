@@ -1,5 +1,6 @@
 //! Keeps the manual in step with the product.
 
+use std::path::Path;
 use std::process::Command;
 
 use glassc_hir::Code;
@@ -12,29 +13,21 @@ fn page(name: &str) -> String {
 
 #[test]
 fn the_table_of_diagnostics_is_the_code() {
-    let row = |code: &Code| {
-        let (level, fades) = (
-            format!("{:?}", code.severity()).to_lowercase(),
-            if code.marks_needless_code() {
-                ", fades"
-            } else {
-                ""
-            },
-        );
-        format!(
-            "| `{}` | {level}{fades} | {} |\n",
-            code.name(),
-            code.meaning()
-        )
-    };
-    let (text, rows) = (
-        page("docs/diagnostics.md"),
-        Code::ALL.iter().map(row).collect::<String>(),
-    );
-    let expected = format!(
-        "{}| code | level | meaning |\n| --- | --- | --- |\n{rows}",
-        text.split("| code |").next().unwrap()
-    );
+    let text = page("docs/diagnostics.md");
+    let introduction = text.split("| code |").next().unwrap();
+
+    let mut expected = format!("{introduction}| code | level | meaning |\n| --- | --- | --- |\n");
+    for code in Code::ALL.iter() {
+        let name = code.name();
+        let level = format!("{:?}", code.severity()).to_lowercase();
+        let fades = if code.marks_needless_code() {
+            ", fades"
+        } else {
+            ""
+        };
+        expected += &format!("| `{name}` | {level}{fades} | {} |\n", code.meaning());
+    }
+
     expect_test::expect_file![repository("docs/diagnostics.md")].assert_eq(&expected);
 }
 
@@ -55,54 +48,61 @@ fn the_sample_project_file_is_read_without_a_mistake() {
 
 #[test]
 fn links_between_pages_lead_somewhere() {
-    let pages = repository("docs")
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    for path in pages
-        .filter(|path| path.is_file())
-        .chain([repository("README.md")])
-    {
+    let entries = repository("docs").read_dir().unwrap();
+    let paths = entries.map(|entry| entry.unwrap().path());
+    let pages = paths.filter(|path| path.is_file());
+
+    for path in pages.chain([repository("README.md")]) {
         let text = std::fs::read_to_string(&path).unwrap();
-        let prose = text
-            .split("```")
-            .step_by(2)
-            .flat_map(|part| part.split('`').step_by(2));
-        let links = prose
-            .flat_map(|part| part.split("](").skip(1))
-            .filter_map(|rest| Some(rest.split_once(')')?.0));
-        for link in links.filter(|link| !link.starts_with("http")) {
-            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
-            let target = if file.is_empty() {
-                path.clone()
-            } else {
-                path.with_file_name(file)
-            };
-            let is_anchor = |line: &str| {
-                line.starts_with('#')
-                    && line
-                        .trim_start_matches(['#', ' '])
-                        .to_lowercase()
-                        .replace(' ', "-")
-                        .replace(['`', '/'], "")
-                        == anchor
-            };
-            let leads_there = target.exists()
-                && (anchor.is_empty()
-                    || std::fs::read_to_string(&target)
-                        .unwrap()
-                        .lines()
-                        .any(is_anchor));
-            assert!(leads_there, "{} links to {link}", path.display());
+        for link in links_in(&text).filter(|link| !link.starts_with("http")) {
+            assert!(
+                leads_somewhere(&path, link),
+                "{} links to {link}",
+                path.display()
+            );
         }
     }
 }
 
+/// The targets of the links in a page of Markdown. What looks like a link inside code is none.
+fn links_in(text: &str) -> impl Iterator<Item = &str> {
+    let outside_blocks = text.split("```").step_by(2);
+    let prose = outside_blocks.flat_map(|part| part.split('`').step_by(2));
+
+    prose
+        .flat_map(|part| part.split("](").skip(1))
+        .filter_map(|rest| Some(rest.split_once(')')?.0))
+}
+
+/// Whether the file that a link on `page` names exists, with the heading after the `#`, if any.
+fn leads_somewhere(page: &Path, link: &str) -> bool {
+    let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+    let target = if file.is_empty() {
+        page.to_owned()
+    } else {
+        page.with_file_name(file)
+    };
+    if !target.exists() {
+        return false;
+    }
+    if anchor.is_empty() {
+        return true;
+    }
+
+    let text = std::fs::read_to_string(&target).unwrap();
+    let mut headings = text.lines().filter(|line| line.starts_with('#'));
+    headings.any(|heading| anchor_of(heading) == anchor)
+}
+
+/// The anchor of `## The front end` is `the-front-end`.
+fn anchor_of(heading: &str) -> String {
+    let title = heading.trim_start_matches(['#', ' ']).to_lowercase();
+    title.replace(' ', "-").replace(['`', '/'], "")
+}
+
 #[test]
 fn the_examples_give_their_output() {
-    Outcome::of(
-        Command::new(GLASSC).arg("test").arg(repository("examples")),
-        b"",
-    )
-    .success();
+    let mut command = Command::new(GLASSC);
+    command.arg("test").arg(repository("examples"));
+    Outcome::of(&mut command, b"").success();
 }

@@ -4,3 +4,5 @@ mod commands;
 #[cfg(target_os = "linux")]
 mod host;
 mod manual;
+#[cfg(target_os = "linux")]
+mod memory_limits;

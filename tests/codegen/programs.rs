@@ -42,7 +42,8 @@ fn check(commands: &[&str], name: &str, text: &str, expected: &str) {
     }
 }
 
-/// The listing with source lines is a program too, and so is the one for a machine with three registers.
+/// The listing with source lines is a program too, and so is the one for a machine with three
+/// registers.
 fn check_program(name: &str) {
     let path = repository("tests/programs").join(name);
     let [text, expected] =
@@ -119,26 +120,18 @@ fn with_prefix<'a>(lines: &'a [String], prefix: &str) -> Vec<&'a str> {
 #[test]
 fn only_what_other_files_may_use_is_exported() {
     let part = "int g; int f() { return g; }";
-    assert_eq!(
-        with_prefix(&assembly(&[("a.sy", part)], ""), ".globl "),
-        ["f", "g"]
-    );
+    let lines = assembly(&[("a.sy", part)], "");
+    assert_eq!(with_prefix(&lines, ".globl "), ["f", "g"]);
+
     let whole = format!("{part} int main() {{ return f(); }}");
-    assert_eq!(
-        with_prefix(&assembly(&[("a.sy", &whole)], ""), ".globl "),
-        ["main"]
-    );
-    let c = assembly(
-        &[(
-            "a.c",
-            "static int s; int g; inline int i(void) { return 1; } int main(void) { return s + i(); }",
-        )],
-        "",
-    );
-    assert_eq!(
-        (with_prefix(&c, ".globl "), with_prefix(&c, ".weak ")),
-        (vec!["main", "g"], vec!["i"])
-    );
+    let lines = assembly(&[("a.sy", &whole)], "");
+    assert_eq!(with_prefix(&lines, ".globl "), ["main"]);
+
+    let in_c = "static int s; int g; inline int i(void) { return 1; } \
+                int main(void) { return s + i(); }";
+    let lines = assembly(&[("a.c", in_c)], "");
+    assert_eq!(with_prefix(&lines, ".globl "), ["main", "g"]);
+    assert_eq!(with_prefix(&lines, ".weak "), ["i"]);
 }
 
 #[test]

@@ -37,7 +37,8 @@ fn standard_input_follows_the_project() {
 
 #[test]
 fn a_file_that_is_not_utf8_is_refused() {
-    let (folder, gbk) = (Folder::with(&[("b.sy", UNTIDY)]), b"int  a;\n// \xd6\xd0\n");
+    let folder = Folder::with(&[("b.sy", UNTIDY)]);
+    let gbk = b"int  a;\n// \xd6\xd0\n";
     folder.write("a.sy", gbk);
     let outcome = folder.glassc("fmt a.sy b.sy");
     assert_eq!(outcome.status, Some(2));
@@ -74,27 +75,20 @@ fn a_syntax_error_fails_but_the_rest_is_formatted() {
 #[test]
 fn links_and_permissions_stay() {
     use std::os::unix::fs::PermissionsExt;
+
     let folder = Folder::with(&[("real.c", UNTIDY), ("locked.c", UNTIDY)]);
     std::os::unix::fs::symlink("real.c", folder.path("link.c")).unwrap();
     for (name, mode) in [("real.c", 0o750), ("locked.c", 0o444)] {
         std::fs::set_permissions(folder.path(name), PermissionsExt::from_mode(mode)).unwrap();
     }
+
     assert_eq!(folder.glassc("fmt link.c locked.c").status, Some(2));
-    assert_eq!(
-        [folder.read("real.c"), folder.read("locked.c")],
-        [TIDY, UNTIDY]
-    );
+    assert_eq!(folder.read("real.c"), TIDY);
+    assert_eq!(folder.read("locked.c"), UNTIDY);
+
     assert!(folder.path("link.c").is_symlink());
-    assert_eq!(
-        folder
-            .path("real.c")
-            .metadata()
-            .unwrap()
-            .permissions()
-            .mode()
-            & 0o777,
-        0o750
-    );
+    let permissions = folder.path("real.c").metadata().unwrap().permissions();
+    assert_eq!(permissions.mode() & 0o777, 0o750);
 }
 
 #[test]

@@ -6,4 +6,5 @@ mod navigation;
 mod random_renames;
 mod refactoring;
 mod rename;
+mod simple_renames;
 mod typing;

@@ -2,8 +2,13 @@
 
 use expect_test::expect;
 use serde_json::{Value, json};
+use tower_lsp::lsp_types::Url;
 
 use crate::support::lsp::{Client, Document, with};
+
+/// The protocol's kinds of highlight.
+const READ: u64 = 2;
+const WRITE: u64 = 3;
 
 const SYSY: &str = "\
 // How many there are.
@@ -48,26 +53,31 @@ const PROJECT: [(&str, &str); 4] = [
     ),
 ];
 
+/// The start of a range, as in `a.c:3:5`.
 fn place(uri: &Value, range: &Value) -> String {
-    let number = |field: &str| range["start"][field].as_u64().unwrap() + 1;
-    format!(
-        "{}:{}:{}",
-        uri.as_str().unwrap().rsplit('/').next().unwrap(),
-        number("line"),
-        number("character")
-    )
+    let file = uri.as_str().unwrap().rsplit('/').next().unwrap();
+    let line = range["start"]["line"].as_u64().unwrap() + 1;
+    let column = range["start"]["character"].as_u64().unwrap() + 1;
+    format!("{file}:{line}:{column}")
 }
 
+fn location_place(location: &Value) -> String {
+    place(&location["uri"], &location["range"])
+}
+
+fn read_uri(uri: &Value) -> String {
+    let url = Url::parse(uri.as_str().unwrap()).unwrap();
+    std::fs::read_to_string(url.to_file_path().unwrap()).unwrap()
+}
+
+/// The places in the answer to a request, separated by spaces.
 fn places(client: &mut Client, method: &str, params: Value) -> String {
     let params = with(params, json!({ "context": { "includeDeclaration": true } }));
     let found = client.request(&format!("textDocument/{method}"), params);
-    found
-        .as_array()
-        .into_iter()
-        .flatten()
-        .map(|it| place(&it["uri"], &it["range"]))
-        .collect::<Vec<_>>()
-        .join(" ")
+
+    let locations = found.as_array().into_iter().flatten();
+    let places: Vec<_> = locations.map(location_place).collect();
+    places.join(" ")
 }
 
 fn hover(client: &mut Client, document: &Document, marked: &str) -> String {
@@ -101,7 +111,7 @@ fn hover_gives_types_values_comments_and_library_docs() {
         ```"#]]
     .assert_eq(
         &["+ |SIZE", "|putint", "total |+ SIZE"]
-            .map(|it| hover(&mut client, &document, it))
+            .map(|marked| hover(&mut client, &document, marked))
             .join("\n====\n"),
     );
 }
@@ -143,7 +153,7 @@ fn hover_gives_layouts_and_expansions() {
         Prints its arguments by a format, such as "%d %s\n". Returns the number of bytes written."#]]
     .assert_eq(
         &["|Shape square", ", |TWICE", "TWICE(|area", "|printf"]
-            .map(|it| hover(&mut client, &document, it))
+            .map(|marked| hover(&mut client, &document, marked))
             .join("\n====\n"),
     );
 }
@@ -167,19 +177,15 @@ fn references_follow_scopes() {
         places(&mut client, "definition", document.at("return total|")),
         "a.sy:5:9"
     );
-    let highlights = client.request(
-        "textDocument/documentHighlight",
-        document.at("return |total"),
-    );
-    assert_eq!(
-        highlights
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|it| it["kind"].as_u64().unwrap())
-            .collect::<Vec<_>>(),
-        [3, 3, 2, 2]
-    );
+
+    let cursor = document.at("return |total");
+    let highlights = client.request("textDocument/documentHighlight", cursor);
+    let highlights = highlights.as_array().unwrap();
+    let kinds: Vec<_> = highlights
+        .iter()
+        .map(|highlight| highlight["kind"].as_u64().unwrap())
+        .collect();
+    assert_eq!(kinds, [WRITE, WRITE, READ, READ]);
 }
 
 #[test]
@@ -187,12 +193,9 @@ fn a_library_function_opens_its_declaration() {
     let mut client = Client::start(&[]);
     let document = client.open("a.sy", SYSY);
     let found = client.request("textDocument/definition", document.at("putint"));
-    let path = tower_lsp::lsp_types::Url::parse(found[0]["uri"].as_str().unwrap())
-        .unwrap()
-        .to_file_path()
-        .unwrap();
+
     let library = Document {
-        text: std::fs::read_to_string(path).unwrap(),
+        text: read_uri(&found[0]["uri"]),
         ..document
     };
     assert_eq!(library.slice(&found[0]["range"]), "putint");
@@ -203,6 +206,7 @@ fn a_library_function_opens_its_declaration() {
 fn navigation_crosses_files_and_macros() {
     let mut client = Client::start(&PROJECT);
     let document = client.open("main.c", MAIN_C);
+
     for (method, marked, expected) in [
         ("definition", "|area", "shape.c:2:5"),
         ("declaration", "|area", "shape.h:4:5"),
@@ -233,6 +237,7 @@ fn navigation_crosses_files_and_macros() {
             "{method} {marked}"
         );
     }
+
     assert!(places(&mut client, "definition", document.at("printf")).starts_with("stdio.h:"));
 }
 
@@ -252,26 +257,16 @@ fn the_call_hierarchy_leads_into_closed_files() {
     let mut client = Client::start(&PROJECT);
     let document = client.open("main.c", MAIN_C);
     let main = client.request("textDocument/prepareCallHierarchy", document.at("main"))[0].take();
+
     let callees = client.request("callHierarchy/outgoingCalls", json!({ "item": main }));
-    assert_eq!(
-        [&callees[0]["to"]["name"], &callees[1]["to"]["name"]],
-        ["area", "printf"]
-    );
-    assert_eq!(
-        place(
-            &callees[0]["to"]["uri"],
-            &callees[0]["to"]["selectionRange"]
-        ),
-        "shape.c:2:5"
-    );
-    let callers = client.request(
-        "callHierarchy/incomingCalls",
-        json!({ "item": callees[0]["to"] }),
-    );
-    assert_eq!(
-        (callers.as_array().unwrap().len(), &callers[0]["from"]),
-        (1, &main)
-    );
+    let area = &callees[0]["to"];
+    assert_eq!(area["name"], "area");
+    assert_eq!(place(&area["uri"], &area["selectionRange"]), "shape.c:2:5");
+    assert_eq!(callees[1]["to"]["name"], "printf");
+
+    let callers = client.request("callHierarchy/incomingCalls", json!({ "item": area }));
+    assert_eq!(callers.as_array().unwrap().len(), 1);
+    assert_eq!(callers[0]["from"], main);
     assert_eq!(document.slice(&callers[0]["fromRanges"][0]), "area");
 }
 
@@ -279,49 +274,52 @@ fn the_call_hierarchy_leads_into_closed_files() {
 fn symbols_are_listed_for_a_file_and_the_workspace() {
     let mut client = Client::start(&PROJECT);
     let mut document = client.open("shape.h", SHAPE_H);
-    fn names(symbols: &Value) -> String {
-        let name = |it: &Value| {
-            format!(
-                "{}({})",
-                it["name"].as_str().unwrap(),
-                names(&it["children"])
-            )
-            .replace("()", "")
-        };
-        symbols
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(name)
-            .collect::<Vec<_>>()
-            .join(" ")
-    }
-    assert_eq!(
-        names(&client.request("textDocument/documentSymbol", document.whole())),
-        "SIDES Shape(shape tag width) area"
-    );
-    let search = |client: &mut Client, query| {
-        let found = client.request("workspace/symbol", json!({ "query": query }));
-        found
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|it| place(&it["location"]["uri"], &it["location"]["range"]))
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(
-        search(&mut client, "AEA"),
-        ["lab.c:1:12", "shape.c:2:5", "shape.h:4:5"]
-    );
+
+    let symbols = client.request("textDocument/documentSymbol", document.whole());
+    assert_eq!(outline(&symbols), "SIDES Shape(shape tag width) area");
+
+    let found = search(&mut client, "AEA");
+    assert_eq!(found, ["lab.c:1:12", "shape.c:2:5", "shape.h:4:5"]);
+
     client.replace(&mut document, "area", "size");
     assert_eq!(search(&mut client, "size"), ["shape.h:4:5"]);
+}
+
+/// The names of the symbols, each with its children in parentheses.
+fn outline(symbols: &Value) -> String {
+    let mut entries = Vec::new();
+    for symbol in symbols.as_array().unwrap() {
+        let name = symbol["name"].as_str().unwrap();
+        let children = outline(&symbol["children"]);
+        if children.is_empty() {
+            entries.push(name.to_owned());
+        } else {
+            entries.push(format!("{name}({children})"));
+        }
+    }
+    entries.join(" ")
+}
+
+/// The places of the workspace's symbols that match the query.
+fn search(client: &mut Client, query: &str) -> Vec<String> {
+    let found = client.request("workspace/symbol", json!({ "query": query }));
+    let symbols = found.as_array().unwrap();
+    symbols
+        .iter()
+        .map(|symbol| location_place(&symbol["location"]))
+        .collect()
 }
 
 #[test]
 fn blocks_includes_and_inactive_lines_fold() {
     let mut client = Client::start(&PROJECT);
     let document = client.open("main.c", MAIN_C);
-    let expected = json!([{ "startLine": 0, "endLine": 1, "kind": "imports" }, { "startLine": 3, "endLine": 4 }, { "startLine": 6, "endLine": 11 }]);
+
+    let expected = json!([
+        { "startLine": 0, "endLine": 1, "kind": "imports" },
+        { "startLine": 3, "endLine": 4 },
+        { "startLine": 6, "endLine": 11 },
+    ]);
     assert_eq!(
         client.request("textDocument/foldingRange", document.whole()),
         expected
@@ -332,15 +330,12 @@ fn blocks_includes_and_inactive_lines_fold() {
 fn a_selection_grows_by_syntax() {
     let mut client = Client::start(&[]);
     let document = client.open("a.sy", SYSY);
-    let found = client.request(
-        "textDocument/selectionRange",
-        with(
-            document.whole(),
-            json!({ "positions": [document.position("+ S|IZE")] }),
-        ),
-    );
-    let ranges = std::iter::successors(Some(&found[0]), |it| it.get("parent"))
-        .map(|it| document.slice(&it["range"]));
+    let positions = json!({ "positions": [document.position("+ S|IZE")] });
+    let params = with(document.whole(), positions);
+    let found = client.request("textDocument/selectionRange", params);
+
+    let selections = std::iter::successors(Some(&found[0]), |inner| inner.get("parent"));
+    let ranges = selections.map(|selection| document.slice(&selection["range"]));
     assert_eq!(
         ranges.take(4).collect::<Vec<_>>(),
         [
@@ -356,26 +351,28 @@ fn a_selection_grows_by_syntax() {
 fn semantic_tokens_tell_kinds_and_inactive_lines() {
     let mut client = Client::start(&PROJECT);
     let document = client.open("main.c", MAIN_C);
-    let data: Vec<usize> = serde_json::from_value(
-        client.request("textDocument/semanticTokens/full", document.whole())["data"].take(),
-    )
-    .unwrap();
-    let (types, mut line, mut column) = (
-        &client.capabilities["semanticTokensProvider"]["legend"]["tokenTypes"],
-        0,
-        0,
-    );
-    let describe = |token: &[usize]| {
-        (line, column) = (
-            line + token[0],
-            token[1] + if token[0] == 0 { column } else { 0 },
-        );
-        format!(
-            "{} {}\n",
-            types[token[3]].as_str().unwrap(),
-            &MAIN_C.lines().nth(line).unwrap()[column..][..token[2]]
-        )
-    };
+    let mut answer = client.request("textDocument/semanticTokens/full", document.whole());
+    let data: Vec<usize> = serde_json::from_value(answer["data"].take()).unwrap();
+    let types = &client.capabilities["semanticTokensProvider"]["legend"]["tokenTypes"];
+
+    // A token is five numbers, and its position is relative to the token before it.
+    let mut listing = String::new();
+    let mut line = 0;
+    let mut column = 0;
+    for token in data.chunks(5) {
+        let [lines_down, columns_right, length, kind, _modifiers] = *token else {
+            panic!("an incomplete token: {token:?}");
+        };
+        if lines_down > 0 {
+            line += lines_down;
+            column = 0;
+        }
+        column += columns_right;
+
+        let text = &MAIN_C.lines().nth(line).unwrap()[column..column + length];
+        listing += &format!("{} {text}\n", types[kind].as_str().unwrap());
+    }
+
     expect![[r#"
         macro TWICE
         macro SIDES
@@ -394,42 +391,27 @@ fn semantic_tokens_tell_kinds_and_inactive_lines() {
         variable square
         label end
     "#]]
-    .assert_eq(&data.chunks(5).map(describe).collect::<String>());
+    .assert_eq(&listing);
 }
 
 #[test]
 fn a_code_action_shows_the_assembly_through_the_standard_protocol() {
-    let mut client = Client::start_with(
-        &[],
-        json!({ "capabilities": { "window": { "showDocument": { "support": true } } } }),
-    );
+    let capabilities = json!({ "window": { "showDocument": { "support": true } } });
+    let mut client = Client::start_with(&[], json!({ "capabilities": capabilities }));
     let document = client.open("a.sy", SYSY);
-    let range = json!({ "start": document.position("return total"), "end": document.position("return total") });
-    let actions = client.request(
-        "textDocument/codeAction",
-        with(
-            document.whole(),
-            json!({ "range": range, "context": { "diagnostics": [] } }),
-        ),
-    );
-    assert_eq!(
-        [&actions[0]["title"], &actions[1]["title"]],
-        ["Show assembly", "Show CFG"]
-    );
+
+    let cursor = document.position("return total");
+    let range = json!({ "start": cursor, "end": cursor });
+    let params = json!({ "range": range, "context": { "diagnostics": [] } });
+    let actions = client.request("textDocument/codeAction", with(document.whole(), params));
+    assert_eq!(actions[0]["title"], "Show assembly");
+    assert_eq!(actions[1]["title"], "Show CFG");
+
     let answer = client.request("workspace/executeCommand", actions[0]["command"].clone());
     let shown = client.wait_for(|message| message["method"] == "window/showDocument");
-    let path = tower_lsp::lsp_types::Url::parse(shown["params"]["uri"].as_str().unwrap())
-        .unwrap()
-        .to_file_path()
-        .unwrap();
-    assert_eq!(answer["text"], std::fs::read_to_string(path).unwrap());
+    assert_eq!(answer["text"], read_uri(&shown["params"]["uri"]));
     assert!(answer["text"].as_str().unwrap().contains("add:"));
-    assert_eq!(
-        client
-            .request("textDocument/codeLens", document.whole())
-            .as_array()
-            .unwrap()
-            .len(),
-        4
-    );
+
+    let lenses = client.request("textDocument/codeLens", document.whole());
+    assert_eq!(lenses.as_array().unwrap().len(), 4);
 }

@@ -1,6 +1,8 @@
-//! Renames a random name in a random project. In each configuration the assembly must be the same but for the name.
+//! Renames a random name in a random project. In each configuration the assembly must be the same
+//! but for the name.
 //!
-//! A few names serve for everything, so that they hide each other, and so that a new name often clashes.
+//! A few names serve for everything, so that they hide each other, and so that a new name often
+//! clashes.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +15,8 @@ use crate::support::{Folder, seeds};
 const SOURCES: [&str; 3] = ["data.c", "work.c", "main.c"];
 const CONFIGURATIONS: [&str; 2] = ["", "-DTRACE"];
 
-/// The first six are the names at file scope, in a random order. Locals, members, tags and labels use them all.
+/// The first six are the names at file scope, in a random order. Locals, members, tags and labels
+/// use them all.
 const NAMES: [&str; 9] = [
     "ant", "bee", "cow", "doe", "elk", "fox", "gnu", "hen", "jay",
 ];
@@ -201,9 +204,10 @@ fn assert_same_but_for_the_name(before: &[String], after: &[String], old: &str, 
     let mut renamed_externals = Vec::new();
 
     for (before, after) in before.iter().zip(after) {
-        let (was, is) = (words(before), words(after));
-        assert_eq!(was.len(), is.len(), "{before}\n{after}");
-        for pair in was.into_iter().zip(is) {
+        let old_words = words(before);
+        let new_words = words(after);
+        assert_eq!(old_words.len(), new_words.len(), "{before}\n{after}");
+        for pair in old_words.into_iter().zip(new_words) {
             assert!(pair.0 == pair.1 || pair == (old, new), "{pair:?}");
         }
 

@@ -1,212 +1,49 @@
-//! Rename, quick fixes and refactorings. `|` marks the cursor, and `«…»` a selection.
+//! Quick fixes and refactorings. `|` marks the cursor, and `«…»` a selection.
 
 use serde_json::{Value, json};
 
-use crate::support::lsp::{Client, Document, with};
+use crate::support::lsp::{Client, with};
 
-fn rename(name: &str, marked: &str, new: &str) -> Result<String, String> {
-    let mut client = Client::start(&[]);
-    let document = client.open(name, &marked.replace('|', ""));
-    let outcome = client.try_request(
-        "textDocument/rename",
-        with(document.at(marked), json!({ "newName": new })),
-    );
-    outcome
-        .map(|it| document.edited(&it["changes"][&document.uri]))
-        .map_err(|it| it["message"].as_str().unwrap().into())
-}
-
-#[test]
-fn rename_changes_one_symbol() {
-    for (name, marked, expected) in [
-        (
-            "a.sy",
-            "int a; int f(int |a) { { int a = 1; } return a; }",
-            "int a; int f(int x) { { int a = 1; } return x; }",
-        ),
-        (
-            "a.sy",
-            "int |a; int f() { int x; return x; } int g() { return a; }",
-            "int x; int f() { int x; return x; } int g() { return x; }",
-        ),
-        (
-            "a.sy",
-            "int main() { int a|; a = a +\n}",
-            "int main() { int x; x = x +\n}",
-        ),
-        (
-            "a.c",
-            "struct a { int |a; } a = { .a = 1 };",
-            "struct a { int x; } a = { .x = 1 };",
-        ),
-        (
-            "a.c",
-            "#define UP(a) n += a\nint |n; void f(void) { UP(n); }",
-            "#define UP(a) x += a\nint x; void f(void) { UP(x); }",
-        ),
-        (
-            "a.c",
-            "#define |N 1\n#define M (N + 1)\n#undef N\nint N;",
-            "#define x 1\n#define M (x + 1)\n#undef x\nint N;",
-        ),
-    ] {
-        assert_eq!(rename(name, marked, "x").as_deref(), Ok(expected));
-    }
-}
-
-#[test]
-fn rename_says_why_it_refuses() {
-    let program =
-        "int g;\nint f(int p) {\nint |a = 1;\n{ int inner = 2; a = inner; }\nreturn a + g + p;\n}";
-    for (name, marked, new, reason) in [
-        ("a.sy", program, "while", "`while` is a keyword"),
-        (
-            "a.sy",
-            program,
-            "2x",
-            "`2x` is not a name: use letters, digits and `_`, and do not start with a digit",
-        ),
-        (
-            "a.sy",
-            program,
-            "getint",
-            "`getint` is a name of the SysY library",
-        ),
-        (
-            "a.sy",
-            program,
-            "p",
-            "`p` would clash on line 3: `p` is already a parameter",
-        ),
-        (
-            "a.sy",
-            program,
-            "inner",
-            "`inner` on line 4 would then mean another declaration",
-        ),
-        (
-            "a.sy",
-            program,
-            "g",
-            "`g` on line 5 would then mean another declaration",
-        ),
-        (
-            "a.sy",
-            "int main() { return |getint(); }",
-            "x",
-            "`getint` belongs to the library",
-        ),
-        (
-            "a.c",
-            "int |a; int b;",
-            "b",
-            "`b` on line 1 would then mean another declaration",
-        ),
-        (
-            "a.c",
-            "int |show(void);",
-            "puts",
-            "`puts` is a name of <stdio.h>",
-        ),
-        (
-            "a.c",
-            "#define N 1\nint |a;",
-            "N",
-            "`N` is the name of a macro",
-        ),
-        (
-            "a.c",
-            "#define V(n) v##n\nint |v1; int *p = &V(1);",
-            "x",
-            "a macro makes up the name `v1` on line 2, so it cannot be renamed there",
-        ),
-    ] {
-        assert_eq!(rename(name, marked, new), Err(reason.into()));
-    }
-}
-
-#[test]
-fn rename_crosses_files_and_checks_each() {
-    let files = [
-        ("a.h", "int next(void);\n"),
-        ("a.c", "#include \"a.h\"\nint next(void) { return 1; }\n"),
-        (
-            "b.c",
-            "#include \"a.h\"\nint f(int n) { return next() + n; }\n",
-        ),
-    ];
-    let mut client = Client::start(&files);
-    let document = client.open("a.c", files[1].1);
-    let mut rename = |new| {
-        client.try_request(
-            "textDocument/rename",
-            with(document.at("next"), json!({ "newName": new })),
-        )
-    };
-    let (edit, refusal) = (rename("step").unwrap(), rename("n").unwrap_err());
-    assert!(
-        refusal["message"]
-            .as_str()
-            .unwrap()
-            .starts_with("in b.c, `n` would clash on line 2"),
-        "{refusal}"
-    );
-    for (name, text) in files {
-        let file = Document {
-            uri: client.uri(name),
-            text: text.into(),
-            version: 0,
-        };
-        assert_eq!(
-            file.edited(&edit["changes"][&file.uri]),
-            text.replace("next", "step")
-        );
-    }
-}
+/// Stands for the text after an action that must not be offered.
+const NOT_OFFERED: &str = "";
 
 /// The text after the action whose title starts with `title`, if that is offered.
 fn act(client: &mut Client, name: &str, marked: &str, title: &str) -> Option<String> {
+    // A cursor is an empty selection, but `||` is C's operator.
     let marked = marked
         .replace("||", "\0")
         .replace('|', "«»")
         .replace('\0', "||");
     let document = client.open(name, &marked.replace(['«', '»'], ""));
-    let (start, end) = (
-        marked.find('«').unwrap(),
-        marked.find('»').unwrap() - '«'.len_utf8(),
-    );
+    let start = marked.find('«').unwrap();
+    let end = marked.find('»').unwrap() - '«'.len_utf8();
+
     let range = json!({ "start": document.position_of(start), "end": document.position_of(end) });
-    let actions = client.request(
-        "textDocument/codeAction",
-        with(
-            document.whole(),
-            json!({ "range": range, "context": { "diagnostics": [] } }),
-        ),
-    );
+    let params = json!({ "range": range, "context": { "diagnostics": [] } });
+    let actions = client.request("textDocument/codeAction", with(document.whole(), params));
+
     let is_wanted = |action: &&Value| action["title"].as_str().unwrap().starts_with(title);
-    Some(
-        document
-            .edited(&actions.as_array()?.iter().find(is_wanted)?["edit"]["changes"][&document.uri]),
-    )
+    let action = actions.as_array()?.iter().find(is_wanted)?;
+    Some(document.edited(&action["edit"]["changes"][&document.uri]))
 }
 
-/// Each case is the body of a function, before and after; an empty "after" means that the action is not offered.
+/// Each case is the body of a function, before and after the action.
 #[track_caller]
 fn assert_bodies(name: &str, title: &str, cases: &[(&str, &str)]) {
-    let (mut client, program) = (Client::start(&[]), |body| {
+    let mut client = Client::start(&[]);
+    let program = |body| {
         format!("int g, a[9]; int h(int n) {{ g = n; return n; }}\nint f(int p) {{ {body} }}")
-    });
+    };
+
     for &(before, after) in cases {
-        assert_eq!(
-            act(&mut client, name, &program(before), title),
-            (!after.is_empty()).then(|| program(after)),
-            "{before}"
-        );
+        let expected = (after != NOT_OFFERED).then(|| program(after));
+        let edited = act(&mut client, name, &program(before), title);
+        assert_eq!(edited, expected, "{before}");
     }
 }
 
 #[test]
-fn slips_are_mended() {
+fn slips_of_punctuation_are_mended() {
     assert_bodies(
         "a.sy",
         "Insert",
@@ -216,6 +53,10 @@ fn slips_are_mended() {
         ],
     );
     assert_bodies("a.sy", "Replace", &[("return p|；", "return p;")]);
+}
+
+#[test]
+fn a_misspelt_name_is_changed() {
     assert_bodies(
         "a.sy",
         "Change",
@@ -235,6 +76,10 @@ fn slips_are_mended() {
             "struct { int width; } s = {1}; return s.width;",
         )],
     );
+}
+
+#[test]
+fn an_unknown_variable_is_declared() {
     assert_bodies(
         "a.sy",
         "Declare",
@@ -246,6 +91,10 @@ fn slips_are_mended() {
             ),
         ],
     );
+}
+
+#[test]
+fn an_unset_variable_is_initialised() {
     assert_bodies(
         "a.sy",
         "Initialise",
@@ -254,17 +103,13 @@ fn slips_are_mended() {
             "int x = 0, y = 1; return x + y;",
         )],
     );
-    let included = act(
-        &mut Client::start(&[]),
-        "a.c",
-        "#include <math.h>\nint main(void) { |puts(\"\"); }",
-        "Include",
-    );
-    assert!(
-        included
-            .unwrap()
-            .starts_with("#include <math.h>\n#include <stdio.h>\nint")
-    );
+}
+
+#[test]
+fn a_missing_header_is_included() {
+    let marked = "#include <math.h>\nint main(void) { |puts(\"\"); }";
+    let edited = act(&mut Client::start(&[]), "a.c", marked, "Include").unwrap();
+    assert!(edited.starts_with("#include <math.h>\n#include <stdio.h>\nint"));
 }
 
 #[test]
@@ -352,14 +197,14 @@ fn a_variable_is_extracted_only_where_that_is_safe() {
                 "a[«h(p)»] = 1; return 0;",
                 "int value = h(p); a[value] = 1; return 0;",
             ),
-            ("while («p > 0») p = p - 1; return 0;", ""),
-            ("return p && «h(1)»;", ""),
-            ("if (p) g = «h(1)»; return 0;", ""),
-            ("if (p) {} else if («h(1)») {} return 0;", ""),
-            ("return h(1) + «g * 2»;", ""),
-            ("return g + «h(1)»;", ""),
-            ("«a[p]» = 1; return 0;", ""),
-            ("int x = 1, y = «x + 1»; return y;", ""),
+            ("while («p > 0») p = p - 1; return 0;", NOT_OFFERED),
+            ("return p && «h(1)»;", NOT_OFFERED),
+            ("if (p) g = «h(1)»; return 0;", NOT_OFFERED),
+            ("if (p) {} else if («h(1)») {} return 0;", NOT_OFFERED),
+            ("return h(1) + «g * 2»;", NOT_OFFERED),
+            ("return g + «h(1)»;", NOT_OFFERED),
+            ("«a[p]» = 1; return 0;", NOT_OFFERED),
+            ("int x = 1, y = «x + 1»; return y;", NOT_OFFERED),
         ],
     );
 }
@@ -379,15 +224,18 @@ fn a_variable_is_inlined_only_where_that_is_safe() {
                 "int |x = p * 2; p = x + 1; return p;",
                 "p = p * 2 + 1; return p;",
             ),
-            ("int |x = p; p = 1; return x;", ""),
-            ("int |x = p; while (g) { g = x; p = 1; } return p;", ""),
-            ("int |x = g; h(1); return x;", ""),
-            ("int |x = a[0]; a[p] = 1; return x;", ""),
-            ("int |x = p; { int p = 2; return x + p; }", ""),
-            ("int |x = h(1); return x + x;", ""),
-            ("int |x = h(1); return g + x;", ""),
-            ("int |x = 1; x = 2; return x;", ""),
-            ("float |x = p; return x / 2;", ""),
+            ("int |x = p; p = 1; return x;", NOT_OFFERED),
+            (
+                "int |x = p; while (g) { g = x; p = 1; } return p;",
+                NOT_OFFERED,
+            ),
+            ("int |x = g; h(1); return x;", NOT_OFFERED),
+            ("int |x = a[0]; a[p] = 1; return x;", NOT_OFFERED),
+            ("int |x = p; { int p = 2; return x + p; }", NOT_OFFERED),
+            ("int |x = h(1); return x + x;", NOT_OFFERED),
+            ("int |x = h(1); return g + x;", NOT_OFFERED),
+            ("int |x = 1; x = 2; return x;", NOT_OFFERED),
+            ("float |x = p; return x / 2;", NOT_OFFERED),
         ],
     );
     assert_bodies(
@@ -395,7 +243,7 @@ fn a_variable_is_inlined_only_where_that_is_safe() {
         "Inline",
         &[
             ("float |x = p; return x / 2;", "return (float)p / 2;"),
-            ("int *q = &p, |x = p; *q = 1; return x;", ""),
+            ("int *q = &p, |x = p; *q = 1; return x;", NOT_OFFERED),
         ],
     );
 }
@@ -406,30 +254,33 @@ fn extraction_keeps_what_only_the_expression_can_be() {
         "a.c",
         "Extract",
         &[
-            ("char w[] = «\"abc\"»; return sizeof w;", ""),
-            ("char w[2][4] = {«\"abc\"»}; return w[0][1];", ""),
-            ("return sizeof «a»;", ""),
-            ("return _Generic(«p», int: 1);", ""),
-            ("static int s = «1 + 2»; return s;", ""),
-            ("return __builtin_constant_p(«1 + 2»);", ""),
+            ("char w[] = «\"abc\"»; return sizeof w;", NOT_OFFERED),
+            ("char w[2][4] = {«\"abc\"»}; return w[0][1];", NOT_OFFERED),
+            ("return sizeof «a»;", NOT_OFFERED),
+            ("return _Generic(«p», int: 1);", NOT_OFFERED),
+            ("static int s = «1 + 2»; return s;", NOT_OFFERED),
+            ("return __builtin_constant_p(«1 + 2»);", NOT_OFFERED),
             (
                 "struct { unsigned b : 3; } s = {1}; return «(0, s.b)» - 2 < 0;",
-                "",
+                NOT_OFFERED,
             ),
-            ("g += «h(1)»; return g;", ""),
-            ("return «h(1)» + g;", ""),
-            ("return «g * 2» + h(1);", ""),
-            ("volatile int *r = &g; return r[0] - «r[1]»;", ""),
+            ("g += «h(1)»; return g;", NOT_OFFERED),
+            ("return «h(1)» + g;", NOT_OFFERED),
+            ("return «g * 2» + h(1);", NOT_OFFERED),
+            ("volatile int *r = &g; return r[0] - «r[1]»;", NOT_OFFERED),
             (
                 "typedef char T; T c = 1; { int T = 2; return «c» + T; }",
-                "",
+                NOT_OFFERED,
             ),
-            ("\n#ifdef X\nif (p)\n#endif\ng = «p + 1»; return g;", ""),
+            (
+                "\n#ifdef X\nif (p)\n#endif\ng = «p + 1»; return g;",
+                NOT_OFFERED,
+            ),
             (
                 "\n#ifdef X\nlong v = 1;\n#else\nint v = 1;\n#endif\nreturn «v + 1» > 0;",
-                "",
+                NOT_OFFERED,
             ),
-            ("\ng = «p + 1»;\nreturn __LINE__;", ""),
+            ("\ng = «p + 1»;\nreturn __LINE__;", NOT_OFFERED),
             (
                 "return «h(1)» && g;",
                 "int value = h(1); return value && g;",
@@ -452,37 +303,43 @@ fn inlining_keeps_what_only_the_variable_can_be() {
         "a.c",
         "Inline",
         &[
-            ("int *|x = a; return sizeof x;", ""),
-            ("int |x = h(1); return sizeof x;", ""),
-            ("char *|x = \"a\"; return x == x;", ""),
-            ("int *|x = (int[]){1}; x[0] = 2; return x[0];", ""),
+            ("int *|x = a; return sizeof x;", NOT_OFFERED),
+            ("int |x = h(1); return sizeof x;", NOT_OFFERED),
+            ("char *|x = \"a\"; return x == x;", NOT_OFFERED),
+            ("int *|x = (int[]){1}; x[0] = 2; return x[0];", NOT_OFFERED),
             (
                 "struct { unsigned b : 3; } s = {1}; unsigned |x = s.b; return x - 2 < 0;",
                 "struct { unsigned b : 3; } s = {1}; return (unsigned int)s.b - 2 < 0;",
             ),
-            ("int |x = p; (p)++; return x;", ""),
-            ("int |x = p; return x + p++;", ""),
+            ("int |x = p; (p)++; return x;", NOT_OFFERED),
+            ("int |x = p; return x + p++;", NOT_OFFERED),
             (
                 "struct { volatile int r; } *d = 0; int |x = d->r; return x + x;",
-                "",
+                NOT_OFFERED,
             ),
             (
                 "int |x = *(volatile int *)a; while (p) g = x; return 0;",
-                "",
+                NOT_OFFERED,
             ),
             (
                 "typedef char T; int |x = (T)p; { typedef int T; return x; }",
-                "",
+                NOT_OFFERED,
             ),
-            ("int |x = p;\n#ifdef X\np++;\n#endif\nreturn x;", ""),
+            (
+                "int |x = p;\n#ifdef X\np++;\n#endif\nreturn x;",
+                NOT_OFFERED,
+            ),
             (
                 "int |x = p; g = x;\n#ifdef X\ng = x;\n#endif\nreturn 0;",
-                "",
+                NOT_OFFERED,
             ),
-            ("\n#define DROP(e)\nint |x = p; DROP(x); return x;", ""),
+            (
+                "\n#define DROP(e)\nint |x = p; DROP(x); return x;",
+                NOT_OFFERED,
+            ),
             (
                 "\n#define N 1\nint |x = p + N + p;\n#undef N\n#define N 2\nreturn x;",
-                "",
+                NOT_OFFERED,
             ),
             ("int |x = -p * 2; return g-x;", "return g-(-p * 2);"),
             ("int |x = 0xe; return x+1;", "return (0xe)+1;"),
@@ -496,13 +353,19 @@ fn removal_spares_what_another_configuration_needs() {
         "a.c",
         "Remove",
         &[
-            ("\n#define CHECK(e)\nint |x = p; CHECK(x); return p;", ""),
-            ("\nint |x = p;\n#ifdef X\ng = x;\n#endif\nreturn p;", ""),
+            (
+                "\n#define CHECK(e)\nint |x = p; CHECK(x); return p;",
+                NOT_OFFERED,
+            ),
+            (
+                "\nint |x = p;\n#ifdef X\ng = x;\n#endif\nreturn p;",
+                NOT_OFFERED,
+            ),
             (
                 "int x = p; g = x;\n|x = 1;\n#ifdef X\ng = x;\n#endif\nx = 2; return x;",
-                "",
+                NOT_OFFERED,
             ),
-            ("\n#ifndef X\nreturn 1;\n#endif\n|return p;", ""),
+            ("\n#ifndef X\nreturn 1;\n#endif\n|return p;", NOT_OFFERED),
             (
                 "int |x = *(volatile int *)a + 1; return p;",
                 "*(volatile int *)a; return p;",

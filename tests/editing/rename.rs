@@ -1,5 +1,5 @@
-//! Renames in projects of several files and configurations. `@` stands for each spelling that must change from `old`
-//! to `fresh`, and `|` marks the cursor.
+//! Renames in projects of several files and configurations. `@` stands for each spelling that must
+//! change from `old` to `fresh`, and `|` marks the cursor.
 
 use serde_json::{Value, json};
 
@@ -112,7 +112,10 @@ fn arguments_and_bodies_of_macros_are_followed() {
     ] {
         assert_renames(&[("a.c", text)]);
     }
+}
 
+#[test]
+fn a_macro_that_would_change_its_meaning_refuses() {
     for (text, reason) in [
         (
             "#define SHOW(e) put(#e, e)\nvoid put(char *, int);\nvoid f(int |old) { SHOW(old); }",
@@ -171,6 +174,7 @@ fn attributes_and_inline_assembly_are_followed() {
 
 #[test]
 fn every_file_that_reaches_the_name_is_renamed() {
+    // Through a macro in a header.
     assert_renames(&[
         ("count.h", "extern int @;\n"),
         ("next.h", "#include \"count.h\"\n#define NEXT() (++@)\n"),
@@ -180,6 +184,8 @@ fn every_file_that_reaches_the_name_is_renamed() {
             "#include \"next.h\"\nint main(void) { return NEXT(); }\n",
         ),
     ]);
+
+    // In tables that are included, in any configuration.
     assert_renames(&[
         ("rows.tbl", "1, @,\n"),
         ("other.tbl", "@, 2\n"),
@@ -188,6 +194,8 @@ fn every_file_that_reaches_the_name_is_renamed() {
             "enum { |@ };\nint rows[] = {\n#include \"rows.tbl\"\n#ifdef A\n#include \"other.tbl\"\n#endif\n};\n",
         ),
     ]);
+
+    // In a source file that is included.
     assert_renames(&[
         ("list.c", "static int |@(void) { return 1; }\n"),
         (
@@ -195,6 +203,11 @@ fn every_file_that_reaches_the_name_is_renamed() {
             "#include \"list.c\"\nint main(void) { return @(); }\n",
         ),
     ]);
+}
+
+#[test]
+fn files_that_reach_the_name_indirectly_are_renamed() {
+    // In a header that relies on an earlier one.
     assert_renames(&[
         ("include/types.h", "typedef int |@;\n"),
         ("include/lock.h", "struct lock { @ held; };\n"),
@@ -204,6 +217,8 @@ fn every_file_that_reaches_the_name_is_renamed() {
         ),
         ("src/b.c", "typedef long old;\n"),
     ]);
+
+    // In assembly that includes the header.
     assert_renames(&[
         ("page.h", "#define |@ 4096\n#define UP(n) ((n) + @ - 1)\n"),
         ("layout.h", "#define TOP (0x8000 - @)\n"),
@@ -231,6 +246,7 @@ fn programs_that_share_a_name_stay_apart() {
         ("user/ulib.c", "int old(void) { return 2; }\n"),
         ("user/ls.c", user),
     ]);
+
     assert_renames(&[
         ("real.c", "int @(void) { return 1; }\n"),
         ("mock/mock.c", "int @(void) { return 2; }\n"),

@@ -1,4 +1,5 @@
-//! Corners of C. Each program in `programs` prints the checks that fail, and gcc vouches for the checks.
+//! Corners of C. Each program in `programs` prints the checks that fail, and gcc vouches for the
+//! checks.
 
 use super::builds;
 use crate::support::Folder;

@@ -1,4 +1,5 @@
-//! Warnings from the flow graph where the preprocessor has a part. The back end's own tests cover the rest.
+//! Warnings from the flow graph where the preprocessor has a part. The back end's own tests cover
+//! the rest.
 
 use crate::support::lsp::Client;
 

@@ -125,17 +125,17 @@ impl Generator {
             "#define TEXT(...) #__VA_ARGS__".to_owned(),
             "#define QUOTE(...) TEXT(__VA_ARGS__)".to_owned(),
         ];
+
         for name in OBJECTS {
             let body = if name == "EMPTY" {
                 String::new()
             } else {
                 self.tokens(OUTSIDE)
             };
-            lines.push(format!(
-                "{}define {name} {body}",
-                self.pick(&["#", "%:", " # "])
-            ));
+            let hash = self.pick(&["#", "%:", " # "]);
+            lines.push(format!("{hash}define {name} {body}"));
         }
+
         for function in FUNCTIONS {
             let body = self.tokens(Place {
                 owner: Some(function),

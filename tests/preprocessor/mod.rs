@@ -25,7 +25,8 @@ fn gcc(folder: &Folder, arguments: &str) -> Outcome {
     )
 }
 
-/// A program that gcc refuses must be refused, and any other must give gcc's tokens. Returns whether it is valid.
+/// A program that gcc refuses must be refused, and any other must give gcc's tokens. Returns
+/// whether it is valid.
 #[track_caller]
 fn compare(text: &str) -> bool {
     let folder = Folder::with(&[("main.c", text)]);

@@ -1,4 +1,5 @@
-//! Which file a name means, which files are watched, and what is made of the files that a client opens.
+//! Which file a name means, which files are watched, and what is made of the files that a client
+//! opens.
 
 use serde_json::{Value, json};
 

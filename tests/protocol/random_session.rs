@@ -1,5 +1,5 @@
-//! Edits a project at random, in the editor, on disk and in its settings. After each step, every feature must answer
-//! as it does in a server that has just started.
+//! Edits a project at random, in the editor, on disk and in its settings. After each step, every
+//! feature must answer as it does in a server that has just started.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,8 @@ use crate::support::seeds;
 
 const STEPS: usize = 8;
 
-/// A file as a list of lines, each with the forms that it can take. The first forms make a sound program.
+/// A file as a list of lines, each with the forms that it can take. The first forms make a sound
+/// program.
 struct Template {
     name: &'static str,
     lines: &'static [&'static [&'static str]],
@@ -177,7 +178,8 @@ impl Session {
         if self.random.u8(..8) == 0 {
             let slip = self.random.choice(SLIPS).unwrap();
 
-            // Before its `#include`, a slip would make a header a fragment, whose diagnostics come and then go.
+            // Before its `#include`, a slip would make a header a fragment, whose diagnostics come
+            // and then go.
             let first_line_end = text.find('\n').unwrap();
             text.insert_str(self.random.usize(first_line_end..text.len()), slip);
         }

@@ -173,35 +173,21 @@ fn exit_ends_the_server_while_its_input_is_open() {
 fn a_view_is_what_show_prints() {
     let mut client = Client::start(&[("a.sy", PROGRAM)]);
     let document = client.open("a.sy", PROGRAM);
-    for view in client
-        .request("glassc/views", Value::Null)
-        .as_array()
-        .unwrap()
-    {
+    let views = client.request("glassc/views", Value::Null);
+
+    for view in views.as_array().unwrap() {
         let name = view["name"].as_str().unwrap();
-        let answer = client.request(
-            "glassc/view",
-            with(document.at("n * 2"), json!({ "view": name })),
-        );
-        assert_eq!(
-            answer["text"],
-            client
-                .folder
-                .glassc(&format!("show {name} a.sy --function twice"))
-                .success()
-        );
+        let params = with(document.at("n * 2"), json!({ "view": name }));
+        let answer = client.request("glassc/view", params);
+        let text = answer["text"].as_str().unwrap();
+
+        let command = format!("show {name} a.sy --function twice");
+        assert_eq!(text, client.folder.glassc(&command).success());
+
         let sources = answer["sources"].as_array().unwrap();
-        assert_eq!(
-            sources.len(),
-            answer["text"].as_str().unwrap().lines().count(),
-            "{name}"
-        );
-        assert!(
-            sources
-                .iter()
-                .any(|range| !range.is_null() && range["start"]["line"] == 0),
-            "{name}"
-        );
+        let is_on_first_line = |range: &Value| !range.is_null() && range["start"]["line"] == 0;
+        assert_eq!(sources.len(), text.lines().count(), "{name}");
+        assert!(sources.iter().any(is_on_first_line), "{name}");
     }
 }
 

@@ -137,7 +137,7 @@ fn a_fault_is_a_diagnostic_until_the_next_edit() {
         client
             .diagnostics(&document)
             .iter()
-            .all(|it| it["source"] != "glassc run")
+            .all(|diagnostic| diagnostic["source"] != "glassc run")
     );
     assert_eq!(
         client.request("glassc/runFinished", document.whole()),

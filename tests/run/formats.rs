@@ -1,4 +1,5 @@
-//! Generated calls of `printf`, `scanf` and `strtod` give on the interpreter what they give with glibc.
+//! Generated calls of `printf`, `scanf` and `strtod` give on the interpreter what they give with
+//! glibc.
 
 use fastrand::Rng;
 
@@ -132,7 +133,8 @@ fn print_call(random: &mut Rng) -> String {
     let [first, second] = [printable(random), printable(random)];
     let count = random.i32(-9..10);
     let layout = layout(random);
-    let (one, two) = (first.conversion, second.conversion);
+    let one = first.conversion;
+    let two = second.conversion;
     let format = if random.u8(..3) == 0 {
         format!("[%3$*2${two}|%1${layout}{one}|%3$.*2${two}]")
     } else {

@@ -1,4 +1,5 @@
-//! The built-in headers agree with glibc's on rv64, and with picolibc's on rv32. What is compared is read from the headers themselves.
+//! The built-in headers agree with glibc's on rv64, and with picolibc's on rv32. What is compared
+//! is read from the headers themselves.
 
 use crate::support::qemu::{Machine, RV32, RV64};
 use crate::support::{Folder, repository};
@@ -39,11 +40,11 @@ fn lines_for(machine: Machine, header: &str) -> Vec<String> {
 
 /// An `#include` of each header, and all their lines.
 fn headers(machine: Machine) -> (String, Vec<String>) {
-    let (mut includes, mut lines) = (String::new(), Vec::new());
-    for path in std::fs::read_dir(repository("hir/include"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-    {
+    let mut includes = String::new();
+    let mut lines = Vec::new();
+
+    for entry in std::fs::read_dir(repository("hir/include")).unwrap() {
+        let path = entry.unwrap().path();
         let name = path.file_stem().unwrap().to_str().unwrap();
         if WITHOUT_ABI.split(' ').all(|header| header != name) && is_provided(machine, name) {
             includes += &format!("#include <{name}.h>\n");
@@ -53,6 +54,7 @@ fn headers(machine: Machine) -> (String, Vec<String>) {
     (includes, lines)
 }
 
+/// The name that a declaration declares: `b` for `char *b[4];`.
 fn last_name(text: &str) -> &str {
     let text = text.split('[').next().unwrap().trim_end_matches(';');
     text.rsplit([' ', '*']).next().unwrap()
@@ -71,8 +73,8 @@ void number(const char *name, long double value) {
 void string(const char *name, const char *value) { printf("%s = %s, ", name, value); }
 void pointer(const char *name, void *value) { printf("%s = %ld, ", name, (long)value); }
 #define VALUE(x) _Generic((x), char *: string, void *: pointer, void (*)(int): pointer, default: number)(#x, x), puts(KIND(x));
-#define TYPE(t) { static t it; printf("%s: %zu bytes, aligned to %zu, %s\n", #t, sizeof(t), _Alignof(t), KIND(it)); }
-#define MEMBER(t, m) { static t it; printf("%s.%s: at %zu, %s\n", #t, #m, offsetof(t, m), KIND(it.m)); }
+#define TYPE(t) { static t object; printf("%s: %zu bytes, aligned to %zu, %s\n", #t, sizeof(t), _Alignof(t), KIND(object)); }
+#define MEMBER(t, m) { static t object; printf("%s.%s: at %zu, %s\n", #t, #m, offsetof(t, m), KIND(object.m)); }
 "#;
 
 #[test]
@@ -96,56 +98,62 @@ fn constants_types_and_members_are_picolibcs_on_rv32() {
 /// Gives what the interpreter printed.
 fn compare_constants_types_and_members(machine: Machine) -> String {
     let (includes, lines) = headers(machine);
+    let body = printing_statements(machine, &lines);
+    let program = format!("{includes}{PRINTERS}int main(void) {{\n{body}}}\n");
+    let folder = Folder::with(&[("a.c", &program)]);
+
+    let command = format!("run a.c --target {}", machine.target);
+    let ours = folder.glassc(&command).success();
+
+    if machine.is_installed() {
+        let theirs = machine.link_and_run(&folder, "a.c", "").success();
+        let pairs = ours.lines().zip(theirs.lines());
+        let differing: Vec<_> = pairs.filter(|(ours, theirs)| ours != theirs).collect();
+        assert!(differing.is_empty(), "{differing:?}");
+        assert_eq!(ours.lines().count(), theirs.lines().count());
+    }
+    ours
+}
+
+/// A call of one of the [`PRINTERS`] for each constant, type and member in the headers' lines.
+fn printing_statements(machine: Machine, lines: &[String]) -> String {
     let mut body = String::new();
-    let mut record = None;
+    let mut open_struct = None;
+
     for line in lines.iter().filter(|line| !line.trim().starts_with("//")) {
-        let is_public =
-            |name: &str| !name.starts_with('_') || name.starts_with("_IO") && name != "_IO_FILE";
-        match *line.split_whitespace().collect::<Vec<_>>() {
+        let words: Vec<_> = line.split_whitespace().collect();
+        match *words {
             ["#define", name, _, ..] if is_public(name) && !name.contains('(') => {
-                body.extend(
-                    (NOT_CONSTANT.split(' ').all(|variable| variable != name)
-                        && is_provided(machine, name))
-                    .then(|| format!("VALUE({name})\n")),
-                );
+                let is_constant = NOT_CONSTANT.split(' ').all(|variable| variable != name);
+                if is_constant && is_provided(machine, name) {
+                    body += &format!("VALUE({name})\n");
+                }
             }
             ["typedef" | "}", .., name]
                 if name.ends_with(';') && is_public(last_name(name)) && name != "FILE;" =>
             {
                 body += &format!("TYPE({})\n", last_name(name));
             }
-            ["struct", name, "{"] => body += &format!("TYPE(struct {})\n", record.insert(name)),
-            ["};"] => record = None,
-            [_, ..] if let Some(record) = record => {
-                body.extend(
-                    line.split(',')
-                        .map(|member| format!("MEMBER(struct {record}, {})\n", last_name(member))),
-                );
+            ["struct", name, "{"] => {
+                open_struct = Some(name);
+                body += &format!("TYPE(struct {name})\n");
+            }
+            ["};"] => open_struct = None,
+            [_, ..] if let Some(tag) = open_struct => {
+                for member in line.split(',') {
+                    body += &format!("MEMBER(struct {tag}, {})\n", last_name(member));
+                }
             }
             _ => {}
         }
     }
-    body += "MEMBER(div_t, rem) MEMBER(ldiv_t, rem) MEMBER(lldiv_t, rem) MEMBER(imaxdiv_t, rem)\n";
-    let folder = Folder::with(&[(
-        "a.c",
-        &format!("{includes}{PRINTERS}int main(void) {{\n{body}}}\n"),
-    )]);
-    let ours = folder
-        .glassc(&format!("run a.c --target {}", machine.target))
-        .success();
-    if machine.is_installed() {
-        let theirs = machine.link_and_run(&folder, "a.c", "").success();
-        let differing: Vec<_> = ours
-            .lines()
-            .zip(theirs.lines())
-            .filter(|(ours, theirs)| ours != theirs)
-            .collect();
-        assert_eq!(
-            (differing, ours.lines().count()),
-            (Vec::new(), theirs.lines().count())
-        );
-    }
-    ours
+
+    body + "MEMBER(div_t, rem) MEMBER(ldiv_t, rem) MEMBER(lldiv_t, rem) MEMBER(imaxdiv_t, rem)\n"
+}
+
+/// A name with `_` in front is the library's own, except for those such as `_IOFBF`.
+fn is_public(name: &str) -> bool {
+    !name.starts_with('_') || name.starts_with("_IO") && name != "_IO_FILE"
 }
 
 #[test]
@@ -158,18 +166,13 @@ fn functions_have_picolibcs_types_and_symbols_on_rv32() {
     compare_functions(RV32);
 }
 
-/// gcc refuses a second declaration with another type, and the linker a name that the C library lacks.
+/// gcc refuses a second declaration with another type, and the linker a name that the C library
+/// lacks.
 fn compare_functions(machine: Machine) {
     let (mut text, lines) = headers(machine);
     let mut names = String::new();
-    let starts_declaration = |line: &&String| {
-        line.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
-    };
-    for line in lines
-        .iter()
-        .filter(starts_declaration)
-        .filter(|line| line.ends_with(");") && !line.contains("(*s"))
-    {
+
+    for line in lines.iter().filter(|line| declares_function(line)) {
         let name = last_name(line.split('(').next().unwrap());
         if !is_provided(machine, name) {
             continue;
@@ -177,15 +180,21 @@ fn compare_functions(machine: Machine) {
         text += &format!("#undef {name}\n{line}\n");
         names += &format!("{name}, ");
     }
+
     assert!(
         names.contains(" snprintf,") && names.contains(" longjmp,"),
         "{names}"
     );
+
     if machine.is_installed() {
-        let folder = Folder::with(&[(
-            "a.c",
-            &format!("{text}void *all[] = {{{names}}};\nint main(void) {{ return !all[0]; }}\n"),
-        )]);
+        text += &format!("void *all[] = {{{names}}};\nint main(void) {{ return !all[0]; }}\n");
+        let folder = Folder::with(&[("a.c", &text)]);
         machine.link_and_run(&folder, "a.c", "").success();
     }
+}
+
+fn declares_function(line: &str) -> bool {
+    let starts_with_name =
+        line.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_');
+    starts_with_name && line.ends_with(");") && !line.contains("(*s")
 }

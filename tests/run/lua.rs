@@ -1,4 +1,5 @@
-//! Lua 5.4, unchanged, from the `lua-src` crate: it has no errors, and what glassc makes of it runs a script.
+//! Lua 5.4, unchanged, from the `lua-src` crate: it has no errors, and what glassc makes of it runs
+//! a script.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -32,46 +33,31 @@ fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 /// The crate has no function that tells where its sources are, so Cargo is asked.
 fn lua_folder() -> PathBuf {
-    let arguments = [
-        "metadata",
-        "--format-version",
-        "1",
-        "--offline",
-        "--filter-platform",
-        "host-tuple",
-    ];
-    let metadata = Outcome::of(
-        Command::new(env!("CARGO"))
-            .current_dir(repository(""))
-            .args(arguments),
-        b"",
-    )
-    .success();
+    let arguments = "metadata --format-version 1 --offline --filter-platform host-tuple";
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(repository("")).args(arguments.split(' '));
+    let metadata = Outcome::of(&mut cargo, b"").success();
     let metadata: Value = serde_json::from_str(&metadata).unwrap();
-    let package = metadata["packages"]
-        .as_array()
-        .unwrap()
+
+    let packages = metadata["packages"].as_array().unwrap();
+    let package = packages
         .iter()
-        .find(|it| it["name"] == "lua-src")
+        .find(|package| package["name"] == "lua-src")
         .unwrap();
-    let mut folders = files_in(
-        Path::new(package["manifest_path"].as_str().unwrap())
-            .parent()
-            .unwrap(),
-    );
-    folders
-        .find(|path| {
-            path.file_name()
-                .unwrap()
-                .to_string_lossy()
-                .starts_with("lua-5.4")
-        })
+    let manifest = Path::new(package["manifest_path"].as_str().unwrap());
+
+    let is_our_version = |path: &PathBuf| {
+        let name = path.file_name().unwrap().to_string_lossy();
+        name.starts_with("lua-5.4")
+    };
+    files_in(manifest.parent().unwrap())
+        .find(is_our_version)
         .unwrap()
 }
 
 #[test]
 fn lua_compiles_and_runs_a_script() {
-    let (lua, mut inputs) = (lua_folder(), String::new());
+    let lua = lua_folder();
     let folder = Folder::with(&[
         ("driver.c", DRIVER),
         ("script.lua", include_str!("script.lua")),
@@ -79,6 +65,8 @@ fn lua_compiles_and_runs_a_script() {
     let level = std::env::var("GLASSC_LUA_LEVEL").unwrap_or("2".into());
     let sources =
         files_in(&lua).filter(|path| path.extension().is_some_and(|ending| ending == "c"));
+
+    let mut inputs = String::new();
     for (number, source) in sources.chain([folder.path("driver.c")]).enumerate() {
         let mut command = folder.command(GLASSC);
         command
@@ -87,6 +75,7 @@ fn lua_compiles_and_runs_a_script() {
         Outcome::of(&mut command, b"").success();
         inputs += &format!("{number}.s ");
     }
+
     if RV64.is_installed() {
         expect![[r#"
             closures	1	10	2	20

@@ -303,35 +303,34 @@ fn qemu_runs_the_real_assembly() {
             "int absent(void); int main(void) { return absent(); }",
         ),
     ]);
-    for machine in [RV64, RV32]
-        .into_iter()
-        .filter(|machine| machine.is_installed())
-    {
-        let outcome = folder.glassc_with_input(
-            &format!("run --qemu --target {} a.sy", machine.target),
-            "3 1 2 4 0.5",
-        );
-        assert_eq!(
-            outcome,
-            Outcome {
-                status: Some(7),
-                stdout: "7 0x1.cp+1".into(),
-                stderr: String::new()
-            }
-        );
-        let outcome = folder.glassc(&format!("run --qemu --target {} b.c", machine.target));
+
+    for machine in [RV64, RV32] {
+        if !machine.is_installed() {
+            continue;
+        }
+        let run = format!("run --qemu --target {}", machine.target);
+
+        let outcome = folder.glassc_with_input(&format!("{run} a.sy"), "3 1 2 4 0.5");
+        let expected = Outcome {
+            status: Some(7),
+            stdout: "7 0x1.cp+1".into(),
+            stderr: String::new(),
+        };
+        assert_eq!(outcome, expected);
+
+        let outcome = folder.glassc(&format!("{run} b.c"));
         assert!(
             outcome.status == Some(1) && outcome.stderr.contains("absent"),
             "{outcome:?}"
         );
     }
-    let outcome = Outcome::of(
-        folder
-            .command(GLASSC)
-            .args(["run", "--qemu", "a.sy"])
-            .env("PATH", folder.path("")),
-        b"",
-    );
+
+    // No tool is on this `PATH`.
+    let mut command = folder.command(GLASSC);
+    command
+        .args(["run", "--qemu", "a.sy"])
+        .env("PATH", folder.path(""));
+    let outcome = Outcome::of(&mut command, b"");
     assert!(
         outcome.status == Some(2) && outcome.stderr.contains("needs `riscv64-linux-gnu-gcc`"),
         "{outcome:?}"

@@ -91,30 +91,18 @@ fn bless_writes_what_a_later_test_accepts_and_nothing_for_a_fault() {
         ("b.sy", DOUBLE),
         ("b.out", "stale\n"),
     ]);
-    assert!(
-        folder
-            .glassc("test --bless .")
-            .success()
-            .ends_with("2 programs: 0 passed, 0 failed, 2 written\n")
-    );
-    assert_eq!(
-        (folder.read("a.out"), folder.read("b.out")),
-        ("8\n4\n".into(), "0\n0\n".into())
-    );
-    assert!(
-        folder
-            .glassc("test .")
-            .success()
-            .ends_with("2 programs: 2 passed, 0 failed\n")
-    );
+
+    let report = folder.glassc("test --bless .").success();
+    assert!(report.ends_with("2 programs: 0 passed, 0 failed, 2 written\n"));
+    assert_eq!(folder.read("a.out"), "8\n4\n");
+    assert_eq!(folder.read("b.out"), "0\n0\n");
+
+    let report = folder.glassc("test .").success();
+    assert!(report.ends_with("2 programs: 2 passed, 0 failed\n"));
+
     folder.write("c.sy", "int main() { return 1 / getint(); }");
-    assert_eq!(
-        (
-            folder.glassc("test --bless c.sy").status,
-            folder.path("c.out").exists()
-        ),
-        (Some(1), false)
-    );
+    assert_eq!(folder.glassc("test --bless c.sy").status, Some(1));
+    assert!(!folder.path("c.out").exists());
 }
 
 #[test]

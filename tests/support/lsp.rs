@@ -38,7 +38,8 @@ pub(crate) struct Document {
 }
 
 impl Document {
-    /// The position of `|` in `marked`, whose other text must occur in the document; without a `|`, its start.
+    /// Finds the text `marked` in the document, and gives the position of its `|`. If it has no
+    /// `|`, this is the position of its start.
     #[track_caller]
     pub(crate) fn position(&self, marked: &str) -> Value {
         let (before, after) = marked.split_once('|').unwrap_or(("", marked));
@@ -56,8 +57,9 @@ impl Document {
 
     #[track_caller]
     pub(crate) fn offset(&self, position: &Value) -> usize {
-        let [line, character] =
-            ["line", "character"].map(|field| position[field].as_u64().unwrap() as usize);
+        let line = position["line"].as_u64().unwrap() as usize;
+        let character = position["character"].as_u64().unwrap() as usize;
+
         let start: usize = self
             .text
             .split_inclusive('\n')
@@ -85,13 +87,15 @@ impl Document {
     pub(crate) fn edited(&self, edits: &Value) -> String {
         let mut edits: Vec<_> = edits.as_array().unwrap().iter().collect();
         edits.sort_by_key(|edit| self.offset(&edit["range"]["start"]));
-        edits
-            .into_iter()
-            .rfold(self.text.clone(), |mut text, edit| {
-                let [start, end] = ["start", "end"].map(|side| self.offset(&edit["range"][side]));
-                text.replace_range(start..end, edit["newText"].as_str().unwrap());
-                text
-            })
+
+        // From the last edit to the first, so that the offsets stay right.
+        let mut text = self.text.clone();
+        for edit in edits.into_iter().rev() {
+            let start = self.offset(&edit["range"]["start"]);
+            let end = self.offset(&edit["range"]["end"]);
+            text.replace_range(start..end, edit["newText"].as_str().unwrap());
+        }
+        text
     }
 
     /// The parameters of a request about the whole document.
@@ -117,7 +121,7 @@ pub(crate) fn with(mut object: Value, more: Value) -> Value {
     object
 }
 
-/// The same at every depth, except that an empty object in `more` replaces what was there.
+/// Like [`with`] at every depth, except that an empty object in `more` replaces what was there.
 fn merged(mut base: Value, more: Value) -> Value {
     for (name, new) in more.as_object().unwrap() {
         let goes_deeper = base[name].is_object() && new.is_object() && *new != json!({});
@@ -161,6 +165,7 @@ fn read_frame(output: &mut impl BufRead) -> Option<Value> {
     let length = headers
         .iter()
         .find_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok())?;
+
     let mut body = vec![0; length];
     output.read_exact(&mut body).ok()?;
     serde_json::from_slice(&body).ok()
@@ -195,11 +200,17 @@ impl Client {
             .stdout(Stdio::piped())
             .spawn()
             .unwrap();
-        let (mut output, (sender, incoming)) =
-            (BufReader::new(server.stdout.take().unwrap()), channel());
+
+        let mut output = BufReader::new(server.stdout.take().unwrap());
+        let (sender, incoming) = channel();
         std::thread::spawn(move || {
-            std::iter::from_fn(|| read_frame(&mut output)).all(|it| sender.send(it).is_ok())
+            while let Some(message) = read_frame(&mut output) {
+                if sender.send(message).is_err() {
+                    break;
+                }
+            }
         });
+
         Self {
             folder,
             capabilities: Value::Null,
@@ -226,21 +237,13 @@ impl Client {
     }
 
     pub(crate) fn send_body(&mut self, body: &[u8]) {
-        self.send_bytes(
-            &[
-                format!("Content-Length: {}\r\n\r\n", body.len()).as_bytes(),
-                body,
-            ]
-            .concat(),
-        );
+        let header = format!("Content-Length: {}\r\n\r\n", body.len());
+        self.send_bytes(&[header.as_bytes(), body].concat());
     }
 
     fn send(&mut self, message: Value) {
-        self.send_body(
-            with(message, json!({ "jsonrpc": "2.0" }))
-                .to_string()
-                .as_bytes(),
-        );
+        let message = with(message, json!({ "jsonrpc": "2.0" }));
+        self.send_body(message.to_string().as_bytes());
     }
 
     pub(crate) fn notify(&mut self, method: &str, params: Value) {
@@ -256,7 +259,8 @@ impl Client {
         );
     }
 
-    /// Waits for one message. A request of the server's is answered with `null`, or with the settings.
+    /// Waits for one message. A request of the server's is answered with `null`, or with the
+    /// settings.
     #[track_caller]
     fn receive(&mut self) {
         let message = match self.incoming.recv_timeout(PATIENCE) {
@@ -298,7 +302,8 @@ impl Client {
             .any(|message| message["method"] == method)
     }
 
-    /// The last diagnostics that have arrived for the file, which are those that an editor would show.
+    /// The last diagnostics that have arrived for the file, which are those that an editor would
+    /// show.
     pub(crate) fn shown_diagnostics(&self, uri: &str) -> Option<&[Value]> {
         Some(self.shown.get(uri)?["diagnostics"].as_array()?)
     }
@@ -335,10 +340,10 @@ impl Client {
     pub(crate) fn answer(&mut self, id: u32) -> Result<Value, Value> {
         let mut answer =
             self.wait_for(|message| message["id"] == id && message.get("method").is_none());
-        answer
-            .get("error")
-            .cloned()
-            .map_or(Ok(answer["result"].take()), Err)
+        match answer.get("error") {
+            Some(error) => Err(error.clone()),
+            None => Ok(answer["result"].take()),
+        }
     }
 
     #[track_caller]
@@ -354,11 +359,8 @@ impl Client {
 
     /// Opens a file of the workspace with this text. It need not be on disk.
     pub(crate) fn open(&mut self, name: &str, text: &str) -> Document {
-        self.open_uri(
-            &self.uri(name),
-            if name.ends_with(".sy") { "sysy" } else { "c" },
-            text,
-        )
+        let language = if name.ends_with(".sy") { "sysy" } else { "c" };
+        self.open_uri(&self.uri(name), language, text)
     }
 
     pub(crate) fn open_uri(&mut self, uri: &str, language: &str, text: &str) -> Document {
@@ -386,6 +388,7 @@ impl Client {
         let range = json!({ "start": document.position_of(old.start), "end": document.position_of(old.end) });
         document.text.replace_range(old, new);
         document.version += 1;
+
         let id = json!({ "uri": document.uri, "version": document.version });
         let changes = json!([{ "range": range, "text": new }]);
         self.notify(
@@ -399,8 +402,8 @@ impl Client {
     pub(crate) fn diagnostics(&mut self, document: &Document) -> Vec<Value> {
         let is_ours =
             |params: &Value| params["uri"] == document.uri && params["version"] == document.version;
-        let message = self.wait_for(|it| {
-            it["method"] == "textDocument/publishDiagnostics" && is_ours(&it["params"])
+        let message = self.wait_for(|message| {
+            message["method"] == "textDocument/publishDiagnostics" && is_ours(&message["params"])
         });
         message["params"]["diagnostics"].as_array().unwrap().clone()
     }

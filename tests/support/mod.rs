@@ -31,12 +31,14 @@ impl Outcome {
             .stderr(Stdio::piped())
             .spawn()
             .unwrap();
+
         let mut stdin = child.stdin.take().unwrap();
         let output = std::thread::scope(|scope| {
             // A program need not read its input.
             scope.spawn(move || stdin.write_all(input));
             child.wait_with_output().unwrap()
         });
+
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
         Self {
             status: output.status.code(),
@@ -59,9 +61,9 @@ pub(crate) struct Folder(tempfile::TempDir);
 impl Folder {
     pub(crate) fn with(files: &[(&str, &str)]) -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
-        files
-            .iter()
-            .for_each(|(name, text)| folder.write(name, text));
+        for (name, text) in files {
+            folder.write(name, text);
+        }
         folder
     }
 
@@ -110,6 +112,7 @@ pub(crate) fn has_tools(programs: &[&str]) -> bool {
         std::env::var_os("GLASSC_REQUIRE_TOOLS").is_none(),
         "`{missing}` is not installed"
     );
+
     // The test harness would swallow `eprintln!`.
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     _ = writeln!(

@@ -30,24 +30,18 @@ impl Machine {
         has_tools(&[self.compiler, self.emulator])
     }
 
-    /// `inputs` are gcc's files and flags, separated by spaces. Among them, `sysy.c` is the SysY library.
+    /// `inputs` are gcc's files and flags, separated by spaces. Among them, `sysy.c` is the SysY
+    /// library.
     pub(crate) fn link_and_run(self, folder: &Folder, inputs: &str, stdin: &str) -> Outcome {
         folder.write("sysy.c", include_str!("../../server/src/run/sysy.c"));
         folder.write("rv32.c", include_str!("../../server/src/run/rv32.c"));
         folder.write("linux.ld", "SECTIONS {} INSERT AFTER .bss;\n");
+
         let arguments = format!("-w -o program {} {inputs} -lm", self.flags);
-        Outcome::of(
-            folder
-                .command(self.compiler)
-                .args(arguments.split_whitespace()),
-            b"",
-        )
-        .success();
-        Outcome::of(
-            folder
-                .command(self.emulator)
-                .args(["-s", "256M", "./program"]),
-            stdin.as_bytes(),
-        )
+        let mut compiler = folder.command(self.compiler);
+        Outcome::of(compiler.args(arguments.split_whitespace()), b"").success();
+
+        let mut emulator = folder.command(self.emulator);
+        Outcome::of(emulator.args(["-s", "256M", "./program"]), stdin.as_bytes())
     }
 }

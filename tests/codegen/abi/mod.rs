@@ -1,7 +1,7 @@
 //! The calling convention against gcc's.
 //!
-//! One text is compiled by both compilers under two names. Each side calls the other's functions, and `wrong` prints
-//! the line of each value that did not arrive.
+//! One text is compiled by both compilers under two names. Each side calls the other's functions,
+//! and `wrong` prints the line of each value that did not arrive.
 
 mod signatures;
 mod types;

@@ -1,4 +1,5 @@
-//! Functions of random signatures, which check every scalar of every argument, and calls that check their results.
+//! Functions of random signatures, which check every scalar of every argument, and calls that check
+//! their results.
 
 use std::fmt::Write;
 

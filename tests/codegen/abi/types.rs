@@ -106,8 +106,8 @@ impl Type {
         }
     }
 
-    /// Whether it can be read with `va_arg`. For a record that is aligned beyond its size, gcc's own caller and
-    /// `va_arg` disagree.
+    /// Whether it can be read with `va_arg`. For a record that is aligned beyond its size, gcc's
+    /// own caller and `va_arg` disagree.
     pub(super) fn can_be_variadic(&self) -> bool {
         let is_promoted = ["_Bool", "char", "short", "float", "narrow"]
             .iter()

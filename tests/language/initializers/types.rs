@@ -176,7 +176,8 @@ impl Types {
         }
     }
 
-    /// The type of an element or a member. A union holds no pointer, whose bytes differ from link to link.
+    /// The type of an element or a member. A union holds no pointer, whose bytes differ from link
+    /// to link.
     fn part(&mut self, in_union: bool) -> Rc<Type> {
         loop {
             let ty = match self.random.choice(&self.aggregates) {

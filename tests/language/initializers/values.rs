@@ -1,4 +1,5 @@
-//! Random initialisers. The generator keeps track of which part comes next, but knows nothing of the result.
+//! Random initialisers. The generator keeps track of which part comes next, but knows nothing of
+//! the result.
 
 use std::fmt::Write;
 use std::rc::Rc;
@@ -145,7 +146,8 @@ impl Values<'_> {
         }];
         let mut entries = Vec::new();
         for _ in 0..self.random.usize(..7) {
-            // gcc can take a string that follows the last element of an array of integers for that array's own.
+            // gcc can take a string that follows the last element of an array of integers for that
+            // array's own.
             let innermost = &path[path.len() - 1].whole.kind;
             let mut allows_string = !matches!(innermost, Kind::Array { element, .. } if matches!(element.kind, Kind::Integer));
 

@@ -1,5 +1,4 @@
 //! A host that limits a process's memory, as a course's server or a grader may.
-#![cfg(target_os = "linux")]
 
 use serde_json::json;
 
@@ -7,6 +6,7 @@ use crate::support::{Folder, GLASSC, Outcome};
 
 const PROGRAM: &str = "int main() { putint(6 * 7); return 0; }";
 
+/// Runs glassc after `ulimit` with the flags in `limit`.
 fn limited(folder: &Folder, limit: &str, arguments: &str, input: &str) -> Outcome {
     let script = format!(r#"ulimit {limit} && exec "$0" {arguments}"#);
     let mut command = folder.command("sh");
@@ -14,7 +14,8 @@ fn limited(folder: &Folder, limit: &str, arguments: &str, input: &str) -> Outcom
 }
 
 fn nested(depth: usize) -> String {
-    let (open, close) = ("-(".repeat(depth), ")".repeat(depth));
+    let open = "-(".repeat(depth);
+    let close = ")".repeat(depth);
     format!("int main() {{ int n = getint(); return {open}n{close}; }}")
 }
 
