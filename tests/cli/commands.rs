@@ -9,12 +9,8 @@ const GOOD: &str = "// Adds two numbers.\nint main() {\n    int a = getint();\n 
 const BAD: &str = "int main() {\n    int a = 1;\n    int a = 2;\n    return a + b;\n}\n";
 
 fn check_json(folder: &Folder, arguments: &str) -> Vec<Value> {
-    serde_json::from_str(
-        &folder
-            .glassc(&format!("check --format json {arguments}"))
-            .stdout,
-    )
-    .unwrap()
+    let outcome = folder.glassc(&format!("check --format json {arguments}"));
+    serde_json::from_str(&outcome.stdout).unwrap()
 }
 
 fn codes(folder: &Folder, arguments: &str) -> Vec<String> {
@@ -36,10 +32,9 @@ fn check_prints_snippets_and_a_summary() {
         ("src/notes.txt", "?"),
     ])
     .glassc("check src");
-    assert_eq!(
-        (outcome.status, outcome.stderr.as_str()),
-        (Some(1), "checked 2 files: 2 errors, 0 warnings\n")
-    );
+
+    assert_eq!(outcome.status, Some(1));
+    assert_eq!(outcome.stderr, "checked 2 files: 2 errors, 0 warnings\n");
     expect![[r#"
         error[redefined]: `a` is already defined in this scope
          --> src/bad.sy:3:9

@@ -5,39 +5,29 @@ use crate::support::{Folder, repository};
 
 const LEVELS: [&str; 3] = ["compile -O0", "compile -O1", "compile -O2"];
 
+/// What the program prints, once the glassc `command` has turned it into assembly.
 fn run(machine: Machine, command: &str, name: &str, text: &str) -> String {
     let folder = Folder::with(&[(name, text)]);
-    folder.write(
-        "program.s",
-        folder
-            .glassc(&format!("{command} {name} --target {}", machine.target))
-            .success(),
-    );
-    machine
-        .link_and_run(
-            &folder,
-            if name.ends_with(".sy") {
-                "program.s sysy.c"
-            } else {
-                "program.s"
-            },
-            "",
-        )
-        .success()
+    let arguments = format!("{command} {name} --target {}", machine.target);
+    folder.write("program.s", folder.glassc(&arguments).success());
+
+    let inputs = if name.ends_with(".sy") {
+        "program.s sysy.c"
+    } else {
+        "program.s"
+    };
+    machine.link_and_run(&folder, inputs, "").success()
 }
 
 fn check(commands: &[&str], name: &str, text: &str, expected: &str) {
-    for machine in [RV64, RV32]
-        .into_iter()
-        .filter(|machine| machine.is_installed())
-    {
+    for machine in [RV64, RV32] {
+        if !machine.is_installed() {
+            continue;
+        }
+
         for command in commands {
-            assert_eq!(
-                run(machine, command, name, text),
-                expected,
-                "{command} for {}",
-                machine.target
-            );
+            let output = run(machine, command, name, text);
+            assert_eq!(output, expected, "{command} for {}", machine.target);
         }
     }
 }
@@ -46,14 +36,11 @@ fn check(commands: &[&str], name: &str, text: &str, expected: &str) {
 /// registers.
 fn check_program(name: &str) {
     let path = repository("tests/programs").join(name);
-    let [text, expected] =
-        [&path, &path.with_extension("out")].map(|path| std::fs::read_to_string(path).unwrap());
-    check(
-        &[&LEVELS[..], &["show asm -O2 --source --registers 3"]].concat(),
-        name,
-        &text,
-        &expected,
-    );
+    let text = std::fs::read_to_string(&path).unwrap();
+    let expected = std::fs::read_to_string(path.with_extension("out")).unwrap();
+
+    let commands = [&LEVELS[..], &["show asm -O2 --source --registers 3"]].concat();
+    check(&commands, name, &text, &expected);
 }
 
 #[test]
@@ -101,6 +88,7 @@ fn a_jump_reaches_beyond_1_mib() {
     }
 }
 
+/// The lines of the first file's assembly, with one space between words.
 fn assembly(files: &[(&str, &str)], flags: &str) -> Vec<String> {
     let text = Folder::with(files)
         .glassc(&format!("compile {} {flags}", files[0].0))
@@ -149,14 +137,10 @@ fn a_headers_private_function_is_compiled_only_if_it_is_used() {
 
 #[test]
 fn zeros_cost_one_line() {
-    let lines = assembly(
-        &[("a.sy", "int a[50000000] = {1, 2}; int b[50000000];")],
-        "",
-    );
-    assert_eq!(
-        (with_prefix(&lines, ".word "), with_prefix(&lines, ".zero ")),
-        (vec!["1, 2"], vec!["199999992", "200000000"])
-    );
+    let text = "int a[50000000] = {1, 2}; int b[50000000];";
+    let lines = assembly(&[("a.sy", text)], "");
+    assert_eq!(with_prefix(&lines, ".word "), ["1, 2"]);
+    assert_eq!(with_prefix(&lines, ".zero "), ["199999992", "200000000"]);
 }
 
 #[test]
@@ -195,13 +179,9 @@ fn no_jump_leads_to_the_next_line_and_no_label_is_doubled() {
 
 #[test]
 fn an_early_return_needs_no_frame() {
-    let lines = assembly(
-        &[(
-            "a.c",
-            "int g(int); int f(int n) { if (n < 2) return n; return g(n) + n; }",
-        )],
-        "-O2",
-    );
+    let text = "int g(int); int f(int n) { if (n < 2) return n; return g(n) + n; }";
+    let lines = assembly(&[("a.c", text)], "-O2");
+
     let first = |prefix: &str| {
         lines
             .iter()

@@ -12,10 +12,8 @@ const TIDY: &str = "int main() {\n    return 1 + 2;\n}\n";
 fn a_folder_is_checked_and_then_formatted() {
     let folder = Folder::with(&[("a.sy", UNTIDY), ("sub/b.c", TIDY), ("notes.txt", UNTIDY)]);
     let outcome = folder.glassc("fmt --check .");
-    assert_eq!(
-        (outcome.status, outcome.stdout.as_str()),
-        (Some(1), "./a.sy:1: not formatted\n")
-    );
+    assert_eq!(outcome.status, Some(1));
+    assert_eq!(outcome.stdout, "./a.sy:1: not formatted\n");
     assert_eq!(folder.read("a.sy"), UNTIDY);
 
     assert_eq!(folder.glassc("fmt .").success(), "");

@@ -4,6 +4,11 @@ use serde_json::{Value, json};
 
 use crate::support::lsp::{Client, Document, with};
 
+/// The protocol's codes for errors.
+const METHOD_NOT_FOUND: i32 = -32601;
+const INVALID_PARAMS: i32 = -32602;
+const CONTENT_MODIFIED: i32 = -32801;
+
 const PROGRAM: &str = "int twice(int n) { return n * 2; }\nint main() { return twice(21); }\n";
 
 fn hover(client: &mut Client, params: Value) -> String {
@@ -42,13 +47,17 @@ fn a_request_sees_exactly_the_edits_before_it() {
         );
         asked.push((value, client.ask("textDocument/hover", document.at("n ="))));
     }
+
     for (value, id) in asked {
         match client.answer(id) {
             Ok(answer) => assert!(
                 answer.to_string().contains(&format!("n = {value}\\n")),
                 "{value}: {answer}"
             ),
-            Err(error) => assert!(error["code"] == -32801 && value < 200, "{value}: {error}"),
+            Err(error) => assert!(
+                error["code"] == CONTENT_MODIFIED && value < 200,
+                "{value}: {error}"
+            ),
         }
     }
 }
@@ -103,9 +112,10 @@ fn a_byte_order_mark_and_any_line_ending_change_nothing() {
             &format!("\u{feff}// 注释{ending}int main() {{{ending}  return oops;{ending}}}"),
         );
         let found = client.diagnostics(&document);
+        assert_eq!(found.len(), 1);
         assert_eq!(
-            (found.len(), &found[0]["range"]["start"]),
-            (1, &json!({ "line": 2, "character": 9 }))
+            found[0]["range"]["start"],
+            json!({ "line": 2, "character": 9 })
         );
     }
 }
@@ -114,6 +124,7 @@ fn a_byte_order_mark_and_any_line_ending_change_nothing() {
 fn bad_frames_and_positions_leave_the_server_answering() {
     let mut client = Client::start(&[]);
     let document = client.open("a.sy", PROGRAM);
+
     for body in [
         &b"{not json"[..],
         b"[]",
@@ -125,22 +136,17 @@ fn bad_frames_and_positions_leave_the_server_answering() {
         client.send_body(body);
         assert_answers(&mut client, &document);
     }
+
     client.send_bytes(b"Content-Length: many\r\n\r\nnoise\r\n");
     let far = json!({ "position": { "line": 4_000_000_000u32, "character": 99 } });
-    assert_eq!(
-        client.request("textDocument/hover", with(document.whole(), far)),
-        Value::Null
-    );
-    assert_eq!(
-        client
-            .try_request("textDocument/hover", json!({ "position": 1 }))
-            .unwrap_err()["code"],
-        -32602
-    );
-    assert_eq!(
-        client.try_request("no/such", json!({})).unwrap_err()["code"],
-        -32601
-    );
+    let answer = client.request("textDocument/hover", with(document.whole(), far));
+    assert_eq!(answer, Value::Null);
+
+    let malformed = client.try_request("textDocument/hover", json!({ "position": 1 }));
+    assert_eq!(malformed.unwrap_err()["code"], INVALID_PARAMS);
+    let unknown = client.try_request("no/such", json!({}));
+    assert_eq!(unknown.unwrap_err()["code"], METHOD_NOT_FOUND);
+
     assert_answers(&mut client, &document);
 }
 
@@ -196,12 +202,10 @@ fn a_function_with_errors_costs_only_its_own_views() {
     let mut client = Client::start(&[]);
     let document = client.open("a.sy", &PROGRAM.replace("n * 2", "n *"));
     let mut problem = |marked| {
-        client.request(
-            "glassc/view",
-            with(document.at(marked), json!({ "view": "ir" })),
-        )["problem"]
-            .take()
+        let params = with(document.at(marked), json!({ "view": "ir" }));
+        client.request("glassc/view", params)["problem"].take()
     };
+
     assert!(problem("n *").is_string());
     assert!(problem("21").is_null());
 }
