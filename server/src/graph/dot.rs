@@ -1,67 +1,138 @@
-//! A graph in Graphviz's language, with the look of the SVG.
+//! Writes a graph in DOT, the language of Graphviz, with the same look as the SVG.
+//!
+//! ```text
+//! digraph {
+//!   subgraph cluster_0 {                  one cluster for each function
+//!     "B0" [label=<<table>…</table>>]     a box is an HTML table
+//!     "B0" -> "B1" [color="#57606a"]
+//!   }
+//! }
+//! ```
 
-use super::{Edge, EdgeKind, FACT_INK, Graph, INK, Node, OUTLINE, Tint, escape};
+use super::style::{FACT_INK, INK, OUTLINE, PAPER, Paint, escape};
+use super::{Edge, EdgeKind, Graph, Node, Part, Tint};
 
 impl Graph {
     pub(crate) fn dot(&self) -> String {
-        let (keyword, engine, shape) = match self.undirected {
-            true => (
-                "graph",
-                ", layout=fdp, overlap=false, splines=true",
-                "ellipse",
-            ),
-            false => ("digraph", "", "plain"),
-        };
-        let mut lines = vec![
-            format!("{keyword} {{"),
-            format!(
-                "  graph [fontname=monospace, fontsize=12, labelloc=t, pencolor=transparent{engine}]"
-            ),
-            format!(
-                "  node [fontname=monospace, fontsize=11, fontcolor=\"{INK}\", color=\"{OUTLINE}\", shape={shape}]"
-            ),
-            "  edge [fontname=monospace, fontsize=10, arrowsize=0.8]".into(),
-        ];
-        for (number, part) in self.parts().into_iter().enumerate() {
-            lines.push(format!("  subgraph cluster_{number} {{"));
-            if !part.caption.is_empty() {
-                lines.push(format!("    label=<<b>{}</b>>", label_text(part.caption)));
-            }
-            for node in &self.nodes[part.nodes] {
-                let attributes = if self.undirected {
-                    round(node)
-                } else {
-                    table(node)
-                };
-                lines.push(format!("    \"{}\" [{attributes}]", node.id));
-            }
-            lines.extend(part.edges.iter().map(|edge| self.dot_edge(edge)));
-            lines.push("  }".into());
+        let mut text = self.dot_preamble();
+        for (number, part) in self.parts().iter().enumerate() {
+            text += &self.dot_cluster(number, part);
         }
-        lines.join("\n") + "\n}\n"
+        text + "}\n"
     }
 
-    fn dot_edge(&self, edge: &Edge) -> String {
-        let colour = edge.kind.look().1;
-        let mut attributes = format!("color=\"{colour}\"");
-        if !edge.label.is_empty() {
-            attributes += &format!(
-                ", fontcolor=\"{colour}\", label=< {}>",
-                label_text(&edge.label)
-            );
-        }
-        if edge.kind.is_dashed() {
-            attributes += ", style=dashed";
-        }
-        if edge.kind == EdgeKind::Back {
-            attributes += ", weight=0";
-        }
-        let arrow = if self.undirected { "--" } else { "->" };
-        format!(
-            "    \"{}\" {arrow} \"{}\" [{attributes}]",
-            self.nodes[edge.from].id, self.nodes[edge.to].id
-        )
+    /// Opens the graph, and sets the attributes that all its nodes and edges share.
+    fn dot_preamble(&self) -> String {
+        let keyword = if self.undirected { "graph" } else { "digraph" };
+        let shape = if self.undirected { "ellipse" } else { "plain" };
+        let engine = if self.undirected {
+            ", layout=fdp, overlap=false, splines=true"
+        } else {
+            ""
+        };
+
+        let graph = format!("fontsize=12, labelloc=t, pencolor=transparent{engine}");
+        let node = format!("fontsize=11, fontcolor=\"{INK}\", color=\"{OUTLINE}\", shape={shape}");
+
+        let mut text = format!("{keyword} {{\n");
+        text += &format!("  graph [fontname=monospace, {graph}]\n");
+        text += &format!("  node [fontname=monospace, {node}]\n");
+        text + "  edge [fontname=monospace, fontsize=10, arrowsize=0.8]\n"
     }
+
+    fn dot_cluster(&self, number: usize, part: &Part<'_>) -> String {
+        let mut text = format!("  subgraph cluster_{number} {{\n");
+        if !part.caption.is_empty() {
+            text += &format!("    label=<<b>{}</b>>\n", label_text(part.caption));
+        }
+
+        for node in &self.nodes[part.nodes.clone()] {
+            let attributes = if self.undirected {
+                ellipse_attributes(node)
+            } else {
+                box_attributes(node)
+            };
+            text += &format!("    \"{}\" [{attributes}]\n", node.id);
+        }
+
+        let arrow = if self.undirected { "--" } else { "->" };
+        for edge in &part.edges {
+            let from = &self.nodes[edge.from].id;
+            let to = &self.nodes[edge.to].id;
+            let attributes = edge_attributes(edge);
+            text += &format!("    \"{from}\" {arrow} \"{to}\" [{attributes}]\n");
+        }
+        text + "  }\n"
+    }
+}
+
+fn edge_attributes(edge: &Edge) -> String {
+    let colour = edge.kind.colour();
+    let mut attributes = format!("color=\"{colour}\"");
+
+    if !edge.label.is_empty() {
+        let label = label_text(&edge.label);
+        attributes += &format!(", fontcolor=\"{colour}\", label=< {label}>");
+    }
+    if edge.kind.is_dashed() {
+        attributes += ", style=dashed";
+    }
+    if edge.kind == EdgeKind::Back {
+        attributes += ", weight=0";
+    }
+    attributes
+}
+
+fn ellipse_attributes(node: &Node) -> String {
+    let rows: Vec<_> = node.rows.iter().map(|row| label_text(&row.text)).collect();
+    let label = rows.join("<br/>");
+
+    let fill = fill_colour(node);
+    let dashed = if node.is_dashed() { ",dashed" } else { "" };
+    format!("style=\"filled{dashed}\", fillcolor=\"{fill}\", label=<{label}>")
+}
+
+/// A table of one column. A new cell starts wherever the node has a rule.
+fn box_attributes(node: &Node) -> String {
+    let mut cells = String::from("<tr><td align=\"left\">");
+    for index in 0..node.rows.len() {
+        if node.has_rule_above(index) {
+            cells += "</td></tr><hr/><tr><td align=\"left\">";
+        }
+        cells += &row_text(node, index);
+        cells += "<br align=\"left\"/>";
+    }
+    cells += "</td></tr>";
+
+    let spacing = "cellborder=\"0\" cellspacing=\"0\" cellpadding=\"4\"";
+    let fill = fill_colour(node);
+    let style = if node.is_dashed() {
+        " style=\"dashed\""
+    } else {
+        ""
+    };
+    format!("label=<<table {spacing} bgcolor=\"{fill}\"{style}>{cells}</table>>")
+}
+
+fn row_text(node: &Node, index: usize) -> String {
+    let text = label_text(&node.rows[index].text);
+    if index == 0 {
+        format!("<b>{text}</b>")
+    } else if node.is_fact(index) {
+        format!("<font color=\"{FACT_INK}\">{text}</font>")
+    } else {
+        text
+    }
+}
+
+/// In the form `#rrggbbaa`.
+fn fill_colour(node: &Node) -> String {
+    let untinted = Paint {
+        colour: PAPER,
+        opacity: 1.0,
+    };
+    let Paint { colour, opacity } = node.tint.map_or(untinted, Tint::paint);
+    format!("{colour}{:02x}", (255.0 * opacity) as u8)
 }
 
 /// Graphviz gives `\N` and the like a meaning even in HTML labels, and refuses an empty element.
@@ -71,55 +142,4 @@ fn label_text(text: &str) -> String {
     } else {
         escape(text).replace('\\', "\\\\")
     }
-}
-
-fn fill(node: &Node) -> String {
-    let (colour, opacity) = node.tint.map_or(("#ffffff", 1.0), Tint::paint);
-    format!("{colour}{:02x}", (255.0 * opacity) as u8)
-}
-
-fn round(node: &Node) -> String {
-    let rows: Vec<_> = node.rows.iter().map(|row| label_text(&row.text)).collect();
-    let style = if node.tint == Some(Tint::Excluded) {
-        "filled,dashed"
-    } else {
-        "filled"
-    };
-    format!(
-        "style=\"{style}\", fillcolor=\"{}\", label=<{}>",
-        fill(node),
-        rows.join("<br/>")
-    )
-}
-
-fn table(node: &Node) -> String {
-    let mut cells: Vec<String> = Vec::new();
-    for (index, row) in node.rows.iter().enumerate() {
-        let text = match label_text(&row.text) {
-            text if index == 0 => format!("<b>{text}</b>"),
-            text if node.is_fact(index) => format!("<font color=\"{FACT_INK}\">{text}</font>"),
-            text => text,
-        };
-        if index == 0 || node.has_rule_above(index) {
-            cells.push(String::new());
-        }
-        cells
-            .last_mut()
-            .expect("the first row starts a cell")
-            .push_str(&format!("{text}<br align=\"left\"/>"));
-    }
-    let rows: Vec<_> = cells
-        .iter()
-        .map(|cell| format!("<tr><td align=\"left\">{cell}</td></tr>"))
-        .collect();
-    let style = if node.tint == Some(Tint::Excluded) {
-        " style=\"dashed\""
-    } else {
-        ""
-    };
-    format!(
-        "label=<<table cellborder=\"0\" cellspacing=\"0\" cellpadding=\"4\" bgcolor=\"{}\"{style}>{}</table>>",
-        fill(node),
-        rows.join("<hr/>")
-    )
 }

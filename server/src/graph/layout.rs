@@ -1,83 +1,23 @@
-//! What the two ways of laying out a graph have in common: the sizes of text, the result, and the limits.
+//! The result of laying out a graph: a position for each node, and a route for each edge.
 
-use std::fmt;
-use std::ops::{Add, Mul, Sub};
+use super::geometry::Vector;
 
-use unicode_width::UnicodeWidthStr;
-
-pub(super) const FONT_SIZE: f64 = 13.0;
-pub(super) const ROW_HEIGHT: f64 = 18.0;
-
-/// Monospaced fonts are a little over 0.6 em wide, and a CJK character takes two such cells.
-pub(super) fn text_width(text: &str) -> f64 {
-    0.61 * FONT_SIZE * text.width() as f64
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Vector {
-    pub(super) x: f64,
-    pub(super) y: f64,
-}
-
-pub(super) fn at(x: f64, y: f64) -> Vector {
-    Vector { x, y }
-}
-
-impl Vector {
-    pub(super) fn dot(self, other: Self) -> f64 {
-        self.x * other.x + self.y * other.y
-    }
-
-    pub(super) fn length(self) -> f64 {
-        self.dot(self).sqrt()
-    }
-}
-
-impl Add for Vector {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        at(self.x + other.x, self.y + other.y)
-    }
-}
-
-impl Sub for Vector {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        at(self.x - other.x, self.y - other.y)
-    }
-}
-
-impl Mul<f64> for Vector {
-    type Output = Self;
-
-    fn mul(self, factor: f64) -> Self {
-        at(self.x * factor, self.y * factor)
-    }
-}
-
-impl fmt::Display for Vector {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:.1},{:.1}", self.x, self.y)
-    }
-}
-
-/// Where one part's nodes and edges lie, in their order.
+/// Both lists are in the order of the part's nodes and edges.
 pub(super) struct Layout {
     pub(super) centres: Vec<Vector>,
     pub(super) routes: Vec<Route>,
 }
 
+/// A chain of cubic Bézier curves, as in an SVG path.
 pub(super) struct Route {
-    /// A start, and then two control points and an end for each cubic Bézier curve.
+    /// The start, and then two control points and an end for each curve.
     pub(super) points: Vec<Vector>,
-    /// The centre of the label.
+    /// The centre of the edge's label.
     pub(super) label: Vector,
 }
 
 impl Route {
-    pub(super) fn from(start: Vector) -> Self {
+    pub(super) fn starting_at(start: Vector) -> Self {
         Self {
             points: vec![start],
             label: start,
@@ -88,43 +28,18 @@ impl Route {
         self.points[self.points.len() - 1]
     }
 
-    pub(super) fn line_to(&mut self, end: Vector) {
-        self.points.extend([self.end(), end, end]);
+    pub(super) fn curve_to(&mut self, first_control: Vector, second_control: Vector, end: Vector) {
+        self.points.extend([first_control, second_control, end]);
     }
 
-    /// Goes straight on toward `corner`, and round it into the direction `onward`.
+    pub(super) fn line_to(&mut self, end: Vector) {
+        self.curve_to(self.end(), end, end);
+    }
+
+    /// Goes straight toward `corner`, and turns there into the direction `onward`.
     pub(super) fn turn(&mut self, corner: Vector, onward: Vector, radius: f64) {
         let back = self.end() - corner;
         self.line_to(corner + back * (radius / back.length().max(radius)));
-        self.points
-            .extend([corner, corner, corner + onward * radius]);
-    }
-}
-
-/// A graph that would take long to draw, and that nobody could read.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct TooLarge {
-    what: &'static str,
-    count: usize,
-    limit: usize,
-}
-
-impl TooLarge {
-    pub(super) fn check(what: &'static str, count: usize, limit: usize) -> Result<(), Self> {
-        if count > limit {
-            Err(Self { what, count, limit })
-        } else {
-            Ok(())
-        }
-    }
-}
-
-impl fmt::Display for TooLarge {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "the graph is too large to draw: it has {} {}, and the limit is {}",
-            self.count, self.what, self.limit
-        )
+        self.curve_to(corner, corner, corner + onward * radius);
     }
 }

@@ -1,9 +1,19 @@
 //! Graphs, and their pictures as DOT and SVG.
+//!
+//! A view fills a [`Graph`] with nodes and edges. Nothing here knows what they stand for.
+//!
+//! - `dot` writes the graph for Graphviz, which chooses the positions itself.
+//! - `svg` draws it. The positions come from `layered` if the graph is directed, and from
+//!   `springs` if it is not. Both give a `layout`, in the terms of `geometry`.
+//! - `style` has the colours, which the two formats share.
 
 mod dot;
+mod geometry;
 mod layered;
 mod layout;
+mod line;
 mod springs;
+mod style;
 mod svg;
 #[cfg(test)]
 mod tests;
@@ -12,16 +22,21 @@ use std::ops::Range;
 
 use glassc_syntax::FileRange;
 
-use crate::views::Line;
+pub(crate) use self::line::Line;
 
 #[derive(Default)]
 pub(crate) struct Graph {
     pub(crate) nodes: Vec<Node>,
     pub(crate) edges: Vec<Edge>,
-    /// A directed graph is drawn as boxes in layers, and an undirected one as round nodes held by springs.
+    /// A directed graph is drawn as boxes in layers. An undirected one has round nodes.
     pub(crate) undirected: bool,
-    /// The first node and the caption of each function's part. No edge leaves its part.
-    pub(crate) captions: Vec<(usize, String)>,
+    /// Each caption starts a [`Part`]. They are in the order of the nodes.
+    captions: Vec<Caption>,
+}
+
+struct Caption {
+    first_node: usize,
+    text: String,
 }
 
 #[derive(Default)]
@@ -32,13 +47,16 @@ pub(crate) struct Node {
     pub(crate) line: usize,
     /// Where a click on the node leads.
     pub(crate) source: Option<FileRange>,
-    /// The first is the node's title.
+    /// The title, the facts above the code, the code, and the facts below it.
     pub(crate) rows: Vec<Line>,
-    /// How many rows after the title, and how many at the end, state facts rather than code.
-    pub(crate) facts: (usize, usize),
+    /// How many rows after the title state facts, such as a block's `in` set.
+    pub(crate) facts_above: usize,
+    /// How many rows at the end state facts.
+    pub(crate) facts_below: usize,
     pub(crate) tint: Option<Tint>,
 }
 
+/// What the colour of a node says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tint {
     /// Inside this many loops.
@@ -47,10 +65,11 @@ pub(crate) enum Tint {
     Heat(u8),
     /// The colour with this number. Different numbers look different.
     Colour(usize),
-    /// Out of play: a spilled register, or a block that never runs. It has a dashed outline.
+    /// A spilled register, or a block that never runs. It is grey, with a dashed outline.
     Excluded,
 }
 
+/// Its ends are indices into [`Graph::nodes`].
 #[derive(Default)]
 pub(crate) struct Edge {
     pub(crate) from: usize,
@@ -67,21 +86,33 @@ pub(crate) enum EdgeKind {
     False,
     /// It closes a cycle, and is drawn upward.
     Back,
-    /// A weaker tie than the others, such as a move.
+    /// A weaker link than the others, such as a move in an interference graph.
     Dashed,
 }
 
-/// One function's nodes and edges.
+/// One function's nodes and edges. No edge leaves its part, so each part is laid out alone.
 struct Part<'a> {
     caption: &'a str,
     nodes: Range<usize>,
     edges: Vec<&'a Edge>,
 }
 
+/// The ends of an edge, counted from the first node of its part.
+#[derive(Clone, Copy)]
+struct Ends {
+    from: usize,
+    to: usize,
+}
+
 impl Graph {
+    /// An empty directed graph.
     pub(crate) fn captioned(caption: impl Into<String>) -> Self {
+        let caption = Caption {
+            first_node: 0,
+            text: caption.into(),
+        };
         Self {
-            captions: vec![(0, caption.into())],
+            captions: vec![caption],
             ..Self::default()
         }
     }
@@ -89,117 +120,80 @@ impl Graph {
     /// Adds the graph of another function, whose text starts at `first_line`.
     pub(crate) fn append(&mut self, other: Self, first_line: usize) {
         let base = self.nodes.len();
-        let moved = |node: Node| Node {
-            id: format!("n{base}_{}", node.id),
-            line: node.line + first_line,
-            ..node
-        };
         self.undirected |= other.undirected;
-        self.captions.push((base, String::new()));
-        self.captions.extend(
-            other
-                .captions
-                .into_iter()
-                .map(|(first, caption)| (first + base, caption)),
-        );
-        self.nodes.extend(other.nodes.into_iter().map(moved));
-        let moved = |edge: Edge| Edge {
-            from: edge.from + base,
-            to: edge.to + base,
-            ..edge
-        };
-        self.edges.extend(other.edges.into_iter().map(moved));
+
+        // The new nodes are a part of their own, even if they have no caption.
+        self.captions.push(Caption {
+            first_node: base,
+            text: String::new(),
+        });
+        for mut caption in other.captions {
+            caption.first_node += base;
+            self.captions.push(caption);
+        }
+
+        for mut node in other.nodes {
+            node.id = format!("n{base}_{}", node.id);
+            node.line += first_line;
+            self.nodes.push(node);
+        }
+
+        for mut edge in other.edges {
+            edge.from += base;
+            edge.to += base;
+            self.edges.push(edge);
+        }
     }
 
+    /// The parts that have any nodes.
     fn parts(&self) -> Vec<Part<'_>> {
-        let starts = || {
-            self.captions
-                .iter()
-                .map(|(first, caption)| (*first, caption.as_str()))
-        };
-        let ends = starts().map(|(first, _)| first).chain([self.nodes.len()]);
-        let bounds = [(0, "")]
-            .into_iter()
-            .chain(starts())
-            .zip(ends)
-            .filter(|&((first, _), end)| first < end);
-        let mut parts: Vec<_> = bounds
-            .map(|((first, caption), end)| Part {
-                caption,
-                nodes: first..end,
-                edges: Vec::new(),
-            })
-            .collect();
+        let mut parts = Vec::new();
+        let mut caption = "";
+        let mut first_node = 0;
+        for next in &self.captions {
+            parts.push(Part::new(caption, first_node..next.first_node));
+            caption = &next.text;
+            first_node = next.first_node;
+        }
+        parts.push(Part::new(caption, first_node..self.nodes.len()));
+        parts.retain(|part| !part.nodes.is_empty());
+
         for edge in &self.edges {
-            let part = parts.partition_point(|part| part.nodes.end <= edge.from);
-            parts[part].edges.push(edge);
+            let owner = parts.partition_point(|part| part.nodes.end <= edge.from);
+            parts[owner].edges.push(edge);
         }
         parts
     }
 }
 
-const FONT: &str = "DejaVu Sans Mono,Menlo,Consolas,monospace";
-const INK: &str = "#1f2328";
-const OUTLINE: &str = "#57606a";
-const FACT_INK: &str = "#6639ba";
+impl<'a> Part<'a> {
+    fn new(caption: &'a str, nodes: Range<usize>) -> Self {
+        Self {
+            caption,
+            nodes,
+            edges: Vec::new(),
+        }
+    }
+
+    fn ends(&self, edge: &Edge) -> Ends {
+        Ends {
+            from: edge.from - self.nodes.start,
+            to: edge.to - self.nodes.start,
+        }
+    }
+}
 
 impl Node {
     fn is_fact(&self, row: usize) -> bool {
-        row > 0 && (row <= self.facts.0 || row + self.facts.1 >= self.rows.len())
+        row > 0 && (row <= self.facts_above || row + self.facts_below >= self.rows.len())
     }
 
-    /// Rules set the title and the facts apart from the code.
+    /// Horizontal rules separate the title, the facts and the code.
     fn has_rule_above(&self, row: usize) -> bool {
         row > 0 && (row == 1 || self.is_fact(row) != self.is_fact(row - 1))
     }
-}
 
-impl Tint {
-    /// A colour and its opacity, so that a tint suits a light and a dark ground alike.
-    fn paint(self) -> (&'static str, f64) {
-        const DISTINCT: [&str; 12] = [
-            "#1f77e4", "#ff8c00", "#22a83a", "#e5282c", "#9655d8", "#f0d000", "#00bcd0", "#f058c0",
-            "#8c5632", "#9ad020", "#203090", "#007868",
-        ];
-        match self {
-            Self::Loop(depth) => ("#218bff", 0.03 + 0.07 * f64::from(depth.min(5))),
-            Self::Heat(heat) => ("#ff5a1f", 0.006 * f64::from(heat.min(100))),
-            Self::Colour(number) => (
-                DISTINCT[number % DISTINCT.len()],
-                [0.45, 0.2, 0.7][number / DISTINCT.len() % 3],
-            ),
-            Self::Excluded => ("#808080", 0.12),
-        }
+    fn is_dashed(&self) -> bool {
+        self.tint == Some(Tint::Excluded)
     }
-}
-
-impl EdgeKind {
-    /// The class for style sheets, and the colour without one.
-    fn look(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Plain => ("plain", OUTLINE),
-            Self::True => ("true", "#1a7f37"),
-            Self::False => ("false", "#cf222e"),
-            Self::Back => ("back", "#0969da"),
-            Self::Dashed => ("dashed", OUTLINE),
-        }
-    }
-
-    fn is_dashed(self) -> bool {
-        matches!(self, Self::Back | Self::Dashed)
-    }
-}
-
-/// Text for SVG and for DOT's HTML labels. XML has no way to write most control characters.
-fn escape(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '&' | '<' | '>' | '"' => escaped += &format!("&#{};", u32::from(character)),
-            '\t' => escaped.push(' '),
-            '\0'..='\x1f' | '\u{fffe}' | '\u{ffff}' => escaped.push(char::REPLACEMENT_CHARACTER),
-            _ => escaped.push(character),
-        }
-    }
-    escaped
 }

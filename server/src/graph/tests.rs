@@ -1,43 +1,39 @@
 use fastrand::Rng;
 
-use super::layout::{Vector, at, text_width};
+use super::geometry::{Vector, at, text_width};
+use super::layout::Layout;
 use super::*;
 
+/// Each edge is its two ends.
 fn graph(titles: &[&str], edges: impl IntoIterator<Item = (usize, usize)>) -> Graph {
-    let row = |text: &str| Line::new(text, None);
-    let node = |(id, title): (usize, &&str)| Node {
-        id: format!("n{id}"),
-        rows: vec![row(title)],
-        ..Node::default()
-    };
-    Graph {
-        nodes: titles.iter().enumerate().map(node).collect(),
-        edges: edges
-            .into_iter()
-            .map(|(from, to)| Edge {
-                from,
-                to,
-                ..Edge::default()
-            })
-            .collect(),
-        ..Graph::captioned("f")
+    let mut graph = Graph::captioned("f");
+    for (number, &title) in titles.iter().enumerate() {
+        graph.nodes.push(Node {
+            id: format!("n{number}"),
+            rows: vec![Line::new(title, None)],
+            ..Node::default()
+        });
     }
+
+    for (from, to) in edges {
+        graph.edges.push(Edge {
+            from,
+            to,
+            ..Edge::default()
+        });
+    }
+    graph
 }
 
 #[test]
 fn text_stays_text() {
     let graph = graph(&["<b>\"&\\N\u{1}"], []);
-    assert!(
-        graph
-            .svg()
-            .unwrap()
-            .contains(">&#60;b&#62;&#34;&#38;\\N\u{fffd}</text>")
-    );
-    assert!(
-        graph
-            .dot()
-            .contains("<b>&#60;b&#62;&#34;&#38;\\\\N\u{fffd}</b>")
-    );
+
+    let svg = graph.svg().unwrap();
+    assert!(svg.contains(">&#60;b&#62;&#34;&#38;\\N\u{fffd}</text>"));
+
+    let dot = graph.dot();
+    assert!(dot.contains("<b>&#60;b&#62;&#34;&#38;\\\\N\u{fffd}</b>"));
 }
 
 #[test]
@@ -47,26 +43,22 @@ fn a_chinese_character_is_as_wide_as_two_letters() {
 
 #[test]
 fn appended_graphs_keep_their_captions_and_edges() {
+    let mut without_caption = graph(&["c", "d"], [(1, 0)]);
+    without_caption.captions.clear();
+
     let mut all = Graph::default();
     all.append(graph(&["a", "b"], [(0, 1)]), 0);
-    all.append(
-        Graph {
-            captions: Vec::new(),
-            ..graph(&["c", "d"], [(1, 0)])
-        },
-        10,
-    );
+    all.append(without_caption, 10);
+
     let parts: Vec<_> = all
         .parts()
         .into_iter()
-        .map(|it| (it.caption, it.nodes, it.edges[0].from))
+        .map(|part| (part.caption, part.nodes, part.edges[0].from))
         .collect();
     assert_eq!(parts, [("f", 0..2, 0), ("", 2..4, 3)]);
-    assert!(
-        all.svg()
-            .unwrap()
-            .contains("data-from=\"n2_n1\" data-to=\"n2_n0\"")
-    );
+
+    let svg = all.svg().unwrap();
+    assert!(svg.contains("data-from=\"n2_n1\" data-to=\"n2_n0\""));
 }
 
 #[test]
@@ -76,6 +68,7 @@ fn a_large_graph_is_refused_with_its_limit() {
         refusal.to_string(),
         "the graph is too large to draw: it has 501 nodes, and the limit is 500"
     );
+
     let chain_with_exits = (0..199).flat_map(|node| [(node, node + 1), (node, 199)]);
     assert!(graph(&["x"; 200], chain_with_exits).svg().is_err());
 }
@@ -83,49 +76,84 @@ fn a_large_graph_is_refused_with_its_limit() {
 #[test]
 fn boxes_do_not_overlap_and_edges_join_their_own() {
     for seed in 0..40 {
+        let sample = Sample::random(seed);
+        let part = &sample.graph.parts()[0];
+
+        let in_layers = layered::layout(part, &sample.sizes);
+        sample.assert_nodes_are_apart(&in_layers);
+        sample.assert_edges_touch_their_ends(&in_layers);
+        sample.assert_no_edge_cuts_a_node(&in_layers);
+
+        let on_springs = springs::layout(part, &sample.sizes);
+        sample.assert_nodes_are_apart(&on_springs);
+        sample.assert_edges_touch_their_ends(&on_springs);
+    }
+}
+
+/// Allows for rounding.
+const SLACK: Vector = Vector { x: 1.0, y: 1.0 };
+
+struct Sample {
+    seed: u64,
+    graph: Graph,
+    sizes: Vec<Vector>,
+}
+
+impl Sample {
+    fn random(seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
         let count = rng.usize(1..9);
-        let mut graph = graph(
-            &["x"; 9][..count],
-            (0..rng.usize(..14)).map(|_| (rng.usize(..count), rng.usize(..count))),
-        );
-        graph
-            .edges
-            .iter_mut()
-            .filter(|edge| edge.to < edge.from && seed % 4 > 0)
-            .for_each(|edge| edge.kind = EdgeKind::Back);
-        let sizes: Vec<_> = (0..count)
+        let edges = (0..rng.usize(..14)).map(|_| (rng.usize(..count), rng.usize(..count)));
+        let mut graph = graph(&vec!["x"; count], edges);
+
+        // Every fourth graph keeps its cycles, and the layout has to break them.
+        let marks_back_edges = !seed.is_multiple_of(4);
+        for edge in &mut graph.edges {
+            if marks_back_edges && edge.to < edge.from {
+                edge.kind = EdgeKind::Back;
+            }
+        }
+
+        let sizes = (0..count)
             .map(|_| at(72.0 + 200.0 * rng.f64(), 24.0 + 100.0 * rng.f64()))
             .collect();
-        let part = &graph.parts()[0];
-        for (layout, is_layered) in [
-            (layered::layout(part, &sizes), true),
-            (springs::layout(part, &sizes), false),
-        ] {
-            let within = |point: Vector, node: usize, reach: Vector| {
-                let way = point - layout.centres[node];
-                way.x.abs() < reach.x / 2.0 && way.y.abs() < reach.y / 2.0
-            };
-            for a in 0..count {
-                assert!(
-                    (0..a).all(|b| !within(layout.centres[a], b, sizes[a] + sizes[b])),
-                    "seed {seed}"
-                );
-            }
-            for (edge, route) in graph.edges.iter().zip(&layout.routes) {
-                let touches = |point, node: usize| within(point, node, sizes[node] + at(1.0, 1.0));
-                assert!(
-                    touches(route.points[0], edge.from) && touches(route.end(), edge.to),
-                    "seed {seed}"
-                );
-                let cuts = |node: usize| {
-                    route
-                        .points
-                        .iter()
-                        .any(|&it| within(it, node, sizes[node] - at(1.0, 1.0)))
-                };
-                assert!(!is_layered || !(0..count).any(cuts), "seed {seed}");
+        Self { seed, graph, sizes }
+    }
+
+    fn assert_nodes_are_apart(&self, layout: &Layout) {
+        for (node, &centre) in layout.centres.iter().enumerate() {
+            for other in 0..node {
+                let both = self.sizes[node] + self.sizes[other];
+                let overlaps = is_inside(centre, layout.centres[other], both);
+                assert!(!overlaps, "seed {}", self.seed);
             }
         }
     }
+
+    fn assert_edges_touch_their_ends(&self, layout: &Layout) {
+        let touches =
+            |point, node: usize| is_inside(point, layout.centres[node], self.sizes[node] + SLACK);
+
+        for (edge, route) in self.graph.edges.iter().zip(&layout.routes) {
+            assert!(touches(route.points[0], edge.from), "seed {}", self.seed);
+            assert!(touches(route.end(), edge.to), "seed {}", self.seed);
+        }
+    }
+
+    fn assert_no_edge_cuts_a_node(&self, layout: &Layout) {
+        for &point in layout.routes.iter().flat_map(|route| &route.points) {
+            for (&centre, &size) in layout.centres.iter().zip(&self.sizes) {
+                assert!(
+                    !is_inside(point, centre, size - SLACK),
+                    "seed {}",
+                    self.seed
+                );
+            }
+        }
+    }
+}
+
+fn is_inside(point: Vector, centre: Vector, size: Vector) -> bool {
+    let offset = point - centre;
+    offset.x.abs() < size.x / 2.0 && offset.y.abs() < size.y / 2.0
 }

@@ -1,10 +1,13 @@
 //! A view as JSON: the answer to `glassc/view`, and what `glassc show --format json` prints.
+//!
+//! `docs/protocol.md` describes the fields.
 
 use glassc_syntax::{Encoding, FileRange, Text};
 use serde::Serialize;
 
 use super::{Line, Rendered, Request, View};
 use crate::config::{Opt, RegisterLimit, TargetName};
+use crate::graph::Graph;
 
 #[derive(Serialize)]
 pub(crate) struct Answer {
@@ -68,93 +71,120 @@ struct Edge {
     label: String,
 }
 
-impl Range {
-    fn new(text: &Text, range: FileRange, encoding: Encoding) -> Self {
-        let [start, end] = [range.start, range.end].map(|offset| {
-            let at = text.position(offset, encoding);
-            Position {
-                line: at.line,
-                character: at.column,
-            }
-        });
-        Self { start, end }
-    }
-}
-
 impl Heading {
     pub(crate) fn new(view: &View, request: &Request, encoding: Encoding) -> Self {
-        let &Request {
-            db,
-            unit,
-            function,
-            level,
-            ..
-        } = request;
-        let range = |range| Range::new(unit.text(db), range, encoding);
+        let db = request.db;
+        let converter = Converter {
+            text: request.unit.text(db),
+            encoding,
+        };
+
+        let function = request.function.map(|function| Function {
+            name: function.name(db).to_string(),
+            range: converter.range(function.span(db).range),
+        });
+        let passes = || glassc_backend::opt::pass_names(request.level);
+
         Self {
-            function: function.map(|it| Function {
-                name: it.name(db).to_string(),
-                range: range(it.span(db).range),
-            }),
-            opt: Opt(level),
-            target: unit.options(db).target.into(),
+            function,
+            opt: Opt(request.level),
+            target: request.unit.options(db).target.into(),
             registers: request.registers,
             version: None,
-            passes: view
-                .takes_pass
-                .then(|| glassc_backend::opt::pass_names(level)),
+            passes: view.takes_pass.then(passes),
         }
     }
 }
 
 impl Answer {
-    /// `outcome` is the view of `text`, or why the program has none.
+    /// `outcome` is the view of `text`, or the reason why the program has none.
     pub(crate) fn new(
         heading: Heading,
         text: &Text,
         outcome: Result<Rendered, String>,
         encoding: Encoding,
     ) -> Self {
-        let range = |range| Range::new(text, range, encoding);
-        let sources = |lines: &[Line]| lines.iter().map(|line| line.source.map(range)).collect();
-        let calls = |lines: &[Line]| {
-            let has_any = lines.iter().any(|line| line.call.is_some());
-            has_any.then(|| lines.iter().map(|line| line.call.map(range)).collect())
-        };
         let problem = outcome.as_ref().err().cloned();
-        let rendered = outcome.unwrap_or_else(|text| Rendered {
-            lines: vec![Line::new(text, None)],
+        let rendered = outcome.unwrap_or_else(|reason| Rendered {
+            lines: vec![Line::new(reason, None)],
             language: "text",
             notice: None,
             graph: None,
         });
-        let nodes = rendered.graph.as_ref().map(|graph| {
-            let node = |it: &crate::graph::Node| Node {
-                id: it.id.clone(),
-                line: it.line,
-                source: it.source.map(range),
-                sources: sources(&it.rows),
-                calls: calls(&it.rows),
-                edges: Vec::new(),
-            };
-            let mut nodes: Vec<_> = graph.nodes.iter().map(node).collect();
-            graph.edges.iter().for_each(|it| {
-                nodes[it.from].edges.push(Edge {
-                    to: graph.nodes[it.to].id.clone(),
-                    label: it.label.clone(),
-                })
-            });
-            nodes
-        });
+
+        let converter = Converter { text, encoding };
         Self {
             text: rendered.text(),
-            sources: sources(&rendered.lines),
-            calls: calls(&rendered.lines),
+            sources: converter.sources(&rendered.lines),
+            calls: converter.calls(&rendered.lines),
             language: rendered.language,
             heading,
             problem,
             notice: rendered.notice,
-            nodes,
+            nodes: rendered.graph.map(|graph| converter.nodes(&graph)),
         }
+    }
+}
+
+/// Turns offsets in the file into the protocol's lines and characters.
+struct Converter<'a> {
+    text: &'a Text,
+    encoding: Encoding,
+}
+
+impl Converter<'_> {
+    fn position(&self, offset: u32) -> Position {
+        let position = self.text.position(offset, self.encoding);
+        Position {
+            line: position.line,
+            character: position.column,
+        }
+    }
+
+    fn range(&self, range: FileRange) -> Range {
+        Range {
+            start: self.position(range.start),
+            end: self.position(range.end),
+        }
+    }
+
+    fn optional_range(&self, range: Option<FileRange>) -> Option<Range> {
+        range.map(|range| self.range(range))
+    }
+
+    fn sources(&self, lines: &[Line]) -> Vec<Option<Range>> {
+        let source = |line: &Line| self.optional_range(line.source);
+        lines.iter().map(source).collect()
+    }
+
+    /// `None` if no line is inlined code.
+    fn calls(&self, lines: &[Line]) -> Option<Vec<Option<Range>>> {
+        if lines.iter().all(|line| line.call.is_none()) {
+            return None;
+        }
+        let call = |line: &Line| self.optional_range(line.call);
+        Some(lines.iter().map(call).collect())
+    }
+
+    fn nodes(&self, graph: &Graph) -> Vec<Node> {
+        let mut nodes = Vec::new();
+        for node in &graph.nodes {
+            nodes.push(Node {
+                id: node.id.clone(),
+                line: node.line,
+                source: self.optional_range(node.source),
+                sources: self.sources(&node.rows),
+                calls: self.calls(&node.rows),
+                edges: Vec::new(),
+            });
+        }
+
+        for edge in &graph.edges {
+            nodes[edge.from].edges.push(Edge {
+                to: graph.nodes[edge.to].id.clone(),
+                label: edge.label.clone(),
+            });
+        }
+        nodes
     }
 }

@@ -1,27 +1,48 @@
 //! The views: what the compiler makes of a function, as lines that each know their source.
 //!
-//! The command line and the language server print the same text from this code.
+//! A view is a function from a [`Request`] to an [`Output`]. To add one, write that function and
+//! add a line to the table `VIEWS` of its group:
+//!
+//! - `front`: tokens, the syntax tree and the typed tree.
+//! - `flow`: the IR and its analyses.
+//! - `machine`: registers, the frame and the assembly.
+//! - `course`: the forms that compiler courses use.
+//!
+//! The command line and the language server then take the same steps. `lookup` finds the view and
+//! the function, `render` runs the view, and `answer` turns the result into JSON. `diff` compares
+//! two results. `origins` and `columns` help the views to write their lines.
 
 mod answer;
+mod columns;
 mod course;
 mod diff;
 mod flow;
 mod front;
+mod lookup;
 mod machine;
 mod origins;
 mod render;
 
 use glassc_backend::Level;
-use glassc_hir::{Db, Item, Severity, Unit};
+use glassc_hir::{Database, Db, Item, Severity, Unit};
 use glassc_syntax::FileRange;
 
 pub(crate) use self::answer::{Answer, Heading};
 pub(crate) use self::diff::Diff;
+pub(crate) use self::lookup::{find, function_at, function_called};
 pub(crate) use self::machine::{explain, explain_diff};
 pub(crate) use self::origins::Origins;
-pub(crate) use self::render::{Format, Rendered, find, function_at, function_called};
+pub(crate) use self::render::{Format, Rendered};
 use crate::config::RegisterLimit;
 use crate::graph::Graph;
+pub(crate) use crate::graph::Line;
+use crate::run::Profile;
+
+pub(crate) fn all() -> impl Iterator<Item = &'static View> {
+    [front::VIEWS, flow::VIEWS, machine::VIEWS, course::VIEWS]
+        .into_iter()
+        .flatten()
+}
 
 pub(crate) struct View {
     pub(crate) name: &'static str,
@@ -32,30 +53,68 @@ pub(crate) struct View {
     pub(crate) is_graph: bool,
     /// Whether it shows the IR after the pass that [`Request::pass`] names.
     pub(crate) takes_pass: bool,
-    render: Render,
+    show: Show,
 }
 
-enum Render {
-    /// For the whole file, each function is shown in turn.
-    Function(for<'db> fn(&Request<'db>, Item<'db>) -> Result<Output, Refusal>),
-    /// The view looks at [`Request::function`] itself.
-    File(fn(&Request<'_>) -> Result<Output, Refusal>),
+type ShowFunction = for<'db> fn(&Request<'db>, Item<'db>) -> Result<Output, Refusal>;
+type ShowFile = fn(&Request<'_>) -> Result<Output, Refusal>;
+
+enum Show {
+    Function(ShowFunction),
+    File(ShowFile),
 }
 
-pub(crate) fn all() -> impl Iterator<Item = &'static View> {
-    [front::VIEWS, flow::VIEWS, machine::VIEWS, course::VIEWS]
-        .into_iter()
-        .flatten()
+impl View {
+    /// A view of one function. For a whole file, it is run on each function in turn.
+    const fn of_function(name: &'static str, title: &'static str, show: ShowFunction) -> Self {
+        Self::new(name, title, Show::Function(show))
+    }
+
+    /// A view that can show a whole file. It looks at [`Request::function`] itself.
+    const fn of_file(name: &'static str, title: &'static str, show: ShowFile) -> Self {
+        Self::new(name, title, Show::File(show))
+    }
+
+    const fn new(name: &'static str, title: &'static str, show: Show) -> Self {
+        Self {
+            name,
+            title,
+            language: "text",
+            is_graph: false,
+            takes_pass: false,
+            show,
+        }
+    }
+
+    const fn in_language(self, language: &'static str) -> Self {
+        Self { language, ..self }
+    }
+
+    const fn with_graph(self) -> Self {
+        Self {
+            is_graph: true,
+            ..self
+        }
+    }
+
+    const fn taking_pass(self) -> Self {
+        Self {
+            takes_pass: true,
+            ..self
+        }
+    }
 }
 
 #[derive(Clone)]
 pub(crate) struct Request<'db> {
-    pub(crate) db: &'db glassc_hir::Database,
+    pub(crate) db: &'db Database,
     pub(crate) unit: Unit,
+    /// `None` for the whole file.
     pub(crate) function: Option<Item<'db>>,
     pub(crate) level: Level,
+    /// Show the IR as it is after this pass.
     pub(crate) pass: Option<&'db str>,
-    /// Interleave source lines, and name the variables in registers.
+    /// Show the source lines among the instructions, and name the variables in registers.
     pub(crate) source: bool,
     /// How many registers of each class the allocator may use.
     pub(crate) registers: Option<RegisterLimit>,
@@ -64,12 +123,12 @@ pub(crate) struct Request<'db> {
     /// The dataflow view whose facts are drawn on the CFG.
     pub(crate) overlay: Option<&'db str>,
     /// The counts of a run, to draw on the CFG.
-    pub(crate) profile: Option<&'db crate::run::Profile>,
+    pub(crate) profile: Option<&'db Profile>,
 }
 
 impl<'db> Request<'db> {
     /// The whole file, with no options.
-    pub(crate) fn new(db: &'db glassc_hir::Database, unit: Unit, level: Level) -> Self {
+    pub(crate) fn new(db: &'db Database, unit: Unit, level: Level) -> Self {
         Self {
             db,
             unit,
@@ -85,50 +144,44 @@ impl<'db> Request<'db> {
     }
 }
 
-#[derive(Debug)]
-pub(crate) enum Refusal {
-    /// The request names something that does not exist.
-    BadRequest(String),
-    /// The program has errors, or says something that the view cannot.
-    Program(String),
-}
-
 #[derive(Default)]
 pub(crate) struct Output {
+    /// The text form, which every view has.
     pub(crate) lines: Vec<Line>,
     pub(crate) graph: Option<Graph>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Line {
-    pub(crate) text: String,
-    pub(crate) source: Option<FileRange>,
-    /// For inlined code, whose source is in the callee, the call that it stands for.
-    pub(crate) call: Option<FileRange>,
-}
-
-impl Line {
-    pub(crate) fn new(text: impl Into<String>, source: Option<FileRange>) -> Self {
-        Self {
-            text: text.into(),
-            source,
-            call: None,
-        }
-    }
-
-    /// Another text that comes from the same place.
-    pub(crate) fn with_text(&self, text: String) -> Self {
-        Self { text, ..*self }
-    }
-}
-
 impl Output {
-    pub(crate) fn push(&mut self, text: impl Into<String>, source: Option<FileRange>) {
+    fn text(lines: Vec<Line>) -> Self {
+        Self { lines, graph: None }
+    }
+
+    fn push(&mut self, text: impl Into<String>, source: Option<FileRange>) {
         self.lines.push(Line::new(text, source));
     }
+
+    fn push_blank(&mut self) {
+        self.push("", None);
+    }
+
+    /// A blank line, and then a line that has no source.
+    fn start_paragraph(&mut self, text: impl Into<String>) {
+        self.push_blank();
+        self.push(text, None);
+    }
+}
+
+/// Why there is nothing to show.
+#[derive(Debug)]
+pub(crate) enum Refusal {
+    /// The request names something that does not exist.
+    BadRequest(String),
+    /// The program has errors, or does something that the view cannot express.
+    Program(String),
 }
 
 impl Refusal {
+    /// For a function that has no code, because of errors in it or in what it uses.
     pub(crate) fn has_errors(db: &dyn Db, function: Item<'_>) -> Self {
         let header = &glassc_hir::declared(db, function).findings;
         let body = &glassc_hir::typeck(db, function).facts.findings;

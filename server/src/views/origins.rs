@@ -1,4 +1,7 @@
-//! The way back from a function's instructions to places in the file.
+//! Leads from a function's instructions back to places in the file.
+//!
+//! An instruction has an [`Origin`]: a node of the syntax tree, and the function whose tree that
+//! is. For inlined code, that function is the callee.
 
 use glassc_backend::ir::Origin;
 use glassc_backend::queries::middle;
@@ -17,13 +20,11 @@ pub(crate) struct Origins<'db> {
 impl<'db> Origins<'db> {
     /// `inlined` is [`glassc_backend::ir::Function::inlined`].
     pub(crate) fn new(db: &'db dyn Db, function: Item<'db>, inlined: &[Name]) -> Self {
-        let callees = inlined
-            .iter()
-            .map(|name| glassc_hir::function_named(db, function.unit(db), name));
-        let maps = std::iter::once(Some(function))
-            .chain(callees)
-            .map(|item| Some(glassc_hir::source_map(db, item?)))
-            .collect();
+        let mut maps = vec![Some(glassc_hir::source_map(db, function))];
+        for name in inlined {
+            let callee = glassc_hir::function_named(db, function.unit(db), name);
+            maps.push(callee.map(|callee| glassc_hir::source_map(db, callee)));
+        }
 
         // Asking for the calls runs `-O2`, which a view at another level must not do.
         let calls = match inlined {
@@ -33,6 +34,7 @@ impl<'db> Origins<'db> {
         Self { maps, calls }
     }
 
+    /// The text that an instruction was made from.
     pub(crate) fn range(&self, origin: Origin) -> Option<FileRange> {
         let map = self.maps.get(origin.inlined as usize)?.as_ref()?;
         Some(map.span(origin.node).range)
@@ -59,6 +61,7 @@ impl<'db> Origins<'db> {
             .map_or(0, |range| text.line_of(range.start) + 1)
     }
 
+    /// The text of a node of the function itself.
     pub(crate) fn node(&self, node: NodeId) -> Option<FileRange> {
         self.range(Origin { node, inlined: 0 })
     }

@@ -1,8 +1,9 @@
 //! The difference between two versions of a view.
 //!
-//! An edit renumbers the labels after it, and that is no change. A jump to another block is one, whatever the labels
-//! are called. So the labels of the two versions are paired by the blocks that they name, and the old version is
-//! written with the new one's numbers. Each side of the diff is then its version's code, line for line.
+//! An edit renumbers the labels after it, and that is no change. A jump to another block is one,
+//! whatever the labels are called. So the labels of the two versions are paired by the blocks that
+//! they name, and the old version is written with the new one's numbers. Each side of the diff is
+//! then its version's code, line for line.
 //!
 //! ```text
 //! old            new            diff
@@ -49,7 +50,8 @@ struct Match {
     new: usize,
 }
 
-/// For some names of the old version, the name that means the same in the new one. No two share a partner.
+/// For some names of the old version, the name that means the same in the new one. No two share a
+/// partner.
 type Partners = FxHashMap<NameId, NameId>;
 
 impl Diff {
@@ -105,7 +107,8 @@ fn common_lines<T: Hash + Ord>(old: &[T], new: &[T]) -> Vec<Match> {
         .collect()
 }
 
-/// Lines up the versions without their numbers. Each pair of lines votes for the names that stand opposite each other.
+/// Lines up the versions without their numbers. Each pair of lines votes for the names that stand
+/// opposite each other.
 fn pair_names(old: &Version, new: &Version) -> Partners {
     let mut votes = FxHashMap::<(NameId, NameId), usize>::default();
     for lines in common_lines(&old.shapes, &new.shapes) {
@@ -149,7 +152,8 @@ fn match_lines(old: &Version, new: &Version, partners: &Partners) -> Vec<Match> 
     common_lines(&old_keys, &new_keys)
 }
 
-/// Labels at different places of the diff do not name the same block, so the jumps to them differ too.
+/// Labels at different places of the diff do not name the same block, so the jumps to them differ
+/// too.
 fn part_moved_labels(
     old: &Version,
     new: &Version,
@@ -170,7 +174,8 @@ fn part_moved_labels(
     });
 }
 
-/// The number that each old name is shown with: its partner's, or else its own, or a fresh one if its own is taken.
+/// The number that each old name is shown with: its partner's, or else its own, or a fresh one if
+/// its own is taken.
 fn renumber(old: &Version, new: &Version, partners: &Partners) -> FxHashMap<NameId, u64> {
     let taken: FxHashSet<Name> = partners.values().map(|&is| new.name(is)).collect();
     let mut highest = FxHashMap::<Family, u64>::default();

@@ -22,7 +22,8 @@ pub(super) struct Name<'a> {
     pub(super) number: u64,
 }
 
-/// A line without the numbers of its names: `goto B3 else B4` is `goto B`, ` else B` and an empty rest.
+/// A line without the numbers of its names: `goto B3 else B4` is `goto B`, ` else B` and an empty
+/// rest.
 pub(super) type Shape<'a> = Vec<&'a str>;
 
 /// One version of a view, with each line taken apart into its shape and its names.

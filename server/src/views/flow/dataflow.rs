@@ -1,93 +1,31 @@
-//! The five dataflow views: each block's sets, the facts after each instruction, and the solver's rounds.
+//! The five dataflow views: each block's sets, and the facts after each instruction.
+//!
+//! ```text
+//! B2:
+//!   gen  {a, b}
+//!   kill {r}
+//!   in   {a, b}
+//!     r = rem a, b    {b, r}
+//!     a = b           {a, r}
+//!     b = r           {a, b}
+//!     goto B1         {a, b}
+//!   out  {a, b}
+//! ```
+//!
+//! On request, the rounds of the solver follow.
 
 use glassc_hir::Item;
-use salsa::Database;
 
-use super::cfg::{Detail, Drawing};
-use super::facts::{Describer, Facts};
-use super::sets::{column_width, padded};
+use super::blocks::{BlockText, Flow};
+use super::facts::{BlockFacts, Detail, Facts, Steps};
+use super::picture;
+use super::problem::Problem;
 use super::subject::{Stage, Subject};
+use crate::views::columns::{column_width, padded};
 use crate::views::{Output, Refusal, Request};
 
-#[derive(Clone, Copy)]
-pub(super) enum Problem {
-    Live,
-    Reaching,
-    Available,
-    Copies,
-    Constants,
-}
-
-impl Problem {
-    const ALL: [Self; 5] = [
-        Self::Live,
-        Self::Reaching,
-        Self::Available,
-        Self::Copies,
-        Self::Constants,
-    ];
-
-    pub(super) fn named(name: &str) -> Result<Self, Refusal> {
-        let names = Self::ALL.map(|problem| problem.words().0);
-        let unknown = || {
-            Refusal::BadRequest(format!(
-                "there is no overlay `{name}`; the overlays are {}",
-                names.join(", ")
-            ))
-        };
-        Self::ALL
-            .into_iter()
-            .find(|problem| problem.words().0 == name)
-            .ok_or_else(unknown)
-    }
-
-    /// The view's name, what it shows, and its equations.
-    fn words(self) -> (&'static str, &'static str, &'static str) {
-        const ON_EVERY_PATH: &str = "in = ⋂ out of the predecessors, out = gen ∪ (in − kill)";
-        match self {
-            Self::Live => (
-                "live",
-                "live variables",
-                "out = ⋃ in of the successors, in = gen ∪ (out − kill)",
-            ),
-            Self::Reaching => (
-                "reaching",
-                "reaching definitions",
-                "in = ⋃ out of the predecessors, out = gen ∪ (in − kill)",
-            ),
-            Self::Available => ("available", "available expressions", ON_EVERY_PATH),
-            Self::Copies => ("copies", "available copies", ON_EVERY_PATH),
-            Self::Constants => (
-                "constants",
-                "constants",
-                "in = ⋂ out over the edges that can be taken, out = gen ∪ (in − kill)",
-            ),
-        }
-    }
-
-    pub(super) fn title(self) -> &'static str {
-        self.words().1
-    }
-
-    pub(super) fn facts(self, request: &Request<'_>, drawing: &Drawing<'_>) -> Facts {
-        let Drawing {
-            subject,
-            names,
-            cfg,
-            sets,
-        } = drawing;
-        let checkpoint = &|| request.db.unwind_if_revision_cancelled();
-        Describer {
-            function: &subject.function,
-            names,
-            cfg,
-            sets,
-            with_steps: request.rounds,
-            checkpoint,
-        }
-        .describe(self)
-    }
-}
+/// A longer instruction sticks out of its column.
+const MAX_CODE_WIDTH: usize = 48;
 
 pub(super) fn show<'db>(
     request: &Request<'db>,
@@ -95,78 +33,67 @@ pub(super) fn show<'db>(
     problem: Problem,
 ) -> Result<Output, Refusal> {
     let subject = Subject::new(request, item, Stage::Lowered)?;
-    let drawing = Drawing::new(&subject);
-    let Drawing {
-        names, cfg, sets, ..
-    } = &drawing;
-    let facts = problem.facts(request, &drawing);
+    let flow = Flow::new(&subject);
+    let facts = Facts::solve(problem, &flow, request);
+    let mut blocks = flow.blocks();
+    facts.add_to(&mut blocks, Detail::WithGenAndKill);
 
-    let mut output = Output {
-        lines: vec![subject.title(names)],
-        graph: None,
-    };
+    let mut output = Output::text(vec![subject.title(&flow.names)]);
     output.push(
-        format!("; {}: {}", problem.title(), problem.words().2),
+        format!("; {}: {}", problem.title(), problem.equations()),
         None,
     );
     output.push("; Beside each instruction is what holds after it.", None);
-    let blocks = drawing.blocks(Some((&facts, Detail::Equations)));
-    let width = column_width(
-        blocks
-            .iter()
-            .flat_map(|block| &block.code)
-            .map(|line| &line.text),
-        48,
-    );
-    let mut starts = Vec::new();
-    for ((id, block), facts) in cfg.blocks().zip(&blocks).zip(&facts.blocks) {
-        output.push("", None);
-        starts.push(output.lines.len());
-        output.push(format!("{id}:"), subject.start_of(id));
-        block
-            .above
-            .iter()
-            .for_each(|set| output.push(format!("  {set}"), None));
-        for (line, after) in block
-            .code
-            .iter()
-            .zip(facts.after.iter().chain([&facts.at_exit]))
-        {
-            let text = format!("    {}  {after}", padded(&line.text, width));
-            output.lines.push(line.with_text(text));
-        }
-        block
-            .below
-            .iter()
-            .for_each(|set| output.push(format!("  {set}"), None));
+
+    let code = blocks.iter().flat_map(|block| &block.code);
+    let code_width = column_width(code.map(|line| &line.text), MAX_CODE_WIDTH);
+    for (block, facts) in blocks.iter_mut().zip(&facts.blocks) {
+        output.push_blank();
+        block.line = output.lines.len();
+        write_block(block, facts, code_width, &mut output);
     }
+
     if request.rounds {
-        rounds(&facts, &subject, &mut output);
+        write_rounds(&facts.steps, &subject, &mut output);
     }
-    sets.explain_cuts(&mut output);
-    output.graph = Some(drawing.graph(Some(problem), blocks, starts));
+    flow.sets.explain_cuts(&mut output);
+
+    output.graph = Some(picture::graph(&subject, problem.title(), blocks));
     Ok(output)
 }
 
-fn rounds(facts: &Facts, subject: &Subject<'_>, output: &mut Output) {
-    for round in facts.steps.chunk_by(|a, b| a.round == b.round) {
-        output.push("", None);
-        output.push(format!("round {}:", round[0].round), None);
+fn write_block(block: &BlockText, facts: &BlockFacts, code_width: usize, output: &mut Output) {
+    output.push(format!("{}:", block.block), block.source);
+    for set in &block.above {
+        output.push(format!("  {set}"), None);
+    }
+
+    // The last line of the code is the block's exit, and `out` holds after it.
+    let sets_after = facts.after.iter().chain([&facts.at_exit]);
+    for (line, set) in block.code.iter().zip(sets_after) {
+        let text = format!("    {}  {set}", padded(&line.text, code_width));
+        output.lines.push(line.with_text(text));
+    }
+
+    for set in &block.below {
+        output.push(format!("  {set}"), None);
+    }
+}
+
+fn write_rounds(steps: &Steps, subject: &Subject<'_>, output: &mut Output) {
+    for round in steps.shown.chunk_by(|step, next| step.round == next.round) {
+        output.start_paragraph(format!("round {}:", round[0].round));
         for step in round {
+            let block = step.block.to_string();
             let sets = step.sets.as_deref().unwrap_or("no change");
-            output.push(
-                format!("  {:4} {sets}", step.block.to_string()),
-                subject.start_of(step.block),
-            );
+            output.push(format!("  {block:4} {sets}"), subject.start_of(step.block));
         }
     }
-    output.push("", None);
-    if facts.steps.len() < facts.step_count {
+
+    output.push_blank();
+    if steps.left_out > 0 {
         output.push(
-            format!(
-                "; {} more steps are left out.",
-                facts.step_count - facts.steps.len()
-            ),
+            format!("; {} more steps are left out.", steps.left_out),
             None,
         );
     }

@@ -1,42 +1,34 @@
 //! Views of the IR and its analyses.
+//!
+//! `cfg`, `dominators`, `ssa`, `dataflow` and `passes` are the views. They are built on:
+//!
+//! - `subject`: the function after the pass that the request names.
+//! - `blocks`: the text and the edges of each basic block.
+//! - `problem` and `facts`: the dataflow problems, and their solutions as text.
+//! - `boxes` and `picture`: the blocks as boxes for a terminal, and as a graph to draw.
+//! - `sets`: how a set is written.
 
+mod blocks;
+mod boxes;
 mod cfg;
 mod dataflow;
 mod dominators;
 mod facts;
 mod passes;
+mod picture;
+mod problem;
 mod sets;
 mod ssa;
 mod subject;
 
 use glassc_hir::Item;
 
-use self::dataflow::Problem;
+use self::problem::Problem;
 use self::subject::{Stage, Subject};
-use super::{Output, Refusal, Render, Request, View};
-
-type Show = for<'db> fn(&Request<'db>, Item<'db>) -> Result<Output, Refusal>;
-
-const fn text(name: &'static str, title: &'static str, language: &'static str, show: Show) -> View {
-    View {
-        name,
-        title,
-        language,
-        is_graph: false,
-        takes_pass: true,
-        render: Render::Function(show),
-    }
-}
-
-const fn graph(name: &'static str, title: &'static str, show: Show) -> View {
-    View {
-        is_graph: true,
-        ..text(name, title, "ir", show)
-    }
-}
+use super::{Output, Refusal, Request, ShowFunction, View};
 
 pub(super) const VIEWS: &[View] = &[
-    text("ir", "Three-address code", "ir", ir),
+    text("ir", "Three-address code", ir),
     graph("cfg", "Control-flow graph", cfg::show),
     graph(
         "dominators",
@@ -59,12 +51,20 @@ pub(super) const VIEWS: &[View] = &[
     graph("constants", "Constant propagation", |request, item| {
         dataflow::show(request, item, Problem::Constants)
     }),
-    text("passes", "What each pass changed", "diff", passes::show),
+    text("passes", "What each pass changed", passes::show).in_language("diff"),
 ];
 
+const fn text(name: &'static str, title: &'static str, show: ShowFunction) -> View {
+    View::of_function(name, title, show)
+        .in_language("ir")
+        .taking_pass()
+}
+
+const fn graph(name: &'static str, title: &'static str, show: ShowFunction) -> View {
+    text(name, title, show).with_graph()
+}
+
 fn ir<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Output, Refusal> {
-    Ok(Output {
-        lines: Subject::new(request, item, Stage::Optimised)?.listing(),
-        graph: None,
-    })
+    let subject = Subject::new(request, item, Stage::Optimised)?;
+    Ok(Output::text(subject.listing()))
 }

@@ -1,4 +1,7 @@
-//! Sets as text. In a large function they are cut short, or a view would grow with the square of its size.
+//! Writes sets as text, such as `{a, b, c}`.
+//!
+//! A function of n instructions can have a set of n members at each of them. So in a large
+//! function the sets are cut short, as in `{a, b, …}`.
 
 use std::cell::Cell;
 use std::fmt::{Display, Write};
@@ -6,12 +9,17 @@ use std::fmt::{Display, Write};
 use glassc_backend::ir::Function;
 use unicode_width::UnicodeWidthStr;
 
-use crate::views::Output;
+use crate::views::{Line, Output};
 
-/// About how many members a view may print for each set that it has per instruction.
+/// About how many members a view may print in all, if it has one set for each instruction.
 const MEMBERS_IN_ALL: usize = 200_000;
+const MIN_LIMIT: usize = 4;
+const MAX_LIMIT: usize = 100;
+/// In a box, a set is wrapped to about this many columns.
+const WRAP_WIDTH: usize = 52;
 
 pub(super) struct SetWriter {
+    /// How many members of a set are shown.
     pub(super) limit: usize,
     has_cut: Cell<bool>,
 }
@@ -19,7 +27,7 @@ pub(super) struct SetWriter {
 impl SetWriter {
     pub(super) fn new(function: &Function) -> Self {
         Self {
-            limit: (MEMBERS_IN_ALL / function.size()).clamp(4, 100),
+            limit: (MEMBERS_IN_ALL / function.size()).clamp(MIN_LIMIT, MAX_LIMIT),
             has_cut: Cell::new(false),
         }
     }
@@ -28,50 +36,77 @@ impl SetWriter {
         self.write_some(members, false)
     }
 
-    /// `has_more` if the set has members beyond these.
+    /// `has_more` says that the set has members beyond these.
     pub(super) fn write_some<T: Display>(
         &self,
         members: impl IntoIterator<Item = T>,
         has_more: bool,
     ) -> String {
-        let (mut text, mut members) = (String::from("{"), members.into_iter());
+        let mut members = members.into_iter();
+        let mut text = String::from("{");
         let mut separator = "";
+
         for member in members.by_ref().take(self.limit) {
-            _ = write!(text, "{}{member}", std::mem::replace(&mut separator, ", "));
+            write!(text, "{separator}{member}").expect("a string takes any text");
+            separator = ", ";
         }
+
         if has_more || members.next().is_some() {
             self.has_cut.set(true);
-            _ = write!(text, "{separator}…");
+            text += separator;
+            text += "…";
         }
         text + "}"
     }
 
-    /// Says what the ellipses mean, if there are any.
+    /// Says what `…` means, if any set was cut short.
     pub(super) fn explain_cuts(&self, output: &mut Output) {
         if self.has_cut.get() {
-            output.push("", None);
-            output.push(
-                format!(
-                    "; A set that ends in … is cut short: at most {} members are shown.",
-                    self.limit
-                ),
-                None,
-            );
+            let limit = self.limit;
+            output.start_paragraph(format!(
+                "; A set that ends in … is cut short: at most {limit} members are shown."
+            ));
         }
     }
 }
 
-/// `text`, with spaces up to `width` columns.
-pub(super) fn padded(text: &str, width: usize) -> String {
-    format!("{text}{}", " ".repeat(width.saturating_sub(text.width())))
+/// Breaks each set between its members, and lines up the later rows under the first member.
+pub(super) fn wrapped(sets: &[String]) -> Vec<Line> {
+    let mut rows = Vec::new();
+    for set in sets {
+        let indent = " ".repeat(set.find('{').map_or(0, |brace| brace + 1));
+        let mut members = set.split_inclusive(", ");
+        let mut row = members.next().unwrap_or_default().to_owned();
+
+        for member in members {
+            if row.width() + member.width() > WRAP_WIDTH {
+                rows.push(Line::new(row.trim_end(), None));
+                row.clone_from(&indent);
+            }
+            row += member;
+        }
+        rows.push(Line::new(row.trim_end(), None));
+    }
+    rows
 }
 
-/// The width of a column of these texts. A few very long ones may stick out of it.
-pub(super) fn column_width<'a>(texts: impl IntoIterator<Item = &'a String>, most: usize) -> usize {
-    texts
-        .into_iter()
-        .map(|text| text.width())
-        .filter(|&width| width <= most)
-        .max()
-        .unwrap_or(0)
+#[cfg(test)]
+mod tests {
+    use super::wrapped;
+
+    #[test]
+    fn a_long_set_is_wrapped_under_its_first_member() {
+        let set = "in   {first_long_name, second_long_name, third_long_name, x}";
+        let rows: Vec<_> = wrapped(&[set.into()])
+            .into_iter()
+            .map(|row| row.text)
+            .collect();
+        assert_eq!(
+            rows,
+            [
+                "in   {first_long_name, second_long_name,",
+                "      third_long_name, x}"
+            ]
+        );
+    }
 }

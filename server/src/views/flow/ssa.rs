@@ -1,22 +1,32 @@
-//! A function in static single assignment form, as a listing and on its flow graph.
+//! The `ssa` view: a function in static single assignment form, as a listing and as a graph.
 
 use glassc_backend::opt;
 use glassc_hir::Item;
 
-use super::cfg::Drawing;
+use super::blocks::{Flow, index};
+use super::picture;
 use super::subject::{Stage, Subject};
 use crate::views::{Output, Refusal, Request};
 
 pub(super) fn show<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Output, Refusal> {
     let mut subject = Subject::new(request, item, Stage::Lowered)?;
     opt::construct_ssa(subject.function.to_mut());
-    let (drawing, lines) = (Drawing::new(&subject), subject.listing());
-    let layout = drawing.names.lines();
-    let starts = (1..layout.len()).filter(|&line| {
-        layout[line].block.is_some() && layout[line].block != layout[line - 1].block
-    });
+    let flow = Flow::new(&subject);
+
+    // Each node of the graph leads to the first line of its block in the listing.
+    let mut blocks = flow.blocks();
+    let mut previous = None;
+    for (number, line) in flow.names.lines().iter().enumerate() {
+        if let Some(block) = line.block
+            && line.block != previous
+        {
+            blocks[index(block)].line = number;
+        }
+        previous = line.block;
+    }
+
     Ok(Output {
-        lines,
-        graph: Some(drawing.graph(None, drawing.blocks(None), starts.collect())),
+        lines: subject.listing(),
+        graph: Some(picture::graph(&subject, "control flow", blocks)),
     })
 }

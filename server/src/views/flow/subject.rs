@@ -10,19 +10,25 @@ use glassc_syntax::FileRange;
 
 use crate::views::{Line, Origins, Refusal, Request};
 
-/// What a view shows if the request names no pass.
+/// The position of `lower` among the passes. It makes the IR, and so it is always the first.
+pub(super) const LOWERING: usize = 0;
+
+/// One version of a function's IR.
 #[derive(Clone, Copy)]
 pub(super) enum Stage {
     /// As the source has it, so that an analysis can be checked by hand.
     Lowered,
+    /// After the pass at this position.
+    After(usize),
+    /// After all the passes of the level.
     Optimised,
 }
 
 pub(super) struct Subject<'db> {
     pub(super) function: Cow<'db, Function>,
-    pub(super) origins: Origins<'db>,
-    /// Which version of the function it is, since blocks are numbered anew by the passes.
-    pub(super) stage: String,
+    origins: Origins<'db>,
+    /// The stage in words. A view states it, because the passes renumber the blocks.
+    stage: String,
 }
 
 /// The position among the level's passes of the one that the request names, if it names one.
@@ -30,52 +36,52 @@ pub(super) fn requested_pass(request: &Request<'_>) -> Result<Option<usize>, Ref
     let Some(pass) = request.pass else {
         return Ok(None);
     };
-    let names = opt::pass_names(request.level);
-    let unknown = || {
-        format!(
-            "there is no pass `{pass}` at -{:?}; the passes are {}",
-            request.level,
+
+    let level = request.level;
+    let names = opt::pass_names(level);
+    match names.iter().position(|&name| name == pass) {
+        Some(position) => Ok(Some(position)),
+        None => Err(Refusal::BadRequest(format!(
+            "there is no pass `{pass}` at -{level:?}; the passes are {}",
             names.join(", ")
-        )
-    };
-    names
-        .iter()
-        .position(|&name| name == pass)
-        .map(Some)
-        .ok_or_else(|| Refusal::BadRequest(unknown()))
+        ))),
+    }
 }
 
 impl<'db> Subject<'db> {
+    /// The function after the pass that the request names, or else at the stage `default`.
     pub(super) fn new(
         request: &Request<'db>,
         item: Item<'db>,
         default: Stage,
     ) -> Result<Self, Refusal> {
         let Request { db, level, .. } = *request;
-        let pass = requested_pass(request)?;
-        let function = match (pass, default) {
-            (Some(0), _) | (None, Stage::Lowered) => {
-                middle::ir(db, item).as_ref().map(Cow::Borrowed)
-            }
-            (None, Stage::Optimised) => middle::optimised(db, item, level).map(Cow::Borrowed),
-            (Some(pass), _) => middle::stages(db, item, level)
-                .map(|mut stages| Cow::Owned(stages.swap_remove(pass).1)),
+        let stage = match requested_pass(request)? {
+            None => default,
+            Some(LOWERING) => Stage::Lowered,
+            Some(position) => Stage::After(position),
         };
-        let stage = match (pass, default) {
-            (Some(1..), _) => format!("after {}", request.pass.unwrap_or_default()),
-            (None, Stage::Optimised) if level > Level::O0 => format!("at -{level:?}"),
-            _ => "unoptimised".into(),
+
+        let function = match stage {
+            Stage::Lowered => middle::ir(db, item).as_ref().map(Cow::Borrowed),
+            Stage::Optimised => middle::optimised(db, item, level).map(Cow::Borrowed),
+            Stage::After(position) => middle::stages(db, item, level).map(|mut stages| {
+                let (_, function) = stages.swap_remove(position);
+                Cow::Owned(function)
+            }),
         };
-        Ok(Self {
-            stage,
-            ..Self::of(
-                request,
-                item,
-                function.ok_or_else(|| Refusal::has_errors(db, item))?,
-            )
-        })
+        let function = function.ok_or_else(|| Refusal::has_errors(db, item))?;
+
+        let mut subject = Self::of(request, item, function);
+        subject.stage = match stage {
+            Stage::After(_) => format!("after {}", request.pass.unwrap_or_default()),
+            Stage::Optimised if level > Level::O0 => format!("at -{level:?}"),
+            Stage::Optimised | Stage::Lowered => "unoptimised".into(),
+        };
+        Ok(subject)
     }
 
+    /// For a version of the function that the caller already has. Its stage has no name.
     pub(super) fn of(
         request: &Request<'db>,
         item: Item<'db>,
@@ -88,6 +94,7 @@ impl<'db> Subject<'db> {
         }
     }
 
+    /// The whole function, as the `ir` view has it.
     pub(super) fn listing(&self) -> Vec<Line> {
         let lines = Names::new(&self.function).lines().into_iter();
         lines
@@ -108,7 +115,7 @@ impl<'db> Subject<'db> {
         self.heading(format!("{}  ; {}", names.header(), self.stage))
     }
 
-    /// For a picture of `what`.
+    /// The caption for a picture of `what`.
     pub(super) fn caption(&self, what: &str) -> String {
         format!("{}: {what}, {}", self.function.name, self.stage)
     }
@@ -116,23 +123,25 @@ impl<'db> Subject<'db> {
     /// The block's instructions, and then its exit.
     pub(super) fn code(&self, names: &Names<'_>, block: Block) -> Vec<Line> {
         let block = &self.function.blocks[block];
-        let insts = block
-            .insts
-            .iter()
-            .map(|inst| (names.op(&inst.op), inst.origin));
-        let all = insts.chain([(names.exit(&block.exit), block.exit_origin)]);
-        all.map(|(text, origin)| self.origins.line(text, origin))
-            .collect()
+
+        let mut lines = Vec::new();
+        for inst in &block.insts {
+            lines.push(self.origins.line(names.op(&inst.op), inst.origin));
+        }
+        lines.push(
+            self.origins
+                .line(names.exit(&block.exit), block.exit_origin),
+        );
+        lines
     }
 
-    /// The source of the first thing that the block does.
+    /// The source of the first thing that the block does after its phis.
     pub(super) fn start_of(&self, block: Block) -> Option<FileRange> {
         let block = &self.function.blocks[block];
-        self.origins.range(
-            block
-                .insts
-                .get(block.phi_count())
-                .map_or(block.exit_origin, |inst| inst.origin),
-        )
+        let origin = match block.insts.get(block.phi_count()) {
+            Some(inst) => inst.origin,
+            None => block.exit_origin,
+        };
+        self.origins.range(origin)
     }
 }

@@ -1,59 +1,94 @@
-//! The tokens that the parser sees, in the lines and the spacing of the source.
+//! The `preprocessed` view: the tokens that the parser reads, with the source's lines and spacing.
+//!
+//! ```text
+//! #include <stdio.h>                       // the declarations of #include <stdio.h>
+//! #define HALF(x) x / 2
+//! int half(int n) { return HALF(n); }      int half(int n) { return n / 2; }
+//! ```
+//!
+//! What a header declares becomes one comment, because it would bury the user's own code.
 
-use glassc_syntax::{FileRange, SyntaxToken};
+use std::borrow::Cow;
 
-use super::{significant_tokens, subject};
+use glassc_syntax::{FileRange, SyntaxToken, Text};
+
+use super::tree::grammar_tokens;
 use crate::ide::spacing;
 use crate::views::{Output, Refusal, Request};
 
-/// What a header brings is one comment: it would bury the user's own code.
-pub(super) fn render(request: &Request) -> Result<Output, Refusal> {
-    let ((parse, node), mut output) = (subject(request), Output::default());
+/// A token, with its place in the file.
+struct Placed {
+    token: SyntaxToken,
+    range: FileRange,
+    /// Whether it comes from a macro or a header.
+    is_spliced: bool,
+}
+
+pub(super) fn show(request: &Request) -> Result<Output, Refusal> {
+    let parse = glassc_hir::parse(request.db, request.unit);
     let text = parse.text();
-    let mut previous: Option<(SyntaxToken, FileRange, bool)> = None;
+    let mut output = Output::default();
+
+    let mut previous: Option<Placed> = None;
     // Where the last token, or the macro call that holds it, ends in the file.
     let mut reached = 0;
-    for token in significant_tokens(request, &node) {
-        let (span, is_spliced) = (
-            parse.span(token.text_range()),
-            parse.is_spliced(token.text_range()),
-        );
-        let (range, line) = (span.range, text.line(text.line_of(span.range.start)));
-        let spelling = glassc_syntax::spelling(token.kind(), token.text());
-        let starts_line = previous.is_none() || line.start >= reached.max(1);
+
+    for token in grammar_tokens(request) {
+        let span = parse.span(token.text_range());
+        let current = Placed {
+            range: span.range,
+            is_spliced: parse.is_spliced(token.text_range()),
+            token,
+        };
+
+        let line = text.line(text.line_of(span.range.start));
+        let is_on_same_line = line.start < reached.max(1);
+        let left_neighbour = previous.as_ref().filter(|_| is_on_same_line);
+
         if span.header.is_some() {
-            if starts_line {
-                output.push(
-                    format!(
-                        "// the declarations of {}",
-                        text[range.bytes()].replace(['\r', '\n'], " ")
-                    ),
-                    Some(range),
-                );
+            if left_neighbour.is_none() {
+                push_header_comment(&mut output, text, span.range);
             }
-        } else if let Some(((before, before_range, was_spliced), last)) = previous
-            .as_ref()
-            .zip(output.lines.last_mut())
-            .filter(|_| !starts_line)
+        } else if let Some(left) = left_neighbour
+            && let Some(last) = output.lines.last_mut()
         {
-            let is_spaced = if is_spliced || *was_spliced {
-                spacing::between(before, &token)
-            } else {
-                before_range.end < range.start
-            };
-            last.text
-                .extend([if is_spaced { " " } else { "" }, &spelling]);
-            last.source = last.source.map(|source| source.cover(range));
+            if is_space_between(left, &current) {
+                last.text.push(' ');
+            }
+            last.text += &current.spelling();
+            last.source = last.source.map(|source| source.cover(span.range));
         } else {
-            let indent = text[line.bytes()]
-                .chars()
-                .take_while(|next| matches!(next, ' ' | '\t'));
-            output.push(
-                indent.chain(spelling.chars()).collect::<String>(),
-                Some(range),
-            );
+            let indent = indentation(&text[line.bytes()]);
+            output.push(format!("{indent}{}", current.spelling()), Some(span.range));
         }
-        (reached, previous) = (reached.max(range.end), Some((token, range, is_spliced)));
+
+        reached = reached.max(span.range.end);
+        previous = Some(current);
     }
     Ok(output)
+}
+
+impl Placed {
+    fn spelling(&self) -> Cow<'_, str> {
+        glassc_syntax::spelling(self.token.kind(), self.token.text())
+    }
+}
+
+fn push_header_comment(output: &mut Output, text: &Text, include: FileRange) {
+    let directive = text[include.bytes()].replace(['\r', '\n'], " ");
+    output.push(format!("// the declarations of {directive}"), Some(include));
+}
+
+/// A macro's tokens have no spacing of their own in the file, so they get the usual one.
+fn is_space_between(left: &Placed, right: &Placed) -> bool {
+    if left.is_spliced || right.is_spliced {
+        spacing::between(&left.token, &right.token)
+    } else {
+        left.range.end < right.range.start
+    }
+}
+
+fn indentation(line: &str) -> &str {
+    let rest = line.trim_start_matches([' ', '\t']);
+    &line[..line.len() - rest.len()]
 }

@@ -1,81 +1,53 @@
-//! The allocator's record of one function, with a name and a place in the source for each register.
+//! The register allocator's record of one function, with a name and a source for each register.
 
 use glassc_backend::machine::{Class, Function, Reg, RegSet};
 use glassc_backend::queries::code;
 use glassc_backend::regalloc::{Home, Trace};
 use glassc_hir::Item;
+use glassc_hir::typed::Body;
 use glassc_syntax::{FileRange, Text};
 use rustc_hash::FxHashMap;
-use unicode_width::UnicodeWidthStr;
 
 use crate::config::RegisterLimit;
 use crate::views::{Origins, Output, Refusal, Request};
 
-/// A list of registers is cut short after this many, or a view would grow with the square of its function.
-const LONGEST_LIST: usize = 24;
-const LONGEST_EXPRESSION: usize = 28;
+/// A longer list of registers is cut short, or a view would grow with the square of its function.
+const MAX_LISTED: usize = 24;
+/// In characters.
+const MAX_EXPRESSION_LENGTH: usize = 28;
 
 pub(super) struct Allocation<'db> {
     pub(super) trace: Trace,
     pub(super) origins: Origins<'db>,
     pub(super) text: &'db Text,
-    /// A variable's name, with a number if it has several registers; `%1` and so on for temporaries.
+    /// For each register.
     pub(super) names: Vec<String>,
-    /// A variable's declaration, or the expression that a temporary first holds.
+    /// For each register: a variable's declaration, or the expression that a temporary first holds.
     sources: Vec<Option<FileRange>>,
-    registers: RegSet,
+    /// The physical registers that the request allows.
+    allowed: RegSet,
 }
 
 impl<'db> Allocation<'db> {
     pub(super) fn new(request: &Request<'db>, item: Item<'db>) -> Result<Self, Refusal> {
-        let (db, registers) = (request.db, RegisterLimit::allowed(request.registers));
-        let trace = code::allocation(db, item, request.level, registers)
+        let db = request.db;
+        let allowed = RegisterLimit::allowed(request.registers);
+        let trace = code::allocation(db, item, request.level, allowed)
             .ok_or_else(|| Refusal::has_errors(db, item))?;
-        let last = &trace
-            .rounds
-            .last()
-            .expect("the allocator tries at least once")
-            .function;
-        let (origins, body) = (
-            Origins::new(db, item, &last.inlined),
-            glassc_hir::typeck(db, item),
-        );
-        let mut sources = vec![None; last.reg_count()];
-        for inst in trace.rounds.iter().flat_map(|round| round.function.insts()) {
-            sources[inst.rd.index()] =
-                sources[inst.rd.index()].or_else(|| origins.range(inst.origin));
-        }
-        let mut names: Vec<_> = (0..Reg::PHYSICAL)
-            .map(|index| Reg::new(index).to_string())
-            .collect();
-        let mut namesakes = FxHashMap::<&str, usize>::default();
-        for (reg, home) in last.virtual_regs().zip(&trace.homes) {
-            let variable = last.variable(reg);
-            if let Some(local) = variable.and_then(|variable| variable.local) {
-                sources[reg.index()] = origins.node(body[local].node);
-            }
-            let stem = variable.map_or("", |variable| &variable.name);
-            let count = namesakes.entry(stem).or_default();
-            names.push(match (stem, *count) {
-                ("", count) => format!("%{}", count + 1),
-                (_, 0) if Reg::named(stem).is_some() => format!("%{stem}"),
-                (_, 0) => stem.into(),
-                (_, count) => format!("{stem}.{count}"),
-            });
-            *count += usize::from(*home != Home::Unused);
-        }
+
+        let origins = Origins::new(db, item, &last_version(&trace).inlined);
         Ok(Self {
+            names: register_names(&trace),
+            sources: register_sources(&trace, &origins, glassc_hir::typeck(db, item)),
             trace,
             origins,
             text: request.unit.text(db),
-            names,
-            sources,
-            registers,
+            allowed,
         })
     }
 
     /// The code before the first round.
-    pub(super) fn function(&self) -> &Function {
+    fn function(&self) -> &Function {
         &self.trace.rounds[0].function
     }
 
@@ -83,30 +55,20 @@ impl<'db> Allocation<'db> {
         &self.names[reg.index()]
     }
 
+    /// A physical register has none.
     pub(super) fn source(&self, reg: Reg) -> Option<FileRange> {
         self.sources[reg.index()].filter(|_| reg.is_virtual())
     }
 
-    /// For a temporary, the source text that it comes from.
+    /// For a temporary, the source text that it comes from. For a variable it is empty.
     pub(super) fn expression(&self, function: &Function, reg: Reg) -> String {
-        let Some(range) = self
-            .source(reg)
-            .filter(|_| function.variable(reg).is_none())
-        else {
-            return String::new();
-        };
-        let words = self.text[range.bytes()]
-            .split_whitespace()
-            .flat_map(|word| [' '].into_iter().chain(word.chars()));
-        let mut characters = words.skip(1).filter(|it| !it.is_control());
-        let text: String = characters.by_ref().take(LONGEST_EXPRESSION).collect();
-        text + if characters.next().is_some() {
-            "…"
-        } else {
-            ""
+        match self.source(reg) {
+            Some(range) if function.variable(reg).is_none() => excerpt(&self.text[range.bytes()]),
+            _ => String::new(),
         }
     }
 
+    /// Where a virtual register ends up.
     pub(super) fn home(&self, reg: Reg) -> Home {
         self.trace.homes[reg.index() - Reg::PHYSICAL]
     }
@@ -120,103 +82,145 @@ impl<'db> Allocation<'db> {
         }
     }
 
+    /// The names of the registers, in order and each once.
     pub(super) fn list(&self, regs: impl IntoIterator<Item = Reg>) -> String {
         let mut regs: Vec<_> = regs.into_iter().collect();
         regs.sort_unstable();
         regs.dedup();
-        let mut names: Vec<_> = regs
-            .iter()
-            .take(LONGEST_LIST)
-            .map(|reg| self.name(*reg).to_owned())
-            .collect();
-        names.extend(
-            (regs.len() > LONGEST_LIST).then(|| format!("and {} more", regs.len() - LONGEST_LIST)),
-        );
-        names.join(", ")
+
+        let listed = regs.iter().take(MAX_LISTED);
+        let names: Vec<_> = listed.map(|&reg| self.name(reg)).collect();
+        let mut text = names.join(", ");
+        if regs.len() > MAX_LISTED {
+            text += &format!(", and {} more", regs.len() - MAX_LISTED);
+        }
+        text
     }
 
-    /// The allocator's registers of each class that the function uses.
-    pub(super) fn palettes(&self) -> impl Iterator<Item = (Class, RegSet)> {
-        let function = self.function();
-        let reserved = if function.has_frame_pointer {
-            RegSet::of(Reg::FP)
+    /// The classes of which the function has any virtual register.
+    pub(super) fn used_classes(&self) -> impl Iterator<Item = Class> {
+        let virtuals = &self.function().virtuals;
+        [Class::Int, Class::Float]
+            .into_iter()
+            .filter(|&class| virtuals.iter().any(|info| Class::of(info.ty) == class))
+    }
+
+    /// The registers of a class that the allocator may give out. Their number is the textbook's K.
+    pub(super) fn colours(&self, class: Class) -> RegSet {
+        let colours = self.allowed & RegSet::of_class(class);
+        if self.function().has_frame_pointer {
+            colours - RegSet::of(Reg::FP)
         } else {
-            RegSet::EMPTY
-        };
-        let is_used = move |class: &Class| {
-            function
-                .virtuals
-                .iter()
-                .any(|it| Class::of(it.ty) == *class)
-        };
-        let classes = [Class::Int, Class::Float].into_iter().filter(is_used);
-        classes.map(move |class| (class, (self.registers & RegSet::of_class(class)) - reserved))
+            colours
+        }
     }
 
     /// The function's name, the registers at hand, and what was spilled before any graph was built.
     pub(super) fn heading(&self, title: &str) -> Output {
-        let (mut output, function) = (Output::default(), self.function());
-        output.push(
-            format!("{}: {title}", function.name),
-            self.origins.range(function.origin),
-        );
-        for (class, palette) in self.palettes() {
-            let part = |kind: RegSet| {
-                (palette & kind)
-                    .iter()
-                    .map(|reg| format!(" {reg}"))
-                    .collect::<String>()
-            };
-            let mut text = format!(
-                "K = {} {} registers",
-                palette.len(),
-                if class == Class::Int {
-                    "integer"
-                } else {
-                    "float"
-                }
-            );
-            for (kind, regs) in [
-                ("caller", part(RegSet::CALLER_SAVED)),
-                ("callee", part(RegSet::CALLEE_SAVED)),
-            ] {
-                text.extend((!regs.is_empty()).then(|| format!("; {kind}-saved{regs}")));
-            }
-            output.push(text, None);
+        let function = self.function();
+        let mut output = Output::default();
+        let source = self.origins.range(function.origin);
+        output.push(format!("{}: {title}", function.name), source);
+
+        for class in self.used_classes() {
+            output.push(describe_colours(class, self.colours(class)), None);
         }
+
         if !self.trace.relieved.is_empty() {
             let names = self.list(self.trace.relieved.iter().copied());
-            output.push(
-                format!("spilled at once, since far more than K values are live: {names}"),
-                None,
-            );
+            let text = format!("spilled at once, since far more than K values are live: {names}");
+            output.push(text, None);
         }
         output
     }
 }
 
-/// Adds rows whose cells line up. A very long cell sticks out of its column.
-pub(super) fn table<const N: usize>(
-    output: &mut Output,
-    rows: Vec<([String; N], Option<FileRange>)>,
-) {
-    let width = |column: usize| {
-        rows.iter()
-            .map(|(cells, _)| cells[column].width())
-            .filter(|it| *it <= 64)
-            .max()
-    };
-    let widths: [_; N] = std::array::from_fn(|column| width(column).unwrap_or(0));
-    for (cells, source) in &rows {
-        let mut text = String::new();
-        for (cell, width) in cells
-            .iter()
-            .zip(widths)
-            .filter(|(cell, width)| *width > 0 || !cell.is_empty())
-        {
-            text.extend(["  ", cell]);
-            text.extend(std::iter::repeat_n(' ', width.saturating_sub(cell.width())));
+/// Spilling adds registers, so only the code of the last round has them all.
+fn last_version(trace: &Trace) -> &Function {
+    let last = trace.rounds.last();
+    &last.expect("the allocator tries at least once").function
+}
+
+/// - A variable's registers are `x`, `x.1`, `x.2` and so on.
+/// - A variable with the name of a physical register is `%a0`.
+/// - Temporaries are `%1`, `%2` and so on.
+fn register_names(trace: &Trace) -> Vec<String> {
+    let function = last_version(trace);
+    let physical = (0..Reg::PHYSICAL).map(Reg::new);
+    let mut names: Vec<_> = physical.map(|reg| reg.to_string()).collect();
+
+    // How many registers each name has so far. Temporaries count under the empty name.
+    let mut counts = FxHashMap::<&str, usize>::default();
+    for (reg, &home) in function.virtual_regs().zip(&trace.homes) {
+        let stem = function.variable(reg).map_or("", |variable| &variable.name);
+        let count = counts.entry(stem).or_default();
+        names.push(match *count {
+            _ if stem.is_empty() => format!("%{}", *count + 1),
+            0 if Reg::named(stem).is_some() => format!("%{stem}"),
+            0 => stem.into(),
+            _ => format!("{stem}.{count}"),
+        });
+
+        // An unused register is never shown, so it leaves no gap in the numbers.
+        if home != Home::Unused {
+            *count += 1;
         }
-        output.push(text.trim_end(), *source);
     }
+    names
+}
+
+fn register_sources(trace: &Trace, origins: &Origins<'_>, body: &Body) -> Vec<Option<FileRange>> {
+    let function = last_version(trace);
+    let mut sources = vec![None; function.reg_count()];
+
+    for inst in trace.rounds.iter().flat_map(|round| round.function.insts()) {
+        let source = &mut sources[inst.rd.index()];
+        if source.is_none() {
+            *source = origins.range(inst.origin);
+        }
+    }
+
+    for reg in function.virtual_regs() {
+        if let Some(local) = function.variable(reg).and_then(|variable| variable.local) {
+            sources[reg.index()] = origins.node(body[local].node);
+        }
+    }
+    sources
+}
+
+/// The start of a piece of source, on one line and with single spaces.
+fn excerpt(source: &str) -> String {
+    let words = source.split_whitespace();
+    let spaced = words.flat_map(|word| std::iter::once(' ').chain(word.chars()));
+    let mut characters = spaced.skip(1).filter(|character| !character.is_control());
+
+    let mut text: String = characters.by_ref().take(MAX_EXPRESSION_LENGTH).collect();
+    if characters.next().is_some() {
+        text.push('…');
+    }
+    text
+}
+
+/// Such as `K = 3 integer registers; caller-saved a0 a1; callee-saved s0`.
+fn describe_colours(class: Class, colours: RegSet) -> String {
+    let kind = match class {
+        Class::Int => "integer",
+        Class::Float => "float",
+    };
+    let mut text = format!("K = {} {kind} registers", colours.len());
+
+    let groups = [
+        ("caller-saved", RegSet::CALLER_SAVED),
+        ("callee-saved", RegSet::CALLEE_SAVED),
+    ];
+    for (title, group) in groups {
+        let names: Vec<_> = (colours & group)
+            .iter()
+            .map(|reg| reg.to_string())
+            .collect();
+        if !names.is_empty() {
+            text += &format!("; {title} {}", names.join(" "));
+        }
+    }
+    text
 }

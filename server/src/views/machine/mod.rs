@@ -1,4 +1,7 @@
 //! Views of the machine code.
+//!
+//! `interference`, `regalloc`, `frame` and `assembly` are the views. The first two are built on
+//! `allocation`, the register allocator's record of its work.
 
 mod allocation;
 mod assembly;
@@ -6,69 +9,16 @@ mod frame;
 mod interference;
 mod regalloc;
 
-use glassc_backend::codegen::Code;
-use glassc_backend::queries::code;
-use glassc_hir::Item;
-
 pub(crate) use self::assembly::{explain, explain_diff};
-use super::{Refusal, Render, Request, View};
-use crate::config::RegisterLimit;
-
-const fn view(
-    name: &'static str,
-    title: &'static str,
-    language: &'static str,
-    render: Render,
-) -> View {
-    View {
-        name,
-        title,
-        language,
-        is_graph: false,
-        takes_pass: false,
-        render,
-    }
-}
+use super::View;
 
 pub(super) const VIEWS: &[View] = &[
-    View {
-        is_graph: true,
-        ..view(
-            "interference",
-            "Interference graph",
-            "text",
-            Render::Function(interference::show),
-        )
-    },
-    view(
+    View::of_function("interference", "Interference graph", interference::show).with_graph(),
+    View::of_function(
         "regalloc",
         "Register allocation, step by step",
-        "text",
-        Render::Function(regalloc::show),
+        regalloc::show,
     ),
-    view(
-        "frame",
-        "Stack frame",
-        "text",
-        Render::Function(frame::show),
-    ),
-    view(
-        "asm",
-        "RISC-V assembly",
-        "asm",
-        Render::File(assembly::show),
-    ),
+    View::of_function("frame", "Stack frame", frame::show),
+    View::of_file("asm", "RISC-V assembly", assembly::show).in_language("asm"),
 ];
-
-fn with_code<'db, T>(
-    request: &Request<'db>,
-    item: Item<'db>,
-    show: impl FnOnce(&Code) -> T,
-) -> Result<T, Refusal> {
-    let &Request { db, level, .. } = request;
-    let registers = RegisterLimit::allowed(request.registers);
-    match code::machine_for(db, item, level, registers) {
-        Some(code) => Ok(show(&code)),
-        None => Err(Refusal::has_errors(db, item)),
-    }
-}

@@ -1,0 +1,166 @@
+//! Draws a graph as an SVG picture.
+//!
+//! The colours for a light background are in presentation attributes, which any style sheet
+//! overrides. Each element has a class for that:
+//!
+//! - `background` and `caption`.
+//! - `node`, with `box`, `tint`, `rule`, `title`, `code` and `fact` inside it.
+//! - `edge`, together with one of `plain`, `true`, `false`, `back` and `dashed`. An edge takes
+//!   its colour from the property `color`.
+
+mod edges;
+mod limits;
+mod nodes;
+mod text;
+
+use self::limits::TooLarge;
+use self::nodes::Shape;
+use super::geometry::{FONT_SIZE, ROW_HEIGHT, Vector, at, text_width};
+use super::layout::Layout;
+use super::style::{INK, PAPER};
+use super::{Graph, Part, layered, springs};
+
+const FONT: &str = "DejaVu Sans Mono,Menlo,Consolas,monospace";
+const MARGIN: f64 = 16.0;
+const CAPTION_HEIGHT: f64 = 30.0;
+/// The room between the pictures of two functions.
+const PART_GAP: f64 = 48.0;
+/// Functions stand side by side until a row of them is this wide.
+const MAX_ROW_WIDTH: f64 = 1800.0;
+
+/// SVG elements, with their top left corner at the origin.
+struct Picture {
+    elements: String,
+    size: Vector,
+}
+
+impl Graph {
+    pub(crate) fn svg(&self) -> Result<String, TooLarge> {
+        let parts = self.parts();
+        limits::check(self, &parts)?;
+
+        let pictures = parts.iter().map(|part| self.draw_part(part));
+        let Picture { elements, size } = arrange_in_rows(pictures);
+
+        let width = size.x.ceil();
+        let height = size.y.ceil();
+        let size = format!("width=\"{width}\" height=\"{height}\"");
+        Ok(format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" {size} viewBox=\"0 0 {width} {height}\" \
+             font-family=\"{FONT}\" font-size=\"{FONT_SIZE}\">\n\
+             <rect class=\"background\" {size} fill=\"{PAPER}\"/>\n\
+             {elements}</svg>\n"
+        ))
+    }
+
+    fn draw_part(&self, part: &Part<'_>) -> Picture {
+        let shape = if self.undirected {
+            Shape::Ellipse
+        } else {
+            Shape::Box
+        };
+        let nodes = &self.nodes[part.nodes.clone()];
+        let sizes: Vec<_> = nodes.iter().map(|node| shape.size(node)).collect();
+        let layout = match shape {
+            Shape::Ellipse => springs::layout(part, &sizes),
+            Shape::Box => layered::layout(part, &sizes),
+        };
+
+        // The edges come first, so that the nodes are drawn over them.
+        let mut elements = String::new();
+        for (edge, route) in part.edges.iter().zip(&layout.routes) {
+            elements += &edges::draw(self, edge, route);
+        }
+        for (index, node) in nodes.iter().enumerate() {
+            elements += &shape.draw(node, layout.centres[index], sizes[index]);
+        }
+
+        under_caption(part.caption, &elements, Bounds::of(part, &layout, &sizes))
+    }
+}
+
+/// Centres a caption and the elements below it.
+fn under_caption(caption: &str, elements: &str, bounds: Bounds) -> Picture {
+    let drawn = bounds.bottom_right - bounds.top_left;
+    let top = if caption.is_empty() {
+        0.0
+    } else {
+        CAPTION_HEIGHT
+    };
+    let size = at(drawn.x.max(text_width(caption)), drawn.y + top);
+
+    let attributes =
+        format!("class=\"caption\" fill=\"{INK}\" font-weight=\"bold\" text-anchor=\"middle\"");
+    let caption = text::draw(&attributes, at(size.x / 2.0, ROW_HEIGHT / 2.0), caption);
+
+    let offset = at((size.x - drawn.x) / 2.0, top) - bounds.top_left;
+    Picture {
+        elements: caption + &translated(elements, offset),
+        size,
+    }
+}
+
+/// Sets the pictures from left to right, like words on a page, with a margin around them all.
+fn arrange_in_rows(pictures: impl Iterator<Item = Picture>) -> Picture {
+    let margin = at(MARGIN, MARGIN);
+    let mut elements = String::new();
+    let mut next = margin;
+    let mut bottom_right = margin;
+
+    for picture in pictures {
+        let is_first_in_row = next.x <= MARGIN;
+        if !is_first_in_row && next.x + picture.size.x > MAX_ROW_WIDTH {
+            next = at(MARGIN, bottom_right.y + PART_GAP);
+        }
+        elements += &translated(&picture.elements, next);
+
+        let end = next + picture.size;
+        bottom_right = at(bottom_right.x.max(end.x), bottom_right.y.max(end.y));
+        next.x += picture.size.x + PART_GAP;
+    }
+
+    Picture {
+        elements,
+        size: bottom_right + margin,
+    }
+}
+
+fn translated(elements: &str, offset: Vector) -> String {
+    format!("<g transform=\"translate({offset})\">\n{elements}</g>\n")
+}
+
+/// The smallest rectangle around all that is drawn.
+struct Bounds {
+    top_left: Vector,
+    bottom_right: Vector,
+}
+
+impl Bounds {
+    fn of(part: &Part<'_>, layout: &Layout, sizes: &[Vector]) -> Self {
+        let mut bounds = Self {
+            top_left: layout.centres[0],
+            bottom_right: layout.centres[0],
+        };
+
+        for (&centre, &size) in layout.centres.iter().zip(sizes) {
+            bounds.include_rectangle(centre, size);
+        }
+        for (edge, route) in part.edges.iter().zip(&layout.routes) {
+            bounds.include_rectangle(route.label, at(text_width(&edge.label), ROW_HEIGHT));
+            for &point in &route.points {
+                bounds.include(point);
+            }
+        }
+        bounds
+    }
+
+    fn include_rectangle(&mut self, centre: Vector, size: Vector) {
+        self.include(centre - size * 0.5);
+        self.include(centre + size * 0.5);
+    }
+
+    fn include(&mut self, Vector { x, y }: Vector) {
+        self.top_left = at(self.top_left.x.min(x), self.top_left.y.min(y));
+        self.bottom_right = at(self.bottom_right.x.max(x), self.bottom_right.y.max(y));
+    }
+}

@@ -1,0 +1,141 @@
+//! Measures and draws a node: its outline, its tint, and its rows of text.
+
+use super::text;
+use crate::graph::Node;
+use crate::graph::geometry::{ROW_HEIGHT, Vector, at, text_width};
+use crate::graph::style::{FACT_INK, INK, OUTLINE, PAPER, Paint, escape};
+
+/// The room between the text of a box and its outline or a rule.
+const PADDING: Vector = Vector { x: 9.0, y: 3.0 };
+const MIN_BOX_WIDTH: f64 = 72.0;
+const MIN_ELLIPSE_HEIGHT: f64 = 40.0;
+const ELLIPSE_ROW_HEIGHT: f64 = ROW_HEIGHT - 2.0;
+
+#[derive(Clone, Copy)]
+pub(super) enum Shape {
+    Box,
+    Ellipse,
+}
+
+impl Shape {
+    pub(super) fn size(self, node: &Node) -> Vector {
+        match self {
+            Self::Box => box_size(node),
+            Self::Ellipse => ellipse_size(node),
+        }
+    }
+
+    pub(super) fn draw(self, node: &Node, centre: Vector, size: Vector) -> String {
+        let content = match self {
+            Self::Box => draw_box(node, centre, size),
+            Self::Ellipse => draw_ellipse(node, centre, size),
+        };
+        let id = escape(&node.id);
+        format!("<g class=\"node\" data-node=\"{id}\">\n{content}</g>\n")
+    }
+}
+
+fn text_size(node: &Node) -> Vector {
+    let widths = node.rows.iter().map(|row| text_width(&row.text));
+    let height = ROW_HEIGHT * node.rows.len() as f64;
+    at(widths.fold(0.0, f64::max), height)
+}
+
+fn box_size(node: &Node) -> Vector {
+    let rules = (0..node.rows.len()).filter(|&index| node.has_rule_above(index));
+    let sections = rules.count() + 1;
+
+    let size = text_size(node) + at(2.0 * PADDING.x, 2.0 * PADDING.y * sections as f64);
+    at(size.x.max(MIN_BOX_WIDTH), size.y)
+}
+
+/// An ellipse needs more room than its text, and is never narrower than a circle.
+fn ellipse_size(node: &Node) -> Vector {
+    let text = text_size(node);
+    let height = (text.y + 14.0).max(MIN_ELLIPSE_HEIGHT);
+    let width = (text.x * 1.15 + 16.0).max(height);
+    at(width, height)
+}
+
+fn draw_box(node: &Node, centre: Vector, size: Vector) -> String {
+    let Vector { x, mut y } = centre - size * 0.5;
+    let width = size.x;
+    let height = size.y;
+    let rectangle = format!(
+        "rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" rx=\"5\""
+    );
+    let mut elements = draw_outline(node, &rectangle);
+
+    y += PADDING.y;
+    for index in 0..node.rows.len() {
+        if node.has_rule_above(index) {
+            elements += &draw_rule(at(x, y + PADDING.y), width);
+            y += 2.0 * PADDING.y;
+        }
+
+        let start = at(x + PADDING.x, y + ROW_HEIGHT / 2.0);
+        elements += &draw_row(node, index, "start", start);
+        y += ROW_HEIGHT;
+    }
+    elements
+}
+
+fn draw_ellipse(node: &Node, centre: Vector, size: Vector) -> String {
+    let radii = size * 0.5;
+    let ellipse = format!(
+        "ellipse cx=\"{:.1}\" cy=\"{:.1}\" rx=\"{:.1}\" ry=\"{:.1}\"",
+        centre.x, centre.y, radii.x, radii.y
+    );
+    let mut elements = draw_outline(node, &ellipse);
+
+    let middle_row = (node.rows.len() as f64 - 1.0) / 2.0;
+    for index in 0..node.rows.len() {
+        let offset = ELLIPSE_ROW_HEIGHT * (index as f64 - middle_row);
+        elements += &draw_row(node, index, "middle", centre + at(0.0, offset));
+    }
+    elements
+}
+
+/// `shape` is an element's name and geometry. The tint is the same shape again, drawn on top.
+fn draw_outline(node: &Node, shape: &str) -> String {
+    let dashes = if node.is_dashed() {
+        " stroke-dasharray=\"4 3\""
+    } else {
+        ""
+    };
+    let mut elements = format!(
+        "<{shape} class=\"box\" fill=\"{PAPER}\" stroke=\"{OUTLINE}\" \
+         stroke-width=\"1.2\"{dashes}/>\n"
+    );
+
+    if let Some(tint) = node.tint {
+        let Paint { colour, opacity } = tint.paint();
+        elements +=
+            &format!("<{shape} class=\"tint\" fill=\"{colour}\" fill-opacity=\"{opacity:.2}\"/>\n");
+    }
+    elements
+}
+
+fn draw_rule(start: Vector, width: f64) -> String {
+    format!(
+        "<path class=\"rule\" d=\"M{start} h{width:.1}\" stroke=\"{OUTLINE}\" \
+         stroke-opacity=\"0.4\"/>\n"
+    )
+}
+
+/// `anchor` is SVG's `text-anchor`: whether `place` is the `start` or the `middle` of the text.
+fn draw_row(node: &Node, index: usize, anchor: &str, place: Vector) -> String {
+    let class = match index {
+        0 => "title",
+        _ if node.is_fact(index) => "fact",
+        _ => "code",
+    };
+    let ink = if node.is_fact(index) { FACT_INK } else { INK };
+    let weight = if index == 0 { "bold" } else { "normal" };
+
+    let attributes = format!(
+        "class=\"{class}\" data-row=\"{index}\" fill=\"{ink}\" font-weight=\"{weight}\" \
+         text-anchor=\"{anchor}\""
+    );
+    text::draw(&attributes, place, &node.rows[index].text)
+}

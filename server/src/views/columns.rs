@@ -1,0 +1,103 @@
+//! Lines up text in columns. A CJK character is two columns wide.
+
+use glassc_syntax::FileRange;
+use unicode_width::UnicodeWidthStr;
+
+use super::{Line, Output};
+
+/// A longer cell sticks out of its column, and does not make the column wider.
+const MAX_CELL_WIDTH: usize = 64;
+
+/// `text`, with spaces up to `width` columns.
+pub(super) fn padded(text: &str, width: usize) -> String {
+    let spaces = " ".repeat(width.saturating_sub(text.width()));
+    format!("{text}{spaces}")
+}
+
+/// The width of a column of these texts. Those wider than `max` stick out of it.
+pub(super) fn column_width<'a>(texts: impl IntoIterator<Item = &'a String>, max: usize) -> usize {
+    let widths = texts.into_iter().map(|text| text.width());
+    widths.filter(|&width| width <= max).max().unwrap_or(0)
+}
+
+/// Rows of `N` cells each.
+pub(super) struct Table<const N: usize> {
+    rows: Vec<Row<N>>,
+}
+
+struct Row<const N: usize> {
+    cells: [String; N],
+    source: Option<FileRange>,
+    /// See [`Line::call`].
+    call: Option<FileRange>,
+}
+
+impl<const N: usize> Table<N> {
+    pub(super) fn new() -> Self {
+        Self { rows: Vec::new() }
+    }
+
+    pub(super) fn with_header(titles: [&str; N]) -> Self {
+        let mut table = Self::new();
+        table.push(titles.map(String::from), None);
+        table
+    }
+
+    pub(super) fn push(&mut self, cells: [String; N], source: Option<FileRange>) {
+        self.push_with_call(cells, source, None);
+    }
+
+    pub(super) fn push_with_call(
+        &mut self,
+        cells: [String; N],
+        source: Option<FileRange>,
+        call: Option<FileRange>,
+    ) {
+        self.rows.push(Row {
+            cells,
+            source,
+            call,
+        });
+    }
+
+    /// Adds one line for each row. A column that is empty takes no room.
+    pub(super) fn write(self, output: &mut Output) {
+        let widths: [usize; N] = std::array::from_fn(|column| {
+            let cells = self.rows.iter().map(|row| &row.cells[column]);
+            column_width(cells, MAX_CELL_WIDTH)
+        });
+
+        for row in self.rows {
+            let mut text = String::new();
+            for (cell, width) in row.cells.iter().zip(widths) {
+                if width > 0 || !cell.is_empty() {
+                    text += "  ";
+                    text += &padded(cell, width);
+                }
+            }
+
+            output.lines.push(Line {
+                text: text.trim_end().into(),
+                source: row.source,
+                call: row.call,
+            });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Output, Table};
+
+    #[test]
+    fn cells_line_up_by_their_width_on_the_screen() {
+        let mut table = Table::with_header(["name", "", "gets"]);
+        table.push(["总和值", "", "a0"].map(String::from), None);
+
+        let mut output = Output::default();
+        table.write(&mut output);
+
+        let texts: Vec<_> = output.lines.iter().map(|line| &line.text).collect();
+        assert_eq!(texts, ["  name    gets", "  总和值  a0"]);
+    }
+}
