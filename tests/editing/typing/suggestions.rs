@@ -94,9 +94,10 @@ impl Editor {
     }
 }
 
-/// Each line is keys and the text that they mean, or else is both. They are typed above each text of `belows`.
+/// Each line is keys and the text that they mean, or else is both. It is typed at the end of the file, and before
+/// other code.
 #[track_caller]
-fn check(name: &str, belows: &[&str], lines: &[&str]) {
+fn check(name: &str, lines: &[&str]) {
     let mut keys = String::new();
     let mut meant = String::new();
     for line in lines {
@@ -105,7 +106,7 @@ fn check(name: &str, belows: &[&str], lines: &[&str]) {
         meant += &format!("{}\n", text.replace(['«', '»'], ""));
     }
 
-    for below in belows {
+    for below in ["", "\nint last(int count) {\n    return count;\n}\n"] {
         let mut editor = Editor::open(name, &format!("|{below}"));
         editor.type_keys(&keys);
         assert_eq!(editor.document.text, meant.clone() + below);
@@ -116,7 +117,6 @@ fn check(name: &str, belows: &[&str], lines: &[&str]) {
 fn a_sysy_program() {
     check(
         "a.sy",
-        &["", "\nint last(int count) {\n    return count;\n}\n"],
         &[
             "con⇥ int «LIMIT» = «10»;  →  const int LIMIT = 10;",
             "int «count», «cnt",
@@ -147,7 +147,6 @@ fn a_sysy_program() {
 fn a_c_program() {
     check(
         "a.c",
-        &[""],
         &[
             "#ifndef «N",
             "»#define «N 4",
@@ -186,6 +185,33 @@ fn a_c_program() {
             "    defa⇥: bre⇥;  →      default: break;",
             "    }",
             "    return «'N'» + «1.f»;",
+            "}",
+        ],
+    );
+}
+
+#[test]
+fn several_open_blocks_and_labels() {
+    check(
+        "a.c",
+        &[
+            "struct «point» { int «across»; };",
+            "int «walk»(struct point «value») {",
+            "    val⇥.acr⇥ = «1»;  →      value.across = 1;",
+            "again:",
+            "    while (val⇥.acr⇥) {  →      while (value.across) {",
+            "        struct point «inner» = val⇥;  →          struct point inner = value;",
+            "        if (inn⇥.acr⇥) {  →          if (inner.across) {",
+            "            got⇥ag⇥;  →              goto again;",
+            "        } else {",
+            "            val⇥.acr⇥--;  →              value.across--;",
+            "        }",
+            "    retry:",
+            "        inn⇥.acr⇥++;  →          inner.across++;",
+            "done:",
+            "        bre⇥;  →          break;",
+            "    }",
+            "    ret⇥val⇥.acr⇥;  →      return value.across;",
             "}",
         ],
     );
