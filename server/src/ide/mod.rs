@@ -43,4 +43,3 @@ pub(crate) mod fixture;
 
 pub(crate) use self::file::File;
 use self::fuzzy::{Fit, fuzzy};
-pub(crate) use crate::suggestion::closest;
