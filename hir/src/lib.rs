@@ -69,7 +69,7 @@ pub use ids::{ItemId, NodeId, Place, SymbolId};
 pub use incremental::{Item, items, parse};
 pub use item::{function_named, functions, item_at, item_by_id};
 pub use linking::{link_attributes, may_be_replaced, returns_twice};
-pub use options::{Dialect, Options, Target};
+pub use options::{Dialect, Options, PreprocessorFlag, Target};
 pub use print::print_body;
 pub use report::{Digest, Report, file_diagnostics, item_report, limit_error};
 pub use source_map::{SourceMap, source_map};

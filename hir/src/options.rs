@@ -1,6 +1,7 @@
 //! The choices that decide what a file's text means: its language, its machine, and the flags of
 //! the preprocessor.
 
+use std::fmt;
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -40,6 +41,41 @@ pub struct Options {
     pub include_paths: Vec<PathBuf>,
     /// The folder with a real C library, whose headers replace the built-in ones.
     pub sysroot: Option<PathBuf>,
-    /// Each is `NAME` or `NAME=VALUE`.
+    /// Each is `NAME`, `NAME=VALUE`, or the text of a [`PreprocessorFlag`].
     pub defines: Vec<String>,
+}
+
+/// A flag of gcc's that stands among [`Options::defines`], as text such as `-U DEBUG`. No macro's
+/// name starts with a `-`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PreprocessorFlag<'a> {
+    /// `-U`: takes back the definitions of this macro that stand before it.
+    Undefine(&'a str),
+    /// `-include`: a header that is read before the file.
+    Include(&'a str),
+    /// `-iquote`: a folder in which only `#include "…"` looks.
+    QuoteFolder(&'a str),
+}
+
+impl<'a> PreprocessorFlag<'a> {
+    /// `None` for a definition.
+    pub fn parse(entry: &'a str) -> Option<Self> {
+        match entry.split_once(' ')? {
+            ("-U", name) => Some(Self::Undefine(name)),
+            ("-include", header) => Some(Self::Include(header)),
+            ("-iquote", folder) => Some(Self::QuoteFolder(folder)),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for PreprocessorFlag<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Undefine(name) => write!(f, "-U {name}"),
+            Self::Include(header) => write!(f, "-include {header}"),
+            Self::QuoteFolder(folder) => write!(f, "-iquote {folder}"),
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use glassc_syntax::Text;
+use glassc_syntax::{Header, Text};
 use salsa::Durability;
 
 use super::Db;
@@ -12,10 +12,12 @@ use crate::options::Options;
 /// A file as one compilation sees it.
 #[salsa::input(debug)]
 pub struct Unit {
-    // The first three fields must change together, so only `incremental` calls their setters.
+    // The first four fields must change together, as `incremental` explains.
     pub(crate) stored_text: Arc<Text>,
     pub(crate) stored_options: Options,
     pub(crate) settled: Settled,
+    #[default]
+    pub(crate) stored_includer: Option<Arc<Header>>,
     /// See [`Unit::create_spelled`].
     pub(crate) spelling: Option<PathBuf>,
     #[default]

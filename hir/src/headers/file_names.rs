@@ -57,7 +57,7 @@ pub(super) fn of_header(
             .is_ok_and(|found| found.path == header.path)
     };
 
-    let includer = search.includer(include);
+    let includer = search.asker(include);
     let includer_folder = includer.as_deref().and_then(Path::parent);
     let looks_beside = !include.angled && !include.next;
     if looks_beside && includer_folder.is_some_and(holds_header) {

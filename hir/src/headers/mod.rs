@@ -45,6 +45,14 @@ impl Includes for Search<'_> {
         file_names::of_header(self, include, header, includer)
     }
 
+    fn includer(&self) -> Option<Arc<Header>> {
+        self.unit.stored_includer(self.db).clone()
+    }
+
+    fn is_own_file(&self, include: &Include) -> bool {
+        self.finds_own_file(include)
+    }
+
     fn checkpoint(&self) {
         self.db.unwind_if_revision_cancelled();
     }

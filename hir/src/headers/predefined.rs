@@ -1,5 +1,5 @@
 //! The macros that are defined before a file starts: the target's, with the names that gcc gives
-//! them, and then the user's.
+//! them, and then the user's. As in gcc, the headers that `-include` names come after all of them.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use glassc_syntax::{Header, Text};
 
 use crate::db::{Db, Unit};
 use crate::disk::BUILT_IN_FOLDER;
-use crate::options::Dialect;
+use crate::options::{Dialect, PreprocessorFlag};
 
 pub(super) const TARGET_MACROS: &str = include_str!("../../include/predefined.h");
 
@@ -26,14 +26,30 @@ pub(super) fn macros(db: &dyn Db, unit: Unit) -> Arc<Header> {
     if unit.is_position_independent(db) {
         text += "#define __PIC__ 2\n#define __pic__ 2\n";
     }
-    for define in &options.defines {
-        let (name, value) = define.split_once('=').unwrap_or((define, "1"));
-        let value_on_one_line = value.replace(['\r', '\n'], " ");
-        text += &format!("#define {name} {value_on_one_line}\n");
-    }
+    text += &directives(&options.defines);
 
     Arc::new(Header {
         path: Path::new(BUILT_IN_FOLDER).join("predefined.h").into(),
         text: Arc::new(Text::new(text)),
     })
+}
+
+/// The directives that the entries of `Options::defines` stand for.
+fn directives(entries: &[String]) -> String {
+    let mut definitions = String::new();
+    let mut includes = String::new();
+
+    for entry in entries {
+        let entry = entry.replace(['\r', '\n'], " ");
+        match PreprocessorFlag::parse(&entry) {
+            None => {
+                let (name, value) = entry.split_once('=').unwrap_or((&entry, "1"));
+                definitions += &format!("#define {name} {value}\n");
+            }
+            Some(PreprocessorFlag::Undefine(name)) => definitions += &format!("#undef {name}\n"),
+            Some(PreprocessorFlag::Include(name)) => includes += &format!("#include \"{name}\"\n"),
+            Some(PreprocessorFlag::QuoteFolder(_)) => {}
+        }
+    }
+    definitions + &includes
 }

@@ -1,6 +1,6 @@
 //! Finds the header that an `#include` names. As in gcc, it looks in this order:
 //!
-//! 1. beside the file that includes it, for `#include "…"` only;
+//! 1. beside the file that includes it, and in the quote folders, for `#include "…"` only;
 //! 2. in the include paths;
 //! 3. among the built-in headers;
 //! 4. in the sysroot.
@@ -15,8 +15,8 @@ use rustc_hash::FxHashMap;
 use super::built_in;
 use super::inputs::header_at;
 use crate::db::{Content, Db, Unit};
-use crate::disk::{BUILT_IN_FOLDER, NoText, normalised};
-use crate::options::Target;
+use crate::disk::{BUILT_IN_FOLDER, NoText, normalised, real_path};
+use crate::options::{PreprocessorFlag, Target};
 
 /// The search for the headers of one parse.
 pub(crate) struct Search<'db> {
@@ -43,7 +43,7 @@ impl<'db> Search<'db> {
     }
 
     /// The path by which the file that holds the `#include` was reached.
-    pub(super) fn includer(&self, include: &Include) -> Option<PathBuf> {
+    pub(super) fn asker(&self, include: &Include) -> Option<PathBuf> {
         let Some(header) = &include.from else {
             return self.own_spelling().map(PathBuf::from);
         };
@@ -74,7 +74,7 @@ impl<'db> Search<'db> {
     /// The folders in which this `#include` looks, in order.
     fn folders_for(&self, include: &Include) -> Vec<PathBuf> {
         let mut folders = self.include_folders();
-        let Some(includer) = self.includer(include) else {
+        let Some(includer) = self.asker(include) else {
             return folders;
         };
 
@@ -89,9 +89,39 @@ impl<'db> Search<'db> {
         } else if !include.angled
             && let Some(beside) = includer.parent()
         {
+            folders.splice(..0, self.quote_folders());
             folders.insert(0, beside.into());
         }
         folders
+    }
+
+    /// The folders that `-iquote` names.
+    fn quote_folders(&self) -> impl Iterator<Item = PathBuf> {
+        let defines = self.unit.options(self.db).defines.iter();
+        defines.filter_map(|entry| match PreprocessorFlag::parse(entry)? {
+            PreprocessorFlag::QuoteFolder(folder) => Some(folder.into()),
+            _ => None,
+        })
+    }
+
+    /// Whether the search for `include` ends at the unit's own file. That file is not read, so the
+    /// answer does not depend on its text.
+    pub(super) fn finds_own_file(&self, include: &Include) -> bool {
+        let Some(own) = self.own_spelling().map(real_path) else {
+            return false;
+        };
+
+        // Joining a folder to an absolute name gives that name.
+        let name = include.name.as_str();
+        for folder in self.folders_for(include) {
+            if real_path(&folder.join(name)) == own {
+                return true;
+            }
+            if !matches!(self.look_in(&folder, name), Err(NoText::Missing)) {
+                return false;
+            }
+        }
+        false
     }
 
     /// The header that `include` names. The first file of that name ends the search, even if it

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 
-use glassc_syntax::{Item, Parse, Text};
+use glassc_syntax::{Header, Item, Parse, Text};
 use salsa::{Durability, Setter};
 
 use super::parses::{parse, parsed_units, was_parsed};
@@ -60,11 +60,21 @@ impl Unit {
         }
     }
 
+    /// Has a header analysed as `includer` sees it: that file is read first, up to its `#include`
+    /// of the header. It needs no text after that place.
+    pub fn set_includer(self, db: &mut Database, includer: Option<Arc<Header>>) {
+        if *self.stored_includer(db) != includer {
+            self.set_stored_includer(db).to(includer);
+            self.settle(db, None, Durability::MEDIUM);
+        }
+    }
+
     /// Gives the unit an empty text and the default options.
     pub(crate) fn reset(self, db: &mut Database) {
         let empty = Arc::new(Text::new(String::new()));
         self.set_stored_text(db).to(empty);
         self.set_stored_options(db).to(Options::default());
+        self.set_stored_includer(db).to(None);
         self.settle(db, None, Durability::MEDIUM);
     }
 

@@ -14,10 +14,12 @@
 //! - `whole_file`: the checks that compare items with each other.
 //! - `damage`: drops the findings that a syntax error may have caused.
 //! - `macros`: drops the warnings that only the preprocessor caused.
+//! - `includer`: drops the findings in the file that includes a header.
 //! - `locator`: turns a finding into a diagnostic.
 
 mod damage;
 mod digest;
+mod includer;
 mod item;
 mod locator;
 mod macros;
@@ -69,12 +71,14 @@ pub fn file_diagnostics<'db>(
         all.extend(directives_in_sysy(&locator));
     }
 
-    // An error may hide the only call of a function.
-    if !all.iter().any(is_error) {
+    if let Some(inclusion) = locator.parse.inclusion() {
+        includer::keep_own(&mut all, inclusion);
+    } else if !all.iter().any(is_error) {
+        // The only call of a function may be in the includer, or be hidden by an error.
         all.extend(whole_file::unused_functions(&locator, &reports));
     }
 
-    drop_all_after_missing_header(&mut all, &errors);
+    drop_all_after_missing_header(&mut all);
     all.sort_by_key(|diagnostic| (diagnostic.range.start, Reverse(diagnostic.severity)));
     drop_warnings_inside_errors(&mut all);
     all.dedup();
@@ -142,14 +146,15 @@ fn directives_in_sysy(locator: &Locator) -> Vec<Diagnostic> {
 
 /// Without a header, each use of its names would be an error. So after the first missing header,
 /// only the errors of the preprocessor are kept.
-fn drop_all_after_missing_header(diagnostics: &mut Vec<Diagnostic>, errors: &[SyntaxError]) {
-    let is_missing_header = |error: &&SyntaxError| error.kind == ErrorKind::MissingHeader;
-    let Some(missing) = errors.iter().find(is_missing_header) else {
+fn drop_all_after_missing_header(diagnostics: &mut Vec<Diagnostic>) {
+    let is_missing_header = |diagnostic: &&Diagnostic| diagnostic.code == Code::MissingHeader;
+    let Some(missing) = diagnostics.iter().find(is_missing_header) else {
         return;
     };
 
+    let start = missing.range.start;
     diagnostics.retain(|diagnostic| {
-        diagnostic.range.start <= missing.span.range.start
+        diagnostic.range.start <= start
             || matches!(diagnostic.code, Code::MissingHeader | Code::Preprocessor)
     });
 }

@@ -210,18 +210,26 @@ fn belongs_to(chunk: &Chunk, chunk_end: u32, range: FileRange) -> bool {
 
 /// Sets [`Item::has_errors`]. The chunk's errors must be sorted.
 fn mark_items_with_errors(chunk: &mut Chunk) {
-    let error_offsets: Vec<u32> = chunk
-        .errors
-        .iter()
-        .filter(|error| error.kind != ErrorKind::PreprocessorWarning)
-        .map(|error| error.span.range.start)
-        .collect();
-    if error_offsets.is_empty() {
+    // The prelude lies at offset 0, but its errors are not those of an item that starts there.
+    let mut has_errors_in_prelude = false;
+    let mut error_offsets = Vec::new();
+    for error in &chunk.errors {
+        match (error.kind, error.span.range.end) {
+            (ErrorKind::PreprocessorWarning, _) => {}
+            (_, 0) if error.span.header.is_some() => has_errors_in_prelude = true,
+            _ => error_offsets.push(error.span.range.start),
+        }
+    }
+    if error_offsets.is_empty() && !has_errors_in_prelude {
         return;
     }
 
     for index in 0..chunk.items.len() {
         let item = chunk.span(chunk.items[index].range()).range;
+        if item.end == 0 {
+            chunk.items[index].item.has_errors = has_errors_in_prelude;
+            continue;
+        }
 
         // An unfinished item is reported at the token after it, so look as far as the next item.
         let end = match chunk.items.get(index + 1) {

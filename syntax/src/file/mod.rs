@@ -37,6 +37,7 @@ use crate::{
 pub struct Parse {
     text: Arc<Text>,
     predefined: Arc<Header>,
+    includer: Option<Arc<Header>>,
     file_name: String,
     chunks: Vec<PlacedChunk>,
     macros: Arc<Log<Definition>>,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::Parse;
 use super::chunk::PlacedChunk;
 use crate::preprocess::{Lookup, Note, WEAK_PREFIX};
-use crate::{FileRange, Header, Macro, MacroId, Span};
+use crate::{FileRange, Header, Inclusion, Macro, MacroId, Span};
 
 impl Parse {
     pub(super) fn notes(&self) -> impl Iterator<Item = (FileRange, &Note)> {
@@ -32,12 +32,20 @@ impl Parse {
     }
 
     /// Each header that was found, with the `#include` in the file that led to it, and whether it
-    /// did so directly.
+    /// did so directly. The range is empty for a header that is read before the file.
     pub fn headers(&self) -> impl Iterator<Item = (FileRange, &Arc<Header>, bool)> {
         self.notes().filter_map(|(range, note)| match note {
             Note::Includes(include, Lookup::Found(header)) => {
                 Some((range, header, include.from.is_none()))
             }
+            _ => None,
+        })
+    }
+
+    /// Where the text before the file includes it, if it does.
+    pub fn inclusion(&self) -> Option<Inclusion> {
+        self.chunks[0].notes().find_map(|(_, note)| match note {
+            Note::Included(inclusion) => Some(*inclusion),
             _ => None,
         })
     }

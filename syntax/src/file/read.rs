@@ -23,6 +23,7 @@ impl Parse {
         let mut parse = Self {
             text,
             predefined: includes.predefined(),
+            includer: includes.includer(),
             file_name: includes.file_name(),
             chunks: Vec::new(),
             macros: Arc::default(),
@@ -157,7 +158,7 @@ impl Parse {
         offset: u32,
     ) -> Chunker<'a> {
         let state = self.end_state();
-        let stream = Preprocessor::resume(
+        let mut stream = Preprocessor::resume(
             text.clone(),
             includes,
             offset,
@@ -165,6 +166,9 @@ impl Parse {
             self.macros.clone(),
             self.work(),
         );
+        if self.chunks.is_empty() {
+            stream.read_prelude();
+        }
 
         let typedefs = History::resume(self.typedefs.clone(), state.typedef_epoch);
         let names = self.chunks.iter().map(|placed| placed.chunk.names.clone());

@@ -103,11 +103,13 @@ impl Parse {
     pub fn is_reusable_with(&self, includes: &dyn Includes) -> bool {
         let still_holds = |note: &Note| match note {
             Note::Includes(include, found) => Lookup::of(include, includes) == *found,
+            Note::SkipsOwnFile(include) => includes.is_own_file(include),
             _ => true,
         };
 
         self.reusable
             && self.predefined == includes.predefined()
+            && self.includer == includes.includer()
             && self.file_name == includes.file_name()
             && self.notes().all(|(_, note)| still_holds(note))
     }

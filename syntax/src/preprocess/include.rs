@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::prelude::Prelude;
 use super::source::Source;
 use super::{Note, Preprocessor, Token, spell};
 use crate::{ErrorKind, Header, MAX_FILE_BYTES, Name, Span, SyntaxKind, literal};
@@ -18,6 +19,9 @@ const SEARCH_COST: usize = 128;
 const OPENING_COST: usize = 128;
 /// Comments and skipped lines take time too, so a header costs a token for each so many bytes.
 const BYTES_PER_TOKEN: usize = 16;
+
+/// The entry of the macro table for a `#pragma once` in the file itself. See [`once_key`].
+const OWN_ONCE_KEY: &str = "#once";
 
 /// What an `#include` asks for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -59,6 +63,16 @@ pub trait Includes {
     /// the file that asked.
     fn header_name(&self, _include: &Include, header: &Header, _includer: &str) -> String {
         header.path.display().to_string()
+    }
+
+    /// A file that includes this one. It is read first, as far as that `#include`.
+    fn includer(&self) -> Option<Arc<Header>> {
+        None
+    }
+
+    /// Whether `include` asks for the file that is being parsed.
+    fn is_own_file(&self, _include: &Include) -> bool {
+        false
     }
 
     /// Called often during a long parse. It may unwind, to cancel the parse.
@@ -147,6 +161,14 @@ impl Preprocessor<'_> {
             return;
         };
 
+        if self.skips_own_file(&include) {
+            self.notes.push((self.anchor, Note::SkipsOwnFile(include)));
+            if self.prelude == Prelude::Reading {
+                self.end_prelude();
+            }
+            return;
+        }
+
         let lookup = self.look_up(&include);
         if self.is_exhausted() {
             return;
@@ -170,6 +192,19 @@ impl Preprocessor<'_> {
                 self.report(ErrorKind::MissingHeader, span, message);
             }
         }
+    }
+
+    /// Whether `include` asks for the file itself, either in the prelude or after the file's
+    /// `#pragma once`. Its text is then not looked up, so an edit does not count as a new header.
+    fn skips_own_file(&mut self, include: &Include) -> bool {
+        let would_skip =
+            self.prelude == Prelude::Reading || self.macros.get(OWN_ONCE_KEY).is_some();
+        if !would_skip || self.visits.lookups.contains_key(include) {
+            return false;
+        }
+
+        self.spend(SEARCH_COST);
+        !self.is_exhausted() && self.includes.is_own_file(include)
     }
 
     fn open(&mut self, include: Include, header: Arc<Header>) {
@@ -214,9 +249,11 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn include_once(&mut self) {
-        if let Some(header) = self.source().header.clone() {
-            self.macros.push(once_key(&header), None);
-        }
+        let key = match &self.source().header {
+            Some(header) => once_key(header),
+            None => OWN_ONCE_KEY.into(),
+        };
+        self.macros.push(key, None);
     }
 }
 

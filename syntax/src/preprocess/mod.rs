@@ -12,6 +12,7 @@
 //! - `directive` picks the code for a directive: `definition`, `include`, `pragma` or
 //!   `conditional`, whose conditions `condition` expands and `evaluate` computes.
 //! - `expand` replaces macro calls, with `arguments`, `substitute` and `dynamic`.
+//! - `prelude` reads what comes before the file.
 //! - `limits` stops a file that asks for too much work.
 
 mod arguments;
@@ -25,6 +26,7 @@ mod expand;
 mod include;
 mod limits;
 mod pragma;
+mod prelude;
 mod reading;
 mod source;
 mod substitute;
@@ -41,6 +43,8 @@ pub(crate) use include::Lookup;
 pub use include::{Include, Includes, Refusal};
 pub(crate) use limits::MAX_FILE_WORK;
 pub(crate) use pragma::WEAK_PREFIX;
+pub use prelude::Inclusion;
+use prelude::Prelude;
 use source::{Conditional, Source};
 pub(crate) use token::Piece;
 use token::{Token, spell};
@@ -78,6 +82,10 @@ pub(crate) enum Note {
     Uses(MacroId),
     /// An `#include` in the file or in a header below it, and what it found.
     Includes(Include, Lookup),
+    /// An `#include` of the file itself, which was not read.
+    SkipsOwnFile(Include),
+    /// The prelude has included the file.
+    Included(Inclusion),
     /// A directive in the file itself.
     Directive,
     /// Lines that an `#if` skips.
@@ -100,6 +108,7 @@ pub(crate) struct Preprocessor<'a> {
     anchor: FileRange,
     work: limits::Work,
     visits: include::Visits,
+    prelude: Prelude,
     /// The macro that guards each header, or `None` for a header that is known to have no guard.
     guards: FxHashMap<Arc<Path>, Option<Name>>,
 
@@ -132,6 +141,7 @@ impl<'a> Preprocessor<'a> {
             anchor: FileRange::default(),
             work: limits::Work::after(work),
             visits: include::Visits::default(),
+            prelude: Prelude::Done,
             guards: FxHashMap::default(),
             pieces: Vec::new(),
             states: Vec::new(),
@@ -139,15 +149,6 @@ impl<'a> Preprocessor<'a> {
             notes: Vec::new(),
             unrepeatable: false,
         };
-
-        // The predefined macros are read as a header before the file.
-        if offset == 0 {
-            preprocessor
-                .sources
-                .push(Source::header(includes.predefined()));
-            preprocessor.drain_headers();
-            preprocessor.settle_work();
-        }
 
         preprocessor.record_state();
         preprocessor

@@ -9,6 +9,7 @@ use crate::*;
 mod limits;
 mod macros;
 mod misspelling;
+mod prelude;
 mod recovery;
 mod reparse;
 mod splices;
