@@ -9,16 +9,18 @@
 //! It works in five steps:
 //!
 //! 1. `structure` walks the tree, and makes a `plan`: a row of *atoms* (mostly tokens), with what
-//!    may stand in the gap before each. `stream`, `macro_call` and `builder` serve it.
-//! 2. `damage` and `protect` mark the white space that must stay as it is.
+//!    may stand in the gap before each. `layout`, `stream`, `macro_call` and `builder` serve it.
+//! 2. `damage`, `protect` and `clang_format` mark the white space that must stay as it is.
 //! 3. `wrap` chooses the line breaks, and so gives each atom its line and column.
 //! 4. `comments` lines up the comments.
 //! 5. `output` makes one edit of each gap that differs from the file's. To format a range, it
 //!    leaves out the edits that `selection` has not chosen.
 
 mod builder;
+mod clang_format;
 mod comments;
 mod damage;
+mod layout;
 mod macro_call;
 mod options;
 mod output;
@@ -34,6 +36,7 @@ mod wrap;
 
 use glassc_syntax::{Edit, FileRange};
 
+use self::clang_format::ClangFormat;
 pub(crate) use self::damage::faults;
 use self::options::Options;
 use self::protect::Protection;
@@ -41,13 +44,21 @@ use super::File;
 use crate::config::FormatSettings;
 
 /// The edits, in order, that format the file, or the statements on the lines that `range` touches.
-/// The `editor`'s settings count where the file's are silent.
+/// The file's settings outrank its `.clang-format`, and that outranks the `editor`'s.
 pub(crate) fn edits(file: File, range: Option<FileRange>, editor: FormatSettings) -> Vec<Edit> {
-    let options = Options::new(file.settings.format.or(editor));
+    let project = ClangFormat::of(file);
+    if project.is_disabled {
+        return Vec::new();
+    }
+
+    let own = file.settings.format;
+    let tab_width = project.tab_width.filter(|_| own.tabs.is_none());
+    let options = Options::new(own.or(project.settings).or(editor), tab_width);
     let text = file.text();
 
-    let mut plan = structure::plan(file.parse());
+    let mut plan = structure::plan(file.parse(), project.layout);
     damage::freeze(&mut plan.atoms, file.parse());
+    clang_format::freeze_where_off(&mut plan.atoms, text);
     let protection = Protection::of(file);
     protection.constrain(&mut plan.atoms, text);
 

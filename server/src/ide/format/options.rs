@@ -17,20 +17,32 @@ pub(super) struct Options {
     /// Columns in a line.
     pub(super) width: usize,
     tabs: bool,
+    /// The distance between tab stops.
+    tab_width: usize,
 }
 
 impl Options {
-    pub(super) fn new(settings: FormatSettings) -> Self {
+    /// Without a `tab_width`, a tab that indents is one level wide.
+    pub(super) fn new(settings: FormatSettings, tab_width: Option<u8>) -> Self {
         let width = match settings.width.unwrap_or(DEFAULT_WIDTH) {
             // No limit.
             0 => u32::MAX as usize,
             columns => columns.into(),
         };
 
+        let indent = settings.indent.unwrap_or(DEFAULT_INDENT).max(1).into();
+        let tabs = settings.tabs.unwrap_or(false);
+        let tab_width = match tab_width {
+            Some(columns) => columns.max(1).into(),
+            None if tabs => indent,
+            None => USUAL_TAB_STOP,
+        };
+
         Self {
-            indent: settings.indent.unwrap_or(DEFAULT_INDENT).max(1).into(),
+            indent,
             width,
-            tabs: settings.tabs.unwrap_or(false),
+            tabs,
+            tab_width,
         }
     }
 
@@ -41,16 +53,10 @@ impl Options {
 
     /// The column after `text`, which starts at `start` and has no line break.
     pub(super) fn advance(self, start: usize, text: &str) -> usize {
-        let tab_stop = if self.tabs {
-            self.indent
-        } else {
-            USUAL_TAB_STOP
-        };
-
         let mut parts = text.split('\t');
         let mut column = start + parts.next().map_or(0, width_of);
         for part in parts {
-            let next_stop = (column / tab_stop + 1) * tab_stop;
+            let next_stop = (column / self.tab_width + 1) * self.tab_width;
             column = next_stop + width_of(part);
         }
         column
@@ -58,8 +64,12 @@ impl Options {
 
     /// The white space that reaches from the margin to `column`.
     pub(super) fn indentation(self, column: usize) -> String {
-        let tabs = if self.tabs { column / self.indent } else { 0 };
-        "\t".repeat(tabs) + &" ".repeat(column - tabs * self.indent)
+        let tabs = if self.tabs {
+            column / self.tab_width
+        } else {
+            0
+        };
+        "\t".repeat(tabs) + &" ".repeat(column - tabs * self.tab_width)
     }
 }
 

@@ -6,12 +6,14 @@
 use glassc_syntax::SyntaxKind::{self, *};
 use glassc_syntax::{Parse, SyntaxElement, SyntaxNode};
 
+use super::layout::Layout;
 use super::plan::{Gap, GroupId, Plan, Style, has_newline};
 use super::stream::Stream;
 
-pub(super) fn plan(parse: &Parse) -> Plan {
+pub(super) fn plan(parse: &Parse, layout: Layout) -> Plan {
     let mut walker = Walker {
         stream: Stream::new(parse),
+        layout,
     };
 
     for item in parts(&parse.syntax()) {
@@ -22,6 +24,7 @@ pub(super) fn plan(parse: &Parse) -> Plan {
 
 struct Walker<'a> {
     stream: Stream<'a>,
+    layout: Layout,
 }
 
 impl Walker<'_> {
@@ -61,7 +64,7 @@ impl Walker<'_> {
         for (previous, part) in parts_with_previous(node) {
             match (previous, part.kind()) {
                 (_, Declaration) | (Some(Declaration), _) => self.after(Gap::Line, &part),
-                (_, Block) => self.after(Gap::Attach, &part),
+                (_, Block) => self.after(self.layout.before_function_body(), &part),
                 _ => self.part(&part),
             }
         }
@@ -73,19 +76,27 @@ impl Walker<'_> {
             .children_with_tokens()
             .all(|part| matches!(part.kind(), LBrace | RBrace | Whitespace));
 
+        let is_switch = node
+            .parent()
+            .is_some_and(|parent| parent.kind() == SwitchStmt);
+        let indents_twice = is_switch && self.layout.indents_cases;
+
         // The statements inside are not a part of any group that the braces are in.
         let mut outer_group = None;
         for part in parts(node) {
             match part.kind() {
                 LBrace => {
                     if node.kind() == FieldList {
-                        self.stream.gap = Gap::Attach;
+                        self.stream.gap = self.layout.before_brace();
                     }
                     self.part(&part);
                     outer_group = self.stream.builder.group.take();
                 }
                 RBrace if is_empty => self.part(&part),
                 RBrace => self.indented(|walker| walker.after(Gap::Outdent, &part)),
+                _ if indents_twice => {
+                    self.indented(|outer| outer.indented(|walker| walker.statement(&part)));
+                }
                 _ => self.indented(|walker| walker.statement(&part)),
             }
         }
@@ -101,7 +112,8 @@ impl Walker<'_> {
 
         for (previous, part) in parts_with_previous(node) {
             match (previous, part.kind()) {
-                (Some(_), ElseKw | WhileKw) if follows_block => self.after(Gap::Attach, &part),
+                (Some(_), ElseKw) if follows_block => self.after(self.layout.before_else(), &part),
+                (Some(_), WhileKw) if follows_block => self.after(Gap::Attach, &part),
                 (Some(_), ElseKw | WhileKw) => self.after(Gap::Line, &part),
                 (Some(ElseKw), IfArm) => self.after(Gap::Attach, &part),
                 // The end of `do … while (a);`.
@@ -128,7 +140,7 @@ impl Walker<'_> {
 
     fn body(&mut self, body: &SyntaxElement) {
         if self.is_block(body) {
-            self.after(Gap::Attach, body);
+            self.after(self.layout.before_brace(), body);
         } else {
             self.indented(|walker| walker.after(Gap::Line, body));
         }
@@ -144,7 +156,7 @@ impl Walker<'_> {
                 NamedLabel | CaseLabel | DefaultLabel => self.after(Gap::Outdent, &part),
                 _ if may_own_block && self.is_block(&part) && self.stream.builder.level > 0 => {
                     self.stream.builder.level -= 1;
-                    self.after(Gap::Attach, &part);
+                    self.after(self.layout.before_brace(), &part);
                     self.stream.builder.level += 1;
                 }
                 EmptyStmt => self.after(Gap::Glue, &part),
@@ -195,7 +207,7 @@ impl Walker<'_> {
             match (previous, part.kind(), group) {
                 (_, LBrace, None) => {
                     if node.kind() == EnumeratorList {
-                        self.stream.gap = Gap::Attach;
+                        self.stream.gap = self.layout.before_brace();
                     }
                     self.part(&part);
                     group = Some(self.open(style_of_list(node)));
