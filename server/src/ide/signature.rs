@@ -58,27 +58,32 @@ struct OpenParenthesis {
 fn open_parentheses(file: File, offset: u32) -> impl Iterator<Item = OpenParenthesis> {
     use SyntaxKind::*;
 
+    let mut open = Vec::new();
     let mut depth = 0;
     let mut commas = 0;
-    tokens_backwards(file, offset)
-        .take_while(|token| !matches!(token.kind, Semi | LBrace | RBrace))
-        .filter_map(move |token| {
-            match token.kind {
-                RParen | RBracket => depth += 1,
-                LParen | LBracket if depth > 0 => depth -= 1,
-                LParen => {
-                    return Some(OpenParenthesis {
-                        offset: token.range.start,
-                        commas: std::mem::take(&mut commas),
-                    });
-                }
-                // The commas so far were inside an index.
-                LBracket => commas = 0,
-                Comma if depth == 0 => commas += 1,
-                _ => {}
-            }
-            None
-        })
+    for token in tokens_backwards(file, offset) {
+        match token.kind {
+            Semi if depth == 0 => break,
+            LBrace | RBrace if depth == 0 && !is_in_expression(file, token) => break,
+            RParen | RBracket | RBrace => depth += 1,
+            LParen | LBracket | LBrace if depth > 0 => depth -= 1,
+            LParen => open.push(OpenParenthesis {
+                offset: token.range.start,
+                commas: std::mem::take(&mut commas),
+            }),
+            // The commas so far were inside an index or an initialiser.
+            LBracket | LBrace => commas = 0,
+            Comma if depth == 0 => commas += 1,
+            _ => {}
+        }
+    }
+    open.into_iter()
+}
+
+/// Whether a brace belongs to an initialiser, as in `draw((struct point){1, 2}, …`.
+fn is_in_expression(file: File, brace: Token) -> bool {
+    let token = file.parse().token_at(brace.range.start);
+    token.is_some_and(|token| parent_kind(&token) == SyntaxKind::InitList)
 }
 
 /// The tokens of code that the file spells before `offset`, the last first.
@@ -248,6 +253,15 @@ int (*handlers[4])(char key);";
             expect!["void draw(int x, «int y», int colour)"],
         );
         check("draw(1, 2, 3); $0", expect!["no help"]);
+    }
+
+    #[test]
+    fn the_braces_in_an_argument_do_not_end_the_call() {
+        let second = || expect!["void draw(int x, «int y», int colour)"];
+        check("draw((int[]){1, 2}[0], $0", second());
+        check("draw(({ int n = 1; n; }), $0);", second());
+        check("draw(1, (int[]){1, 2, $0}[0], 3);", second());
+        check("draw(1, 2, 3); if (1) { $0 }", expect!["no help"]);
     }
 
     #[test]

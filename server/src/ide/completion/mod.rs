@@ -7,11 +7,12 @@
 //!
 //! 1. `offer` looks at the cursor, and gathers each `candidate`. In a preprocessor line they come
 //!    from `directives`. In code, `position` says what may stand there, and they come from `names`,
-//!    `keywords` and `templates`.
+//!    `keywords` and `templates`. In an initialiser, `designators` finds the struct.
 //! 2. `ranking` drops those that do not match the letters typed, and sorts the rest.
 //! 3. `item` describes the best ones, and says what each inserts.
 
 mod candidate;
+mod designators;
 mod directives;
 mod item;
 mod keywords;

@@ -13,6 +13,7 @@ use glassc_hir::{Ty, TyKind};
 use glassc_syntax::SyntaxKind::{self, *};
 use glassc_syntax::{SyntaxElement, SyntaxNode, SyntaxToken};
 
+use super::designators;
 use crate::ide::cursor::{open_after, parent_kind};
 use crate::ide::{File, hover, signature};
 
@@ -134,7 +135,7 @@ fn member(file: File, operator: &SyntaxToken) -> Option<Position> {
     let item = file.item_of(operator)?;
     if parent.kind() == FieldDesignator {
         return Some(Position::Member {
-            record: designated_record(file, &parent)?,
+            record: designators::type_before(file, &parent)?,
             wrong_dot: None,
         });
     }
@@ -149,32 +150,6 @@ fn member(file: File, operator: &SyntaxToken) -> Option<Position> {
         record: hover::completed(file, item, pointee.unwrap_or(base)),
         wrong_dot: is_wrong.then(|| operator.clone()),
     })
-}
-
-/// The type whose member the designator names in `struct point all[] = {{.x`.
-///
-/// It is known only for the first designator of an entry, in the variable itself or in an array.
-fn designated_record(file: File, designator: &SyntaxNode) -> Option<Ty> {
-    if designator.prev_sibling().is_some() {
-        return None;
-    }
-
-    let declarator = designator
-        .ancestors()
-        .find(|node| node.kind() == InitDeclarator)?;
-    let mut ty = declared_type(file, &declarator)?;
-
-    // Each list but the innermost one takes away a dimension.
-    let lists = designator
-        .ancestors()
-        .filter(|node| node.kind() == InitList);
-    for _ in 0..lists.count().checked_sub(1)? {
-        let TyKind::Array(element, _) = ty.kind() else {
-            return None;
-        };
-        ty = element.clone();
-    }
-    Some(ty)
 }
 
 /// The type that the expression after `anchor` should have.
@@ -197,7 +172,7 @@ pub(super) fn result_type(file: File, token: &SyntaxToken) -> Option<Ty> {
 }
 
 /// The type of the variable that an initialiser is for.
-fn declared_type(file: File, declarator: &SyntaxNode) -> Option<Ty> {
+pub(super) fn declared_type(file: File, declarator: &SyntaxNode) -> Option<Ty> {
     let name = declarator.descendants().find(|node| node.kind() == Name)?;
     let occurrence = file.occurrence_at(file.plain_range(&name)?.start)?;
     Some(occurrence.symbol.ty.clone())

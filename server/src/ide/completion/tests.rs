@@ -49,6 +49,22 @@ fn a_designator_names_a_member_of_the_element() {
 }
 
 #[test]
+fn a_nested_designator_names_a_member_of_the_inner_struct() {
+    let types = "struct size { int w, h; }; struct box { int id; struct size size, more[2]; };";
+    for code in [
+        "struct box b = {.size = {.$0}};",
+        "struct box b = {.size.$0};",
+        "struct box b = {.more[1].$0};",
+        "struct box b = {.more = {[1] = {.w = 1, .$0}}};",
+        "struct box b[] = {{1, {.$0}}};",
+        "void f(struct box *b) { b->size = (struct size){.$0}; }",
+        "void f(void) { struct box b = {.size = (struct size){.$0}}; }",
+    ] {
+        check(&format!("{types}\n{code}"), expect!["w | h"]);
+    }
+}
+
+#[test]
 fn headers_come_from_the_folder_of_the_file() {
     check(
         "
