@@ -7,7 +7,7 @@ use glassc_syntax::{MAX_FILE_BYTES, Text};
 use rustc_hash::FxHashMap;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::config::Project;
+use crate::config::{Project, Settings};
 use crate::ide::file_system::{Child, Entry, FileId, FileSystem, Listing};
 
 pub(crate) struct Disk;
@@ -88,6 +88,10 @@ impl FileSystem for Disk {
 
     fn nearest_project(&self, folder: &Path) -> Option<Project> {
         Project::nearest(folder)
+    }
+
+    fn build_settings(&self, path: &Path) -> Settings {
+        Settings::from_build(path).unwrap_or_default()
     }
 
     fn new_database(&self) -> Database {

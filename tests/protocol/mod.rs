@@ -4,6 +4,7 @@ mod capabilities;
 mod files;
 mod freshness;
 mod life_cycle;
+mod projects;
 mod random_session;
 mod settings;
 mod transport;

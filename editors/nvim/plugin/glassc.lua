@@ -104,7 +104,7 @@ vim.api.nvim_create_autocmd('BufReadCmd', {
 
 vim.api.nvim_create_autocmd('BufWritePost', {
   group = group,
-  pattern = { '*.h', 'glassc.toml' },
+  pattern = { '*.h', 'glassc.toml', 'compile_commands.json', 'compile_flags.txt' },
   desc = 'Tell the glassc server at once of a changed header or project',
   callback = function(event)
     require('glassc.server').file_written(event.match)

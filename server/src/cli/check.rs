@@ -10,6 +10,7 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::batch::{Failures, counted, find_sources, progress_bar};
+use super::build::Build;
 use super::write::{print, print_styled};
 use super::{Failure, Flags, Program, report};
 use crate::ide::diagnostics::diagnostics;
@@ -81,8 +82,11 @@ fn check_all(paths: &[PathBuf], args: &Args) -> Vec<Result<Checked, Failure>> {
         ProgressBar::hidden()
     };
 
+    let build = Build::new(&args.flags);
     let check_file = |path: &Path| {
-        let program = Program::load_for_good(path, &args.flags)?;
+        let mut program = Program::load_for_good(path, &args.flags)?;
+        build.complete(&mut program);
+
         let checked = check(&program, args.format);
         if has_many {
             drop(ManuallyDrop::into_inner(program));

@@ -53,7 +53,7 @@ impl Flags {
         Ok(own.or(&project.settings))
     }
 
-    fn own_settings(&self) -> Settings {
+    pub(super) fn own_settings(&self) -> Settings {
         let mut settings = Settings::default();
         settings.opt = self.opt.and_then(|level| Opt::try_from(level).ok());
         settings.target = self.target;

@@ -13,6 +13,7 @@
 //! | `screen`, `line_editor` | the output and the typed input of an interpreted program |
 
 mod batch;
+mod build;
 mod check;
 mod compile;
 mod flags;

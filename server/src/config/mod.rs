@@ -1,12 +1,14 @@
-//! Settings. They come from three sources, and the first that gives a value wins:
+//! Settings. They come from four sources, and the first that gives a value wins:
 //!
 //! 1. a flag on the command line (`cli::flags`)
 //! 2. the editor's settings (`editor`)
 //! 3. the nearest `glassc.toml` (`project`)
+//! 4. the flags of the project's own build (`build`)
 //!
 //! Each source gives one [`Settings`], and [`Settings::or`] combines them. `values` has the types
 //! of the single settings.
 
+mod build;
 mod editor;
 mod project;
 mod values;
@@ -18,6 +20,7 @@ use glassc_backend::Level;
 use glassc_hir::{Code, Dialect, Options, Severity, Target};
 use serde::Deserialize;
 
+pub(crate) use self::build::BuildFile;
 pub(crate) use self::project::{FILE_NAME, Mistake, Project};
 pub(crate) use self::values::{
     DialectName, FormatSettings, HintKind, Opt, RegisterLimit, TargetName,
@@ -63,6 +66,18 @@ impl Settings {
             self.hints.entry(kind).or_insert(is_shown);
         }
         self
+    }
+
+    /// A header's settings, with the flags of the file that includes it.
+    pub(crate) fn with_flags_of(self, includer: Self) -> Self {
+        Self {
+            target: includer.target,
+            opt: includer.opt,
+            include_paths: includer.include_paths,
+            defines: includer.defines,
+            sysroot: includer.sysroot,
+            ..self
+        }
     }
 
     /// Makes relative paths start at `folder`.

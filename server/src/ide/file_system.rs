@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use glassc_hir::{Database, Stamp};
 use glassc_syntax::Text;
 
-use crate::config::Project;
+use crate::config::{Project, Settings};
 
 pub(crate) trait FileSystem: Send + Sync {
     /// The files below `roots`, in any order. It follows links, leaves out what is hidden, and
@@ -35,6 +35,11 @@ pub(crate) trait FileSystem: Send + Sync {
 
     /// The `glassc.toml` in `folder`, or the nearest one above it.
     fn nearest_project(&self, folder: &Path) -> Option<Project>;
+
+    /// What the project's own build says about a file.
+    fn build_settings(&self, _path: &Path) -> Settings {
+        Settings::default()
+    }
 
     /// A new database, in which an `#include` reads these files.
     fn new_database(&self) -> Database;

@@ -30,6 +30,7 @@ pub(crate) mod symbols;
 
 // What they ask of the other files.
 pub(crate) mod file_system;
+pub(crate) mod includer;
 mod linking;
 mod standard;
 pub(crate) mod workspace;

@@ -94,10 +94,11 @@ impl Workspace {
     }
 
     pub(crate) fn settings(&self, path: &Path) -> Settings {
-        match self.project_of(path) {
+        let own = match self.project_of(path) {
             Some(project) => self.editor.clone().or(&project.settings),
             None => self.editor.clone(),
-        }
+        };
+        own.or(&self.files.build_settings(path))
     }
 
     fn project_of(&self, path: &Path) -> Option<Project> {

@@ -52,6 +52,8 @@ pub(crate) struct Shared {
     abilities: OnceLock<Abilities>,
     /// What the client was last told about each `glassc.toml`.
     reported_mistakes: Mutex<FxHashMap<PathBuf, Vec<Mistake>>>,
+    /// The warnings that were given about files such as `compile_commands.json`.
+    reported_builds: Mutex<FxHashSet<String>>,
     /// The last run that each document has asked for.
     jobs: DashMap<workspace::Key, Job>,
     outlines: crate::ide::outline::Outlines,
@@ -75,6 +77,7 @@ impl Shared {
             workspace: Default::default(),
             abilities: OnceLock::new(),
             reported_mistakes: Mutex::default(),
+            reported_builds: Mutex::default(),
             jobs: DashMap::new(),
             outlines: Default::default(),
             surroundings: DashMap::new(),

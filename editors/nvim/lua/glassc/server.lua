@@ -47,6 +47,12 @@ function M.is_program(buf)
   return vim.bo[buf].buftype == '' and (filetype == 'sysy' or filetype == 'c' or is_header)
 end
 
+---@param buf integer
+---@return string?
+local function project_root(buf)
+  return vim.fs.root(buf, 'glassc.toml') or require('glassc.build').riscv_root(buf)
+end
+
 --- All SysY is served, but C only on request, since other C projects have tools of their own.
 ---@param buf integer
 ---@return boolean
@@ -56,14 +62,14 @@ function M.wants(buf)
   end
   local is_sysy = vim.bo[buf].filetype == 'sysy' or setting('dialect') == 'sysy'
   local serve_all = vim.g.glassc_serve_all_c == true or vim.g.glassc_serve_all_c == 1
-  return is_sysy or serve_all or adopted[folder(buf)] or vim.fs.root(buf, 'glassc.toml') ~= nil
+  return is_sysy or serve_all or adopted[folder(buf)] or project_root(buf) ~= nil
 end
 
 --- A SysY program is one file, so it needs no root.
 ---@param buf integer
 ---@return string?
 function M.root(buf)
-  return vim.fs.root(buf, 'glassc.toml') or vim.bo[buf].filetype ~= 'sysy' and vim.fs.root(buf, '.git') or nil
+  return project_root(buf) or vim.bo[buf].filetype ~= 'sysy' and vim.fs.root(buf, '.git') or nil
 end
 
 --- The program to run, unless the user has given a function instead.
@@ -262,13 +268,13 @@ function M.exited(code, signal, client_id)
   end
 end
 
----@param path string a header or a glassc.toml
+---@param path string a header, a glassc.toml or a file of the build's flags
 function M.file_written(path)
   local change = { uri = vim.uri_from_fname(path), type = vim.lsp.protocol.FileChangeType.Changed }
   for _, client in ipairs(vim.lsp.get_clients({ name = 'glassc' })) do
     client:notify('workspace/didChangeWatchedFiles', { changes = { change } })
   end
-  if vim.fs.basename(path) == 'glassc.toml' and not missing() then
+  if not vim.endswith(path, '.h') and not missing() then
     start_where_wanted()
   end
 end

@@ -13,6 +13,7 @@ import * as protocol from '../protocol';
 import type { Build } from '../protocol';
 import { serverPath, serverVersion } from './binary';
 import { provideCompletionItem } from './completion';
+import { DATABASE_GLOB } from './database';
 import { guardRename } from './rename';
 import { Scope, selects } from './scope';
 import { serverSettings, withoutOverruled } from './settings';
@@ -40,11 +41,16 @@ export class Server {
 
     constructor(private readonly context: vscode.ExtensionContext) {
         const projects = vscode.workspace.createFileSystemWatcher('**/glassc.toml', false, true, false);
+        const databases = vscode.workspace.createFileSystemWatcher(DATABASE_GLOB);
         context.subscriptions.push(
             this.log,
             projects,
             projects.onDidCreate(() => this.reconcile()),
             projects.onDidDelete(() => this.reconcile()),
+            databases,
+            databases.onDidCreate(() => this.reconcile()),
+            databases.onDidChange(() => this.reconcile()),
+            databases.onDidDelete(() => this.reconcile()),
             vscode.workspace.onDidOpenTextDocument(() => this.reconcile()),
             vscode.workspace.onDidChangeConfiguration((change) => {
                 if (change.affectsConfiguration('glassc')) {

@@ -1,7 +1,7 @@
 // Which documents glassc serves. Other C and C++ projects have tools of their own, so it serves:
 //
 // - all SysY;
-// - the C files of an area: a project with a glassc.toml, or a folder where the user ran a command;
+// - the C files of an area: a project with a glassc.toml or a RISC-V build, or a folder where the user ran a command;
 // - every C file, if a setting asks for that;
 // - the `.h` files where C is served, whatever their language in VS Code, unless C++ is written there too;
 // - any file that a served program includes.
@@ -10,6 +10,7 @@ import { existsSync } from 'node:fs';
 import * as path from 'node:path';
 import * as vscode from 'vscode';
 import type { TextDocumentFilter } from 'vscode-languageclient/node';
+import { riscvProjectFolder } from './database';
 
 /** A folder whose C is served. */
 interface Area {
@@ -124,7 +125,7 @@ export class Scope {
 
         for (const folder of this.seenFolders) {
             const workspace = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(folder))?.uri.fsPath;
-            const tree = projectFolder(folder) ?? (servesAllC() ? workspace : undefined);
+            const tree = projectFolder(folder) ?? riscvProjectFolder(folder) ?? (servesAllC() ? workspace : undefined);
             if (tree !== undefined) {
                 trees.add(tree);
             } else if (servesAllC()) {

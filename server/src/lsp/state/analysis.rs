@@ -9,11 +9,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use glassc_hir::{Database, Options, Target, TriedPaths, Unit};
-use glassc_syntax::Text;
+use glassc_syntax::{Header, Text};
 use salsa::Database as _;
 use tokio::sync::{Mutex, Semaphore};
 
 use super::workspace::{Document, Key};
+use crate::ide::includer::is_header;
 use crate::lsp::Shared;
 use crate::threads;
 
@@ -29,6 +30,7 @@ pub(crate) struct Analysis {
     /// Every file that a parse has read or looked for.
     pub(crate) tried: TriedPaths,
     doubts_headers: AtomicBool,
+    doubts_includer: AtomicBool,
     pub(crate) readers: Arc<Semaphore>,
 }
 
@@ -37,6 +39,7 @@ struct State {
     db: Database,
     text: Arc<Text>,
     options: Arc<Options>,
+    includer: Option<Arc<Header>>,
 }
 
 impl Analysis {
@@ -53,10 +56,18 @@ impl Analysis {
 
         // Even where threads are few, some stay free for the other documents.
         let most_readers = MAX_READERS.min(threads::most_request_threads() / 2);
+        let needs_includer = options.path.as_deref().is_some_and(is_header);
+        let state = State {
+            db,
+            text,
+            options,
+            includer: None,
+        };
         Self {
             units,
-            tried: db.tried_paths(),
-            state: Arc::new(Mutex::new(State { db, text, options })),
+            tried: state.db.tried_paths(),
+            state: Arc::new(Mutex::new(state)),
+            doubts_includer: AtomicBool::new(needs_includer),
             doubts_headers: AtomicBool::new(false),
             readers: Arc::new(Semaphore::new(most_readers)),
         }
@@ -69,6 +80,11 @@ impl Analysis {
     /// Has the headers compared with the disk and the open texts before the next request.
     pub(crate) fn doubt_headers(&self) {
         self.doubts_headers.store(true, Ordering::Relaxed);
+    }
+
+    /// Has a header's includer chosen again before the next request.
+    pub(crate) fn doubt_includer(&self) {
+        self.doubts_includer.store(true, Ordering::Relaxed);
     }
 
     /// Stops the work on a closed document, and frees its database.
@@ -93,7 +109,9 @@ impl State {
     fn is_behind(&self, document: &Document) -> bool {
         !Arc::ptr_eq(&self.text, &document.text)
             || !Arc::ptr_eq(&self.options, &document.options)
+            || self.includer.as_ref() != document.includer.found()
             || document.analysis.doubts_headers.load(Ordering::Relaxed)
+            || document.analysis.doubts_includer.load(Ordering::Relaxed)
     }
 
     /// Returns whether a header has changed.
@@ -101,6 +119,7 @@ impl State {
         let is_edited = !Arc::ptr_eq(&self.text, &document.text);
         self.text = document.text.clone();
         self.options = document.options.clone();
+        self.includer = document.includer.found().cloned();
 
         for target in TARGETS {
             let unit = document.analysis.unit(target);
@@ -110,6 +129,7 @@ impl State {
                 unit.replace(&mut self.db, self.text.clone());
             }
             unit.configure(&mut self.db, for_target(&self.options, target));
+            unit.set_includer(&mut self.db, self.includer.clone());
         }
 
         doubts_headers && self.db.reread_headers()
@@ -152,6 +172,10 @@ impl Shared {
     async fn update_database(self: Arc<Self>, key: Key) -> Option<()> {
         let analysis = self.workspace.document(&key)?.analysis;
         let mut state = analysis.state.clone().lock_owned().await;
+        if analysis.doubts_includer.swap(false, Ordering::Relaxed) {
+            self.choose_includer(&key).await;
+        }
+
         let document = self
             .document_of(&key, &analysis)
             .filter(|document| state.is_behind(document))?;

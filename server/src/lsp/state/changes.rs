@@ -18,6 +18,7 @@ impl Shared {
         let project = self.workspace.project(&key);
         let document = self.workspace.open(item, project.as_ref());
         self.report_mistakes(project);
+        self.report_unreadable_build(&key);
         self.tell_includers(&document);
         self.review_runs();
         self.publish(key);
@@ -57,6 +58,7 @@ impl Shared {
         for includer in self.workspace.share_text(path) {
             self.catch_up(&includer);
         }
+        self.follow_includer(path);
     }
 
     /// Compares the settings and headers of every document with the disk.
@@ -65,6 +67,7 @@ impl Shared {
             self.workspace.check_disk(&key);
             self.catch_up(&key);
         }
+        self.compare_includers_with_disk();
         self.reconfigure();
     }
 
@@ -90,10 +93,11 @@ impl Shared {
         self.review_runs();
     }
 
-    fn configure(self: &Arc<Self>, key: &Key) -> bool {
+    pub(super) fn configure(self: &Arc<Self>, key: &Key) -> bool {
         let project = self.workspace.project(key);
         let has_changed = self.workspace.configure(key, project.as_ref());
         self.report_mistakes(project);
+        self.report_unreadable_build(key);
 
         if has_changed {
             self.catch_up(key);

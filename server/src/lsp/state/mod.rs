@@ -7,12 +7,14 @@
 //! | `analysis` | the database behind one document |
 //! | `reader` | runs a request on a snapshot of that database |
 //! | `changes` | what must happen after a change |
+//! | `includers` | as which file each open header is analysed |
 //! | `watch` | learns of changes on disk |
 //! | `settings` | takes the editor's settings |
 //! | `publish` | sends the diagnostics |
 
 pub(super) mod analysis;
 mod changes;
+mod includers;
 pub(super) mod publish;
 pub(super) mod reader;
 mod settings;

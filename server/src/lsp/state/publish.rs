@@ -56,6 +56,8 @@ struct Findings {
     document: Document,
     diagnostics: Vec<Diagnostic>,
     surroundings: Surroundings,
+    /// Whether the document is a header whose includer has stopped including it.
+    has_lost_includer: bool,
 }
 
 impl Snapshot {
@@ -66,7 +68,9 @@ impl Snapshot {
         }
         keep_gravest(&mut found, MAX_PUBLISHED);
 
+        let has_includer = self.document.includer.found().is_some();
         Findings {
+            has_lost_includer: has_includer && self.file().parse().inclusion().is_none(),
             document: self.document.clone(),
             diagnostics: found
                 .iter()
@@ -147,6 +151,10 @@ impl Shared {
             return;
         }
 
+        if findings.has_lost_includer {
+            now.analysis.doubt_includer();
+            self.catch_up(&key);
+        }
         self.note_surroundings(key, &now, findings.surroundings);
 
         let mut all = findings.diagnostics;
@@ -166,7 +174,9 @@ impl Shared {
         self.watch(document.analysis.tried.real_paths());
 
         let fragments = new.fragments.clone();
+        let headers = new.headers.clone();
         let old = self.surroundings.insert(key, new).unwrap_or_default();
+        self.follow_includes(document, &(&headers ^ &old.headers));
         self.publish_files(fragments.symmetric_difference(&old.fragments));
     }
 
@@ -185,6 +195,7 @@ impl Shared {
     pub(crate) fn withdraw(self: &Arc<Self>, key: &Key, document: &Document) {
         if let Some((_, old)) = self.surroundings.remove(key) {
             self.send_includes(document, &BTreeSet::new());
+            self.follow_includes(document, &old.headers);
             self.publish_files(old.fragments.iter());
         }
         if !is_project_file(key) {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 use tower_lsp::lsp_types::*;
 
+use super::workspace::Key;
 use crate::config::{Mistake, Project, Settings};
 use crate::lsp::{Shared, convert, lock};
 
@@ -82,6 +83,15 @@ impl Shared {
         };
         let found = project.mistakes.into_iter().map(diagnostic).collect();
         self.send_mistakes(&project.path, found);
+    }
+
+    /// Warns once if the file with the build's flags for this document cannot be read.
+    pub(super) fn report_unreadable_build(&self, key: &Key) {
+        if let Some(Err(message)) = key.path().map(Settings::from_build)
+            && lock(&self.reported_builds).insert(message.clone())
+        {
+            self.warn(message);
+        }
     }
 
     fn send_mistakes(&self, path: &Path, found: Vec<Diagnostic>) {

@@ -13,6 +13,7 @@ use glassc_syntax::{Encoding, Text};
 use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Url};
 
 use super::analysis::Analysis;
+use super::includers::Includer;
 use super::uris::Folder;
 pub(crate) use super::uris::Key;
 use crate::config::{self, Project, Settings};
@@ -36,6 +37,7 @@ pub(crate) struct Document {
     edited_at: u64,
     pub(crate) settings: Arc<Settings>,
     pub(crate) options: Arc<Options>,
+    pub(super) includer: Includer,
     /// Counts the changes of the document's settings and headers.
     pub(crate) generation: u64,
     /// From the last run of this very text, with these headers and options.
@@ -60,6 +62,7 @@ impl Document {
             edited_at: 0,
             settings: Arc::new(settings),
             options,
+            includer: Includer::Unknown,
             generation: 0,
             profile: None,
             analysis: Arc::new(analysis),
@@ -191,10 +194,14 @@ impl Workspace {
         }
     }
 
-    fn settings(&self, project: Option<&Project>) -> Settings {
-        match project {
+    fn settings(&self, key: &Key, project: Option<&Project>) -> Settings {
+        let own = match project {
             Some(project) => self.editor_settings().or(&project.settings),
             None => self.editor_settings(),
+        };
+        match key.path().map(Settings::from_build) {
+            Some(Ok(build)) => own.or(&build),
+            _ => own,
         }
     }
 
@@ -217,7 +224,7 @@ impl Workspace {
     pub(crate) fn open(&self, item: TextDocumentItem, project: Option<&Project>) -> Document {
         let key = Key::of(&item.uri);
         let db = Database::with_open_texts(self.open_texts.clone());
-        let mut document = Document::new(item, self.settings(project), db);
+        let mut document = Document::new(item, self.settings(&key, project), db);
         document.edited_at = self.next_revision();
 
         self.documents.insert(key, document.clone());
@@ -273,13 +280,23 @@ impl Workspace {
         }
     }
 
+    /// Returns the includer that the document had.
+    pub(super) fn set_includer(&self, key: &Key, includer: Includer) -> Option<Includer> {
+        self.next_revision();
+        let mut document = self.documents.get_mut(key)?;
+        Some(std::mem::replace(&mut document.includer, includer))
+    }
+
     /// Applies the document's settings, and follows its path again. Returns whether anything has
     /// changed.
     pub(crate) fn configure(&self, key: &Key, project: Option<&Project>) -> bool {
         let Some(mut document) = self.document(key) else {
             return false;
         };
-        let settings = self.settings(project);
+        let mut settings = self.settings(key, project);
+        if let Some(includer) = document.includer.found() {
+            settings = settings.with_flags_of(self.other_files().settings(&includer.path));
+        }
         let options = options_of(key, &document.language, &settings);
         if settings == *document.settings && options == *document.options {
             return false;

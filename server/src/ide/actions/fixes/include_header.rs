@@ -38,7 +38,9 @@ fn end_of_includes(file: File) -> Option<u32> {
     let start_of_code = first_item.span(file.db).range.start;
 
     let includes = file.parse().headers().map(|(directive, ..)| directive);
-    let last = includes.filter(|range| range.end <= start_of_code).last();
+    let last = includes
+        .filter(|range| range.start < range.end && range.end <= start_of_code)
+        .last();
     Some(match last {
         Some(last) => text.line(text.line_of(last.end - 1) + 1).start,
         None if text.starts_with(BYTE_ORDER_MARK) => BYTE_ORDER_MARK.len() as u32,
