@@ -196,6 +196,8 @@ impl Generator {
                     ..inner
                 });
                 let before = self.pick(&["", "", "", "#", "a ## "]);
+                // Whether gcc keeps a space at the start depends on the macros before it.
+                let part = part.trim_start().trim_start_matches("/**/");
                 format!("{before}__VA_OPT__({part})")
             }
             11 => self.pick(&MARKS).into(),

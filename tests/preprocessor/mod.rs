@@ -71,6 +71,8 @@ fn corners_of_the_standard_give_the_tokens_that_gcc_gives() {
     }
 
     let valid = [
+        "#define V(x, ...) __VA_OPT__(x) __COUNTER__\nV(__COUNTER__) V(__COUNTER__, 1)\n",
+        "#define E\n#define D() .\nD()E.D()\n",
         "#if 0\n#\nif\n#elifndef A\nyes\n#else\nno\n#endif\n",
         "#define F\\\n(x) #x\nF(a\\\n+b) F(\\) F(<: %>) \"??/\" a??(1??)\n",
         "#define L(a, ...) [a, ##__VA_ARGS__]\n#define M(...) [0, ##__VA_ARGS__]\nL(1) L(1,) M() M(,)\n",
@@ -86,6 +88,7 @@ fn corners_of_the_standard_give_the_tokens_that_gcc_gives() {
     }
 
     let invalid = [
+        "#define V(...) a, ## __VA_ARGS__ ## b\nV(1)\n",
         "#line 1 name\n",
         "#if 0\n#else\n#elifdef A\n#endif\n",
         "#define F(...) __VA_OPT__(## a)\n",

@@ -70,6 +70,7 @@ fn collect<'a>(ty: &'a Ty, offset: u64, limit: usize, leaves: &mut Vec<Leaf<'a>>
             for field in &record.fields {
                 collect(&field.ty, offset + field.offset, limit, leaves)?;
 
+                // A bit-field's leaf covers only the bytes that hold its bits.
                 if let (Some(bits), Some(leaf)) = (field.bits, leaves.last_mut()) {
                     leaf.offset += u64::from(bits.shift / 8);
                     leaf.size = bits.width.div_ceil(8).into();

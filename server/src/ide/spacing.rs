@@ -14,6 +14,11 @@ pub(crate) fn between(left: &SyntaxToken, right: &SyntaxToken) -> bool {
 
 /// Whether two tokens would read as other tokens with nothing between them, as `-` and `-` would.
 pub(crate) fn would_merge(left: &str, right: &str) -> bool {
+    // Two dots are two tokens, but a third would make them `...`.
+    if left == "." && right == "." {
+        return true;
+    }
+
     let joined = [left, right].concat();
     let first = tokenize(&joined).next();
     first.is_some_and(|(_, range)| range.end as usize != left.len())

@@ -70,6 +70,7 @@ impl Preprocessor<'_> {
         let mut tokens: Vec<Token> = Vec::new();
         let mut space_before = false;
         while !self.source().at_end_of_line() {
+            // After `#include`, `<a//b.h>` is one token and has no comment in it.
             let follows_include = matches!(&tokens[..], [name] if name.text.starts_with("include"));
             let source = self.source();
             let (kind, range) = if follows_include && let Some(name) = source.angled_name() {

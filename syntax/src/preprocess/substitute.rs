@@ -98,7 +98,24 @@ impl Preprocessor<'_> {
             span,
         };
 
+        if call.variadic.is_some() {
+            self.expand_arguments_in_order(&mut call, &definition.body);
+        }
         without_placemarkers(self.replace(&mut call, &definition.body))
+    }
+
+    /// gcc expands an argument even if only a `__VA_OPT__` that is left out mentions it.
+    /// `__COUNTER__` shows that.
+    fn expand_arguments_in_order(&mut self, call: &mut Call, body: &[BodyToken]) {
+        for (position, token) in body.iter().enumerate() {
+            let before = body[..position].last().map(|before| before.kind);
+            let after = body.get(position + 1).map(|after| after.kind);
+            let is_as_written = matches!(before, Some(Hash | HashHash)) || after == Some(HashHash);
+
+            if !is_as_written && let Some(index) = token.parameter {
+                self.expanded_argument(call, index);
+            }
+        }
     }
 
     /// Replaces the operands of `body` one by one.
@@ -114,15 +131,26 @@ impl Preprocessor<'_> {
             }
 
             let (operand, rest) = body.split_at(call.operand_length(body));
-            if follows_paste {
+            let precedes_paste = rest.first().is_some_and(|next| next.kind == HashHash);
+            let follows_comma = result.last().is_some_and(|last| last.kind == Comma);
+
+            let start = result.len();
+            if follows_paste
+                && follows_comma
+                && !precedes_paste
+                && let Some(variadic) = call.variadic
+                && operand[0].parameter == Some(variadic)
+            {
+                append_variadic_after_comma(call, variadic, &mut result);
+                self.spend_on_tokens(&result[start..]);
+            } else if follows_paste {
                 self.paste_operand(call, operand, &mut result);
             } else {
-                let form = match rest.first() {
-                    Some(next) if next.kind == HashHash => Form::AsWritten,
-                    _ => Form::Expanded,
+                let form = if precedes_paste {
+                    Form::AsWritten
+                } else {
+                    Form::Expanded
                 };
-
-                let start = result.len();
                 self.append_operand(call, operand, form, &mut result);
                 self.spend_on_tokens(&result[start..]);
                 if start > 0 {
@@ -139,15 +167,6 @@ impl Preprocessor<'_> {
     /// Appends the operand after a `##`, and joins its first token to the token before.
     fn paste_operand(&mut self, call: &mut Call, operand: &[BodyToken], result: &mut Vec<Token>) {
         let start = result.len();
-        if let Some(variadic) = call.variadic
-            && operand[0].parameter == Some(variadic)
-            && result[start - 1].kind == Comma
-        {
-            append_variadic_after_comma(call, variadic, result);
-            self.spend_on_tokens(&result[start..]);
-            return;
-        }
-
         self.append_operand(call, operand, Form::AsWritten, result);
         self.spend_on_tokens(&result[start..]);
 
