@@ -19,6 +19,7 @@ pub struct Unit {
     #[default]
     pub(crate) stored_includer: Option<Arc<Header>>,
     /// See [`Unit::create_spelled`].
+    #[default]
     pub(crate) spelling: Option<PathBuf>,
     #[default]
     pub(crate) given_paths: GivenPaths,
@@ -63,7 +64,8 @@ impl Unit {
         };
 
         // Only the present text changes at every keystroke.
-        Self::builder(text, options, settled, spelling)
+        Self::builder(text, options, settled)
+            .spelling(spelling)
             .durability(Durability::MEDIUM)
             .stored_text_durability(Durability::LOW)
             .new(db)
