@@ -89,6 +89,20 @@ codes! {
     InfiniteRecursion "infinite-recursion" Warning "A function that calls itself on every path.",
     UnusedParameter "unused-parameter" Hint "A parameter that is never read.",
     UnusedFunction "unused-function" Hint "A function that nothing calls and no other file can.",
+    AssignmentAsCondition "assignment-as-condition" Warning "An assignment as a condition, without parentheses of its own.",
+    Precedence "precedence" Warning "A comparison inside a bitwise operator, as in `x & 4 == 4`.",
+    LocalAddress "local-address" Warning "A `return` of the address of a local variable.",
+    EmptyBody "empty-body" Warning "A `;` that ends an `if` or a loop too early.",
+    StringComparison "string-comparison" Warning "A comparison with the address of a string literal.",
+    UnusedComparison "unused-comparison" Warning "A comparison whose result is not used.",
+    SizeofArrayParameter "sizeof-array-parameter" Warning "`sizeof` of an array parameter, which is a pointer.",
+    SizeofPointer "sizeof-pointer" Warning "The size of a pointer, where `memset` or its kin need the size of the memory.",
+    ShiftCount "shift-count" Warning "A shift by a negative constant, or by the width of the type or more.",
+    Unsequenced "unsequenced" Warning "A variable that is changed and used in no fixed order, as in `a[i] = i++`.",
+    CharComparison "char-comparison" Warning "A comparison of a `char`, which is unsigned on RISC-V, with a negative number.",
+    MissingCase "missing-case" Warning "A `switch` on an enum that lacks one of its values, and has no `default`.",
+    MisleadingIndentation "misleading-indentation" Warning "A statement that only looks like a part of the `if` or the loop before it.",
+    Deprecated "deprecated" Warning "A use of a name that has the attribute `deprecated`.",
 }
 
 impl Code {
@@ -171,6 +185,7 @@ pub struct Diagnostic {
     pub range: FileRange,
     /// Other places that explain it, each with a note.
     pub related: Vec<(Location, String)>,
-    /// For a syntax error, the repair that the parser assumed in order to go on.
+    /// For a syntax error, the repair that the parser assumed in order to go on. For a warning,
+    /// the edit that mends it, if one is plain.
     pub fix: Option<Edit>,
 }

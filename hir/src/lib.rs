@@ -17,13 +17,15 @@
 //!
 //! 1. **Data**, which knows no database: `options`, `disk`, `ids`, `operator`, `datum`, `ty`,
 //!    `constant`, `diagnostic`, `symbol`, the SysY [`library`], and the two forms of a function:
-//!    `surface` (as it is written) and [`typed`] (after checking), which `print` shows.
+//!    `surface` (as it is written) and [`typed`] (after checking), which `print` shows and
+//!    `walk` goes through.
 //! 2. **Inputs**: `db` is the database, and `headers` finds what a file includes.
 //! 3. **Items**: `incremental` parses a file, cuts it into items and keeps an edit cheap. `item`
 //!    finds an item, and `source_map` finds its nodes in the text.
 //! 4. **Meaning**: `check` is the type checker, with `jumps`, `unused` and `portability` as extra
 //!    checks. `file_scope` and `linking` know what the whole file declares.
-//! 5. **Results**: `report` gathers a file's diagnostics, and `clear` frees a file's results.
+//! 5. **Results**: `lints` has the classic warnings, `report` gathers a file's diagnostics, and
+//!    `clear` frees a file's results.
 //!
 //! `check` on one side, and `file_scope` and `linking` on the other, use each other. That circle is
 //! in the queries themselves: the file scope is built by checking declarations, and checking a body
@@ -44,6 +46,7 @@ mod item;
 mod jumps;
 pub mod library;
 mod linking;
+mod lints;
 mod operator;
 mod options;
 mod portability;
@@ -57,6 +60,7 @@ mod tests;
 mod ty;
 pub mod typed;
 mod unused;
+mod walk;
 
 pub use check::typeck;
 pub use constant::Value;

@@ -8,8 +8,10 @@ use std::cmp::Ordering;
 
 use smallvec::SmallVec;
 
+use super::possible_values::possible_values;
 use super::values::Values;
-use crate::ir::{Const, Op, Operand, Reg, Test, Type};
+use crate::analysis::Expression;
+use crate::ir::{Const, Op, Operand, Reg, Test, Type, UnaryOp};
 
 /// More are not remembered. Those nearest to the end of the path matter most.
 const MAX_CONDITIONS: usize = 12;
@@ -59,7 +61,13 @@ impl Conditions {
         }
 
         match (left, right) {
-            (Operand::Reg(left), _) => self.insert(Condition { left, test, right }),
+            (Operand::Reg(left), _) => {
+                let condition = Condition { left, test, right };
+                let expression = values.expression(left.into());
+                expression
+                    .and_then(|expression| self.require_of_operands(values, condition, expression))
+                    .unwrap_or_else(|| self.insert(condition))
+            }
             (Operand::Const(left), Operand::Const(right)) if test.evaluate(left, right) => Ok(()),
             _ => Err(Contradiction),
         }
@@ -92,19 +100,36 @@ impl Conditions {
     /// Whether some value of `reg` passes all of its tests against constants. If any does, then one
     /// at or next to a bound does.
     fn some_integer_fits(&self, reg: Reg, ty: Type) -> bool {
-        let fits = |value: Const| {
-            self.with_left(reg).all(|condition| match condition.right {
-                Operand::Const(bound) => condition.test.evaluate(value, bound),
-                Operand::Reg(_) => true,
-            })
-        };
-
         let bounds = self
             .with_left(reg)
             .filter_map(|condition| condition.right.as_const());
         let mut candidates =
             bounds.flat_map(|bound| [0, 1, -1].map(|step| bound.bits.wrapping_add(step)));
-        candidates.any(|bits| fits(Const::new(ty, bits)))
+        candidates.any(|bits| self.admits(reg, Const::new(ty, bits)))
+    }
+
+    /// Whether `value` passes all the tests of `reg` against constants.
+    fn admits(&self, reg: Reg, value: Const) -> bool {
+        self.with_left(reg).all(|condition| match condition.right {
+            Operand::Const(bound) => condition.test.evaluate(value, bound),
+            Operand::Reg(_) => true,
+        })
+    }
+
+    /// Whether the operation can give a result that passes the tests on it.
+    fn admits_result(&self, values: &Values<'_>, op: &Op) -> bool {
+        if let &[result] = op.defs()
+            && let Operand::Reg(reg) = values.name(result.into())
+            && self.with_left(reg).next().is_some()
+            && let Some(expression) = values.computed_by(op)
+            && let Some(possible) = possible_values(values, expression)
+        {
+            let ty = values.type_of(reg);
+            return possible
+                .into_iter()
+                .any(|value| self.admits(reg, Const::new(ty, value)));
+        }
+        true
     }
 
     /// Whether one of `<`, `==` and `>` satisfies all conditions between the two sides of `new`.
@@ -126,6 +151,10 @@ impl Conditions {
 
     /// Turns what must hold after the operation into what must hold before it, or into less.
     pub(super) fn step_back(&mut self, values: &Values<'_>, op: &Op) -> Result<(), Contradiction> {
+        if !self.admits_result(values, op) {
+            return Err(Contradiction);
+        }
+
         for changed in values.changed_by(op) {
             // A condition on `n % 2` is forgotten where `n` changes.
             let is_stale = |side: Operand| values.is_computed_from(side, changed);
@@ -152,29 +181,59 @@ impl Conditions {
         op: &Op,
         changed: Reg,
     ) -> Result<(), Contradiction> {
-        match *op {
-            Op::Copy { src: new, .. } | Op::Store { value: new, .. } => {
-                let substitute = |side: Operand| if side == changed.into() { new } else { side };
-                let left = substitute(condition.left.into());
-                self.require(values, left, condition.test, substitute(condition.right))
-            }
-            Op::Compare {
-                test, left, right, ..
-            } => {
-                let Operand::Const(bound) = condition.right else {
+        let new = match *op {
+            Op::Copy { src: new, .. } | Op::Store { value: new, .. } => new,
+            _ => {
+                let Some(expression) = values.computed_by(op) else {
                     return Ok(());
                 };
-                let ty = values.type_of(condition.left);
-                let holds_for = |bit| condition.test.evaluate(Const::new(ty, bit), bound);
+                if let Some(outcome) = self.require_of_operands(values, condition, expression) {
+                    return outcome;
+                }
 
-                match (holds_for(0), holds_for(1)) {
+                // After `odd = n % 2`, a test of `odd` is one of any other `n % 2`.
+                let Some(name) = values.name_of(expression) else {
+                    return Ok(());
+                };
+                name.into()
+            }
+        };
+
+        let substitute = |side: Operand| if side == changed.into() { new } else { side };
+        let left = substitute(condition.left.into());
+        self.require(values, left, condition.test, substitute(condition.right))
+    }
+
+    /// Turns a test of `expression`, the left side of `condition`, into one of its operands. So
+    /// `(long)(a < b) != 0`, which `__builtin_expect` makes, becomes `a < b`.
+    ///
+    /// `None` if no such test says the same.
+    fn require_of_operands(
+        &mut self,
+        values: &Values<'_>,
+        condition: Condition,
+        expression: Expression,
+    ) -> Option<Result<(), Contradiction>> {
+        let bound = condition.right.as_const()?;
+
+        match expression {
+            Expression::Compare(test, left, right) => {
+                let holds_for = |bit| condition.test.evaluate(Const::new(bound.ty, bit), bound);
+                Some(match (holds_for(0), holds_for(1)) {
                     (false, false) => Err(Contradiction),
                     (false, true) => self.require(values, left, test, right),
                     (true, false) => self.require(values, left, test.negated(), right),
                     (true, true) => Ok(()),
-                }
+                })
             }
-            _ => Ok(()),
+            Expression::Unary(UnaryOp::SignExtend | UnaryOp::ZeroExtend, operand, _)
+                if matches!(condition.test, Test::Eq | Test::Ne)
+                    && (0..=i64::from(i32::MAX)).contains(&bound.bits) =>
+            {
+                let bound = Operand::Const(Const::new(Type::I32, bound.bits));
+                Some(self.require(values, operand, condition.test, bound))
+            }
+            _ => None,
         }
     }
 }

@@ -99,7 +99,7 @@ fn written_tests(body: &Body) -> WrittenTests {
 /// The condition of every `if`, loop and `?:`.
 fn conditions(body: &Body) -> Vec<ExprId> {
     let mut conditions = Vec::new();
-    for statement in source::statements(body) {
+    for statement in body.statements() {
         match &statement.kind {
             StmtKind::If(arms, _) => conditions.extend(arms.iter().map(|&(test, _)| test)),
             StmtKind::Loop { condition, .. } => conditions.extend(condition),

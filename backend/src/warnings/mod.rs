@@ -5,7 +5,8 @@
 //! warning and one that does not. The other files serve them:
 //!
 //! - `source` finds the text that an instruction came from.
-//! - `paths`, `conditions` and `values` look for a path whose conditions agree.
+//! - `paths`, `conditions`, `values` and `possible_values` look for a path whose conditions agree.
+//! - `doubt` tells whether a run plainly can take such a path.
 //! - `calls` cuts paths at calls that never return.
 //! - `known_values` spells constants for messages.
 //!
@@ -20,11 +21,13 @@ mod conditions;
 mod constant_condition;
 mod dead_store;
 mod division_by_zero;
+mod doubt;
 mod infinite_recursion;
 mod known_values;
 mod missing_return;
 mod out_of_bounds;
 mod paths;
+mod possible_values;
 pub(crate) mod source;
 #[cfg(test)]
 mod tests;

@@ -8,9 +8,8 @@ use std::collections::BTreeMap;
 
 use cranelift_entity::SecondaryMap;
 use glassc_hir::NodeId;
-use glassc_hir::typed::{Body, ExprId, ExprKind, LocalId, Stmt, StmtKind};
+use glassc_hir::typed::{Body, ExprId, ExprKind, LocalId};
 use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
 
 use crate::analysis::Point;
 use crate::ir::{Function, Reg};
@@ -43,7 +42,7 @@ impl<'a> Source<'a> {
     fn index_expressions(&mut self) {
         for (id, expr) in self.body.exprs() {
             self.by_node.entry(expr.node).or_insert(id);
-            for operand in operands(&expr.kind) {
+            for operand in expr.kind.operands() {
                 self.parents.insert(operand, id);
             }
             if let ExprKind::Local(local) = expr.kind {
@@ -117,72 +116,4 @@ impl<'a> Source<'a> {
 /// The local variable that lives in `reg`.
 pub(crate) fn local_of(function: &Function, reg: Reg) -> Option<LocalId> {
     function.regs[reg].variable.as_ref()?.local
-}
-
-/// The expressions directly inside an expression.
-pub(crate) fn operands(kind: &ExprKind) -> SmallVec<[ExprId; 3]> {
-    use ExprKind::*;
-    match *kind {
-        Error | Constant | Local(_) | Global(_) | String(_) | OldValue | Operand | Line
-        | VariadicArea | Trap => {
-            smallvec![]
-        }
-        Deref(only) | Unary(_, only) | NextArgument(only) | Alloca(only) => smallvec![only],
-        Member { base: only, .. }
-        | AddressOf { place: only, .. }
-        | Convert { operand: only, .. } => smallvec![only],
-        Index { pointer, index, .. } | Offset { pointer, index, .. } => smallvec![pointer, index],
-        Binary(_, left, right)
-        | Assign {
-            place: left,
-            value: right,
-        } => smallvec![left, right],
-        Conditional(first, second, third)
-        | Modify {
-            place: first,
-            operand: second,
-            value: third,
-            ..
-        } => smallvec![first, second, third],
-        Logical { ref operands, .. } | Comma(ref operands) => operands[..].into(),
-        Call {
-            callee,
-            ref arguments,
-        } => std::iter::once(callee)
-            .chain(arguments.iter().copied())
-            .collect(),
-        CompoundLiteral(_, ref initializer) => {
-            initializer.parts.iter().map(|part| part.value).collect()
-        }
-        Block(ref block) => block.1.into_iter().collect(),
-    }
-}
-
-/// Every statement at any depth, those of statement expressions included, in no useful order.
-pub(crate) fn statements(body: &Body) -> impl Iterator<Item = &Stmt> {
-    let mut stack: Vec<&Stmt> = Vec::new();
-    if let Some(function) = &body.function {
-        stack.extend(&function.statements);
-    }
-    for (_, expr) in body.exprs() {
-        if let ExprKind::Block(block) = &expr.kind {
-            let (statements, _) = &**block;
-            stack.extend(statements);
-        }
-    }
-
-    std::iter::from_fn(move || {
-        let statement = stack.pop()?;
-        match &statement.kind {
-            StmtKind::Block(statements) => stack.extend(statements),
-            StmtKind::If(arms, otherwise) => {
-                stack.extend(arms.iter().map(|(_, arm)| arm));
-                stack.extend(otherwise.as_deref());
-            }
-            StmtKind::Loop { body, .. } => stack.push(body),
-            StmtKind::Switch(switch) => stack.push(&switch.body),
-            _ => {}
-        }
-        Some(statement)
-    })
 }

@@ -1,11 +1,11 @@
 //! A comment `// code: text` says that its line has that warning, on that text. No other line may
-//! have one.
+//! have one. With `code?`, it is only a hint.
 
 use std::sync::Arc;
 
 use glassc_hir::typed::Body;
 use glassc_hir::{
-    Database, Item, NodeId, Options, SymbolKind, Unit, functions, source_map, typeck,
+    Database, Item, NodeId, Options, Severity, SymbolKind, Unit, functions, source_map, typeck,
 };
 
 use crate::queries::flow::{live_after_statements, variable_facts, warnings};
@@ -81,9 +81,14 @@ fn check(source: &str) -> Vec<String> {
         for finding in warnings(program.db, program.item) {
             let range = program.range(finding.node, finding.last.unwrap_or(finding.node));
             let line = program.text[..range.start].matches('\n').count();
+            let doubt = if finding.severity == Severity::Hint {
+                "?"
+            } else {
+                ""
+            };
             found.push((
                 line,
-                format!("{}: {}", finding.code.name(), &program.text[range]),
+                format!("{}{doubt}: {}", finding.code.name(), &program.text[range]),
             ));
             messages.push(finding.message.clone());
         }
@@ -110,7 +115,7 @@ fn reads_before_a_value() {
          void each_turn(void) { for (int i = 0; i < 2; i++) { int x; if (i) put(x); else x = 1, put(x); } } // uninitialized: x
          int skipped(int c) { if (c) goto end; int x = get(); end: return x; } // uninitialized: x
          int no_turn(int n) { int x; for (int i = 0; i < n; i++) x = i; return x; } // uninitialized: x
-         int changed(int c) { int x; if (c) x = 1; c = get(); if (c) return x; return 0; } // uninitialized: x
+         int changed(int c) { int x; if (c) x = 1; c = get(); if (c) return x; return 0; } // uninitialized?: x
          int wider(int c) { int x; if (c > 5) x = 1; if (c > 4) return x; return 0; } // uninitialized: x
          int element(int i) { int a[4]; return a[i]; } // uninitialized: a[i]
          int early(void) { int x; put(x); fill(&x); return x; } // uninitialized: x
@@ -148,6 +153,42 @@ fn conditions_that_go_together_raise_no_alarm() {
          int aliased(void) { int a[2], *p = a; *p = 1; return a[0]; }
          int bits(void) { struct { int a : 3; } s; s.a = 1; return s.a; }
          int unread(void) { int x, a[1]; (void)x, (void)a[0]; return sizeof x; }",
+    );
+}
+
+#[test]
+fn tests_are_seen_through_hints_and_copies() {
+    check(
+        "int hinted(int c) { int x; if (__builtin_expect(!!(c > 1), 1)) x = 1; if (c > 1) return x; return 0; }
+         int flag(void) { int x; if (__builtin_expect(get() ? (x = 1, 1) : 0, 1)) return x; return 0; }
+         int both(int c) { int x; if (__builtin_expect((c && (x = get(), 1)) != 0, 1)) return x; return 0; }
+         int copied(int n) { int x, odd = n % 2; if (n % 2) x = 1; if (odd) return x; return 0; }
+         int wrong(int c) { int x; if (__builtin_expect(c > 1, 1)) x = 1; if (c > 0) return x; return 0; } // uninitialized: x",
+    );
+}
+
+#[test]
+fn a_switch_may_cover_all_values() {
+    check(
+        "int bit(int n) { int x; switch (n & 1) { case 0: x = 1; break; case 1: x = 2; } return x; }
+         int gaps(int n) { int k = n & 5; switch (k) { case 0: case 1: return 1; case 4: case 5: return 2; } }
+         int table(int n) { switch (n & 7) { case 0: case 1: case 2: case 3: case 4: case 5: case 6: case 7: return 1; } }
+         int top(unsigned n) { switch (n >> 31) { case 0: case 1: return 1; } }
+         int modulo(unsigned n) { switch (n % 2) { case 0: case 1: return 1; } }
+         int negative(int n) { switch (n % 2) { case 0: case 1: return 1; } } // missing-return: }
+         int lacks(int n) { int x; switch (n & 3) { case 0: case 1: case 3: x = 2; } return x; } // uninitialized: x",
+    );
+}
+
+#[test]
+fn a_doubtful_path_gets_a_hint() {
+    check(
+        "enum e { A, B };
+         int fields(int *p) { int x; if (p[0]) x = 1; if (p[1]) return x; return 0; } // uninitialized?: x
+         int listed(enum e e) { int x; switch (e) { case A: x = 1; break; case B: x = 2; } return x; } // uninitialized?: x
+         int forgot(enum e e) { int x; switch (e) { case A: x = 1; break; case B: put(1); } return x; } // uninitialized: x
+         int unguarded(int *p) { int x; if (!get()) return 0; if (*p) x = 1; if (get()) put(1); return x; } // uninitialized: x
+         int read(void) { int x, n = get(); for (int i = 0; i < n; i++) x = i; return x; } // uninitialized: x",
     );
 }
 

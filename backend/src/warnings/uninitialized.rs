@@ -1,7 +1,8 @@
 //! `uninitialized`: a read that the variable's declaration reaches with no assignment in between.
 //!
 //! It rests on a forward gen/kill analysis with two facts for each variable: that it may be unset,
-//! and that it may be set. Where both hold, `paths` must find a path on which it is unset.
+//! and that it may be set. Where both hold, `paths` must find a path on which it is unset. If
+//! all such paths are in `doubt`, the warning is only a hint.
 //!
 //! ```before
 //! int warned(int c) { int x; if (c) x = 1; return x; }
@@ -18,12 +19,15 @@
 
 use cranelift_entity::SecondaryMap;
 use glassc_hir::typed::{ExprKind, LocalId};
-use glassc_hir::{Code, Finding, NodeId};
+use glassc_hir::{Code, Finding, NodeId, Severity};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Flow, source};
+use super::{Flow, doubt, source};
 use crate::analysis::{Direction, GenKill, GenKillBuilder, Meet, Point, try_solve};
 use crate::ir::{Address, Base, BinaryOp, Function, Op, Operand, Reg, Slot};
+
+/// Each takes a walk over the whole function. Any further variables get a warning.
+const MAX_DOUBTED: usize = 64;
 
 /// A fact that may hold of a variable, which is a register or a slot.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -71,9 +75,20 @@ pub(super) fn check(flow: &Flow<'_>, findings: &mut Vec<Finding>) {
             _ => None,
         };
         if let Some(read) = read {
-            findings.push(finding(flow, &suspect, &read));
+            let mut finding = finding(flow, &suspect, &read);
+            if reported.len() < MAX_DOUBTED && is_doubtful(flow, &suspect) {
+                finding.severity = Severity::Hint;
+            }
+            findings.push(finding);
             reported.insert(suspect.variable);
         }
+    }
+}
+
+fn is_doubtful(flow: &Flow<'_>, suspect: &Suspect) -> bool {
+    match suspect.variable {
+        Base::Reg(reg) if !suspect.is_certain => !doubt::has_plain_path(flow, suspect.point, reg),
+        _ => false,
     }
 }
 

@@ -19,6 +19,7 @@ pub(super) struct Values<'a> {
     /// For a temporary that computes an expression, the first one that computes the same.
     names: SecondaryMap<Reg, Option<Reg>>,
     by_expression: FxHashMap<Expression, Reg>,
+    expressions: FxHashMap<Reg, Expression>,
     /// For such a first one, all the registers that its value depends on.
     inputs: FxHashMap<Reg, Vec<Reg>>,
 }
@@ -34,6 +35,7 @@ impl<'a> Values<'a> {
             function,
             names: SecondaryMap::new(),
             by_expression: FxHashMap::default(),
+            expressions: FxHashMap::default(),
             inputs: FxHashMap::default(),
         };
         for inst in function.insts() {
@@ -64,6 +66,7 @@ impl<'a> Values<'a> {
         if inputs.len() <= MAX_INPUTS {
             let name = *self.by_expression.entry(expression).or_insert(temporary);
             self.names[temporary] = Some(name);
+            self.expressions.insert(name, expression);
             self.inputs.insert(name, inputs);
         }
     }
@@ -79,6 +82,20 @@ impl<'a> Values<'a> {
             Operand::Reg(reg) => self.names[reg].unwrap_or(reg).into(),
             Operand::Const(_) => operand,
         }
+    }
+
+    /// The expression that has this name.
+    pub(super) fn expression(&self, name: Operand) -> Option<Expression> {
+        self.expressions.get(&name.as_reg()?).copied()
+    }
+
+    /// What the operation computes, with its operands named.
+    pub(super) fn computed_by(&self, op: &Op) -> Option<Expression> {
+        Expression::of(self.function, &self.renamed(op))
+    }
+
+    pub(super) fn name_of(&self, expression: Expression) -> Option<Reg> {
+        self.by_expression.get(&expression).copied()
     }
 
     pub(super) fn type_of(&self, reg: Reg) -> Type {

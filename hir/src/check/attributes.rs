@@ -9,7 +9,8 @@
 
 use super::Checker;
 use crate::surface::{self, Attribute, Declarator, Derivation, Operand};
-use crate::{Code, LinkAttributes, NodeId, Severity, Ty, Visibility};
+use crate::symbol::{Family, Format};
+use crate::{Code, LinkAttributes, NodeId, Place, Severity, Ty, Visibility};
 
 /// The largest alignment that may be asked for.
 const MAX_ALIGN: i128 = 1 << 20;
@@ -19,8 +20,8 @@ const NATURAL_ALIGN: u64 = 16;
 /// Promises and hints to the optimiser, requests for warnings, and switches for what glassc never
 /// does, such as instrumenting code or telling objects apart by their types.
 const HARMLESS: &str = "
-    access alloc_align alloc_size artificial assume_aligned cold const deprecated designated_init
-    error externally_visible fallthrough flatten format format_arg gcc_struct hot leaf malloc
+    access alloc_align alloc_size artificial assume_aligned cold const designated_init
+    error externally_visible fallthrough flatten format_arg gcc_struct hot leaf malloc
     may_alias no_address_safety_analysis no_icf no_instrument_function
     no_profile_instrument_function no_sanitize no_sanitize_address no_sanitize_coverage
     no_sanitize_thread no_sanitize_undefined no_split_stack no_stack_limit no_stack_protector
@@ -42,6 +43,8 @@ pub(crate) struct Attributes {
     pub(super) pack: Option<u64>,
     pub(super) never_returns: bool,
     pub(super) may_be_unused: bool,
+    pub(super) deprecation: Option<Place>,
+    pub(super) format: Option<Format>,
     /// The size in bytes that `mode` gives an integer.
     pub(super) mode: Option<u64>,
     pub(super) returns_twice: bool,
@@ -92,6 +95,9 @@ impl Checker<'_> {
                 all.may_be_unused = true;
                 all.link.is_kept = true;
             }
+
+            "deprecated" => all.deprecation = Some(self.place(attribute.name.node)),
+            "format" => all.format = format_in(attribute),
 
             "scalar_storage_order" if word_in(attribute) == Some("little-endian") => {}
             _ => self.report_unless_harmless(attribute),
@@ -208,6 +214,24 @@ impl Checker<'_> {
         }
         ty
     }
+}
+
+/// Reads `format(printf, 1, 2)`, which counts from 1. Other kinds of format are not checked.
+fn format_in(attribute: &Attribute) -> Option<Format> {
+    let [family, format, first_value] = &attribute.words[..] else {
+        return None;
+    };
+    let family = match family.as_str() {
+        "printf" | "gnu_printf" => Family::Printf,
+        "scanf" | "gnu_scanf" => Family::Scanf,
+        _ => return None,
+    };
+
+    Some(Format {
+        family,
+        position: format.parse::<u8>().ok()?.checked_sub(1)?,
+        first_value: first_value.parse::<u8>().ok()?.checked_sub(1),
+    })
 }
 
 /// The argument of an attribute that takes a name or a string, as `mode(SI)` does.

@@ -73,7 +73,7 @@ fn may_give_diagnostic(report: &Report, used_functions: &FxHashSet<Name>) -> boo
         .needs_use
         .as_ref()
         .is_some_and(|function| !used_functions.contains(&function.name));
-    may_be_unused || !report.findings.is_empty() || !report.externals.is_empty()
+    may_be_unused || report.has_findings() || !report.externals.is_empty()
 }
 
 /// The reports of a whole file: a digest, and the edited function's own.

@@ -13,6 +13,7 @@ use crate::diagnostic::{Code, Finding, Severity};
 use crate::file_scope::declared;
 use crate::ids::NodeId;
 use crate::incremental::{Item, node_ranges};
+use crate::lints::{self, Lint};
 use crate::options::Dialect;
 use crate::portability;
 use crate::symbol::{Facts, Linkage, Role, Symbol, SymbolKind};
@@ -21,6 +22,7 @@ use crate::symbol::{Facts, Linkage, Role, Symbol, SymbolKind};
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Report {
     pub(super) findings: Vec<RangedFinding>,
+    pub(super) lints: Vec<Lint>,
     /// The other functions that the item uses, sorted by name.
     pub(super) used_functions: Vec<Name>,
     /// The declarations inside a function that have external linkage, such as `extern int n;`.
@@ -42,6 +44,12 @@ pub(super) struct DefinedFunction {
     pub(super) linkage: Linkage,
 }
 
+impl Report {
+    pub(super) fn has_findings(&self) -> bool {
+        !self.findings.is_empty() || !self.lints.is_empty()
+    }
+}
+
 /// The item's own findings together with `more`, which the back end supplies.
 pub fn item_report(db: &dyn Db, item: Item<'_>, more: &[Finding]) -> Report {
     let facts = [declared(db, item), &typeck(db, item).facts];
@@ -55,6 +63,7 @@ pub fn item_report(db: &dyn Db, item: Item<'_>, more: &[Finding]) -> Report {
 
     Report {
         findings,
+        lints: lints::check(db, item),
         used_functions: used_functions(&facts, item.name(db)),
         externals: externals(&facts, item),
         needs_use: function_that_needs_use(db, item),

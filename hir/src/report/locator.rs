@@ -3,12 +3,13 @@
 //! A mistake in a header is shown at the `#include`, and a mistake in a macro's body at the call.
 //! A related place then leads to where the mistake is written.
 
-use glassc_syntax::{ErrorKind, Parse, Span, SyntaxError, SyntaxKind};
+use glassc_syntax::{Edit, ErrorKind, Parse, Span, SyntaxError, SyntaxKind, TreeOffset};
 
 use crate::db::{Db, Unit};
 use crate::diagnostic::{Code, Diagnostic, Finding, Location};
 use crate::ids::{NodeId, Place};
 use crate::incremental::parse;
+use crate::lints::{Lint, Piece, Repair};
 
 pub(super) struct Locator<'db> {
     pub(super) db: &'db dyn Db,
@@ -59,6 +60,41 @@ impl<'db> Locator<'db> {
             related,
             fix: None,
         }
+    }
+
+    /// `None` if the slip is in a macro's body. `item` is where the lint's item starts.
+    pub(super) fn lint(&self, lint: &Lint, item: TreeOffset) -> Option<Diagnostic> {
+        let slip = lint.slip.map(|slip| slip + item);
+        if slip.is_some_and(|slip| !self.parse.span(slip).is_plain()) {
+            return None;
+        }
+
+        let mut diagnostic = self.finding(self.parse.span(lint.range + item), &lint.finding);
+        if let Some(repair) = &lint.repair {
+            // An edit inside a macro's call might change other uses of the macro or its argument.
+            let must_be_written = slip.unwrap_or(repair.range + item);
+            let is_in_macro = self.parse.is_spliced(must_be_written);
+            diagnostic.fix = self.edit(repair, item).filter(|_| !is_in_macro);
+        }
+        Some(diagnostic)
+    }
+
+    /// `None` if all that it replaces comes from a macro or a header.
+    fn edit(&self, repair: &Repair, item: TreeOffset) -> Option<Edit> {
+        let replaced = self.parse.span(repair.range + item);
+        if !replaced.is_plain() {
+            return None;
+        }
+
+        let mut text = String::new();
+        for piece in &repair.pieces {
+            text += match piece {
+                Piece::New(new) => new,
+                Piece::Kept(range) => &self.parse.text()[self.parse.span(*range + item).range],
+            };
+        }
+        let range = replaced.range;
+        Some(Edit { range, text })
     }
 
     /// A diagnostic with the usual severity of its code.

@@ -112,7 +112,7 @@ fn findings_of_items(
 
     let mut diagnostics = Vec::new();
     for entry in reports.iter() {
-        if entry.report.findings.is_empty() {
+        if !entry.report.has_findings() {
             continue;
         }
 
@@ -131,6 +131,9 @@ fn findings_of_items(
                 diagnostics.push(locator.finding(parse.span(range), &found.finding));
             }
         }
+
+        let lints = entry.report.lints.iter();
+        diagnostics.extend(lints.filter_map(|lint| locator.lint(lint, item_range.start())));
     }
     diagnostics
 }

@@ -82,6 +82,8 @@ pub(crate) enum Operand {
 pub(crate) struct Attribute {
     pub(crate) name: Ident,
     pub(crate) argument: Option<Operand>,
+    /// The names and numbers among arguments that are not parsed, as in `format(printf, 1, 2)`.
+    pub(crate) words: Box<[Name]>,
 }
 
 /// A declarator and all that may follow it, such as `*p = 0` or `flag : 1`.

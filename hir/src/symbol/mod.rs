@@ -40,6 +40,26 @@ pub struct Symbol {
     pub in_header: bool,
     /// Whether to give no warning if nothing uses it.
     pub(crate) may_be_unused: bool,
+    /// Its attribute `deprecated`.
+    pub(crate) deprecation: Option<Place>,
+    /// What its attribute `format` says.
+    pub(crate) format: Option<Format>,
+}
+
+/// How a function takes a format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Format {
+    pub(crate) family: Family,
+    /// The position of the format among the arguments, from 0.
+    pub(crate) position: u8,
+    /// The position of the first value. `None` if the values come in a `va_list`.
+    pub(crate) first_value: Option<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Family {
+    Printf,
+    Scanf,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -80,6 +100,8 @@ impl Symbol {
             table: None,
             in_header: false,
             may_be_unused: false,
+            deprecation: None,
+            format: None,
         }
     }
 

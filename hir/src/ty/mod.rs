@@ -134,7 +134,19 @@ enum Spelling {
 pub(crate) enum Enumeration {
     /// GNU C lets a tag be used before its list. Until then the type is taken for `unsigned int`.
     Awaited(Name),
-    Defined(Place),
+    Defined(Arc<EnumDefinition>),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct EnumDefinition {
+    pub(crate) place: Place,
+    pub(crate) enumerators: Vec<NamedValue>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct NamedValue {
+    pub(crate) name: Name,
+    pub(crate) value: i128,
 }
 
 impl Ty {
@@ -275,7 +287,15 @@ impl Ty {
         }
     }
 
-    pub(crate) fn is_enum(&self) -> bool {
+    /// Empty for any type but an enum.
+    pub(crate) fn enumerators(&self) -> &[NamedValue] {
+        match &self.0.enumeration {
+            Some(Enumeration::Defined(definition)) => &definition.enumerators,
+            _ => &[],
+        }
+    }
+
+    pub fn is_enum(&self) -> bool {
         self.0.enumeration.is_some()
     }
 

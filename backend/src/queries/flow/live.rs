@@ -45,7 +45,8 @@ pub fn live_after_statements<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<LiveA
         last_nodes: last_nodes(body),
     };
 
-    let mut all: Vec<_> = source::statements(body)
+    let mut all: Vec<_> = body
+        .statements()
         .filter_map(|statement| statements.describe(statement))
         .collect();
     all.sort_by_key(|live| live.node);
@@ -97,7 +98,7 @@ fn last_nodes(body: &Body) -> FxHashMap<ExprId, NodeId> {
 
     for (id, expr) in body.exprs() {
         let mut last = expr.node;
-        for operand in source::operands(&expr.kind) {
+        for operand in expr.kind.operands() {
             if let Some(&inner) = last_nodes.get(&operand) {
                 last = last.max(inner);
             }

@@ -303,6 +303,8 @@ fn merge(new: &mut Symbol, old: &Symbol, label: Option<&Name>) {
     new.value = old.value;
     new.table = old.table.clone();
     new.may_be_unused |= old.may_be_unused;
+    new.deprecation = new.deprecation.or(old.deprecation);
+    new.format = new.format.or(old.format);
 
     let (Some(new), Some(old)) = (new.linked_mut(), old.linked()) else {
         return;

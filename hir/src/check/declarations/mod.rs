@@ -146,7 +146,10 @@ impl Checker<'_> {
         {
             self.mention(name.node, earlier, Role::Declaration);
         } else {
-            self.define(name, self.new_symbol(name, SymbolKind::Typedef, ty));
+            self.define(
+                name,
+                self.declared_symbol(declared, SymbolKind::Typedef, ty),
+            );
         }
     }
 

@@ -79,6 +79,8 @@ impl Checker<'_> {
     pub(super) fn declared_symbol(&self, declared: &Declared, kind: SymbolKind, ty: Ty) -> Symbol {
         Symbol {
             may_be_unused: declared.attributes.may_be_unused,
+            deprecation: declared.attributes.deprecation,
+            format: declared.attributes.format,
             ..self.new_symbol(declared.name, kind, ty)
         }
     }

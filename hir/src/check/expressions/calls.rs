@@ -135,10 +135,8 @@ impl Checker<'_> {
         }
 
         self.convert_arguments(&subject, signature, &mut arguments);
-        if let Some(function) = function
-            && is_defined_elsewhere(&function)
-        {
-            self.check_format(&function.name, &arguments);
+        if let Some(function) = function {
+            self.check_format(&function, &arguments);
             if takes_line(&function) {
                 arguments.push(self.add(ExprKind::Line, self.types.int(), node));
             }
@@ -218,7 +216,7 @@ fn accepts_count(signature: &Signature, given: usize) -> bool {
 }
 
 /// A function that the file does not define is taken for the library's function of that name.
-fn is_defined_elsewhere(function: &Symbol) -> bool {
+pub(super) fn is_defined_elsewhere(function: &Symbol) -> bool {
     function.linked().is_some_and(|linked| !linked.is_defined)
 }
 

@@ -8,17 +8,13 @@
 //!    flags length  letter     in `scanf`: nothing, since `*` means "do not store"
 //! ```
 
+use super::calls::is_defined_elsewhere;
 use crate::check::Checker;
 use crate::check::findings::count;
+use crate::symbol::{Family, Format, Namespace, Symbol};
 use crate::ty::Types;
 use crate::typed::{ExprId, ExprKind};
 use crate::{Code, FloatKind, IntKind, NodeId, Ty};
-
-#[derive(Clone, Copy, PartialEq)]
-enum Family {
-    Printf,
-    Scanf,
-}
 
 /// One `%...` of a format.
 struct Conversion<'t> {
@@ -47,19 +43,20 @@ enum Wanted {
 struct Malformed<'t>(&'t str);
 
 impl Checker<'_> {
-    /// Checks a call of the library's `function`, if that takes a format.
-    pub(super) fn check_format(&mut self, function: &str, arguments: &[ExprId]) {
-        let (family, position) = match function {
-            "printf" | "putf" => (Family::Printf, 0),
-            "fprintf" | "sprintf" | "dprintf" => (Family::Printf, 1),
-            "snprintf" => (Family::Printf, 2),
-            "scanf" => (Family::Scanf, 0),
-            "fscanf" | "sscanf" => (Family::Scanf, 1),
-            _ => return,
-        };
-        let Some([format, given @ ..]) = arguments.get(position..) else {
+    /// Checks a call of `function`, if that takes a format.
+    pub(super) fn check_format(&mut self, function: &Symbol, arguments: &[ExprId]) {
+        let Some(Format {
+            family,
+            position,
+            first_value,
+        }) = function.format.or_else(|| self.library_format(function))
+        else {
             return;
         };
+        let Some(format) = arguments.get(usize::from(position)) else {
+            return;
+        };
+        let given = first_value.and_then(|first| arguments.get(usize::from(first)..));
 
         let format = self.without_conversions(*format);
         let ExprKind::String(bytes) = &self.body[format].kind else {
@@ -75,12 +72,52 @@ impl Checker<'_> {
 
         let node = self.node(format);
         match expected_arguments(&text, family, &self.types) {
-            Ok(expected) => self.compare_with_format(&expected, given, node),
+            Ok(expected) => {
+                if let Some(given) = given {
+                    self.compare_with_format(&expected, given, node);
+                }
+            }
             Err(Malformed(text)) => {
                 let message = format!("`{}` is not a conversion", text.escape_debug());
                 self.report(Code::Format, node, message);
             }
         }
+    }
+
+    /// The format of a library function, which needs no attribute.
+    fn library_format(&self, function: &Symbol) -> Option<Format> {
+        let (family, position) = match function.name.as_str() {
+            "printf" | "putf" => (Family::Printf, 0),
+            "fprintf" | "sprintf" | "dprintf" => (Family::Printf, 1),
+            "snprintf" => (Family::Printf, 2),
+            "scanf" => (Family::Scanf, 0),
+            "fscanf" | "sscanf" => (Family::Scanf, 1),
+            _ => return None,
+        };
+
+        let format = Format {
+            family,
+            position,
+            first_value: Some(position + 1),
+        };
+        (!self.belongs_to_project(function)).then_some(format)
+    }
+
+    /// A kernel may have a `printf` with other conversions. It shows by a definition, by a result
+    /// other than `int`, or by a header that is not `stdio.h`, which would declare `FILE` too.
+    fn belongs_to_project(&self, function: &Symbol) -> bool {
+        if function.place.is_none() {
+            return false;
+        }
+
+        let signature = function.ty.signature();
+        let returns_int =
+            signature.is_some_and(|signature| signature.result.matches(&self.types.int()));
+        let has_stdio = || {
+            self.in_file_scope(Namespace::Ordinary, &"FILE".into())
+                .is_some()
+        };
+        !is_defined_elsewhere(function) || !returns_int || (function.in_header && !has_stdio())
     }
 
     fn without_conversions(&self, mut expr: ExprId) -> ExprId {

@@ -7,6 +7,8 @@
 //! | `enum { A = 1LL << 40 }` | an unsigned integer of 8 bytes |
 //! | `enum __attribute__((packed)) { A, B }` | `unsigned char` |
 
+use std::sync::Arc;
+
 use glassc_syntax::Name;
 
 use super::specifiers::TagUse;
@@ -14,7 +16,7 @@ use crate::check::Checker;
 use crate::check::attributes::Attributes;
 use crate::surface::{Expr, Ident, Tagged};
 use crate::symbol::Namespace;
-use crate::ty::Enumeration;
+use crate::ty::{EnumDefinition, Enumeration, NamedValue};
 use crate::{Code, IntKind, Role, Symbol, SymbolId, SymbolKind, Ty, Value};
 
 const INT_BYTES: u64 = 4;
@@ -25,6 +27,7 @@ type Enumerator = (Ident, Option<Expr>);
 /// What an enum's type depends on.
 #[derive(Default)]
 struct EnumValues {
+    all: Vec<NamedValue>,
     /// The least value, or 0 if none is negative.
     least: i128,
     /// The greatest value, or 0 if none is positive.
@@ -68,9 +71,13 @@ impl Checker<'_> {
         let attributes = self.attributes(&tagged.attributes, Attributes::default());
         let usual_bytes = if attributes.packed { 1 } else { INT_BYTES };
         let least_bytes = attributes.mode.unwrap_or(usual_bytes);
+        let definition = EnumDefinition {
+            place: self.place(tagged.node),
+            enumerators: values.all,
+        };
         let ty = self
             .integer_holding(values.least, values.most, least_bytes)
-            .as_enum(Enumeration::Defined(self.place(tagged.node)))
+            .as_enum(Enumeration::Defined(Arc::new(definition)))
             .aliased(spelling(tagged.tag.as_ref()));
 
         // After the list, an enumerator that is no `int` has the enum's type.
@@ -118,6 +125,8 @@ impl Checker<'_> {
                 values.beyond_int.push(id);
             }
 
+            let name = name.name.clone();
+            values.all.push(NamedValue { name, value });
             values.least = values.least.min(value);
             values.most = values.most.max(value);
             next = value + 1;

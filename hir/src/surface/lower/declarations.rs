@@ -119,7 +119,15 @@ impl Lowerer {
         name.name = name.name.trim_matches('_').into();
 
         let argument = self.optional_expr(attribute.argument()).map(Operand::Expr);
-        Some(Attribute { name, argument })
+        let words = ast::tokens(attribute.syntax())
+            .filter(|token| matches!(token.kind(), SyntaxKind::Ident | SyntaxKind::Number))
+            .map(|token| token.text().trim_matches('_').into())
+            .collect();
+        Some(Attribute {
+            name,
+            argument,
+            words,
+        })
     }
 
     fn alignas(&mut self, alignas: &ast::Alignas) -> Attribute {
@@ -129,6 +137,7 @@ impl Lowerer {
                 node: self.node(alignas.syntax()),
             },
             argument: Some(self.operand(alignas.type_name(), alignas.expr())),
+            words: Box::default(),
         }
     }
 

@@ -1,4 +1,5 @@
-//! Makes the edit that the parser assumed in order to go on after a syntax error.
+//! Makes the edit that a diagnostic carries: the one that the parser assumed in order to go on
+//! after a syntax error, or the one that mends a classic warning.
 //!
 //! ```before
 //! int main(void) {
@@ -34,6 +35,7 @@ pub(super) fn fix(file: File, diagnostic: &Diagnostic) -> Option<Change> {
 
 fn title(old: &str, new: &str) -> String {
     match (old, new) {
+        ("", _) if new.trim_start().starts_with("case ") => "Add the missing cases".into(),
         ("", _) => format!("Insert `{new}`"),
         (_, "") => format!("Remove `{}`", old.escape_debug()),
         (_, " ") => "Use a plain space".into(),
@@ -71,10 +73,17 @@ fn brace_on_its_own_line(file: File, offset: u32) -> Option<Edit> {
 
 #[cfg(test)]
 mod tests {
-    use crate::ide::actions::examples::check_examples;
+    use crate::ide::actions::examples::{applied, check_examples};
 
     #[test]
     fn example() {
         check_examples(file!(), "Insert `;`");
+    }
+
+    #[test]
+    fn a_warning_carries_its_fix() {
+        let program = "int f(int n) { if ($0n = 1) return n; return 0; }";
+        let fixed = applied("Replace `=` with `==`", program).unwrap();
+        assert!(fixed.contains("if (n == 1)"));
     }
 }
