@@ -103,6 +103,7 @@ codes! {
     MissingCase "missing-case" Warning "A `switch` on an enum that lacks one of its values, and has no `default`.",
     MisleadingIndentation "misleading-indentation" Warning "A statement that only looks like a part of the `if` or the loop before it.",
     Deprecated "deprecated" Warning "A use of a name that has the attribute `deprecated`.",
+    BadAsm "bad-asm" Error "An `asm` whose text, constraints, operands or registers do not fit together.",
 }
 
 impl Code {

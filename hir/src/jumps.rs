@@ -111,6 +111,11 @@ impl<'a> Walk<'a> {
                 }
             }
             StmtKind::Goto(label) => self.jump(statement, *label),
+            StmtKind::Asm(asm) => {
+                for &label in &asm.labels {
+                    self.jump(statement, label);
+                }
+            }
             StmtKind::Block(statements) => self.block(statements),
             StmtKind::If(arms, otherwise) => {
                 let bodies = arms.iter().map(|(_, body)| body);

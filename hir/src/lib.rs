@@ -31,6 +31,7 @@
 //! in the queries themselves: the file scope is built by checking declarations, and checking a body
 //! asks the file scope for names. No query ever waits for its own result.
 
+pub mod asm;
 mod check;
 mod clear;
 mod constant;
@@ -67,7 +68,9 @@ pub use constant::Value;
 pub use db::{Database, Db, OpenTexts, TriedPaths, Unit};
 pub use diagnostic::{Code, Diagnostic, Finding, Location, Severity};
 pub use disk::{BUILT_IN_FOLDER, Stamp, decode, normalised, real_path};
-pub use file_scope::{declared, globals_visible_at, linkage_of, objects, record_seen_by};
+pub use file_scope::{
+    declared, file_assembly, globals_visible_at, linkage_of, objects, record_seen_by,
+};
 pub use headers::{built_in_headers, built_in_text};
 pub use ids::{ItemId, NodeId, Place, SymbolId};
 pub use incremental::{Item, items, parse};

@@ -120,10 +120,23 @@ fn statement_line<'b>(body: &'b Body, statement: &'b Stmt) -> Line<'b> {
         StmtKind::Label(label) => line(&format!("L{}:", label.0), vec![]),
         StmtKind::Goto(label) => line(&format!("goto L{}", label.0), vec![]),
         StmtKind::ComputedGoto(address) => line("goto *", expressions(&[*address])),
+        StmtKind::Asm(asm) => {
+            let text = format!("asm {:?}", asm.template.to_string());
+            line(&text, asm_operands(asm))
+        }
         StmtKind::Break => line("break", vec![]),
         StmtKind::Continue => line("continue", vec![]),
         StmtKind::Return(value) => line("return", expressions(value.as_slice())),
     }
+}
+
+fn asm_operands<'b>(asm: &crate::asm::Statement) -> Vec<Tree<'b>> {
+    let mut operands = Vec::new();
+    for binding in &asm.bindings {
+        operands.extend(binding.output);
+        operands.extend(binding.input.filter(|_| binding.input != binding.output));
+    }
+    expressions(&operands)
 }
 
 fn declaration(body: &Body, local: LocalId) -> String {

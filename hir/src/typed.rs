@@ -15,6 +15,7 @@ use std::sync::Arc;
 use glassc_syntax::Name;
 use rustc_hash::FxHashMap;
 
+use crate::asm;
 use crate::constant::Value;
 pub use crate::datum::{AddressBase, Datum, DatumKind};
 pub use crate::ids::{ExprId, LabelId, LocalId};
@@ -242,6 +243,7 @@ pub enum StmtKind {
     Break,
     Continue,
     Return(Option<ExprId>),
+    Asm(Box<asm::Statement>),
 }
 
 #[derive(Debug, PartialEq, Eq)]

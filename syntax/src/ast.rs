@@ -95,6 +95,7 @@ nodes! {
     Declaration { specifiers: Specifiers, declarators: [InitDeclarator] }
     StaticAssert { operands: [Expr] }
     Asm { label: StringLiteral }
+    AsmOperand { parts: [Expr] }
     Specifiers {}
     NamedType {}
     RecordType { tag: Name, fields: FieldList, attributes: [Attribute] }

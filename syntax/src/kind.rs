@@ -138,6 +138,9 @@ kinds! {
         ChainExpr CommaExpr AssignExpr ConditionalExpr
         PrefixExpr PostfixExpr CastExpr SizeofExpr CallExpr ArgList IndexExpr MemberExpr
         CompoundLiteral LabelAddress GenericExpr GenericArm BuiltinExpr
+
+        // Inline assembly.
+        AsmOperand
     }
 }
 

@@ -35,12 +35,17 @@ pub(super) fn flatten(function: &mut Function, order: &[Block]) -> Vec<Entry> {
         let insts = &blocks[block].insts;
         let body = &insts[..insts.len() - 1];
         entries.push(Entry::Label(block));
-        entries.extend(body.iter().copied().map(Entry::Inst));
+        entries.extend(body.iter().copied().filter(is_written).map(Entry::Inst));
 
         let next = order.get(position + 1).copied();
         push_exit(&blocks, block, next, &mut entries);
     }
     entries
+}
+
+/// The marks around inline assembly have done their work by now.
+fn is_written(inst: &Inst) -> bool {
+    !matches!(inst.op, Opcode::AsmIn | Opcode::AsmOut)
 }
 
 /// Writes the exit of `block`, given the block that comes `next`.

@@ -47,7 +47,7 @@ pub(super) fn run(function: &mut Function, checkpoint: Checkpoint<'_>) {
 }
 
 fn is_barrier(inst: &Inst) -> bool {
-    inst.op.is_call() || inst.rd == Reg::SP
+    inst.op.is_call() || inst.op.is_asm() || inst.rd == Reg::SP
 }
 
 fn schedule(window: &mut [Inst]) {

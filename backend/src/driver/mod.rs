@@ -18,7 +18,9 @@ mod parallel;
 mod symbols;
 
 use glassc_hir::typed::{AddressBase, DatumKind, Object};
-use glassc_hir::{Database, Db, Item, Unit, function_named, source_map, typeck};
+use glassc_hir::{
+    Database, Db, Item, Unit, asm, file_assembly, function_named, source_map, typeck,
+};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
@@ -91,6 +93,11 @@ pub fn file<T: Send>(
     let mut variables = Output::default();
     for object in glassc_hir::objects(db, unit) {
         variables.add_variable(db, unit, object, &present);
+    }
+
+    for text in file_assembly(db, unit) {
+        let words = asm::text::words(text);
+        variables.mentions.extend(words.map(SmolStr::from));
     }
 
     let mut worklist = Worklist::new(db, unit);
@@ -188,6 +195,10 @@ fn mentioned_by(code: &Code) -> Vec<SmolStr> {
     for inst in code.insts() {
         if let Imm::Global(global, _) | Imm::Passes(Some(global), _) = inst.imm {
             names.push(code.function.globals[global].name.clone());
+        }
+        if let Imm::Text(line, _) = inst.imm {
+            let words = asm::text::words(&code.function.globals[line].name);
+            names.extend(words.map(SmolStr::from));
         }
     }
 

@@ -91,10 +91,13 @@ fn is_whole_program(db: &dyn Db, unit: Unit) -> bool {
     unit.options(db).dialect == Dialect::SysY && function_named(db, unit, &"main".into()).is_some()
 }
 
-/// The directives before the first function.
+/// The directives before the first function, and the `asm` that stands outside the functions.
 pub(super) fn opening_directives(db: &dyn Db, unit: Unit) -> Vec<String> {
     let is_needed = unit.is_position_independent(db);
-    Vec::from_iter(is_needed.then(emit::position_independence))
+    let mut lines = Vec::from_iter(is_needed.then(emit::position_independence));
+
+    lines.extend(emit::file_scope_asm(glassc_hir::file_assembly(db, unit)));
+    lines
 }
 
 /// The directives after the last variable, in a file that has `functions` and mentions `mentioned`.

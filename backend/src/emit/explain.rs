@@ -3,6 +3,7 @@
 //! > `sp` = `sp` + -16. This takes 16 bytes of stack.
 
 use super::expansion::expansion;
+use super::inline_asm::describe_inline;
 use super::spelling::{LineNumbers, Speller};
 use crate::codegen::Code;
 use crate::machine::{Format, Imm, Inst, Opcode, Reg, RegSet, SlotInfo, SlotRole};
@@ -16,6 +17,12 @@ const TRUNCATING: &str =
 pub fn describe_instruction(code: &Code, inst: &Inst, line_numbers: LineNumbers<'_>) -> String {
     let speller = Speller::new(&code.function, line_numbers);
     let imm = speller.immediate(inst).to_string();
+    if inst.op == Opcode::AsmText {
+        let meaning = describe_inline(&imm).unwrap_or_default();
+        return format!("{}. {meaning}", inst.op.meaning())
+            .trim_end()
+            .into();
+    }
 
     let mut sentences = vec![meaning(code, inst, &imm)];
     if inst.op.is_word_sized() && inst.op != Opcode::SextW {

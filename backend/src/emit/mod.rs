@@ -9,26 +9,32 @@
 //! | `directives` | what functions and variables share: `.globl`, `.type` and private names |
 //! | `linking` | directives for the linker |
 //! | `explain`, `expansion`, `roles`, `reading` | instructions and registers in words |
+//! | `inline_asm`, `csrs` | what only inline assembly has, in words |
 //!
 //! Every private name, such as the label `.Lmain.3`, holds the name of its function or variable.
 //! So each of those can be written without regard to the others.
 
+mod csrs;
 mod data;
 mod directives;
 mod expansion;
 mod explain;
 mod functions;
+mod inline_asm;
 mod linking;
 mod reading;
 mod roles;
 mod spelling;
 mod values;
 
+pub use self::csrs::describe_csr;
 pub use self::data::object;
 pub use self::directives::Binding;
 pub use self::explain::describe_instruction;
 pub(crate) use self::functions::aligned_function;
 pub use self::functions::{Line, function, unallocated};
+pub use self::inline_asm::describe_inline;
+pub(crate) use self::inline_asm::file_scope_asm;
 pub use self::linking::stack_note;
 pub(crate) use self::linking::{
     executable_only, position_independence, visibility, weak_reference,

@@ -41,6 +41,10 @@ impl<'a> Speller<'a> {
     }
 
     pub(super) fn instruction(&self, inst: &Inst) -> String {
+        if inst.op == Opcode::AsmText {
+            return format!("{INDENT}{}", self.immediate(inst));
+        }
+
         let zero_branch = ZeroBranch::of(inst);
         let mnemonic = match zero_branch {
             Some(branch) => branch.mnemonic,
@@ -112,6 +116,11 @@ impl<'a> Speller<'a> {
             Imm::Slot(slot, offset) => write!(f, "{slot}{offset:+}"),
             Imm::Label(block) if self.names.is_some() => write!(f, "{block}"),
             Imm::Label(label) => f.write_str(&self.label(label)),
+            Imm::Text(line, _) => f.write_str(&self.function.globals[line].name),
+            Imm::Passes(_, regs) if inst.op.is_asm() => {
+                let names: Vec<_> = regs.iter().map(Reg::name).collect();
+                f.write_str(&names.join(", "))
+            }
             Imm::None | Imm::Passes(None, _) | Imm::Split => Ok(()),
         })
     }

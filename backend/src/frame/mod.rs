@@ -105,10 +105,15 @@ fn blocks_with_frame(function: &mut Function, level: Level) -> Vec<Block> {
     function.blocks.keys().collect()
 }
 
+/// Inline assembly may use `sp` or `ra`, and is not to be copied with a shared return.
+///
 /// A far jump may change `ra` too, but a function that long is not shrink-wrapped.
 fn needs_frame(inst: &Inst) -> bool {
     let touched = inst.uses().physical | inst.defs().physical;
-    inst.op.is_call() || touched.contains(Reg::SP) || !(touched & RegSet::CALLEE_SAVED).is_empty()
+    inst.op.is_call()
+        || inst.op.is_asm()
+        || touched.contains(Reg::SP)
+        || !(touched & RegSet::CALLEE_SAVED).is_empty()
 }
 
 impl Frame {

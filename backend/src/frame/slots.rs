@@ -114,7 +114,7 @@ impl Usage {
 }
 
 fn registers_to_save(function: &Function, usage: &Usage, scratch: Reg) -> RegSet {
-    let mut to_save = usage.written & RegSet::CALLEE_SAVED;
+    let mut to_save = usage.written & (RegSet::CALLEE_SAVED | RegSet::of(Reg::RA));
     if function.has_frame_pointer {
         to_save |= RegSet::of(Reg::FP);
     }
@@ -137,6 +137,6 @@ fn may_need_scratch(function: &Function) -> bool {
     };
 
     slot_bytes + function.outgoing > MOST_NEAR_SLOT_BYTES
-        || function.insts().count() > MOST_NEAR_INSTRUCTIONS
+        || function.length() > MOST_NEAR_INSTRUCTIONS
         || function.insts().any(has_far_offset)
 }

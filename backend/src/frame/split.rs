@@ -33,7 +33,7 @@ use crate::machine::liveness::{LiveSet, Liveness};
 use crate::machine::{Block, Function, Imm, Inst, Reg};
 
 pub(crate) fn split_live_ranges(function: &mut Function) {
-    let needs_frame = |inst: &Inst| inst.op.is_call() || inst.rs1 == Reg::SP;
+    let needs_frame = |inst: &Inst| inst.op.is_call() || inst.op.is_asm() || inst.rs1 == Reg::SP;
     let Some(region) = wrap::isolate(function, needs_frame) else {
         return;
     };

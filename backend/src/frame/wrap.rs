@@ -51,7 +51,7 @@ pub(super) fn isolate(
     function: &mut Function,
     needs_frame: impl Fn(&Inst) -> bool,
 ) -> Option<Vec<Block>> {
-    if function.has_frame_pointer || function.insts().count() > MOST_INSTRUCTIONS {
+    if function.has_frame_pointer || function.length() > MOST_INSTRUCTIONS {
         return None;
     }
 

@@ -114,6 +114,8 @@ pub(super) enum Instruction {
     Return([Option<Register>; 2]),
     Unreachable,
     Trap,
+    /// It stops the run, since the interpreter knows no RISC-V.
+    Asm,
 }
 
 impl Instruction {

@@ -145,6 +145,7 @@ impl<'p> Interpreter<'p> {
                     }
                     Instruction::Unreachable => return Err(Fault::Unreachable.into()),
                     Instruction::Trap => return Err(Fault::Abort.into()),
+                    Instruction::Asm => return Err(Fault::InlineAssembly.into()),
                 }
             };
 

@@ -58,6 +58,7 @@ pub enum Fault {
     Peek(Box<Fault>),
     /// A warning. The string names what depends on the value.
     Uninitialized(&'static str),
+    InlineAssembly,
 }
 
 impl Fault {
@@ -74,6 +75,7 @@ impl Fault {
             Self::Unreachable | Self::Abort | Self::Assertion(_) => "abort",
             Self::Misuse(_) | Self::OutputClosed => "library",
             Self::Uninitialized(_) => "uninitialized",
+            Self::InlineAssembly => "unsupported",
         }
     }
 }
@@ -129,6 +131,7 @@ impl fmt::Display for Fault {
                 write!(f, "{fault}; the value is only compared, so the run goes on")
             }
             Self::Uninitialized(what) => write!(f, "{what} depends on an uninitialised value"),
+            Self::InlineAssembly => f.write_str("the interpreter cannot run inline assembly"),
         }
     }
 }

@@ -33,6 +33,7 @@ impl Op {
     pub fn defs_mut(&mut self) -> &mut [Reg] {
         match self {
             Self::Call(call) => &mut call.results,
+            Self::Asm(asm) => &mut asm.outputs,
             Self::Copy { dst, .. }
             | Self::Unary { dst, .. }
             | Self::Binary { dst, .. }
@@ -61,6 +62,11 @@ impl Op {
                 visit(right);
             }
             Self::Call(call) => call.for_each_operand_mut(visit),
+            Self::Asm(asm) => {
+                for input in &mut asm.inputs {
+                    visit(input);
+                }
+            }
             Self::Phi { sources, .. } => {
                 for (_, source) in sources {
                     visit(source);
@@ -106,6 +112,7 @@ impl Op {
         match self {
             Self::Load { volatile, .. } => *volatile,
             Self::Call(_) | Self::Alloca { .. } => true,
+            Self::Asm(asm) => asm.template.is_volatile || asm.template.touches_memory,
             _ => self.defs().is_empty(),
         }
     }

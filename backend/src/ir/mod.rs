@@ -5,6 +5,7 @@
 //! definition and blocks start with phis. Aggregates and `long double` live in memory, and calls
 //! pass only scalars.
 
+mod asm;
 mod edit;
 mod evaluate;
 mod parse;
@@ -23,6 +24,7 @@ use smol_str::SmolStr;
 
 pub(crate) use glassc_hir::returns_twice;
 
+pub use self::asm::Asm;
 pub use self::parse::{parse, parse_all};
 pub use self::print::{Line, Names};
 // The verifier needs dominators, so it stands above `analysis`. This is its public name.
@@ -276,6 +278,8 @@ pub enum Op {
     /// Leaves the register or the slot without a value: in checked IR at a declaration that has no
     /// initialiser, and in SSA form at the entry.
     Forget(Base),
+    /// Inline assembly.
+    Asm(Box<Asm>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

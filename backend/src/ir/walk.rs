@@ -33,6 +33,11 @@ macro_rules! operand_walkers {
                         from.$name(&mut visit);
                     }
                     Self::Call(call) => call.$name(&mut visit),
+                    Self::Asm(asm) => {
+                        for input in &$($mutable)? asm.inputs {
+                            input.$name(&mut visit);
+                        }
+                    }
                     Self::Phi { sources, .. } => {
                         for (_, source) in sources {
                             source.$name(&mut visit);
@@ -110,10 +115,13 @@ impl Op {
 
     /// Whether it stores, or calls something that may.
     pub(crate) fn may_write_memory(&self) -> bool {
-        matches!(
-            self,
-            Self::Store { .. } | Self::Clear { .. } | Self::CopyMemory { .. } | Self::Call(_)
-        )
+        match self {
+            Self::Store { .. } | Self::Clear { .. } | Self::CopyMemory { .. } | Self::Call(_) => {
+                true
+            }
+            Self::Asm(asm) => asm.template.touches_memory,
+            _ => false,
+        }
     }
 
     /// The registers that are written.
@@ -131,6 +139,7 @@ impl Op {
             | Self::Alloca { dst, .. }
             | Self::Forget(Base::Reg(dst)) => std::slice::from_ref(dst),
             Self::Call(call) => &call.results,
+            Self::Asm(asm) => &asm.outputs,
             Self::Store { .. }
             | Self::Clear { .. }
             | Self::CopyMemory { .. }

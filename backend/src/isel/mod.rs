@@ -43,12 +43,14 @@
 //! | `fill` | the clearing and copying of arrays and structs |
 //! | `alloca` | arrays of variable length |
 //! | `calls`, `parameters` | passing and receiving values, in the places that `convention` gives |
+//! | `asm` | inline assembly |
 //! | `pairs`, `pair_shifts`, `doubles` | 64-bit values on RV32 |
 //!
 //! They all append instructions through `builder`.
 
 mod alloca;
 mod arithmetic;
+mod asm;
 mod builder;
 mod calls;
 mod conditions;
@@ -114,6 +116,8 @@ struct Selector<'a> {
     /// Where a `double` crosses between a float register and two integer ones, on RV32.
     transfer_slot: Option<Slot>,
     extra_symbols: FxHashMap<ExtraSymbol, Global>,
+    /// How many `asm` statements have been selected.
+    asm_count: u64,
 }
 
 impl<'a> Selector<'a> {
@@ -129,6 +133,7 @@ impl<'a> Selector<'a> {
             variadic_area: None,
             transfer_slot: None,
             extra_symbols: FxHashMap::default(),
+            asm_count: 0,
         }
     }
 
@@ -176,6 +181,7 @@ impl<'a> Selector<'a> {
                 align,
             } => self.fill(to, Some(from), size, align),
             Op::Call(ref call) => self.call(call),
+            Op::Asm(ref asm) => self.asm(asm),
             Op::Line { dst } => {
                 let rd = self.reg(dst);
                 self.emit(Opcode::Li, [rd, ZERO, ZERO], Imm::Line);

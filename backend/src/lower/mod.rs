@@ -19,12 +19,14 @@
 //! | expressions | `expression`, `arithmetic`, `conversion`, `wide` |
 //! | reads and writes | `place`, `assignment`, `bit_field`, `memory` |
 //! | calls, until they pass only scalars | `call`, `callee`, `abi`, `leaves` |
+//! | inline assembly | `asm` |
 //!
 //! Most of these files add methods to [`Lowerer`], which appends code through `builder`. The
 //! examples are for rv64.
 
 mod abi;
 mod arithmetic;
+mod asm;
 mod assignment;
 mod bit_field;
 mod builder;

@@ -80,6 +80,7 @@ impl Lowerer<'_> {
                 self.code.jump(block);
             }
             StmtKind::ComputedGoto(address) => self.computed_goto(address),
+            StmtKind::Asm(ref asm) => self.asm(asm, node),
             StmtKind::Break => {
                 let exit = self.break_to.expect("`break` is inside a loop or a switch");
                 self.code.jump(exit);

@@ -163,6 +163,15 @@ impl Function {
         self.blocks.values().flat_map(|block| &block.insts)
     }
 
+    /// The number of instructions. A line of inline assembly counts as all that it may become.
+    pub(crate) fn length(&self) -> usize {
+        let count = |inst: &Inst| match inst.imm {
+            Imm::Text(_, words) => words as usize,
+            _ => 1,
+        };
+        self.insts().map(count).sum()
+    }
+
     pub(crate) fn insts_mut(&mut self) -> impl Iterator<Item = &mut Inst> {
         self.blocks.values_mut().flat_map(|block| &mut block.insts)
     }

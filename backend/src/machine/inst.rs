@@ -41,12 +41,15 @@ pub enum Imm {
     /// The number of the source line.
     Line,
     /// For a call or a way out of the function: the direct callee, and the registers that carry
-    /// arguments or results.
+    /// arguments or results. For `asm.in` and `asm.out`: the registers that are read or changed.
     Passes(Option<Global>, RegSet),
     /// Where a branch or a jump leads, once the blocks are laid out.
     Label(Block),
     /// Marks a move that splits a live range on purpose. It must not be coalesced.
     Split,
+    /// A line of inline assembly: the global that has the line for its name, and the most
+    /// instructions that the line may become.
+    Text(Global, u32),
 }
 
 /// The registers that an instruction uses, or those that it defines.
@@ -105,6 +108,7 @@ impl Inst {
     /// The registers that it reads. A call reads its arguments, and `ret` the results.
     pub(crate) fn uses(&self) -> Registers {
         let physical = match self.imm {
+            Imm::Passes(..) if self.op == Opcode::AsmOut => RegSet::EMPTY,
             Imm::Passes(_, passed) => passed | RegSet::of(self.rs1),
             Imm::Global(..) if self.op.format() == Format::Load => RegSet::EMPTY,
             _ => RegSet::of(self.rs1) | RegSet::of(self.rs2),
@@ -119,6 +123,8 @@ impl Inst {
     pub(crate) fn defs(&self) -> Registers {
         let physical = if self.op.is_call() {
             RegSet::CALLER_SAVED
+        } else if let (Opcode::AsmOut, Imm::Passes(_, changed)) = (self.op, self.imm) {
+            changed
         } else {
             let temporary = self.address_temporary().unwrap_or(Reg::ZERO);
             (RegSet::of(self.rd) | RegSet::of(temporary)) - RegSet::of(Reg::ZERO)
@@ -183,13 +189,14 @@ impl Inst {
 
     /// Whether it is a return or a tail call.
     pub(crate) fn leaves_function(&self) -> bool {
-        !self.op.is_call() && matches!(self.imm, Imm::Passes(..))
+        !self.op.is_call() && !self.op.is_asm() && matches!(self.imm, Imm::Passes(..))
     }
 
     /// An upper bound on the number of real instructions that the assembler makes of it.
     pub(crate) fn most_words(&self) -> u32 {
         match self.imm {
             Imm::Int(value) if self.op == Opcode::Li => most_words_of_li(value),
+            Imm::Text(_, words) => words,
             Imm::Table(_) if self.op == Opcode::Jr => 1,
             Imm::Global(..) | Imm::Table(_) | Imm::Line | Imm::Passes(Some(_), _) => 2,
             _ if self.op == Opcode::Jump => 2,

@@ -193,6 +193,11 @@ opcodes! {
     Ret "ret" Bare "Returns to the caller, at the address in `ra`";
     Ebreak "ebreak" Bare "Stops the program with a trap";
     Unreachable "unreachable" Bare "Control never gets here";
+
+    // Inline assembly
+    AsmIn "asm.in" Target "The inline assembly that follows reads {target}";
+    AsmText "asm" Bare "A line of inline assembly";
+    AsmOut "asm.out" Target "The inline assembly before this has changed {target}";
 }
 
 impl Opcode {
@@ -240,6 +245,11 @@ impl Opcode {
 
     pub fn is_call(self) -> bool {
         matches!(self, Self::Call | Self::Jalr)
+    }
+
+    /// Whether it is a line of inline assembly, or one of the marks around such lines.
+    pub(crate) fn is_asm(self) -> bool {
+        matches!(self, Self::AsmIn | Self::AsmText | Self::AsmOut)
     }
 
     /// Whether it is a conditional branch.

@@ -102,8 +102,7 @@ pub(crate) fn run(
     context: &mut Context<'_>,
     watch: &mut dyn FnMut(&Function),
 ) {
-    // `longjmp` comes back along an edge that the graph lacks, so no analysis would be right.
-    let is_safe = !function.calls_setjmp();
+    let is_safe = !function.must_stay_as_written();
     for pass in passes {
         (context.checkpoint)();
         if is_safe {

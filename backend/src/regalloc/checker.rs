@@ -209,7 +209,9 @@ impl State {
 
         self.check_read(before.op, before.rs1, after.rs1)?;
         self.check_read(before.op, before.rs2, after.rs2)?;
-        if let Imm::Passes(_, passed) = before.imm {
+        if let Imm::Passes(_, passed) = before.imm
+            && before.op != Opcode::AsmOut
+        {
             for reg in passed.iter() {
                 self.check_read(before.op, reg, reg)?;
             }
@@ -232,6 +234,11 @@ impl State {
     fn define_results(&mut self, before: &Inst, after: &Inst) {
         if before.op.is_call() {
             for reg in RegSet::CALLER_SAVED.iter() {
+                self.define(reg, reg);
+            }
+        }
+        if let (Opcode::AsmOut, Imm::Passes(_, changed)) = (before.op, before.imm) {
+            for reg in changed.iter() {
                 self.define(reg, reg);
             }
         }

@@ -1,7 +1,9 @@
 //! Checks that the operands and results of each instruction have the types that it needs.
 
+use glassc_hir::asm::Bank;
+
 use crate::ir::{
-    Access, Address, Base, BinaryOp, Call, Callee, Const, Exit, Function, Op, Operand, Type,
+    Access, Address, Asm, Base, BinaryOp, Call, Callee, Const, Exit, Function, Op, Operand, Type,
     UnaryOp,
 };
 
@@ -45,6 +47,22 @@ impl<'a> TypeChecker<'a> {
                 Callee::Direct(global) => self.function.globals.is_valid(global),
                 Callee::Indirect(pointer) => self.is(pointer, self.word),
             }
+    }
+
+    /// Each operand of the template has its values, in the right kind of register.
+    fn asm(&self, asm: &Asm) -> bool {
+        let bank_of = |value: Operand| match self.function.type_of(value) {
+            Type::I32 | Type::I64 => Bank::Int,
+            Type::F32 | Type::F64 => Bank::Float,
+        };
+        let inputs = asm.inputs.iter().map(|&input| bank_of(input));
+        let outputs = asm.outputs.iter().map(|&output| bank_of(output.into()));
+
+        let operands = &asm.template.operands;
+        let read = operands.iter().filter(|operand| operand.is_read);
+        let written = operands.iter().filter(|operand| operand.is_written);
+        inputs.eq(read.map(|operand| operand.bank))
+            && outputs.eq(written.map(|operand| operand.bank))
     }
 
     fn comparison(&self, is_unsigned: bool, left: Operand, right: Operand) -> bool {
@@ -94,6 +112,7 @@ impl<'a> TypeChecker<'a> {
                 to, from, align, ..
             } => self.address(to) && self.address(from) && align.is_power_of_two(),
             Op::Call(ref call) => self.call(call),
+            Op::Asm(ref asm) => self.asm(asm),
             Op::Phi { ref sources, .. } => sources.iter().all(|&(_, source)| self.is(source, ty)),
             Op::Line { .. } => ty == Type::I32,
             Op::VariadicArea { .. } => ty == self.word && self.function.variadic,

@@ -89,7 +89,8 @@ impl Walk<'_> {
         }
 
         match &statement.kind {
-            StmtKind::Expr(_) | StmtKind::Let(..) | StmtKind::LetDynamic(..) => {}
+            StmtKind::Expr(_) | StmtKind::Let(..) | StmtKind::LetDynamic(..) | StmtKind::Asm(_) => {
+            }
             StmtKind::Block(statements) => {
                 for inner in statements {
                     self.statement(inner);

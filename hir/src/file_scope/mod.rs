@@ -128,6 +128,11 @@ pub fn objects(db: &dyn Db, unit: Unit) -> &[Object] {
     &file_scope(db, unit).objects
 }
 
+/// The text of each `asm` outside the functions, in order.
+pub fn file_assembly(db: &dyn Db, unit: Unit) -> &[String] {
+    &file_scope(db, unit).assembly
+}
+
 /// The file-scope names that `item` can see. With `None`, the names that exist before the first
 /// item, which are those of the SysY library.
 pub fn globals_visible_at<'db>(

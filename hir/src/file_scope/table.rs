@@ -25,6 +25,8 @@ pub(crate) struct FileScope {
     pub(crate) objects: Vec<Object>,
     /// What is defined or has attributes, by its name in the assembly.
     pub(crate) links: FxHashMap<Name, DeclaredLink>,
+    /// The text of each `asm` outside the functions, in order.
+    pub(crate) assembly: Vec<String>,
     /// The facts of the items checked so far.
     pub(super) facts: Vec<Arc<Facts>>,
 }

@@ -206,7 +206,7 @@ pub(crate) enum StmtKind {
     Declaration(Box<Declaration>),
     /// The condition and the message.
     StaticAssert(Box<(Expr, Option<Expr>)>),
-    Asm,
+    Asm(Box<Asm>),
     Block(Block),
     Expr(Expr),
     /// The condition and body of the `if` and of each `else if`, and then the last `else`.
@@ -220,6 +220,28 @@ pub(crate) enum StmtKind {
     Break,
     Continue,
     Return(Option<Expr>),
+}
+
+/// `asm("template" : outputs : inputs : clobbers : labels)`
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Asm {
+    pub(crate) template: Expr,
+    pub(crate) is_volatile: bool,
+    pub(crate) is_goto: bool,
+    /// Whether it has no colon.
+    pub(crate) is_basic: bool,
+    pub(crate) outputs: Vec<AsmOperand>,
+    pub(crate) inputs: Vec<AsmOperand>,
+    pub(crate) clobbers: Vec<Expr>,
+    pub(crate) labels: Vec<Ident>,
+}
+
+/// `[name] "constraint" (value)`
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct AsmOperand {
+    pub(crate) name: Option<Name>,
+    pub(crate) constraint: Expr,
+    pub(crate) value: Expr,
 }
 
 /// `while`, `do` or `for`.

@@ -14,6 +14,7 @@
 //!
 //! The rules of C refer to each other in a circle, and so do the files here.
 
+mod asm;
 mod attributes;
 mod declarations;
 mod declarators;
@@ -37,7 +38,7 @@ pub(crate) fn item(p: &mut Parser) {
 
     p.within_limits(|p| match p.current() {
         Semi => p.node(EmptyStmt, Parser::bump),
-        AsmKw => statements::asm_statement(p),
+        AsmKw => asm::statement(p),
         // Old C may leave the type out, as in `main() {}`.
         kind if kind == Ident || at_declaration(p) => declaration(p, Place::File),
         kind => {

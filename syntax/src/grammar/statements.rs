@@ -2,7 +2,7 @@
 
 use super::attributes::attributes;
 use super::declarations::{Place, at_declaration, declaration};
-use super::{expressions, name};
+use super::{asm, expressions, name};
 use crate::SyntaxKind::*;
 use crate::parser::{Parser, Rule, Wanted};
 
@@ -51,7 +51,7 @@ fn statement(p: &mut Parser) {
         BreakKw => p.node(BreakStmt, break_or_continue),
         ContinueKw => p.node(ContinueStmt, break_or_continue),
         ReturnKw => p.node(ReturnStmt, return_statement),
-        AsmKw => asm_statement(p),
+        AsmKw => asm::statement(p),
         Semi => p.node(EmptyStmt, Parser::bump),
         _ if at_label(p) => p.node(LabeledStmt, labeled_statement),
         kind if expressions::can_start(kind) => expression_statement(p),
@@ -228,17 +228,6 @@ fn label(p: &mut Parser) {
     p.expect(Colon);
     attributes(p);
     p.close(start, kind);
-}
-
-/// `asm-statement = "asm" ("volatile" | "inline" | "goto")* "(" token* ")" ";"`
-pub(super) fn asm_statement(p: &mut Parser) {
-    let start = p.mark();
-    p.bump();
-    while p.eat(VolatileKw) || p.eat(InlineKw) || p.eat(GotoKw) {}
-
-    p.skip_group(LParen, RParen);
-    p.expect_end(Semi);
-    p.close(start, Asm);
 }
 
 /// `expression-statement = expression ";"`

@@ -78,6 +78,7 @@ impl Narrower<'_> {
                 self.aliases.insert(dst, self.line_number());
                 Ok(())
             }
+            Op::Asm(_) => Err("inline assembly".into()),
             Op::Alloca { .. } => Err("arrays of variable length".into()),
             Op::VariadicArea { .. } => unreachable!("a variadic function has been refused"),
             Op::Phi { .. } | Op::CheckIndex { .. } | Op::Forget(_) => {

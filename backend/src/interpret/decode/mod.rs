@@ -340,6 +340,7 @@ impl Decoder<'_, '_> {
             Op::Alloca { dst, size, below } => self.alloca(dst, size, below),
 
             Op::Call(ref call) => self.call(call),
+            Op::Asm(_) => Instruction::Asm,
             Op::VariadicArea { dst } => Instruction::VariadicArea(self.reg(dst)),
             // Only the contest's timer is given a line, and the interpreter keeps no time.
             Op::Line { dst } => Instruction::Copy {

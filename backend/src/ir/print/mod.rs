@@ -21,8 +21,8 @@ use smol_str::SmolStr;
 
 use self::naming::Namer;
 use super::{
-    Access, Address, Base, Block, Call, Callee, Exit, Function, Op, Operand, Origin, Reg, Slot,
-    Type,
+    Access, Address, Asm, Base, Block, Call, Callee, Exit, Function, Op, Operand, Origin, Reg,
+    Slot, Type,
 };
 
 /// A line of a function's text.
@@ -150,6 +150,7 @@ impl<'a> Names<'a> {
                 align,
             } => format!("move {}, {}, {size} align {align}", at(to), at(from)),
             Op::Call(call) => self.call(call),
+            Op::Asm(asm) => self.asm(asm),
             Op::Phi { sources, .. } => format!(
                 "phi({})",
                 list(sources, |(from, source)| format!(
@@ -220,6 +221,53 @@ impl<'a> Names<'a> {
             arguments.insert(fixed.min(arguments.len()), "...".into());
         }
         format!("call {callee}({})", arguments.join(", "))
+    }
+
+    /// Such as `asm volatile "sw %0, 0(%1)" (%0 = in x, %1 = in p) clobbers memory`.
+    fn asm(&self, asm: &Asm) -> String {
+        let template = &asm.template;
+        let volatile = if template.is_volatile {
+            " volatile"
+        } else {
+            ""
+        };
+
+        let mut inputs = asm.inputs.iter();
+        let mut operands = Vec::new();
+        for (position, operand) in template.operands.iter().enumerate() {
+            let mut text = format!("%{position} = ");
+            if operand.is_early {
+                text += "early ";
+            }
+            text += match (operand.is_read, operand.is_written) {
+                (true, true) => "inout",
+                (true, false) => "in",
+                (false, _) => "out",
+            };
+
+            if operand.is_read
+                && let Some(&input) = inputs.next()
+            {
+                text += &format!(" {}", self.operand(input));
+            }
+            if let Some(register) = operand.fixed {
+                text += &format!(" at {register}");
+            }
+            operands.push(text);
+        }
+
+        let mut clobbers: Vec<_> = template.clobbers.iter().map(ToString::to_string).collect();
+        clobbers.extend(template.touches_memory.then(|| "memory".into()));
+
+        let mut text = format!(
+            "asm{volatile} {:?} ({})",
+            template.to_string(),
+            operands.join(", ")
+        );
+        if !clobbers.is_empty() {
+            text += &format!(" clobbers {}", clobbers.join(", "));
+        }
+        text
     }
 
     fn typed(&self, reg: Reg) -> String {

@@ -84,6 +84,7 @@ impl<'a> Aliases<'a> {
     pub(crate) fn may_read(&self, op: &Op, place: Place) -> bool {
         match op {
             Op::Call(call) => self.may_be_in(place, &self.effects(call).reads),
+            Op::Asm(asm) => self.may_be_in(place, &Effects::of_asm(&asm.template).reads),
             _ => Place::read_by(op).is_some_and(|read| self.may_overlap(read, place)),
         }
     }
@@ -91,6 +92,7 @@ impl<'a> Aliases<'a> {
     pub(crate) fn may_write(&self, op: &Op, place: Place) -> bool {
         let may_overlap = match op {
             Op::Call(call) => self.may_be_in(place, &self.effects(call).writes),
+            Op::Asm(asm) => self.may_be_in(place, &Effects::of_asm(&asm.template).writes),
             _ => Place::written_by(op).is_some_and(|written| self.may_overlap(written, place)),
         };
         may_overlap && !self.is_read_only(place)
@@ -99,6 +101,7 @@ impl<'a> Aliases<'a> {
     pub(crate) fn writes_memory(&self, op: &Op) -> bool {
         match op {
             Op::Call(call) => !self.effects(call).writes.is_empty(),
+            Op::Asm(asm) => asm.template.touches_memory,
             _ => Place::written_by(op).is_some(),
         }
     }

@@ -6,6 +6,7 @@
 //! void reset(void) { count = 0; }            writes `count`
 //! ```
 
+use glassc_hir::asm::Template;
 use smol_str::SmolStr;
 
 /// A function that names more variables than this counts as naming all.
@@ -29,7 +30,33 @@ pub(crate) static UNKNOWN: Effects = Effects {
     may_not_return: true,
 };
 
+/// The effects of a `volatile` `asm` that leaves memory alone.
+static OBSERVABLE: Effects = Effects {
+    reads: Footprint::NONE,
+    writes: Footprint::NONE,
+    is_observable: true,
+    may_not_return: true,
+};
+
+static NONE: Effects = Effects {
+    reads: Footprint::NONE,
+    writes: Footprint::NONE,
+    is_observable: false,
+    may_not_return: false,
+};
+
 impl Effects {
+    /// An operand in memory counts as the `memory` clobber does.
+    pub(crate) fn of_asm(template: &Template) -> &'static Self {
+        if template.touches_memory {
+            &UNKNOWN
+        } else if template.is_volatile {
+            &OBSERVABLE
+        } else {
+            &NONE
+        }
+    }
+
     /// The effects of a function of SysY's library, if it has one of this name.
     pub(crate) fn of_sysy_library(name: &str) -> Option<Self> {
         let function = glassc_hir::library::find(name.trim_start_matches("_sysy_"))?;
@@ -70,6 +97,12 @@ pub(crate) struct Footprint {
 }
 
 impl Footprint {
+    const NONE: Self = Self {
+        names: Vec::new(),
+        has_all_names: false,
+        through_pointers: false,
+    };
+
     const ALL: Self = Self {
         names: Vec::new(),
         has_all_names: true,

@@ -206,9 +206,10 @@ impl Nest {
         exit_count + ops.count()
     }
 
+    /// Inline assembly counts too, since it may be as long as a call, and may not return either.
     pub(super) fn has_calls(&self, function: &Function, id: LoopId) -> bool {
         self.ops(function, id)
-            .any(|(_, op)| matches!(op, Op::Call(_)))
+            .any(|(_, op)| matches!(op, Op::Call(_) | Op::Asm(_)))
     }
 
     /// Whether the operand is a constant, or is defined outside the loop.

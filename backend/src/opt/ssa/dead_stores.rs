@@ -93,7 +93,7 @@ impl BackwardScan<'_> {
             self.remember_write(place);
         }
 
-        if matches!(op, Op::Call(_)) || Place::read_by(op).is_some() {
+        if matches!(op, Op::Call(_) | Op::Asm(_)) || Place::read_by(op).is_some() {
             self.overwritten
                 .retain(|&place| !self.aliases.may_read(op, place));
             self.frame_is_dead = false;

@@ -43,6 +43,14 @@ impl FileFacts {
         facts
     }
 
+    /// Notes that code which the compiler cannot read may use the variable `name`, if there is one.
+    pub(crate) fn expose(&mut self, name: &str) {
+        if let Some(object) = self.objects.get_mut(name) {
+            object.escapes = true;
+            object.constant = None;
+        }
+    }
+
     fn add_sysy_library(&mut self, summaries: &[&Summary]) {
         for name in imports(summaries) {
             if let Some(effects) = Effects::of_sysy_library(name) {

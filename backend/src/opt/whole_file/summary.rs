@@ -10,6 +10,7 @@
 use std::borrow::Cow;
 
 use cranelift_entity::EntitySet;
+use glassc_hir::asm::Template;
 use glassc_hir::typed::Object;
 use smol_str::SmolStr;
 
@@ -43,9 +44,9 @@ pub(crate) struct Summary {
 impl Summary {
     /// `function` has been through the early passes.
     pub(crate) fn new(function: &Function, statics: &[Object]) -> Self {
-        // Alias analysis needs SSA form, but no pass runs on a function that calls `setjmp`.
+        // Alias analysis needs SSA form, but on some functions no pass has run.
         let mut function = Cow::Borrowed(function);
-        if function.calls_setjmp() {
+        if function.must_stay_as_written() {
             ssa::construct(function.to_mut());
         }
         let function = &*function;
@@ -56,12 +57,18 @@ impl Summary {
         let escapes =
             |global| function.globals[global].bytes.is_none() && aliases.lets_escape(global);
 
+        // The text of an `asm` may do anything with a variable that it names.
+        let mut escaping = sorted_names(function, escapes);
+        let words = function.asm_templates().flat_map(Template::words);
+        escaping.extend(words.map(SmolStr::from));
+        escaping.sort_unstable();
+
         Self {
             name: function.name.clone(),
             effects: own_effects(function, &aliases),
             callees: sorted_names(function, |global| callees.contains(global)),
             imports: sorted_names(function, |global| !function.globals[global].is_defined),
-            escaping: sorted_names(function, escapes),
+            escaping,
             written: sorted_names(function, |global| written.contains(global)),
             statics: statics.to_vec(),
             may_be_inlined: true,
@@ -115,6 +122,7 @@ fn own_effects(function: &Function, aliases: &Aliases<'_>) -> Effects {
             Op::Call(call) if matches!(call.callee, Callee::Indirect(_)) => {
                 effects.include(&UNKNOWN);
             }
+            Op::Asm(asm) => effects.include(Effects::of_asm(&asm.template)),
             Op::Load { volatile, .. } | Op::Store { volatile, .. } => {
                 effects.is_observable |= volatile;
             }

@@ -15,8 +15,8 @@
 mod lowering;
 
 use glassc_hir::{
-    Db, Dialect, Item, NodeId, Unit, function_named, functions, link_attributes, may_be_replaced,
-    objects, typeck,
+    Db, Dialect, Item, NodeId, Unit, asm, function_named, functions, link_attributes,
+    may_be_replaced, objects, typeck,
 };
 use smol_str::SmolStr;
 
@@ -171,7 +171,14 @@ fn file_facts(db: &dyn Db, unit: Unit) -> FileFacts {
         .collect();
 
     let is_sysy = unit.options(db).dialect == Dialect::SysY;
-    FileFacts::new(&summaries, objects(db, unit), is_sysy)
+    let mut facts = FileFacts::new(&summaries, objects(db, unit), is_sysy);
+
+    for text in glassc_hir::file_assembly(db, unit) {
+        for word in asm::text::words(text) {
+            facts.expose(word);
+        }
+    }
+    facts
 }
 
 #[salsa::tracked]
@@ -205,7 +212,10 @@ fn inline_body(db: &dyn Db, unit: Unit, name: SmolStr) -> Option<Function> {
 }
 
 fn can_be_inlined(function: &Function) -> bool {
-    function.size() <= opt::LARGEST_CALLEE && function.has_fixed_frame() && !function.calls_setjmp()
+    function.size() <= opt::LARGEST_CALLEE
+        && function.has_fixed_frame()
+        && !function.must_stay_as_written()
+        && !function.takes_frame_pointer()
 }
 
 /// The rest of the file, as the passes see it.

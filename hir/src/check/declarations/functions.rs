@@ -142,6 +142,7 @@ impl Checker<'_> {
         });
 
         self.report_missing_labels();
+        self.report_lost_frame_pointer();
         self.report_jumps_into_expressions();
         self.body.function = Some(Function {
             symbol,

@@ -54,7 +54,11 @@ impl Checker<'_> {
 
     /// Reports what only a local variable may have.
     fn check_linkable(&mut self, declared: &Declared) {
-        if matches!(declared.specified.storage, Some(AutoKw | RegisterKw)) {
+        let storage = declared.specified.storage;
+        if storage == Some(RegisterKw) && declared.syntax.asm_label.is_some() {
+            let message = "a global register variable is not supported";
+            self.report(Code::Unsupported, declared.specified.node, message);
+        } else if matches!(storage, Some(AutoKw | RegisterKw)) {
             let message = "`auto` and `register` apply only to local variables";
             self.report(Code::BadDeclaration, declared.specified.node, message);
         }

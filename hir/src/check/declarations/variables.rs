@@ -33,10 +33,15 @@ impl Checker<'_> {
 
         // The name is visible in its own initialiser (C17 6.2.1).
         let local = self.new_local(name.clone(), ty.clone(), *node);
+        let is_register = declared.specified.storage == Some(RegisterKw);
+        if is_register && let Some(register) = &declared.syntax.asm_label {
+            self.name_register(local, register);
+        }
+
         let kind = SymbolKind::Local {
             id: local,
             is_parameter: false,
-            is_register: declared.specified.storage == Some(RegisterKw),
+            is_register,
         };
         let symbol = self.declared_symbol(declared, kind, ty.clone());
         let id = self.define(declared.name, symbol);

@@ -114,7 +114,7 @@ impl Checker<'_> {
     }
 
     /// Checks the left side of an assignment, which must be a modifiable lvalue (C17 6.3.2.1).
-    pub(super) fn assignable_place(&mut self, written: &surface::Expr, role: Role) -> ExprId {
+    pub(crate) fn assignable_place(&mut self, written: &surface::Expr, role: Role) -> ExprId {
         let first_mention = self.body.facts.mentions.len();
         let place = self.expr(written);
         let root = self.root_of(place);

@@ -104,7 +104,7 @@ impl Checker<'_> {
     }
 
     /// The type for a message: that of an array rather than of the pointer it became.
-    pub(super) fn written_type(&self, expr: ExprId) -> Ty {
+    pub(crate) fn written_type(&self, expr: ExprId) -> Ty {
         match self.body[expr].kind {
             ExprKind::AddressOf {
                 place,

@@ -275,7 +275,7 @@ impl Checker<'_> {
         )
     }
 
-    pub(super) fn is_place(&self, expr: ExprId) -> bool {
+    pub(crate) fn is_place(&self, expr: ExprId) -> bool {
         match self.body[expr].kind {
             // `f().x` is not a place, since `f()` is not.
             ExprKind::Member { base, .. } => self.is_place(base),

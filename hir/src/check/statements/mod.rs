@@ -10,11 +10,14 @@
 //! - [`switch`] collects the `case` labels.
 //! - [`labels`] resolves the named labels, which `goto` may use before they are defined.
 //! - [`statement_expressions`] checks GNU C's `({ ... })`.
+//! - [`asm`] checks inline assembly.
 
+mod asm;
 mod labels;
 mod statement_expressions;
 mod switch;
 
+use self::asm::NamedRegisters;
 use self::labels::Labels;
 use self::statement_expressions::Nesting;
 use self::switch::OpenSwitch;
@@ -37,6 +40,7 @@ pub(super) struct Flow {
     switches: Vec<OpenSwitch>,
     labels: Labels,
     nesting: Nesting,
+    registers: NamedRegisters,
 }
 
 impl Flow {
@@ -49,6 +53,7 @@ impl Flow {
             switches: Vec::new(),
             labels: Labels::default(),
             nesting: Nesting::default(),
+            registers: NamedRegisters::default(),
         }
     }
 }
@@ -73,11 +78,13 @@ impl Checker<'_> {
                 self.labeled(labels, statement, out);
                 return;
             }
+            Written::Asm(asm) if self.at_file_scope() => {
+                self.file_scope_asm(asm, node);
+                return;
+            }
 
             Written::Expr(expr) => StmtKind::Expr(self.value_or_void(expr)),
-            Written::Asm => {
-                self.bad_statement(Code::Unsupported, node, "inline assembly is not supported")
-            }
+            Written::Asm(asm) => self.asm_statement(asm, node),
 
             // Each of these is a scope (C17 6.8.2, 6.8.4, 6.8.5).
             Written::Block(block) => {

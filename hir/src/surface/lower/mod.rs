@@ -6,6 +6,7 @@
 //! The tree may have holes, where the parser reported an error. A missing statement or expression
 //! gets a placeholder, so the checker always sees a whole item.
 
+mod asm;
 mod declarations;
 mod declarators;
 mod expressions;

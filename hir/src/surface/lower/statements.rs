@@ -13,7 +13,7 @@ impl Lowerer {
                 StmtKind::Declaration(Box::new(self.declaration(declaration)))
             }
             ast::Stmt::StaticAssert(assertion) => self.static_assert(assertion),
-            ast::Stmt::Asm(_) => StmtKind::Asm,
+            ast::Stmt::Asm(asm) => StmtKind::Asm(Box::new(self.asm(asm))),
             ast::Stmt::Block(block) => StmtKind::Block(self.block(block)),
             ast::Stmt::ExprStmt(inner) => StmtKind::Expr(self.expr_or_missing(inner.expr())),
             ast::Stmt::EmptyStmt(_) => StmtKind::Empty,

@@ -5,6 +5,7 @@
 //!   the back end knows of a local `variable`.
 //! - `expression`: the type and value at an operator, a bracket or a literal.
 
+mod asm;
 mod expression;
 mod layout;
 mod macros;
@@ -40,7 +41,7 @@ pub(crate) fn hover(file: File, offset: u32) -> Option<Hover> {
         });
     }
 
-    expression::hover(file, offset)
+    asm::hover(file, offset).or_else(|| expression::hover(file, offset))
 }
 
 fn shortened(mut text: String) -> String {

@@ -109,6 +109,7 @@ fn last_sure_blocks(
 ) -> SecondaryMap<LoopId, Option<Block>> {
     let may_not_return = |op: &Op| match op {
         Op::Call(call) => aliases.effects(call).may_not_return,
+        Op::Asm(_) => op.has_effect(),
         _ => false,
     };
 
