@@ -1,4 +1,5 @@
 //! Generated code, run under QEMU.
 
 mod abi;
+mod asm;
 mod programs;

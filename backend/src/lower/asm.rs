@@ -177,3 +177,11 @@ fn in_bank(ty: Type, bank: Bank) -> Type {
         (Bank::Float, _) => Type::F64,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn example() {
+        crate::lower::tests::check_example(file!());
+    }
+}

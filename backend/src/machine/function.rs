@@ -21,6 +21,7 @@ pub struct Function {
     /// What is known of `%0`, `%1` and so on. `function[reg]` finds a register's entry.
     pub virtuals: Vec<Virtual>,
     pub slots: PrimaryMap<Slot, SlotInfo>,
+    /// The symbols, and also the lines of inline assembly: see [`Imm::Text`].
     pub globals: PrimaryMap<Global, GlobalInfo>,
     /// The first is the entry, and nothing jumps to it.
     pub blocks: PrimaryMap<Block, BasicBlock>,

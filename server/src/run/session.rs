@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use glassc_backend::emit::Binding;
 use glassc_backend::interpret::{End, Fault, Missing, Process, Program, Streams};
+use glassc_hir::file_assembly;
 
 use super::files::{File, Files, Source};
 use super::problem::Problem;
@@ -34,9 +35,10 @@ impl<'db> Session<'db> {
         advice: &str,
     ) -> Result<Self, Vec<Problem>> {
         let files = Files::gather(sources);
-        let clashes = clashes(&files);
-        if !clashes.is_empty() {
-            return Err(clashes);
+        let mut problems = clashes(&files);
+        problems.extend(file_scope_asm(&files));
+        if !problems.is_empty() {
+            return Err(problems);
         }
 
         let modules: Vec<_> = files.0.iter().map(File::module).collect();
@@ -111,6 +113,19 @@ fn clashes(files: &Files<'_>) -> Vec<Problem> {
         }
     }
     problems
+}
+
+/// A problem if a file has an `asm` outside its functions. One inside a function is a fault only
+/// when it is reached.
+fn file_scope_asm(files: &Files<'_>) -> Option<Problem> {
+    let mut sources = files.0.iter().map(|file| &file.source);
+    let source = sources.find(|source| !file_assembly(source.db, source.unit).is_empty())?;
+
+    let message = format!(
+        "the interpreter cannot run the inline assembly of {}; the command `glassc run --qemu` can",
+        source.name
+    );
+    Some(Problem::cannot_run(files, message, None))
 }
 
 fn explain_missing(files: &Files<'_>, Missing { name, site }: &Missing, advice: &str) -> Problem {

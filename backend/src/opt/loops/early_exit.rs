@@ -137,7 +137,7 @@ impl SkipPath {
     /// Whether going round once more on this path changes nothing that anyone can see.
     fn is_idle(&self, function: &Function, used_outside: &SecondaryMap<Reg, bool>) -> bool {
         let mut all_ops = ops(function, self.header).chain(ops(function, self.latch));
-        if all_ops.any(Op::has_effect) {
+        if all_ops.any(|op| op.has_effect() || op.defs().len() > 1) {
             return false;
         }
 

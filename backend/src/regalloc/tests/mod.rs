@@ -163,3 +163,24 @@ fn a_constant_is_built_again_rather_than_spilled() {
     assert!(homes.contains(&Home::Rematerialised));
     assert_eq!(function.slots.len(), 0);
 }
+
+#[test]
+fn a_value_stays_out_of_what_an_asm_changes() {
+    let source = r#"
+        long f(long a, long b) {
+            long t;
+            asm("mv %0, %1; add %0, %0, %2" : "=&r"(t) : "r"(a), "r"(b) : "t0", "s1");
+            return t + a * b;
+        }"#;
+    let mut old = prepared(source, Target::Rv64, Level::O1);
+    allocated(&old, RegSet::limited(2), source);
+
+    // If the text changed more than the allocator was told, the checker would see it.
+    let mut new = allocated(&old, RegSet::ALLOCATABLE, source).function;
+    for inst in old.insts_mut().chain(new.insts_mut()) {
+        if inst.op == Opcode::AsmOut {
+            inst.imm = Imm::Passes(None, RegSet::ALLOCATABLE);
+        }
+    }
+    assert!(check(&old, &new).is_err());
+}

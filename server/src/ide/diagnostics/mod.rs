@@ -107,8 +107,13 @@ fn is_only_cplusplus([first, second, third]: &[SyntaxToken; 3]) -> bool {
         ["class" | "namespace", _, "{"] | ["class", _, ":"] | ["using", _, "="] => is_name(second),
         ["using", "namespace", _] | ["template", "<", "typename" | "class"] => true,
         ["extern", "\"C\"", _] => true,
-        // `asm("" : : "r"(n))` is C, and has no name after its colons.
-        [":", ":", _] => is_name(third),
+        // `asm goto("" :::: label)` is C.
+        [":", ":", _] => {
+            is_name(third)
+                && second
+                    .parent()
+                    .is_none_or(|node| node.kind() != SyntaxKind::Asm)
+        }
         _ => false,
     }
 }

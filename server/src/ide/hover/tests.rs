@@ -117,3 +117,27 @@ fn a_variable_shows_the_definitions_that_reach_it() {
         A path without an assignment reaches here too."#]]
     .assert_eq(&parts.join("\n"));
 }
+
+#[test]
+fn the_text_of_an_asm_explains_its_instructions_and_csrs() {
+    check(
+        r#"void f(long x) { asm("nop\n\t$0csrw mepc, %0" :: "r"(x)); }"#,
+        expect![[r#"
+            «csrw»
+            ```c
+            csrw
+            ```
+            Writes `%0` to the CSR `mepc`.
+        "#]],
+    );
+    check(
+        r#"void f(long x) { asm("csrw ss$0cratch, %0" :: "r"(x)); }"#,
+        expect![[r#"
+            «sscratch»
+            ```c
+            sscratch
+            ```
+            A supervisor-mode control and status register. It holds a spare word for the trap handler.
+        "#]],
+    );
+}

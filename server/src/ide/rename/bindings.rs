@@ -71,8 +71,8 @@ fn mentions_in<'db>(
         .collect()
 }
 
-/// What a name means by the rules of scope. The checker passes over some, such as the operands of
-/// `asm`.
+/// What a name means by the rules of scope. The checker passes over some, such as the arguments of
+/// attributes.
 fn look_up<'db>(file: File<'db>, token: &SyntaxToken, usage: Usage) -> Option<&'db Arc<Symbol>> {
     if usage == Usage::Member || parent_kind(token) == Name || is_keyword_here(token) {
         return None;

@@ -28,6 +28,10 @@ pub(super) const VIEWS: &[View] = &[
 fn show(request: &Request<'_>, format: Format, name: &str) -> Result<Output, Refusal> {
     let Request { db, unit, .. } = *request;
     refuse_errors(request)?;
+    if request.function.is_none() && !glassc_hir::file_assembly(db, unit).is_empty() {
+        let message = format!("{name} cannot express inline assembly");
+        return Err(Refusal::Program(message));
+    }
 
     let parts = Parts::gather(db, unit, ir);
     let range_of = |source| match source {
