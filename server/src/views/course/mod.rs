@@ -49,7 +49,7 @@ fn show(request: &Request<'_>, format: Format, name: &str) -> Result<Output, Ref
         functions: &parts.functions,
         objects: &parts.objects,
         only: request.function.and_then(position_of),
-        has_pointers: bodies.any(|body| has_pointers(body)),
+        has_pointers: bodies.any(has_pointers),
         line_of: &|function, origin| line_of(Source::Code(function, origin)),
         checkpoint: &|| db.unwind_if_revision_cancelled(),
     };
