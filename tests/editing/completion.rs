@@ -203,3 +203,21 @@ fn signature_help_marks_the_active_parameter() {
         assert_eq!(active(name, marked).as_deref(), expected, "{marked}");
     }
 }
+
+#[test]
+fn the_next_key_does_not_cost_the_list() {
+    let mut client = Client::start(&[]);
+    let marked = "int count; int main() { return (c|); }";
+    let mut document = client.open("a.sy", &marked.replace('|', ""));
+    let place = document.at(marked);
+    let cursor = marked.find('|').unwrap();
+
+    let request = client.ask("textDocument/completion", place.clone());
+    client.insert(&mut document, cursor, "o");
+    client.insert(&mut document, cursor + 1, "u");
+
+    // The editor itself extends the range over what has been typed since.
+    let first = &client.answer(request).unwrap()["items"][0];
+    assert_eq!(first["label"], "count");
+    assert_eq!(first["textEdit"]["range"]["end"], place["position"]);
+}

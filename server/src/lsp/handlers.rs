@@ -5,7 +5,7 @@
 
 use serde_json::Value;
 use tower_lsp::LanguageServer;
-use tower_lsp::jsonrpc::Result;
+use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::lsp_types::*;
 
 use super::Server;
@@ -14,6 +14,9 @@ use super::features::edits::APPLY_EDIT;
 use super::state::reader::{Snapshot, apart};
 use super::state::uris::Folder;
 use super::state::workspace::{Document, Key};
+
+/// How many keys may overtake one request for completions. Few words are longer.
+const MOST_COMPLETION_ATTEMPTS: usize = 32;
 
 #[tower_lsp::async_trait]
 impl LanguageServer for Server {
@@ -245,10 +248,23 @@ impl LanguageServer for Server {
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
         let trigger = params.context.and_then(|context| context.trigger_character);
-        self.ask_at(params.text_document_position, move |snapshot, offset| {
-            snapshot.completions(offset, trigger.as_deref())
-        })
-        .await
+
+        // An editor asks once for a word, and filters the list as the word grows. If the next key
+        // cancelled the request, a quick typist would get no list at all. So it starts again.
+        for _ in 0..MOST_COMPLETION_ATTEMPTS {
+            let trigger = trigger.clone();
+            let complete =
+                move |snapshot: &Snapshot, offset| snapshot.completions(offset, trigger.as_deref());
+
+            match self
+                .ask_at(params.text_document_position.clone(), complete)
+                .await
+            {
+                Err(error) if error.code == ErrorCode::ContentModified => {}
+                answer => return answer,
+            }
+        }
+        Err(Error::content_modified())
     }
 
     async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
