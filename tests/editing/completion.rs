@@ -221,3 +221,15 @@ fn the_next_key_does_not_cost_the_list() {
     assert_eq!(first["label"], "count");
     assert_eq!(first["textEdit"]["range"]["end"], place["position"]);
 }
+
+#[test]
+fn a_trigger_character_counts_only_right_before_the_cursor() {
+    let mut client = Client::start(&[]);
+    let marked = "int count; int main() { return 1 > cou|; }";
+    let document = client.open("a.sy", &marked.replace('|', ""));
+
+    let mut request = document.at(marked);
+    request["context"] = json!({ "triggerKind": 3, "triggerCharacter": ">" });
+    let list = client.request("textDocument/completion", request);
+    assert_eq!(list["items"][0]["label"], "count");
+}

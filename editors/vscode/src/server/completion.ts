@@ -26,7 +26,10 @@ export const provideCompletionItem: Middleware['provideCompletionItem'] = async 
     const answer = await next(document, position, context, token);
     const items = Array.isArray(answer) ? answer : (answer?.items ?? []);
     items.forEach(showParametersAfter);
-    if (items.length > 0 || position.character === 0) {
+
+    // VS Code offers no words after a trigger character, and would keep our item for the next word.
+    const followsTrigger = context.triggerKind === vscode.CompletionTriggerKind.TriggerCharacter;
+    if (items.length > 0 || followsTrigger || position.character === 0) {
         return answer;
     }
     return new vscode.CompletionList([unmatchable(position)], true);

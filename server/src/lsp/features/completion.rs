@@ -19,6 +19,11 @@ impl Snapshot {
         if !self.shared.abilities().takes_snippets {
             found.items.retain(|item| item.kind != Kind::Snippet);
         }
+
+        // VS Code goes on naming the character that opened a list while later words are typed.
+        let file = self.file();
+        let before_cursor = &file.text()[..offset as usize];
+        let trigger = trigger.filter(|character| before_cursor.ends_with(character));
         if trigger.is_some_and(|character| !opens_list(character, &found.items)) {
             return None;
         }
