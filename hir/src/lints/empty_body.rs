@@ -1,7 +1,7 @@
 //! `empty-body`: a `;` that ends an `if`, an `else` or a loop too early.
 //!
-//! A `;` on a line of its own, or after a comment or a macro, is meant. So is that of a loop, unless
-//! the next statement looks like the loop's body.
+//! A `;` on a line of its own, or after a comment or a macro, is meant. So is that of a loop,
+//! unless the next statement looks like the loop's body.
 //!
 //! ```before
 //! void warned(int n) { if (n); put(n); }

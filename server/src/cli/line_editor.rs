@@ -142,7 +142,8 @@ pub(super) struct LineEditor<'a> {
 }
 
 impl<'a> LineEditor<'a> {
-    /// `keys` is standard input. It is given back as it is unless that and the output are a terminal.
+    /// `keys` is standard input. It is given back as it is unless that and the output are a
+    /// terminal.
     pub(super) fn around(keys: Box<dyn BufRead>, screen: &'a Screen) -> Box<dyn BufRead + 'a> {
         match take_over_terminal() {
             Some(original) => Box::new(Self {

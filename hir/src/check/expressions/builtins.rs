@@ -68,7 +68,7 @@ impl Checker<'_> {
 
         let arguments = self.values(written);
         let rewritten = self
-            .float_constant(name, node)
+            .float_constant(name, &arguments, node)
             .or_else(|| self.float_test(name, &arguments, node))
             .or_else(|| self.bit_builtin(name, &arguments, node))
             .or_else(|| self.compiler_builtin(name, &arguments, node));
@@ -131,21 +131,36 @@ impl Checker<'_> {
     }
 
     /// `inf`, `huge_val` and `nan`, each with a suffix for its type.
-    fn float_constant(&mut self, name: &str, node: NodeId) -> Option<ExprId> {
+    fn float_constant(&mut self, name: &str, arguments: &[ExprId], node: NodeId) -> Option<ExprId> {
         let kind = match name {
             "inff" | "huge_valf" | "nanf" => FloatKind::Float,
             "inf" | "huge_val" | "nan" => FloatKind::Double,
             "infl" | "huge_vall" | "nanl" => FloatKind::LongDouble,
             _ => return None,
         };
-        let value = if name.starts_with("nan") {
-            Value::nan()
-        } else {
-            Value::infinity()
+
+        let value = match (name.starts_with("nan"), arguments) {
+            (false, []) => Value::infinity(),
+            (true, &[payload]) if self.is_empty_string(payload) => Value::nan(),
+            (true, [_]) => {
+                let message = "a NaN with a payload is not supported; write `\"\"`";
+                return Some(self.reject(Code::Unsupported, node, message));
+            }
+            _ => {
+                let message = format!("`__builtin_{name}` does not take these arguments");
+                return Some(self.reject(Code::ArgumentCount, node, message));
+            }
         };
 
         let ty = self.types.float(kind);
         Some(self.add_folded(ExprKind::Constant, ty, node, Some(value)))
+    }
+
+    fn is_empty_string(&self, pointer: ExprId) -> bool {
+        let ExprKind::AddressOf { place, .. } = self.body[pointer].kind else {
+            return false;
+        };
+        matches!(&self.body[place].kind, ExprKind::String(bytes) if bytes[..] == [0])
     }
 
     /// The builtins behind the macros of `<math.h>` that test and compare.

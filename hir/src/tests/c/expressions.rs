@@ -88,3 +88,8 @@ fn builtins_with_constant_arguments_are_constants() {
     };"#;
     expect![["LENGTH=3 ONES=3 ZEROS=31 SWAPPED=1 IS_NAN=1"]].assert_eq(&values(Dialect::C, text));
 }
+
+#[test]
+fn the_payload_of_a_nan_is_not_dropped() {
+    check(&[r#"double quiet = «unsupported: __builtin_nan("0x7")»;"#]);
+}

@@ -5,7 +5,8 @@
 //! struct box one = { .corners[1].| };             struct box → `corners` → an element
 //! ```
 //!
-//! The checker gives up on a half-typed initialiser, so this follows the syntax from the outside in.
+//! The checker gives up on a half-typed initialiser, so this follows the syntax from the outside
+//! in.
 
 use glassc_hir::{Ty, TyKind};
 use glassc_syntax::SyntaxKind::*;
