@@ -205,6 +205,21 @@ fn a_fault_is_shown_in_the_innermost_file_that_is_open() {
 }
 
 #[test]
+fn results_stay_when_an_opened_header_finds_its_includer() {
+    let mut client = Client::start(&PROGRAM);
+    let main = client.open("main.c", MAIN);
+    run(&mut client, &main, json!({}));
+    let before = counted(&mut client, &main);
+
+    // A request about the header waits until its includer is chosen.
+    let header = client.open("share.h", HEADER);
+    counted(&mut client, &header);
+
+    assert_ne!(before, main.text);
+    assert_eq!(counted(&mut client, &main), before);
+}
+
+#[test]
 fn results_end_when_a_file_that_is_not_open_changes() {
     let mut client = Client::start(&PROGRAM);
     let main = client.open("main.c", MAIN);

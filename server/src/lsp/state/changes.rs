@@ -109,10 +109,18 @@ impl Shared {
     /// The document's text is the same, but it may mean something else.
     pub(crate) fn note_new_headers(self: &Arc<Self>, key: &Key) {
         if let Some(mut document) = self.workspace.documents.get_mut(key) {
-            document.generation += 1;
             document.profile = None;
         }
         self.review_runs();
+        self.note_new_surroundings(key);
+    }
+
+    /// The document must be analysed and drawn again. A run's results stay: the program that ran
+    /// is the same, whichever file a header is read through.
+    pub(super) fn note_new_surroundings(self: &Arc<Self>, key: &Key) {
+        if let Some(mut document) = self.workspace.documents.get_mut(key) {
+            document.generation += 1;
+        }
         self.publish(key.clone());
         self.refresh();
     }

@@ -63,7 +63,7 @@ impl Shared {
         let old = self.workspace.set_includer(key, new.clone())?;
         if old.found() != new.found() {
             self.configure(key);
-            self.note_new_headers(key);
+            self.note_new_surroundings(key);
         }
         Some(())
     }
