@@ -167,6 +167,17 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// When gcc has looked for a `(` in vain, the token that it met keeps the space that was written
+    /// before it, even at the start of an argument. Only `#` can tell.
+    fn restore_written_space(&mut self) {
+        if self.expansions.has_tokens()
+            && let Some(frame) = self.expansions.frames.last_mut()
+            && let Some(next) = frame.tokens.as_mut_slice().first_mut()
+        {
+            next.space_before |= next.written_space;
+        }
+    }
+
     /// If `name` starts a macro call, puts the expansion on the stack. Otherwise returns the token
     /// that stands in its place, which is mostly `name` itself.
     pub(super) fn expand(&mut self, name: Token) -> Option<Token> {
@@ -184,7 +195,10 @@ impl Preprocessor<'_> {
 
         let arguments = match &definition.parameters {
             None => Arguments::none(&name),
-            Some(_) if !self.next_is_parenthesis() => return Some(name),
+            Some(_) if !self.next_is_parenthesis() => {
+                self.restore_written_space();
+                return Some(name);
+            }
             Some(parameters) => match self.arguments(&name, parameters) {
                 Some(arguments) => arguments,
                 None => return Some(name.replaced_by_zero()),
