@@ -72,6 +72,8 @@ fn corners_of_the_standard_give_the_tokens_that_gcc_gives() {
 
     let valid = [
         "#define V(x, ...) __VA_OPT__(x) __COUNTER__\nV(__COUNTER__) V(__COUNTER__, 1)\n",
+        "#define T(x) #x\n#define Q(x) T(x)\n#define N() Q\n#define V(a) N()a\nQ(V( a)) Q(V(a))\n",
+        "#define EXTRA (1 + 2))\nint three = EXTRA;\n",
         "#define E\n#define D() .\nD()E.D()\n",
         "#if 0\n#\nif\n#elifndef A\nyes\n#else\nno\n#endif\n",
         "#define F\\\n(x) #x\nF(a\\\n+b) F(\\) F(<: %>) \"??/\" a??(1??)\n",

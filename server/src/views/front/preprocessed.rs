@@ -10,9 +10,9 @@
 
 use std::borrow::Cow;
 
-use glassc_syntax::{FileRange, SyntaxToken, Text};
+use glassc_syntax::{FileRange, MAX_FILE_BYTES, SyntaxKind, SyntaxToken, Text};
 
-use super::tree::grammar_tokens;
+use super::tree::preprocessed_tokens;
 use crate::ide::spacing;
 use crate::views::{Output, Refusal, Request};
 
@@ -28,12 +28,16 @@ pub(super) fn show(request: &Request) -> Result<Output, Refusal> {
     let parse = glassc_hir::parse(request.db, request.unit);
     let text = parse.text();
     let mut output = Output::default();
+    if text.len() > MAX_FILE_BYTES {
+        // Such a file is not read at all: its tree is one skipped token.
+        return Ok(output);
+    }
 
     let mut previous: Option<Placed> = None;
     // Where the last token, or the macro call that holds it, ends in the file.
     let mut reached = 0;
 
-    for token in grammar_tokens(request) {
+    for token in preprocessed_tokens(request) {
         let span = parse.span(token.text_range());
         let current = Placed {
             range: span.range,
@@ -82,7 +86,8 @@ fn push_header_comment(output: &mut Output, text: &Text, include: FileRange) {
 /// A macro's tokens have no spacing of their own in the file, so they get the usual one.
 fn is_space_between(left: &Placed, right: &Placed) -> bool {
     if left.is_spliced || right.is_spliced {
-        spacing::between(&left.token, &right.token)
+        let is_extra = |placed: &Placed| placed.token.kind() == SyntaxKind::Skipped;
+        is_extra(left) || is_extra(right) || spacing::between(&left.token, &right.token)
     } else {
         left.range.end < right.range.start
     }
