@@ -1,0 +1,1 @@
+//! Grammars, LL and LR tables, and parsing.
