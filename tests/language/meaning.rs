@@ -66,3 +66,8 @@ fn statements_and_their_parts_are_blocks() {
 fn variable_lengths_are_evaluated_once_and_only_where_needed() {
     check(include_str!("programs/variable_lengths.c"));
 }
+
+#[test]
+fn older_forms_of_gnu_c_have_their_meanings() {
+    check(include_str!("programs/older_gnu.c"));
+}

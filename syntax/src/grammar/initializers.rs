@@ -29,24 +29,40 @@ pub(super) fn initializer_list(p: &mut Parser) {
     p.close(start, InitList);
 }
 
-/// `entry = (designator+ "=")? initializer`
+/// `entry = designation? initializer`
 fn entry(p: &mut Parser) {
     let start = p.mark();
-    if p.at(Ident) && p.nth(1) == Colon {
-        p.error("the old designator `member:` is not supported; write `.member =`");
-        p.bump();
-        p.bump();
-        p.close(start, Error);
-    }
+    let is_designated = designation(p);
 
-    if matches!(p.current(), Dot | LBracket) {
-        designators(p);
-        p.expect(Eq);
-        initializer(p);
+    initializer(p);
+    if is_designated {
         p.close(start, InitEntry);
-    } else {
-        initializer(p);
     }
+}
+
+/// `designation = designator+ "=" | "[" range "]" | name ":"`
+///
+/// The last two are gcc's forms from before C99. Returns whether there was a designation.
+fn designation(p: &mut Parser) -> bool {
+    match p.current() {
+        Ident if p.nth(1) == Colon => {
+            p.node(FieldDesignator, name);
+            p.bump();
+        }
+        LBracket => {
+            p.node(IndexDesignator, index_designator);
+            if matches!(p.current(), Dot | LBracket | Eq) {
+                designators(p);
+                p.expect(Eq);
+            }
+        }
+        Dot => {
+            designators(p);
+            p.expect(Eq);
+        }
+        _ => return false,
+    }
+    true
 }
 
 /// ```text
@@ -59,12 +75,16 @@ pub(super) fn designators(p: &mut Parser) {
         if p.eat(Dot) {
             name(p);
             p.close(start, FieldDesignator);
-        } else if p.eat(LBracket) {
-            expressions::range(p);
-            p.expect_end(RBracket);
-            p.close(start, IndexDesignator);
+        } else if p.at(LBracket) {
+            p.node(IndexDesignator, index_designator);
         } else {
             return;
         }
     }
+}
+
+fn index_designator(p: &mut Parser) {
+    p.bump();
+    expressions::range(p);
+    p.expect_end(RBracket);
 }
