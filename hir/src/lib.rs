@@ -71,7 +71,7 @@ pub use disk::{BUILT_IN_FOLDER, Stamp, decode, normalised, real_path};
 pub use file_scope::{
     declared, file_assembly, globals_visible_at, linkage_of, objects, record_seen_by,
 };
-pub use headers::{built_in_headers, built_in_text};
+pub use headers::{built_in_headers, built_in_text, file_at};
 pub use ids::{ItemId, NodeId, Place, SymbolId};
 pub use incremental::{Item, items, parse};
 pub use item::{function_named, functions, item_at, item_by_id};

@@ -100,7 +100,10 @@ impl Session {
 
     fn view(&self, name: &str, level: Level) -> Option<Vec<Line>> {
         let view = views::find(name).unwrap();
-        let request = Request::new(&self.db, self.unit, level);
+        let request = Request {
+            level,
+            ..Request::new(self.file())
+        };
         Some(view.render(&request, Format::Text).ok()?.lines)
     }
 

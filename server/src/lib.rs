@@ -6,21 +6,25 @@
 //! | --- | --- |
 //! | `cli` | the commands |
 //! | `lsp` | the protocol; nothing else sees its types |
+//! | `languages` | what each kind of file offers: C and SysY, grammars and lexers |
 //! | `views` | what the compiler makes of a function, as lines that know their source |
 //! | `run` | runs of programs, on the interpreter or under QEMU |
 //! | `disk` | the real files, for `ide` |
 //! | `ide` | editor features, in offsets and plain types; it does no I/O |
 //! | `graph` | graphs as DOT and SVG |
 //! | `config` | settings |
+//! | `codes` | the codes of diagnostics |
 //! | `suggestion`, `threads` | "did you mean", and threads with large stacks |
 
 mod cli;
+mod codes;
 mod config;
 mod disk;
 mod graph;
 mod ide;
 #[cfg(test)]
 mod incremental_tests;
+mod languages;
 mod lsp;
 mod run;
 mod suggestion;

@@ -15,9 +15,18 @@ use crate::disk::{self, Stamp};
 
 /// What is at `path`. The query that asks then depends on it.
 pub(super) fn header_at(db: &dyn Db, path: &Path) -> Content {
+    content_at(db, path).clone()
+}
+
+/// The file at `path`, with the editor's text if it is open. It is kept up to date as a header is.
+pub fn file_at<'db>(db: &'db dyn Db, path: &Path) -> Option<&'db Arc<Header>> {
+    content_at(db, path).as_ref().ok()
+}
+
+fn content_at<'db>(db: &'db dyn Db, path: &Path) -> &'db Content {
     let known = db.files().tried.0.get(path).map(|tried| tried.input);
     let input = known.unwrap_or_else(|| create_input(db, path));
-    input.content(db).clone()
+    input.content(db)
 }
 
 fn create_input(db: &dyn Db, path: &Path) -> HeaderFile {

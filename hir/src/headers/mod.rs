@@ -16,6 +16,7 @@ use std::sync::Arc;
 
 pub use built_in::{built_in_headers, built_in_text};
 use glassc_syntax::{Header, Include, Includes, Refusal};
+pub use inputs::file_at;
 pub(crate) use inputs::reread;
 pub(crate) use search::Search;
 

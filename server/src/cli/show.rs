@@ -96,7 +96,7 @@ fn request<'a>(args: &'a Args, program: &'a Program) -> Result<Request<'a>, Refu
         registers: args.registers.or(program.settings.registers),
         rounds: args.rounds,
         overlay: args.overlay.as_deref(),
-        ..Request::new(&program.db, program.unit, program.settings.level())
+        ..Request::new(program.file())
     })
 }
 

@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use glassc_backend::Level;
-use glassc_hir::{Code, Dialect, Options, Severity, Target};
+use glassc_hir::{Dialect, Options, Severity, Target};
 use serde::Deserialize;
 
 pub(crate) use self::build::BuildFile;
@@ -26,6 +26,7 @@ pub(crate) use self::values::{
     DialectName, FormatSettings, HintKind, Opt, RegisterLimit, TargetName,
 };
 use self::values::{WarningCode, WarningLevel};
+use crate::codes::Code;
 
 /// One source's settings. What it leaves out, the next source decides.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -111,13 +112,13 @@ impl Settings {
     }
 
     /// The severity that the user wants, or `None` for silence.
-    pub(crate) fn severity(&self, code: Code, usual: Severity) -> Option<Severity> {
+    pub(crate) fn severity(&self, code: impl Into<Code>, usual: Severity) -> Option<Severity> {
         // An error cannot be turned down, because the program cannot be compiled with it.
         if usual == Severity::Error {
             return Some(usual);
         }
 
-        match self.warnings.get(&WarningCode(code)) {
+        match self.warnings.get(&WarningCode(code.into())) {
             None => Some(usual),
             Some(WarningLevel::Off) => None,
             Some(WarningLevel::Hint) => Some(Severity::Hint),

@@ -4,10 +4,11 @@
 
 use glassc_backend::Level;
 use glassc_backend::machine::RegSet;
-use glassc_hir::{Code, Target};
+use glassc_hir::Target;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::codes::Code;
 use crate::suggestion::closest;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, clap::ValueEnum)]
@@ -128,12 +129,12 @@ impl TryFrom<String> for WarningCode {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        if let Some(&code) = Code::ALL.iter().find(|code| code.name() == name) {
+        if let Some(code) = Code::all().find(|code| code.name == name) {
             return Ok(Self(code));
         }
 
         let mut message = format!("there is no diagnostic `{name}`");
-        if let Some(near) = closest(&name, Code::ALL.iter().map(|code| code.name())) {
+        if let Some(near) = closest(&name, Code::all().map(|code| code.name)) {
             message += &format!("; did you mean `{near}`?");
         }
         Err(message)

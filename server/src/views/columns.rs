@@ -9,19 +9,19 @@ use super::{Line, Output};
 const MAX_CELL_WIDTH: usize = 64;
 
 /// `text`, with spaces up to `width` columns.
-pub(super) fn padded(text: &str, width: usize) -> String {
+pub(crate) fn padded(text: &str, width: usize) -> String {
     let spaces = " ".repeat(width.saturating_sub(text.width()));
     format!("{text}{spaces}")
 }
 
 /// The width of a column of these texts. Those wider than `max` stick out of it.
-pub(super) fn column_width<'a>(texts: impl IntoIterator<Item = &'a String>, max: usize) -> usize {
+pub(crate) fn column_width<'a>(texts: impl IntoIterator<Item = &'a String>, max: usize) -> usize {
     let widths = texts.into_iter().map(|text| text.width());
     widths.filter(|&width| width <= max).max().unwrap_or(0)
 }
 
 /// Rows of `N` cells each.
-pub(super) struct Table<const N: usize> {
+pub(crate) struct Table<const N: usize> {
     rows: Vec<Row<N>>,
 }
 
@@ -33,21 +33,21 @@ struct Row<const N: usize> {
 }
 
 impl<const N: usize> Table<N> {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { rows: Vec::new() }
     }
 
-    pub(super) fn with_header(titles: [&str; N]) -> Self {
+    pub(crate) fn with_header(titles: [&str; N]) -> Self {
         let mut table = Self::new();
         table.push(titles.map(String::from), None);
         table
     }
 
-    pub(super) fn push(&mut self, cells: [String; N], source: Option<FileRange>) {
+    pub(crate) fn push(&mut self, cells: [String; N], source: Option<FileRange>) {
         self.push_with_call(cells, source, None);
     }
 
-    pub(super) fn push_with_call(
+    pub(crate) fn push_with_call(
         &mut self,
         cells: [String; N],
         source: Option<FileRange>,
@@ -61,7 +61,7 @@ impl<const N: usize> Table<N> {
     }
 
     /// Adds one line for each row. A column that is empty takes no room.
-    pub(super) fn write(self, output: &mut Output) {
+    pub(crate) fn write(self, output: &mut Output) {
         let widths: [usize; N] = std::array::from_fn(|column| {
             let cells = self.rows.iter().map(|row| &row.cells[column]);
             column_width(cells, MAX_CELL_WIDTH)

@@ -13,7 +13,7 @@
 //! two results. `origins` and `columns` help the views to write their lines.
 
 mod answer;
-mod columns;
+pub(crate) mod columns;
 mod course;
 mod diff;
 mod flow;
@@ -22,6 +22,9 @@ mod lookup;
 mod machine;
 mod origins;
 mod render;
+mod subject;
+
+use std::collections::BTreeMap;
 
 use glassc_backend::Level;
 use glassc_hir::{Database, Db, Item, Severity, Unit};
@@ -33,11 +36,15 @@ pub(crate) use self::lookup::{find, function_at, function_called};
 pub(crate) use self::machine::{explain, explain_diff};
 pub(crate) use self::origins::Origins;
 pub(crate) use self::render::{Format, Rendered};
-use crate::config::RegisterLimit;
+pub(crate) use self::subject::{Focus, Subject};
+use crate::config::{RegisterLimit, Settings};
 use crate::graph::Graph;
 pub(crate) use crate::graph::Line;
+use crate::ide::File;
+use crate::ide::file_system::FileSystem;
 use crate::run::Profile;
 
+/// The views of C and SysY.
 pub(crate) fn all() -> impl Iterator<Item = &'static View> {
     [front::VIEWS, flow::VIEWS, machine::VIEWS, course::VIEWS]
         .into_iter()
@@ -53,6 +60,10 @@ pub(crate) struct View {
     pub(crate) is_graph: bool,
     /// Whether it shows the IR after the pass that [`Request::pass`] names.
     pub(crate) takes_pass: bool,
+    /// Whether it works on the text in [`Request::sample`].
+    pub(crate) takes_sample: bool,
+    /// What [`Request::method`] may be.
+    pub(crate) methods: &'static [&'static str],
     show: Show,
 }
 
@@ -70,8 +81,8 @@ impl View {
         Self::new(name, title, Show::Function(show))
     }
 
-    /// A view that can show a whole file. It looks at [`Request::function`] itself.
-    const fn of_file(name: &'static str, title: &'static str, show: ShowFile) -> Self {
+    /// A view that can show a whole file. It looks at [`Request::subject`] itself.
+    pub(crate) const fn of_file(name: &'static str, title: &'static str, show: ShowFile) -> Self {
         Self::new(name, title, Show::File(show))
     }
 
@@ -82,19 +93,32 @@ impl View {
             language: "text",
             is_graph: false,
             takes_pass: false,
+            takes_sample: false,
+            methods: &[],
             show,
         }
     }
 
-    const fn in_language(self, language: &'static str) -> Self {
+    pub(crate) const fn in_language(self, language: &'static str) -> Self {
         Self { language, ..self }
     }
 
-    const fn with_graph(self) -> Self {
+    pub(crate) const fn with_graph(self) -> Self {
         Self {
             is_graph: true,
             ..self
         }
+    }
+
+    pub(crate) const fn taking_sample(self) -> Self {
+        Self {
+            takes_sample: true,
+            ..self
+        }
+    }
+
+    pub(crate) const fn taking_methods(self, methods: &'static [&'static str]) -> Self {
+        Self { methods, ..self }
     }
 
     const fn taking_pass(self) -> Self {
@@ -109,7 +133,17 @@ impl View {
 pub(crate) struct Request<'db> {
     pub(crate) db: &'db Database,
     pub(crate) unit: Unit,
-    /// `None` for the whole file.
+    pub(crate) settings: &'db Settings,
+    pub(crate) files: &'db dyn FileSystem,
+    /// The part of the file to show. `None` for the whole file.
+    pub(crate) subject: Option<Subject>,
+    /// Where the user points, which may be outside any subject.
+    pub(crate) cursor: Option<u32>,
+    /// An input for the file's scanner or parser. It has no byte order mark and no CRLF.
+    pub(crate) sample: Option<&'db str>,
+    /// One of [`View::methods`]. With `None`, the view chooses.
+    pub(crate) method: Option<&'db str>,
+    /// The subject, if it is a function of C or SysY.
     pub(crate) function: Option<Item<'db>>,
     pub(crate) level: Level,
     /// Show the IR as it is after this pass.
@@ -128,18 +162,33 @@ pub(crate) struct Request<'db> {
 
 impl<'db> Request<'db> {
     /// The whole file, with no options.
-    pub(crate) fn new(db: &'db Database, unit: Unit, level: Level) -> Self {
+    pub(crate) fn new(file: File<'db>) -> Self {
         Self {
-            db,
-            unit,
+            db: file.db,
+            unit: file.unit,
+            settings: file.settings,
+            files: file.files,
+            subject: None,
+            cursor: None,
+            sample: None,
+            method: None,
             function: None,
-            level,
+            level: file.settings.level(),
             pass: None,
             source: false,
             registers: None,
             rounds: false,
             overlay: None,
             profile: None,
+        }
+    }
+
+    pub(crate) fn file(&self) -> File<'db> {
+        File {
+            db: self.db,
+            unit: self.unit,
+            settings: self.settings,
+            files: self.files,
         }
     }
 }
@@ -149,23 +198,30 @@ pub(crate) struct Output {
     /// The text form, which every view has.
     pub(crate) lines: Vec<Line>,
     pub(crate) graph: Option<Graph>,
+    /// Figures for a program to read, each under its name in the JSON, such as `states`.
+    pub(crate) summary: Summary,
 }
 
+pub(crate) type Summary = BTreeMap<&'static str, usize>;
+
 impl Output {
-    fn text(lines: Vec<Line>) -> Self {
-        Self { lines, graph: None }
+    pub(crate) fn text(lines: Vec<Line>) -> Self {
+        Self {
+            lines,
+            ..Self::default()
+        }
     }
 
-    fn push(&mut self, text: impl Into<String>, source: Option<FileRange>) {
+    pub(crate) fn push(&mut self, text: impl Into<String>, source: Option<FileRange>) {
         self.lines.push(Line::new(text, source));
     }
 
-    fn push_blank(&mut self) {
+    pub(crate) fn push_blank(&mut self) {
         self.push("", None);
     }
 
     /// A blank line, and then a line that has no source.
-    fn start_paragraph(&mut self, text: impl Into<String>) {
+    pub(crate) fn start_paragraph(&mut self, text: impl Into<String>) {
         self.push_blank();
         self.push(text, None);
     }

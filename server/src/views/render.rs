@@ -5,6 +5,7 @@ use glassc_hir::Item;
 
 use super::{Line, Output, Refusal, Request, Show, ShowFunction, View};
 use crate::graph::Graph;
+use crate::ide::File;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -87,8 +88,8 @@ impl View {
         let shows_any = parts.iter().any(Result::is_ok);
 
         let mut whole = Output {
-            lines: Vec::new(),
             graph: self.is_graph.then(Graph::default),
+            ..Output::default()
         };
         for (function, part) in functions.iter().zip(parts) {
             if !whole.lines.is_empty() {
@@ -113,6 +114,8 @@ fn show_in_parallel<'db>(
 ) -> Vec<Result<Output, Refusal>> {
     let Request {
         unit,
+        settings,
+        files,
         level,
         pass,
         source,
@@ -126,8 +129,6 @@ fn show_in_parallel<'db>(
     // Threads cannot share a handle to the database. So each makes the request again, with its own.
     driver::map_items(request.db, functions, |db, function| {
         let request = Request {
-            db,
-            unit,
             function: Some(function),
             level,
             pass,
@@ -136,6 +137,12 @@ fn show_in_parallel<'db>(
             rounds,
             overlay,
             profile,
+            ..Request::new(File {
+                db,
+                unit,
+                settings,
+                files,
+            })
         };
         show(&request, function)
     })

@@ -121,7 +121,9 @@ impl ViewParams {
             rounds: self.rounds.unwrap_or_default(),
             overlay: self.overlay.as_deref(),
             profile: document.profile.as_deref(),
-            ..Request::new(db, unit, level)
+            unit,
+            level,
+            ..Request::new(snapshot.file())
         })
     }
 

@@ -28,5 +28,6 @@ pub(super) fn show<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Outpu
     Ok(Output {
         lines: subject.listing(),
         graph: Some(picture::graph(&subject, "control flow", blocks)),
+        ..Output::default()
     })
 }

@@ -32,7 +32,7 @@ pub(super) fn show(request: &Request<'_>) -> Result<Output, Refusal> {
         }
         lines.extend(paragraph.lines);
     }
-    Ok(Output { lines, graph: None })
+    Ok(Output::text(lines))
 }
 
 /// A function with errors is a comment among the others. If none has code, the view is refused.

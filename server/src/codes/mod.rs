@@ -1,0 +1,61 @@
+//! The codes of the diagnostics of all languages.
+//!
+//! C's table is [`glassc_hir::Code`]. The other languages use those codes where the meaning fits,
+//! such as `syntax`, and have a table here for the rest. `[warnings]` in `glassc.toml` takes them all.
+
+pub(crate) mod grammars;
+pub(crate) mod lexers;
+
+use glassc_hir::Severity;
+
+/// A kind of diagnostic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Code {
+    /// The stable name that users and tools see.
+    pub(crate) name: &'static str,
+    pub(crate) severity: Severity,
+    pub(crate) meaning: &'static str,
+    /// Whether editors should fade the text that it marks.
+    pub(crate) marks_needless_code: bool,
+}
+
+impl Code {
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        let of_c = glassc_hir::Code::ALL.iter().map(|&code| code.into());
+        of_c.chain(grammars::ALL.iter().chain(lexers::ALL).copied())
+    }
+
+    const fn error(name: &'static str, meaning: &'static str) -> Self {
+        Self {
+            name,
+            severity: Severity::Error,
+            meaning,
+            marks_needless_code: false,
+        }
+    }
+
+    const fn warning(name: &'static str, meaning: &'static str) -> Self {
+        Self {
+            severity: Severity::Warning,
+            ..Self::error(name, meaning)
+        }
+    }
+
+    const fn fading(self) -> Self {
+        Self {
+            marks_needless_code: true,
+            ..self
+        }
+    }
+}
+
+impl From<glassc_hir::Code> for Code {
+    fn from(code: glassc_hir::Code) -> Self {
+        Self {
+            name: code.name(),
+            severity: code.severity(),
+            meaning: code.meaning(),
+            marks_needless_code: code.marks_needless_code(),
+        }
+    }
+}
