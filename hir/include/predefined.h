@@ -1,8 +1,7 @@
-// The macros that every C file starts with. `__riscv_xlen` has been defined already.
+// The macros that every C file starts with. Those of its machine and its flags, such as
+// `__riscv_xlen`, have been defined already.
 
 #define __STDC__ 1
-#define __STDC_VERSION__ 201710L
-#define __STDC_HOSTED__ 1
 #define __STDC_UTF_16__ 1
 #define __STDC_UTF_32__ 1
 #define __STDC_NO_ATOMICS__ 1
@@ -31,14 +30,6 @@
 #define __unix__ 1
 #define __unix 1
 #define __riscv 1
-#define __riscv_mul 1
-#define __riscv_div 1
-#define __riscv_muldiv 1
-#define __riscv_fdiv 1
-#define __riscv_fsqrt 1
-#define __riscv_flen 64
-#define __riscv_float_abi_double 1
-#define __riscv_cmodel_medany 1
 #define __ORDER_LITTLE_ENDIAN__ 1234
 #define __ORDER_BIG_ENDIAN__ 4321
 #define __ORDER_PDP_ENDIAN__ 3412
@@ -46,7 +37,6 @@
 #define __BIGGEST_ALIGNMENT__ 16
 
 #define __CHAR_BIT__ 8
-#define __CHAR_UNSIGNED__ 1
 #define __SCHAR_MAX__ 0x7f
 #define __SHRT_MAX__ 0x7fff
 #define __INT_MAX__ 0x7fffffff
@@ -84,8 +74,6 @@
 #if __riscv_xlen == 64
 #define _LP64 1
 #define __LP64__ 1
-#define __riscv_atomic 1
-#define __riscv_compressed 1
 #define __SIZEOF_INT128__ 16
 #define __int128_t __int128
 #define __uint128_t unsigned __int128
@@ -97,8 +85,6 @@
 #define __INT32_TYPE__ int
 #define __INT64_TYPE__ long
 #else
-// The built-in headers describe picolibc on this target, and glibc on the other.
-#define __GLASSC_PICOLIBC 1
 #define __SIZEOF_LONG__ 4
 #define __LONG_MAX__ 0x7fffffffL
 #define __PTRDIFF_MAX__ 0x7fffffff

@@ -15,10 +15,10 @@
 //!
 //! Each layer uses only the layers before it.
 //!
-//! 1. **Data**, which knows no database: `options`, `disk`, `ids`, `operator`, `datum`, `ty`,
-//!    `constant`, `diagnostic`, `symbol`, the SysY [`library`], and the two forms of a function:
-//!    `surface` (as it is written) and [`typed`] (after checking), which `print` shows and
-//!    `walk` goes through.
+//! 1. **Data**, which knows no database: `options`, `machine`, `code_options`, `disk`, `ids`,
+//!    `operator`, `datum`, `ty`, `constant`, `diagnostic`, `symbol`, the SysY [`library`], and the
+//!    two forms of a function: `surface` (as it is written) and [`typed`] (after checking), which
+//!    `print` shows and `walk` goes through.
 //! 2. **Inputs**: `db` is the database, and `headers` finds what a file includes.
 //! 3. **Items**: `incremental` parses a file, cuts it into items and keeps an edit cheap. `item`
 //!    finds an item, and `source_map` finds its nodes in the text.
@@ -34,6 +34,7 @@
 pub mod asm;
 mod check;
 mod clear;
+mod code_options;
 mod constant;
 mod datum;
 mod db;
@@ -48,6 +49,7 @@ mod jumps;
 pub mod library;
 mod linking;
 mod lints;
+mod machine;
 mod operator;
 mod options;
 mod portability;
@@ -64,6 +66,7 @@ mod unused;
 mod walk;
 
 pub use check::typeck;
+pub use code_options::{CodeModel, CodeOptions, Edition, Standard};
 pub use constant::Value;
 pub use db::{Database, Db, OpenTexts, TriedPaths, Unit};
 pub use diagnostic::{Code, Diagnostic, Finding, Location, Severity};
@@ -76,6 +79,7 @@ pub use ids::{ItemId, NodeId, Place, SymbolId};
 pub use incremental::{Item, items, parse};
 pub use item::{function_named, functions, item_at, item_by_id};
 pub use linking::{link_attributes, may_be_replaced, returns_twice};
+pub use machine::{Extension, FloatAbi, Machine};
 pub use options::{Dialect, Options, PreprocessorFlag, Target};
 pub use print::print_body;
 pub use report::{Digest, Report, file_diagnostics, item_report, limit_error};

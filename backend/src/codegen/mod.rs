@@ -1,6 +1,6 @@
 //! The code generator: the stages from optimised IR to finished code, in order.
 //!
-//! [`prepare`] lists the stages on virtual registers, and [`compile`] goes on from there. Each
+//! `prepare_for` lists the stages on virtual registers, and `compile_for` goes on from there. Each
 //! stage is one file or folder, which opens with an example.
 //!
 //! In those examples, `%x` is a virtual register, and `B0` is a block. A branch names both its
@@ -23,14 +23,37 @@ mod schedule;
 #[cfg(test)]
 pub(crate) mod testing;
 
+use glassc_hir::CodeOptions;
+
 pub use self::code::{Code, Entry};
 use crate::analysis::{Dominators, Loops};
 use crate::machine::{Function, RegSet};
 use crate::{Checkpoint, Level, frame, ir, isel, regalloc};
 
-/// The code as the register allocator gets it.
+/// The same as `prepare_for`, with the usual machine of the function's target.
 pub fn prepare(source: &ir::Function, level: Level, checkpoint: Checkpoint<'_>) -> Function {
-    let mut function = isel::select(source, checkpoint);
+    prepare_for(source, CodeOptions::of(source.target), level, checkpoint)
+}
+
+/// The same as `compile_for`, with the usual machine of the function's target.
+pub fn compile(
+    source: &ir::Function,
+    level: Level,
+    registers: RegSet,
+    checkpoint: Checkpoint<'_>,
+) -> Code {
+    let options = CodeOptions::of(source.target);
+    compile_for(source, options, level, registers, checkpoint)
+}
+
+/// The code as the register allocator gets it.
+pub(crate) fn prepare_for(
+    source: &ir::Function,
+    options: &CodeOptions,
+    level: Level,
+    checkpoint: Checkpoint<'_>,
+) -> Function {
+    let mut function = isel::select(source, options, checkpoint);
 
     let cfg = function.cfg();
     let loops = Loops::new(&cfg, &Dominators::new(&cfg));
@@ -50,13 +73,14 @@ pub fn prepare(source: &ir::Function, level: Level, checkpoint: Checkpoint<'_>) 
 }
 
 /// Runs every stage. The allocator hands out `registers`.
-pub fn compile(
+pub(crate) fn compile_for(
     source: &ir::Function,
+    options: &CodeOptions,
     level: Level,
     registers: RegSet,
     checkpoint: Checkpoint<'_>,
 ) -> Code {
-    let mut function = prepare(source, level, checkpoint);
+    let mut function = prepare_for(source, options, level, checkpoint);
     let homes = regalloc::allocate(&mut function, registers, None, checkpoint);
 
     // From here on, all registers are physical.

@@ -66,6 +66,7 @@ mod parameters;
 #[cfg(test)]
 mod testing;
 
+use glassc_hir::CodeOptions;
 use rustc_hash::FxHashMap;
 
 use self::operands::ExtraSymbol;
@@ -78,8 +79,12 @@ use crate::machine::{
 /// The register `zero`. It also stands in the fields that an instruction does not use.
 const ZERO: Reg = Reg::ZERO;
 
-pub(crate) fn select(source: &ir::Function, checkpoint: Checkpoint<'_>) -> Function {
-    let mut selector = Selector::new(source);
+pub(crate) fn select(
+    source: &ir::Function,
+    options: &CodeOptions,
+    checkpoint: Checkpoint<'_>,
+) -> Function {
+    let mut selector = Selector::new(source, options);
     selector.reserve_outgoing();
     selector.receive_parameters();
 
@@ -100,6 +105,9 @@ pub(crate) fn select(source: &ir::Function, checkpoint: Checkpoint<'_>) -> Funct
 
 struct Selector<'a> {
     source: &'a ir::Function,
+    /// The machine, and the flags of the build.
+    #[allow(dead_code)]
+    options: &'a CodeOptions,
     /// The result so far.
     function: Function,
     /// The type of an integer register.
@@ -121,10 +129,11 @@ struct Selector<'a> {
 }
 
 impl<'a> Selector<'a> {
-    fn new(source: &'a ir::Function) -> Self {
+    fn new(source: &'a ir::Function, options: &'a CodeOptions) -> Self {
         let function = empty_copy(source);
         Self {
             source,
+            options,
             word: function.word(),
             function,
             regs: vec![ZERO; source.regs.len()],

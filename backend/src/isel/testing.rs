@@ -30,7 +30,7 @@ fn selected(text: &str) -> String {
     let source = &ir::parse_all(text, target).unwrap()[0];
     assert_eq!(ir::verify(source, Form::ThreeAddress), Ok(()));
 
-    let function = super::select(source, &|| {});
+    let function = super::select(source, glassc_hir::CodeOptions::of(source.target), &|| {});
     let names = register_names(&function);
 
     let mut listing = String::new();

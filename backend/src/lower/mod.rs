@@ -47,7 +47,7 @@ mod switch;
 mod tests;
 mod wide;
 
-use glassc_hir::Target;
+use glassc_hir::CodeOptions;
 use glassc_hir::typed::{self, Body, LabelId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
@@ -72,7 +72,7 @@ pub(crate) enum Mode {
 /// Gives `None` if the body has errors, or is not a function's.
 pub(crate) fn lower(
     body: &Body,
-    target: Target,
+    options: &CodeOptions,
     mode: Mode,
     checkpoint: Checkpoint<'_>,
 ) -> Option<Function> {
@@ -85,9 +85,10 @@ pub(crate) fn lower(
     let mut lowerer = Lowerer {
         body,
         source,
+        options,
         mode,
         checkpoint,
-        code: Builder::new(name, target, source.name),
+        code: Builder::new(name, options.machine.target(), source.name),
         homes: Vec::new(),
         labels: FxHashMap::default(),
         dispatcher: None,
@@ -111,6 +112,9 @@ pub(crate) fn lower(
 struct Lowerer<'a> {
     body: &'a Body,
     source: &'a typed::Function,
+    /// The machine, and the flags of the build.
+    #[allow(dead_code)]
+    options: &'a CodeOptions,
     mode: Mode,
     checkpoint: Checkpoint<'a>,
     code: Builder,

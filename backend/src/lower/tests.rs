@@ -20,7 +20,13 @@ fn lowered(source: &str, target: Target, mode: Mode) -> String {
     let mut text = String::new();
     for item in functions(db, unit) {
         assert!(!item.has_syntax_errors(db));
-        let function = lower(typeck(db, item), target, mode, &|| {}).expect("it has no errors");
+        let function = lower(
+            typeck(db, item),
+            glassc_hir::CodeOptions::of(target),
+            mode,
+            &|| {},
+        )
+        .expect("it has no errors");
         verify(&function, Form::ThreeAddress).unwrap();
         text += &function.to_string();
     }

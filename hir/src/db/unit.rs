@@ -7,26 +7,26 @@ use glassc_syntax::{Header, Text};
 use salsa::Durability;
 
 use super::Db;
+use crate::code_options::CodeOptions;
 use crate::options::Options;
 
 /// A file as one compilation sees it.
 #[salsa::input(debug)]
 pub struct Unit {
-    // The first four fields must change together, as `incremental` explains.
+    // The first five fields must change together, as `incremental` explains.
     pub(crate) stored_text: Arc<Text>,
     pub(crate) stored_options: Options,
     pub(crate) settled: Settled,
     #[default]
     pub(crate) stored_includer: Option<Arc<Header>>,
+    /// `None` stands for the usual ones of the target.
+    #[default]
+    pub(crate) stored_code_options: Option<CodeOptions>,
     /// See [`Unit::create_spelled`].
     #[default]
     pub(crate) spelling: Option<PathBuf>,
     #[default]
     pub(crate) given_paths: GivenPaths,
-    /// Whether its code may go into a shared object, as with gcc's `-fPIC`.
-    #[default]
-    #[returns(copy)]
-    pub is_position_independent: bool,
 }
 
 /// An earlier text of a unit, which most queries read. `incremental` explains why.
@@ -58,6 +58,39 @@ impl Unit {
         options: Options,
         spelling: Option<PathBuf>,
     ) -> Self {
+        let code_options = CodeOptions::of(options.target).clone();
+        Self::create_for(db, text, options, code_options, spelling)
+    }
+
+    /// A unit for the machine and the flags of a build. That machine decides the target.
+    pub fn create_for(
+        db: &dyn Db,
+        text: Arc<Text>,
+        options: Options,
+        code_options: CodeOptions,
+        spelling: Option<PathBuf>,
+    ) -> Self {
+        Self::assemble(db, text, options, code_options, spelling, None)
+    }
+
+    /// A new unit like this one, for another machine or with other flags.
+    pub fn copy_for(self, db: &dyn Db, code_options: CodeOptions) -> Self {
+        let text = self.text(db).clone();
+        let options = self.options(db).clone();
+        let spelling = self.spelling(db).clone();
+        let includer = self.stored_includer(db).clone();
+        Self::assemble(db, text, options, code_options, spelling, includer)
+    }
+
+    fn assemble(
+        db: &dyn Db,
+        text: Arc<Text>,
+        mut options: Options,
+        code_options: CodeOptions,
+        spelling: Option<PathBuf>,
+        includer: Option<Arc<Header>>,
+    ) -> Self {
+        options.target = code_options.machine.target();
         let settled = Settled {
             text: text.clone(),
             edited: None,
@@ -65,6 +98,8 @@ impl Unit {
 
         // Only the present text changes at every keystroke.
         Self::builder(text, options, settled)
+            .stored_code_options(Some(code_options))
+            .stored_includer(includer)
             .spelling(spelling)
             .durability(Durability::MEDIUM)
             .stored_text_durability(Durability::LOW)
@@ -77,5 +112,19 @@ impl Unit {
 
     pub fn options(self, db: &dyn Db) -> &Options {
         self.stored_options(db)
+    }
+
+    /// The machine, and the flags that change the code.
+    pub fn code_options(self, db: &dyn Db) -> &CodeOptions {
+        let target = self.options(db).target;
+        let stored = self.stored_code_options(db).as_ref();
+        stored
+            .filter(|stored| stored.machine.target() == target)
+            .unwrap_or_else(|| CodeOptions::of(target))
+    }
+
+    /// Whether its code may go into a shared object, as with gcc's `-fPIC`.
+    pub fn is_position_independent(self, db: &dyn Db) -> bool {
+        self.code_options(db).is_position_independent
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use glassc_syntax::{Header, Text};
 
+use crate::code_options::{CodeModel, CodeOptions};
 use crate::db::{Db, Unit};
 use crate::disk::BUILT_IN_FOLDER;
 use crate::options::{Dialect, PreprocessorFlag};
@@ -19,8 +20,9 @@ pub(super) fn macros(db: &dyn Db, unit: Unit) -> Arc<Header> {
     let mut text = String::new();
 
     if options.dialect == Dialect::C {
-        let register_bits = 8 * options.target.word_bytes();
-        text += &format!("#define __riscv_xlen {register_bits}\n");
+        let code_options = unit.code_options(db);
+        text += &code_options.machine.macros();
+        text += &flag_macros(code_options);
         text += TARGET_MACROS;
     }
     if unit.is_position_independent(db) {
@@ -32,6 +34,37 @@ pub(super) fn macros(db: &dyn Db, unit: Unit) -> Arc<Header> {
         path: Path::new(BUILT_IN_FOLDER).join("predefined.h").into(),
         text: Arc::new(Text::new(text)),
     })
+}
+
+/// The macros by which a program can tell its flags.
+fn flag_macros(options: &CodeOptions) -> String {
+    let mut text = String::new();
+    let mut define = |name: &str, value: &str| text += &format!("#define {name} {value}\n");
+
+    if let Some(version) = options.standard.edition.version() {
+        define("__STDC_VERSION__", version);
+    }
+    if options.standard.is_strict {
+        define("__STRICT_ANSI__", "1");
+    }
+    let is_hosted = if options.is_freestanding { "0" } else { "1" };
+    define("__STDC_HOSTED__", is_hosted);
+
+    if !options.is_char_signed {
+        define("__CHAR_UNSIGNED__", "1");
+    }
+    match options.code_model {
+        CodeModel::Medlow if !options.is_position_independent => {
+            define("__riscv_cmodel_medlow", "1");
+        }
+        _ => define("__riscv_cmodel_medany", "1"),
+    }
+
+    // The built-in headers describe picolibc on such a machine, and glibc on the others.
+    if options.machine.is_bare_metal() {
+        define("__GLASSC_PICOLIBC", "1");
+    }
+    text
 }
 
 /// The directives that the entries of `Options::defines` stand for.

@@ -8,6 +8,7 @@ use glassc_syntax::{Header, Item, Parse, Text};
 use salsa::{Durability, Setter};
 
 use super::parses::{parse, parsed_units, was_parsed};
+use crate::code_options::CodeOptions;
 use crate::db::{Database, Db, Settled, Unit};
 use crate::disk::{Stamp, real_path};
 use crate::headers;
@@ -60,6 +61,17 @@ impl Unit {
         }
     }
 
+    /// Changes the unit's options, and its machine and flags. That machine decides the target.
+    pub fn configure_for(self, db: &mut Database, mut options: Options, code: CodeOptions) {
+        options.target = code.machine.target();
+        self.configure(db, options);
+
+        if *self.code_options(db) != code {
+            self.set_stored_code_options(db).to(Some(code));
+            self.settle(db, None, Durability::MEDIUM);
+        }
+    }
+
     /// Has a header analysed as `includer` sees it: that file is read first, up to its `#include`
     /// of the header. It needs no text after that place.
     pub fn set_includer(self, db: &mut Database, includer: Option<Arc<Header>>) {
@@ -75,6 +87,7 @@ impl Unit {
         self.set_stored_text(db).to(empty);
         self.set_stored_options(db).to(Options::default());
         self.set_stored_includer(db).to(None);
+        self.set_stored_code_options(db).to(None);
         self.settle(db, None, Durability::MEDIUM);
     }
 

@@ -24,10 +24,12 @@ pub(super) struct Build {
 impl Build {
     pub(super) fn new(flags: &Flags) -> Self {
         let current_folder = std::env::current_dir().unwrap_or_default();
+        // A mistake in the flags is reported when a file is read.
+        let own_settings = flags.own_settings().unwrap_or_default();
         let workspace = Workspace {
             roots: Vec::new(),
             open: Default::default(),
-            editor: flags.own_settings().relative_to(&current_folder),
+            editor: own_settings.relative_to(&current_folder),
             files: Arc::new(Disk),
         };
 
@@ -56,7 +58,9 @@ impl Build {
         }
 
         let options = settings.options(Some(&path), None);
-        program.unit.configure(&mut program.db, options);
+        program
+            .unit
+            .configure_for(&mut program.db, options, settings.code_options());
         program.settings = settings;
     }
 

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use glassc_backend::driver::{self, Choices};
 use glassc_backend::machine::RegSet;
 use glassc_hir::Severity;
-use salsa::Setter;
 
 use super::write::FileId;
 use super::{Failure, Flags, Program, write_atomically};
@@ -20,26 +19,8 @@ pub(super) struct Args {
     /// Accepted because build scripts pass it; the output is always assembly
     #[arg(short = 'S', hide = true)]
     assembly: bool,
-    /// `-fPIC` writes code that can go into a shared object
-    #[arg(
-        short = 'f',
-        value_name = "PIC",
-        overrides_with = "placement",
-        hide_possible_values = true
-    )]
-    placement: Option<Placement>,
     #[command(flatten)]
     flags: Flags,
-}
-
-/// Where the code may be linked, as gcc's `-f` flags spell it.
-#[derive(clap::ValueEnum, Clone, Copy, PartialEq, Eq)]
-enum Placement {
-    #[value(name = "PIC", alias = "pic")]
-    SharedObject,
-    /// The code for an executable runs at any address too, so these all mean the same.
-    #[value(name = "PIE", aliases = ["pie", "no-PIE", "no-pie", "no-PIC", "no-pic"])]
-    Executable,
 }
 
 impl Program {
@@ -60,12 +41,7 @@ pub(super) fn run(args: &Args) -> Result<(), Failure> {
         )));
     }
 
-    let mut program = Program::load_for_good(&args.file, &args.flags)?;
-    if args.placement == Some(Placement::SharedObject) {
-        let unit = program.unit;
-        unit.set_is_position_independent(&mut program.db).to(true);
-    }
-
+    let program = Program::load_for_good(&args.file, &args.flags)?;
     program.verify(Severity::Warning)?;
     let assembly = program.assembly();
     match output {

@@ -11,9 +11,18 @@ pub(crate) struct Flags {
     /// Optimisation level [default: 1]
     #[arg(short = 'O', value_name = "LEVEL", value_parser = clap::value_parser!(u8).range(0..=2), overrides_with = "opt")]
     opt: Option<u8>,
-    /// The machine to compile for [default: rv64]
-    #[arg(long, ignore_case = true)]
+    /// The machine to compile for: rv64, rv32, or an ISA string such as rv32imac [default: rv64]
+    #[arg(long)]
     target: Option<TargetName>,
+    /// As in gcc: `-march=…`, `-mabi=…`, `-mcmodel=…` or `-mstrict-align`
+    #[arg(short = 'm', value_name = "FLAG")]
+    machine_flags: Vec<String>,
+    /// As in gcc: `-fPIC`, `-ffreestanding`, `-fsigned-char`, `-ffunction-sections` and others
+    #[arg(short = 'f', value_name = "FLAG")]
+    code_flags: Vec<String>,
+    /// As in gcc: `-std=c99`
+    #[arg(short = 's', value_name = "td=STANDARD")]
+    standard_flags: Vec<String>,
     /// The language [default: by the file's ending, or else sysy]
     #[arg(long, ignore_case = true)]
     dialect: Option<DialectName>,
@@ -39,7 +48,7 @@ impl Flags {
         }
 
         let here = std::env::current_dir().unwrap_or_default();
-        let own = self.own_settings().relative_to(&here);
+        let own = self.own_settings()?.relative_to(&here);
         let file = glassc_hir::normalised(&here.join(path));
         let Some(project) = file.parent().and_then(Project::nearest) else {
             return Ok(own);
@@ -53,14 +62,32 @@ impl Flags {
         Ok(own.or(&project.settings))
     }
 
-    pub(super) fn own_settings(&self) -> Settings {
+    pub(super) fn own_settings(&self) -> Result<Settings, Failure> {
         let mut settings = Settings::default();
         settings.opt = self.opt.and_then(|level| Opt::try_from(level).ok());
-        settings.target = self.target;
+        settings.target = self.target.clone();
         settings.dialect = self.dialect;
         settings.include_paths = self.include_paths.clone();
         settings.defines = self.defines.clone();
         settings.sysroot = self.sysroot.clone();
-        settings
+
+        settings.flags = self.gcc_flags().try_into().map_err(Failure::Usage)?;
+        settings.settle_target().map_err(Failure::Usage)?;
+        Ok(settings)
+    }
+
+    /// The words that clap has cut after their first letter, whole again.
+    fn gcc_flags(&self) -> Vec<String> {
+        let groups = [
+            ('m', &self.machine_flags),
+            ('f', &self.code_flags),
+            ('s', &self.standard_flags),
+        ];
+
+        let mut words = Vec::new();
+        for (letter, rests) in groups {
+            words.extend(rests.iter().map(|rest| format!("-{letter}{rest}")));
+        }
+        words
     }
 }

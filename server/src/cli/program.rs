@@ -45,10 +45,9 @@ impl Program {
         let absolute = std::path::absolute(name)
             .map(|path| glassc_hir::normalised(&path))
             .ok();
-        let options = settings.options(absolute.as_deref(), None);
 
         let mut db = Database::default();
-        let unit = Unit::create(&db, Arc::new(text), options);
+        let unit = settings.unit(&db, Arc::new(text), absolute.as_deref());
         unit.spell_paths(&mut db, name, &flags.include_paths);
 
         Ok(Self {

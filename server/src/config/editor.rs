@@ -23,6 +23,10 @@ impl Settings {
                 }
             }
         }
+
+        if let Err(error) = settings.settle_target() {
+            faults.push(format!("the setting `flags` is ignored in part: {error}"));
+        }
         (settings, faults)
     }
 }

@@ -6,25 +6,31 @@
 //! 4. the flags of the project's own build (`build`)
 //!
 //! Each source gives one [`Settings`], and [`Settings::or`] combines them. `values` has the types
-//! of the single settings.
+//! of the single settings, and `code_flags` reads the flags of gcc that change the code.
 
 mod build;
+mod code_flags;
 mod editor;
 mod project;
+mod target_name;
 mod values;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glassc_backend::Level;
-use glassc_hir::{Dialect, Options, Severity, Target};
+use glassc_hir::{CodeOptions, Db, Dialect, Options, Severity, Target, Unit};
+use glassc_syntax::Text;
 use serde::Deserialize;
 
 pub(crate) use self::build::BuildFile;
+#[allow(unused_imports)]
+pub(crate) use self::build::GccCommand;
+pub(crate) use self::code_flags::CodeFlags;
 pub(crate) use self::project::{FILE_NAME, Mistake, Project};
-pub(crate) use self::values::{
-    DialectName, FormatSettings, HintKind, Opt, RegisterLimit, TargetName,
-};
+pub(crate) use self::target_name::TargetName;
+pub(crate) use self::values::{DialectName, FormatSettings, HintKind, Opt, RegisterLimit};
 use self::values::{WarningCode, WarningLevel};
 use crate::codes::Code;
 
@@ -34,6 +40,7 @@ use crate::codes::Code;
 pub(crate) struct Settings {
     pub(crate) dialect: Option<DialectName>,
     pub(crate) target: Option<TargetName>,
+    pub(crate) flags: CodeFlags,
     #[serde(alias = "level")]
     pub(crate) opt: Option<Opt>,
     pub(crate) registers: Option<RegisterLimit>,
@@ -50,7 +57,8 @@ impl Settings {
     /// Fills what these settings leave out from `weaker`. Lists are joined.
     pub(crate) fn or(mut self, weaker: &Self) -> Self {
         self.dialect = self.dialect.or(weaker.dialect);
-        self.target = self.target.or(weaker.target);
+        self.target = self.target.or(weaker.target.clone());
+        self.flags = self.flags.or(&weaker.flags);
         self.opt = self.opt.or(weaker.opt);
         self.registers = self.registers.or(weaker.registers);
         self.sysroot = self.sysroot.or(weaker.sysroot.clone());
@@ -73,12 +81,20 @@ impl Settings {
     pub(crate) fn with_flags_of(self, includer: Self) -> Self {
         Self {
             target: includer.target,
+            flags: includer.flags,
             opt: includer.opt,
             include_paths: includer.include_paths,
             defines: includer.defines,
             sysroot: includer.sysroot,
             ..self
         }
+    }
+
+    /// Lets `-march` and `-mabi` among the flags decide the target. Each source does this by itself,
+    /// so that a stronger source's target replaces both.
+    pub(crate) fn settle_target(&mut self) -> Result<(), String> {
+        self.target = self.flags.take_target(self.target.clone())?;
+        Ok(())
     }
 
     /// Makes relative paths start at `folder`.
@@ -103,12 +119,31 @@ impl Settings {
 
         Options {
             dialect,
-            target: self.target.map_or(Target::default(), Target::from),
+            target: self
+                .target
+                .as_ref()
+                .map_or(Target::default(), |name| name.0.target()),
             path: path.map(Path::to_path_buf),
             include_paths: self.include_paths.clone(),
             sysroot: self.sysroot.clone(),
             defines: self.defines.clone(),
         }
+    }
+
+    /// The machine, and the flags that change the code.
+    pub(crate) fn code_options(&self) -> CodeOptions {
+        self.code_options_for(self.target.clone().unwrap_or_default())
+    }
+
+    /// The same flags on another machine.
+    pub(crate) fn code_options_for(&self, TargetName(machine): TargetName) -> CodeOptions {
+        self.flags.options(machine)
+    }
+
+    /// A unit for the file at `path`, as these settings compile it.
+    pub(crate) fn unit(&self, db: &dyn Db, text: Arc<Text>, path: Option<&Path>) -> Unit {
+        let options = self.options(path, None);
+        Unit::create_for(db, text, options, self.code_options(), None)
     }
 
     /// The severity that the user wants, or `None` for silence.

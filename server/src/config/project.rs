@@ -85,6 +85,11 @@ impl Settings {
             }
         }
 
+        if let Err(message) = settings.settle_target() {
+            let range = FileRange::default();
+            mistakes.push(Mistake { range, message });
+        }
+
         // After a syntax error the entries are only the parser's guess, so nothing else is
         // reported.
         if let Some(error) = syntax_errors.first() {

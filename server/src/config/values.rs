@@ -4,7 +4,6 @@
 
 use glassc_backend::Level;
 use glassc_backend::machine::RegSet;
-use glassc_hir::Target;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -21,37 +20,6 @@ pub(crate) enum DialectName {
 impl<'de> Deserialize<'de> for DialectName {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         one_of(deserializer, &["sysy", "c"], [Self::Sysy, Self::C])
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum TargetName {
-    Rv64,
-    Rv32,
-}
-
-impl<'de> Deserialize<'de> for TargetName {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        one_of(deserializer, &["rv64", "rv32"], [Self::Rv64, Self::Rv32])
-    }
-}
-
-impl From<TargetName> for Target {
-    fn from(name: TargetName) -> Self {
-        match name {
-            TargetName::Rv64 => Self::Rv64,
-            TargetName::Rv32 => Self::Rv32,
-        }
-    }
-}
-
-impl From<Target> for TargetName {
-    fn from(target: Target) -> Self {
-        match target {
-            Target::Rv64 => Self::Rv64,
-            Target::Rv32 => Self::Rv32,
-        }
     }
 }
 

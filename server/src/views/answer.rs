@@ -88,7 +88,7 @@ impl Heading {
         Self {
             function,
             opt: Opt(request.level),
-            target: request.unit.options(db).target.into(),
+            target: TargetName(request.unit.code_options(db).machine.clone()),
             registers: request.registers,
             version: None,
             passes: view.takes_pass.then(passes),

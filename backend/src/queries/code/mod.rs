@@ -43,7 +43,14 @@ fn machine_o2<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Code> {
 pub fn machine_with(db: &dyn Db, item: Item<'_>, level: Level, registers: RegSet) -> Option<Code> {
     let checkpoint = || db.unwind_if_revision_cancelled();
     let function = optimised(db, item, level)?;
-    Some(codegen::compile(function, level, registers, &checkpoint))
+    let options = item.unit(db).code_options(db);
+    Some(codegen::compile_for(
+        function,
+        options,
+        level,
+        registers,
+        &checkpoint,
+    ))
 }
 
 /// The same as [`machine_with`], but it takes the kept result if the registers are the usual ones.
@@ -63,7 +70,9 @@ pub fn machine_for<'db>(
 /// How the allocator reaches the answer that [`machine_with`] gives.
 pub fn allocation(db: &dyn Db, item: Item<'_>, level: Level, registers: RegSet) -> Option<Trace> {
     let checkpoint = || db.unwind_if_revision_cancelled();
-    let mut function = codegen::prepare(optimised(db, item, level)?, level, &checkpoint);
+    let source = optimised(db, item, level)?;
+    let options = item.unit(db).code_options(db);
+    let mut function = codegen::prepare_for(source, options, level, &checkpoint);
 
     let mut trace = Trace::default();
     trace.homes = regalloc::allocate(&mut function, registers, Some(&mut trace), &checkpoint);

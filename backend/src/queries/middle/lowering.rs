@@ -48,7 +48,7 @@ fn lowered(db: &dyn Db, item: Item<'_>, mode: Mode) -> Option<Function> {
         return None;
     }
 
-    let target = item.unit(db).options(db).target;
+    let options = item.unit(db).code_options(db);
     let checkpoint = || db.unwind_if_revision_cancelled();
-    lower(typeck(db, item), target, mode, &checkpoint)
+    lower(typeck(db, item), options, mode, &checkpoint)
 }

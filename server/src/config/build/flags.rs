@@ -1,14 +1,14 @@
-//! Reads the flags of gcc and clang that decide what a file means, and passes over the others.
+//! Reads the flags of gcc and clang that decide what a file means, and sets the others aside.
 //!
 //! ```text
 //! riscv64-unknown-elf-gcc -march=rv32imac -Os -Wall -I inc -DBOARD=2 -c main.c
-//!                         target = rv32   opt = 2   inc    BOARD=2
+//!                         target          opt     inc    BOARD=2
 //! ```
 
 use std::path::{Path, PathBuf};
 
 use glassc_backend::Level;
-use glassc_hir::{PreprocessorFlag, normalised};
+use glassc_hir::{PreprocessorFlag, Target, normalised};
 
 use crate::config::{Opt, Settings, TargetName};
 
@@ -26,57 +26,80 @@ const FLAGS_WITH_VALUES: [&str; 10] = [
     "-target",
 ];
 
-/// The settings that a command gives, if it runs in `folder`.
-pub(super) fn settings(words: &[String], folder: &Path) -> Settings {
-    let mut command = Command {
-        folder,
-        settings: Settings::default(),
-        system_folders: Vec::new(),
-        compiler_target: compiler_target(words),
-    };
+/// The words of a command of gcc's, sorted.
+#[derive(Default)]
+pub(crate) struct GccCommand {
+    pub(crate) settings: Settings,
+    /// The words that give no setting, in their order.
+    pub(crate) other_words: Vec<String>,
+    /// A message for each flag whose value is missing or not supported.
+    pub(crate) faults: Vec<String>,
+}
 
-    // `-Xclang` only hands the next word on.
-    let mut words = words.iter().filter(|word| *word != "-Xclang");
-    while let Some(word) = words.next() {
-        let Some(flag) = FLAGS_WITH_VALUES
-            .iter()
-            .find(|flag| word.starts_with(*flag))
-        else {
-            command.take_single_word(word);
-            continue;
+impl GccCommand {
+    /// Reads a command that runs in `folder`.
+    pub(crate) fn read(words: &[String], folder: &Path) -> Self {
+        let mut reader = Reader {
+            folder,
+            command: Self::default(),
+            system_folders: Vec::new(),
+            triple: None,
         };
 
-        let value = match &word[flag.len()..] {
-            "" => words.next().map(String::as_str),
-            joined => Some(joined.strip_prefix('=').unwrap_or(joined)),
-        };
-        if let Some(value) = value {
-            command.take_flag(flag, value);
+        // `-Xclang` only hands the next word on.
+        let mut words = words.iter().filter(|word| *word != "-Xclang");
+        while let Some(word) = words.next() {
+            let Some(flag) = FLAGS_WITH_VALUES
+                .iter()
+                .find(|flag| word.starts_with(*flag))
+            else {
+                reader.take_single_word(word);
+                continue;
+            };
+
+            let value = match &word[flag.len()..] {
+                "" => words.next().map(String::as_str),
+                joined => Some(joined.strip_prefix('=').unwrap_or(joined)),
+            };
+            match value {
+                Some(value) => reader.take_flag(flag, value),
+                None => reader
+                    .command
+                    .faults
+                    .push(format!("`{flag}` needs a value")),
+            }
         }
+        reader.finish()
     }
-    command.finish()
+}
+
+/// The settings that a build's command gives, if it runs in `folder`. It starts with the compiler.
+pub(super) fn settings(words: &[String], folder: &Path) -> Settings {
+    let mut settings = GccCommand::read(words, folder).settings;
+    settings.target = settings.target.or_else(|| compiler_target(words));
+    settings
 }
 
 /// What the words so far have said.
-struct Command<'a> {
+struct Reader<'a> {
     folder: &'a Path,
-    settings: Settings,
+    command: GccCommand,
     /// These are searched after all the folders of `-I`.
     system_folders: Vec<PathBuf>,
     /// The target if there is no `-march` and no `-mabi`.
-    compiler_target: Option<TargetName>,
+    triple: Option<TargetName>,
 }
 
-impl Command<'_> {
+impl Reader<'_> {
     fn take_flag(&mut self, flag: &str, value: &str) {
         let path = || normalised(&self.folder.join(value));
-        let settings = &mut self.settings;
+        let settings = &mut self.command.settings;
 
         match flag {
             "-I" => settings.include_paths.push(path()),
             "-isystem" => self.system_folders.push(path()),
             "--sysroot" => settings.sysroot = Some(path()),
-            "--target" | "-target" => self.compiler_target = target_of_triple(value),
+            "--target" | "-target" => self.triple = target_of_triple(value),
             "-D" => settings.defines.push(value.into()),
             "-U" => self.add(PreprocessorFlag::Undefine(value)),
             "-iquote" => self.add(PreprocessorFlag::QuoteFolder(&path().to_string_lossy())),
@@ -90,27 +113,32 @@ impl Command<'_> {
     }
 
     fn add(&mut self, flag: PreprocessorFlag) {
-        self.settings.defines.push(flag.to_string());
+        self.command.settings.defines.push(flag.to_string());
     }
 
     fn take_single_word(&mut self, word: &str) {
-        let starts_with_any =
-            |starts: [&str; 2]| starts.iter().any(|start| word.starts_with(start));
-
+        let command = &mut self.command;
         if let Some(level) = word.strip_prefix("-O") {
-            self.settings.opt = Some(Opt(nearest_level(level)));
-        } else if starts_with_any(["-march=rv32", "-mabi=ilp32"]) {
-            self.settings.target = Some(TargetName::Rv32);
-        } else if starts_with_any(["-march=rv64", "-mabi=lp64"]) {
-            self.settings.target = Some(TargetName::Rv64);
+            command.settings.opt = Some(Opt(nearest_level(level)));
+            return;
+        }
+
+        match command.settings.flags.take(word) {
+            Ok(true) => {}
+            Ok(false) => command.other_words.push(word.into()),
+            Err(fault) => command.faults.push(fault),
         }
     }
 
-    fn finish(self) -> Settings {
-        let mut settings = self.settings;
+    fn finish(self) -> GccCommand {
+        let mut command = self.command;
+        let settings = &mut command.settings;
         settings.include_paths.extend(self.system_folders);
-        settings.target = settings.target.or(self.compiler_target);
-        settings
+
+        command.faults.extend(settings.settle_target().err());
+        settings.target = settings.target.take().or(self.triple);
+        settings.flags.add_defaults_of_gcc();
+        command
     }
 }
 
@@ -133,9 +161,9 @@ fn compiler_target(words: &[String]) -> Option<TargetName> {
 
 fn target_of_triple(triple: &str) -> Option<TargetName> {
     match triple.split('-').next()? {
-        "riscv64" => Some(TargetName::Rv64),
+        "riscv64" => Some(Target::Rv64.into()),
         // `riscv-none-elf-gcc` is made for microcontrollers.
-        "riscv32" | "riscv" => Some(TargetName::Rv32),
+        "riscv32" | "riscv" => Some(Target::Rv32.into()),
         _ => None,
     }
 }
@@ -161,16 +189,15 @@ mod tests {
 
     #[test]
     fn a_flag_outranks_the_compilers_name() {
-        use TargetName::{Rv32, Rv64};
-
         for (command, target) in [
-            ("ccache /opt/riscv64/bin/riscv32-esp-elf-gcc", Some(Rv32)),
-            ("riscv64-unknown-elf-gcc -march=rv32imac", Some(Rv32)),
-            ("riscv-none-elf-gcc -mabi=lp64", Some(Rv64)),
-            ("clang --target=riscv32", Some(Rv32)),
+            ("ccache /opt/riscv64/bin/riscv32-esp-elf-gcc", Some("rv32")),
+            ("riscv64-unknown-elf-gcc -march=rv32imac", Some("rv32imac")),
+            ("riscv-none-elf-gcc -mabi=lp64", Some("rv64gc/lp64")),
+            ("clang --target=riscv32", Some("rv32")),
             ("gcc -march=native -c riscv32-board.c", None),
         ] {
-            assert_eq!(read(command).target, target, "{command}");
+            let name = read(command).target.map(String::from);
+            assert_eq!(name.as_deref(), target, "{command}");
         }
     }
 

@@ -17,6 +17,7 @@ use glassc_hir::Stamp;
 use rustc_hash::FxHashMap;
 
 use self::commands::Commands;
+pub(crate) use self::flags::GccCommand;
 use super::{DialectName, Settings, dialect_of};
 
 /// What is looked for in each folder, in this order.

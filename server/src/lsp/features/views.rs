@@ -17,7 +17,7 @@ use crate::views::{self, Answer, Diff, Format, Heading, Line, Refusal, Request, 
 type Drawing = Box<dyn FnOnce() -> Answer>;
 
 /// Which compilation to look at. What is left out comes from the settings.
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 struct Variant {
     opt: Option<Opt>,
     target: Option<TargetName>,
@@ -100,8 +100,8 @@ impl ViewParams {
     ) -> std::result::Result<Request<'s>, Refusal> {
         let db = &snapshot.db;
         let document = &snapshot.document;
-        let target = variant.target.or(self.variant.target);
-        let unit = document.unit(target.map(Into::into));
+        let target = variant.target.or(self.variant.target.clone());
+        let unit = document.unit_for(db, target);
         let level = match variant.opt.or(self.variant.opt) {
             Some(Opt(level)) => level,
             None => document.settings.level(),
@@ -133,7 +133,7 @@ impl ViewParams {
         snapshot: &Snapshot,
         view: &View,
     ) -> std::result::Result<Option<Vec<Line>>, Refusal> {
-        if let Some(variant) = self.compare {
+        if let Some(variant) = self.compare.clone() {
             let old = view.output(&self.request(snapshot, variant)?, Format::Text)?;
             return Ok(Some(old.lines));
         }
@@ -151,6 +151,7 @@ impl ViewParams {
 
         let old = self
             .compare
+            .clone()
             .and_then(|variant| self.request(snapshot, variant).ok());
         views::explain_diff(&request, old.as_ref(), &old_lines, line, character)
     }
@@ -210,7 +211,7 @@ impl Server {
             let settings = &snapshot.document.settings;
             json!({
                 "opt": Opt(settings.level()),
-                "target": TargetName::from(options.target),
+                "target": snapshot.document.settings.target.clone().unwrap_or_default(),
                 "registers": settings.registers,
                 "dialect": dialect,
             })

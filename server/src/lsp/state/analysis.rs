@@ -8,25 +8,27 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use glassc_hir::{Database, Options, Target, TriedPaths, Unit};
+use glassc_hir::{CodeOptions, Database, Options, TriedPaths, Unit};
 use glassc_syntax::{Header, Text};
 use salsa::Database as _;
 use tokio::sync::{Mutex, Semaphore};
 
 use super::workspace::{Document, Key};
+use crate::config::{Settings, TargetName};
 use crate::ide::includer::is_header;
-use crate::lsp::Shared;
+use crate::lsp::{Shared, lock};
 use crate::threads;
 
-const TARGETS: [Target; 2] = [Target::Rv64, Target::Rv32];
 /// How many threads the requests about one document may take. The others wait without one.
 const MAX_READERS: usize = 8;
 
 pub(crate) struct Analysis {
     /// Its holder waits for the readers, so no reader may take it.
     state: Arc<Mutex<State>>,
-    /// One for each target, since a view may ask for either. An unused one costs nothing.
-    units: [Unit; 2],
+    /// The file as its settings compile it.
+    pub(super) unit: Unit,
+    /// The same file for each other machine that a view has asked for.
+    variants: std::sync::Mutex<Vec<Variant>>,
     /// Every file that a parse has read or looked for.
     pub(crate) tried: TriedPaths,
     doubts_headers: AtomicBool,
@@ -34,11 +36,18 @@ pub(crate) struct Analysis {
     pub(crate) readers: Arc<Semaphore>,
 }
 
+#[derive(Clone)]
+struct Variant {
+    target: TargetName,
+    unit: Unit,
+}
+
 /// The database, and what it was last told.
 struct State {
     db: Database,
     text: Arc<Text>,
     options: Arc<Options>,
+    settings: Arc<Settings>,
     includer: Option<Arc<Header>>,
 }
 
@@ -47,12 +56,16 @@ impl Analysis {
         db: Database,
         text: Arc<Text>,
         options: Arc<Options>,
+        settings: Arc<Settings>,
         spelling: Option<&Path>,
     ) -> Self {
-        let units = TARGETS.map(|target| {
-            let options = for_target(&options, target);
-            Unit::create_spelled(&db, text.clone(), options, spelling.map(Into::into))
-        });
+        let unit = Unit::create_for(
+            &db,
+            text.clone(),
+            Options::clone(&options),
+            settings.code_options(),
+            spelling.map(Into::into),
+        );
 
         // Even where threads are few, some stay free for the other documents.
         let most_readers = MAX_READERS.min(threads::most_request_threads() / 2);
@@ -61,10 +74,12 @@ impl Analysis {
             db,
             text,
             options,
+            settings,
             includer: None,
         };
         Self {
-            units,
+            unit,
+            variants: Default::default(),
             tried: state.db.tried_paths(),
             state: Arc::new(Mutex::new(state)),
             doubts_includer: AtomicBool::new(needs_includer),
@@ -73,8 +88,20 @@ impl Analysis {
         }
     }
 
-    pub(crate) fn unit(&self, target: Target) -> Unit {
-        self.units[target as usize]
+    /// The file with its own flags, but for `target`. `db` is a snapshot that holds `document`.
+    pub(super) fn variant(&self, db: &Database, document: &Document, target: TargetName) -> Unit {
+        let code_options = document.settings.code_options_for(target.clone());
+        if code_options == *self.unit.code_options(db) {
+            return self.unit;
+        }
+
+        let mut variants = lock(&self.variants);
+        if let Some(known) = variants.iter().find(|variant| variant.target == target) {
+            return known.unit;
+        }
+        let unit = self.unit.copy_for(db, code_options);
+        variants.push(Variant { target, unit });
+        unit
     }
 
     /// Has the headers compared with the disk and the open texts before the next request.
@@ -98,17 +125,11 @@ impl Analysis {
     }
 }
 
-fn for_target(options: &Options, target: Target) -> Options {
-    Options {
-        target,
-        ..options.clone()
-    }
-}
-
 impl State {
     fn is_behind(&self, document: &Document) -> bool {
         !Arc::ptr_eq(&self.text, &document.text)
             || !Arc::ptr_eq(&self.options, &document.options)
+            || !Arc::ptr_eq(&self.settings, &document.settings)
             || self.includer.as_ref() != document.includer.found()
             || document.analysis.doubts_headers.load(Ordering::Relaxed)
             || document.analysis.doubts_includer.load(Ordering::Relaxed)
@@ -119,20 +140,30 @@ impl State {
         let is_edited = !Arc::ptr_eq(&self.text, &document.text);
         self.text = document.text.clone();
         self.options = document.options.clone();
+        self.settings = document.settings.clone();
         self.includer = document.includer.found().cloned();
 
-        for target in TARGETS {
-            let unit = document.analysis.unit(target);
-            if is_edited && target == self.options.target {
-                unit.edit(&mut self.db, self.text.clone());
-            } else if is_edited {
+        let own = document.analysis.unit;
+        if is_edited {
+            own.edit(&mut self.db, self.text.clone());
+        }
+        self.configure(own, self.settings.code_options());
+
+        // Any change has waited for the readers by now, so none of them can add an old variant.
+        let variants = lock(&document.analysis.variants).clone();
+        for Variant { target, unit } in variants {
+            if is_edited {
                 unit.replace(&mut self.db, self.text.clone());
             }
-            unit.configure(&mut self.db, for_target(&self.options, target));
-            unit.set_includer(&mut self.db, self.includer.clone());
+            self.configure(unit, self.settings.code_options_for(target));
         }
 
         doubts_headers && self.db.reread_headers()
+    }
+
+    fn configure(&mut self, unit: Unit, code_options: CodeOptions) {
+        unit.configure_for(&mut self.db, Options::clone(&self.options), code_options);
+        unit.set_includer(&mut self.db, self.includer.clone());
     }
 }
 

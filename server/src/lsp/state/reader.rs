@@ -31,7 +31,7 @@ impl Snapshot {
     pub(crate) fn file(&self) -> File<'_> {
         File {
             db: &self.db,
-            unit: self.document.unit(None),
+            unit: self.document.unit(),
             settings: &self.document.settings,
             files: &crate::disk::Disk,
         }

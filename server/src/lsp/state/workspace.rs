@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use dashmap::DashMap;
-use glassc_hir::{Database, OpenTexts, Options, Target, Unit, real_path};
+use glassc_hir::{Database, OpenTexts, Options, Unit, real_path};
 use glassc_syntax::{Encoding, Text};
 use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Url};
 
@@ -16,7 +16,7 @@ use super::analysis::Analysis;
 use super::includers::Includer;
 use super::uris::Folder;
 pub(crate) use super::uris::Key;
-use crate::config::{self, Project, Settings};
+use crate::config::{self, Project, Settings, TargetName};
 use crate::ide;
 use crate::lsp::{convert, lock};
 use crate::run::Profile;
@@ -50,7 +50,14 @@ impl Document {
         let key = Key::of(&item.uri);
         let text = Arc::new(Text::new(item.text));
         let options = Arc::new(options_of(&key, &item.language_id, &settings));
-        let analysis = Analysis::new(db, text.clone(), options.clone(), key.path());
+        let settings = Arc::new(settings);
+        let analysis = Analysis::new(
+            db,
+            text.clone(),
+            options.clone(),
+            settings.clone(),
+            key.path(),
+        );
 
         Self {
             uri: item.uri,
@@ -60,7 +67,7 @@ impl Document {
             language: item.language_id,
             text,
             edited_at: 0,
-            settings: Arc::new(settings),
+            settings,
             options,
             includer: Includer::Unknown,
             generation: 0,
@@ -80,8 +87,17 @@ impl Document {
         Some((db.clone(), Self::new(item, files.settings(&path), db)))
     }
 
-    pub(crate) fn unit(&self, target: Option<Target>) -> Unit {
-        self.analysis.unit(target.unwrap_or(self.options.target))
+    /// The file as its settings compile it.
+    pub(crate) fn unit(&self) -> Unit {
+        self.analysis.unit
+    }
+
+    /// The same as [`Self::unit`], but on another machine if one is given.
+    pub(crate) fn unit_for(&self, db: &Database, target: Option<TargetName>) -> Unit {
+        match target {
+            Some(target) => self.analysis.variant(db, self, target),
+            None => self.unit(),
+        }
     }
 
     /// Whether the file's ending makes it C or SysY, whatever the editor calls it.
@@ -304,7 +320,9 @@ impl Workspace {
 
         let old_path = document.real_path.clone();
         let new_path = options.path.clone();
-        if options != *document.options {
+        if options != *document.options
+            || settings.code_options() != document.settings.code_options()
+        {
             document.real_path = new_path.clone();
             document.folder = key.path().and_then(Path::parent).map(Folder::at);
             document.options = Arc::new(options);
