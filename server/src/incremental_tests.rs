@@ -99,7 +99,7 @@ impl Session {
     }
 
     fn view(&self, name: &str, level: Level) -> Option<Vec<Line>> {
-        let view = views::find(name).unwrap();
+        let view = views::all().find(|view| view.name == name).unwrap();
         let request = Request {
             level,
             ..Request::new(self.file())

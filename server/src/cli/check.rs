@@ -13,7 +13,6 @@ use super::batch::{Failures, counted, find_sources, progress_bar};
 use super::build::Build;
 use super::write::{print, print_styled};
 use super::{Failure, Flags, Program, report};
-use crate::ide::diagnostics::diagnostics;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -84,7 +83,7 @@ fn check_all(paths: &[PathBuf], args: &Args) -> Vec<Result<Checked, Failure>> {
 
     let build = Build::new(&args.flags);
     let check_file = |path: &Path| {
-        let mut program = Program::load_for_good(path, &args.flags)?;
+        let mut program = Program::load_any(path, &args.flags)?;
         build.complete(&mut program);
 
         let checked = check(&program, args.format);
@@ -104,7 +103,7 @@ fn check_all(paths: &[PathBuf], args: &Args) -> Vec<Result<Checked, Failure>> {
 }
 
 fn check(program: &Program, format: Format) -> Checked {
-    let found = diagnostics(program.file());
+    let found = program.diagnostics();
     let count = |severity| {
         found
             .iter()

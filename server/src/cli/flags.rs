@@ -25,7 +25,7 @@ pub(crate) struct Flags {
     standard_flags: Vec<String>,
     /// The language [default: by the file's ending, or else sysy]
     #[arg(long, ignore_case = true)]
-    dialect: Option<DialectName>,
+    pub(super) dialect: Option<DialectName>,
     /// Look for headers in this folder
     #[arg(short = 'I', value_name = "FOLDER")]
     pub(super) include_paths: Vec<PathBuf>,

@@ -55,6 +55,7 @@ pub(super) fn run(args: &Args) -> Result<(), Failure> {
 }
 
 fn format_file(path: &Path, args: &Args) -> Result<Formatted, Failure> {
+    program::require_compiled(path, &args.flags)?;
     let program = Program::from_text(path, read_exactly(path)?, &args.flags)?;
     let file = program.file();
     let text = file.text();

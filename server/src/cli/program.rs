@@ -10,25 +10,34 @@ use glassc_syntax::MAX_FILE_BYTES;
 
 use super::{Failure, Flags, report};
 use crate::config::Settings;
-use crate::ide::{self, diagnostics};
+use crate::ide;
+use crate::languages::{self, Diagnostic, Language};
 
 /// A file in a database of its own.
 pub(crate) struct Program {
     pub(crate) db: Database,
     pub(crate) unit: Unit,
+    pub(crate) language: &'static dyn Language,
     pub(crate) settings: Settings,
     /// The path as the user gave it.
     pub(crate) name: String,
 }
 
 impl Program {
+    /// Takes only C and SysY.
     pub(crate) fn load(path: &Path, flags: &Flags) -> Result<Self, Failure> {
+        require_compiled(path, flags)?;
         Self::from_text(path, glassc_hir::decode(&read(path)?), flags)
     }
 
     /// For a command that ends with its one program: freeing the database would only take time.
     pub(crate) fn load_for_good(path: &Path, flags: &Flags) -> Result<ManuallyDrop<Self>, Failure> {
         Self::load(path, flags).map(ManuallyDrop::new)
+    }
+
+    /// The same, for a file in any language.
+    pub(crate) fn load_any(path: &Path, flags: &Flags) -> Result<ManuallyDrop<Self>, Failure> {
+        Self::from_text(path, glassc_hir::decode(&read(path)?), flags).map(ManuallyDrop::new)
     }
 
     pub(crate) fn from_text(
@@ -46,6 +55,8 @@ impl Program {
             .map(|path| glassc_hir::normalised(&path))
             .ok();
 
+        let language = languages::within_limit(language_of(path, flags), &text);
+
         let mut db = Database::default();
         let unit = settings.unit(&db, Arc::new(text), absolute.as_deref());
         unit.spell_paths(&mut db, name, &flags.include_paths);
@@ -53,6 +64,7 @@ impl Program {
         Ok(Self {
             db,
             unit,
+            language,
             settings,
             name: name.display().to_string(),
         })
@@ -67,12 +79,16 @@ impl Program {
         }
     }
 
+    pub(crate) fn diagnostics(&self) -> Vec<Diagnostic> {
+        languages::diagnostics(self.language, self.file())
+    }
+
     /// Prints the diagnostics from `lowest` severity up to standard error. Fails if one is an
     /// error.
     pub(crate) fn verify(&self, lowest: Severity) -> Result<(), Failure> {
-        let mut found = diagnostics::diagnostics(self.file());
+        let mut found = self.diagnostics();
         found.retain(|diagnostic| diagnostic.severity >= lowest);
-        let has_errors = diagnostics::has_errors(&found);
+        let has_errors = languages::has_errors(&found);
 
         _ = anstream::stderr().write_all(report::human(self, found).as_bytes());
         if has_errors {
@@ -81,6 +97,26 @@ impl Program {
             Ok(())
         }
     }
+}
+
+/// The file's ending decides, unless `--dialect` says that it is C or SysY.
+fn language_of(path: &Path, flags: &Flags) -> &'static dyn Language {
+    let named = languages::of(path).filter(|_| flags.dialect.is_none());
+    named.unwrap_or(languages::DEFAULT)
+}
+
+/// Refuses a grammar or a lexer, for the commands that work only on programs.
+pub(crate) fn require_compiled(path: &Path, flags: &Flags) -> Result<(), Failure> {
+    let language = language_of(path, flags);
+    if language.is_compiled() {
+        return Ok(());
+    }
+
+    Err(Failure::Usage(format!(
+        "{} is {}, but this command is for C and SysY; `glassc check` and `glassc show` take it",
+        path.display(),
+        language.noun()
+    )))
 }
 
 /// `-` is standard input. Reading stops just past the limit, which the parser then reports.

@@ -4,12 +4,12 @@
 use std::io::Write;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use glassc_hir::{Diagnostic, Location, Severity};
+use glassc_hir::{Location, Severity};
 use glassc_syntax::{Encoding, FileRange, Text};
 use serde_json::{Value, json};
 
 use super::Program;
-use crate::ide::diagnostics::keep_gravest;
+use crate::languages::{Diagnostic, keep_gravest};
 
 /// The most snippets that one file prints.
 const MAX_SHOWN: usize = 100;
@@ -60,7 +60,7 @@ fn render(program: &Program, diagnostic: &Diagnostic) -> String {
     };
     let title = level
         .primary_title(&diagnostic.message)
-        .id(diagnostic.code.name());
+        .id(diagnostic.code.name);
     let mut groups =
         vec![title.element(snippet(&location_of(diagnostic), AnnotationKind::Primary))];
 
@@ -120,7 +120,7 @@ pub(super) fn json(program: &Program, diagnostic: &Diagnostic) -> Value {
         .map(|(location, note)| json_message(program, location, note));
 
     let mut value = json_message(program, &location_of(diagnostic), &diagnostic.message);
-    value["code"] = diagnostic.code.name().into();
+    value["code"] = diagnostic.code.name.into();
     value["severity"] = severity.into();
     value["related"] = related.collect();
     value

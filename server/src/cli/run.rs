@@ -12,6 +12,7 @@ use glassc_hir::Severity;
 use super::screen::Screen;
 use super::{Failure, Flags, Program, report};
 use crate::config::Settings;
+use crate::languages;
 use crate::run::{
     Executable, Order, Outcome, Problem, QemuError, Recorder, Session, Source, Stop, shell_status,
 };
@@ -141,6 +142,7 @@ pub(super) fn job(folder: &Path) -> Result<ExitCode, Failure> {
 fn ordered_files(order: &Order) -> Vec<Program> {
     let db = order.database();
     let files = order.files.iter().map(|file| Program {
+        language: languages::DEFAULT,
         unit: file.unit(&db),
         db: db.clone(),
         settings: Settings::default(),

@@ -1,5 +1,8 @@
 //! The answers that are the same for all languages.
 
+use std::path::Path;
+use std::sync::Arc;
+
 use glassc_hir::{Location, Severity};
 use glassc_syntax::{Edit, FileRange};
 
@@ -51,6 +54,14 @@ impl From<glassc_hir::Diagnostic> for Diagnostic {
             related: diagnostic.related,
         }
     }
+}
+
+/// Another file whose text counts for this one.
+pub(crate) struct Dependency {
+    /// Its real path.
+    pub(crate) path: Arc<Path>,
+    /// Whether it makes no sense alone, as the rows of a table that is included in an initialiser.
+    pub(crate) is_fragment: bool,
 }
 
 /// One use of a name.
@@ -110,6 +121,12 @@ pub(crate) enum ActionKind {
     Extract,
     Inline,
     Rewrite,
+}
+
+/// An entry of a menu, which opens a view.
+pub(crate) struct ViewOffer {
+    pub(crate) title: String,
+    pub(crate) view: &'static str,
 }
 
 /// A note that an editor shows above a line.

@@ -5,9 +5,14 @@
 //! folder of its own, and add a line to [`ALL`].
 //!
 //! - `answers` has the types of the answers that `ide` does not already have.
+//! - `diagnostics` applies the settings to a file's diagnostics.
+//! - `lookup` finds a language or a view, and `oversized` stands in for a text past the limit.
 //! - `source` gives a query the text of the file, or of a file beside it.
 
 mod answers;
+mod diagnostics;
+mod lookup;
+mod oversized;
 mod source;
 
 // The languages.
@@ -16,14 +21,15 @@ mod lex;
 mod textbook;
 mod yacc;
 
-use std::path::Path;
-
 use glassc_hir::Location;
 use glassc_syntax::{Edit, FileRange};
 
 pub(crate) use self::answers::{
-    Access, Action, ActionKind, Diagnostic, Highlight, Lens, LensCommand, Reference, Replacement,
+    Access, Action, ActionKind, Dependency, Diagnostic, Highlight, Lens, LensCommand, Reference,
+    Replacement, ViewOffer,
 };
+pub(crate) use self::diagnostics::{diagnostics, has_errors, keep_gravest};
+pub(crate) use self::lookup::{all_views, called, find_view, of, with_view, within_limit};
 pub(crate) use self::source::Source;
 use crate::config::FormatSettings;
 use crate::ide::File;
@@ -31,7 +37,9 @@ use crate::ide::colours::Token;
 use crate::ide::completion::Completions;
 use crate::ide::hints::Hint;
 use crate::ide::hover::Hover;
+use crate::ide::navigation::Calls;
 use crate::ide::outline::Entry;
+use crate::ide::references::Function;
 use crate::ide::signature::Help;
 use crate::ide::structure::Fold;
 use crate::ide::workspace::Workspace;
@@ -39,14 +47,8 @@ use crate::views::{Focus, Refusal, Request, Subject, View};
 
 pub(crate) const ALL: [&dyn Language; 4] = [&c::C, &yacc::Yacc, &lex::Lex, &textbook::Textbook];
 
-/// The language that a file's ending names.
-pub(crate) fn of(path: &Path) -> Option<&'static dyn Language> {
-    let ending = path.extension()?;
-    ALL.into_iter().find(|language| {
-        let mut endings = language.endings().iter();
-        endings.any(|own| ending.eq_ignore_ascii_case(own))
-    })
-}
+/// The language of a file whose name says nothing.
+pub(crate) const DEFAULT: &dyn Language = &c::C;
 
 /// What a kind of file offers. A feature that a language leaves out gives no answer.
 ///
@@ -64,6 +66,33 @@ pub(crate) trait Language: Sync {
 
     /// In lower case, and without the dot.
     fn endings(&self) -> &'static [&'static str];
+
+    /// Whether its files become RISC-V code, so that they have a target and a level, and can run.
+    fn is_compiled(&self) -> bool {
+        false
+    }
+
+    /// The endings of the file beside it that it works with, for [`File::beside`].
+    fn partner_endings(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The other files whose texts count for this one.
+    fn dependencies(&self, file: File) -> Vec<Dependency> {
+        let partner = file.beside(self.partner_endings());
+        let path = partner.and_then(|partner| partner.real_path(file.db));
+        let dependency = |path| Dependency {
+            path,
+            is_fragment: false,
+        };
+        path.map(dependency).into_iter().collect()
+    }
+
+    /// Whether the text is in another language that has the same ending. Editors then show no
+    /// errors in it.
+    fn is_foreign(&self, file: File) -> bool {
+        false
+    }
 
     /// With their usual severities, in any order. The caller applies the settings.
     fn diagnostics(&self, file: File) -> Vec<Diagnostic> {
@@ -102,6 +131,19 @@ pub(crate) trait Language: Sync {
         let uses = self.uses(file, offset)?.into_iter();
         let own = uses.filter(|used| used.location.header.is_none());
         Some(own.map(Highlight::from).collect())
+    }
+
+    /// The function that the name at `offset` stands for, as the root of a call hierarchy.
+    fn function_at(&self, file: File, workspace: &Workspace, offset: u32) -> Option<Function> {
+        None
+    }
+
+    fn callers(&self, file: File, workspace: &Workspace, offset: u32) -> Option<Vec<Calls>> {
+        None
+    }
+
+    fn callees(&self, file: File, workspace: &Workspace, offset: u32) -> Option<Vec<Calls>> {
+        None
     }
 
     /// The range of the name at `offset` and the name itself, or why it cannot be renamed.
@@ -166,6 +208,16 @@ pub(crate) trait Language: Sync {
     /// In the order of the menu.
     fn views(&self) -> Vec<&'static View> {
         Vec::new()
+    }
+
+    /// The views that an editor without a menu of views offers among its code actions.
+    fn view_offers(&self, file: File, offset: u32) -> Vec<ViewOffer> {
+        let views = self.views().into_iter().filter(|view| !view.takes_sample);
+        let offer = |view: &View| ViewOffer {
+            title: format!("Show {}: {}", view.name, view.title),
+            view: view.name,
+        };
+        views.map(offer).collect()
     }
 
     /// The parts of the file that a view can be about, such as its rules, in the order of the text.

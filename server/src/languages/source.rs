@@ -53,6 +53,11 @@ impl<'db> Source<'db> {
         }
     }
 
+    /// The real path of a file beside the document.
+    pub(super) fn real_path(self, db: &'db dyn Db) -> Option<Arc<Path>> {
+        Some(self.header(db)?.path.clone())
+    }
+
     /// A range of this text, as an answer about the document names it.
     pub(crate) fn locate(self, db: &'db dyn Db, range: FileRange) -> Location {
         let header = self.header(db).cloned();

@@ -7,6 +7,7 @@ use tower_lsp::lsp_types::*;
 use super::Shared;
 use super::features::library;
 use super::state::reader::Snapshot;
+use crate::languages;
 
 pub(super) fn offset(text: &Text, position: Position, encoding: Encoding) -> u32 {
     let place = LineColumn {
@@ -90,7 +91,7 @@ impl Snapshot {
         locations
     }
 
-    pub(super) fn diagnostic(&self, diagnostic: &glassc_hir::Diagnostic) -> Diagnostic {
+    pub(super) fn diagnostic(&self, diagnostic: &languages::Diagnostic) -> Diagnostic {
         let severity = match diagnostic.severity {
             Severity::Error => DiagnosticSeverity::ERROR,
             Severity::Warning => DiagnosticSeverity::WARNING,
@@ -102,12 +103,12 @@ impl Snapshot {
                 message: message.clone(),
             })
         });
-        let is_needless = diagnostic.code.marks_needless_code();
+        let is_needless = diagnostic.code.marks_needless_code;
 
         Diagnostic {
             range: self.range(diagnostic.range),
             severity: Some(severity),
-            code: Some(NumberOrString::String(diagnostic.code.name().into())),
+            code: Some(NumberOrString::String(diagnostic.code.name.into())),
             source: Some("glassc".into()),
             message: diagnostic.message.clone(),
             related_information: (!diagnostic.related.is_empty()).then(|| related.collect()),

@@ -5,7 +5,7 @@
 use glassc_syntax::{Encoding, FileRange, Text};
 use serde::Serialize;
 
-use super::{Line, Rendered, Request, View};
+use super::{Line, Rendered, Request, Summary, View};
 use crate::config::{Opt, RegisterLimit, TargetName};
 use crate::graph::Graph;
 
@@ -22,18 +22,32 @@ pub(crate) struct Answer {
     notice: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     nodes: Option<Vec<Node>>,
+    #[serde(skip_serializing_if = "Summary::is_empty")]
+    summary: Summary,
 }
 
 /// The part of an answer that needs the database.
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Heading {
     function: Option<Function>,
-    opt: Opt,
-    target: TargetName,
-    registers: Option<RegisterLimit>,
+    #[serde(flatten)]
+    build: Option<Build>,
     pub(crate) version: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     passes: Option<Vec<&'static str>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    takes_input: bool,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    methods: &'static [&'static str],
+}
+
+/// What the file is compiled for.
+#[derive(Serialize)]
+struct Build {
+    opt: Opt,
+    target: TargetName,
+    registers: Option<RegisterLimit>,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -72,26 +86,36 @@ struct Edge {
 }
 
 impl Heading {
-    pub(crate) fn new(view: &View, request: &Request, encoding: Encoding) -> Self {
+    pub(crate) fn new(
+        view: &View,
+        request: &Request,
+        is_compiled: bool,
+        encoding: Encoding,
+    ) -> Self {
         let db = request.db;
         let converter = Converter {
             text: request.unit.text(db),
             encoding,
         };
 
-        let function = request.function.map(|function| Function {
-            name: function.name(db).to_string(),
-            range: converter.range(function.span(db).range),
+        let function = request.subject.as_ref().map(|subject| Function {
+            name: subject.name.clone(),
+            range: converter.range(subject.range),
         });
+        let build = || Build {
+            opt: Opt(request.level),
+            target: TargetName(request.unit.code_options(db).machine.clone()),
+            registers: request.registers,
+        };
         let passes = || glassc_backend::opt::pass_names(request.level);
 
         Self {
             function,
-            opt: Opt(request.level),
-            target: TargetName(request.unit.code_options(db).machine.clone()),
-            registers: request.registers,
+            build: is_compiled.then(build),
             version: None,
             passes: view.takes_pass.then(passes),
+            takes_input: view.takes_sample,
+            methods: view.methods,
         }
     }
 }
@@ -110,6 +134,7 @@ impl Answer {
             language: "text",
             notice: None,
             graph: None,
+            summary: Summary::new(),
         });
 
         let converter = Converter { text, encoding };
@@ -121,6 +146,7 @@ impl Answer {
             heading,
             problem,
             notice: rendered.notice,
+            summary: rendered.summary,
             nodes: rendered.graph.map(|graph| converter.nodes(&graph)),
         }
     }

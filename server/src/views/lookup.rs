@@ -1,21 +1,9 @@
-//! Finds the view and the function that the user means.
+//! Finds the function that the user means.
 
 use glassc_hir::{Db, Item, Unit};
 
-use super::{Refusal, View};
+use super::Refusal;
 use crate::suggestion;
-
-pub(crate) fn find(name: &str) -> Result<&'static View, Refusal> {
-    if let Some(view) = super::all().find(|view| view.name == name) {
-        return Ok(view);
-    }
-
-    let names: Vec<_> = super::all().map(|view| view.name).collect();
-    let names = names.join(", ");
-    Err(Refusal::BadRequest(format!(
-        "there is no view `{name}`; the views are {names}"
-    )))
-}
 
 pub(crate) fn function_called<'db>(
     db: &'db dyn Db,

@@ -8,8 +8,10 @@
 //! - `machine`: registers, the frame and the assembly.
 //! - `course`: the forms that compiler courses use.
 //!
-//! The command line and the language server then take the same steps. `lookup` finds the view and
-//! the function, `render` runs the view, and `answer` turns the result into JSON. `diff` compares
+//! The views of grammars and lexers have the same types, and are in the folders of `languages`.
+//!
+//! The command line and the language server then take the same steps. `lookup` and `subject` find the
+//! function or the rule, `render` runs the view, and `answer` turns the result into JSON. `diff` compares
 //! two results. `origins` and `columns` help the views to write their lines.
 
 mod answer;
@@ -22,6 +24,7 @@ mod lookup;
 mod machine;
 mod origins;
 mod render;
+mod sample;
 mod subject;
 
 use std::collections::BTreeMap;
@@ -32,10 +35,11 @@ use glassc_syntax::FileRange;
 
 pub(crate) use self::answer::{Answer, Heading};
 pub(crate) use self::diff::Diff;
-pub(crate) use self::lookup::{find, function_at, function_called};
+pub(crate) use self::lookup::{function_at, function_called};
 pub(crate) use self::machine::{explain, explain_diff};
 pub(crate) use self::origins::Origins;
 pub(crate) use self::render::{Format, Rendered};
+pub(crate) use self::sample::Sample;
 pub(crate) use self::subject::{Focus, Subject};
 use crate::config::{RegisterLimit, Settings};
 use crate::graph::Graph;

@@ -3,7 +3,7 @@
 use glassc_backend::driver;
 use glassc_hir::Item;
 
-use super::{Line, Output, Refusal, Request, Show, ShowFunction, View};
+use super::{Line, Output, Refusal, Request, Show, ShowFunction, Summary, View};
 use crate::graph::Graph;
 use crate::ide::File;
 
@@ -24,6 +24,7 @@ pub(crate) struct Rendered {
     /// Why the lines are the text form, if a picture was asked for.
     pub(crate) notice: Option<String>,
     pub(crate) graph: Option<Graph>,
+    pub(crate) summary: Summary,
 }
 
 impl View {
@@ -34,6 +35,17 @@ impl View {
 
     /// The first half of [`View::render`], which needs the database.
     pub(crate) fn output(&self, request: &Request, format: Format) -> Result<Output, Refusal> {
+        self.check(request, format)?;
+
+        match (&self.show, request.function) {
+            (Show::File(show), _) => show(request),
+            (Show::Function(show), Some(function)) => show(request, function),
+            (Show::Function(show), None) => self.show_each_function(request, *show),
+        }
+    }
+
+    /// Refuses the options that this view does not take.
+    fn check(&self, request: &Request, format: Format) -> Result<(), Refusal> {
         let name = self.name;
         if format != Format::Text && !self.is_graph {
             return Err(Refusal::BadRequest(format!(
@@ -46,10 +58,21 @@ impl View {
             )));
         }
 
-        match (&self.show, request.function) {
-            (Show::File(show), _) => show(request),
-            (Show::Function(show), Some(function)) => show(request, function),
-            (Show::Function(show), None) => self.show_each_function(request, *show),
+        if request.sample.is_some() && !self.takes_sample {
+            return Err(Refusal::BadRequest(format!(
+                "the view `{name}` takes no input"
+            )));
+        }
+
+        match request.method {
+            Some(_) if self.methods.is_empty() => Err(Refusal::BadRequest(format!(
+                "the view `{name}` takes no method"
+            ))),
+            Some(method) if !self.methods.contains(&method) => Err(Refusal::BadRequest(format!(
+                "the view `{name}` has no method `{method}`; its methods are {}",
+                self.methods.join(", ")
+            ))),
+            _ => Ok(()),
         }
     }
 
@@ -60,6 +83,7 @@ impl View {
             language: self.language,
             notice: None,
             graph: output.graph,
+            summary: output.summary,
         };
 
         match (format, &rendered.graph) {

@@ -19,8 +19,7 @@ use rayon::prelude::*;
 use self::execute::{Capture, MAX_OUTPUT_BYTES, Mishap};
 use super::batch::{counted, find_sources, progress_bar};
 use super::write::{print, print_styled};
-use super::{Failure, Flags, Program, report, write_atomically};
-use crate::ide::diagnostics::diagnostics;
+use super::{Failure, Flags, Program, program, report, write_atomically};
 use crate::run::Outcome;
 
 #[derive(clap::Args)]
@@ -59,6 +58,10 @@ pub(super) fn run(args: &Args) -> Result<(), Failure> {
     if let Some(missing) = paths.iter().find(|path| !path.is_file()) {
         let message = format!("there is no file or folder {}", missing.display());
         return Err(Failure::Usage(message));
+    }
+
+    for path in &paths {
+        program::require_compiled(path, &args.flags)?;
     }
 
     let progress = progress_bar("testing", paths.len());
@@ -134,7 +137,7 @@ fn transcript_of(path: &Path, args: &Args, notes: &mut String) -> Result<Vec<u8>
 fn load_without_errors(path: &Path, flags: &Flags) -> Result<Program, Mishap> {
     let program = Program::load(path, flags)?;
 
-    let mut errors = diagnostics(program.file());
+    let mut errors = program.diagnostics();
     errors.retain(|diagnostic| diagnostic.severity == Severity::Error);
     if !errors.is_empty() {
         return Err(Mishap::Program(report::human(&program, errors)));

@@ -4,7 +4,6 @@
 
 mod parallel;
 
-use std::cmp::Reverse;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -61,17 +60,6 @@ pub(crate) fn has_errors(diagnostics: &[Diagnostic]) -> bool {
     diagnostics
         .iter()
         .any(|diagnostic| diagnostic.severity == Severity::Error)
-}
-
-/// Keeps the `limit` most severe diagnostics, in their order. Returns how many were dropped.
-pub(crate) fn keep_gravest(diagnostics: &mut Vec<Diagnostic>, limit: usize) -> usize {
-    let dropped = diagnostics.len().saturating_sub(limit);
-    if dropped > 0 {
-        diagnostics.sort_by_key(|diagnostic| Reverse(diagnostic.severity));
-        diagnostics.truncate(limit);
-        diagnostics.sort_by_key(|diagnostic| diagnostic.range.start);
-    }
-    dropped
 }
 
 /// Whether the directive at `range` is inside a declaration or a function, as the `#include` of a

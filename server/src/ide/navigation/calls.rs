@@ -9,7 +9,7 @@ use crate::ide::workspace::Workspace;
 use crate::ide::{File, hover};
 
 /// A function, and the places of the calls that it makes or receives.
-type Calls = (Function, Vec<Location>);
+pub(crate) type Calls = (Function, Vec<Location>);
 
 /// The function that is named at `offset`.
 pub(crate) fn function_at(file: File, workspace: &Workspace, offset: u32) -> Option<Function> {

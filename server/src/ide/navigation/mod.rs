@@ -10,7 +10,7 @@ use std::sync::Arc;
 use glassc_hir::{Location, Role, Symbol, SymbolKind, Ty, TyKind};
 use glassc_syntax::FileRange;
 
-pub(crate) use self::calls::{callees, callers, function_at};
+pub(crate) use self::calls::{Calls, callees, callers, function_at};
 use super::File;
 use super::location::path_of;
 use super::references::{Subject, Use, subject_at};

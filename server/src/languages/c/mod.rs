@@ -1,20 +1,26 @@
 //! C and SysY. Their features are in `ide` and their views in `views`; this joins them to the
 //! interface.
 
-use glassc_hir::{Location, Role};
+use glassc_hir::{BUILT_IN_FOLDER, Location, Role};
 use glassc_syntax::{Edit, FileRange};
+use rustc_hash::FxHashSet;
 
 use super::{
-    Access, Action, ActionKind, Diagnostic, Highlight, Language, Lens, LensCommand, Reference,
-    Replacement,
+    Access, Action, ActionKind, Dependency, Diagnostic, Highlight, Language, Lens, LensCommand,
+    Reference, Replacement, ViewOffer,
 };
-use crate::config::FormatSettings;
+use crate::config::{self, FormatSettings};
+use crate::ide::navigation::Calls;
+use crate::ide::references::Function;
 use crate::ide::workspace::Workspace;
 use crate::ide::{
     File, actions, colours, completion, diagnostics, format, hints, hover, navigation, outline,
     rename, signature, structure,
 };
 use crate::views::{self, Focus, Refusal, Request, Subject, View};
+
+/// The views that lenses and code actions offer for a function, with their titles.
+const OFFERED_VIEWS: [(&str, &str); 2] = [("asm", "Show assembly"), ("cfg", "Show CFG")];
 
 pub(super) struct C;
 
@@ -29,6 +35,35 @@ impl Language for C {
 
     fn endings(&self) -> &'static [&'static str] {
         &["sy", "sysy", "c", "h"]
+    }
+
+    fn is_compiled(&self) -> bool {
+        true
+    }
+
+    fn dependencies(&self, file: File) -> Vec<Dependency> {
+        let mut seen = FxHashSet::default();
+        let mut dependencies = Vec::new();
+        for (directive, header, _) in file.parse().headers() {
+            let path = &header.path;
+            if path.starts_with(BUILT_IN_FOLDER) || !seen.insert(path) {
+                continue;
+            }
+
+            // A file that includes itself, as some tables of macros do, is still a whole.
+            let is_other_file = Some(&**path) != file.path();
+            let is_part =
+                config::dialect_of(path).is_none() || diagnostics::is_inside_item(file, directive);
+            dependencies.push(Dependency {
+                path: path.clone(),
+                is_fragment: is_other_file && is_part,
+            });
+        }
+        dependencies
+    }
+
+    fn is_foreign(&self, file: File) -> bool {
+        diagnostics::is_cplusplus(file)
     }
 
     fn diagnostics(&self, file: File) -> Vec<Diagnostic> {
@@ -77,6 +112,18 @@ impl Language for C {
             highlights.push(Highlight { range, access });
         }
         Some(highlights)
+    }
+
+    fn function_at(&self, file: File, workspace: &Workspace, offset: u32) -> Option<Function> {
+        navigation::function_at(file, workspace, offset)
+    }
+
+    fn callers(&self, file: File, workspace: &Workspace, offset: u32) -> Option<Vec<Calls>> {
+        navigation::callers(file, workspace, offset)
+    }
+
+    fn callees(&self, file: File, workspace: &Workspace, offset: u32) -> Option<Vec<Calls>> {
+        navigation::callees(file, workspace, offset)
     }
 
     fn prepare_rename(&self, file: File, offset: u32) -> Result<(FileRange, String), String> {
@@ -136,8 +183,7 @@ impl Language for C {
                 command,
             };
 
-            lenses.push(lens("Show assembly", LensCommand::Show("asm")));
-            lenses.push(lens("Show CFG", LensCommand::Show("cfg")));
+            lenses.extend(OFFERED_VIEWS.map(|(view, title)| lens(title, LensCommand::Show(view))));
             if function.name == "main" {
                 lenses.push(lens("Run", LensCommand::Run));
             }
@@ -156,6 +202,17 @@ impl Language for C {
 
     fn views(&self) -> Vec<&'static View> {
         views::all().collect()
+    }
+
+    fn view_offers(&self, file: File, offset: u32) -> Vec<ViewOffer> {
+        if views::function_at(file.db, file.unit, offset).is_none() {
+            return Vec::new();
+        }
+        let offer = |(view, title): (_, &str)| ViewOffer {
+            title: title.into(),
+            view,
+        };
+        OFFERED_VIEWS.map(offer).into()
     }
 
     fn subjects(&self, file: File) -> Vec<Subject> {

@@ -23,6 +23,7 @@ pub(crate) struct Forms {
     workspace_symbol_kinds: Vec<SymbolKind>,
     diagnostic_tags: Vec<DiagnosticTag>,
     most_folds: Option<usize>,
+    disabled_actions: bool,
     pub(crate) action_literals: bool,
     pub(crate) applies_edits: bool,
 }
@@ -51,6 +52,7 @@ impl Forms {
             workspace_symbol_kinds: client.value("/workspace/symbol/symbolKind/valueSet"),
             diagnostic_tags: text.value("/publishDiagnostics/tagSupport/valueSet"),
             most_folds: text.value("/foldingRange/rangeLimit"),
+            disabled_actions: text.can("/codeAction/disabledSupport"),
             action_literals: text.has("/codeAction/codeActionLiteralSupport")
                 || passes_over_actions,
             applies_edits,
@@ -142,6 +144,9 @@ impl Forms {
 
     /// Without literals, an edit becomes a command that has the server ask the client to apply it.
     pub(crate) fn code_action(&self, mut action: CodeAction) -> Option<CodeActionOrCommand> {
+        if action.disabled.is_some() && !self.disabled_actions {
+            return None;
+        }
         if self.action_literals {
             for diagnostic in action.diagnostics.iter_mut().flatten() {
                 self.fit_diagnostic(diagnostic);

@@ -2,19 +2,22 @@
 
 use tower_lsp::lsp_types::*;
 
-use crate::ide::navigation;
 use crate::ide::references::Function;
 use crate::lsp::state::reader::Snapshot;
 
 impl Snapshot {
     /// The function at `offset`, which is the root of the tree that the editor shows.
     pub(crate) fn prepare_call_hierarchy(&self, offset: u32) -> Option<Vec<CallHierarchyItem>> {
-        let function = navigation::function_at(self.file(), &self.shared.other_files(), offset)?;
+        let function = self
+            .language()
+            .function_at(self.file(), &self.other_files(), offset)?;
         Some(vec![self.call_item(function)?])
     }
 
     pub(crate) fn incoming_calls(&self, offset: u32) -> Option<Vec<CallHierarchyIncomingCall>> {
-        let callers = navigation::callers(self.file(), &self.shared.other_files(), offset)?;
+        let callers = self
+            .language()
+            .callers(self.file(), &self.other_files(), offset)?;
         let incoming = callers.into_iter().filter_map(|(caller, calls)| {
             Some(CallHierarchyIncomingCall {
                 from: self.call_item(caller)?,
@@ -25,7 +28,9 @@ impl Snapshot {
     }
 
     pub(crate) fn outgoing_calls(&self, offset: u32) -> Option<Vec<CallHierarchyOutgoingCall>> {
-        let callees = navigation::callees(self.file(), &self.shared.other_files(), offset)?;
+        let callees = self
+            .language()
+            .callees(self.file(), &self.other_files(), offset)?;
         let outgoing = callees.into_iter().filter_map(|(callee, calls)| {
             Some(CallHierarchyOutgoingCall {
                 to: self.call_item(callee)?,

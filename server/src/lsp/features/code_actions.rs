@@ -1,27 +1,23 @@
 //! Code actions: quick fixes, refactorings, and the commands that show a view.
 
+use glassc_syntax::Edit;
 use tower_lsp::lsp_types::*;
 
-use super::commands::VIEW_COMMANDS;
+use super::commands::has_own_command;
 use super::edits::Versions;
-use crate::ide::actions::{self, Action, Kind};
+use crate::languages::{Action, ActionKind};
 use crate::lsp::state::reader::Snapshot;
 
 impl Snapshot {
     pub(crate) fn code_actions(&self, params: &CodeActionParams) -> CodeActionResponse {
         let selection = self.file_range(params.range);
-        let mut offered: Vec<_> = actions::actions(self.file(), selection)
+        let mut offered: Vec<_> = self
+            .language()
+            .actions(self.file(), selection)
             .into_iter()
             .map(|action| self.code_action(action))
             .collect();
-
-        if self.offers_views(&params.context, selection.start) {
-            offered.extend(VIEW_COMMANDS.map(|command| CodeAction {
-                title: command.title.into(),
-                command: Some(self.command(command.title, command.name, params.range.start)),
-                ..CodeAction::default()
-            }));
-        }
+        offered.extend(self.view_actions(&params.context, params.range.start));
 
         if let Some(wanted) = &params.context.only {
             offered.retain(|action| wanted.iter().any(|kind| is_of_kind(action, kind)));
@@ -33,38 +29,59 @@ impl Snapshot {
     }
 
     fn code_action(&self, action: Action) -> CodeAction {
-        let uri = &self.document.uri;
-        let edits = action.edits.into_iter().map(|edit| self.edit(edit));
-        let edit = WorkspaceEdit::new([(uri.clone(), edits.collect())].into());
-        let versions = Versions::from([(uri.clone(), self.document.version)]);
-
         let (kind, diagnostics) = match action.kind {
-            Kind::Fix(diagnostic) => (
+            ActionKind::Fix(diagnostic) => (
                 CodeActionKind::QUICKFIX,
                 Some(vec![self.diagnostic(&diagnostic)]),
             ),
-            Kind::Extract => (CodeActionKind::REFACTOR_EXTRACT, None),
-            Kind::Inline => (CodeActionKind::REFACTOR_INLINE, None),
+            ActionKind::Extract => (CodeActionKind::REFACTOR_EXTRACT, None),
+            ActionKind::Inline => (CodeActionKind::REFACTOR_INLINE, None),
+            ActionKind::Rewrite => (CodeActionKind::REFACTOR_REWRITE, None),
         };
+        let (edit, disabled) = match action.edits {
+            Ok(edits) => (Some(self.workspace_edit(edits)), None),
+            Err(reason) => (None, Some(CodeActionDisabled { reason })),
+        };
+
         CodeAction {
             title: action.title,
             kind: Some(kind),
             diagnostics,
-            edit: Some(self.shared.with_versions(edit, &versions)),
+            edit,
+            disabled,
             ..CodeAction::default()
         }
     }
 
-    /// A client with its own commands gets these only when the user asks. Otherwise its light bulb
-    /// would show on every line.
-    fn offers_views(&self, context: &CodeActionContext, offset: u32) -> bool {
-        let is_automatic = context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
-        if is_automatic && self.shared.abilities().has_commands {
-            return false;
+    fn workspace_edit(&self, edits: Vec<Edit>) -> WorkspaceEdit {
+        let uri = &self.document.uri;
+        let edits = edits.into_iter().map(|edit| self.edit(edit));
+        let edit = WorkspaceEdit::new([(uri.clone(), edits.collect())].into());
+
+        let versions = Versions::from([(uri.clone(), self.document.version)]);
+        self.shared.with_versions(edit, &versions)
+    }
+
+    /// A client with its own commands has a menu of views. It gets only the main ones here, and only
+    /// when the user asks. Otherwise its light bulb would show on every line.
+    fn view_actions(&self, context: &CodeActionContext, position: Position) -> Vec<CodeAction> {
+        let has_menu = self.shared.abilities().has_commands;
+        if has_menu && context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC) {
+            return Vec::new();
         }
 
-        let file = self.file();
-        crate::views::function_at(file.db, file.unit, offset).is_some()
+        let offers = self
+            .language()
+            .view_offers(self.file(), self.offset(position));
+        offers
+            .into_iter()
+            .filter(|offer| !has_menu || has_own_command(offer.view))
+            .map(|offer| CodeAction {
+                command: Some(self.view_command(&offer.title, offer.view, position)),
+                title: offer.title,
+                ..CodeAction::default()
+            })
+            .collect()
     }
 }
 

@@ -1,4 +1,4 @@
-//! The commands "Show assembly" and "Show CFG", and the code lenses that offer them.
+//! The commands that show a view, and the code lenses that offer them.
 //!
 //! glassc's own clients carry out these commands themselves. For any other client the server
 //! writes the view to a file, and asks the client to open it.
@@ -13,45 +13,60 @@ use tower_lsp::lsp_types::*;
 
 use super::library;
 use super::views::ViewParams;
+use crate::languages::{Lens, LensCommand};
 use crate::lsp::Server;
 use crate::lsp::state::reader::Snapshot;
 use crate::lsp::state::uris::Key;
 
-/// A command that shows a view.
+/// Shows the view that its argument names.
+const SHOW_VIEW: &str = "glassc.showView";
+
+/// A command that always shows the same view.
 pub(crate) struct ViewCommand {
     pub(crate) name: &'static str,
-    pub(crate) title: &'static str,
     view: &'static str,
-    /// The ending of the file in which the view opens.
-    ending: &'static str,
 }
 
 pub(crate) const VIEW_COMMANDS: [ViewCommand; 2] = [
     ViewCommand {
         name: "glassc.showAssembly",
-        title: "Show assembly",
         view: "asm",
-        ending: "s",
     },
     ViewCommand {
         name: "glassc.showCfg",
-        title: "Show CFG",
         view: "cfg",
-        ending: "cfg.txt",
     },
 ];
 
+pub(crate) fn view_commands() -> impl Iterator<Item = &'static str> {
+    VIEW_COMMANDS
+        .iter()
+        .map(|command| command.name)
+        .chain([SHOW_VIEW])
+}
+
+pub(super) fn has_own_command(view: &str) -> bool {
+    VIEW_COMMANDS.iter().any(|command| command.view == view)
+}
+
 impl Server {
     pub(crate) async fn show(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
-        let Some(command) = VIEW_COMMANDS
-            .iter()
-            .find(|command| command.name == params.command)
-        else {
+        if view_commands().all(|name| name != params.command) {
             let message = format!("there is no command `{}`", params.command);
             return Err(Error::invalid_params(message));
-        };
+        }
+
         let mut request = read_arguments(&params.arguments)?;
-        request.view = command.view.into();
+        if let Some(command) = VIEW_COMMANDS
+            .iter()
+            .find(|command| command.name == params.command)
+        {
+            request.view = command.view.into();
+        }
+        let ending = match request.view.as_str() {
+            "asm" => "s".into(),
+            view => format!("{view}.txt"),
+        };
 
         let key = Key::of(&request.text_document.uri);
         let prepare = move |snapshot: &Snapshot| request.prepare(snapshot);
@@ -62,7 +77,7 @@ impl Server {
 
         let stem = key.path().and_then(Path::file_stem);
         let stem = stem.unwrap_or("untitled".as_ref());
-        let name = format!("{}.{}", stem.display(), command.ending);
+        let name = format!("{}.{ending}", stem.display());
         self.open_as_file(&name, &answer.text);
         Ok(serde_json::to_value(answer).ok())
     }
@@ -102,33 +117,46 @@ fn read_arguments(arguments: &[Value]) -> Result<ViewParams> {
 }
 
 impl Snapshot {
-    /// The commands that an editor shows above each function.
     pub(crate) fn lenses(&self) -> Vec<CodeLens> {
-        let file = self.file();
-        let mut lenses = Vec::new();
-
-        for function in glassc_hir::functions(file.db, file.unit) {
-            if function.in_header(file.db) {
-                continue;
-            }
-            let range = self.range(FileRange::empty(function.span(file.db).range.start));
-            let lens = |title, name| CodeLens {
-                range,
-                command: Some(self.command(title, name, range.start)),
-                data: None,
-            };
-
-            lenses.extend(VIEW_COMMANDS.map(|command| lens(command.title, command.name)));
-            if function.name(file.db) == "main" && self.shared.abilities().has_commands {
-                lenses.push(lens("Run", "glassc.run"));
-            }
-        }
+        let lenses = self.language().lenses(self.file());
         lenses
+            .into_iter()
+            .filter_map(|lens| self.code_lens(lens))
+            .collect()
     }
 
-    pub(crate) fn command(&self, title: &str, name: &str, position: Position) -> Command {
-        let argument =
-            json!({ "textDocument": { "uri": self.document.uri }, "position": position });
+    /// Only a client with its own commands can run a program.
+    fn code_lens(&self, lens: Lens) -> Option<CodeLens> {
+        let range = self.range(FileRange::empty(lens.offset));
+        let command = match lens.command {
+            LensCommand::Show(view) => self.view_command(&lens.title, view, range.start),
+            LensCommand::Run if self.shared.abilities().has_commands => {
+                let arguments = vec![self.place(range.start)];
+                Command::new(lens.title, "glassc.run".into(), Some(arguments))
+            }
+            LensCommand::Run => return None,
+        };
+
+        Some(CodeLens {
+            range,
+            command: Some(command),
+            data: None,
+        })
+    }
+
+    pub(super) fn view_command(&self, title: &str, view: &str, position: Position) -> Command {
+        let mut argument = self.place(position);
+        let name = match VIEW_COMMANDS.iter().find(|command| command.view == view) {
+            Some(command) => command.name,
+            None => {
+                argument["view"] = view.into();
+                SHOW_VIEW
+            }
+        };
         Command::new(title.into(), name.into(), Some(vec![argument]))
+    }
+
+    fn place(&self, position: Position) -> Value {
+        json!({ "textDocument": { "uri": self.document.uri }, "position": position })
     }
 }

@@ -2,9 +2,8 @@
 
 use tower_lsp::lsp_types::*;
 
-use crate::ide::completion::{self, Item};
+use crate::ide::completion::Item;
 use crate::ide::outline::Kind;
-use crate::ide::signature;
 use crate::lsp::convert::markdown;
 use crate::lsp::state::reader::Snapshot;
 
@@ -15,7 +14,7 @@ impl Snapshot {
         offset: u32,
         trigger: Option<&str>,
     ) -> Option<CompletionResponse> {
-        let mut found = completion::complete(self.file(), offset)?;
+        let mut found = self.language().completions(self.file(), offset)?;
         if !self.shared.abilities().takes_snippets {
             found.items.retain(|item| item.kind != Kind::Snippet);
         }
@@ -66,7 +65,7 @@ impl Snapshot {
     }
 
     pub(crate) fn signature_help(&self, offset: u32) -> Option<SignatureHelp> {
-        let help = signature::help(self.file(), offset)?;
+        let help = self.language().signature_help(self.file(), offset)?;
 
         // A parameter is given by its place in the label, in UTF-16 units.
         let units_before = |byte: usize| help.label[..byte].encode_utf16().count() as u32;

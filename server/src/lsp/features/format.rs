@@ -3,7 +3,6 @@
 use tower_lsp::lsp_types::{FormattingOptions, Range, TextEdit};
 
 use crate::config::FormatSettings;
-use crate::ide::format;
 use crate::lsp::state::reader::Snapshot;
 
 impl Snapshot {
@@ -20,11 +19,9 @@ impl Snapshot {
             tabs: Some(!options.insert_spaces),
             width: None,
         };
-        let edits = format::edits(
-            self.file(),
-            range.map(|range| self.file_range(range)),
-            editor,
-        );
+
+        let range = range.map(|range| self.file_range(range));
+        let edits = self.language().format(self.file(), range, editor);
         edits.into_iter().map(|edit| self.edit(edit)).collect()
     }
 }

@@ -4,14 +4,14 @@ use glassc_syntax::FileRange;
 use tower_lsp::lsp_types::{InlayHint, InlayHintKind, InlayHintTooltip, Range};
 
 use crate::config::HintKind;
-use crate::ide::hints::{self, Hint, Padding};
+use crate::ide::hints::{Hint, Padding};
 use crate::lsp::state::reader::Snapshot;
 
 impl Snapshot {
     pub(crate) fn hints(&self, range: Range) -> Vec<InlayHint> {
         let file = self.file();
         let range = self.file_range(range);
-        let mut hints = hints::hints(file, range);
+        let mut hints = self.language().hints(file, range);
 
         if let Some(profile) = &self.document.profile
             && file.settings.shows(HintKind::Counts)

@@ -2,12 +2,11 @@
 
 use tower_lsp::lsp_types::Hover;
 
-use crate::ide::hover;
 use crate::lsp::state::reader::Snapshot;
 
 impl Snapshot {
     pub(crate) fn hover(&self, offset: u32) -> Option<Hover> {
-        let found = hover::hover(self.file(), offset)?;
+        let found = self.language().hover(self.file(), offset)?;
         Some(Hover {
             contents: self.forms().hover(found.parts.join("\n\n")),
             range: Some(self.range(found.range)),

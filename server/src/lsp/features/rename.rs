@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::lsp_types::*;
 
-use crate::ide::rename;
+use crate::languages::Replacement;
 use crate::lsp::Shared;
 use crate::lsp::state::reader::{Snapshot, error};
 use crate::lsp::state::uris::Key;
@@ -40,22 +40,28 @@ impl Shared {
 
 impl Snapshot {
     pub(crate) fn prepare_rename(&self, offset: u32) -> Result<PrepareRenameResponse> {
-        let (range, subject) = rename::prepare(self.file(), offset).map_err(refusal)?;
+        let prepared = self.language().prepare_rename(self.file(), offset);
+        let (range, placeholder) = prepared.map_err(refusal)?;
         Ok(PrepareRenameResponse::RangeWithPlaceholder {
             range: self.range(range),
-            placeholder: subject.name.into(),
+            placeholder,
         })
     }
 
     fn rename(&self, offset: u32, new_name: &str) -> Result<WorkspaceEdit> {
-        let other_files = self.shared.other_files();
-        let places =
-            rename::rename(self.file(), &other_files, offset, new_name).map_err(refusal)?;
+        let renamed = self
+            .language()
+            .rename(self.file(), &self.other_files(), offset, new_name);
 
         let mut changes = HashMap::<Url, Vec<TextEdit>>::new();
-        for place in self.locations(places) {
-            let edit = TextEdit::new(place.range, new_name.into());
-            changes.entry(place.uri).or_default().push(edit);
+        for Replacement { location, text } in renamed.map_err(refusal)? {
+            if let Some(place) = self.location(&location) {
+                let edit = TextEdit::new(place.range, text);
+                changes.entry(place.uri).or_default().push(edit);
+            }
+        }
+        for edits in changes.values_mut() {
+            edits.dedup();
         }
         Ok(WorkspaceEdit::new(changes))
     }

@@ -41,6 +41,11 @@ impl Server {
         let document = self.shared.workspace.document(&key);
         let document =
             document.ok_or_else(|| error(ErrorCode::InvalidParams, "the document is not open"))?;
+        let language = document.language();
+        if !language.is_compiled() {
+            let message = format!("this file is {}, so it cannot be run", language.noun());
+            return Err(error(ErrorCode::InvalidParams, message));
+        }
 
         let mut files = self.shared.other_files();
         for Unsaved { uri, text } in params.unsaved.into_iter().flatten() {

@@ -10,7 +10,7 @@
 use glassc_syntax::FileRange;
 use tower_lsp::lsp_types::*;
 
-use crate::ide::colours::{self, Token};
+use crate::ide::colours::Token;
 use crate::ide::outline::Kind;
 use crate::lsp::state::reader::Snapshot;
 
@@ -48,7 +48,7 @@ impl Snapshot {
 
         let mut data = Vec::new();
         let mut previous = Position::default();
-        for token in colours::tokens(self.file(), within) {
+        for token in self.language().colours(self.file(), within) {
             let range = self.range(token.range);
             data.push(encode(&token, range, previous));
             previous = range.start;

@@ -6,14 +6,16 @@
 use serde_json::json;
 use tower_lsp::lsp_types::*;
 
-use crate::ide::outline::{self, Entry, Kind};
-use crate::ide::structure::{self, FoldKind};
+use crate::ide::outline::{Entry, Kind};
+use crate::ide::structure::FoldKind;
 use crate::lsp::Shared;
 use crate::lsp::state::reader::Snapshot;
 
 impl Snapshot {
     pub(crate) fn document_symbols(&self) -> DocumentSymbolResponse {
-        let symbols = outline::outline(self.file())
+        let symbols = self
+            .language()
+            .outline(self.file())
             .iter()
             .filter_map(|entry| self.document_symbol(entry))
             .collect();
@@ -39,7 +41,9 @@ impl Snapshot {
     }
 
     pub(crate) fn folds(&self) -> Vec<FoldingRange> {
-        let folds = structure::folds(self.file())
+        let folds = self
+            .language()
+            .folds(self.file())
             .into_iter()
             .map(|fold| FoldingRange {
                 start_line: fold.first,
@@ -52,7 +56,9 @@ impl Snapshot {
 
     /// The smallest selection at `position`. Its parent is the next larger one, and so on.
     pub(crate) fn selection(&self, position: Position) -> Option<SelectionRange> {
-        let innermost_first = structure::selections(self.file(), self.offset(position));
+        let innermost_first = self
+            .language()
+            .selections(self.file(), self.offset(position));
 
         let mut selection = None;
         for range in innermost_first.into_iter().rev() {

@@ -7,10 +7,13 @@ use tower_lsp::lsp_types::*;
 
 use super::library;
 use crate::config::{DialectName, Opt, RegisterLimit, TargetName};
+use crate::languages;
 use crate::lsp::Server;
 use crate::lsp::state::reader::{Snapshot, error};
 use crate::lsp::state::workspace::Key;
-use crate::views::{self, Answer, Diff, Format, Heading, Line, Refusal, Request, View};
+use crate::views::{
+    self, Answer, Diff, Focus, Format, Heading, Line, Refusal, Request, Sample, View,
+};
 
 /// The part of an answer that needs no database. Laying out a large graph takes long, and no edit
 /// should have to wait for it.
@@ -30,7 +33,10 @@ pub(crate) struct ViewParams {
     #[serde(default)]
     pub(crate) view: String,
     position: Option<Position>,
+    #[serde(alias = "rule")]
     function: Option<String>,
+    input: Option<Sample>,
+    method: Option<String>,
     #[serde(flatten)]
     variant: Variant,
     pass: Option<String>,
@@ -50,6 +56,12 @@ pub(crate) struct DocumentParams {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct ViewsParams {
+    text_document: Option<TextDocumentIdentifier>,
+}
+
+#[derive(Deserialize)]
 pub(crate) struct ExplainParams {
     #[serde(flatten)]
     view: ViewParams,
@@ -60,7 +72,7 @@ pub(crate) struct ExplainParams {
 impl ViewParams {
     /// Does the work that needs the database, and returns the rest.
     pub(crate) fn prepare(&self, snapshot: &Snapshot) -> Result<Drawing> {
-        let view = views::find(&self.view).map_err(invalid_params)?;
+        let view = languages::find_view(snapshot.language(), &self.view).map_err(invalid_params)?;
         let format = self.format.unwrap_or_default();
         let request = self
             .request(snapshot, Variant::default())
@@ -78,7 +90,7 @@ impl ViewParams {
 
         let text = snapshot.document.text.clone();
         let encoding = snapshot.encoding();
-        let mut heading = Heading::new(view, &request, encoding);
+        let mut heading = Heading::new(view, &request, snapshot.language().is_compiled(), encoding);
         heading.version = Some(snapshot.document.version);
 
         Ok(Box::new(move || {
@@ -98,23 +110,17 @@ impl ViewParams {
         snapshot: &'s Snapshot,
         variant: Variant,
     ) -> std::result::Result<Request<'s>, Refusal> {
-        let db = &snapshot.db;
         let document = &snapshot.document;
         let target = variant.target.or(self.variant.target.clone());
-        let unit = document.unit_for(db, target);
+        let unit = document.unit_for(&snapshot.db, target);
         let level = match variant.opt.or(self.variant.opt) {
             Some(Opt(level)) => level,
             None => document.settings.level(),
         };
 
-        let function = match (&self.function, self.position) {
-            (Some(name), _) => Some(views::function_called(db, unit, name)?),
-            (None, Some(position)) => views::function_at(db, unit, snapshot.offset(position)),
-            (None, None) => None,
-        };
-
-        Ok(Request {
-            function,
+        let whole_file = Request {
+            sample: self.input.as_ref().map(Sample::text),
+            method: self.method.as_deref(),
             pass: self.pass.as_deref(),
             source: self.source.unwrap_or_default(),
             registers: self.registers.or(document.settings.registers),
@@ -124,7 +130,14 @@ impl ViewParams {
             unit,
             level,
             ..Request::new(snapshot.file())
-        })
+        };
+
+        let focus = match (&self.function, self.position) {
+            (Some(name), _) => Focus::Name(name),
+            (None, Some(position)) => Focus::Cursor(snapshot.offset(position)),
+            (None, None) => return Ok(whole_file),
+        };
+        snapshot.language().focus(whole_file, focus)
     }
 
     /// The version that a diff starts from, if the request is for one.
@@ -144,8 +157,9 @@ impl ViewParams {
 
     /// Markdown on a place in the assembly, or in a diff of it.
     fn explain(&self, snapshot: &Snapshot, line: usize, character: usize) -> Option<String> {
+        let assembly = languages::find_view(snapshot.language(), "asm").ok()?;
         let request = self.request(snapshot, Variant::default()).ok()?;
-        let Some(old_lines) = self.old_lines(snapshot, views::find("asm").ok()?).ok()? else {
+        let Some(old_lines) = self.old_lines(snapshot, assembly).ok()? else {
             return views::explain(&request, line, character);
         };
 
@@ -155,6 +169,19 @@ impl ViewParams {
             .and_then(|variant| self.request(snapshot, variant).ok());
         views::explain_diff(&request, old.as_ref(), &old_lines, line, character)
     }
+}
+
+/// An entry of the answer to `glassc/views`.
+fn describe(view: &View) -> Value {
+    let languages = languages::with_view(view.name).map(|language| language.name());
+    json!({
+        "name": view.name,
+        "title": view.title,
+        "graph": view.is_graph,
+        "languages": languages.collect::<Vec<_>>(),
+        "takesInput": view.takes_sample,
+        "methods": view.methods,
+    })
 }
 
 fn invalid_params(refusal: Refusal) -> Error {
@@ -194,14 +221,21 @@ impl Server {
         self.shared.read(&key, explain).await
     }
 
-    pub(crate) async fn views(&self) -> Result<Value> {
-        Ok(views::all()
-            .map(|view| json!({ "name": view.name, "title": view.title, "graph": view.is_graph }))
-            .collect())
+    /// Without an open document, these are the views of C and SysY.
+    pub(crate) async fn views(&self, params: ViewsParams) -> Result<Value> {
+        let key = params.text_document.map(|document| Key::of(&document.uri));
+        let document = key.and_then(|key| self.shared.workspace.document(&key));
+        let language = document.map_or(languages::DEFAULT, |document| document.language());
+        Ok(language.views().into_iter().map(describe).collect())
     }
 
     pub(crate) async fn options(&self, params: DocumentParams) -> Result<Value> {
         let options = |snapshot: &Snapshot| {
+            let language = snapshot.language();
+            if !language.is_compiled() {
+                return json!({ "language": language.name() });
+            }
+
             let options = snapshot.file().unit.options(&snapshot.db);
             let dialect = if options.dialect == glassc_hir::Dialect::C {
                 DialectName::C

@@ -8,7 +8,6 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use glassc_hir::BUILT_IN_FOLDER;
 use serde::{Deserialize, Serialize};
 use tower_lsp::jsonrpc::ErrorCode;
 use tower_lsp::lsp_types::notification::{Notification, PublishDiagnostics};
@@ -17,9 +16,7 @@ use tower_lsp::lsp_types::*;
 use super::reader::Snapshot;
 use super::workspace::{Document, Key};
 use crate::config;
-use crate::ide::diagnostics::{
-    diagnostics, has_errors, is_cplusplus, is_inside_item, keep_gravest,
-};
+use crate::languages::{Dependency, diagnostics, has_errors, keep_gravest};
 use crate::lsp::Shared;
 use crate::lsp::transport::frames;
 
@@ -42,8 +39,8 @@ impl Notification for Includes {
 /// What a document's parse depended on.
 #[derive(Default, PartialEq)]
 pub(crate) struct Surroundings {
-    /// Real paths. The built-in headers are left out.
-    headers: BTreeSet<Arc<Path>>,
+    /// Real paths. The built-in headers are left out, and a grammar's lexer counts as a header.
+    pub(super) headers: BTreeSet<Arc<Path>>,
     /// Those of the headers that cannot stand alone: they are included inside an item, or have no
     /// source's ending.
     fragments: BTreeSet<Arc<Path>>,
@@ -62,8 +59,8 @@ struct Findings {
 
 impl Snapshot {
     fn findings(&self) -> Findings {
-        let mut found = diagnostics(self.file());
-        if has_errors(&found) && is_cplusplus(self.file()) {
+        let mut found = diagnostics(self.language(), self.file());
+        if has_errors(&found) && self.language().is_foreign(self.file()) {
             found.clear();
         }
         keep_gravest(&mut found, MAX_PUBLISHED);
@@ -80,28 +77,19 @@ impl Snapshot {
         }
     }
 
-    fn surroundings(&self) -> Surroundings {
+    pub(super) fn surroundings(&self) -> Surroundings {
         let mut surroundings = Surroundings {
             paths_tried: self.document.analysis.tried.count(),
             generation: self.document.generation,
             ..Surroundings::default()
         };
 
-        let file = self.file();
-        for (directive, header, _) in file.parse().headers() {
-            let path = &header.path;
-            if path.starts_with(BUILT_IN_FOLDER) || !surroundings.headers.insert(path.clone()) {
-                continue;
-            }
-            if config::dialect_of(path).is_none() || is_inside_item(file, directive) {
+        for Dependency { path, is_fragment } in self.language().dependencies(self.file()) {
+            if is_fragment {
                 surroundings.fragments.insert(path.clone());
             }
+            surroundings.headers.insert(path);
         }
-
-        // A file that includes itself, as some tables of macros do, is still a whole.
-        surroundings
-            .fragments
-            .retain(|path| Some(&**path) != file.path());
         surroundings
     }
 }

@@ -14,6 +14,8 @@ use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 
 use super::workspace::{Document, Key};
 use crate::ide::File;
+use crate::ide::workspace::Workspace;
+use crate::languages::Language;
 use crate::lsp::Shared;
 use crate::lsp::client::forms::Forms;
 
@@ -35,6 +37,14 @@ impl Snapshot {
             settings: &self.document.settings,
             files: &crate::disk::Disk,
         }
+    }
+
+    pub(crate) fn language(&self) -> &'static dyn Language {
+        self.document.language()
+    }
+
+    pub(crate) fn other_files(&self) -> Workspace {
+        self.shared.other_files()
     }
 
     pub(crate) fn encoding(&self) -> Encoding {
@@ -146,7 +156,7 @@ impl Shared {
         match self.workspace.document(key) {
             Some(document) if document.is_source() => Ok(document),
             Some(_) => Err(Error::invalid_params(
-                "the document is not a C or SysY source file",
+                "the document is not a C or SysY source file, a grammar or a lexer",
             )),
             None => Err(Error::invalid_params("the document is not open")),
         }

@@ -16,8 +16,9 @@ use super::analysis::Analysis;
 use super::includers::Includer;
 use super::uris::Folder;
 pub(crate) use super::uris::Key;
-use crate::config::{self, Project, Settings, TargetName};
+use crate::config::{Project, Settings, TargetName};
 use crate::ide;
+use crate::languages::{self, Language};
 use crate::lsp::{convert, lock};
 use crate::run::Profile;
 
@@ -31,7 +32,8 @@ pub(crate) struct Document {
     pub(crate) real_path: Option<PathBuf>,
     pub(crate) folder: Option<Folder>,
     pub(crate) version: i32,
-    language: String,
+    /// What the editor calls its language.
+    language_id: String,
     pub(crate) text: Arc<Text>,
     /// The workspace's revision when the text was last set.
     edited_at: u64,
@@ -64,7 +66,7 @@ impl Document {
             real_path: options.path.clone(),
             folder: key.path().and_then(Path::parent).map(Folder::at),
             version: item.version,
-            language: item.language_id,
+            language_id: item.language_id,
             text,
             edited_at: 0,
             settings,
@@ -100,9 +102,16 @@ impl Document {
         }
     }
 
-    /// Whether the file's ending makes it C or SysY, whatever the editor calls it.
-    fn has_source_ending(&self) -> bool {
-        config::dialect_of(self.uri.path().as_ref()).is_some()
+    /// The file's ending decides, whatever the editor calls it.
+    pub(crate) fn language(&self) -> &'static dyn Language {
+        let named = self
+            .language_of_ending()
+            .or_else(|| languages::called(&self.language_id));
+        languages::within_limit(named.unwrap_or(languages::DEFAULT), &self.text)
+    }
+
+    fn language_of_ending(&self) -> Option<&'static dyn Language> {
+        languages::of(self.uri.path().as_ref())
     }
 
     /// Whether the text is analysed by itself. Any other text only counts where it is included.
@@ -111,9 +120,12 @@ impl Document {
         let is_fragment = FRAGMENT_ENDINGS
             .iter()
             .any(|known| ending.eq_ignore_ascii_case(known));
-        let is_called_source = matches!(self.language.as_str(), "c" | "sysy");
+        let is_called_source =
+            self.language_id == "sysy" || languages::called(&self.language_id).is_some();
 
-        self.real_path.is_none() || self.has_source_ending() || (is_called_source && !is_fragment)
+        self.real_path.is_none()
+            || self.language_of_ending().is_some()
+            || (is_called_source && !is_fragment)
     }
 }
 
@@ -313,7 +325,7 @@ impl Workspace {
         if let Some(includer) = document.includer.found() {
             settings = settings.with_flags_of(self.other_files().settings(&includer.path));
         }
-        let options = options_of(key, &document.language, &settings);
+        let options = options_of(key, &document.language_id, &settings);
         if settings == *document.settings && options == *document.options {
             return false;
         }

@@ -2,13 +2,12 @@
 //!
 //! - Text that is not valid Unicode gets stand-in characters of the same width, so that later
 //!   positions in the line stay right.
-//! - `params` is removed where it is `null`, and where the method takes none.
+//! - `params` is removed where it is `null`, and where the method takes none. It is added
+//!   where the method can do without it.
 
 use serde::Deserialize;
 use serde_json::Value;
 use tower_lsp::jsonrpc::Response;
-
-const METHODS_WITHOUT_PARAMS: [&str; 2] = ["shutdown", "glassc/views"];
 
 /// The length of an escape such as `\u00e9`.
 const ESCAPE_LENGTH: usize = 6;
@@ -32,8 +31,10 @@ pub(crate) fn repair(body: &[u8]) -> Repaired {
     };
 
     let method = fields.get("method").and_then(Value::as_str);
-    let takes_nothing = method.is_some_and(|method| METHODS_WITHOUT_PARAMS.contains(&method));
-    if takes_nothing || fields.get("params").is_some_and(Value::is_null) {
+    let params = fields.get("params").unwrap_or(&Value::Null);
+    if method == Some("glassc/views") && !params.is_object() {
+        fields.insert("params".into(), Value::Object(Default::default()));
+    } else if method == Some("shutdown") || params.is_null() {
         fields.remove("params");
     }
 

@@ -94,6 +94,7 @@ impl Diff {
                 .is_renumbered
                 .then(|| "the old version is renumbered to match".into()),
             graph: None,
+            summary: Default::default(),
         }
     }
 }
