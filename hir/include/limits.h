@@ -21,10 +21,17 @@
 
 // The number of bits in a byte.
 #define CHAR_BIT __CHAR_BIT__
+#ifdef __CHAR_UNSIGNED__
 // The smallest `char`, which is unsigned on RISC-V.
 #define CHAR_MIN 0
 // The largest `char`.
 #define CHAR_MAX UCHAR_MAX
+#else
+// The smallest `char`, which `-fsigned-char` has made signed.
+#define CHAR_MIN SCHAR_MIN
+// The largest `char`.
+#define CHAR_MAX SCHAR_MAX
+#endif
 
 // The smallest `signed char`.
 #define SCHAR_MIN (-SCHAR_MAX - 1)

@@ -35,6 +35,14 @@ use crate::machine::Opcode::*;
 use crate::machine::{Function, Imm, Inst, Reg, fits_immediate};
 
 pub(super) fn run(function: &mut Function) {
+    apply(function, absorb);
+}
+
+/// Replaces each instruction by what `rule` makes of it, for as long as that is anything.
+pub(super) fn apply(
+    function: &mut Function,
+    rule: impl Fn(Inst, &Definitions<'_>) -> Option<Inst>,
+) {
     let use_counts = function.use_counts();
     let mut written_at = vec![0; function.reg_count()];
     let mut block_start = 1;
@@ -48,7 +56,7 @@ pub(super) fn run(function: &mut Function) {
                 use_counts: &use_counts,
             };
             let mut inst = block.insts[index];
-            while let Some(combined) = absorb(inst, &definitions) {
+            while let Some(combined) = rule(inst, &definitions) {
                 inst = combined;
             }
 
@@ -63,7 +71,7 @@ pub(super) fn run(function: &mut Function) {
 ///
 /// Positions count the instructions of the whole function from 1. So a position below
 /// `block_start` is in another block, and nothing has to be cleared between blocks.
-struct Definitions<'a> {
+pub(super) struct Definitions<'a> {
     insts: &'a [Inst],
     block_start: usize,
     /// The position of each register's latest definition, or 0.
@@ -73,7 +81,7 @@ struct Definitions<'a> {
 
 impl Definitions<'_> {
     /// The instruction that defined `reg`, if it may be absorbed here.
-    fn of(&self, reg: Reg) -> Option<Inst> {
+    pub(super) fn of(&self, reg: Reg) -> Option<Inst> {
         let position = self.written_at[reg.index()];
         if !reg.is_virtual() || position < self.block_start {
             return None;

@@ -6,6 +6,8 @@
 //! In those examples, `%x` is a virtual register, and `B0` is a block. A branch names both its
 //! targets. Braces list the registers that a call or a return reads: `ret {a0}`.
 
+mod absolute_addresses;
+mod bit_manipulation;
 mod code;
 mod combine;
 mod dead_code;
@@ -14,8 +16,10 @@ mod extensions;
 mod hoist;
 mod labels;
 mod layout;
+mod legalise;
 mod linear;
 mod loop_depth;
+mod min_max;
 mod peephole;
 mod relaxation;
 mod reloads;
@@ -23,11 +27,11 @@ mod schedule;
 #[cfg(test)]
 pub(crate) mod testing;
 
-use glassc_hir::CodeOptions;
+use glassc_hir::{CodeModel, CodeOptions, Extension};
 
 pub use self::code::{Code, Entry};
 use crate::analysis::{Dominators, Loops};
-use crate::machine::{Function, RegSet};
+use crate::machine::{Class, Function, Reg, RegSet};
 use crate::{Checkpoint, Level, frame, ir, isel, regalloc};
 
 /// The same as `prepare_for`, with the usual machine of the function's target.
@@ -53,7 +57,12 @@ pub(crate) fn prepare_for(
     level: Level,
     checkpoint: Checkpoint<'_>,
 ) -> Function {
-    let mut function = isel::select(source, options, checkpoint);
+    let machine = &options.machine;
+    let legal = legalise::run(source, machine);
+    let mut function = isel::select(&legal, options, checkpoint);
+    if level >= Level::O1 && machine.has(Extension::Zbb) {
+        min_max::run(&mut function);
+    }
 
     let cfg = function.cfg();
     let loops = Loops::new(&cfg, &Dominators::new(&cfg));
@@ -64,6 +73,10 @@ pub(crate) fn prepare_for(
         extensions::run(&mut function);
         combine::run(&mut function);
         dead_code::remove_unused_definitions(&mut function);
+        if machine.has(Extension::Zba) || machine.has(Extension::Zbb) {
+            bit_manipulation::run(&mut function, machine);
+            dead_code::remove_unused_definitions(&mut function);
+        }
         hoist::run(&mut function, &cfg, &loops);
     }
     if level == Level::O2 {
@@ -81,6 +94,7 @@ pub(crate) fn compile_for(
     checkpoint: Checkpoint<'_>,
 ) -> Code {
     let mut function = prepare_for(source, options, level, checkpoint);
+    let registers = usable_registers(registers, options);
     let homes = regalloc::allocate(&mut function, registers, None, checkpoint);
 
     // From here on, all registers are physical.
@@ -91,7 +105,10 @@ pub(crate) fn compile_for(
     if level == Level::O2 {
         schedule::run(&mut function, checkpoint);
     }
-    let frame = frame::build(&mut function, level);
+    let frame = frame::build(&mut function, options, level);
+    if options.code_model == CodeModel::Medlow && !options.is_position_independent {
+        absolute_addresses::run(&mut function);
+    }
 
     // The blocks become one list of labels and instructions.
     empty_blocks::bypass(&mut function);
@@ -106,4 +123,18 @@ pub(crate) fn compile_for(
         frame,
         homes,
     }
+}
+
+/// Those of `registers` that the flags leave to the allocator.
+pub(crate) fn usable_registers(mut registers: RegSet, options: &CodeOptions) -> RegSet {
+    if options.keeps_frame_pointer {
+        registers -= RegSet::of(Reg::FP);
+    }
+
+    // A callee preserves only as much of `fs0` to `fs11` as the convention passes.
+    let machine = &options.machine;
+    if machine.float_abi() != machine.widest_float_abi() {
+        registers -= RegSet::CALLEE_SAVED & RegSet::of_class(Class::Float);
+    }
+    registers
 }

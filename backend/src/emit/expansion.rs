@@ -34,6 +34,7 @@ pub(super) fn expansion(inst: &Inst, imm: &str) -> Option<String> {
         Negw => format!("`subw {rd}, zero, {rs1}`"),
         Not => format!("`xori {rd}, {rs1}, -1`"),
         SextW => format!("`addiw {rd}, {rs1}, 0`"),
+        ZextW => format!("`add.uw {rd}, {rs1}, zero`"),
         Seqz => format!("`sltiu {rd}, {rs1}, 1`"),
         Snez => format!("`sltu {rd}, zero, {rs1}`"),
 

@@ -105,11 +105,14 @@ impl<'a> Speller<'a> {
     pub(super) fn immediate(&self, inst: &Inst) -> impl fmt::Display {
         fmt::from_fn(move |f| match inst.imm {
             Imm::Int(value) => write!(f, "{value}"),
-            Imm::Global(global, 0) | Imm::Passes(Some(global), _) => self.write_symbol(global, f),
-            Imm::Global(global, offset) => {
-                self.write_symbol(global, f)?;
-                write!(f, "{offset:+}")
+            Imm::Global(global, offset) if inst.op == Opcode::Lui => {
+                write!(f, "%hi({})", self.address(global, offset))
             }
+            Imm::Global(global, offset) if inst.rs1 != Reg::ZERO => {
+                write!(f, "%lo({})", self.address(global, offset))
+            }
+            Imm::Global(global, offset) => write!(f, "{}", self.address(global, offset)),
+            Imm::Passes(Some(global), _) => self.write_symbol(global, f),
             Imm::Table(table) => f.write_str(&self.table(table)),
             Imm::Line => write!(f, "{}", (self.line_numbers)(inst.origin)),
             Imm::Slot(slot, 0) => write!(f, "{slot}"),
@@ -122,6 +125,16 @@ impl<'a> Speller<'a> {
                 f.write_str(&names.join(", "))
             }
             Imm::None | Imm::Passes(None, _) | Imm::Split => Ok(()),
+        })
+    }
+
+    fn address(&self, global: Global, offset: i32) -> impl fmt::Display {
+        fmt::from_fn(move |f| {
+            self.write_symbol(global, f)?;
+            match offset {
+                0 => Ok(()),
+                _ => write!(f, "{offset:+}"),
+            }
         })
     }
 

@@ -116,7 +116,7 @@ mod tests {
     #[test]
     fn the_example_is_true() {
         check_example(file!(), |function| {
-            let frame = slots::lay_out(function);
+            let frame = slots::lay_out(function, glassc_hir::CodeOptions::of(function.target));
             super::resolve(function, &frame);
         });
     }

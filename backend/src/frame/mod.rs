@@ -46,6 +46,8 @@ mod split;
 mod tests;
 mod wrap;
 
+use glassc_hir::CodeOptions;
+
 pub(crate) use self::split::split_live_ranges;
 use crate::Level;
 use crate::machine::{Block, Function, Inst, Reg, RegSet, Slot, SlotInfo, Type};
@@ -61,8 +63,10 @@ pub struct Frame {
     /// that the offsets of the saves fit in their instructions.
     first_step: u64,
     saved: Vec<SavedRegister>,
-    /// Whether `s0` points to the top of the frame.
+    /// Whether `sp` moves in the body, so that the slots are reached from `s0`.
     has_pointer: bool,
+    /// If the prologue sets `s0`: how far below the top of the frame it points.
+    pointer_depth: Option<u64>,
     /// Holds an offset or a jump's target that is too large for an instruction. It is a temporary
     /// that the function has no other use for, or else `ra`.
     pub(crate) scratch: Reg,
@@ -77,14 +81,14 @@ struct SavedRegister {
 }
 
 /// Gives each slot its offset, turns slots into addresses, and adds the prologue and epilogues.
-pub(crate) fn build(function: &mut Function, level: Level) -> Frame {
-    let frame = slots::lay_out(function);
+pub(crate) fn build(function: &mut Function, options: &CodeOptions, level: Level) -> Frame {
+    let frame = slots::lay_out(function, options);
     addresses::resolve(function, &frame);
     if frame.size == 0 {
         return frame;
     }
 
-    let mut region = blocks_with_frame(function, level);
+    let mut region = blocks_with_frame(function, options, level);
     let most_epilogues = if level == Level::O2 {
         MOST_EPILOGUES
     } else {
@@ -96,8 +100,9 @@ pub(crate) fn build(function: &mut Function, level: Level) -> Frame {
 }
 
 /// The blocks that run with the frame. The first one gets the prologue.
-fn blocks_with_frame(function: &mut Function, level: Level) -> Vec<Block> {
+fn blocks_with_frame(function: &mut Function, options: &CodeOptions, level: Level) -> Vec<Block> {
     if level == Level::O2
+        && !options.keeps_frame_pointer
         && let Some(region) = wrap::isolate(function, needs_frame)
     {
         return region;
@@ -121,7 +126,7 @@ impl Frame {
     pub fn address(&self, function: &Function, slot: Slot) -> Option<(Reg, i64)> {
         let offset = function.slots[slot].offset?;
         if self.has_pointer {
-            Some((Reg::FP, offset))
+            Some((Reg::FP, offset + self.pointer_depth? as i64))
         } else {
             Some((Reg::SP, offset + self.size as i64))
         }

@@ -69,8 +69,14 @@ impl Frame {
             });
         }
 
-        if self.has_pointer {
-            self.push_add(Reg::FP, Reg::SP, first_step, origin, &mut out);
+        if let Some(depth) = self.pointer_depth {
+            self.push_add(
+                Reg::FP,
+                Reg::SP,
+                first_step - depth as i64,
+                origin,
+                &mut out,
+            );
         }
         self.push_add(Reg::SP, Reg::SP, -rest, origin, &mut out);
         out
@@ -82,8 +88,14 @@ impl Frame {
         let mut out = Vec::new();
 
         // After `alloca`, only the frame pointer tells where the frame is.
-        if self.has_pointer {
-            self.push_add(Reg::SP, Reg::FP, -first_step, origin, &mut out);
+        if let Some(depth) = self.pointer_depth.filter(|_| self.has_pointer) {
+            self.push_add(
+                Reg::SP,
+                Reg::FP,
+                depth as i64 - first_step,
+                origin,
+                &mut out,
+            );
         } else {
             self.push_add(Reg::SP, Reg::SP, rest, origin, &mut out);
         }

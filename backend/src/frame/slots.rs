@@ -10,8 +10,13 @@
 //! outgoing arguments
 //! ────────────────────────     sp, a multiple of 16
 //! ```
+//!
+//! With `-fno-omit-frame-pointer`, `s0` points below the variadic registers, and the first two saved
+//! registers are always `ra` and `s0`. That is the psABI's *frame record*, which a backtrace follows.
 
 use std::cmp::Reverse;
+
+use glassc_hir::CodeOptions;
 
 use super::{Frame, SavedRegister};
 use crate::machine::{
@@ -27,20 +32,35 @@ const MOST_NEAR_INSTRUCTIONS: usize = 4000;
 const MOST_NEAR_SLOT_BYTES: u64 = 1200;
 const MOST_NEAR_OFFSET_IN_SLOT: u32 = 512;
 
-pub(super) fn lay_out(function: &mut Function) -> Frame {
+pub(super) fn lay_out(function: &mut Function, options: &CodeOptions) -> Frame {
     let usage = Usage::of(function);
     let scratch = usage.free_temporary().unwrap_or(Reg::RA);
-    let to_save = registers_to_save(function, &usage, scratch);
+    let mut to_save = registers_to_save(function, &usage, scratch);
+    let float_type = match options.machine.float_register_bytes() {
+        4 => Type::F32,
+        _ => Type::F64,
+    };
+    if options.machine.float_register_bytes() == 0 {
+        to_save -= RegSet::of_class(Class::Float);
+    }
 
     // `depth` is the number of bytes below `sp` on entry that are taken.
     let mut depth = variadic_bytes(function);
 
+    let mut record = RegSet::EMPTY;
+    let mut pointer_depth = function.has_frame_pointer.then_some(0);
+    if options.keeps_frame_pointer {
+        record = RegSet::of(Reg::RA) | RegSet::of(Reg::FP);
+        depth = depth.next_multiple_of(STACK_ALIGN);
+        pointer_depth = Some(depth);
+    }
+
     let mut saved = Vec::new();
     let mut end_of_saves = 0;
-    for reg in to_save.iter() {
+    for reg in record.iter().chain((to_save - record).iter()) {
         let ty = match reg.class() {
             Class::Int => function.word(),
-            Class::Float => Type::F64,
+            Class::Float => float_type,
         };
         let slot = function.new_slot(ty.bytes(), SlotRole::Saved(reg), None);
         place(&mut function.slots[slot], &mut depth);
@@ -59,6 +79,7 @@ pub(super) fn lay_out(function: &mut Function) -> Frame {
         first_step: if is_small { size } else { end_of_saves },
         saved,
         has_pointer: function.has_frame_pointer,
+        pointer_depth,
         scratch,
     }
 }

@@ -26,7 +26,11 @@ fn check(target: Target, text: &str, expected: Expect) {
 #[test]
 fn the_example_is_true() {
     check_example("backend/src/frame/mod.rs", |function| {
-        super::build(function, Level::O1);
+        super::build(
+            function,
+            glassc_hir::CodeOptions::of(function.target),
+            Level::O1,
+        );
     });
 }
 
@@ -277,7 +281,8 @@ fn ra_is_the_scratch_register_if_every_temporary_is_taken() {
             sd t6, slot0(sp)
             ret",
     );
-    super::build(&mut function, Level::O1);
+    let options = glassc_hir::CodeOptions::of(function.target);
+    super::build(&mut function, options, Level::O1);
     expect![[r#"
         slot0: Local, 4096 bytes
         slot1: Saved(ra), 8 bytes

@@ -164,7 +164,11 @@ mod tests {
     #[test]
     fn the_example_is_true() {
         check_example(file!(), |function| {
-            frame::build(function, Level::O2);
+            frame::build(
+                function,
+                glassc_hir::CodeOptions::of(function.target),
+                Level::O2,
+            );
         });
     }
 

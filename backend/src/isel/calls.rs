@@ -25,6 +25,7 @@
 
 use smallvec::smallvec;
 
+use super::bit_counts::instruction_for;
 use super::convention::{Convention, Location, Placement, STACK_ALIGN};
 use super::memory::AddressMode;
 use super::operands::ExtraSymbol;
@@ -54,7 +55,7 @@ impl Selector<'_> {
                 continue;
             };
 
-            let mut convention = Convention::new(self.word, call.fixed);
+            let mut convention = Convention::new(&self.options.machine, call.fixed);
             for &argument in &call.arguments {
                 convention.place(self.source.type_of(argument));
             }
@@ -64,6 +65,13 @@ impl Selector<'_> {
     }
 
     pub(super) fn call(&mut self, call: &Call) {
+        if let Some(opcode) = instruction_for(call, self.source, &self.options.machine) {
+            for &result in &call.results {
+                self.count_bits(opcode, result, call.arguments[0]);
+            }
+            return;
+        }
+
         self.transfer_control(call, Opcode::Call, Opcode::Jalr);
         self.receive(&call.results);
     }
@@ -112,7 +120,7 @@ impl Selector<'_> {
     fn pass(&mut self, values: &[Operand], fixed: Option<usize>) -> RegSet {
         // The argument registers are filled last, so that they are busy for the shortest time.
         let mut moves = Vec::new();
-        let mut convention = Convention::new(self.word, fixed);
+        let mut convention = Convention::new(&self.options.machine, fixed);
         for &value in values {
             match convention.place(self.source.type_of(value)) {
                 Placement::Whole(location) => self.pass_whole(value, location, &mut moves),

@@ -1,7 +1,7 @@
-//! Where scalar arguments and results go, by the RISC-V psABI's conventions lp64d and ilp32d.
+//! Where scalar arguments and results go, by the RISC-V psABI's conventions.
 //!
-//! - A float takes the next of `fa0` to `fa7`. If it is variadic, or those are used up, it is
-//!   passed like an integer.
+//! - A float takes the next of `fa0` to `fa7`. It is passed like an integer if it is variadic, if
+//!   those are used up, or if the ABI has no float registers of its size.
 //! - An integer takes the next of `a0` to `a7`, and after those the next word of the stack.
 //! - On RV32, eight bytes take two such words. If they are variadic, they start at an even
 //!   register, which is why this call skips `a1`:
@@ -25,6 +25,8 @@
 //!   call    printf
 //!   ret
 //! ```
+
+use glassc_hir::Machine;
 
 use crate::machine::{Class, Reg, Type};
 
@@ -51,6 +53,8 @@ pub(super) enum Placement {
 /// Hands out places to the arguments of one call, from left to right.
 pub(super) struct Convention {
     word_bytes: u64,
+    /// The size of the largest value that may go in a float register.
+    float_bytes: u64,
     /// How many arguments, from the first, are not variadic.
     fixed: usize,
     arguments_placed: usize,
@@ -61,9 +65,10 @@ pub(super) struct Convention {
 
 impl Convention {
     /// `fixed` is `None` unless the callee is variadic.
-    pub(super) fn new(word: Type, fixed: Option<usize>) -> Self {
+    pub(super) fn new(machine: &Machine, fixed: Option<usize>) -> Self {
         Self {
-            word_bytes: word.bytes(),
+            word_bytes: machine.target().word_bytes(),
+            float_bytes: machine.float_abi().bytes(),
             fixed: fixed.unwrap_or(usize::MAX),
             arguments_placed: 0,
             ints_used: 0,
@@ -77,7 +82,8 @@ impl Convention {
         let is_variadic = self.arguments_placed >= self.fixed;
         self.arguments_placed += 1;
 
-        if ty.is_float() && !is_variadic && self.floats_used < ARGUMENT_REGISTERS {
+        let is_hard_float = ty.is_float() && ty.bytes() <= self.float_bytes;
+        if is_hard_float && !is_variadic && self.floats_used < ARGUMENT_REGISTERS {
             let reg = Reg::argument(Class::Float, self.floats_used);
             self.floats_used += 1;
             return Placement::Whole(Location::Reg(reg));

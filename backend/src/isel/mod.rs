@@ -43,6 +43,7 @@
 //! | `fill` | the clearing and copying of arrays and structs |
 //! | `alloca` | arrays of variable length |
 //! | `calls`, `parameters` | passing and receiving values, in the places that `convention` gives |
+//! | `bit_counts` | Zbb's instructions in place of some calls |
 //! | `asm` | inline assembly |
 //! | `pairs`, `pair_shifts`, `doubles` | 64-bit values on RV32 |
 //!
@@ -51,6 +52,7 @@
 mod alloca;
 mod arithmetic;
 mod asm;
+mod bit_counts;
 mod builder;
 mod calls;
 mod conditions;
@@ -69,6 +71,7 @@ mod testing;
 use glassc_hir::CodeOptions;
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::bit_counts::instruction_for;
 use self::operands::ExtraSymbol;
 use crate::Checkpoint;
 use crate::ir::{self, Exit, Op};
@@ -106,7 +109,6 @@ pub(crate) fn select(
 struct Selector<'a> {
     source: &'a ir::Function,
     /// The machine, and the flags of the build.
-    #[allow(dead_code)]
     options: &'a CodeOptions,
     /// The result so far.
     function: Function,

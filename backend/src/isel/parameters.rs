@@ -80,7 +80,7 @@ impl Selector<'_> {
 
     /// Takes parameters or results from their places. The result tells which places are left.
     pub(super) fn receive(&mut self, regs: &[ir::Reg]) -> Convention {
-        let mut convention = Convention::new(self.word, None);
+        let mut convention = Convention::new(&self.options.machine, None);
         let mut moves = Vec::new();
         let mut doubles = Vec::new();
 

@@ -1,9 +1,9 @@
 //! Selects instructions for IR that is written as text.
 //!
-//! The target is RV64, unless the text starts with the comment `; rv32`.
+//! The target is RV64, unless the text starts with a comment such as `; rv32` or `; rv64i_zbb`.
 
 use expect_test::Expect;
-use glassc_hir::Target;
+use glassc_hir::{CodeOptions, Machine, Target};
 
 use crate::ir::{self, Form};
 use crate::machine::{Function, Reg};
@@ -22,15 +22,15 @@ pub(super) fn check_example(file: &str) {
 }
 
 fn selected(text: &str) -> String {
-    let target = if text.starts_with("; rv32") {
-        Target::Rv32
-    } else {
-        Target::Rv64
+    let machine = match text.lines().next().and_then(|line| line.strip_prefix("; ")) {
+        None => Machine::of(Target::Rv64),
+        Some("rv32") => Machine::of(Target::Rv32),
+        Some(march) => Machine::parse(march, None).unwrap(),
     };
-    let source = &ir::parse_all(text, target).unwrap()[0];
+    let source = &ir::parse_all(text, machine.target()).unwrap()[0];
     assert_eq!(ir::verify(source, Form::ThreeAddress), Ok(()));
 
-    let function = super::select(source, glassc_hir::CodeOptions::of(source.target), &|| {});
+    let function = super::select(source, &CodeOptions::new(machine), &|| {});
     let names = register_names(&function);
 
     let mut listing = String::new();

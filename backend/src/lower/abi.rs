@@ -1,11 +1,13 @@
-//! How the RISC-V psABI passes each argument and result, with hardware floating point up to
-//! `double`.
+//! How the RISC-V psABI passes each argument and result.
 //!
-//! | type | on rv64 |
+//! | type | with `lp64d` |
 //! | --- | --- |
 //! | `struct { float x; int n; }` | `fa0` and `a0` |
 //! | `struct { int a, b, c; }` | `a0` and `a1` |
 //! | `struct { long a, b, c; }` | the address of a copy in `a0` |
+//!
+//! A float that is wider than the ABI's float registers counts as an integer of its size, and a
+//! struct that holds one is passed in words. With `ilp32` and `lp64`, that is every float.
 //!
 //! Where the psABI and gcc 12 differ, as they do on members of no size, this follows gcc.
 //!
@@ -25,7 +27,7 @@
 //! }
 //! ```
 
-use glassc_hir::{Length, Ty, TyKind};
+use glassc_hir::{Length, Machine, Ty, TyKind};
 use smallvec::{SmallVec, smallvec};
 
 use super::leaves::{Leaf, access, leaves};
@@ -122,15 +124,18 @@ pub(super) enum Passing {
 /// Counts what the arguments so far have taken, as the back end will when it places each scalar.
 pub(super) struct Convention {
     word: Type,
+    /// The size of the largest value that may go in a float register.
+    float_bytes: u64,
     /// Integer registers, and after them words of stack.
     words: u64,
     floats: u64,
 }
 
 impl Convention {
-    pub(super) fn new(word: Type) -> Self {
+    pub(super) fn new(machine: &Machine) -> Self {
         Self {
-            word,
+            word: Type::word(machine.target()),
+            float_bytes: machine.float_abi().bytes(),
             words: 0,
             floats: 0,
         }
@@ -139,7 +144,12 @@ impl Convention {
     /// A result travels as a first argument would. If that is by reference, the caller's pointer is
     /// the first argument.
     pub(super) fn result(&mut self, shape: Shape<'_>) -> Passing {
-        let passing = Self::new(self.word).argument(shape, ArgumentKind::Named);
+        let mut fresh = Self {
+            words: 0,
+            floats: 0,
+            ..*self
+        };
+        let passing = fresh.argument(shape, ArgumentKind::Named);
         if let Passing::Reference { .. } = passing {
             self.words += 1;
         }
@@ -153,7 +163,7 @@ impl Convention {
         match shape {
             Shape::Void => self.in_words(shape, 0, 1, kind),
             Shape::Scalar(ty) => {
-                if ty.is_float() && is_named && self.floats < ARGUMENT_REGISTERS {
+                if self.is_hard_float(ty) && is_named && self.floats < ARGUMENT_REGISTERS {
                     self.floats += 1;
                 } else {
                     self.take_words(shape, ty.bytes(), kind);
@@ -170,6 +180,10 @@ impl Convention {
                 self.in_words(shape, size, align, kind)
             }
         }
+    }
+
+    fn is_hard_float(&self, ty: Type) -> bool {
+        ty.is_float() && ty.bytes() <= self.float_bytes
     }
 
     /// The integer convention: up to two words travel as they are, and more go by reference.
@@ -229,7 +243,7 @@ impl Convention {
     /// The members of a struct, if there are at most two and each is a float or an integer that
     /// fits in a register.
     fn members(&self, ty: &Ty) -> Option<SmallVec<[Piece; 2]>> {
-        if let Some(float) = sole_float(ty) {
+        if let Some(float) = sole_float(ty).filter(|&float| self.is_hard_float(float)) {
             return Some(smallvec![Piece {
                 offset: 0,
                 size: float.bytes(),
@@ -242,7 +256,7 @@ impl Convention {
             let register = if leaf.ty.is_integer() && leaf.size <= self.word.bytes() {
                 self.word
             } else {
-                Some(access(leaf.ty)?.ty()).filter(|register| register.is_float())?
+                Some(access(leaf.ty)?.ty()).filter(|&register| self.is_hard_float(register))?
             };
             Some(Piece {
                 offset: leaf.offset,

@@ -50,10 +50,10 @@ impl BitField {
         }
     }
 
-    /// The alignment with which its bytes may be moved.
-    fn align(self) -> u64 {
+    /// The alignment with which its bytes may be moved, if their start has `usable`.
+    fn align(self, usable: u64) -> u64 {
         if self.bits.bytes.is_power_of_two() {
-            8
+            usable
         } else {
             1
         }
@@ -64,15 +64,22 @@ impl Lowerer<'_> {
     pub(super) fn read_bit_field(
         &mut self,
         field: BitField,
+        align: u64,
         ty: Type,
         volatile: Volatile,
     ) -> Operand {
-        let whole = self.load_container(field, volatile);
+        let whole = self.load_container(field, align, volatile);
         let value = self.extract(whole, field.bits.shift, field.bits.width, field.sign);
         self.code.resize(value, ty, field.sign)
     }
 
-    pub(super) fn write_bit_field(&mut self, field: BitField, value: Operand, volatile: Volatile) {
+    pub(super) fn write_bit_field(
+        &mut self,
+        field: BitField,
+        align: u64,
+        value: Operand,
+        volatile: Volatile,
+    ) {
         let Bits {
             shift,
             width,
@@ -84,18 +91,24 @@ impl Lowerer<'_> {
         let masked = self.code.immediate(BinaryOp::And, resized, mask);
         let shifted = self.code.immediate(BinaryOp::Shl, masked, shift.into());
 
-        let old = self.load_container(field, volatile);
+        let old = self.load_container(field, align, volatile);
         let others = self.code.immediate(BinaryOp::And, old, !(mask << shift));
         let new = self.code.binary(BinaryOp::Or, others, shifted);
-        self.store_bytes(field.address, bytes.into(), field.align(), new, volatile);
+        self.store_bytes(
+            field.address,
+            bytes.into(),
+            field.align(align),
+            new,
+            volatile,
+        );
     }
 
-    fn load_container(&mut self, field: BitField, volatile: Volatile) -> Operand {
+    fn load_container(&mut self, field: BitField, align: u64, volatile: Volatile) -> Operand {
         let size = field.bits.bytes.into();
         self.load_bytes(
             field.address,
             size,
-            field.align(),
+            field.align(align),
             field.container(),
             volatile,
         )

@@ -111,7 +111,7 @@ impl Lowerer<'_> {
         result: Shape<'_>,
         usage: Usage,
     ) -> Value {
-        let mut convention = Convention::new(self.code.word);
+        let mut convention = Convention::new(&self.options.machine);
         let mut call = Box::new(Call {
             callee,
             arguments: Vec::new(),
@@ -196,8 +196,8 @@ impl Lowerer<'_> {
     pub(super) fn load_piece(&mut self, object: Address, piece: &Piece) -> Operand {
         let address = self.code.displaced(object, piece.offset as i64);
         if piece.ty.is_float() {
-            self.code
-                .load(address, Access::Whole(piece.ty), Volatile::No)
+            let align = self.usable_align(piece.align, 0);
+            self.load_aligned_to(address, Access::Whole(piece.ty), align, Volatile::No)
         } else {
             self.load_bytes(address, piece.size, piece.align, piece.ty, Volatile::No)
         }
@@ -206,8 +206,9 @@ impl Lowerer<'_> {
     pub(super) fn store_piece(&mut self, object: Address, piece: &Piece, reg: Reg) {
         let address = self.code.displaced(object, piece.offset as i64);
         if piece.ty.is_float() {
-            self.code
-                .store(address, Access::Whole(piece.ty), reg.into(), Volatile::No);
+            let access = Access::Whole(piece.ty);
+            let align = self.usable_align(piece.align, 0);
+            self.store_aligned_to(address, access, align, reg.into(), Volatile::No);
         } else {
             self.store_bytes(address, piece.size, piece.align, reg.into(), Volatile::No);
         }

@@ -31,7 +31,7 @@ impl<'a> Lowerer<'a> {
     /// Gives the function its signature, and moves each parameter to its home.
     pub(super) fn receive_parameters(&mut self) {
         let source = self.source;
-        let mut convention = Convention::new(self.code.word);
+        let mut convention = Convention::new(&self.options.machine);
         self.code.function.variadic = source.variadic;
 
         let results = &mut self.code.function.results;
@@ -114,7 +114,8 @@ impl<'a> Lowerer<'a> {
         }
 
         let value = self.value(expr);
-        if let Passing::Pieces { pieces, .. } = Convention::new(self.code.word).result(shape) {
+        if let Passing::Pieces { pieces, .. } = Convention::new(&self.options.machine).result(shape)
+        {
             for piece in &pieces {
                 operands.push(self.load_piece(value.address(), piece));
             }

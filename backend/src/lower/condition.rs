@@ -103,9 +103,8 @@ impl Lowerer<'_> {
             Shape::Memory { size, align, .. } => Location::Memory(self.code.scratch(size, align)),
         };
         let result = Place {
-            location,
-            ty,
             volatile: Volatile::No,
+            ..Place::new(location, ty)
         };
 
         self.either(condition, |this, holds| {

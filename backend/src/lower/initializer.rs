@@ -91,7 +91,7 @@ impl Lowerer<'_> {
                 to: address,
                 from: value.address(),
                 size: self.part_size(part).min(object.size() - part.offset),
-                align: align_at(expr.ty.align(), part.offset),
+                align: align_at(expr.ty.align().min(object.align), part.offset),
             });
             return;
         }
@@ -102,6 +102,7 @@ impl Lowerer<'_> {
             location,
             ty: &expr.ty,
             volatile: object.volatile,
+            align: self.usable_align(object.align, part.offset),
         };
         self.write(place, value);
     }

@@ -25,6 +25,7 @@
 //! examples are for rv64.
 
 mod abi;
+mod alignment;
 mod arithmetic;
 mod asm;
 mod assignment;
@@ -113,7 +114,6 @@ struct Lowerer<'a> {
     body: &'a Body,
     source: &'a typed::Function,
     /// The machine, and the flags of the build.
-    #[allow(dead_code)]
     options: &'a CodeOptions,
     mode: Mode,
     checkpoint: Checkpoint<'a>,

@@ -20,6 +20,7 @@ use glassc_hir::typed::{ExprId, ExprKind, LocalId};
 use glassc_hir::{Bits, Length, Symbol, Ty, TyKind};
 
 use super::abi::Shape;
+use super::alignment::WELL_ALIGNED;
 use super::bit_field::BitField;
 use super::builder::{Sign, Volatile};
 use super::leaves::access;
@@ -59,6 +60,8 @@ pub(super) struct Place<'a> {
     pub(super) location: Location,
     pub(super) ty: &'a Ty,
     pub(super) volatile: Volatile,
+    /// The alignment that its loads and stores may count on.
+    pub(super) align: u64,
 }
 
 impl<'a> Place<'a> {
@@ -72,11 +75,28 @@ impl<'a> Place<'a> {
             location,
             ty,
             volatile,
+            align: WELL_ALIGNED,
         }
     }
 
     pub(super) fn size(self) -> u64 {
         self.ty.size().unwrap_or(0)
+    }
+
+    /// The alignment that it needs to be moved in the usual way.
+    pub(super) fn needed_align(self) -> u64 {
+        let align = if self.ty.is_scalar() {
+            self.size()
+        } else {
+            self.ty.align()
+        };
+        align.min(WELL_ALIGNED)
+    }
+
+    fn is_misaligned(self) -> bool {
+        matches!(self.location, Location::Memory(_))
+            && self.size() > 0
+            && self.align < self.needed_align()
     }
 }
 
@@ -90,6 +110,13 @@ enum Bound {
 
 impl<'a> Lowerer<'a> {
     pub(super) fn place(&mut self, id: ExprId) -> Place<'a> {
+        Place {
+            align: self.align_of_place(id),
+            ..self.locate(id)
+        }
+    }
+
+    fn locate(&mut self, id: ExprId) -> Place<'a> {
         let body = self.body;
         let expr = &body[id];
 
@@ -111,7 +138,11 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn local_place(&self, local: LocalId) -> Place<'a> {
-        Place::new(self.homes[local.index()], &self.body[local].ty)
+        let ty = &self.body[local].ty;
+        Place {
+            align: self.usable_align(ty.align(), 0),
+            ..Place::new(self.homes[local.index()], ty)
+        }
     }
 
     fn global_address(&mut self, symbol: &Symbol) -> Address {
@@ -135,7 +166,7 @@ impl<'a> Lowerer<'a> {
         let record = self.body[base].ty.definition();
         let field = &record.expect("a member's record is complete").fields[index];
 
-        let whole = self.place(base);
+        let whole = self.locate(base);
         let address = self
             .code
             .displaced(whole.location.address(), field.offset as i64);
@@ -240,15 +271,17 @@ impl<'a> Lowerer<'a> {
             location,
             ty,
             volatile,
+            align,
         } = place;
 
         match (location, access(ty)) {
             (Location::Register(reg), _) => Value::Scalar(reg.into()),
+            _ if place.is_misaligned() => self.read_misaligned(place),
             (Location::Memory(address), Some(access)) => {
                 Value::Scalar(self.code.load(address, access, volatile))
             }
             (Location::BitField(field), Some(access)) => {
-                Value::Scalar(self.read_bit_field(field, access.ty(), volatile))
+                Value::Scalar(self.read_bit_field(field, align, access.ty(), volatile))
             }
             _ if ty.is_void() => Value::Void,
             _ if volatile == Volatile::Yes => {
@@ -283,6 +316,7 @@ impl<'a> Lowerer<'a> {
             location,
             ty,
             volatile,
+            align,
         } = place;
 
         match location {
@@ -294,11 +328,14 @@ impl<'a> Lowerer<'a> {
                 // The temporary that was to hold the value may be gone.
                 return Value::Scalar(reg.into());
             }
+            _ if place.is_misaligned() => self.write_misaligned(place, value),
             Location::Memory(address) => match access(ty) {
                 Some(access) => self.code.store(address, access, value.scalar(), volatile),
                 None => self.copy_object(address, value.address(), Shape::of(ty), volatile),
             },
-            Location::BitField(field) => self.write_bit_field(field, value.scalar(), volatile),
+            Location::BitField(field) => {
+                self.write_bit_field(field, align, value.scalar(), volatile)
+            }
         }
         value
     }

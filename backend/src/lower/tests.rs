@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use expect_test::expect;
-use glassc_hir::{Database, Dialect, Options, Target, Unit, functions, typeck};
+use glassc_hir::{CodeOptions, Database, Dialect, Options, Target, Unit, functions, typeck};
 
 use super::{Mode, lower};
 use crate::ir::{Form, verify};
@@ -15,18 +15,16 @@ fn lowered(source: &str, target: Target, mode: Mode) -> String {
         target,
         ..Options::default()
     };
-    let unit = Unit::create(db, Arc::new(glassc_hir::decode(source.as_bytes())), options);
+    let mut code_options = CodeOptions::of(target).clone();
+    code_options.is_strictly_aligned = source.starts_with("// -mstrict-align");
+    let text = Arc::new(glassc_hir::decode(source.as_bytes()));
+    let unit = Unit::create_for(db, text, options, code_options, None);
 
     let mut text = String::new();
     for item in functions(db, unit) {
         assert!(!item.has_syntax_errors(db));
-        let function = lower(
-            typeck(db, item),
-            glassc_hir::CodeOptions::of(target),
-            mode,
-            &|| {},
-        )
-        .expect("it has no errors");
+        let function =
+            lower(typeck(db, item), unit.code_options(db), mode, &|| {}).expect("it has no errors");
         verify(&function, Form::ThreeAddress).unwrap();
         text += &function.to_string();
     }

@@ -52,6 +52,7 @@ impl Lowerer<'_> {
     /// The count of a shift is an `int`.
     pub(super) fn wide_arithmetic(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
         let routine = match op {
+            BinaryOp::Mul if !self.options.machine.can_multiply() => Some(("__multi3", WIDE)),
             BinaryOp::Div => Some(("__divti3", WIDE)),
             BinaryOp::DivUnsigned => Some(("__udivti3", WIDE)),
             BinaryOp::Rem => Some(("__modti3", WIDE)),

@@ -34,7 +34,8 @@ pub enum Imm {
     Int(i64),
     /// An offset from a slot. `rs1` is `sp`.
     Slot(Slot, i32),
-    /// An offset from a symbol.
+    /// An offset from a symbol. In a `lui` it stands for the upper part of that address, and beside
+    /// an `rs1` for the lower part.
     Global(Global, i32),
     /// A position in [`Function::tables`](super::Function::tables).
     Table(u32),
@@ -110,7 +111,9 @@ impl Inst {
         let physical = match self.imm {
             Imm::Passes(..) if self.op == Opcode::AsmOut => RegSet::EMPTY,
             Imm::Passes(_, passed) => passed | RegSet::of(self.rs1),
-            Imm::Global(..) if self.op.format() == Format::Load => RegSet::EMPTY,
+            Imm::Global(..) if self.op.format() == Format::Load => {
+                RegSet::of(self.rs1) - RegSet::of(Reg::ZERO)
+            }
             _ => RegSet::of(self.rs1) | RegSet::of(self.rs2),
         };
         Registers {
@@ -167,6 +170,7 @@ impl Inst {
     /// - A store has it in `rd`.
     pub(crate) fn address_temporary(&self) -> Option<Reg> {
         match (self.imm, self.op.format()) {
+            _ if self.rs1 != Reg::ZERO => None,
             (Imm::Global(..), Format::Load) if self.rs2 != Reg::ZERO => Some(self.rs2),
             (Imm::Global(..), Format::Load | Format::Store) => Some(self.rd),
             _ => None,

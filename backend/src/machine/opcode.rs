@@ -198,6 +198,42 @@ opcodes! {
     AsmIn "asm.in" Target "The inline assembly that follows reads {target}";
     AsmText "asm" Bare "A line of inline assembly";
     AsmOut "asm.out" Target "The inline assembly before this has changed {target}";
+
+    // Zba: address arithmetic
+    Sh1add "sh1add" Binary "{rd} = {rs1} × 2 + {rs2}";
+    Sh2add "sh2add" Binary "{rd} = {rs1} × 4 + {rs2}";
+    Sh3add "sh3add" Binary "{rd} = {rs1} × 8 + {rs2}";
+    AddUw "add.uw" Binary "{rd} = the unsigned low 32 bits of {rs1}, + {rs2}";
+    Sh1addUw "sh1add.uw" Binary "{rd} = the unsigned low 32 bits of {rs1}, × 2 + {rs2}";
+    Sh2addUw "sh2add.uw" Binary "{rd} = the unsigned low 32 bits of {rs1}, × 4 + {rs2}";
+    Sh3addUw "sh3add.uw" Binary "{rd} = the unsigned low 32 bits of {rs1}, × 8 + {rs2}";
+    SlliUw "slli.uw" Immediate "{rd} = the unsigned low 32 bits of {rs1}, shifted left by {imm} bits";
+    ZextW "zext.w" Unary "{rd} = the low 32 bits of {rs1}, zero-extended";
+
+    // Zbb: basic bit manipulation
+    Andn "andn" Binary "{rd} = the bits set in {rs1} and not in {rs2}";
+    Orn "orn" Binary "{rd} = the bits set in {rs1} or not set in {rs2}";
+    Xnor "xnor" Binary "{rd} = the bits in which {rs1} and {rs2} agree";
+    Clz "clz" Unary "{rd} = the number of zeros above the highest one in {rs1}";
+    Clzw "clzw" Unary "{rd} = the number of zeros above the highest one in {rs1}";
+    Ctz "ctz" Unary "{rd} = the number of zeros below the lowest one in {rs1}";
+    Ctzw "ctzw" Unary "{rd} = the number of zeros below the lowest one in {rs1}";
+    Cpop "cpop" Unary "{rd} = the number of ones in {rs1}";
+    Cpopw "cpopw" Unary "{rd} = the number of ones in {rs1}";
+    Min "min" Binary "{rd} = the smaller of {rs1} and {rs2}, signed";
+    Minu "minu" Binary "{rd} = the smaller of {rs1} and {rs2}, unsigned";
+    Max "max" Binary "{rd} = the larger of {rs1} and {rs2}, signed";
+    Maxu "maxu" Binary "{rd} = the larger of {rs1} and {rs2}, unsigned";
+    SextB "sext.b" Unary "{rd} = the low byte of {rs1}, sign-extended";
+    SextH "sext.h" Unary "{rd} = the low 16 bits of {rs1}, sign-extended";
+    ZextH "zext.h" Unary "{rd} = the low 16 bits of {rs1}, zero-extended";
+    Rol "rol" Binary "{rd} = {rs1} rotated left by {rs2} bits";
+    Rolw "rolw" Binary "{rd} = {rs1} rotated left by {rs2} bits";
+    Ror "ror" Binary "{rd} = {rs1} rotated right by {rs2} bits";
+    Rorw "rorw" Binary "{rd} = {rs1} rotated right by {rs2} bits";
+    Rori "rori" Immediate "{rd} = {rs1} rotated right by {imm} bits";
+    Roriw "roriw" Immediate "{rd} = {rs1} rotated right by {imm} bits";
+    Rev8 "rev8" Unary "{rd} = {rs1} with its bytes in the opposite order";
 }
 
 impl Opcode {
@@ -278,6 +314,7 @@ impl Opcode {
             self,
             Addw | Subw | Mulw | Divw | Divuw | Remw | Remuw | Sllw | Srlw | Sraw
         ) || matches!(self, Addiw | Slliw | Srliw | Sraiw | Negw | SextW)
+            || matches!(self, Clzw | Ctzw | Cpopw | Rolw | Rorw | Roriw)
     }
 
     /// The branch that is taken when this one is not.

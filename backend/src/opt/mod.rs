@@ -25,10 +25,13 @@ mod whole_file;
 
 use std::panic::Location;
 
+use glassc_hir::{CodeOptions, Machine, Target};
+
 pub(crate) use self::facts::program::{FunctionFacts, Isolated, ObjectFacts, Program};
 pub(crate) use self::interprocedural::LARGEST_CALLEE;
 pub use self::pipeline::pass_names;
 pub(crate) use self::pipeline::{ALONE, INLINING, LATE, TEXTBOOK, run};
+pub(crate) use self::rewrite::emitter::Emitter;
 pub use self::ssa::construct as construct_ssa;
 pub(crate) use self::whole_file::{FileFacts, Summary};
 use crate::Checkpoint;
@@ -68,6 +71,8 @@ pub(crate) struct Context<'a> {
     program: &'a dyn Program,
     /// Called between passes, so that a newer edit can cancel the work.
     checkpoint: Checkpoint<'a>,
+    /// It decides which operations are cheap.
+    pub(crate) machine: &'a Machine,
     remarks: Vec<Remark>,
     /// For each entry of [`Function::inlined`], the call in the function's own code that brought
     /// it in.
@@ -83,6 +88,7 @@ impl<'a> Context<'a> {
         Self {
             program,
             checkpoint,
+            machine: &CodeOptions::of(Target::default()).machine,
             remarks,
             inlined_calls: Vec::new(),
         }

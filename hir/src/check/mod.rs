@@ -46,6 +46,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::code_options::CodeOptions;
 use crate::file_scope::FileScope;
 use crate::ty::Types;
 use crate::typed::{Body, Datum, ExprId, ExprKind, LocalId, UnaryOp};
@@ -149,6 +150,7 @@ struct Checker<'a> {
     db: &'a dyn Db,
     item: Item<'a>,
     dialect: Dialect,
+    code_options: &'a CodeOptions,
     types: Types,
     /// Present while the file scope is being built. A body reads that scope through queries.
     file: Option<&'a mut FileScope>,
@@ -184,13 +186,15 @@ struct Checker<'a> {
 impl<'a> Checker<'a> {
     fn new(db: &'a dyn Db, item: Item<'a>, file: Option<&'a mut FileScope>) -> Self {
         let options = item.unit(db).options(db);
-        let types = Types::new(options.target);
+        let code_options = item.unit(db).code_options(db);
+        let types = Types::with_flags(code_options);
         let flow = statements::Flow::new(types.error.clone());
 
         Self {
             db,
             item,
             dialect: options.dialect,
+            code_options,
             types,
             file,
             body: Body::default(),

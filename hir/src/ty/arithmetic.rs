@@ -5,7 +5,7 @@ use crate::options::Target;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum IntKind {
     Bool,
-    /// Plain `char` is unsigned on RISC-V.
+    /// Plain `char` is unsigned on RISC-V, unless [`Ty::is_signed`](super::Ty::is_signed) says otherwise.
     Char,
     SignedChar,
     UnsignedChar,

@@ -45,6 +45,8 @@ struct Data {
     align: u64,
     /// See [`Ty::bit_width`].
     bit_width: Option<u8>,
+    /// Whether it is `char` under `-fsigned-char`. That is still another type than `signed char`.
+    is_signed_plain_char: bool,
     enumeration: Option<Enumeration>,
     /// For a struct or a union that the checker has defined.
     members: Option<Arc<Members>>,
@@ -158,6 +160,7 @@ impl Ty {
             size,
             align,
             bit_width: None,
+            is_signed_plain_char: false,
             enumeration: None,
             members: None,
         }))
@@ -230,7 +233,7 @@ impl Ty {
     }
 
     pub fn is_signed(&self) -> bool {
-        matches!(self.kind(), TyKind::Int(kind) if kind.is_signed())
+        matches!(self.kind(), TyKind::Int(kind) if kind.is_signed()) || self.0.is_signed_plain_char
     }
 
     pub fn is_float(&self) -> bool {

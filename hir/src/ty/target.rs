@@ -3,7 +3,8 @@
 
 use std::cell::OnceCell;
 
-use super::{FloatKind, IntKind, Ty, TyKind};
+use super::{Data, FloatKind, IntKind, Ty, TyKind};
+use crate::code_options::CodeOptions;
 use crate::options::Target;
 
 /// The basic types of one target. Each is made once, and then shared.
@@ -24,6 +25,17 @@ impl Types {
             integers: Default::default(),
             floats: Default::default(),
         }
+    }
+
+    /// The types of a build, in which `-fsigned-char` may have changed plain `char`.
+    pub(crate) fn with_flags(options: &CodeOptions) -> Self {
+        let mut types = Self::new(options.machine.target());
+        if options.is_char_signed {
+            let mut data = Data::clone(&types.integer(IntKind::Char).0);
+            data.is_signed_plain_char = true;
+            types.integers[IntKind::Char as usize] = Ty(data.into()).into();
+        }
+        types
     }
 
     pub(crate) fn integer(&self, kind: IntKind) -> Ty {

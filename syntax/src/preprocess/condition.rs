@@ -19,7 +19,11 @@ impl Preprocessor<'_> {
     pub(super) fn condition(&mut self, tokens: &[Token], span: &Span) -> bool {
         let tokens = self.in_isolation(tokens.to_vec(), |this| this.expand_condition(span));
 
-        match evaluate(&tokens) {
+        // `-fsigned-char` shows only in the machine's macros.
+        let is_char_signed =
+            self.find_macro("__CHAR_UNSIGNED__").is_none() && self.find_macro("__riscv").is_some();
+
+        match evaluate(&tokens, is_char_signed) {
             Ok(holds) => return holds,
             Err(ConditionError::Invalid(message)) => self.error(span, message),
             Err(ConditionError::TooDeep) => {

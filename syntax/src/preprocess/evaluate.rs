@@ -27,8 +27,12 @@ fn invalid<T>(message: impl Into<String>) -> Outcome<T> {
 }
 
 /// Whether a condition holds. Its macros must have been expanded.
-pub(super) fn evaluate(tokens: &[Token]) -> Outcome<bool> {
-    let mut evaluator = Evaluator { tokens, depth: 0 };
+pub(super) fn evaluate(tokens: &[Token], is_char_signed: bool) -> Outcome<bool> {
+    let mut evaluator = Evaluator {
+        tokens,
+        is_char_signed,
+        depth: 0,
+    };
     let value = evaluator.expression(true)?;
 
     match evaluator.tokens.first() {
@@ -73,6 +77,7 @@ impl From<bool> for Value {
 /// In each method, `is_evaluated` is false inside an operand that `&&`, `||` or `?:` skips.
 /// Dividing by zero is no error there.
 struct Evaluator<'t> {
+    is_char_signed: bool,
     /// The tokens that are still to be read.
     tokens: &'t [Token],
     depth: usize,
@@ -150,7 +155,7 @@ impl Evaluator<'_> {
                 Ok(value)
             }
             Number if !literal::is_float(text) => integer(text).or_else(invalid),
-            Character => character(text).or_else(invalid),
+            Character => character(text, self.is_char_signed).or_else(invalid),
             _ if kind.is_word() && self.eat(LParen) => {
                 invalid(format!("`{text}` is not a macro that takes arguments"))
             }
@@ -207,12 +212,20 @@ fn integer(text: &str) -> Result<Value, String> {
     })
 }
 
-/// Plain `char`, `char16_t` and `char32_t` are unsigned. Several characters make an `int`.
-fn character(text: &str) -> Result<Value, String> {
+/// `char16_t` and `char32_t` are unsigned, and so is plain `char` as a rule.
+/// Several characters make an `int`.
+fn character(text: &str, is_char_signed: bool) -> Result<Value, String> {
     let (prefix, value) = literal::character(text)?;
     let mut units = Vec::new();
     if let Some((_, body)) = literal::split_quoted(text) {
         literal::unescape(body, prefix, &mut units)?;
+    }
+
+    if is_char_signed && prefix == literal::Prefix::Narrow && units.len() == 1 {
+        return Ok(Value {
+            bits: i64::from(value as i8),
+            unsigned: false,
+        });
     }
 
     let unsigned = match prefix {

@@ -25,6 +25,15 @@ use crate::interpret::value::Value;
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
     // Bits
+    builtin("__popcountsi2", |_, args| {
+        reply_number((args[0].bits as u32).count_ones())
+    }),
+    builtin("__clzsi2", |_, args| {
+        reply_number((args[0].bits as u32).leading_zeros())
+    }),
+    builtin("__ctzsi2", |_, args| {
+        reply_number((args[0].bits as u32).trailing_zeros())
+    }),
     builtin("__popcountdi2", |_, args| {
         reply_number(args[0].bits.count_ones())
     }),

@@ -19,6 +19,7 @@
 
 use super::tail_position;
 use crate::ir::{Call, Exit, Function};
+use crate::isel;
 use crate::opt::rewrite::edges;
 use crate::opt::{Context, Pass};
 
@@ -31,8 +32,11 @@ const ARGUMENT_REGISTERS: u64 = 8;
 const MOST_REGISTERS_FOR_PAIR: u64 = 3;
 
 fn run(function: &mut Function, context: &mut Context<'_>) {
+    // A call that the machine has an instruction for will be no call at all.
     let sites = tail_position::find(function, |site| {
-        site.pending.is_none() && fits_in_registers(&site.call, function)
+        site.pending.is_none()
+            && fits_in_registers(&site.call, function)
+            && isel::instruction_for(&site.call, function, context.machine).is_none()
     });
 
     for site in sites {

@@ -51,7 +51,7 @@ impl<'a> Emitter<'a> {
 
     /// Emits `dst = src`. If the last instruction computed `src` into a new register, it is made
     /// to write `dst` instead, which saves the copy.
-    fn assign(&mut self, dst: Reg, src: Operand, first_new_reg: Reg) {
+    pub(crate) fn assign(&mut self, dst: Reg, src: Operand, first_new_reg: Reg) {
         if let Operand::Reg(reg) = src
             && reg >= first_new_reg
             && let Some(last) = self.insts.last_mut()

@@ -74,6 +74,7 @@ pub fn allocation(db: &dyn Db, item: Item<'_>, level: Level, registers: RegSet) 
     let options = item.unit(db).code_options(db);
     let mut function = codegen::prepare_for(source, options, level, &checkpoint);
 
+    let registers = codegen::usable_registers(registers, options);
     let mut trace = Trace::default();
     trace.homes = regalloc::allocate(&mut function, registers, Some(&mut trace), &checkpoint);
     Some(trace)

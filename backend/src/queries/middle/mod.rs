@@ -15,7 +15,7 @@
 mod lowering;
 
 use glassc_hir::{
-    Db, Dialect, Item, NodeId, Unit, asm, function_named, functions, link_attributes,
+    Db, Dialect, Item, Machine, NodeId, Unit, asm, function_named, functions, link_attributes,
     may_be_replaced, objects, typeck,
 };
 use smol_str::SmolStr;
@@ -80,6 +80,7 @@ pub fn stages(db: &dyn Db, item: Item<'_>, level: Level) -> Option<Vec<(&'static
 #[derive(Clone, PartialEq)]
 struct Stage {
     function: Function,
+    machine: Machine,
     remarks: Vec<Remark>,
     inlined_calls: Vec<NodeId>,
 }
@@ -88,6 +89,7 @@ impl Stage {
     fn first(db: &dyn Db, item: Item<'_>) -> Option<Self> {
         Some(Self {
             function: lower_plain(db, item)?,
+            machine: item.unit(db).code_options(db).machine.clone(),
             remarks: Vec::new(),
             inlined_calls: Vec::new(),
         })
@@ -107,6 +109,7 @@ impl Stage {
     ) -> Self {
         let checkpoint = || db.unwind_if_revision_cancelled();
         let mut context = Context::new(program, &checkpoint, self.remarks);
+        context.machine = &self.machine;
         context.inlined_calls = self.inlined_calls;
 
         opt::run(passes, &mut self.function, &mut context, watch);
@@ -115,6 +118,7 @@ impl Stage {
             function: self.function,
             inlined_calls: std::mem::take(&mut context.inlined_calls),
             remarks: context.into_remarks(),
+            machine: self.machine,
         }
     }
 }

@@ -103,7 +103,9 @@ impl Checker<'_> {
             },
             is_defined,
             never_returns: declared.attributes.never_returns
-                || (!is_defined && never_returns(name)),
+                || (!is_defined
+                    && never_returns(name)
+                    && self.code_options.knows_library_function(name)),
             is_inline: declared.is_inline_only(),
         };
 

@@ -239,7 +239,7 @@ impl Checker<'_> {
         })
     }
 
-    /// `popcount`, `clz` and `ctz`, each with a suffix for its type. All count in 64 bits.
+    /// `popcount`, `clz` and `ctz`, each with a suffix for its type. libgcc counts in 64 bits.
     fn count_bits(&mut self, name: &str, value: ExprId, node: NodeId) -> Option<ExprId> {
         let stem = name.trim_end_matches('l');
         if !matches!(stem, "popcount" | "clz" | "ctz") {
@@ -252,6 +252,11 @@ impl Checker<'_> {
         });
 
         let value = self.coerce(value, &ty, FIRST_ARGUMENT);
+        // Zbb has instructions for 32 bits, but libgcc for rv64 has no such routines.
+        if ty.size() == Some(4) && self.code_options.machine.has(crate::Extension::Zbb) {
+            return Some(self.call_known(&format!("__{stem}si2"), vec![value], node));
+        }
+
         let counted = self.call_known(&format!("__{stem}di2"), vec![value], node);
         if stem != "clz" || ty.size() == Some(8) {
             return Some(counted);

@@ -65,6 +65,7 @@ impl Checker<'_> {
         if self.in_static_initializer
             && let Some(function) = self.named_callee(callee)
             && is_defined_elsewhere(&function)
+            && self.code_options.knows_library_function(&function.name)
         {
             self.fold(call, self.known_result(&function.name, call));
         }

@@ -100,7 +100,8 @@ impl Checker<'_> {
             position,
             first_value: Some(position + 1),
         };
-        (!self.belongs_to_project(function)).then_some(format)
+        let is_known = self.code_options.knows_library_function(&function.name);
+        (is_known && !self.belongs_to_project(function)).then_some(format)
     }
 
     /// A kernel may have a `printf` with other conversions. It shows by a definition, by a result

@@ -107,6 +107,9 @@ impl Checker<'_> {
             "__popcountdi2" => bits.count_ones().into(),
             "__clzdi2" => bits.leading_zeros().into(),
             "__ctzdi2" => bits.trailing_zeros().into(),
+            "__popcountsi2" => (bits as u32).count_ones().into(),
+            "__clzsi2" => (bits as u32).leading_zeros().into(),
+            "__ctzsi2" => (bits as u32).trailing_zeros().into(),
             "__bswapsi2" => (bits as u32).swap_bytes().into(),
             "__bswapdi2" => bits.swap_bytes(),
             "abs" | "labs" => (bits as i64).unsigned_abs(),
@@ -172,6 +175,7 @@ fn prototype(name: &str) -> Option<(&'static [Known], Known)> {
 
         // These are in libgcc.
         "__popcountdi2" | "__clzdi2" | "__ctzdi2" => (&[U64], Int),
+        "__popcountsi2" | "__clzsi2" | "__ctzsi2" => (&[Unsigned], Int),
         "__bswapsi2" => (&[Unsigned], Unsigned),
         "__bswapdi2" => (&[U64], U64),
         _ => return None,

@@ -124,6 +124,9 @@ impl Checker<'_> {
     /// A character constant. Without a prefix it is an `int`.
     pub(super) fn character(&mut self, text: &str, node: NodeId) -> ExprId {
         match literal::character(text) {
+            Ok((Prefix::Narrow, byte @ 0x80..=0xff)) if self.code_options.is_char_signed => {
+                self.integer(byte as i8, self.types.int(), node)
+            }
             Ok((Prefix::Narrow, value)) => self.integer(value, self.types.int(), node),
             Ok((prefix, value)) => self.integer(value, self.unit_type(prefix), node),
             // The lexer has reported the missing quote.

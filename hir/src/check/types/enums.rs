@@ -69,7 +69,8 @@ impl Checker<'_> {
 
         // gcc ignores `aligned` on an enum.
         let attributes = self.attributes(&tagged.attributes, Attributes::default());
-        let usual_bytes = if attributes.packed { 1 } else { INT_BYTES };
+        let is_packed = attributes.packed || self.code_options.has_short_enums;
+        let usual_bytes = if is_packed { 1 } else { INT_BYTES };
         let least_bytes = attributes.mode.unwrap_or(usual_bytes);
         let definition = EnumDefinition {
             place: self.place(tagged.node),

@@ -50,12 +50,13 @@ use crate::opt::{Context, Pass};
 
 pub(crate) const VALUE_RANGES: Pass = Pass::new("value-ranges", run);
 
-fn run(function: &mut Function, _: &mut Context<'_>) {
+fn run(function: &mut Function, context: &mut Context<'_>) {
     let cfg = Cfg::new(function);
     let dominators = Dominators::new(&cfg);
     let mut simplifier = Simplifier {
         ranges: Ranges::solve(function, &cfg, &dominators),
         masked: FxHashMap::default(),
+        can_multiply: context.machine.can_multiply(),
     };
 
     for &block in dominators.preorder() {
@@ -68,6 +69,7 @@ struct Simplifier<'a> {
     ranges: Ranges<'a>,
     /// The register that holds `and value, mask`, under the value and the mask.
     masked: FxHashMap<(Operand, i64), Reg>,
+    can_multiply: bool,
 }
 
 impl Simplifier<'_> {
@@ -165,8 +167,10 @@ impl Simplifier<'_> {
 
         let is_power_of_two = constant.count_ones() == 1;
         let is_all_ones = constant & constant.wrapping_add(1) == 0;
-        let may_use_reciprocal =
-            !is_power_of_two && is_non_negative && ty.bytes() <= code.function.target.word_bytes();
+        let may_use_reciprocal = self.can_multiply
+            && !is_power_of_two
+            && is_non_negative
+            && ty.bytes() <= code.function.target.word_bytes();
 
         match op {
             And if is_all_ones && lies_within(0, constant) => Some(value),

@@ -235,10 +235,11 @@ impl Checker<'_> {
 
     fn fits_in(&self, bank: Bank, ty: &Ty) -> bool {
         let word = self.types.target.word_bytes();
+        let float_bytes = self.code_options.machine.float_register_bytes();
         let sizes = match bank {
             Bank::Int => 1..=word,
-            Bank::Float if ty.is_float() => 4..=8,
-            Bank::Float => 4..=word,
+            Bank::Float if ty.is_float() => 4..=float_bytes,
+            Bank::Float => 4..=word.min(float_bytes),
         };
         ty.is_scalar() && ty.size().is_some_and(|size| sizes.contains(&size))
     }
