@@ -88,6 +88,23 @@ impl Grammar {
         (1..self.production_count()).map(ProductionId::new)
     }
 
+    /// All the productions, from `S' → S` on.
+    pub(super) fn augmented_productions(&self) -> impl Iterator<Item = ProductionId> + use<> {
+        (0..self.production_count()).map(ProductionId::new)
+    }
+
+    pub(super) fn symbol_count(&self) -> usize {
+        self.terminal_count() + self.nonterminal_count()
+    }
+
+    /// A number below [`Grammar::symbol_count`], for tables that hold both kinds of symbol.
+    pub(super) fn symbol_index(&self, symbol: Symbol) -> usize {
+        match symbol {
+            Symbol::Terminal(terminal) => terminal.index(),
+            Symbol::Nonterminal(nonterminal) => self.terminal_count() + nonterminal.index(),
+        }
+    }
+
     pub fn production(&self, id: ProductionId) -> &Production {
         &self.productions[id.index()]
     }

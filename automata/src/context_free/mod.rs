@@ -1,9 +1,43 @@
 //! Grammars, LL and LR tables, and parsing.
+//!
+//! A [`GrammarBuilder`] makes a [`Grammar`]. Everything else is computed from that:
+//!
+//! - [`Sets`]: `nullable`, `first`, `follow` and SELECT. [`Rounds`] shows how they grow.
+//! - [`Usefulness`]: the unproductive and the unreachable symbols.
+//! - [`Ll1Table`]: the predictive table.
+//! - [`LrTable`]: an automaton with ACTION and GOTO, by one of the four methods in `lr`.
+//! - [`Classes`]: which of these methods fit the grammar.
+//!
+//! "The Dragon book" is Aho, Lam, Sethi and Ullman, *Compilers*, second edition.
 
 mod builder;
+mod classes;
+mod digraph;
+mod first;
+#[cfg(test)]
+mod fixture;
+mod follow;
 mod grammar;
+mod inclusions;
+mod ll1;
+mod lr;
+mod marking;
+mod nullable;
+mod sets;
 mod symbol;
+mod terminal_set;
+mod useless;
 
 pub use builder::GrammarBuilder;
+pub use classes::{Class, Classes, Verdict};
 pub use grammar::{Associativity, Grammar, Precedence, Production};
+pub use inclusions::Gain;
+pub use ll1::{Ll1Conflict, Ll1Table};
+pub use lr::{
+    Action, Conflict, ConflictCounts, Item, LrItem, LrMethod, LrTable, Resolution, Settled,
+    StateId, TooLarge, Transition,
+};
+pub use sets::{Rounds, Sets};
 pub use symbol::{Nonterminal, ProductionId, Symbol, Terminal};
+pub use terminal_set::TerminalSet;
+pub use useless::Usefulness;

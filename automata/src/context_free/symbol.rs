@@ -19,6 +19,8 @@ macro_rules! numbered {
     };
 }
 
+pub(super) use numbered;
+
 numbered! {
     /// A token of the language.
     Terminal
