@@ -1,4 +1,4 @@
----@param word string a word of :Glassc
+---@param word string? a word of :Glassc; without it, the view that the command names
 ---@return fun(command: lsp.Command, context: { bufnr: integer })
 local function lens(word)
   return function(command, context)
@@ -6,7 +6,7 @@ local function lens(word)
     if position and context.bufnr == vim.api.nvim_get_current_buf() then
       require('glassc.links').move_cursor(0, context.bufnr, position)
     end
-    require('glassc.command').execute({ word })
+    require('glassc.command').execute({ word or vim.tbl_get(command, 'arguments', 1, 'view') })
   end
 end
 
@@ -43,8 +43,8 @@ end
 ---@type vim.lsp.Config
 return {
   cmd = { 'glassc', 'lsp' },
-  -- Neovim takes a header for C++.
-  filetypes = { 'sysy', 'c', 'cpp' },
+  -- Neovim takes a header for C++, and other plugins have their own names for grammars and lexers.
+  filetypes = { 'sysy', 'c', 'cpp', 'yacc', 'lex', 'grammar', 'bison', 'flex', 'bnf', 'ebnf' },
   root_dir = function(buf, start)
     local server = require('glassc.server')
     if server.wants(buf) then
@@ -69,6 +69,7 @@ return {
   commands = {
     ['glassc.showAssembly'] = lens('asm'),
     ['glassc.showCfg'] = lens('cfg'),
+    ['glassc.showView'] = lens(nil),
     ['glassc.run'] = lens('run'),
   },
   handlers = {

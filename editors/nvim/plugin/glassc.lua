@@ -23,7 +23,7 @@ end, {
   end,
 })
 
-for name in ('asm cfg jump edge explain follow pin file diff svg run stop O0 O1 O2 rv64 rv32'):gmatch('%S+') do
+for name in ('asm cfg jump edge explain follow pin file diff svg input run stop O0 O1 O2 rv64 rv32'):gmatch('%S+') do
   vim.keymap.set('n', ('<Plug>(glassc-%s)'):format(name), ('<Cmd>Glassc %s<CR>'):format(name))
 end
 
@@ -35,7 +35,7 @@ local group = vim.api.nvim_create_augroup('glassc', {})
 
 vim.api.nvim_create_autocmd('FileType', {
   group = group,
-  pattern = { 'sysy', 'c' },
+  pattern = { 'sysy', 'c', 'yacc', 'lex', 'grammar' },
   desc = 'Say so if the glassc server is missing',
   callback = function(event)
     require('glassc.server').report_if_missing(event.buf)

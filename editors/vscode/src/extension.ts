@@ -13,6 +13,7 @@ import { GraphViews } from './views/graph';
 import { registerHeader } from './views/header';
 import { Links } from './views/links';
 import * as menus from './views/menus';
+import { Samples } from './views/samples';
 import { ViewStore } from './views/store';
 import { TextViews } from './views/text';
 
@@ -33,7 +34,8 @@ export function activate(context: vscode.ExtensionContext): void {
     const server = new Server(context);
     running = server;
 
-    const store = new ViewStore(context.workspaceState);
+    const samples = new Samples(context.workspaceState);
+    const store = new ViewStore(context.workspaceState, samples);
     const texts = new TextViews(server, store);
     const graphs = new GraphViews(server, store, texts, vscode.Uri.joinPath(context.extensionUri, 'dist'));
     const links = new Links(texts);
@@ -55,6 +57,20 @@ export function activate(context: vscode.ExtensionContext): void {
         return (graph ? graphs : texts).open(document.uri, name, cursor);
     }
 
+    /** A text view that takes an input asks for it, if the source has none yet. A graph has a box of its own. */
+    async function showView(place: Place, name: string, graph: boolean): Promise<void> {
+        const view = await open(place, name, graph);
+        if (view?.takesInput && !samples.get(view.source)) {
+            samples.edit(view.source);
+        }
+    }
+
+    /** The assembly, or else the first view that the file has. */
+    async function usualView({ document }: Place): Promise<string> {
+        const names = (await server.views(document.uri)).map(({ name }) => name);
+        return names.includes('asm') ? 'asm' : (names[0] ?? 'asm');
+    }
+
     const switchTo = (build: Partial<protocol.Build>) => (argument: Argument) => {
         served(argument);
         return server.switchBuild(build);
@@ -65,21 +81,25 @@ export function activate(context: vscode.ExtensionContext): void {
         showCfg: (argument) => open(served(argument), 'cfg', true),
         async showView(argument) {
             const place = served(argument);
-            const choice = await menus.chooseView(server);
-            return choice && open(place, choice.name, choice.graph);
+            const named = argument && 'view' in argument ? argument.view : undefined;
+            const choice = named ? { name: named, graph: false } : await menus.chooseView(await server.views(place.document.uri));
+            return choice && showView(place, choice.name, choice.graph);
         },
         async jump(argument) {
             const editor = vscode.window.activeTextEditor;
             if (editor && !(await links.jump(editor))) {
-                await open(served(argument), 'asm', false);
+                const place = served(argument);
+                await open(place, await usualView(place), false);
             }
         },
         async compare(argument) {
             const place = served(argument);
-            await menus.compare(focus.textView(argument) ?? (await texts.open(place.document.uri, 'asm', place.cursor)));
+            await menus.compare(focus.textView(argument) ?? (await texts.open(place.document.uri, await usualView(place), place.cursor)));
         },
         chooseSubject: (argument) => menus.chooseSubject(focus.view(argument)),
         choosePass: (argument) => menus.choosePass(focus.view(argument)),
+        chooseMethod: (argument) => menus.chooseMethod(focus.view(argument)),
+        editInput: (argument) => samples.edit(served(argument).document.uri),
         viewOptions: (argument) => menus.viewOptions(focus.view(argument)),
         switchBuild: (argument) => switchBuild(server, served(argument).document.uri),
         limitRegisters: (argument) => limitRegisters(server, served(argument).document.uri),
@@ -92,6 +112,7 @@ export function activate(context: vscode.ExtensionContext): void {
     };
 
     context.subscriptions.push(
+        samples,
         texts,
         graphs,
         links,

@@ -2,7 +2,7 @@
 
 import * as vscode from 'vscode';
 import type { PlaceParams } from './protocol';
-import { isProgram } from './server/scope';
+import { isSource } from './server/scope';
 import type { GraphViews } from './views/graph';
 import type { LiveView } from './views/live';
 import type { TextViews } from './views/text';
@@ -24,7 +24,7 @@ export class Focus {
     /** The program in an editor, or behind the view in it. */
     source(uri = this.graphs.active?.source ?? vscode.window.activeTextEditor?.document.uri): vscode.TextDocument | undefined {
         const source = uri && (this.texts.get(uri)?.source ?? uri).toString();
-        return vscode.workspace.textDocuments.find((document) => isProgram(document) && document.uri.toString() === source);
+        return vscode.workspace.textDocuments.find((document) => isSource(document) && document.uri.toString() === source);
     }
 
     place(argument: Argument): Place {
@@ -33,7 +33,7 @@ export class Focus {
             given ? vscode.Uri.parse(given.textDocument.uri) : argument instanceof vscode.Uri ? argument : undefined,
         );
         if (!document) {
-            throw new Error('Open a SysY or C file first.');
+            throw new Error('Open a SysY or C file, a grammar or a lexer first.');
         }
         const editor = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors].find((open) => open?.document === document);
         const { line, character } = given?.position ?? editor?.selection.active ?? { line: 0, character: 0 };

@@ -1,6 +1,6 @@
 // What glassc adds to the Language Server Protocol; docs/protocol.md describes each field.
 
-import { NotificationType, RequestType, RequestType0 } from 'vscode-languageclient/node';
+import { NotificationType, RequestType } from 'vscode-languageclient/node';
 import type { Position, Range, TextDocumentIdentifier } from 'vscode-languageclient/node';
 
 export const LEVELS = [0, 1, 2] as const;
@@ -25,6 +25,8 @@ export interface DocumentParams {
 /** The argument of the commands that code lenses and code actions name. */
 export interface PlaceParams extends DocumentParams {
     position?: Position;
+    /** For `glassc.showView`, the view to open. */
+    view?: string;
 }
 
 export interface ViewOptions {
@@ -32,6 +34,7 @@ export interface ViewOptions {
     source?: boolean;
     rounds?: boolean;
     overlay?: string;
+    method?: string;
     compare?: Partial<Build>;
     against?: string;
 }
@@ -42,6 +45,7 @@ export interface ViewParams extends PlaceParams, ViewOptions {
     view: string;
     function?: string;
     format: Format;
+    input?: string;
 }
 
 /** Where each line of a view, or each row of a node, comes from. */
@@ -56,7 +60,8 @@ export interface GraphNode extends Origins {
     source: Range | null;
 }
 
-export interface ViewResult extends Build, Origins {
+/** A file that is not compiled, such as a grammar, has no build. */
+export interface ViewResult extends Partial<Build>, Origins {
     text: string;
     language: 'asm' | 'ir' | 'c' | 'diff' | Format;
     function?: { name: string; range: Range } | null;
@@ -64,12 +69,19 @@ export interface ViewResult extends Build, Origins {
     notice?: string | null;
     nodes?: GraphNode[] | null;
     passes?: string[] | null;
+    takesInput?: boolean;
+    methods?: string[];
 }
 
 export interface ViewInfo {
     name: string;
     title: string;
     graph: boolean;
+}
+
+/** A file that is not compiled has only a language. */
+export interface Options extends Partial<Build> {
+    language?: string;
 }
 
 /** The files that a document's parse read. */
@@ -82,8 +94,8 @@ export interface Includes {
 export const DATAFLOW_VIEWS = ['live', 'reaching', 'available', 'copies', 'constants'];
 
 export const view = new RequestType<ViewParams, ViewResult, void>('glassc/view');
-export const views = new RequestType0<ViewInfo[], void>('glassc/views');
-export const options = new RequestType<DocumentParams, Build, void>('glassc/options');
+export const views = new RequestType<DocumentParams, ViewInfo[], void>('glassc/views');
+export const options = new RequestType<DocumentParams, Options, void>('glassc/options');
 export const includes = new NotificationType<Includes>('glassc/includes');
 export const explain = new RequestType<ViewParams & Position, { markdown: string } | null, void>('glassc/explain');
 export const libraryText = new RequestType<{ uri: string }, { text: string }, void>('glassc/libraryText');

@@ -1,4 +1,4 @@
-// The status item: the level, target and register limit of the active program, or that the server is down.
+// The status item: the level, target and register limit of the active program, a grammar's views, or that the server is down.
 
 import * as vscode from 'vscode';
 import { buildLabel } from './build';
@@ -20,12 +20,20 @@ export function registerStatus(server: Server, activeSource: () => vscode.TextDo
         const served = source !== undefined && server.serves(source);
         void vscode.commands.executeCommand('setContext', 'glassc.served', served);
         if (!served) {
+            void vscode.commands.executeCommand('setContext', 'glassc.notCompiled', false);
             item.hide();
         } else if (server.failed) {
             show('$(error) glassc', 'The server is not running. Click to restart it.', 'glassc.restart');
         } else {
             const build = await server.build(source.uri);
-            if (source === activeSource()) {
+            if (source !== activeSource()) {
+                return;
+            }
+
+            void vscode.commands.executeCommand('setContext', 'glassc.notCompiled', build.opt === undefined);
+            if (build.opt === undefined) {
+                show('$(open-preview) Views', 'glassc: show a view of this file', 'glassc.showView');
+            } else {
                 show(
                     `$(chip) ${buildLabel(build)}`,
                     'glassc: switch the optimisation level, target or register limit',

@@ -24,6 +24,8 @@ function element(id: string): HTMLElement {
 const picture = element('picture');
 const overlay = element('overlay') as HTMLSelectElement;
 const pass = element('pass') as HTMLSelectElement;
+const method = element('method') as HTMLSelectElement;
+const input = element('input') as HTMLTextAreaElement;
 const camera = new Camera(element('viewport'), picture, reveal);
 let shown: GraphState | undefined;
 
@@ -45,6 +47,17 @@ function fill(select: HTMLSelectElement, none: string, values: string[], chosen 
     select.value = chosen;
 }
 
+function showInput(sample: GraphState['input']): void {
+    element('sample').hidden = !sample;
+    input.placeholder = sample?.fileLabel ?? 'Type an input';
+
+    // While the user types here, the box is ahead of the answers.
+    const isTyping = document.hasFocus() && document.activeElement === input;
+    if (!isTyping) {
+        input.value = sample?.text ?? '';
+    }
+}
+
 function show(state: GraphState): void {
     api.setState({ key: state.key });
 
@@ -54,9 +67,12 @@ function show(state: GraphState): void {
     setText('text', state.text);
     fill(overlay, 'no overlay', state.overlays, state.overlay);
     fill(pass, 'pass…', state.passes, state.pass);
+    fill(method, 'method…', state.methods, state.method);
+    showInput(state.input);
 
     element('registers').hidden = !state.offersRegisterLimit;
     overlay.hidden = state.overlays.length === 0;
+    method.hidden = state.methods.length === 0;
     element('passes').hidden = state.passes.length === 0;
     element('viewport').hidden = state.svg === undefined;
     document.body.classList.toggle('stale', state.stale);
@@ -127,8 +143,11 @@ for (const kind of ACTIONS) {
 }
 overlay.addEventListener('change', () => post({ kind: 'overlay', value: overlay.value }));
 pass.addEventListener('change', () => post({ kind: 'pass', value: pass.value }));
+method.addEventListener('change', () => post({ kind: 'method', value: method.value }));
+input.addEventListener('input', () => post({ kind: 'input', value: input.value }));
 document.addEventListener('keydown', (event) => {
-    if (!(event.target instanceof HTMLSelectElement || event.ctrlKey || event.metaKey || event.altKey)) {
+    const isForField = event.target instanceof HTMLSelectElement || (event.target === input && event.key !== 'Escape');
+    if (!(isForField || event.ctrlKey || event.metaKey || event.altKey)) {
         controls.find(({ keys }) => keys.includes(event.key))?.act();
     }
 });

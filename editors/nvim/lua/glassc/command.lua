@@ -2,6 +2,7 @@
 
 local graph = require('glassc.graph')
 local links = require('glassc.links')
+local sample = require('glassc.sample')
 local server = require('glassc.server')
 local View = require('glassc.view')
 local window = require('glassc.window')
@@ -38,6 +39,58 @@ local function view()
   return nearest_view() or error('open a view first, such as :Glassc asm', 0)
 end
 
+--- An entry of the answer to `glassc/views`.
+---@class glassc.ViewInfo
+---@field name string
+---@field graph boolean
+---@field takesInput boolean
+---@field methods string[]
+
+--- The views that fit the source.
+---@return glassc.ViewInfo[]
+local function available_views()
+  local params = { textDocument = { uri = vim.uri_from_bufnr(source()) } }
+  return server.ask(server.attach(source()), 'glassc/views', params, source())
+end
+
+---@return string[]
+local function view_names()
+  return vim.tbl_map(function(info)
+    return info.name
+  end, available_views())
+end
+
+---@param name string
+---@return glassc.ViewInfo?
+local function view_called(name)
+  return vim.iter(available_views()):find(function(info)
+    return info.name == name
+  end)
+end
+
+--- The assembly, or else the first view that the source has.
+---@return string
+local function usual_view()
+  return view_called('asm') and 'asm' or view_names()[1] or error('this file has no views', 0)
+end
+
+--- The flow graph, or else the picture of a view beside the source, or else the source's first picture.
+---@return glassc.View
+local function usual_picture()
+  local graphs = vim.tbl_filter(function(info)
+    return info.graph
+  end, available_views())
+  local beside = vim.iter(window.visible(source())):find(function(open)
+    return view_called(open.name).graph
+  end)
+
+  if beside and not view_called('cfg') then
+    return beside
+  end
+  local info = view_called('cfg') or graphs[1] or error('this file has no pictures', 0)
+  return View.unseen(source(), info.name, links.cursor(0, source()))
+end
+
 ---@param words string[]
 ---@return { opt: integer?, target: string? }
 local function parse_build(words)
@@ -52,7 +105,7 @@ end
 ---@param words string[]
 local function diff(words)
   local build = words[1] ~= 'off' and parse_build(words)
-  local shown = nearest_view() or window.open(source(), 'asm')
+  local shown = nearest_view() or window.open(source(), usual_view())
   shown.options.compare, shown.options.against = nil, nil
   if build and next(build) then
     shown.options.compare = build
@@ -78,6 +131,17 @@ local function explain()
   vim.lsp.util.open_floating_preview(vim.split(answer.markdown, '\n'), 'markdown', { focus_id = 'glassc' })
 end
 
+--- Sets an option of a view to the next of its values, or with `by = -1` to the previous one.
+---@param shown glassc.View
+---@param option string
+---@param values string[]
+---@param by integer
+local function step(shown, option, values, by)
+  local at = vim.fn.index(values, shown.options[option] or '')
+  shown.options[option] = values[((at < 0 and by < 0 and 0 or at) + by) % #values + 1]
+  shown:refresh()
+end
+
 ---@param by integer
 local function step_pass(by)
   local shown = view()
@@ -85,9 +149,38 @@ local function step_pass(by)
   if #passes == 0 then
     error(('`%s` has no passes; try :Glassc ir'):format(shown.name), 0)
   end
-  local at = vim.fn.index(passes, shown.options.pass or '')
-  shown.options.pass = passes[((at < 0 and by < 0 and 0 or at) + by) % #passes + 1]
-  shown:refresh()
+  step(shown, 'pass', passes, by)
+end
+
+--- The view that has the cursor, or else the first beside the source that fits.
+---@param fits fun(view: glassc.View): any
+---@return glassc.View?
+local function nearest_that(fits)
+  local own = View.by_buffer[vim.api.nvim_get_current_buf()]
+  return own and fits(own) and own or vim.iter(window.visible(source())):find(fits)
+end
+
+---@param by integer
+local function step_method(by)
+  local shown = nearest_that(function(open)
+    return open.result and open.result.methods
+  end) or error('open a view that parses, such as :Glassc parse', 0)
+  step(shown, 'method', shown.result.methods, by)
+end
+
+--- Moves to the box for the sample, or takes the sample from a file.
+---@param path string?
+local function edit_input(path)
+  local shown = nearest_that(function(open)
+    return open.takes_input
+  end) or error('open a view that takes an input, such as :Glassc parse', 0)
+
+  if path then
+    return sample.take_from(shown.source, path)
+  end
+  sample.leave_file(shown.source)
+  vim.api.nvim_set_current_win(sample.show(shown.source, links.window(shown.buf)))
+  vim.cmd.startinsert({ bang = true })
 end
 
 ---@param subject 'cursor'|'pinned'|'file'
@@ -131,18 +224,22 @@ local ACTIONS = {
     graph.follow_edge(view())
   end,
   svg = function(words)
-    local shown = View.by_buffer[vim.api.nvim_get_current_buf()]
-    if not shown then
-      server.attach(source())
-      shown = View.unseen(source(), 'cfg', links.cursor(0, source()))
-    end
-    graph.picture(shown, words[1])
+    graph.picture(View.by_buffer[vim.api.nvim_get_current_buf()] or usual_picture(), words[1])
   end,
   ['next-pass'] = function()
     step_pass(1)
   end,
   ['previous-pass'] = function()
     step_pass(-1)
+  end,
+  ['next-method'] = function()
+    step_method(1)
+  end,
+  ['previous-method'] = function()
+    step_method(-1)
+  end,
+  input = function(words)
+    edit_input(words[1])
   end,
   run = function(words)
     require('glassc.run').start(source(), words[1])
@@ -156,14 +253,6 @@ local ACTIONS = {
   end,
 }
 
----@param client vim.lsp.Client
----@return string[]
-local function view_names(client)
-  return vim.tbl_map(function(info)
-    return info.name
-  end, server.ask(client, 'glassc/views', nil, source()))
-end
-
 --- A value of `false` clears the option.
 ---@param words string[]
 ---@return table<string, string|boolean>
@@ -173,7 +262,7 @@ local function parse_options(words)
     local key, value = word:match('^(%l+)=(.*)$')
     if vim.list_contains(FLAGS, word) then
       options[word:gsub('^no', '')] = not vim.startswith(word, 'no')
-    elseif key == 'pass' or key == 'overlay' then
+    elseif key == 'pass' or key == 'overlay' or key == 'method' then
       options[key] = value ~= '' and value
     elseif key == 'registers' then
       options[key] = value
@@ -187,15 +276,19 @@ end
 ---@param words string[]
 ---@param modifiers table?
 local function dispatch(words, modifiers)
-  local first, rest = words[1] or 'asm', vim.list_slice(words, 2)
+  local first, rest = words[1] or usual_view(), vim.list_slice(words, 2)
   if ACTIONS[first] then
     return ACTIONS[first](rest)
   end
-  local client = server.attach(source())
+  server.attach(source())
   if BUILDS[first:gsub('^%-', '')] then
     return server.switch(parse_build(words))
-  elseif not vim.list_contains(view_names(client), first) then
-    error(('there is no view or action `%s`; see :help :Glassc'):format(first), 0)
+  end
+
+  local info = view_called(first)
+  if not info then
+    local names = table.concat(view_names(), ', ')
+    error(('there is no view or action `%s`; the views of this file are %s'):format(first, names), 0)
   end
   local options = parse_options(rest)
   if options.registers then
@@ -206,6 +299,11 @@ local function dispatch(words, modifiers)
   local shown = current and current.name == first and current or window.open(source(), first, modifiers)
   for key, value in pairs(options) do
     shown.options[key] = value or nil
+  end
+
+  shown.takes_input = info.takesInput
+  if info.takesInput and not sample.text(shown.source) then
+    sample.show(shown.source, links.window(shown.buf))
   end
   shown:refresh()
 end
@@ -225,6 +323,28 @@ local function sorted_keys(map)
   return vim.fn.sort(vim.tbl_keys(map))
 end
 
+--- The options of a view.
+---@param name string
+---@return string[]
+local function option_candidates(name)
+  local _, probe = pcall(function()
+    return server.wants(source()) and View.unseen(source(), name, links.cursor(0, source())):fetch({})
+  end)
+  local result = type(probe) == 'table' and probe or nil
+
+  local words = (not result or result.opt) and vim.list_extend({ 'registers=' }, FLAGS) or {}
+  local function add(option, values)
+    for _, value in ipairs(values or {}) do
+      table.insert(words, ('%s=%s'):format(option, value))
+    end
+  end
+
+  add('overlay', name == 'cfg' and OVERLAYS)
+  add('pass', result and result.passes)
+  add('method', result and result.methods)
+  return words
+end
+
 ---@param first string? the command's first word, once it is complete
 ---@param lead string
 ---@return string[]
@@ -233,31 +353,21 @@ local function candidates(first, lead)
   if not first then
     -- Completing a word must not start the server on a C file, which would adopt it.
     local ok, names = pcall(function()
-      return server.wants(source()) and view_names(server.attach(source()))
+      return server.wants(source()) and view_names()
     end)
     return vim.iter({ ok and names or { 'asm', 'cfg', 'ir' }, sorted_keys(ACTIONS), builds }):flatten():totable()
   elseif BUILDS[first] then
     return builds
   elseif first == 'diff' then
     return vim.list_extend(builds, { 'off' })
-  elseif first == 'svg' then
+  elseif first == 'svg' or first == 'input' then
     return vim.fn.getcompletion(lead, 'file')
   elseif first == 'run' then
     return { 'terminal', 'file' }
   elseif ACTIONS[first] then
     return {}
   end
-  local words = vim.list_extend({ 'registers=' }, FLAGS)
-  for _, overlay in ipairs(first == 'cfg' and OVERLAYS or {}) do
-    table.insert(words, 'overlay=' .. overlay)
-  end
-  local _, probe = pcall(function()
-    return server.wants(source()) and View.unseen(source(), first, links.cursor(0, source())):fetch({})
-  end)
-  for _, pass in ipairs(type(probe) == 'table' and probe.passes or {}) do
-    table.insert(words, 'pass=' .. pass)
-  end
-  return words
+  return option_candidates(first)
 end
 
 ---@param lead string the word being typed

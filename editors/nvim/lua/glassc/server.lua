@@ -7,7 +7,10 @@ M.INSTALL_ADVICE = 'Install it with `cargo install --locked --path server` in a 
 
 M.TIMEOUT_MS = 30000
 
---- Folders in which the user ran :Glassc on a C file.
+local GRAMMAR_ENDINGS = { 'y', 'yy', 'l', 'lex', 'grammar' }
+local GRAMMAR_FILETYPES = { 'yacc', 'lex', 'grammar' }
+
+--- Folders in which the user ran :Glassc on a file that was not served.
 ---@type table<string, true>
 local adopted = {}
 
@@ -39,12 +42,21 @@ local function setting(key)
   return vim.tbl_get(vim.lsp.config.glassc, 'settings', 'glassc', key)
 end
 
+--- Whether a buffer holds a grammar or a lexer.
+---@param buf integer
+---@return boolean
+local function is_grammar(buf)
+  local ending = vim.fn.fnamemodify(vim.api.nvim_buf_get_name(buf), ':e')
+  return vim.list_contains(GRAMMAR_ENDINGS, ending) or vim.list_contains(GRAMMAR_FILETYPES, vim.bo[buf].filetype)
+end
+
+--- Whether a buffer can have views.
 ---@param buf integer
 ---@return boolean
 function M.is_program(buf)
   local filetype = vim.bo[buf].filetype
   local is_header = filetype == 'cpp' and vim.endswith(vim.api.nvim_buf_get_name(buf), '.h')
-  return vim.bo[buf].buftype == '' and (filetype == 'sysy' or filetype == 'c' or is_header)
+  return vim.bo[buf].buftype == '' and (filetype == 'sysy' or filetype == 'c' or is_header or is_grammar(buf))
 end
 
 ---@param buf integer
@@ -53,12 +65,16 @@ local function project_root(buf)
   return vim.fs.root(buf, 'glassc.toml') or require('glassc.build').riscv_root(buf)
 end
 
---- All SysY is served, but C only on request, since other C projects have tools of their own.
+--- All SysY, grammars and lexers are served, but C only on request, since other C projects have tools of their own.
 ---@param buf integer
 ---@return boolean
 function M.wants(buf)
   if not M.is_program(buf) then
     return false
+  elseif is_grammar(buf) then
+    local is_unwanted = vim.g.glassc_serve_grammars == false or vim.g.glassc_serve_grammars == 0
+    local has_known_filetype = vim.list_contains(vim.lsp.config.glassc.filetypes, vim.bo[buf].filetype)
+    return adopted[folder(buf)] or has_known_filetype and not is_unwanted
   end
   local is_sysy = vim.bo[buf].filetype == 'sysy' or setting('dialect') == 'sysy'
   local serve_all = vim.g.glassc_serve_all_c == true or vim.g.glassc_serve_all_c == 1
@@ -133,7 +149,7 @@ end
 ---@return vim.lsp.Client
 function M.attach(buf)
   if not M.is_program(buf) then
-    error('this is not a SysY or C buffer', 0)
+    error('this is not a SysY or C buffer, a grammar or a lexer', 0)
   end
   if not M.client(buf) then
     if missing() then

@@ -1,5 +1,6 @@
 -- Sessions. :mksession keeps a view's window and its buffer's name; a line added to the file brings back the rest.
 
+local sample = require('glassc.sample')
 local server = require('glassc.server')
 local View = require('glassc.view')
 local window = require('glassc.window')
@@ -14,6 +15,8 @@ local M = {}
 ---@field pinned string?
 ---@field position lsp.Position
 ---@field options table<string, any>
+---@field takes_input boolean?
+---@field sample glassc.SavedSample?
 
 ---@param view glassc.View
 ---@return glassc.SavedView
@@ -26,6 +29,8 @@ local function saved(view)
     pinned = view.pinned,
     position = view.position,
     options = view.options,
+    takes_input = view.takes_input,
+    sample = sample.saved(view.source),
   }
 end
 
@@ -55,6 +60,10 @@ local function revive(buf, state)
   view.pinned = state.pinned
   view.position = state.position
   view.options = state.options
+  view.takes_input = state.takes_input
+  if state.sample then
+    sample.restore(view.source, state.sample, buffer_named(state.sample.buffer))
+  end
   window.furnish(view)
   view:reconnect()
 end

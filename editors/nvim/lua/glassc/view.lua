@@ -1,5 +1,6 @@
 -- One open view: its buffer, what it asks the server for, and the last good answer.
 
+local sample = require('glassc.sample')
 local server = require('glassc.server')
 
 ---@class glassc.Node
@@ -14,13 +15,14 @@ local server = require('glassc.server')
 ---@field calls (lsp.Range|vim.NIL)[]?
 ---@field language string
 ---@field function { name: string, range: lsp.Range }?
----@field opt integer
----@field target string
+---@field opt integer? a file that is not compiled, such as a grammar, has none
+---@field target string?
 ---@field registers integer?
 ---@field problem string?
 ---@field notice string?
 ---@field nodes glassc.Node[]?
 ---@field passes string[]?
+---@field methods string[]?
 
 ---@class glassc.View
 ---@field name string
@@ -31,6 +33,7 @@ local server = require('glassc.server')
 ---@field pinned string? the function's name, if the subject is 'pinned'
 ---@field position lsp.Position the source's cursor
 ---@field options table<string, any> further parameters of `glassc/view`
+---@field takes_input boolean? whether it scans or parses the sample of its source
 ---@field result glassc.Result? the last good answer
 ---@field problem string? why there is no current answer; if there is a result too, it is stale
 ---@field private last_good table<string, glassc.Result> for each function that it has shown
@@ -178,6 +181,7 @@ function View:params(changes)
     view = self.name,
     position = self.subject == 'cursor' and self.position or nil,
     ['function'] = self.subject == 'pinned' and self.pinned or nil,
+    input = self.takes_input and sample.text(self.source) or nil,
   }, self.options, changes or {})
 end
 

@@ -13,6 +13,9 @@ local KEYS = {
   { 'gx', 'svg', 'Open the graph as a picture' },
   { ']p', 'next-pass', 'Show the IR after the next pass' },
   { '[p', 'previous-pass', 'Show the IR after the previous pass' },
+  { 'i', 'input', 'Type the input to scan or parse' },
+  { ']m', 'next-method', 'Parse by the next method' },
+  { '[m', 'previous-method', 'Parse by the previous method' },
 }
 
 local WINDOW_OPTIONS = {
@@ -39,12 +42,14 @@ local function title(view)
   local options, parts = view.options, { view.name }
   if view.result then
     table.insert(parts, (view:function_name() or 'whole file') .. (view.subject == 'pinned' and ', pinned' or ''))
-    table.insert(parts, build_label(view.result))
+    if view.result.opt then
+      table.insert(parts, build_label(view.result))
+    end
     if view.result.registers then
       table.insert(parts, view.result.registers .. ' registers')
     end
   end
-  for _, key in ipairs({ 'pass', 'overlay' }) do
+  for _, key in ipairs({ 'pass', 'overlay', 'method' }) do
     if options[key] then
       table.insert(parts, ('%s=%s'):format(key, options[key]))
     end
@@ -97,6 +102,17 @@ local function listen()
     callback = function(event)
       draw_bar(View.by_buffer[event.data.buf])
       links.update(event.data.moved)
+    end,
+  })
+  vim.api.nvim_create_autocmd('User', {
+    group = group,
+    pattern = 'GlasscSampleChanged',
+    callback = function(event)
+      for _, view in ipairs(View.of(event.data.source)) do
+        if view.takes_input then
+          view:refresh()
+        end
+      end
     end,
   })
   vim.api.nvim_create_autocmd('BufUnload', {

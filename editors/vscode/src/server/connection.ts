@@ -91,9 +91,15 @@ export class Server {
     }
 
     /** What holds for a document, once the settings and glassc.toml are combined. */
-    async build(document: vscode.Uri): Promise<Build> {
+    async build(document: vscode.Uri): Promise<protocol.Options> {
         const client = await this.ready();
         return client.sendRequest(protocol.options, { textDocument: { uri: document.toString() } });
+    }
+
+    /** The views that fit a document. */
+    async views(document: vscode.Uri): Promise<protocol.ViewInfo[]> {
+        const client = await this.ready();
+        return client.sendRequest(protocol.views, { textDocument: { uri: document.toString() } });
     }
 
     restart(): void {

@@ -1,6 +1,7 @@
 // Which documents glassc serves. Other C and C++ projects have tools of their own, so it serves:
 //
 // - all SysY;
+// - all grammars and lexers, whatever their language in VS Code, unless a setting says no;
 // - the C files of an area: a project with a glassc.toml or a RISC-V build, or a folder where the user ran a command;
 // - every C file, if a setting asks for that;
 // - the `.h` files where C is served, whatever their language in VS Code, unless C++ is written there too;
@@ -20,9 +21,19 @@ interface Area {
 
 const SCHEMES = ['file', 'untitled'];
 const CPP_SOURCES = '*.{cpp,cc,cxx}';
+const GRAMMAR_LANGUAGES = ['yacc', 'lex', 'grammar'];
+const GRAMMAR_FILES: TextDocumentFilter[] = [
+    { scheme: 'file', pattern: '**/*.{y,yy,l,lex,grammar}' },
+    ...GRAMMAR_LANGUAGES.map((language) => ({ language, scheme: 'untitled' })),
+];
+
+/** Whether a document can have views. */
+export function isSource(document: vscode.TextDocument): boolean {
+    return isProgram(document) || selects(GRAMMAR_FILES, document);
+}
 
 /** Whether glassc can compile a document. VS Code takes a `.h` file for C++, so that is known by its name. */
-export function isProgram({ languageId, uri }: vscode.TextDocument): boolean {
+function isProgram({ languageId, uri }: vscode.TextDocument): boolean {
     const isSysyOrC = ['sysy', 'c'].includes(languageId) || uri.path.endsWith('.h');
     return isSysyOrC && SCHEMES.includes(uri.scheme);
 }
@@ -77,15 +88,19 @@ export class Scope {
     private readonly seenFolders = new Set<string>();
     private readonly adoptedFolders = new Set<string>();
     private adoptedUntitled = false;
+    private adoptedGrammars = false;
     /** The URIs of the files that served programs include. */
     private readonly included = new Set<string>();
     /** The documents that are served one by one, by their URIs. */
     private readonly singles = new Map<string, vscode.Uri>();
     private readonly cppSearches = new Map<string, Promise<boolean>>();
 
-    /** Serves a C file or header, and the C beside it, until the window closes. */
-    adopt({ uri }: vscode.TextDocument): void {
-        if (uri.scheme === 'file') {
+    /** Serves a C file or header and the C beside it, or else the grammars and lexers, until the window closes. */
+    adopt(document: vscode.TextDocument): void {
+        const { uri } = document;
+        if (selects(GRAMMAR_FILES, document)) {
+            this.adoptedGrammars = true;
+        } else if (uri.scheme === 'file') {
             this.adoptedFolders.add(path.dirname(uri.fsPath));
             this.include(uri);
         } else {
@@ -108,7 +123,7 @@ export class Scope {
         }
 
         const areas = this.areas();
-        const selector = [...everywhere('sysy'), ...this.cFiles(areas), ...(await this.headers(areas))];
+        const selector = [...everywhere('sysy'), ...this.grammars(), ...this.cFiles(areas), ...(await this.headers(areas))];
 
         for (const document of files) {
             const key = document.uri.toString();
@@ -117,6 +132,11 @@ export class Scope {
             }
         }
         return [...selector, ...[...this.singles.values()].map(oneFile)];
+    }
+
+    private grammars(): TextDocumentFilter[] {
+        const isWanted = vscode.workspace.getConfiguration('glassc').get('serveGrammars') !== false;
+        return isWanted || this.adoptedGrammars ? GRAMMAR_FILES : [];
     }
 
     private areas(): Area[] {

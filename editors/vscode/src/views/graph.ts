@@ -40,7 +40,7 @@ export class GraphViews implements vscode.WebviewPanelSerializer<KeptState | und
     }
 
     /** Reuses a view that follows the cursor. A pinned one is left as it is, and a second panel opens. */
-    async open(source: vscode.Uri, name: string, cursor: vscode.Position): Promise<void> {
+    async open(source: vscode.Uri, name: string, cursor: vscode.Position): Promise<undefined> {
         const open = this.find(({ view }) => view.belongsTo(source) && view.name === name && view.subject.kind === 'cursor');
         if (open) {
             open.panel.reveal(undefined, true);

@@ -18,16 +18,27 @@ function buttons(view: LiveView, uri: vscode.Uri): vscode.Command[] {
     const { result, options } = view;
     const button = (title: string, command: string, tooltip: string) => ({ title, command, tooltip, arguments: [uri] });
 
-    const row = [button(view.subjectLabel, 'glassc.chooseSubject', 'Follow the cursor, pin this function or show the whole file')];
-    if (result) {
+    const row = [button(view.subjectLabel, 'glassc.chooseSubject', 'Follow the cursor, pin this function or rule, or show the whole file')];
+    const isCompiled = result?.opt !== undefined;
+    if (isCompiled) {
         row.push(button(buildLabel(result), 'glassc.switchBuild', 'Switch the optimisation level, target or register limit'));
     }
     if (result?.passes?.length) {
         const title = options.pass === undefined ? 'pass…' : `after ${options.pass}`;
         row.push(button(title, 'glassc.choosePass', 'Look at the IR after one pass'));
     }
+    if (view.takesInput) {
+        // A code lens would draw `$(name)` as an icon.
+        const title = view.samples.label(view.source).replaceAll('$(', '\\$(');
+        row.push(button(title, 'glassc.editInput', 'Type the input to scan or parse'));
+    }
+    if (result?.methods) {
+        row.push(button(options.method ?? 'method…', 'glassc.chooseMethod', 'Choose how to parse the input'));
+    }
     row.push(button(comparison(view), 'glassc.compare', 'Show a diff from another level, target or version'));
-    row.push(button('options…', 'glassc.viewOptions', 'Source lines, solver rounds, fewer registers'));
+    if (isCompiled) {
+        row.push(button('options…', 'glassc.viewOptions', 'Source lines, solver rounds, fewer registers'));
+    }
     return row;
 }
 

@@ -5,8 +5,9 @@ import * as vscode from 'vscode';
 import { ErrorCodes, LSPErrorCodes, ResponseError } from 'vscode-languageclient/node';
 import * as protocol from '../protocol';
 import type { Server } from '../server/connection';
-import { isProgram } from '../server/scope';
+import { isSource } from '../server/scope';
 import { toRange } from './origins';
+import type { Samples } from './samples';
 import type { Subject, ViewState, ViewStore } from './store';
 
 /** The server knows only open documents, so a view keeps its source open, with or without a tab. */
@@ -20,17 +21,19 @@ async function openSource(source: vscode.Uri): Promise<vscode.TextDocument> {
     if (!document) {
         throw new Error(`${name} is gone`);
     }
-    if (!isProgram(document)) {
-        throw new Error(`${name} is not a SysY or C file`);
+    if (!isSource(document)) {
+        throw new Error(`${name} is not a SysY or C file, a grammar or a lexer`);
     }
     return document;
 }
 
 export class LiveView implements vscode.Disposable {
-    /** The function that the latest answer was about, or `undefined` for the whole file. */
+    /** The function or rule that the latest answer was about, or `undefined` for the whole file. */
     functionName: string | undefined;
     /** Why there is no current answer. If there is a `result` too, it is stale. */
     problem: string | undefined;
+    /** Whether it scans or parses a sample. The server's answers tell. */
+    takesInput = false;
 
     /** The last good answer for each function. */
     private readonly results = new Map<string | undefined, protocol.ViewResult>();
@@ -55,6 +58,7 @@ export class LiveView implements vscode.Disposable {
         this.subscriptions = [
             server.onDidChangeState(() => void this.refresh()),
             server.onDidAnalyse(refreshIfSource),
+            store.samples.onDidChange((source) => this.takesInput && refreshIfSource(source)),
             vscode.workspace.onDidCloseTextDocument(({ uri }) => refreshIfSource(uri)),
             vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
                 if (this.belongsTo(textEditor.document.uri)) {
@@ -79,6 +83,10 @@ export class LiveView implements vscode.Disposable {
 
     get options(): protocol.ViewOptions {
         return this.state.options;
+    }
+
+    get samples(): Samples {
+        return this.store.samples;
     }
 
     belongsTo(uri: vscode.Uri): boolean {
@@ -141,6 +149,7 @@ export class LiveView implements vscode.Disposable {
 
     /** Follows a source that was renamed. */
     moveTo(source: vscode.Uri, key = this.key): Promise<void> {
+        this.samples.set(source, this.samples.get(this.source));
         this.store.delete(this.key);
         this.key = key;
         return this.change({ source: source.toString() });
@@ -164,10 +173,15 @@ export class LiveView implements vscode.Disposable {
         };
     }
 
+    private async paramsWithInput(): Promise<protocol.ViewParams> {
+        const input = this.takesInput ? await this.samples.text(this.source) : undefined;
+        return { ...this.params(), input };
+    }
+
     /** Asks once for a variant of this view, leaving what is shown alone. */
     async fetch(changes: Partial<protocol.ViewParams>): Promise<protocol.ViewResult> {
         const client = await this.server.ready();
-        const result = await client.sendRequest(protocol.view, { ...this.params(), ...changes });
+        const result = await client.sendRequest(protocol.view, { ...(await this.paramsWithInput()), ...changes });
         if (result.problem) {
             throw new Error(result.problem);
         }
@@ -192,6 +206,10 @@ export class LiveView implements vscode.Disposable {
         if (answer instanceof ResponseError && answer.code === ErrorCodes.InvalidParams && this.options.pass !== undefined) {
             return this.setOptions({ pass: undefined });
         }
+        if (!(answer instanceof Error) && answer.takesInput && !this.takesInput) {
+            this.takesInput = true;
+            return this.refresh();
+        }
 
         this.accept(answer);
         this.store.set(this.key, this.state);
@@ -205,7 +223,7 @@ export class LiveView implements vscode.Disposable {
                 this.server.adopt(document);
             }
             const client = await this.server.ready();
-            return await client.sendRequest(protocol.view, this.params(), token);
+            return await client.sendRequest(protocol.view, await this.paramsWithInput(), token);
         } catch (error) {
             return error instanceof Error ? error : new Error(String(error));
         }

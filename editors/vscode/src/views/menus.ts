@@ -4,7 +4,6 @@ import * as vscode from 'vscode';
 import { BUILDS, buildLabel, registerLimitChoice } from '../build';
 import { choose } from '../choose';
 import * as protocol from '../protocol';
-import type { Server } from '../server/connection';
 import type { LiveView } from './live';
 import type { Subject } from './store';
 
@@ -30,6 +29,18 @@ export async function choosePass(view: LiveView): Promise<void> {
     ]);
 }
 
+export async function chooseMethod(view: LiveView): Promise<void> {
+    const methods = view.result?.methods;
+    if (!methods) {
+        throw new Error(`The view "${view.name}" has no methods to choose from.`);
+    }
+
+    await choose('Parse the input by this method', [
+        { label: 'Default', run: () => view.setOptions({ method: undefined }) },
+        ...methods.map((method) => ({ label: method, run: () => view.setOptions({ method }) })),
+    ]);
+}
+
 const NO_DIFF = { compare: undefined, against: undefined };
 
 async function compareWithNow(view: LiveView): Promise<void> {
@@ -40,7 +51,8 @@ async function compareWithNow(view: LiveView): Promise<void> {
 }
 
 export async function compare(view: LiveView): Promise<void> {
-    const others = BUILDS.filter((build) => (build.opt === view.result?.opt) !== (build.target === view.result?.target));
+    const builds = view.result?.opt === undefined ? [] : BUILDS;
+    const others = builds.filter((build) => (build.opt === view.result?.opt) !== (build.target === view.result?.target));
     const comparing = view.options.compare !== undefined || view.options.against !== undefined;
     await choose('Show a diff from', [
         ...(comparing ? [{ label: 'Stop comparing', run: () => view.setOptions(NO_DIFF) }] : []),
@@ -50,6 +62,10 @@ export async function compare(view: LiveView): Promise<void> {
 }
 
 export async function viewOptions(view: LiveView): Promise<void> {
+    if (view.result && view.result.opt === undefined) {
+        throw new Error(`The view "${view.name}" has no options.`);
+    }
+
     const toggle = (key: 'source' | 'rounds', what: string) => ({
         label: `${view.options[key] ? 'Hide' : 'Show'} ${what}`,
         run: () => view.setOptions({ [key]: !view.options[key] }),
@@ -62,10 +78,7 @@ export async function viewOptions(view: LiveView): Promise<void> {
     ]);
 }
 
-export async function chooseView(server: Server): Promise<{ name: string; graph: boolean } | undefined> {
-    const client = await server.ready();
-    const views = await client.sendRequest(protocol.views);
-
+export async function chooseView(views: protocol.ViewInfo[]): Promise<{ name: string; graph: boolean } | undefined> {
     const choices = views.flatMap(({ name, title, graph }) => [
         ...(graph ? [{ label: `$(type-hierarchy-sub) ${name}`, description: `${title}, as a graph`, name, graph }] : []),
         { label: `$(list-flat) ${name}`, description: graph ? `${title}, as text` : title, name, graph: false },

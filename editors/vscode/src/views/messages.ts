@@ -21,6 +21,10 @@ export interface GraphState extends KeptState {
     passes: string[];
     pass?: string;
     offersRegisterLimit: boolean;
+    /** Set if the view takes an input. One from a file is named, and is edited there. */
+    input?: { text: string; fileLabel?: string };
+    methods: string[];
+    method?: string;
 }
 
 /** The rows of a node that come from the cursor's line. */
@@ -32,9 +36,9 @@ export interface Highlight {
 export type ToWebview = { kind: 'show'; state: GraphState } | { kind: 'highlight'; highlights: Highlight[]; reveal: boolean };
 
 /** The buttons that the extension acts on, by their ids. */
-export const ACTIONS = ['subject', 'build', 'registers', 'export-svg', 'export-dot'] as const;
+export const ACTIONS = ['subject', 'build', 'registers', 'input-file', 'export-svg', 'export-dot'] as const;
 
 export type FromWebview =
     | { kind: (typeof ACTIONS)[number] | 'ready' | 'jump' }
-    | { kind: 'overlay' | 'pass'; value: string }
+    | { kind: 'overlay' | 'pass' | 'method' | 'input'; value: string }
     | { kind: 'reveal'; node: string; row?: number };

@@ -15,10 +15,11 @@ export function page(webview: vscode.Webview, assets: vscode.Uri): string {
 </head>
 <body>
   <header>
-    <button id="subject" title="Follow the cursor, pin this function or show the whole file"></button>
+    <button id="subject" title="Follow the cursor, pin this function or rule, or show the whole file"></button>
     <button id="build" title="Switch the optimisation level, target or register limit"></button>
     <button id="registers" title="Limit the registers" hidden>registers…</button>
     <select id="overlay" title="Draw a dataflow analysis on the blocks" hidden></select>
+    <select id="method" title="How to parse the input" hidden></select>
     <span id="passes" hidden>
       <button id="previous" title="Previous pass ([)">‹</button>
       <select id="pass" title="Show the graph after this pass"></select>
@@ -32,6 +33,10 @@ export function page(webview: vscode.Webview, assets: vscode.Uri): string {
       <button id="export-dot" title="Export as DOT">DOT</button>
     </span>
   </header>
+  <div id="sample" hidden>
+    <textarea id="input" rows="1" spellcheck="false" aria-label="The input to scan or parse"></textarea>
+    <button id="input-file" title="Take the input from a file">file…</button>
+  </div>
   <p id="remark" role="status" hidden></p>
   <main id="viewport" tabindex="0"><div id="picture"></div></main>
   <pre id="text" hidden></pre>

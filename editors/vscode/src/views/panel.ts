@@ -17,6 +17,14 @@ export function graphTitle(name: string, source: vscode.Uri): string {
     return `${name} · ${path.posix.basename(source.path)}`;
 }
 
+function inputState({ takesInput, samples, source }: LiveView): GraphState['input'] {
+    if (!takesInput) {
+        return undefined;
+    }
+    const sample = samples.get(source);
+    return sample && 'file' in sample ? { text: '', fileLabel: samples.label(source) } : { text: sample?.text ?? '' };
+}
+
 function graphState(view: LiveView): GraphState {
     const { result, options } = view;
     const build = buildLabel(result ?? {});
@@ -33,6 +41,9 @@ function graphState(view: LiveView): GraphState {
         passes: result?.passes ?? [],
         pass: options.pass,
         offersRegisterLimit: view.name === 'interference',
+        input: inputState(view),
+        methods: result?.methods ?? [],
+        method: options.method,
     };
 }
 
@@ -93,7 +104,13 @@ export class GraphPanel implements vscode.Disposable {
                 return limitRegisters(this.view.server, this.view.source);
             case 'overlay':
             case 'pass':
+            case 'method':
                 return this.view.setOptions({ [message.kind]: message.value || undefined });
+            case 'input':
+                this.view.samples.set(this.view.source, { text: message.value });
+                return;
+            case 'input-file':
+                return this.view.samples.chooseFile(this.view.source);
             case 'export-svg':
                 return this.save('svg');
             case 'export-dot':

@@ -3,6 +3,7 @@
 import type * as vscode from 'vscode';
 import type { Position } from 'vscode-languageclient/node';
 import type { ViewOptions } from '../protocol';
+import type { Samples } from './samples';
 
 export type Subject = { kind: 'cursor' } | { kind: 'pinned'; name: string } | { kind: 'file' };
 
@@ -22,7 +23,10 @@ export function newState(source: vscode.Uri, name: string, { line, character }: 
 const PREFIX = 'view ';
 
 export class ViewStore {
-    constructor(private readonly memory: vscode.Memento) {}
+    constructor(
+        private readonly memory: vscode.Memento,
+        readonly samples: Samples,
+    ) {}
 
     get(key: string): ViewState | undefined {
         return this.memory.get(PREFIX + key);
