@@ -1,6 +1,8 @@
 //! Grammars for the tests.
 
-use super::{Associativity, Grammar, GrammarBuilder, LrMethod, LrTable, Precedence, Symbol};
+use super::{
+    Associativity, Grammar, GrammarBuilder, LrMethod, LrTable, Precedence, Symbol, Terminal,
+};
 
 pub(super) const EXPRESSION: &str = "E → E + T | T; T → T * F | F; F → ( E ) | id";
 pub(super) const PREDICTIVE: &str =
@@ -84,4 +86,28 @@ pub(super) fn random(seed: u64) -> Grammar {
 
 pub(super) fn table(grammar: &Grammar, method: LrMethod) -> LrTable {
     LrTable::new(grammar, method, &|| {}).unwrap()
+}
+
+pub(super) fn input(grammar: &Grammar, words: &str) -> Vec<Terminal> {
+    words
+        .split_whitespace()
+        .map(|word| grammar.terminal_named(word).unwrap())
+        .collect()
+}
+
+/// Every string of up to three terminals.
+pub(super) fn short_inputs(grammar: &Grammar) -> Vec<Vec<Terminal>> {
+    let mut inputs = vec![Vec::new()];
+
+    let mut next = 0;
+    while let Some(input) = inputs.get(next).filter(|input| input.len() < 3).cloned() {
+        for terminal in grammar
+            .terminals()
+            .filter(|&terminal| terminal != Terminal::END)
+        {
+            inputs.push([&input[..], &[terminal]].concat());
+        }
+        next += 1;
+    }
+    inputs
 }

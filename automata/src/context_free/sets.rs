@@ -91,6 +91,14 @@ impl Sets {
         symbols.iter().all(|&symbol| self.nullable(symbol))
     }
 
+    /// How many of the symbols are not nullable.
+    pub(super) fn least_length(&self, symbols: &[Symbol]) -> usize {
+        symbols
+            .iter()
+            .filter(|&&symbol| !self.nullable(symbol))
+            .count()
+    }
+
     /// FIRST of a string of symbols.
     pub fn first_of(&self, grammar: &Grammar, symbols: &[Symbol]) -> TerminalSet {
         let mut first = TerminalSet::empty(grammar);

@@ -57,6 +57,10 @@ impl TerminalSet {
         self.0.union_with(&other.0);
     }
 
+    pub(super) fn meets(&self, other: &TerminalSet) -> bool {
+        !self.0.is_disjoint(&other.0)
+    }
+
     pub(super) fn intersection(&self, other: &TerminalSet) -> TerminalSet {
         let mut both = self.clone();
         both.0.intersect_with(&other.0);

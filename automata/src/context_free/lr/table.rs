@@ -170,7 +170,7 @@ impl LrTable {
             let row = &self.rows[state.index()];
             let mut free = row.expected().difference(&row.shifts);
             for reduction in &row.reductions {
-                let wins = !reduction.lookaheads.intersection(&free).is_empty();
+                let wins = reduction.lookaheads.meets(&free);
                 is_reduced[reduction.production.index()] |= wins;
                 free = free.difference(&reduction.lookaheads);
             }
