@@ -9,6 +9,7 @@
 //! - [`Explainer`]: an example for each of that table's conflicts.
 //! - [`parse_predictive`] and [`parse_shift_reduce`]: a parser's steps, its tree and its derivation.
 //! - [`Classes`]: which of these methods fit the grammar.
+//! - [`rewrite`]: the same language without left recursion, or without common prefixes.
 //!
 //! "The Dragon book" is Aho, Lam, Sethi and Ullman, *Compilers*, second edition.
 
@@ -27,6 +28,7 @@ mod lr;
 mod marking;
 mod nullable;
 mod parse;
+pub mod rewrite;
 mod sets;
 mod symbol;
 mod terminal_set;

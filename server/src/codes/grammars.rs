@@ -11,6 +11,7 @@ pub(super) const ALL: &[Code] = &[
     BAD_REFERENCE,
     UNTYPED_VALUE,
     DEFAULT_ACTION,
+    UNCLEAR_SYMBOL,
 ];
 
 pub(crate) const CONFLICT: Code = Code::warning(
@@ -49,4 +50,9 @@ pub(crate) const UNTYPED_VALUE: Code = Code::error(
 pub(crate) const DEFAULT_ACTION: Code = Code::warning(
     "default-action",
     "A rule without an action, whose default `$$ = $1` does not fit the types.",
+);
+
+pub(crate) const UNCLEAR_SYMBOL: Code = Code::warning(
+    "unclear-symbol",
+    "A word in a textbook grammar that is probably split in another way than it was meant.",
 );

@@ -140,14 +140,19 @@ pub(crate) fn escape(text: &str) -> String {
     escaped
 }
 
-/// A block of C in Markdown, with a fence that nothing inside it can close.
+/// A block of C in Markdown.
 pub(crate) fn code_block(code: &str) -> String {
+    fenced("c", code)
+}
+
+/// A block in Markdown, with a fence that nothing inside it can close.
+pub(crate) fn fenced(language: &str, code: &str) -> String {
     const SHORTEST_FENCE: usize = 3;
 
     let runs_of_backticks = code.split(|character| character != '`');
     let longest = runs_of_backticks.map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(SHORTEST_FENCE.max(longest + 1));
-    format!("{fence}c\n{code}\n{fence}")
+    format!("{fence}{language}\n{code}\n{fence}")
 }
 
 #[cfg(test)]

@@ -32,6 +32,30 @@ impl Diagnostic {
         }
     }
 
+    /// A warning, whatever the usual severity of its code is.
+    pub(crate) fn warning(
+        code: impl Into<Code>,
+        range: FileRange,
+        message: impl Into<String>,
+    ) -> Self {
+        Self {
+            severity: Severity::Warning,
+            ..Self::new(code, range, message)
+        }
+    }
+
+    /// An error, whatever the usual severity of its code is.
+    pub(crate) fn error(
+        code: impl Into<Code>,
+        range: FileRange,
+        message: impl Into<String>,
+    ) -> Self {
+        Self {
+            severity: Severity::Error,
+            ..Self::new(code, range, message)
+        }
+    }
+
     /// Adds a related place in the same file.
     pub(crate) fn see(self, range: FileRange, note: impl Into<String>) -> Self {
         let header = None;

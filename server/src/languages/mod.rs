@@ -21,6 +21,10 @@ mod lex;
 mod textbook;
 mod yacc;
 
+// What some of them share.
+mod c_text;
+pub(crate) mod grammar;
+
 use glassc_hir::Location;
 use glassc_syntax::{Edit, FileRange};
 
