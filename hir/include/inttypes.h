@@ -9,17 +9,23 @@
 #ifndef __GLASSC_PICOLIBC
 #define __PRI8 ""
 #define __PRI16 ""
-#define __PRI32 ""
-#define __PRI64 "l"
-#define __PRIPTR "l"
+#define __PRIFAST "l"
 #define __SCNFAST8 "hh"
 #else
 #define __PRI8 "hh"
 #define __PRI16 "h"
+#define __PRIFAST ""
+#define __SCNFAST8 ""
+#endif
+
+#if __riscv_xlen == 64
+#define __PRI32 ""
+#define __PRI64 "l"
+#define __PRIPTR "l"
+#else
 #define __PRI32 "l"
 #define __PRI64 "ll"
 #define __PRIPTR ""
-#define __SCNFAST8 ""
 #endif
 
 // The conversions of `printf` and `scanf` for `int8_t` and `uint8_t`.
@@ -140,30 +146,30 @@
 #define SCNxFAST8 __SCNFAST8 "x"
 
 // The conversions of `printf` and `scanf` for `int_fast16_t` and `uint_fast16_t`.
-#define PRIdFAST16 __PRIPTR "d"
-#define PRIiFAST16 __PRIPTR "i"
-#define PRIoFAST16 __PRIPTR "o"
-#define PRIuFAST16 __PRIPTR "u"
-#define PRIxFAST16 __PRIPTR "x"
-#define PRIXFAST16 __PRIPTR "X"
-#define SCNdFAST16 __PRIPTR "d"
-#define SCNiFAST16 __PRIPTR "i"
-#define SCNoFAST16 __PRIPTR "o"
-#define SCNuFAST16 __PRIPTR "u"
-#define SCNxFAST16 __PRIPTR "x"
+#define PRIdFAST16 __PRIFAST "d"
+#define PRIiFAST16 __PRIFAST "i"
+#define PRIoFAST16 __PRIFAST "o"
+#define PRIuFAST16 __PRIFAST "u"
+#define PRIxFAST16 __PRIFAST "x"
+#define PRIXFAST16 __PRIFAST "X"
+#define SCNdFAST16 __PRIFAST "d"
+#define SCNiFAST16 __PRIFAST "i"
+#define SCNoFAST16 __PRIFAST "o"
+#define SCNuFAST16 __PRIFAST "u"
+#define SCNxFAST16 __PRIFAST "x"
 
 // The conversions of `printf` and `scanf` for `int_fast32_t` and `uint_fast32_t`.
-#define PRIdFAST32 __PRIPTR "d"
-#define PRIiFAST32 __PRIPTR "i"
-#define PRIoFAST32 __PRIPTR "o"
-#define PRIuFAST32 __PRIPTR "u"
-#define PRIxFAST32 __PRIPTR "x"
-#define PRIXFAST32 __PRIPTR "X"
-#define SCNdFAST32 __PRIPTR "d"
-#define SCNiFAST32 __PRIPTR "i"
-#define SCNoFAST32 __PRIPTR "o"
-#define SCNuFAST32 __PRIPTR "u"
-#define SCNxFAST32 __PRIPTR "x"
+#define PRIdFAST32 __PRIFAST "d"
+#define PRIiFAST32 __PRIFAST "i"
+#define PRIoFAST32 __PRIFAST "o"
+#define PRIuFAST32 __PRIFAST "u"
+#define PRIxFAST32 __PRIFAST "x"
+#define PRIXFAST32 __PRIFAST "X"
+#define SCNdFAST32 __PRIFAST "d"
+#define SCNiFAST32 __PRIFAST "i"
+#define SCNoFAST32 __PRIFAST "o"
+#define SCNuFAST32 __PRIFAST "u"
+#define SCNxFAST32 __PRIFAST "x"
 
 // The conversions of `printf` and `scanf` for `int_fast64_t` and `uint_fast64_t`.
 #define PRIdFAST64 __PRI64 "d"

@@ -13,7 +13,7 @@ typedef struct __jmp_buf_tag {
 } jmp_buf[1];
 #else
 // A place to jump back to: the registers that a call must keep.
-typedef long long jmp_buf[38];
+typedef long long jmp_buf[14 + 12 * sizeof(double) / sizeof(long)];
 #endif
 
 // Saves the current place and returns 0. After a `longjmp` it returns again, with that call's value.

@@ -23,7 +23,7 @@
 #define INT16_C(value) value
 // A constant for a `uint_least16_t`.
 #define UINT16_C(value) value
-#ifndef __GLASSC_PICOLIBC
+#if __riscv_xlen == 64
 // A constant for an `int_least32_t`.
 #define INT32_C(value) value
 // A constant for a `uint_least32_t`.
@@ -170,6 +170,9 @@ typedef uint64_t uint_least64_t;
 #define UINT_LEAST64_MAX UINT64_MAX
 
 #ifndef __GLASSC_PICOLIBC
+#define __FAST_TYPE long
+#define __FAST_MAX __LONG_MAX__
+#define __UFAST_MAX UINTPTR_MAX
 // The fastest signed integer of at least 8 bits.
 typedef int8_t int_fast8_t;
 
@@ -183,6 +186,9 @@ typedef uint8_t uint_fast8_t;
 // The largest `uint_fast8_t`.
 #define UINT_FAST8_MAX UINT8_MAX
 #else
+#define __FAST_TYPE int
+#define __FAST_MAX __INT_MAX__
+#define __UFAST_MAX 4294967295U
 // The fastest signed integer of at least 8 bits.
 typedef int int_fast8_t;
 
@@ -198,30 +204,30 @@ typedef unsigned uint_fast8_t;
 #endif
 
 // The fastest signed integer of at least 16 bits.
-typedef intptr_t int_fast16_t;
+typedef __FAST_TYPE int_fast16_t;
 
 // The fastest unsigned integer of at least 16 bits.
-typedef uintptr_t uint_fast16_t;
+typedef unsigned __FAST_TYPE uint_fast16_t;
 
 // The smallest `int_fast16_t`.
 #define INT_FAST16_MIN (-INT_FAST16_MAX - 1)
 // The largest `int_fast16_t`.
-#define INT_FAST16_MAX INTPTR_MAX
+#define INT_FAST16_MAX __FAST_MAX
 // The largest `uint_fast16_t`.
-#define UINT_FAST16_MAX UINTPTR_MAX
+#define UINT_FAST16_MAX __UFAST_MAX
 
 // The fastest signed integer of at least 32 bits.
-typedef intptr_t int_fast32_t;
+typedef __FAST_TYPE int_fast32_t;
 
 // The fastest unsigned integer of at least 32 bits.
-typedef uintptr_t uint_fast32_t;
+typedef unsigned __FAST_TYPE uint_fast32_t;
 
 // The smallest `int_fast32_t`.
 #define INT_FAST32_MIN (-INT_FAST32_MAX - 1)
 // The largest `int_fast32_t`.
-#define INT_FAST32_MAX INTPTR_MAX
+#define INT_FAST32_MAX __FAST_MAX
 // The largest `uint_fast32_t`.
-#define UINT_FAST32_MAX UINTPTR_MAX
+#define UINT_FAST32_MAX __UFAST_MAX
 
 // The fastest signed integer of at least 64 bits.
 typedef int64_t int_fast64_t;

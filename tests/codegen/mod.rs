@@ -3,3 +3,4 @@
 mod abi;
 mod asm;
 mod programs;
+mod targets;

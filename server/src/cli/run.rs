@@ -62,8 +62,8 @@ impl Program {
         }
     }
 
-    pub(super) fn target(&self) -> glassc_hir::Target {
-        self.unit.options(&self.db).target
+    pub(super) fn machine(&self) -> &glassc_hir::Machine {
+        &self.unit.code_options(&self.db).machine
     }
 }
 
@@ -153,7 +153,8 @@ fn ordered_files(order: &Order) -> Vec<Program> {
 
 /// Reports the errors of all the files.
 fn verify(files: &[Program]) -> Result<(), Failure> {
-    if let Some(other) = files.iter().find(|file| file.target() != files[0].target()) {
+    let abi = |file: &Program| file.machine().mabi();
+    if let Some(other) = files.iter().find(|file| abi(file) != abi(&files[0])) {
         return Err(Failure::Usage(format!(
             "{} and {} are set up for different targets; choose one with --target",
             files[0].name, other.name
@@ -201,7 +202,7 @@ fn interpret(
 
 fn emulate(files: &[Program]) -> Result<ExitCode, Failure> {
     let assemblies: Vec<_> = files.iter().map(Program::assembly).collect();
-    let executable = Executable::link(&assemblies, files[0].target())?;
+    let executable = Executable::link(&assemblies, files[0].machine())?;
 
     let mut emulator = executable.spawn(Stdio::inherit(), Stdio::inherit(), Stdio::inherit())?;
     let status = emulator

@@ -3,16 +3,16 @@
 //! A command line, a build's database and the `flags` of a `glassc.toml` are all read here.
 
 use glassc_hir::{CodeModel, CodeOptions, Machine, Standard, Target};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::TargetName;
 
 /// The flags of one source of settings, or of several, with the strongest last.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(try_from = "Vec<String>")]
-pub(crate) struct CodeFlags(Vec<CodeFlag>);
+pub(crate) struct CodeFlags(Vec<String>);
 
-#[derive(Clone, Debug, PartialEq)]
+/// What one word means.
 enum CodeFlag {
     Architecture(Machine),
     Abi(String),
@@ -95,16 +95,16 @@ impl CodeFlags {
     /// Takes `word` if it is one of these flags, and tells whether it was. The error names a value
     /// that is not supported.
     pub(crate) fn take(&mut self, word: &str) -> Result<bool, String> {
-        let Some(flag) = CodeFlag::parse(word)? else {
-            return Ok(false);
-        };
-        self.0.push(flag);
-        Ok(true)
+        let is_known = CodeFlag::parse(word)?.is_some();
+        if is_known {
+            self.0.push(word.into());
+        }
+        Ok(is_known)
     }
 
     /// Adds what gcc does unasked, and glassc does not: it avoids misaligned accesses.
     pub(crate) fn add_defaults_of_gcc(&mut self) {
-        self.0.insert(0, CodeFlag::Set(Switch::StrictAlign, true));
+        self.0.insert(0, "-mstrict-align".into());
     }
 
     /// Takes `-march` and `-mabi` out, and gives the machine that they name. What they leave out
@@ -115,11 +115,11 @@ impl CodeFlags {
     ) -> Result<Option<TargetName>, String> {
         let mut architecture = None;
         let mut abi = None;
-        for flag in std::mem::take(&mut self.0) {
-            match flag {
-                CodeFlag::Architecture(machine) => architecture = Some(machine),
-                CodeFlag::Abi(name) => abi = Some(name),
-                other => self.0.push(other),
+        for word in std::mem::take(&mut self.0) {
+            match CodeFlag::parse(&word)? {
+                Some(CodeFlag::Architecture(machine)) => architecture = Some(machine),
+                Some(CodeFlag::Abi(name)) => abi = Some(name),
+                _ => self.0.push(word),
             }
         }
 
@@ -148,19 +148,19 @@ impl CodeFlags {
         self
     }
 
-    pub(super) fn options(&self, machine: Machine) -> CodeOptions {
+    pub(crate) fn options(&self, machine: Machine) -> CodeOptions {
         // As gcc does. Only the two plain targets are known to allow misaligned accesses.
         let is_plain = machine == CodeOptions::of(machine.target()).machine;
         let mut options = CodeOptions::new(machine);
         options.is_strictly_aligned = !is_plain;
 
-        for flag in &self.0 {
+        for flag in self.0.iter().filter_map(|word| CodeFlag::parse(word).ok()?) {
             match flag {
                 CodeFlag::Architecture(_) | CodeFlag::Abi(_) => {}
-                CodeFlag::Model(model) => options.code_model = *model,
-                CodeFlag::Standard(standard) => options.standard = *standard,
+                CodeFlag::Model(model) => options.code_model = model,
+                CodeFlag::Standard(standard) => options.standard = standard,
                 CodeFlag::NoBuiltin(name) => options.disabled_builtins.push(name.into()),
-                CodeFlag::Set(switch, state) => switch.set(&mut options, *state),
+                CodeFlag::Set(switch, state) => switch.set(&mut options, state),
             }
         }
         options

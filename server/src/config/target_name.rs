@@ -10,7 +10,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use glassc_hir::{Machine, Target};
+use glassc_hir::{CodeOptions, Machine, Target};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -25,7 +25,7 @@ impl Default for TargetName {
 
 impl From<Target> for TargetName {
     fn from(target: Target) -> Self {
-        Self(Machine::of(target))
+        Self(CodeOptions::of(target).machine.clone())
     }
 }
 
@@ -53,7 +53,7 @@ impl fmt::Display for TargetName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self(machine) = self;
 
-        if *machine == Machine::of(machine.target()) {
+        if *machine == CodeOptions::of(machine.target()).machine {
             write!(f, "rv{}", 8 * machine.target().word_bytes())
         } else if machine.float_abi() == machine.widest_float_abi() {
             f.write_str(machine.march())

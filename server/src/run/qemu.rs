@@ -1,9 +1,9 @@
 //! Links real assembly with a cross gcc, and runs it under QEMU.
 
 use std::io::{self, ErrorKind, Read};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Output, Stdio};
 
-use glassc_hir::Target;
+use glassc_hir::{Extension, FloatAbi, Machine, Target};
 
 use super::cleanup::{OwnedChild, PrivateFolder};
 
@@ -11,7 +11,6 @@ struct Toolchain {
     compiler: &'static str,
     flags: &'static [&'static str],
     runtime: &'static [RuntimeFile],
-    emulator: &'static str,
     /// Debian's packages for the compiler and its C library.
     packages: &'static str,
 }
@@ -27,39 +26,63 @@ const SYSY: RuntimeFile = RuntimeFile {
     text: include_str!("sysy.c"),
 };
 
-const RV64: Toolchain = Toolchain {
+const LINUX: Toolchain = Toolchain {
     compiler: "riscv64-linux-gnu-gcc",
     flags: &["-static"],
     runtime: &[SYSY],
-    emulator: "qemu-riscv64",
     packages: "gcc-riscv64-linux-gnu and libc6-dev-riscv64-cross",
 };
 
-const RV32: Toolchain = Toolchain {
+const BARE_METAL: Toolchain = Toolchain {
     compiler: "riscv64-unknown-elf-gcc",
     // With a script of its own named, even an empty one, picolibc leaves out its layout for boards.
-    flags: &[
-        "-march=rv32imfd",
-        "-mabi=ilp32d",
-        "--specs=picolibc.specs",
-        "-nostartfiles",
-        "-T",
-        "linux.ld",
-    ],
+    flags: &["--specs=picolibc.specs", "-nostartfiles", "-T", "linux.ld"],
     runtime: &[
         SYSY,
         RuntimeFile {
-            name: "rv32.c",
-            text: include_str!("rv32.c"),
+            name: "picolibc.c",
+            text: include_str!("picolibc.c"),
         },
         RuntimeFile {
             name: "linux.ld",
             text: "SECTIONS {} INSERT AFTER .bss;\n",
         },
     ],
-    emulator: "qemu-riscv32",
     packages: "gcc-riscv64-unknown-elf and picolibc-riscv64-unknown-elf",
 };
+
+/// The flags that choose the libraries for `machine`, and let the assembler take its instructions.
+///
+/// A toolchain has libraries for only some values of `-march`. So they are asked for with just the
+/// extensions that they need.
+fn machine_flags(machine: &Machine) -> Vec<String> {
+    let mut flags = vec![format!("-Wa,-march={}", machine.march())];
+    if !machine.is_bare_metal() {
+        return flags;
+    }
+
+    let width = 8 * machine.target().word_bytes();
+    let products = if machine.has(Extension::M) { "m" } else { "" };
+    let floats = match machine.float_abi() {
+        FloatAbi::Soft => "",
+        FloatAbi::Single => "f",
+        FloatAbi::Double => "fd",
+    };
+    flags.push(format!("-march=rv{width}i{products}{floats}"));
+    flags.push(format!("-mabi={}", machine.mabi()));
+    flags
+}
+
+/// Whether the compiler has no libraries for `machine`, and would take its default ones.
+fn lacks_libraries(compiler: &str, machine: &Machine) -> bool {
+    let mut question = Command::new(compiler);
+    question
+        .args(machine_flags(machine))
+        .arg("-print-multi-directory");
+
+    let is_default = |answer: Output| answer.stdout.trim_ascii() == b".";
+    machine.is_bare_metal() && question.output().is_ok_and(is_default)
+}
 
 pub(crate) enum QemuError {
     /// A tool cannot be started, or a file cannot be written.
@@ -107,8 +130,16 @@ pub(crate) struct Executable {
 
 impl Executable {
     /// `assemblies` has one text for each file of the program.
-    pub(crate) fn link(assemblies: &[String], target: Target) -> Result<Self, QemuError> {
-        let tools = if target == Target::Rv64 { RV64 } else { RV32 };
+    pub(crate) fn link(assemblies: &[String], machine: &Machine) -> Result<Self, QemuError> {
+        let tools = if machine.is_bare_metal() {
+            BARE_METAL
+        } else {
+            LINUX
+        };
+        let emulator = match machine.target() {
+            Target::Rv64 => "qemu-riscv64",
+            Target::Rv32 => "qemu-riscv32",
+        };
         let unwritable = |error| QemuError::Host(format!("cannot write a temporary file: {error}"));
         let folder = PrivateFolder::new("glassc-qemu").map_err(unwritable)?;
 
@@ -116,6 +147,7 @@ impl Executable {
         compiler
             .current_dir(folder.path())
             .env("TMPDIR", folder.path())
+            .args(machine_flags(machine))
             .args(tools.flags)
             .args(["-w", "-o", "program"]);
 
@@ -133,10 +165,16 @@ impl Executable {
         }
 
         match complaints(compiler.arg("-lm")) {
-            Ok(None) => Ok(Self {
-                folder,
-                emulator: tools.emulator,
-            }),
+            Ok(None) => Ok(Self { folder, emulator }),
+            Ok(Some(_)) if lacks_libraries(tools.compiler, machine) => {
+                Err(QemuError::Host(format!(
+                    "--qemu needs libraries for `-march={} -mabi={}`, which this `{}` lacks; on Debian, install {}",
+                    machine.march(),
+                    machine.mabi(),
+                    tools.compiler,
+                    tools.packages
+                )))
+            }
             Ok(Some(text)) => Err(QemuError::Program(format!(
                 "the program does not link:\n{}",
                 text.trim_end()

@@ -8,6 +8,7 @@ mod types;
 
 use fastrand::Rng;
 
+use super::targets::{RV32GC_SOFT, RV32I, RV32IMAFC, RV64GC_SINGLE, RV64IMAC, RV64IMAFC};
 use crate::support::qemu::{Machine, RV32, RV64};
 use crate::support::{Folder, seeds};
 
@@ -56,15 +57,15 @@ fn check_random_signatures(machine: Machine) {
 
     for seed in seeds(0..3) {
         println!("seed {seed}");
-        let has_int128 = machine.target == "rv64";
+        let has_int128 = machine.target.starts_with("rv64");
         let text = signatures::program(&mut Rng::with_seed(seed), has_int128);
         check(machine, seed % 3, &text);
     }
 }
 
-/// Checks a text of the kind that `signatures::program` writes, on both targets.
+/// Checks a text of the kind that `signatures::program` writes, on several machines.
 fn check_everywhere(text: &str) {
-    for machine in [RV64, RV32] {
+    for machine in [RV64, RV32, RV32IMAFC] {
         if machine.is_installed() {
             check(machine, 1, text);
         }
@@ -79,6 +80,24 @@ fn rv64() {
 #[test]
 fn rv32() {
     check_random_signatures(RV32);
+}
+
+#[test]
+fn soft_float() {
+    check_random_signatures(RV32I);
+    check_random_signatures(RV64IMAC);
+}
+
+#[test]
+fn single_precision() {
+    check_random_signatures(RV32IMAFC);
+    check_random_signatures(RV64IMAFC);
+}
+
+#[test]
+fn float_registers_that_are_wider_than_the_abi() {
+    check_random_signatures(RV32GC_SOFT);
+    check_random_signatures(RV64GC_SINGLE);
 }
 
 #[test]

@@ -75,7 +75,7 @@ pub(super) fn emulate(
     output: &mut Capture,
     limit: Duration,
 ) -> Result<Outcome, Mishap> {
-    let executable = Executable::link(&[program.assembly()], program.target())?;
+    let executable = Executable::link(&[program.assembly()], program.machine())?;
     let input = input.map_or(Stdio::null(), Stdio::from);
     let mut child = executable.spawn(input, Stdio::piped(), Stdio::null())?;
     let start = Instant::now();

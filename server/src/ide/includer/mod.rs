@@ -115,10 +115,9 @@ impl Includers {
     /// The parse of an empty text in the place of `header`.
     fn parse_after(&self, includer: Arc<Header>, header: &Path) -> Arc<Parse> {
         let settings = self.workspace.settings(&includer.path);
-        let options = settings.options(Some(header), None);
 
         let mut db = self.workspace.database();
-        let unit = Unit::create(&db, Arc::new(Text::new(String::new())), options);
+        let unit = settings.unit(&db, Arc::new(Text::new(String::new())), Some(header));
         unit.set_includer(&mut db, Some(includer));
         glassc_hir::parse(&db, unit).clone()
     }

@@ -106,6 +106,7 @@ impl Project {
                 text: self.workspace.text(&entry.path)?,
                 library: Library::new(&*self.workspace.files, &options),
                 options,
+                code_options: settings.code_options(),
                 spelling: None,
             }
         };

@@ -59,6 +59,7 @@ impl Project {
         let home = Source {
             text: file.unit.text(file.db).clone(),
             options: file.options().clone(),
+            code_options: file.unit.code_options(file.db).clone(),
             library: Library::of(file),
             spelling: None,
         };
@@ -168,7 +169,14 @@ impl Project {
         }
 
         let options = source.options.clone();
-        let unit = Unit::create_spelled(&db, own_text, options, source.spelling.clone());
+        let code_options = source.code_options.clone();
+        let unit = Unit::create_for(
+            &db,
+            own_text,
+            options,
+            code_options,
+            source.spelling.clone(),
+        );
         work(File {
             db: &db,
             unit,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glassc_hir::Options;
+use glassc_hir::{CodeOptions, Options};
 use glassc_syntax::{FileRange, Span, Text};
 
 use crate::ide::scan::Library;
@@ -20,6 +20,7 @@ pub(super) struct Spot {
 pub(super) struct Source {
     pub(super) text: Arc<Text>,
     pub(super) options: Options,
+    pub(super) code_options: CodeOptions,
     pub(super) library: Library,
     /// The path by which it is compiled, which may be a link.
     pub(super) spelling: Option<PathBuf>,

@@ -1,5 +1,5 @@
-// What picolibc needs to run under qemu-riscv32, where there is no glibc: an entry, three streams,
-// a heap, and the system calls behind its clocks, signals and files.
+// What picolibc needs to run under QEMU's emulation of Linux, on a machine that has no glibc: an
+// entry, three streams, a heap, and the system calls behind its clocks, signals and files.
 //
 // What has an ordinary name is weak, so a program may use that name.
 #include <errno.h>
@@ -21,28 +21,27 @@ enum {
     UNLINKAT = 35,
     OPENAT = 56,
     CLOSE = 57,
-    LLSEEK = 62,
+    LSEEK = 62,
     READ = 63,
     WRITE = 64,
     EXIT = 93,
     KILL = 129,
     GETPID = 172,
     RENAMEAT2 = 276,
-    CLOCK_GETTIME = 403,
+    CLOCK_GETTIME = __riscv_xlen == 32 ? 403 : 113,
 };
 enum { CURRENT_FOLDER = -100, TIME_OF_DAY = 0, PROCESSOR_TIME = 2 };
 
 // A failure is the negated error number.
-__attribute__((naked, noinline)) static long system_call(long number, const long arguments[5]) {
-    // a1 points to the arguments, so it is loaded last.
-    __asm__("mv a7, a0\n"
-            "lw a0, 0(a1)\n"
-            "lw a2, 8(a1)\n"
-            "lw a3, 12(a1)\n"
-            "lw a4, 16(a1)\n"
-            "lw a1, 4(a1)\n"
-            "ecall\n"
-            "ret");
+static long system_call(long number, const long arguments[5]) {
+    register long a0 __asm__("a0") = arguments[0];
+    register long a1 __asm__("a1") = arguments[1];
+    register long a2 __asm__("a2") = arguments[2];
+    register long a3 __asm__("a3") = arguments[3];
+    register long a4 __asm__("a4") = arguments[4];
+    register long a7 __asm__("a7") = number;
+    __asm__ volatile("ecall" : "+r"(a0) : "r"(a1), "r"(a2), "r"(a3), "r"(a4), "r"(a7) : "memory");
+    return a0;
 }
 #define ask_linux(number, ...) system_call(number, (const long[5]){__VA_ARGS__})
 
@@ -108,9 +107,13 @@ WEAK int open(const char *path, int flags, ...) {
 }
 
 WEAK off_t lseek(int file, off_t offset, int origin) {
+#if __riscv_xlen == 32
     long long wide = offset, position;
-    long result = ask_linux(LLSEEK, file, (long)(wide >> 32), (long)wide, (long)&position, origin);
+    long result = ask_linux(LSEEK, file, (long)(wide >> 32), (long)wide, (long)&position, origin);
     return checked(result) < 0 ? -1 : position;
+#else
+    return checked(ask_linux(LSEEK, file, offset, origin));
+#endif
 }
 
 WEAK ssize_t read(int file, void *bytes, size_t count) {
@@ -200,12 +203,15 @@ void __assert_fail(const char *condition, const char *file, unsigned line, const
 
 // The parts of the ELF file's own headers that lead to the first values of thread-local variables.
 struct segment {
-    unsigned long type, offset, address, physical_address, file_size, memory_size, flags, alignment;
+    unsigned type;
+    unsigned long offset, address, physical_address, file_size, memory_size;
+    // The flags come here on RV32. On RV64 they fill the padding after `type`.
+    char rest[8];
 };
 struct elf_header {
-    char start[28];
-    unsigned long segments_offset;
-    char middle[12];
+    char start[24];
+    unsigned long entry, segments_offset, sections_offset;
+    char middle[8];
     unsigned short segment_count;
 };
 extern const struct elf_header __ehdr_start;
@@ -228,15 +234,15 @@ static void set_up_thread(void) {
 int main(int count, char **arguments);
 void __libc_init_array(void);
 
-__attribute__((used)) static void enter(int count, char **arguments) {
+__attribute__((used)) static void enter(long *stack) {
     set_up_thread();
     __libc_init_array();
-    exit(main(count, arguments));
+    exit(main(stack[0], (char **)&stack[1]));
 }
 
 __attribute__((naked)) void _start(void) {
     __asm__(".option push; .option norelax; la gp, __global_pointer$; .option pop\n"
-            "lw a0, 0(sp); addi a1, sp, 4; tail enter");
+            "mv a0, sp; tail enter");
 }
 
 void _exit(int status) {
