@@ -10,7 +10,7 @@
 //! ```
 
 use super::style::{FACT_INK, INK, OUTLINE, PAPER, Paint, escape};
-use super::{Edge, EdgeKind, Graph, Node, Part, Tint};
+use super::{Arrangement, Edge, EdgeKind, Graph, Node, Part, Shape, Tint};
 
 impl Graph {
     pub(crate) fn dot(&self) -> String {
@@ -18,17 +18,18 @@ impl Graph {
         for (number, part) in self.parts().iter().enumerate() {
             text += &self.dot_cluster(number, part);
         }
-        text + "}\n"
+        text + &self.dot_legend() + "}\n"
     }
 
     /// Opens the graph, and sets the attributes that all its nodes and edges share.
     fn dot_preamble(&self) -> String {
         let keyword = if self.undirected { "graph" } else { "digraph" };
         let shape = if self.undirected { "ellipse" } else { "plain" };
-        let engine = if self.undirected {
-            ", layout=fdp, overlap=false, splines=true"
-        } else {
-            ""
+        let engine = match self.arrangement {
+            _ if self.undirected => ", layout=fdp, overlap=false, splines=true",
+            Arrangement::TopDown => "",
+            Arrangement::LeftToRight => ", rankdir=LR",
+            Arrangement::Tree => ", ordering=out",
         };
 
         let graph = format!("fontsize=12, labelloc=t, pencolor=transparent{engine}");
@@ -37,7 +38,22 @@ impl Graph {
         let mut text = format!("{keyword} {{\n");
         text += &format!("  graph [fontname=monospace, {graph}]\n");
         text += &format!("  node [fontname=monospace, {node}]\n");
-        text + "  edge [fontname=monospace, fontsize=10, arrowsize=0.8]\n"
+        text += "  edge [fontname=monospace, fontsize=10, arrowsize=0.8]\n";
+        if self.arrangement == Arrangement::Tree {
+            text += "  edge [arrowhead=none]\n";
+        }
+        text
+    }
+
+    /// The label of the whole graph. It is set after the clusters, so that they do not inherit it.
+    fn dot_legend(&self) -> String {
+        if self.legend.is_empty() {
+            return String::new();
+        }
+
+        let row = |line: &String| label_text(line) + "<br align=\"left\"/>";
+        let rows: String = self.legend.iter().map(row).collect();
+        format!("  graph [labelloc=b, label=<{rows}>]\n")
     }
 
     fn dot_cluster(&self, number: usize, part: &Part<'_>) -> String {
@@ -47,12 +63,14 @@ impl Graph {
         }
 
         for node in &self.nodes[part.nodes.clone()] {
-            let attributes = if self.undirected {
-                ellipse_attributes(node)
-            } else {
-                box_attributes(node)
+            let attributes = match node.shape {
+                _ if self.undirected => ellipse_attributes(node),
+                Shape::Box => box_attributes(node),
+                Shape::Circle | Shape::DoubleCircle => circle_attributes(node),
+                Shape::Bare => format!("label=<{}>", centred_rows(node)),
             };
             text += &format!("    \"{}\" [{attributes}]\n", node.id);
+            text += &start_arrow(node);
         }
 
         let arrow = if self.undirected { "--" } else { "->" };
@@ -83,10 +101,41 @@ fn edge_attributes(edge: &Edge) -> String {
     attributes
 }
 
-fn ellipse_attributes(node: &Node) -> String {
-    let rows: Vec<_> = node.rows.iter().map(|row| label_text(&row.text)).collect();
-    let label = rows.join("<br/>");
+/// The arrow comes from a node that is only its label.
+fn start_arrow(node: &Node) -> String {
+    let Some(label) = &node.start else {
+        return String::new();
+    };
 
+    let id = &node.id;
+    let label = label_text(label);
+    format!(
+        "    \"start {id}\" [label=<{label}>]\n    \"start {id}\" -> \"{id}\" [color=\"{OUTLINE}\"]\n"
+    )
+}
+
+fn centred_rows(node: &Node) -> String {
+    let rows: Vec<_> = node.rows.iter().map(|row| label_text(&row.text)).collect();
+    rows.join("<br/>")
+}
+
+fn circle_attributes(node: &Node) -> String {
+    let shape = if node.rows.len() > 1 {
+        "ellipse"
+    } else {
+        "circle"
+    };
+    let outlines = if node.shape == Shape::DoubleCircle {
+        2
+    } else {
+        1
+    };
+    let attributes = ellipse_attributes(node);
+    format!("shape={shape}, peripheries={outlines}, {attributes}")
+}
+
+fn ellipse_attributes(node: &Node) -> String {
+    let label = centred_rows(node);
     let fill = fill_colour(node);
     let dashed = if node.is_dashed() { ",dashed" } else { "" };
     format!("style=\"filled{dashed}\", fillcolor=\"{fill}\", label=<{label}>")

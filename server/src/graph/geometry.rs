@@ -13,6 +13,14 @@ pub(super) fn text_width(text: &str) -> f64 {
     0.61 * FONT_SIZE * text.width() as f64
 }
 
+/// The length of the arrow at a start state.
+pub(super) const START_ARROW: f64 = 30.0;
+
+/// How far the arrow at a start state and its label reach to the left of the state.
+pub(super) fn start_arrow_width(label: &str) -> f64 {
+    START_ARROW + text_width(label) + 8.0
+}
+
 /// A point, a size or a direction.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Vector {
@@ -32,6 +40,16 @@ impl Vector {
 
     pub(super) fn length(self) -> f64 {
         self.dot(self).sqrt()
+    }
+
+    /// The same direction, with the length 1.
+    pub(super) fn unit(self) -> Self {
+        self * (1.0 / self.length().max(f64::EPSILON))
+    }
+
+    /// Turned by a right angle, from pointing right to pointing up.
+    pub(super) fn normal(self) -> Self {
+        at(self.y, -self.x)
     }
 }
 

@@ -2,6 +2,9 @@
 
 use super::geometry::Vector;
 
+/// How many straight pieces stand for one curve.
+const SAMPLES: u32 = 16;
+
 /// Both lists are in the order of the part's nodes and edges.
 pub(super) struct Layout {
     pub(super) centres: Vec<Vector>,
@@ -36,10 +39,29 @@ impl Route {
         self.curve_to(self.end(), end, end);
     }
 
+    /// Points along the route, close enough together to stand for it.
+    pub(super) fn samples(&self) -> Vec<Vector> {
+        let mut samples = vec![self.points[0]];
+        for curve in self.points.windows(4).step_by(3) {
+            let fractions = (1..=SAMPLES).map(|step| f64::from(step) / f64::from(SAMPLES));
+            samples.extend(fractions.map(|fraction| point_on(curve, fraction)));
+        }
+        samples
+    }
+
     /// Goes straight toward `corner`, and turns there into the direction `onward`.
     pub(super) fn turn(&mut self, corner: Vector, onward: Vector, radius: f64) {
         let back = self.end() - corner;
         self.line_to(corner + back * (radius / back.length().max(radius)));
         self.curve_to(corner, corner, corner + onward * radius);
     }
+}
+
+/// The point at `t`, from 0 to 1, of the Bézier curve with these four control points.
+fn point_on(curve: &[Vector], t: f64) -> Vector {
+    let rest = 1.0 - t;
+    curve[0] * rest.powi(3)
+        + curve[1] * (3.0 * rest * rest * t)
+        + curve[2] * (3.0 * rest * t * t)
+        + curve[3] * t.powi(3)
 }

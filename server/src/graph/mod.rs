@@ -3,20 +3,23 @@
 //! A view fills a [`Graph`] with nodes and edges. Nothing here knows what they stand for.
 //!
 //! - `dot` writes the graph for Graphviz, which chooses the positions itself.
-//! - `svg` draws it. The positions come from `layered` if the graph is directed, and from
-//!   `springs` if it is not. Both give a `layout`, in the terms of `geometry`.
+//! - `svg` draws it. The positions come from `springs` if the graph is undirected. Otherwise its
+//!   [`Arrangement`] chooses `layered`, `left_to_right` or `tree`. Each of them gives a `layout`,
+//!   in the terms of `geometry`.
 //! - `style` has the colours, which the two formats share.
 
 mod dot;
 mod geometry;
 mod layered;
 mod layout;
+mod left_to_right;
 mod line;
 mod springs;
 mod style;
 mod svg;
 #[cfg(test)]
 mod tests;
+mod tree;
 
 use std::ops::Range;
 
@@ -28,10 +31,24 @@ pub(crate) use self::line::Line;
 pub(crate) struct Graph {
     pub(crate) nodes: Vec<Node>,
     pub(crate) edges: Vec<Edge>,
-    /// A directed graph is drawn as boxes in layers. An undirected one has round nodes.
+    /// An undirected graph has round nodes, and no arrangement.
     pub(crate) undirected: bool,
+    pub(crate) arrangement: Arrangement,
+    /// Lines of text below the picture.
+    pub(crate) legend: Vec<String>,
     /// Each caption starts a [`Part`]. They are in the order of the nodes.
     captions: Vec<Caption>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Arrangement {
+    /// In layers, like a flow graph.
+    #[default]
+    TopDown,
+    /// In columns, like an automaton. An edge to a later node points to the right, if it can.
+    LeftToRight,
+    /// A tree or a forest. The children of a node stand below it, in the order of their edges.
+    Tree,
 }
 
 struct Caption {
@@ -54,6 +71,21 @@ pub(crate) struct Node {
     /// How many rows at the end state facts.
     pub(crate) facts_below: usize,
     pub(crate) tint: Option<Tint>,
+    pub(crate) shape: Shape,
+    /// The label of an arrow that points at it from the left, as at an automaton's start state.
+    pub(crate) start: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Shape {
+    #[default]
+    Box,
+    /// It grows into an ellipse if its text is long.
+    Circle,
+    /// An accepting state.
+    DoubleCircle,
+    /// Text with no outline, as in a parse tree.
+    Bare,
 }
 
 /// What the colour of a node says.
@@ -117,6 +149,13 @@ impl Graph {
         }
     }
 
+    pub(crate) fn arranged(self, arrangement: Arrangement) -> Self {
+        Self {
+            arrangement,
+            ..self
+        }
+    }
+
     /// Adds the graph of another function, whose text starts at `first_line`.
     pub(crate) fn append(&mut self, other: Self, first_line: usize) {
         let base = self.nodes.len();
@@ -143,6 +182,18 @@ impl Graph {
             edge.to += base;
             self.edges.push(edge);
         }
+    }
+
+    fn shape_of(&self, node: &Node) -> Shape {
+        if self.undirected {
+            Shape::Circle
+        } else {
+            node.shape
+        }
+    }
+
+    fn has_arrow_heads(&self) -> bool {
+        !self.undirected && self.arrangement != Arrangement::Tree
     }
 
     /// The parts that have any nodes.
@@ -180,6 +231,12 @@ impl<'a> Part<'a> {
             from: edge.from - self.nodes.start,
             to: edge.to - self.nodes.start,
         }
+    }
+}
+
+impl Shape {
+    fn is_round(self) -> bool {
+        matches!(self, Self::Circle | Self::DoubleCircle)
     }
 }
 

@@ -90,6 +90,68 @@ fn boxes_do_not_overlap_and_edges_join_their_own() {
     }
 }
 
+#[test]
+fn the_states_of_an_automaton_are_apart_and_no_edge_cuts_one() {
+    for seed in 0..60 {
+        let mut sample = Sample::random(seed);
+        if seed % 2 == 0 {
+            sample.sizes.fill(at(40.0, 40.0));
+            for node in &mut sample.graph.nodes {
+                node.shape = Shape::Circle;
+            }
+        }
+
+        let part = &sample.graph.parts()[0];
+        let layout = left_to_right::layout(part, &sample.graph.nodes, &sample.sizes);
+        sample.assert_nodes_are_apart(&layout);
+        sample.assert_edges_touch_their_ends(&layout);
+
+        // This square fits inside a circle.
+        for size in &mut sample.sizes {
+            *size = *size * 0.7;
+        }
+        sample.assert_no_edge_cuts_a_node(&layout);
+    }
+}
+
+#[test]
+fn an_automaton_has_a_start_arrow_a_double_circle_and_a_legend() {
+    let mut graph = graph(&["A", "B"], [(0, 1), (1, 1)]).arranged(Arrangement::LeftToRight);
+    graph.nodes[0].shape = Shape::Circle;
+    graph.nodes[0].start = Some("<start>".into());
+    graph.nodes[1].shape = Shape::DoubleCircle;
+    graph.legend.push("A = {0}".into());
+
+    let svg = graph.svg().unwrap();
+    assert_eq!(svg.matches("<ellipse").count(), 3);
+    assert_eq!(svg.matches("<polygon").count(), 3);
+    assert!(svg.contains(">&#60;start&#62;</text>") && svg.contains(">A = {0}</text>"));
+
+    let dot = graph.dot();
+    for part in [
+        "rankdir=LR",
+        "peripheries=2",
+        "\"start n0\" -> \"n0\"",
+        "A = {0}",
+    ] {
+        assert!(dot.contains(part), "{dot}");
+    }
+}
+
+#[test]
+fn the_children_in_a_tree_keep_their_order_below_their_parent() {
+    let graph = graph(&["x"; 7], [(0, 3), (0, 1), (0, 2), (3, 4), (3, 5), (1, 6)]);
+    let sizes = [at(20.0, 20.0); 7];
+    let centres = tree::layout(&graph.parts()[0], &sizes).centres;
+
+    for row in [[3, 1, 2], [4, 5, 6]] {
+        let is_left_of = |pair: &[usize]| centres[pair[0]].x + 20.0 <= centres[pair[1]].x;
+        assert!(row.windows(2).all(is_left_of));
+    }
+    assert_eq!(centres[3].x, (centres[4].x + centres[5].x) / 2.0);
+    assert!(centres[0].y < centres[3].y && centres[3].y < centres[4].y);
+}
+
 /// Allows for rounding.
 const SLACK: Vector = Vector { x: 1.0, y: 1.0 };
 
@@ -141,7 +203,7 @@ impl Sample {
     }
 
     fn assert_no_edge_cuts_a_node(&self, layout: &Layout) {
-        for &point in layout.routes.iter().flat_map(|route| &route.points) {
+        for point in layout.routes.iter().flat_map(|route| route.samples()) {
             for (&centre, &size) in layout.centres.iter().zip(&self.sizes) {
                 assert!(
                     !is_inside(point, centre, size - SLACK),

@@ -1,14 +1,15 @@
 //! Draws an edge: its path, the head of its arrow, and its label.
 
 use super::text;
-use crate::graph::geometry::{Vector, at, text_width};
+use crate::graph::geometry::{FONT_SIZE, START_ARROW, Vector, at, text_width};
 use crate::graph::layout::Route;
-use crate::graph::style::{PAPER, escape};
-use crate::graph::{Edge, Graph};
+use crate::graph::style::{OUTLINE, PAPER, escape};
+use crate::graph::{Arrangement, Edge, Graph};
 
 const ARROW_LENGTH: f64 = 9.0;
 /// How far each wing of an arrow's head stands out, as a fraction of its length.
 const ARROW_SPREAD: f64 = 0.45;
+const SMALL_FONT_SIZE: f64 = 11.0;
 
 pub(super) fn draw(graph: &Graph, edge: &Edge, route: &Route) -> String {
     let class = edge.kind.class();
@@ -20,13 +21,31 @@ pub(super) fn draw(graph: &Graph, edge: &Edge, route: &Route) -> String {
     );
 
     group += &path(edge, route);
-    if !graph.undirected {
+    if graph.has_arrow_heads() {
         group += &arrow_head(route);
     }
     if !edge.label.is_empty() {
-        group += &label(&edge.label, route.label);
+        // In an automaton, the labels say as much as the nodes do.
+        let font_size = match graph.arrangement {
+            Arrangement::LeftToRight => FONT_SIZE,
+            Arrangement::TopDown | Arrangement::Tree => SMALL_FONT_SIZE,
+        };
+        group += &label(&edge.label, route.label, font_size);
     }
     group + "</g>\n"
+}
+
+/// The arrow at a start state. It points to the right, and ends at `tip`.
+pub(super) fn draw_start(content: &str, tip: Vector) -> String {
+    let tail = tip - at(START_ARROW, 0.0);
+    let mut route = Route::starting_at(tail);
+    route.line_to(tip);
+
+    let path = path(&Edge::default(), &route);
+    let head = arrow_head(&route);
+    let attributes = "class=\"label\" fill=\"currentColor\" text-anchor=\"end\"";
+    let label = text::draw(attributes, tail - at(4.0, 0.0), content);
+    format!("<g class=\"edge start\" color=\"{OUTLINE}\">\n{path}{head}{label}</g>\n")
 }
 
 fn path(edge: &Edge, route: &Route) -> String {
@@ -60,16 +79,17 @@ fn arrow_head(route: &Route) -> String {
     format!("<polygon points=\"{tip} {left} {right}\" fill=\"currentColor\"/>\n")
 }
 
-/// A small text, on a rectangle that hides the path behind it.
-fn label(content: &str, centre: Vector) -> String {
-    let width = 0.85 * text_width(content) + 6.0;
+/// A text, on a rectangle that hides the path behind it.
+fn label(content: &str, centre: Vector, font_size: f64) -> String {
+    let width = font_size / FONT_SIZE * text_width(content) + 6.0;
     let Vector { x, y } = centre - at(width / 2.0, 6.0);
     let background = format!(
         "<rect class=\"background\" x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"13\" \
          fill=\"{PAPER}\"/>\n"
     );
 
-    let attributes =
-        "class=\"label\" fill=\"currentColor\" font-size=\"11\" text-anchor=\"middle\"";
-    background + &text::draw(attributes, centre, content)
+    let attributes = format!(
+        "class=\"label\" fill=\"currentColor\" font-size=\"{font_size}\" text-anchor=\"middle\""
+    );
+    background + &text::draw(&attributes, centre, content)
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::graph::{Graph, Part, layered};
+use crate::graph::{Arrangement, Graph, Part, layered, left_to_right};
 
 const MAX_DIRECTED_NODES: usize = 500;
 const MAX_LAYERS_PASSED: usize = 4000;
@@ -22,7 +22,11 @@ pub(super) fn check(graph: &Graph, parts: &[Part<'_>]) -> Result<(), TooLarge> {
         at_most(MAX_UNDIRECTED_EDGES, graph.edges.len(), "edges")
     } else {
         at_most(MAX_DIRECTED_NODES, graph.nodes.len(), "nodes")?;
-        let passed = parts.iter().map(layered::layers_passed).sum();
+        let layers_passed = match graph.arrangement {
+            Arrangement::LeftToRight => left_to_right::columns_passed,
+            Arrangement::TopDown | Arrangement::Tree => layered::layers_passed,
+        };
+        let passed = parts.iter().map(layers_passed).sum();
         at_most(MAX_LAYERS_PASSED, passed, "layers for its edges to pass")
     }
 }

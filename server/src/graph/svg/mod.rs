@@ -5,8 +5,8 @@
 //!
 //! - `background` and `caption`.
 //! - `node`, with `box`, `tint`, `rule`, `title`, `code` and `fact` inside it.
-//! - `edge`, together with one of `plain`, `true`, `false`, `back` and `dashed`. An edge takes
-//!   its colour from the property `color`.
+//! - `edge`, together with one of `plain`, `true`, `false`, `back`, `dashed` and `start`. An edge
+//!   takes its colour from the property `color`.
 
 mod edges;
 mod limits;
@@ -14,11 +14,10 @@ mod nodes;
 mod text;
 
 use self::limits::TooLarge;
-use self::nodes::Shape;
-use super::geometry::{FONT_SIZE, ROW_HEIGHT, Vector, at, text_width};
+use super::geometry::{FONT_SIZE, ROW_HEIGHT, Vector, at, start_arrow_width, text_width};
 use super::layout::Layout;
 use super::style::{INK, PAPER};
-use super::{Graph, Part, layered, springs};
+use super::{Arrangement, Graph, Node, Part, layered, left_to_right, springs, tree};
 
 const FONT: &str = "DejaVu Sans Mono,Menlo,Consolas,monospace";
 const MARGIN: f64 = 16.0;
@@ -40,7 +39,7 @@ impl Graph {
         limits::check(self, &parts)?;
 
         let pictures = parts.iter().map(|part| self.draw_part(part));
-        let Picture { elements, size } = arrange_in_rows(pictures);
+        let Picture { elements, size } = above_legend(arrange_in_rows(pictures), &self.legend);
 
         let width = size.x.ceil();
         let height = size.y.ceil();
@@ -54,16 +53,14 @@ impl Graph {
     }
 
     fn draw_part(&self, part: &Part<'_>) -> Picture {
-        let shape = if self.undirected {
-            Shape::Ellipse
-        } else {
-            Shape::Box
-        };
         let nodes = &self.nodes[part.nodes.clone()];
-        let sizes: Vec<_> = nodes.iter().map(|node| shape.size(node)).collect();
-        let layout = match shape {
-            Shape::Ellipse => springs::layout(part, &sizes),
-            Shape::Box => layered::layout(part, &sizes),
+        let size = |node: &Node| self.shape_of(node).size(node);
+        let sizes: Vec<_> = nodes.iter().map(size).collect();
+        let layout = match self.arrangement {
+            _ if self.undirected => springs::layout(part, &sizes),
+            Arrangement::TopDown => layered::layout(part, &sizes),
+            Arrangement::LeftToRight => left_to_right::layout(part, nodes, &sizes),
+            Arrangement::Tree => tree::layout(part, &sizes),
         };
 
         // The edges come first, so that the nodes are drawn over them.
@@ -71,11 +68,45 @@ impl Graph {
         for (edge, route) in part.edges.iter().zip(&layout.routes) {
             elements += &edges::draw(self, edge, route);
         }
+
+        let mut bounds = Bounds::of(part, &layout, &sizes);
         for (index, node) in nodes.iter().enumerate() {
-            elements += &shape.draw(node, layout.centres[index], sizes[index]);
+            let centre = layout.centres[index];
+            elements += &self.shape_of(node).draw(node, centre, sizes[index]);
+
+            if let Some(label) = &node.start {
+                let left_side = centre - at(sizes[index].x / 2.0, 0.0);
+                elements += &edges::draw_start(label, left_side);
+                bounds.include(left_side - at(start_arrow_width(label), 0.0));
+            }
         }
 
-        under_caption(part.caption, &elements, Bounds::of(part, &layout, &sizes))
+        under_caption(part.caption, &elements, bounds)
+    }
+}
+
+/// Centres the legend below a picture, which has a margin already.
+fn above_legend(picture: Picture, legend: &[String]) -> Picture {
+    if legend.is_empty() {
+        return picture;
+    }
+
+    let widths = legend.iter().map(|line| text_width(line));
+    let legend_width = widths.fold(0.0, f64::max);
+    let width = picture.size.x.max(legend_width + 2.0 * MARGIN);
+    let mut elements = translated(&picture.elements, at((width - picture.size.x) / 2.0, 0.0));
+
+    let attributes = format!("class=\"caption\" fill=\"{INK}\"");
+    let mut top = picture.size.y;
+    for line in legend {
+        let start = at((width - legend_width) / 2.0, top + ROW_HEIGHT / 2.0);
+        elements += &text::draw(&attributes, start, line);
+        top += ROW_HEIGHT;
+    }
+
+    Picture {
+        elements,
+        size: at(width, top + MARGIN),
     }
 }
 
@@ -147,7 +178,7 @@ impl Bounds {
         }
         for (edge, route) in part.edges.iter().zip(&layout.routes) {
             bounds.include_rectangle(route.label, at(text_width(&edge.label), ROW_HEIGHT));
-            for &point in &route.points {
+            for point in route.samples() {
                 bounds.include(point);
             }
         }

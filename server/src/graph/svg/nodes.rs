@@ -1,34 +1,37 @@
 //! Measures and draws a node: its outline, its tint, and its rows of text.
 
 use super::text;
-use crate::graph::Node;
 use crate::graph::geometry::{ROW_HEIGHT, Vector, at, text_width};
 use crate::graph::style::{FACT_INK, INK, OUTLINE, PAPER, Paint, escape};
+use crate::graph::{Node, Shape};
 
 /// The room between the text of a box and its outline or a rule.
 const PADDING: Vector = Vector { x: 9.0, y: 3.0 };
 const MIN_BOX_WIDTH: f64 = 72.0;
 const MIN_ELLIPSE_HEIGHT: f64 = 40.0;
 const ELLIPSE_ROW_HEIGHT: f64 = ROW_HEIGHT - 2.0;
-
-#[derive(Clone, Copy)]
-pub(super) enum Shape {
-    Box,
-    Ellipse,
-}
+/// The room between the two outlines of a double circle, on both sides together.
+const RING: Vector = Vector { x: 8.0, y: 8.0 };
 
 impl Shape {
     pub(super) fn size(self, node: &Node) -> Vector {
         match self {
             Self::Box => box_size(node),
-            Self::Ellipse => ellipse_size(node),
+            Self::Circle => ellipse_size(node),
+            Self::DoubleCircle => ellipse_size(node) + RING,
+            Self::Bare => text_size(node) + PADDING * 2.0,
         }
     }
 
     pub(super) fn draw(self, node: &Node, centre: Vector, size: Vector) -> String {
         let content = match self {
             Self::Box => draw_box(node, centre, size),
-            Self::Ellipse => draw_ellipse(node, centre, size),
+            Self::Circle => draw_ellipse(node, centre, size),
+            Self::DoubleCircle => {
+                draw_untinted(node, &ellipse(centre, size))
+                    + &draw_ellipse(node, centre, size - RING)
+            }
+            Self::Bare => draw_centred_rows(node, centre),
         };
         let id = escape(&node.id);
         format!("<g class=\"node\" data-node=\"{id}\">\n{content}</g>\n")
@@ -81,13 +84,19 @@ fn draw_box(node: &Node, centre: Vector, size: Vector) -> String {
 }
 
 fn draw_ellipse(node: &Node, centre: Vector, size: Vector) -> String {
+    draw_outline(node, &ellipse(centre, size)) + &draw_centred_rows(node, centre)
+}
+
+fn ellipse(centre: Vector, size: Vector) -> String {
     let radii = size * 0.5;
-    let ellipse = format!(
+    format!(
         "ellipse cx=\"{:.1}\" cy=\"{:.1}\" rx=\"{:.1}\" ry=\"{:.1}\"",
         centre.x, centre.y, radii.x, radii.y
-    );
-    let mut elements = draw_outline(node, &ellipse);
+    )
+}
 
+fn draw_centred_rows(node: &Node, centre: Vector) -> String {
+    let mut elements = String::new();
     let middle_row = (node.rows.len() as f64 - 1.0) / 2.0;
     for index in 0..node.rows.len() {
         let offset = ELLIPSE_ROW_HEIGHT * (index as f64 - middle_row);
@@ -98,22 +107,25 @@ fn draw_ellipse(node: &Node, centre: Vector, size: Vector) -> String {
 
 /// `shape` is an element's name and geometry. The tint is the same shape again, drawn on top.
 fn draw_outline(node: &Node, shape: &str) -> String {
-    let dashes = if node.is_dashed() {
-        " stroke-dasharray=\"4 3\""
-    } else {
-        ""
-    };
-    let mut elements = format!(
-        "<{shape} class=\"box\" fill=\"{PAPER}\" stroke=\"{OUTLINE}\" \
-         stroke-width=\"1.2\"{dashes}/>\n"
-    );
-
+    let mut elements = draw_untinted(node, shape);
     if let Some(tint) = node.tint {
         let Paint { colour, opacity } = tint.paint();
         elements +=
             &format!("<{shape} class=\"tint\" fill=\"{colour}\" fill-opacity=\"{opacity:.2}\"/>\n");
     }
     elements
+}
+
+fn draw_untinted(node: &Node, shape: &str) -> String {
+    let dashes = if node.is_dashed() {
+        " stroke-dasharray=\"4 3\""
+    } else {
+        ""
+    };
+    format!(
+        "<{shape} class=\"box\" fill=\"{PAPER}\" stroke=\"{OUTLINE}\" \
+         stroke-width=\"1.2\"{dashes}/>\n"
+    )
 }
 
 fn draw_rule(start: Vector, width: f64) -> String {

@@ -43,6 +43,7 @@ fn node(block: BlockText) -> Node {
         facts_above,
         facts_below,
         tint,
+        ..Node::default()
     }
 }
 
