@@ -9,26 +9,6 @@ import type { Workbench } from './workbench';
 
 /** A list that is going to open has done so by then. */
 const PAUSE_MS = 700;
-/** How long to wait for a suggestion before asking for it. */
-const PATIENCE_MS = 5000;
-
-/**
- * Waits until `name` is the chosen suggestion. On a busy machine the list sometimes stays shut
- * after quick typing, and Ctrl+Space must open it. Returns whether that was needed.
- */
-async function awaitSuggestion(code: Workbench, name: string): Promise<boolean> {
-    const hasText = new RegExp(`^${name}$`);
-    const chosen = code.page.locator('.suggest-widget.visible .monaco-list-row.focused .label-name', { hasText });
-
-    try {
-        await chosen.waitFor({ timeout: PATIENCE_MS });
-        return false;
-    } catch {
-        await code.page.keyboard.press('Control+Space');
-        await chosen.waitFor();
-        return true;
-    }
-}
 
 /**
  * Types each line, and presses Enter between them.
@@ -40,14 +20,11 @@ async function awaitSuggestion(code: Workbench, name: string): Promise<boolean> 
 async function type(code: Workbench, lines: string[]): Promise<void> {
     const { keyboard } = code.page;
     const list = code.page.locator('.suggest-widget.visible');
-    const offered: string[] = [];
-    const askedFor: string[] = [];
 
     for (const part of lines.join('\n').split(/(⇥.*?⇥|[∅↓\n])/)) {
         if (part.startsWith('⇥')) {
-            const name = part.slice(1, -1);
-            const wasAskedFor = await awaitSuggestion(code, name);
-            (wasAskedFor ? askedFor : offered).push(name);
+            const hasText = new RegExp(`^${part.slice(1, -1)}$`);
+            await list.locator('.monaco-list-row.focused .label-name', { hasText }).waitFor();
             await keyboard.press('Tab');
             await list.waitFor({ state: 'hidden' });
         } else if (part === '∅') {
@@ -63,8 +40,6 @@ async function type(code: Workbench, lines: string[]): Promise<void> {
             await keyboard.type(part, { delay: 40 });
         }
     }
-
-    assert(askedFor.length <= Math.max(offered.length, 1), `the list stayed shut for ${askedFor.join(', ')}`);
 }
 
 async function expectFile(code: Workbench, editor: Editor, file: string, lines: string[]): Promise<void> {

@@ -22,8 +22,25 @@ function showParametersAfter(item: vscode.CompletionItem): void {
     }
 }
 
+/** Whether the user has typed past the end of the word that was at `position`. */
+function hasLeftWord(document: vscode.TextDocument, position: vscode.Position): boolean {
+    const editor = vscode.window.activeTextEditor;
+    if (editor?.document !== document || editor.selection.active.isBefore(position)) {
+        return false;
+    }
+
+    const typedSince = document.getText(new vscode.Range(position, editor.selection.active));
+    return /\W/.test(typedSince);
+}
+
 export const provideCompletionItem: Middleware['provideCompletionItem'] = async (document, position, context, token, next) => {
     const answer = await next(document, position, context, token);
+
+    // VS Code would keep a late list for the next word, where none of it fits. If it has no list, it asks again.
+    if (hasLeftWord(document, position)) {
+        return undefined;
+    }
+
     const items = Array.isArray(answer) ? answer : (answer?.items ?? []);
     items.forEach(showParametersAfter);
 
