@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glassc_syntax::{Header, Text};
 use salsa::Durability;
 
-use super::Db;
+use super::{Database, Db};
 use crate::code_options::CodeOptions;
 use crate::options::Options;
 
@@ -80,6 +80,21 @@ impl Unit {
         let spelling = self.spelling(db).clone();
         let includer = self.stored_includer(db).clone();
         Self::assemble(db, text, options, code_options, spelling, includer)
+    }
+
+    /// A unit like this one with another text, in a new database that sees the same files. A unit is
+    /// never freed, so a trial must not stay in the database of an open document.
+    pub fn trial(self, db: &dyn Db, text: Arc<Text>) -> (Database, Self) {
+        let trial_db = Database::with_open_texts(db.files().open.clone());
+        let unit = Self::assemble(
+            &trial_db,
+            text,
+            self.options(db).clone(),
+            self.code_options(db).clone(),
+            self.spelling(db).clone(),
+            self.stored_includer(db).clone(),
+        );
+        (trial_db, unit)
     }
 
     fn assemble(

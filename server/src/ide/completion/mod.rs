@@ -10,12 +10,15 @@
 //!    `keywords` and `templates`. In an initialiser, `designators` finds the struct.
 //! 2. `ranking` drops those that do not match the letters typed, and sorts the rest.
 //! 3. `item` describes the best ones, and says what each inserts.
+//!
+//! In a half-typed macro call, `macro_arguments` first makes a text that these steps can read.
 
 mod candidate;
 mod designators;
 mod directives;
 mod item;
 mod keywords;
+mod macro_arguments;
 mod names;
 mod offer;
 mod position;
@@ -46,6 +49,22 @@ pub(crate) struct Completions {
 }
 
 pub(crate) fn complete(file: File, offset: u32) -> Option<Completions> {
+    let Some(text) = macro_arguments::text_without_calls(file, offset) else {
+        return complete_as_parsed(file, offset);
+    };
+
+    let (db, unit) = file.unit.trial(file.db, text.into());
+    complete_as_parsed(
+        File {
+            db: &db,
+            unit,
+            ..file
+        },
+        offset,
+    )
+}
+
+fn complete_as_parsed(file: File, offset: u32) -> Option<Completions> {
     let offer = Offer::at(file, offset)?;
     let typed = &file.text()[offer.range];
     let mut ranked = ranking::rank(file, &offer, typed);

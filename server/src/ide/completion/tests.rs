@@ -82,3 +82,26 @@ fn nothing_is_offered_for_a_new_name_or_in_a_comment() {
     check("int count; void f(void) { int cou$0 }", expect![""]);
     check("int count; void f(void) { /* cou$0 */ }", expect![""]);
 }
+
+#[test]
+fn members_are_offered_in_a_macro_call_however_little_of_it_is_typed() {
+    let start = "#define MAX(a, b) ((a) > (b) ? (a) : (b))\n#define NAME(a) #a\n\
+        struct point { int y, x; };\nint f(struct point *p) {";
+    for code in [
+        "return MAX(p->$0, 0); }",
+        "return MAX(p->$0); }",
+        "return MAX(1, p->$0\n}",
+        "return MAX(1, MAX(p[0].$0\n}",
+        "return *NAME(p->$0); }",
+    ] {
+        check(&format!("{start}\n{code}"), expect!["y | x"]);
+    }
+}
+
+#[test]
+fn names_are_offered_in_a_macro_call_that_is_not_closed() {
+    check(
+        "#define MAX(a, b) ((a) > (b) ? (a) : (b))\nint f(int zz_n) {\n    return MAX(1, zz$0\n}",
+        expect!["zz_n"],
+    );
+}
