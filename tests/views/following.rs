@@ -131,3 +131,27 @@ fn a_view_says_where_the_errors_are() {
         assert_eq!(view(&mut client, &document, options)["problem"], problem);
     }
 }
+
+#[test]
+fn code_from_a_header_knows_its_own_line_there() {
+    let header = "void emit(int);\nstatic inline void bell(void) {\n    emit(7);\n}\n";
+    let mut client = Client::start(&[("bell.h", header)]);
+    let document = client.open("a.c", "#include \"bell.h\"\nint main(void) { bell(); }\n");
+
+    let options = json!({ "view": "asm", "function": "main", "opt": 2, "source": true });
+    let answer = view(&mut client, &document, options);
+    let lines: Vec<_> = answer["text"].as_str().unwrap().lines().collect();
+    assert!(lines.contains(&"# bell.h:3: emit(7);"), "{lines:#?}");
+
+    let call = lines
+        .iter()
+        .position(|line| line.ends_with(" emit"))
+        .unwrap();
+    let place = &answer["headers"][call];
+    assert!(place["path"].as_str().unwrap().ends_with("/bell.h"));
+    assert_eq!(
+        place["range"]["start"],
+        json!({ "line": 2, "character": 4 })
+    );
+    assert_eq!(document.slice(&answer["sources"][call]), "bell()");
+}

@@ -1,5 +1,6 @@
 //! A line of text that knows its source. The rows of a node are such lines, and so is a view.
 
+use glassc_hir::Location;
 use glassc_syntax::FileRange;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -8,6 +9,9 @@ pub(crate) struct Line {
     pub(crate) source: Option<FileRange>,
     /// For inlined code, whose source is in the callee, the call that it stands for.
     pub(crate) call: Option<FileRange>,
+    /// Where the code is written, if that is in a header. `source` then leads to that place: it is
+    /// the inlined call, or else the `#include`.
+    pub(crate) header: Option<Location>,
 }
 
 impl Line {
@@ -16,11 +20,16 @@ impl Line {
             text: text.into(),
             source,
             call: None,
+            header: None,
         }
     }
 
     /// Another text that comes from the same place.
     pub(crate) fn with_text(&self, text: String) -> Self {
-        Self { text, ..*self }
+        Self {
+            text,
+            header: self.header.clone(),
+            ..*self
+        }
     }
 }

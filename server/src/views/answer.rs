@@ -2,6 +2,7 @@
 //!
 //! `docs/protocol.md` describes the fields.
 
+use glassc_hir::BUILT_IN_FOLDER;
 use glassc_syntax::{Encoding, FileRange, Text};
 use serde::Serialize;
 
@@ -15,6 +16,8 @@ pub(crate) struct Answer {
     sources: Vec<Option<Range>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     calls: Option<Vec<Option<Range>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    headers: Option<Vec<Option<HeaderPlace>>>,
     pub(crate) language: &'static str,
     #[serde(flatten)]
     heading: Heading,
@@ -65,6 +68,12 @@ struct Range {
 #[derive(Serialize)]
 struct Function {
     name: String,
+    range: Range,
+}
+
+#[derive(Serialize)]
+struct HeaderPlace {
+    path: String,
     range: Range,
 }
 
@@ -142,6 +151,7 @@ impl Answer {
             text: rendered.text(),
             sources: converter.sources(&rendered.lines),
             calls: converter.calls(&rendered.lines),
+            headers: converter.headers(&rendered.lines),
             language: rendered.language,
             heading,
             problem,
@@ -190,6 +200,32 @@ impl Converter<'_> {
         }
         let call = |line: &Line| self.optional_range(line.call);
         Some(lines.iter().map(call).collect())
+    }
+
+    /// `None` if no line comes from a header.
+    fn headers(&self, lines: &[Line]) -> Option<Vec<Option<HeaderPlace>>> {
+        if lines.iter().all(|line| line.header.is_none()) {
+            return None;
+        }
+        Some(lines.iter().map(|line| self.header_place(line)).collect())
+    }
+
+    /// A built-in header has no path that an editor could open.
+    fn header_place(&self, line: &Line) -> Option<HeaderPlace> {
+        let location = line.header.as_ref()?;
+        let header = location.header.as_ref()?;
+        if header.path.starts_with(BUILT_IN_FOLDER) {
+            return None;
+        }
+
+        let in_header = Converter {
+            text: &header.text,
+            encoding: self.encoding,
+        };
+        Some(HeaderPlace {
+            path: header.path.to_str()?.into(),
+            range: in_header.range(location.range),
+        })
     }
 
     fn nodes(&self, graph: &Graph) -> Vec<Node> {

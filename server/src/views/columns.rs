@@ -27,9 +27,8 @@ pub(crate) struct Table<const N: usize> {
 
 struct Row<const N: usize> {
     cells: [String; N],
-    source: Option<FileRange>,
-    /// See [`Line::call`].
-    call: Option<FileRange>,
+    /// Where the row comes from. Its text is not used.
+    links: Line,
 }
 
 impl<const N: usize> Table<N> {
@@ -44,20 +43,12 @@ impl<const N: usize> Table<N> {
     }
 
     pub(crate) fn push(&mut self, cells: [String; N], source: Option<FileRange>) {
-        self.push_with_call(cells, source, None);
+        self.push_linked(cells, Line::new("", source));
     }
 
-    pub(crate) fn push_with_call(
-        &mut self,
-        cells: [String; N],
-        source: Option<FileRange>,
-        call: Option<FileRange>,
-    ) {
-        self.rows.push(Row {
-            cells,
-            source,
-            call,
-        });
+    /// Adds a row that comes from the same places as the line `links`.
+    pub(crate) fn push_linked(&mut self, cells: [String; N], links: Line) {
+        self.rows.push(Row { cells, links });
     }
 
     /// Adds one line for each row. A column that is empty takes no room.
@@ -76,11 +67,9 @@ impl<const N: usize> Table<N> {
                 }
             }
 
-            output.lines.push(Line {
-                text: text.trim_end().into(),
-                source: row.source,
-                call: row.call,
-            });
+            output
+                .lines
+                .push(row.links.with_text(text.trim_end().into()));
         }
     }
 }

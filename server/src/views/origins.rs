@@ -6,7 +6,7 @@
 use glassc_backend::ir::Origin;
 use glassc_backend::queries::middle;
 use glassc_hir::{Db, Item, NodeId, SourceMap};
-use glassc_syntax::{FileRange, Name, Text};
+use glassc_syntax::{FileRange, Name, Span, Text};
 
 use super::Line;
 
@@ -34,10 +34,20 @@ impl<'db> Origins<'db> {
         Self { maps, calls }
     }
 
-    /// The text that an instruction was made from.
+    /// The text that an instruction was made from. For code that is inlined from a header, it is the
+    /// call.
     pub(crate) fn range(&self, origin: Origin) -> Option<FileRange> {
+        Some(self.range_in_file(origin, &self.span(origin)?))
+    }
+
+    fn span(&self, origin: Origin) -> Option<Span> {
         let map = self.maps.get(origin.inlined as usize)?.as_ref()?;
-        Some(map.span(origin.node).range)
+        Some(map.span(origin.node))
+    }
+
+    fn range_in_file(&self, origin: Origin, span: &Span) -> FileRange {
+        let call = span.header.as_ref().and_then(|_| self.call(origin));
+        call.unwrap_or(span.range)
     }
 
     /// The call that an inlined instruction stands for.
@@ -48,10 +58,15 @@ impl<'db> Origins<'db> {
 
     /// A line of a view that shows an instruction with this origin.
     pub(crate) fn line(&self, text: String, origin: Origin) -> Line {
+        let Some(span) = self.span(origin) else {
+            return Line::new(text, None);
+        };
+
         Line {
             text,
-            source: self.range(origin),
+            source: Some(self.range_in_file(origin, &span)),
             call: self.call(origin),
+            header: span.header.is_some().then(|| span.into()),
         }
     }
 

@@ -6,11 +6,13 @@
 //!     addw    a1, a1, t0               # a1=sum, t0=i
 //! ```
 
+use std::sync::Arc;
+
 use glassc_backend::codegen::Code;
 use glassc_backend::emit;
 use glassc_backend::machine::Inst;
-use glassc_hir::{Database, Item};
-use glassc_syntax::{FileRange, Text};
+use glassc_hir::{Database, Item, Location};
+use glassc_syntax::{FileRange, Header, Text};
 
 use crate::views::{Line, Origins};
 
@@ -25,6 +27,13 @@ pub(super) struct Row<'a> {
     pub(super) inst: Option<&'a Inst>,
 }
 
+/// A line of the file or of a header, counted from 0.
+#[derive(Clone, PartialEq)]
+struct SourceLine {
+    header: Option<Arc<Header>>,
+    number: u32,
+}
+
 pub(super) struct Listing<'a> {
     code: &'a Code,
     origins: Origins<'a>,
@@ -33,7 +42,7 @@ pub(super) struct Listing<'a> {
 
     rows: Vec<Row<'a>>,
     /// The line of the source that the last instruction came from.
-    source_line: Option<u32>,
+    source_line: Option<SourceLine>,
 }
 
 impl<'a> Listing<'a> {
@@ -73,7 +82,7 @@ impl<'a> Listing<'a> {
         let mut line = self.linked(text, inst);
 
         if self.with_source {
-            self.quote_if_new(line.source);
+            self.quote_if_new(&line);
             line.text = self.with_variables(line.text, inst);
         }
         self.add(line, Some(inst));
@@ -85,24 +94,35 @@ impl<'a> Listing<'a> {
             Some(Row {
                 line,
                 inst: Some(last),
-            }) if last.origin == inst.origin => Line {
-                text,
-                source: line.source,
-                call: line.call,
-            },
+            }) if last.origin == inst.origin => line.with_text(text),
             _ => self.origins.line(text, inst.origin),
         }
     }
 
-    fn quote_if_new(&mut self, source: Option<FileRange>) {
-        let source_line = source.map(|range| self.text.line_of(range.start));
+    fn quote_if_new(&mut self, line: &Line) {
+        let source_line = self.source_line_of(line);
 
         if source_line != self.source_line
-            && let Some(number) = source_line
+            && let Some(SourceLine { header, number }) = &source_line
         {
-            self.add(quote(self.text, number), None);
+            let quoted = match header {
+                Some(header) => quote_header(header, *number, line),
+                None => quote(self.text, *number, ""),
+            };
+            self.add(quoted, None);
         }
         self.source_line = source_line;
+    }
+
+    fn source_line_of(&self, line: &Line) -> Option<SourceLine> {
+        let (header, range) = match &line.header {
+            Some(location) => (location.header.clone(), location.range),
+            None => (None, line.source?),
+        };
+
+        let text = header.as_ref().map_or(self.text, |header| &header.text);
+        let number = text.line_of(range.start);
+        Some(SourceLine { header, number })
     }
 
     fn with_variables(&self, text: String, inst: &Inst) -> String {
@@ -125,8 +145,29 @@ impl<'a> Listing<'a> {
     }
 }
 
-/// A line of the source, as a comment.
-fn quote(text: &Text, number: u32) -> Line {
+/// A line of a header, as a comment. In the file, it is linked as `instruction` is.
+fn quote_header(header: &Arc<Header>, number: u32, instruction: &Line) -> Line {
+    let name = header
+        .path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy();
+    let label = format!("{}:", name.escape_debug());
+    let quoted = quote(&header.text, number, &label);
+
+    let in_header = |range| Location {
+        header: Some(header.clone()),
+        range,
+    };
+    Line {
+        text: quoted.text,
+        header: quoted.source.map(in_header),
+        ..*instruction
+    }
+}
+
+/// A line of the source, as a comment. `label` stands before its number.
+fn quote(text: &Text, number: u32, label: &str) -> Line {
     let range = text.line(number);
     let indented = text[range.bytes()].trim_end();
     let words = indented.trim_start();
@@ -149,5 +190,8 @@ fn quote(text: &Text, number: u32) -> Line {
 
     let end = range.start + indented.len() as u32;
     let source = FileRange::new(end - words.len() as u32, end);
-    Line::new(format!("# {}: {shown}{ellipsis}", number + 1), Some(source))
+    Line::new(
+        format!("# {label}{}: {shown}{ellipsis}", number + 1),
+        Some(source),
+    )
 }

@@ -40,7 +40,7 @@ pub(super) fn write(allocation: &Allocation<'_>, round: &Round, output: &mut Out
             let set = format!("{{{}}}", allocation.list(live_after));
 
             let cells = [format!("{position:3}"), text, set];
-            table.push_with_call(cells, origins.range(inst.origin), origins.call(inst.origin));
+            table.push_linked(cells, origins.line(String::new(), inst.origin));
         }
     }
 
