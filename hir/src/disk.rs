@@ -58,18 +58,27 @@ pub struct Stamp {
 struct State {
     bytes: u64,
     changed: SystemTime,
+    /// Tells apart two files that were written in the same tick.
+    inode: u64,
+}
+
+impl State {
+    fn of(path: &Path) -> Option<Self> {
+        let metadata = path.metadata().ok()?;
+        Some(Self {
+            bytes: metadata.len(),
+            changed: last_change(&metadata),
+            inode: inode(&metadata),
+        })
+    }
 }
 
 impl Stamp {
     pub fn of(path: &Path) -> Self {
-        let state = |metadata: Metadata| State {
-            bytes: metadata.len(),
-            changed: last_change(&metadata),
-        };
         Self {
             taken: SystemTime::now(),
             real_path: real_path(path),
-            state: path.metadata().ok().map(state),
+            state: State::of(path),
         }
     }
 
@@ -77,15 +86,35 @@ impl Stamp {
         &self.real_path
     }
 
-    /// Whether the file is surely as it was. As in Git's index, a stamp taken just after a write
-    /// proves nothing: a second write may follow in the same tick.
+    /// Whether the file is surely as it was.
     pub fn still_holds(&self, later: &Self) -> bool {
-        let was_at_rest = self.state.is_none_or(|state| {
+        self.was_at_rest() && self.real_path == later.real_path && self.state == later.state
+    }
+
+    /// Whether `path` surely leads to the same bytes as before. It does not follow the path's links
+    /// one by one, so it is quicker than taking a second stamp.
+    pub fn has_same_content(&self, path: &Path) -> bool {
+        self.was_at_rest() && self.state == State::of(path)
+    }
+
+    /// As in Git's index, a stamp taken just after a write proves nothing: a second write may follow
+    /// in the same tick.
+    fn was_at_rest(&self) -> bool {
+        self.state.is_none_or(|state| {
             let age = self.taken.duration_since(state.changed);
             age.is_ok_and(|age| age > CLOCK_TICK)
-        });
-        was_at_rest && self.real_path == later.real_path && self.state == later.state
+        })
     }
+}
+
+#[cfg(unix)]
+fn inode(metadata: &Metadata) -> u64 {
+    std::os::unix::fs::MetadataExt::ino(metadata)
+}
+
+#[cfg(not(unix))]
+fn inode(_: &Metadata) -> u64 {
+    0
 }
 
 /// The file's `ctime`. Unlike the time of modification, it also moves with a rename or a change of

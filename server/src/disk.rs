@@ -86,6 +86,10 @@ impl FileSystem for Disk {
         Some(Stamp::of(path))
     }
 
+    fn is_unchanged(&self, path: &Path, stamp: &Stamp) -> bool {
+        stamp.has_same_content(path)
+    }
+
     fn nearest_project(&self, folder: &Path) -> Option<Project> {
         Project::nearest(folder)
     }

@@ -3,6 +3,7 @@
 mod capabilities;
 mod files;
 mod freshness;
+mod index;
 mod life_cycle;
 mod projects;
 mod random_session;

@@ -31,6 +31,7 @@ impl Build {
             open: Default::default(),
             editor: own_settings.relative_to(&current_folder),
             files: Arc::new(Disk),
+            index: Arc::default(),
         };
 
         Self {

@@ -168,6 +168,14 @@ impl Settings {
     }
 }
 
+/// Every path at which a file, if there were one, could give `source` its settings.
+pub(crate) fn files_with_settings_for(source: &Path) -> impl Iterator<Item = PathBuf> {
+    source.ancestors().skip(1).flat_map(|folder| {
+        let names = build::NAMES.into_iter().chain([FILE_NAME]);
+        names.map(|name| folder.join(name))
+    })
+}
+
 /// The dialect that a file's ending implies. A file without one is not a source file.
 pub(crate) fn dialect_of(path: &Path) -> Option<DialectName> {
     match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {

@@ -33,6 +33,9 @@ pub(crate) trait FileSystem: Send + Sync {
     /// A record that tells later whether the file has changed. `None` if that cannot be told.
     fn stamp(&self, path: &Path) -> Option<Stamp>;
 
+    /// Whether the file is surely as it was when it got this stamp.
+    fn is_unchanged(&self, path: &Path, stamp: &Stamp) -> bool;
+
     /// The `glassc.toml` in `folder`, or the nearest one above it.
     fn nearest_project(&self, folder: &Path) -> Option<Project>;
 

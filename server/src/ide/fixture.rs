@@ -50,14 +50,14 @@ impl Fixture {
             open: Default::default(),
             editor: Settings::default(),
             files: Arc::new(Memory(texts.collect())),
+            index: Arc::default(),
         };
 
         let db = workspace.database();
         let settings = workspace.settings(&current.path);
-        let options = settings.options(Some(&current.path), None);
         let text = Arc::new(Text::new(current.text.clone()));
         Self {
-            unit: Unit::create(&db, text, options),
+            unit: settings.unit(&db, text, Some(&current.path)),
             selection: current.selection,
             settings,
             workspace,
@@ -213,6 +213,10 @@ impl FileSystem for Memory {
 
     fn stamp(&self, _: &Path) -> Option<Stamp> {
         None
+    }
+
+    fn is_unchanged(&self, _: &Path, _: &Stamp) -> bool {
+        true
     }
 
     fn nearest_project(&self, folder: &Path) -> Option<Project> {

@@ -33,7 +33,7 @@ impl File<'_> {
 }
 
 /// What tells one absolute location from another.
-#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Key {
     path: Option<Arc<Path>>,
     range: FileRange,

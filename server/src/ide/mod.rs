@@ -31,8 +31,9 @@ pub(crate) mod symbols;
 // What they ask of the other files.
 pub(crate) mod file_system;
 pub(crate) mod includer;
+pub(crate) mod index;
 mod linking;
-mod standard;
+pub(crate) mod standard;
 pub(crate) mod workspace;
 
 // Rules for text.
@@ -43,4 +44,5 @@ pub(crate) mod spacing;
 pub(crate) mod fixture;
 
 pub(crate) use self::file::File;
-use self::fuzzy::{Fit, fuzzy};
+use self::fuzzy::Fit;
+pub(crate) use self::fuzzy::fuzzy;

@@ -1,19 +1,15 @@
 //! The other files of the workspace, for the features that look beyond one file.
-//!
-//! There is no index. A search reads the files that may hold the name, and compiles each in a
-//! database of its own, which it then drops.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glassc_hir::{Database, Unit};
+use glassc_hir::Database;
 use glassc_syntax::Text;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use salsa::Database as _;
 
 use super::File;
 use super::file_system::{Entry, FileSystem, Listing};
+use super::index::Index;
 use super::scan::mentions;
 use crate::config::{self, Project, Settings};
 
@@ -29,40 +25,11 @@ pub(crate) struct Workspace {
     /// The editor's settings, which win over those of a `glassc.toml`.
     pub(crate) editor: Settings,
     pub(crate) files: Arc<dyn FileSystem>,
+    /// It lasts longer than this value, which is the workspace at one moment.
+    pub(crate) index: Arc<Index>,
 }
 
 impl Workspace {
-    /// Applies `work` to each of `paths` whose text `is_wanted`, on several threads.
-    /// An edit in the database `asker` cancels the search.
-    pub(crate) fn search<R: Send>(
-        &self,
-        asker: &Database,
-        paths: &[PathBuf],
-        is_wanted: impl Fn(&str) -> bool + Sync,
-        work: impl Fn(File) -> R + Sync,
-    ) -> Vec<R> {
-        let visit = |asker: &mut Database, path: &PathBuf| {
-            asker.unwind_if_revision_cancelled();
-            let text = self.text(path).filter(|text| is_wanted(text))?;
-
-            let db = self.database();
-            let settings = self.settings(path);
-            let file = File {
-                db: &db,
-                unit: Unit::create(&db, text, settings.options(Some(path), None)),
-                settings: &settings,
-                files: &*self.files,
-            };
-            Some(work(file))
-        };
-
-        paths
-            .par_iter()
-            .map_with(asker.clone(), visit)
-            .flatten()
-            .collect()
-    }
-
     /// The files of every kind, sorted, with those that only the editor has.
     pub(crate) fn listing(&self) -> Listing {
         let mut listing = self.files.list(&self.roots, MAX_ENTRIES);

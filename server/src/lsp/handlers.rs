@@ -48,6 +48,7 @@ impl LanguageServer for Server {
 
     async fn initialized(&self, _: InitializedParams) {
         tokio::spawn(self.shared.clone().watch_workspace());
+        tokio::spawn(self.shared.clone().keep_index_current());
         if !self.shared.abilities().has_options {
             tokio::spawn(self.shared.clone().subscribe_to_settings());
         }
@@ -75,6 +76,7 @@ impl LanguageServer for Server {
 
     async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
         self.shared.reload();
+        self.shared.doubt_index();
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
@@ -87,6 +89,7 @@ impl LanguageServer for Server {
 
     async fn did_save(&self, _: DidSaveTextDocumentParams) {
         self.shared.reload();
+        self.shared.doubt_index();
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
@@ -305,6 +308,11 @@ impl LanguageServer for Server {
 }
 
 impl Server {
+    /// The header of a source file, or the source file of a header. The request is clangd's.
+    pub(super) async fn counterpart(&self, params: TextDocumentIdentifier) -> Result<Option<Url>> {
+        self.ask(&params, Snapshot::counterpart).await
+    }
+
     fn serves(&self, key: &Key) -> bool {
         let document = self.shared.workspace.documents.get(key);
         document.is_some_and(|document| document.is_source())

@@ -27,6 +27,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use dashmap::DashMap;
 use rustc_hash::{FxHashMap, FxHashSet};
+use tokio::sync::Notify;
 use tower_lsp::{Client, LspService};
 
 use self::client::abilities::Abilities;
@@ -56,7 +57,8 @@ pub(crate) struct Shared {
     reported_builds: Mutex<FxHashSet<String>>,
     /// The last run that each document has asked for.
     jobs: DashMap<workspace::Key, Job>,
-    outlines: crate::ide::outline::Outlines,
+    /// Wakes the task that fills the index.
+    index_is_doubtful: Notify,
     /// What each document's last diagnostics depended on.
     surroundings: DashMap<workspace::Key, publish::Surroundings>,
     /// The folders outside the workspace that the client has been asked to watch.
@@ -79,7 +81,7 @@ impl Shared {
             reported_mistakes: Mutex::default(),
             reported_builds: Mutex::default(),
             jobs: DashMap::new(),
-            outlines: Default::default(),
+            index_is_doubtful: Notify::new(),
             surroundings: DashMap::new(),
             watched_folders: Mutex::default(),
             refreshed_at: AtomicU64::default(),
@@ -107,6 +109,7 @@ pub(crate) fn serve() -> ExitCode {
         .custom_method("glassc/explain", Server::explain)
         .custom_method("glassc/options", Server::options)
         .custom_method("glassc/libraryText", Server::library_text)
+        .custom_method("textDocument/switchSourceHeader", Server::counterpart)
         .custom_method("glassc/run", Server::run)
         .custom_method("glassc/runFinished", Server::run_finished)
         .finish();

@@ -82,6 +82,13 @@ impl Parse {
             .map(|(_, span)| span)
     }
 
+    /// Every macro that a header defines, and where its `#define` spells its name.
+    pub fn macros_of_headers(&self) -> impl Iterator<Item = (&Macro, Span)> {
+        let ids = (0..self.macros.events.len() as u32).map(MacroId);
+        ids.filter(|&id| !self.is_own_macro(id))
+            .filter_map(|id| self.macro_definition(id))
+    }
+
     /// Each place in the file that names a macro, and whether it is the definition.
     pub fn macro_mentions(&self) -> impl Iterator<Item = (FileRange, MacroId, bool)> {
         self.chunks.iter().flat_map(macro_mentions_in)

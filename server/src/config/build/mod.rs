@@ -21,7 +21,7 @@ pub(crate) use self::flags::GccCommand;
 use super::{DialectName, Settings, dialect_of};
 
 /// What is looked for in each folder, in this order.
-const NAMES: [&str; 3] = [
+pub(super) const NAMES: [&str; 3] = [
     "compile_commands.json",
     "build/compile_commands.json",
     "compile_flags.txt",

@@ -30,7 +30,7 @@ pub(crate) fn callers(file: File, workspace: &Workspace, offset: u32) -> Option<
             Some((last, calls)) if key(&last.location) == key(&caller.location) => {
                 calls.push(used.location);
             }
-            _ => callers.push((caller, vec![used.location])),
+            _ => callers.push((Function::clone(&caller), vec![used.location])),
         }
     }
     Some(callers)
@@ -69,7 +69,7 @@ fn as_function(subject: &Subject) -> Option<Function> {
     if let Some(definition) = uses.find(|used| used.role == Role::Definition)
         && let Some(function) = &definition.function
     {
-        return Some(function.clone());
+        return Some(Function::clone(function));
     }
 
     let location = subject.declarations().next()?.location.clone();

@@ -1,6 +1,7 @@
 //! Going from a name to other places: its definition, its declaration, its type and its uses.
 
 mod calls;
+mod counterpart;
 #[cfg(test)]
 mod tests;
 
@@ -11,6 +12,7 @@ use glassc_hir::{Location, Role, Symbol, SymbolKind, Ty, TyKind};
 use glassc_syntax::FileRange;
 
 pub(crate) use self::calls::{Calls, callees, callers, function_at};
+pub(crate) use self::counterpart::counterpart;
 use super::File;
 use super::location::path_of;
 use super::references::{Subject, Use, subject_at};

@@ -16,7 +16,7 @@ use std::cmp::Reverse;
 use glassc_hir::{Item, Role, Symbol, SymbolKind, TyKind};
 use glassc_syntax::{FileRange, Name, SyntaxKind, SyntaxNode, TreeRange};
 
-pub(crate) use self::search::Outlines;
+pub(crate) use self::search::search;
 use super::File;
 use super::symbols::is_parameter;
 

@@ -14,22 +14,22 @@ use glassc_syntax::{FileRange, SyntaxKind};
 use crate::ide::File;
 use crate::ide::scan::{Token, tokens_in};
 
-/// A place may be listed twice.
-pub(super) fn spellings(file: File, name: &str) -> Vec<FileRange> {
+/// The places that spell a macro whose name `is_wanted`. One may be listed twice.
+pub(crate) fn spellings(file: File, is_wanted: impl Fn(&str) -> bool) -> Vec<FileRange> {
     let parse = file.parse();
     let text = file.text();
 
     let recorded = parse.macro_mentions().map(|(range, ..)| range);
-    let mut ranges: Vec<_> = recorded.filter(|&range| text[range] == *name).collect();
+    let mut ranges: Vec<_> = recorded.filter(|&range| is_wanted(&text[range])).collect();
 
     for region in parse.directives().chain(parse.inactive_regions()) {
         let tokens: Vec<_> = tokens_in(text, region).collect();
-        if means_something_else(text, region, &tokens, name) {
-            continue;
+        for word in tokens.iter().filter(|token| token.kind.is_word()) {
+            let name = &text[word.range];
+            if is_wanted(name) && !means_something_else(text, region, &tokens, name) {
+                ranges.push(word.range);
+            }
         }
-
-        let is_name = |token: &&Token| token.kind.is_word() && text[token.range] == *name;
-        ranges.extend(tokens.iter().filter(is_name).map(|token| token.range));
     }
     ranges
 }

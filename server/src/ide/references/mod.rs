@@ -1,7 +1,7 @@
 //! Finds every use of a symbol or a macro. Most of `navigation` is built on this.
 //!
 //! [`subject_at`] finds the uses in one file and its headers, and [`Subject::widen`] adds those in
-//! the rest of the workspace.
+//! the rest of the workspace, which it gets from `index`.
 
 mod macros;
 mod other_files;
@@ -11,6 +11,7 @@ use std::sync::Arc;
 use glassc_hir::{Item, Linkage, Location, Role, Symbol};
 use glassc_syntax::{FileRange, Name};
 
+pub(super) use self::macros::spellings as macro_spellings;
 use super::location::{is_built_in, key};
 use super::symbols::Occurrence;
 use super::{File, hover};
@@ -32,11 +33,11 @@ pub(crate) struct Use {
     /// The name of that macro, in its `#define`.
     pub(crate) spelled_by: Option<Location>,
     /// The function that the use is in.
-    pub(crate) function: Option<Function>,
+    pub(crate) function: Option<Arc<Function>>,
 }
 
 /// A function's definition, or else a declaration of it.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Function {
     pub(crate) name: Name,
     /// Its declaration, as text.
@@ -93,7 +94,7 @@ impl Subject {
             return None;
         }
 
-        for range in macros::spellings(file, name) {
+        for range in macro_spellings(file, |word| word == name) {
             uses.push(Use::plain(file.locate(range), Role::Read));
         }
         Some(Self {
@@ -115,7 +116,7 @@ impl Subject {
         self.uses.iter().filter(|used| used.declares())
     }
 
-    fn is_external(&self) -> bool {
+    pub(super) fn is_external(&self) -> bool {
         let linked = self.symbol.as_ref().and_then(|symbol| symbol.linked());
         linked.is_some_and(|linked| linked.linkage == Linkage::External)
     }
@@ -131,7 +132,7 @@ impl Use {
         }
     }
 
-    fn of_occurrence(file: File, occurrence: &Occurrence, function: Option<Function>) -> Self {
+    fn of_occurrence(file: File, occurrence: &Occurrence, function: Option<Arc<Function>>) -> Self {
         let span = occurrence.span();
         let definition = span
             .expansion
@@ -151,24 +152,24 @@ impl Use {
 }
 
 impl Function {
-    fn defined_by<'db>(file: File<'db>, item: Item<'db>) -> Option<Self> {
+    pub(super) fn defined_by<'db>(file: File<'db>, item: Item<'db>) -> Option<Arc<Self>> {
         let function = glassc_hir::typeck(file.db, item).function.as_ref()?;
         let name = glassc_hir::source_map(file.db, item).span(function.name);
         let location = file.absolute(name.into());
         let whole = Location::from(item.span(file.db)).range;
 
-        Some(Self {
+        Some(Arc::new(Self {
             name: function.symbol.name.clone(),
             detail: hover::declaration(&function.symbol),
             whole: whole.cover(location.range),
             location,
-        })
+        }))
     }
 }
 
 /// SysY declares its library without a header. There is one for reading, and this finds the
 /// function in it.
-fn in_sysy_library(file: File, symbol: &Symbol) -> Option<Location> {
+pub(super) fn in_sysy_library(file: File, symbol: &Symbol) -> Option<Location> {
     if symbol.place.is_some() || !file.is_sysy() {
         return None;
     }

@@ -38,6 +38,11 @@ impl Snapshot {
         Some(self.locations(wanted))
     }
 
+    pub(crate) fn counterpart(&self) -> Option<Url> {
+        let path = crate::ide::navigation::counterpart(self.file(), &self.other_files())?;
+        self.shared.workspace.uri_of(&path)
+    }
+
     pub(crate) fn highlights(&self, offset: u32) -> Option<Vec<DocumentHighlight>> {
         let found = self.language().highlights(self.file(), offset)?;
         let highlights = found.into_iter().map(|highlight| DocumentHighlight {

@@ -6,7 +6,7 @@
 use serde_json::json;
 use tower_lsp::lsp_types::*;
 
-use crate::ide::outline::{Entry, Kind};
+use crate::ide::outline::{self, Entry, Kind};
 use crate::ide::structure::FoldKind;
 use crate::lsp::Shared;
 use crate::lsp::state::reader::Snapshot;
@@ -73,7 +73,7 @@ impl Snapshot {
 
 impl Shared {
     pub(crate) fn workspace_symbols(&self, query: &str) -> Vec<SymbolInformation> {
-        let found = self.outlines.search(&self.other_files(), query);
+        let found = outline::search(&self.other_files(), query);
         found
             .iter()
             .filter_map(|(entry, location)| self.workspace_symbol(entry, location))

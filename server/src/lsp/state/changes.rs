@@ -22,6 +22,7 @@ impl Shared {
         self.tell_includers(&document);
         self.review_runs();
         self.publish(key);
+        self.doubt_index();
     }
 
     pub(crate) fn change(self: &Arc<Self>, params: DidChangeTextDocumentParams) {

@@ -8,6 +8,7 @@
 //! | `reader` | runs a request on a snapshot of that database |
 //! | `changes` | what must happen after a change |
 //! | `includers` | as which file each open header is analysed |
+//! | `indexing` | fills the index of the workspace in the background |
 //! | `watch` | learns of changes on disk |
 //! | `settings` | takes the editor's settings |
 //! | `publish` | sends the diagnostics |
@@ -15,6 +16,7 @@
 pub(super) mod analysis;
 mod changes;
 mod includers;
+mod indexing;
 pub(super) mod publish;
 pub(super) mod reader;
 mod settings;

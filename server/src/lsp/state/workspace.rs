@@ -18,6 +18,7 @@ use super::uris::Folder;
 pub(crate) use super::uris::Key;
 use crate::config::{Project, Settings, TargetName};
 use crate::ide;
+use crate::ide::index::Index;
 use crate::languages::{self, Language};
 use crate::lsp::{convert, lock};
 use crate::run::Profile;
@@ -145,6 +146,7 @@ pub(crate) struct Workspace {
     roots: Mutex<Vec<Folder>>,
     editor: Mutex<Settings>,
     revision: AtomicU64,
+    index: Arc<Index>,
 }
 
 impl Workspace {
@@ -246,6 +248,7 @@ impl Workspace {
                 .collect(),
             editor: self.editor_settings(),
             files: Arc::new(crate::disk::Disk),
+            index: self.index.clone(),
         }
     }
 
