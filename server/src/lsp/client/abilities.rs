@@ -7,7 +7,7 @@ use tower_lsp::jsonrpc::Request;
 use tower_lsp::lsp_types::*;
 
 use super::forms::Forms;
-use crate::lsp::features::commands::VIEW_COMMANDS;
+use crate::lsp::features::commands::view_commands;
 use crate::lsp::features::edits::APPLY_EDIT;
 
 /// Hides the client's capabilities from tower-lsp in their own field `experimental`, which holds
@@ -141,7 +141,7 @@ impl Abilities {
     fn offer_commands(&self) -> Option<ExecuteCommandOptions> {
         let mut commands = Vec::new();
         if !self.has_commands {
-            commands.extend(VIEW_COMMANDS.map(|command| command.name.to_owned()));
+            commands.extend(view_commands().map(String::from));
         }
         if self.forms.applies_edits && !self.forms.action_literals {
             commands.push(APPLY_EDIT.into());

@@ -22,12 +22,12 @@ use crate::lsp::state::uris::Key;
 const SHOW_VIEW: &str = "glassc.showView";
 
 /// A command that always shows the same view.
-pub(crate) struct ViewCommand {
-    pub(crate) name: &'static str,
+struct ViewCommand {
+    name: &'static str,
     view: &'static str,
 }
 
-pub(crate) const VIEW_COMMANDS: [ViewCommand; 2] = [
+const VIEW_COMMANDS: [ViewCommand; 2] = [
     ViewCommand {
         name: "glassc.showAssembly",
         view: "asm",

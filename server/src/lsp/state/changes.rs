@@ -69,6 +69,7 @@ impl Shared {
             self.catch_up(&key);
         }
         self.compare_includers_with_disk();
+        self.compare_partners_with_disk();
         self.reconfigure();
     }
 

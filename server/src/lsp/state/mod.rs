@@ -9,6 +9,7 @@
 //! | `changes` | what must happen after a change |
 //! | `includers` | as which file each open header is analysed |
 //! | `indexing` | fills the index of the workspace in the background |
+//! | `partners` | notices when a grammar gets another lexer |
 //! | `watch` | learns of changes on disk |
 //! | `settings` | takes the editor's settings |
 //! | `publish` | sends the diagnostics |
@@ -17,6 +18,7 @@ pub(super) mod analysis;
 mod changes;
 mod includers;
 mod indexing;
+mod partners;
 pub(super) mod publish;
 pub(super) mod reader;
 mod settings;
