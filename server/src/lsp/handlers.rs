@@ -10,7 +10,7 @@ use tower_lsp::lsp_types::*;
 
 use super::Server;
 use super::client::abilities::Abilities;
-use super::features::edits::APPLY_EDIT;
+use super::client::forms::APPLY_EDIT;
 use super::state::reader::{Snapshot, apart};
 use super::state::uris::Folder;
 use super::state::workspace::{Document, Key};

@@ -1,15 +1,16 @@
 //! The language server. Only this module sees the protocol's types.
 //!
-//! A request passes through these parts, from the top down:
+//! Each part uses only those below it in this table.
 //!
 //! | part | its job |
 //! | --- | --- |
-//! | `transport` | reads and writes messages, and starts and ends the process |
 //! | `handlers` | one method for each standard message |
+//! | `features` | asks the file's language, and puts the answer in the protocol's types |
 //! | `state` | the open documents; runs a request on a snapshot of one |
-//! | `features` | asks `ide`, `views` or `run`, and puts the answer in the protocol's types |
-//! | `convert` | between offsets and the protocol's positions |
+//! | `transport` | reads and writes messages, and starts and ends the process |
 //! | `client` | what the client can do; takes out of an answer what it cannot show |
+//! | `library` | text that has no file, such as a built-in header |
+//! | `convert` | between offsets and the protocol's positions |
 //!
 //! All parts work on one [`Shared`], and each adds its own methods to it.
 
@@ -17,6 +18,7 @@ mod client;
 mod convert;
 mod features;
 mod handlers;
+mod library;
 mod state;
 mod transport;
 

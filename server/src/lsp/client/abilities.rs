@@ -1,4 +1,4 @@
-//! What the client can do, and what the server offers.
+//! What the client can do.
 
 use glassc_syntax::Encoding;
 use serde::de::DeserializeOwned;
@@ -7,8 +7,6 @@ use tower_lsp::jsonrpc::Request;
 use tower_lsp::lsp_types::*;
 
 use super::forms::Forms;
-use crate::lsp::features::commands::view_commands;
-use crate::lsp::features::edits::APPLY_EDIT;
 
 /// Hides the client's capabilities from tower-lsp in their own field `experimental`, which holds
 /// any JSON. It would refuse `initialize` over one value of an enumeration that it does not know,
@@ -83,7 +81,7 @@ pub(crate) struct Abilities {
     pub(crate) shows_progress: bool,
     pub(crate) takes_snippets: bool,
     pub(crate) takes_versioned_edits: bool,
-    prepares_renames: bool,
+    pub(crate) prepares_renames: bool,
     /// The client has sent `initializationOptions` with something in them.
     pub(crate) has_options: bool,
     /// The client defines the commands that show views, and `glassc.run`.
@@ -125,95 +123,6 @@ impl Abilities {
             has_commands: options.can("/clientCommands"),
             library_uris: options.can("/libraryUris"),
             wants_includes: options.can("/includeNotifications"),
-        }
-    }
-
-    fn offer_rename(&self) -> OneOf<bool, RenameOptions> {
-        if !self.prepares_renames {
-            return OneOf::Left(true);
-        }
-        OneOf::Right(RenameOptions {
-            prepare_provider: Some(true),
-            work_done_progress_options: Default::default(),
-        })
-    }
-
-    fn offer_commands(&self) -> Option<ExecuteCommandOptions> {
-        let mut commands = Vec::new();
-        if !self.has_commands {
-            commands.extend(view_commands().map(String::from));
-        }
-        if self.forms.applies_edits && !self.forms.action_literals {
-            commands.push(APPLY_EDIT.into());
-        }
-
-        (!commands.is_empty()).then(|| ExecuteCommandOptions {
-            commands,
-            ..Default::default()
-        })
-    }
-
-    pub(crate) fn offer(&self) -> ServerCapabilities {
-        let characters = |all: &str| Some(all.chars().map(String::from).collect());
-        let tokens = SemanticTokensOptions {
-            legend: crate::lsp::features::semantic_tokens::token_legend(),
-            range: Some(true),
-            full: Some(SemanticTokensFullOptions::Bool(true)),
-            ..Default::default()
-        };
-        let encoding = if self.encoding == Encoding::Utf8 {
-            PositionEncodingKind::UTF8
-        } else {
-            PositionEncodingKind::UTF16
-        };
-        let sync = TextDocumentSyncOptions {
-            open_close: Some(true),
-            change: Some(TextDocumentSyncKind::INCREMENTAL),
-            save: Some(TextDocumentSyncSaveOptions::Supported(true)),
-            ..TextDocumentSyncOptions::default()
-        };
-
-        ServerCapabilities {
-            position_encoding: Some(encoding),
-            text_document_sync: Some(TextDocumentSyncCapability::Options(sync)),
-            hover_provider: Some(true.into()),
-            inlay_hint_provider: Some(OneOf::Left(true)),
-            document_formatting_provider: Some(OneOf::Left(true)),
-            document_range_formatting_provider: Some(OneOf::Left(true)),
-            definition_provider: Some(OneOf::Left(true)),
-            declaration_provider: Some(DeclarationCapability::Simple(true)),
-            type_definition_provider: Some(true.into()),
-            references_provider: Some(OneOf::Left(true)),
-            document_highlight_provider: Some(OneOf::Left(true)),
-            document_symbol_provider: Some(OneOf::Left(true)),
-            workspace_symbol_provider: Some(OneOf::Left(true)),
-            call_hierarchy_provider: Some(true.into()),
-            folding_range_provider: Some(true.into()),
-            selection_range_provider: Some(true.into()),
-            semantic_tokens_provider: Some(tokens.into()),
-            code_lens_provider: Some(CodeLensOptions {
-                resolve_provider: None,
-            }),
-            completion_provider: Some(CompletionOptions {
-                trigger_characters: characters(".>#<\"/"),
-                ..Default::default()
-            }),
-            signature_help_provider: Some(SignatureHelpOptions {
-                trigger_characters: characters("(,"),
-                retrigger_characters: characters(")"),
-                ..Default::default()
-            }),
-            rename_provider: Some(self.offer_rename()),
-            code_action_provider: Some(true.into()),
-            execute_command_provider: self.offer_commands(),
-            workspace: Some(WorkspaceServerCapabilities {
-                workspace_folders: Some(WorkspaceFoldersServerCapabilities {
-                    supported: Some(true),
-                    change_notifications: Some(OneOf::Left(true)),
-                }),
-                file_operations: None,
-            }),
-            ..ServerCapabilities::default()
         }
     }
 }

@@ -6,7 +6,9 @@ use tower_lsp::lsp_types::*;
 
 use super::abilities::Announced;
 use super::plain_text;
-use crate::lsp::features::edits::APPLY_EDIT;
+
+/// The command behind a code action, for a client that takes only commands.
+pub(crate) const APPLY_EDIT: &str = "glassc.applyEdit";
 
 /// The forms of answer that the client understands.
 pub(crate) struct Forms {

@@ -2,7 +2,7 @@
 //!
 //! | file | its job |
 //! | --- | --- |
-//! | `abilities` | reads what the client announces, and says what the server offers |
+//! | `abilities` | reads what the client announces |
 //! | `forms` | takes out of an answer what the client has not announced |
 //! | `plain_text` | Markdown as plain text |
 

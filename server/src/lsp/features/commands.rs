@@ -11,12 +11,11 @@ use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 
-use super::library;
 use super::views::ViewParams;
 use crate::languages::{Lens, LensCommand};
-use crate::lsp::Server;
 use crate::lsp::state::reader::Snapshot;
 use crate::lsp::state::uris::Key;
+use crate::lsp::{Server, library};
 
 /// Shows the view that its argument names.
 const SHOW_VIEW: &str = "glassc.showView";

@@ -12,9 +12,6 @@ use tower_lsp::lsp_types::*;
 
 use crate::lsp::Shared;
 
-/// The command behind a code action, for a client that takes only commands.
-pub(crate) const APPLY_EDIT: &str = "glassc.applyEdit";
-
 /// The version of each open document.
 pub(crate) type Versions = BTreeMap<Url, i32>;
 

@@ -16,20 +16,20 @@
 //! | `views` | `glassc/view` |
 //! | `commands` | the commands that show a view, and code lenses |
 //! | `run` | `glassc/run` |
-//! | `library` | text that has no file, such as a built-in header |
+//! | `offer` | tells the client which of these the server has |
 
 mod call_hierarchy;
 mod code_actions;
-pub(super) mod commands;
+mod commands;
 mod completion;
-pub(super) mod edits;
+mod edits;
 mod format;
 mod hints;
 mod hover;
-pub(super) mod library;
 mod navigation;
+mod offer;
 mod rename;
 mod run;
-pub(super) mod semantic_tokens;
+mod semantic_tokens;
 mod structure;
 mod views;

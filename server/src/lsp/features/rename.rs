@@ -8,7 +8,8 @@ use tower_lsp::lsp_types::*;
 
 use crate::languages::Replacement;
 use crate::lsp::Shared;
-use crate::lsp::state::reader::{Snapshot, error};
+use crate::lsp::convert::error;
+use crate::lsp::state::reader::Snapshot;
 use crate::lsp::state::uris::Key;
 
 /// Editors show the message of this error to the user.

@@ -3,8 +3,6 @@
 //! The server never runs a program. It prepares a job, and answers with a command that the client
 //! starts. When the client says that the command has ended, the server shows its results.
 
-mod results;
-
 use std::sync::Arc;
 
 use glassc_syntax::Text;
@@ -14,7 +12,8 @@ use tower_lsp::jsonrpc::{ErrorCode, Result};
 use tower_lsp::lsp_types::{TextDocumentIdentifier, Url};
 
 use crate::lsp::Server;
-use crate::lsp::state::reader::{apart, error};
+use crate::lsp::convert::error;
+use crate::lsp::state::reader::apart;
 use crate::lsp::state::workspace::Key;
 use crate::run::{Job, Launch, Wishes};
 

@@ -5,12 +5,12 @@ use serde_json::{Value, json};
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::lsp_types::*;
 
-use super::library;
 use crate::config::{DialectName, Opt, RegisterLimit, TargetName};
 use crate::languages;
-use crate::lsp::Server;
-use crate::lsp::state::reader::{Snapshot, error};
+use crate::lsp::convert::error;
+use crate::lsp::state::reader::Snapshot;
 use crate::lsp::state::workspace::Key;
+use crate::lsp::{Server, library};
 use crate::views::{
     self, Answer, Diff, Focus, Format, Heading, Line, Refusal, Request, Sample, View,
 };

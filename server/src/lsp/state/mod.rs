@@ -6,12 +6,14 @@
 //! | `uris` | between URIs and paths |
 //! | `analysis` | the database behind one document |
 //! | `reader` | runs a request on a snapshot of that database |
+//! | `places` | a snapshot's places and diagnostics in the protocol's types |
 //! | `changes` | what must happen after a change |
 //! | `includers` | as which file each open header is analysed |
 //! | `indexing` | fills the index of the workspace in the background |
 //! | `partners` | notices when a grammar gets another lexer |
 //! | `watch` | learns of changes on disk |
 //! | `settings` | takes the editor's settings |
+//! | `runs` | shows the results of a run until a file changes |
 //! | `publish` | sends the diagnostics |
 
 pub(super) mod analysis;
@@ -19,8 +21,10 @@ mod changes;
 mod includers;
 mod indexing;
 mod partners;
+mod places;
 pub(super) mod publish;
 pub(super) mod reader;
+mod runs;
 mod settings;
 pub(super) mod uris;
 mod watch;

@@ -18,6 +18,7 @@ use crate::ide::workspace::Workspace;
 use crate::languages::Language;
 use crate::lsp::Shared;
 use crate::lsp::client::forms::Forms;
+use crate::lsp::convert::error;
 
 /// How often a request starts again because a thread that it waited for was cancelled or panicked.
 const MAX_RESTARTS: usize = 3;
@@ -62,14 +63,6 @@ struct CancelOnDrop(CancellationToken);
 impl Drop for CancelOnDrop {
     fn drop(&mut self) {
         self.0.cancel();
-    }
-}
-
-pub(crate) fn error(code: ErrorCode, message: impl Into<String>) -> Error {
-    Error {
-        code,
-        message: message.into().into(),
-        data: None,
     }
 }
 

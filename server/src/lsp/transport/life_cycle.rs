@@ -13,7 +13,7 @@ use tower_lsp::jsonrpc::{Error, ErrorCode, Request, Response};
 use tower_service::Service;
 
 use crate::lsp::client::abilities;
-use crate::lsp::state::reader::error;
+use crate::lsp::convert::error;
 
 const SERVER_NOT_INITIALIZED: ErrorCode = ErrorCode::ServerError(-32002);
 

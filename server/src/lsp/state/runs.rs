@@ -10,7 +10,7 @@ use std::sync::{Arc, PoisonError};
 
 use tower_lsp::lsp_types::*;
 
-use crate::lsp::state::workspace::{Document, Key};
+use super::workspace::{Document, Key};
 use crate::lsp::{Shared, convert};
 use crate::run::{Check, Place, Problem, Profile, Results, RunFile};
 
@@ -58,7 +58,7 @@ impl Shared {
     /// Gives the results to the open files that lack them, and returns the documents that must be
     /// published again. `None` if a file has changed since the run. `asker` is the document in
     /// which Run was chosen, the first time.
-    pub(super) fn show_results(
+    pub(crate) fn show_results(
         &self,
         results: &Arc<Results>,
         asker: Option<&Key>,
