@@ -31,7 +31,10 @@ pub use error::{Edit, ErrorKind, SyntaxError};
 pub use file::{Item, Parse};
 pub use kind::{Language, SyntaxElement, SyntaxKind, SyntaxNode, SyntaxToken};
 pub use lexer::{spelling, tokenize};
-pub use preprocess::{Include, Includes, Inclusion, Macro, Refusal};
+pub use preprocess::{
+    Include, Includes, Inclusion, Macro, OpenedHeader, Pragma, Preprocessed, PreprocessedLine,
+    Refusal,
+};
 pub use span::{Header, MacroId, Span};
 pub use stack::{MAX_NESTING, STACK_BYTES, limit_stacks, stack_bytes};
 pub use text::{Encoding, FileRange, LineColumn, MAX_FILE_BYTES, Text};

@@ -16,6 +16,7 @@
 //! - `macros`: drops the warnings that only the preprocessor caused.
 //! - `includer`: drops the findings in the file that includes a header.
 //! - `locator`: turns a finding into a diagnostic.
+//! - `preprocessed`: the same for a file that is only preprocessed.
 
 mod damage;
 mod digest;
@@ -23,6 +24,7 @@ mod includer;
 mod item;
 mod locator;
 mod macros;
+mod preprocessed;
 #[cfg(test)]
 mod tests;
 mod whole_file;

@@ -63,7 +63,7 @@ impl Preprocessor<'_> {
     }
 
     /// The name of the innermost source, or the one that `#line` gave it.
-    fn presumed_file(&mut self) -> Name {
+    pub(super) fn presumed_file(&mut self) -> Name {
         match self.source().file_name.clone() {
             Some(name) => name,
             None => self.path_of_source(self.sources.len() - 1),
@@ -72,7 +72,7 @@ impl Preprocessor<'_> {
 
     /// A header's path starts with that of the source that included it. Few programs ask for it,
     /// so it is made on demand.
-    fn path_of_source(&mut self, depth: usize) -> Name {
+    pub(super) fn path_of_source(&mut self, depth: usize) -> Name {
         let source = &self.sources[depth];
         if let Some(path) = &source.path {
             return path.clone();

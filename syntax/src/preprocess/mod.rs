@@ -14,6 +14,7 @@
 //! - `expand` replaces macro calls, with `arguments`, `substitute` and `dynamic`.
 //! - `prelude` reads what comes before the file.
 //! - `limits` stops a file that asks for too much work.
+//! - `output` runs the preprocessor without a parser, and gives its result as text.
 
 mod arguments;
 mod condition;
@@ -25,6 +26,7 @@ mod evaluate;
 mod expand;
 mod include;
 mod limits;
+mod output;
 mod pragma;
 mod prelude;
 mod reading;
@@ -42,6 +44,7 @@ pub use definition::Macro;
 pub(crate) use include::Lookup;
 pub use include::{Include, Includes, Refusal};
 pub(crate) use limits::MAX_FILE_WORK;
+pub use output::{OpenedHeader, Pragma, Preprocessed, PreprocessedLine};
 pub(crate) use pragma::WEAK_PREFIX;
 pub use prelude::Inclusion;
 use prelude::Prelude;
@@ -111,6 +114,8 @@ pub(crate) struct Preprocessor<'a> {
     prelude: Prelude,
     /// The macro that guards each header, or `None` for a header that is known to have no guard.
     guards: FxHashMap<Arc<Path>, Option<Name>>,
+    /// `None` if a parser takes the pieces.
+    output: Option<Box<output::Output>>,
 
     pub(crate) pieces: Vec<Piece>,
     /// The states that pieces start in. The last is the current one.
@@ -143,6 +148,7 @@ impl<'a> Preprocessor<'a> {
             visits: include::Visits::default(),
             prelude: Prelude::Done,
             guards: FxHashMap::default(),
+            output: None,
             pieces: Vec::new(),
             states: Vec::new(),
             errors: Vec::new(),

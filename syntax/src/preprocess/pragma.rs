@@ -24,13 +24,15 @@ impl Preprocessor<'_> {
             ["once", ..] => self.include_once(),
             ["push_macro", "(", name, ")"] => self.push_macro(unquoted(name)),
             ["pop_macro", "(", name, ")"] => self.pop_macro(unquoted(name)),
+            ["GCC", "error", message] => self.error(span, unquoted(message)),
+            ["GCC", "warning", message] => self.warn(span, unquoted(message).to_owned()),
+            _ if self.output.is_some() => self.write_pragma(tokens, span),
+
             ["pack", ..] => self.pack(&words[1..], span),
             ["weak", name] if tokens[1].kind == SyntaxKind::Ident => {
                 self.macros
                     .push(format!("{WEAK_PREFIX}{name}").into(), None);
             }
-            ["GCC", "error", message] => self.error(span, unquoted(message)),
-            ["GCC", "warning", message] => self.warn(span, unquoted(message).to_owned()),
 
             _ if is_harmless(&words) => {}
             // Only a shared object has anything to hide.
