@@ -10,9 +10,12 @@
 //!
 //! It only counts mentions. The back end finds dead stores, for which the order matters.
 
+use rustc_hash::FxHashSet;
+
 use crate::diagnostic::{Code, Finding};
-use crate::symbol::{Facts, Linkage, Role, Symbol, SymbolKind};
-use crate::typed::Body;
+use crate::ids::NodeId;
+use crate::symbol::{Linkage, Role, Symbol, SymbolKind};
+use crate::typed::{Body, ExprKind, StmtKind};
 
 /// What a function does with one symbol.
 #[derive(Clone, Copy, Default)]
@@ -23,8 +26,8 @@ struct Usage {
 
 /// Adds a finding to the body for each unused variable or parameter.
 pub(crate) fn report_locals(body: &mut Body) {
+    let usages = usages(body);
     let facts = &mut body.facts;
-    let usages = usages(facts);
 
     for (symbol, usage) in facts.symbols.iter().zip(usages) {
         if let Some(finding) = finding_for(symbol, usage) {
@@ -34,7 +37,8 @@ pub(crate) fn report_locals(body: &mut Body) {
 }
 
 /// The usage of each of the symbols.
-fn usages(facts: &Facts) -> Vec<Usage> {
+fn usages(body: &Body) -> Vec<Usage> {
+    let facts = &body.facts;
     let mut usages = vec![Usage::default(); facts.symbols.len()];
     for mention in &facts.mentions {
         let usage = &mut usages[mention.symbol.index()];
@@ -45,7 +49,47 @@ fn usages(facts: &Facts) -> Vec<Usage> {
             Role::Declaration | Role::Definition => {}
         }
     }
+
+    if usages
+        .iter()
+        .any(|usage| usage.is_written && !usage.is_read)
+    {
+        let passed_on = assigned_and_passed_on(body);
+        for mention in &facts.mentions {
+            usages[mention.symbol.index()].is_read |= passed_on.contains(&mention.node);
+        }
+    }
     usages
+}
+
+/// The left sides of the assignments whose values are used, as in `if ((n = read()) < 0)`. Like
+/// gcc, glassc counts that as a use of `n`.
+fn assigned_and_passed_on(body: &Body) -> FxHashSet<NodeId> {
+    let mut discarded = FxHashSet::default();
+    for statement in body.statements() {
+        match statement.kind {
+            StmtKind::Expr(expr) => discarded.extend([expr]),
+            StmtKind::Loop { step, .. } => discarded.extend(step),
+            _ => {}
+        }
+    }
+
+    let mut places = FxHashSet::default();
+    let exprs: Vec<_> = body.exprs().collect();
+    // Backwards, so that each operator is seen before its operands.
+    for (id, expr) in exprs.into_iter().rev() {
+        match &expr.kind {
+            ExprKind::Comma(operands) => {
+                let used = usize::from(!discarded.contains(&id));
+                discarded.extend(&operands[..operands.len() - used]);
+            }
+            ExprKind::Assign { place, .. } if !discarded.contains(&id) => {
+                places.insert(body[*place].node);
+            }
+            _ => {}
+        }
+    }
+    places
 }
 
 fn finding_for(symbol: &Symbol, usage: Usage) -> Option<Finding> {
