@@ -6,6 +6,7 @@
 pub mod analysis;
 pub mod codegen;
 pub mod course;
+pub mod debug;
 #[cfg(test)]
 mod doc_examples;
 pub mod driver;

@@ -14,6 +14,7 @@
 //! The driver decides which functions to compile, and puts their text together with the variables
 //! and the directives for the linker.
 
+mod debug;
 mod parallel;
 mod symbols;
 
@@ -24,12 +25,16 @@ use glassc_hir::{
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
+pub use self::debug::text_with_debug_info;
 pub use self::parallel::map_items;
 pub use self::symbols::{Emission, FunctionSymbol, function_symbol};
 use crate::codegen::Code;
 use crate::machine::{Imm, Origin, RegSet};
 use crate::queries::{code, middle};
 use crate::{Level, emit};
+
+/// What stands in the place of a function with errors.
+const BROKEN_FUNCTION: &str = "    .error \"a function has errors\"";
 
 /// The choices that leave a program's meaning as it is.
 #[derive(Clone, Copy)]
@@ -67,7 +72,7 @@ pub fn text(db: &Database, unit: Unit, choices: Choices) -> String {
     let paragraphs = file(db, unit, choices, |_, piece| match piece {
         Piece::Function { lines, .. } => paragraph(lines.into_iter().map(|line| line.text)),
         Piece::Variable { lines, .. } | Piece::Directives(lines) => paragraph(lines),
-        Piece::BrokenFunction(_) => paragraph(["    .error \"a function has errors\"".into()]),
+        Piece::BrokenFunction(_) => paragraph([BROKEN_FUNCTION.into()]),
     });
     paragraphs.join("\n")
 }

@@ -19,7 +19,7 @@ pub enum Binding {
     Weak,
 }
 
-pub(super) fn directive(name: &str, operands: impl Display) -> String {
+pub(crate) fn directive(name: &str, operands: impl Display) -> String {
     format!("{INDENT}{name:7} {operands}")
 }
 

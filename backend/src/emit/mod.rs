@@ -30,6 +30,7 @@ mod values;
 pub use self::csrs::describe_csr;
 pub use self::data::object;
 pub use self::directives::Binding;
+pub(crate) use self::directives::directive;
 pub use self::explain::describe_instruction;
 pub(crate) use self::functions::aligned_function;
 pub use self::functions::{Line, function, unallocated};
@@ -42,3 +43,4 @@ pub(crate) use self::linking::{
 pub use self::reading::describe_text;
 pub use self::roles::describe_register;
 pub use self::spelling::LineNumbers;
+pub(crate) use self::values::quoted;

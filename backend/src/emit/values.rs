@@ -127,7 +127,8 @@ fn string(mut text: &[u8], last_directive: &str, lines: &mut Vec<String>) {
     lines.push(directive(last_directive, quoted(text)));
 }
 
-fn quoted(text: &[u8]) -> String {
+/// A string as the assembler reads it.
+pub(crate) fn quoted(text: &[u8]) -> String {
     let mut quoted = String::from('"');
     for &byte in text {
         match byte {

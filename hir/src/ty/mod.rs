@@ -106,6 +106,16 @@ pub struct RecordId {
     pub(crate) is_union: bool,
 }
 
+impl RecordId {
+    pub fn tag(&self) -> Option<&str> {
+        self.has_tag.then_some(&self.name)
+    }
+
+    pub fn is_union(&self) -> bool {
+        self.is_union
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Qualifiers {
     pub(crate) is_const: bool,

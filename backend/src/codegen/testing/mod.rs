@@ -53,7 +53,10 @@ pub(crate) fn check_unchanged(pass: impl Fn(&mut Function), text: &str) {
 
 /// The blocks of `text` as one list, in the order in which they are written.
 pub(crate) fn flattened(text: &str) -> Vec<Entry> {
-    let mut function = parse(text);
+    flatten_in_order(&mut parse(text))
+}
+
+pub(crate) fn flatten_in_order(function: &mut Function) -> Vec<Entry> {
     let order: Vec<_> = function.blocks.keys().collect();
-    linear::flatten(&mut function, &order)
+    linear::flatten(function, &order)
 }
