@@ -56,15 +56,21 @@ pub enum PreprocessorFlag<'a> {
     Include(&'a str),
     /// `-iquote`: a folder in which only `#include "…"` looks.
     QuoteFolder(&'a str),
+    /// `-nostdinc`: only the include paths are searched. If [`BUILT_IN_FOLDER`] is one of them, it
+    /// has the compiler's headers and not the C library's.
+    ///
+    /// [`BUILT_IN_FOLDER`]: crate::BUILT_IN_FOLDER
+    NoStandardFolders,
 }
 
 impl<'a> PreprocessorFlag<'a> {
     /// `None` for a definition.
     pub fn parse(entry: &'a str) -> Option<Self> {
-        match entry.split_once(' ')? {
+        match entry.split_once(' ').unwrap_or((entry, "")) {
             ("-U", name) => Some(Self::Undefine(name)),
             ("-include", header) => Some(Self::Include(header)),
             ("-iquote", folder) => Some(Self::QuoteFolder(folder)),
+            ("-nostdinc", "") => Some(Self::NoStandardFolders),
             _ => None,
         }
     }
@@ -76,6 +82,7 @@ impl fmt::Display for PreprocessorFlag<'_> {
             Self::Undefine(name) => write!(f, "-U {name}"),
             Self::Include(header) => write!(f, "-include {header}"),
             Self::QuoteFolder(folder) => write!(f, "-iquote {folder}"),
+            Self::NoStandardFolders => write!(f, "-nostdinc"),
         }
     }
 }

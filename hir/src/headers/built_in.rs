@@ -41,13 +41,25 @@ static BUILT_IN: LazyLock<FxHashMap<&str, Arc<Header>>> = LazyLock::new(|| {
         .collect()
 });
 
-/// The built-in header called `name`, unless a sysroot replaces it.
-pub(super) fn find(name: &str, sysroot: Option<&Path>) -> Option<Arc<Header>> {
+/// Which of the built-in headers a file can include.
+#[derive(Clone, Copy)]
+pub(super) enum Set {
+    All,
+    /// Those of the compiler. A real C library has the others.
+    Compiler,
+    /// The same, and `<stdint.h>`, which must work without a C library too.
+    Freestanding,
+}
+
+/// The built-in header called `name`, if `set` has it.
+pub(super) fn find(name: &str, set: Set) -> Option<Arc<Header>> {
     let belongs_to_compiler = COMPILER_HEADERS.iter().any(|(own, _)| *own == name);
-    if sysroot.is_some() && !belongs_to_compiler {
-        return None;
-    }
-    BUILT_IN.get(name).cloned()
+    let is_in_set = match set {
+        Set::All => true,
+        Set::Compiler => belongs_to_compiler,
+        Set::Freestanding => belongs_to_compiler || name == "stdint.h",
+    };
+    BUILT_IN.get(name).filter(|_| is_in_set).cloned()
 }
 
 /// The text of a file in the built-in folder.

@@ -81,7 +81,7 @@ fn directives(entries: &[String]) -> String {
             }
             Some(PreprocessorFlag::Undefine(name)) => definitions += &format!("#undef {name}\n"),
             Some(PreprocessorFlag::Include(name)) => includes += &format!("#include \"{name}\"\n"),
-            Some(PreprocessorFlag::QuoteFolder(_)) => {}
+            Some(PreprocessorFlag::QuoteFolder(_) | PreprocessorFlag::NoStandardFolders) => {}
         }
     }
     definitions + &includes

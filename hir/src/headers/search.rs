@@ -4,6 +4,8 @@
 //! 2. in the include paths;
 //! 3. among the built-in headers;
 //! 4. in the sysroot.
+//!
+//! `-nostdinc` leaves out the last two.
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
@@ -55,8 +57,13 @@ impl<'db> Search<'db> {
     fn include_folders(&self) -> Vec<PathBuf> {
         let options = self.unit.options(self.db);
         let mut folders = options.include_paths.clone();
-        folders.push(BUILT_IN_FOLDER.into());
+        if !self.has_standard_folders() {
+            return folders;
+        }
 
+        if !folders.iter().any(|folder| folder == BUILT_IN_FOLDER) {
+            folders.push(BUILT_IN_FOLDER.into());
+        }
         if let Some(root) = &options.sysroot {
             let multiarch = match options.target {
                 Target::Rv64 => "riscv64-linux-gnu",
@@ -71,6 +78,12 @@ impl<'db> Search<'db> {
         folders
     }
 
+    fn has_standard_folders(&self) -> bool {
+        let defines = self.unit.options(self.db).defines.iter();
+        let mut flags = defines.filter_map(|entry| PreprocessorFlag::parse(entry));
+        !flags.any(|flag| flag == PreprocessorFlag::NoStandardFolders)
+    }
+
     /// The folders in which this `#include` looks, in order.
     fn folders_for(&self, include: &Include) -> Vec<PathBuf> {
         let mut folders = self.include_folders();
@@ -80,10 +93,7 @@ impl<'db> Search<'db> {
 
         if include.next {
             // `#include_next` goes on after the folder in which the includer was found.
-            if let Some(own) = folders
-                .iter()
-                .position(|folder| includer.starts_with(folder))
-            {
+            if let Some(own) = nearest_holder(&folders, &includer) {
                 folders.drain(..=own);
             }
         } else if !include.angled
@@ -143,10 +153,19 @@ impl<'db> Search<'db> {
 
     fn look_in(&self, folder: &Path, name: &str) -> Content {
         if folder == Path::new(BUILT_IN_FOLDER) {
-            let sysroot = self.unit.options(self.db).sysroot.as_deref();
-            built_in::find(name, sysroot).ok_or(NoText::Missing)
+            built_in::find(name, self.built_in_set()).ok_or(NoText::Missing)
         } else {
             self.on_disk(folder.join(name))
+        }
+    }
+
+    fn built_in_set(&self) -> built_in::Set {
+        if self.unit.options(self.db).sysroot.is_none() && self.has_standard_folders() {
+            built_in::Set::All
+        } else if self.unit.code_options(self.db).is_freestanding {
+            built_in::Set::Freestanding
+        } else {
+            built_in::Set::Compiler
         }
     }
 
@@ -160,4 +179,10 @@ impl<'db> Search<'db> {
             .insert(header.path.clone(), spelling);
         Ok(header)
     }
+}
+
+/// The position of the deepest of `folders` that has `file` below it.
+fn nearest_holder(folders: &[PathBuf], file: &Path) -> Option<usize> {
+    let holders = (0..folders.len()).filter(|&index| file.starts_with(&folders[index]));
+    holders.max_by_key(|&index| folders[index].components().count())
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use glassc_backend::debug::DebugOptions;
 use glassc_backend::driver::{self, Choices};
 use glassc_backend::machine::RegSet;
 use glassc_hir::Severity;
@@ -19,6 +20,9 @@ pub(super) struct Args {
     /// Accepted because build scripts pass it; the output is always assembly
     #[arg(short = 'S', hide = true)]
     assembly: bool,
+    /// Add debug information: the lines, the frames and the names
+    #[arg(short = 'g')]
+    has_debug_info: bool,
     #[command(flatten)]
     flags: Flags,
 }
@@ -26,8 +30,20 @@ pub(super) struct Args {
 impl Program {
     /// The whole file as assembly, once [`Self::verify`] has passed.
     pub(crate) fn assembly(&self) -> String {
-        let choices = Choices::new(self.settings.level(), RegSet::ALLOCATABLE);
-        driver::text(&self.db, self.unit, choices)
+        driver::text(&self.db, self.unit, self.choices())
+    }
+
+    pub(super) fn choices(&self) -> Choices {
+        Choices::new(self.settings.level(), RegSet::ALLOCATABLE)
+    }
+
+    /// What `-g` asks for.
+    pub(super) fn debug_options(&self) -> DebugOptions {
+        let mut options = DebugOptions::default();
+        options.file = self.name.clone().into();
+        options.folder = std::env::current_dir().unwrap_or_default();
+        options.describes_source = true;
+        options
     }
 }
 
@@ -43,7 +59,13 @@ pub(super) fn run(args: &Args) -> Result<(), Failure> {
 
     let program = Program::load_for_good(&args.file, &args.flags)?;
     program.verify(Severity::Warning)?;
-    let assembly = program.assembly();
+    let assembly = if args.has_debug_info {
+        let options = program.debug_options();
+        driver::text_with_debug_info(&program.db, program.unit, program.choices(), &options)
+    } else {
+        program.assembly()
+    };
+
     match output {
         Some(path) => write_atomically(path, assembly.as_bytes()),
         None => super::print(assembly.as_bytes()),

@@ -1,7 +1,7 @@
 //! The command line.
 //!
-//! Each command has a module with its `Args` and a function `run`: `check`, `compile`, `fmt`,
-//! `run`, `show` and `test`. The other modules serve the commands.
+//! Each command has a module with its `Args` and a function `run`: `cc`, `check`, `compile`,
+//! `fmt`, `run`, `show` and `test`. The other modules serve the commands.
 //!
 //! | module | its job |
 //! | --- | --- |
@@ -14,6 +14,7 @@
 
 mod batch;
 mod build;
+mod cc;
 mod check;
 mod compile;
 mod flags;
@@ -54,6 +55,8 @@ enum Command {
     Check(check::Args),
     /// Compile a file to GNU assembly for RISC-V
     Compile(compile::Args),
+    /// Compile, assemble and link, with gcc's command line
+    Cc(cc::Args),
     /// Show what the compiler makes of a file or of one function
     Show(show::Args),
     /// Run a program on the built-in interpreter, which catches faults
@@ -115,6 +118,7 @@ pub(crate) fn main() -> ExitCode {
         }
         Command::Check(args) => check::run(&args),
         Command::Compile(args) => compile::run(&args),
+        Command::Cc(args) => cc::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Run(args) => return run::run(&args).unwrap_or_else(Failure::exit),
         Command::RunJob { folder } => return run::job(&folder).unwrap_or_else(Failure::exit),

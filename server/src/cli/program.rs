@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 use std::mem::ManuallyDrop;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glassc_hir::{Database, Severity, Unit};
@@ -46,6 +46,22 @@ impl Program {
         flags: &Flags,
     ) -> Result<Self, Failure> {
         let settings = flags.settings(path)?;
+        let language = languages::within_limit(language_of(path, flags), &text);
+
+        Ok(Self {
+            language,
+            ..Self::with_settings(path, text, settings, &flags.include_paths)
+        })
+    }
+
+    /// A C or SysY file, which no `glassc.toml` governs. `folders` are the first of the include
+    /// paths, as the user spelled them.
+    pub(crate) fn with_settings(
+        path: &Path,
+        text: glassc_syntax::Text,
+        settings: Settings,
+        folders: &[PathBuf],
+    ) -> Self {
         let name = if path == "-" {
             Path::new("<stdin>")
         } else {
@@ -55,19 +71,17 @@ impl Program {
             .map(|path| glassc_hir::normalised(&path))
             .ok();
 
-        let language = languages::within_limit(language_of(path, flags), &text);
-
         let mut db = Database::default();
         let unit = settings.unit(&db, Arc::new(text), absolute.as_deref());
-        unit.spell_paths(&mut db, name, &flags.include_paths);
+        unit.spell_paths(&mut db, name, folders);
 
-        Ok(Self {
+        Self {
             db,
             unit,
-            language,
+            language: languages::DEFAULT,
             settings,
             name: name.display().to_string(),
-        })
+        }
     }
 
     pub(crate) fn file(&self) -> ide::File<'_> {

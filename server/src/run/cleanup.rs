@@ -109,7 +109,7 @@ impl Drop for PrivateFolder {
 pub(crate) struct OwnedChild(pub(crate) Child);
 
 impl OwnedChild {
-    pub(super) fn spawn(command: &mut Command) -> io::Result<Self> {
+    pub(crate) fn spawn(command: &mut Command) -> io::Result<Self> {
         let mut leftovers = guarded_leftovers();
         let child = command.spawn()?;
         leftovers.children.push(child.id());

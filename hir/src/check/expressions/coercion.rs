@@ -119,6 +119,9 @@ impl Checker<'_> {
     fn report_mismatch(&mut self, value: ExprId, to: &Ty, reason: Use, verdict: Verdict) {
         let to = to.unqualified();
         let mut mismatch = Mismatch::new(reason, &self.written_type(value), &to);
+        if verdict == Verdict::Tolerated && !self.is_sysy() {
+            mismatch.message += tolerated_difference(&self.body[value].ty, &to);
+        }
         if self.was_array(value) {
             self.explain_array(&mut mismatch, value, &to);
         }
@@ -167,6 +170,22 @@ impl Checker<'_> {
             return false;
         };
         matches!(self.body[place].kind, ExprKind::String(_))
+    }
+}
+
+/// Which of its warnings gcc gives for a conversion that it tolerates.
+fn tolerated_difference(from: &Ty, to: &Ty) -> &'static str {
+    let (Some(source), Some(target)) = (from.pointee(), to.pointee()) else {
+        return "; that needs a cast";
+    };
+
+    match (source.kind(), target.kind()) {
+        (TyKind::Int(first), TyKind::Int(second))
+            if first != second && first.unsigned() == second.unsigned() =>
+        {
+            "; what they point to differs in sign"
+        }
+        _ => "; they point to different types",
     }
 }
 

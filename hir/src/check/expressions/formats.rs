@@ -144,7 +144,10 @@ impl Checker<'_> {
             let first_surplus = given.get(expected.len());
             let node = first_surplus.map_or(format, |&surplus| self.node(surplus));
             let values = count(expected.len(), "value");
-            let message = format!("this format takes {values}, not {}", given.len());
+            let mut message = format!("this format takes {values}, not {}", given.len());
+            if first_surplus.is_some() {
+                message += "; the rest is ignored";
+            }
             self.report(Code::Format, node, message);
         }
     }
