@@ -7,8 +7,9 @@
 //! - `flow`: the IR and its analyses.
 //! - `machine`: registers, the frame and the assembly.
 //! - `course`: the forms that compiler courses use.
+//! - `grammar`: a grammar's sets, tables and parses.
 //!
-//! The views of grammars and lexers have the same types, and are in the folders of `languages`.
+//! The views of a lexer have the same types, and are in its folder of `languages`.
 //!
 //! The command line and the language server then take the same steps. `lookup` and `subject` find the
 //! function or the rule, `render` runs the view, and `answer` turns the result into JSON. `diff` compares
@@ -20,6 +21,7 @@ mod course;
 mod diff;
 mod flow;
 mod front;
+pub(crate) mod grammar;
 mod lookup;
 mod machine;
 mod origins;

@@ -17,10 +17,14 @@ fn check(text: &str, method: LrMethod, expected: Expect) {
 
 #[test]
 fn an_operator_without_precedence_is_ambiguous() {
-    check("E → E + E | id", LrMethod::Lalr, expect![[r#"
+    check(
+        "E → E + E | id",
+        LrMethod::Lalr,
+        expect![[r#"
         ambiguous example: E + E • + E
           shift:  [E → E + [E → E • + E]]
-          reduce: [E → [E → E + E •] + E]"#]]);
+          reduce: [E → [E → E + E •] + E]"#]],
+    );
 }
 
 #[test]
@@ -49,36 +53,52 @@ fn two_reductions_get_a_context_with_the_lookahead() {
 
 #[test]
 fn a_cycle_through_the_start_symbol_conflicts_with_accepting() {
-    check("S → S | a", LrMethod::Lalr, expect![[r#"
+    check(
+        "S → S | a",
+        LrMethod::Lalr,
+        expect![[r#"
         ambiguous example: S • $
           accept: S • $
-          reduce: [S → S •] $"#]]);
+          reduce: [S → S •] $"#]],
+    );
 }
 
 #[test]
 fn a_grammar_that_needs_two_lookaheads_gets_two_examples() {
-    check("S → A x y | a x z; A → a", LrMethod::Lalr, expect![[r#"
+    check(
+        "S → A x y | a x z; A → a",
+        LrMethod::Lalr,
+        expect![[r#"
         example for shift: a • x z
           [S → a • x z]
         example for reduce: a • x y
-          [S → [A → a •] x y]"#]]);
+          [S → [A → a •] x y]"#]],
+    );
 }
 
 #[test]
 fn merged_states_give_examples_with_different_beginnings() {
-    check(fixture::MERGED, LrMethod::Lalr, expect![[r#"
+    check(
+        fixture::MERGED,
+        LrMethod::Lalr,
+        expect![[r#"
         example for first reduction: a c • d
           [S → a [A → c •] d]
         example for second reduction: b c • d
-          [S → b [B → c •] d]"#]]);
+          [S → b [B → c •] d]"#]],
+    );
 }
 
 #[test]
 fn a_lookahead_that_only_slr_has_gets_no_example() {
-    check(fixture::ASSIGNMENT, LrMethod::Slr, expect![[r#"
+    check(
+        fixture::ASSIGNMENT,
+        LrMethod::Slr,
+        expect![[r#"
         example for shift: L • = R
           [S → L • = R]
-        no example for reduce: in this state, no input has `=` after that reduction"#]]);
+        no example for reduce: in this state, no input has `=` after that reduction"#]],
+    );
 }
 
 #[test]

@@ -29,7 +29,7 @@ pub struct ConflictCounts {
 }
 
 impl ConflictCounts {
-    pub(super) fn of(conflicts: &[Conflict]) -> ConflictCounts {
+    pub fn of<'a>(conflicts: impl IntoIterator<Item = &'a Conflict>) -> ConflictCounts {
         let mut counts = ConflictCounts::default();
         for conflict in conflicts {
             counts.shift_reduce += usize::from(!conflict.shifts.is_empty());

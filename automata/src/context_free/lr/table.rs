@@ -35,6 +35,7 @@ pub struct LrTable {
     /// For each state, the length of the shortest path to it that precedence has left.
     depths: Vec<Option<usize>>,
     conflicts: Vec<Conflict>,
+    unreachable_conflicts: Vec<Conflict>,
 }
 
 impl LrTable {
@@ -73,10 +74,14 @@ impl LrTable {
             settled: Vec::new(),
             depths: Vec::new(),
             conflicts: Vec::new(),
+            unreachable_conflicts: Vec::new(),
         };
         table.fill_rows(grammar, &mut budget)?;
         table.depths = table.find_depths();
-        table.conflicts = table.find_conflicts(grammar, &mut budget)?;
+
+        let conflicts = table.find_conflicts(grammar, &mut budget)?.into_iter();
+        (table.conflicts, table.unreachable_conflicts) =
+            conflicts.partition(|conflict| table.is_reachable(conflict.state));
         Ok(table)
     }
 
@@ -151,6 +156,11 @@ impl LrTable {
     /// In the order of the states. As in bison, a state that cannot be reached has none.
     pub fn conflicts(&self) -> &[Conflict] {
         &self.conflicts
+    }
+
+    /// The others, which bison counts too with `lr.keep-unreachable-state`. They have no examples.
+    pub fn unreachable_conflicts(&self) -> &[Conflict] {
+        &self.unreachable_conflicts
     }
 
     pub fn conflict_counts(&self) -> ConflictCounts {
@@ -239,7 +249,7 @@ impl LrTable {
     ) -> Result<Vec<Conflict>, TooLarge> {
         let mut conflicts = Vec::new();
 
-        for state in self.states().filter(|&state| self.is_reachable(state)) {
+        for state in self.states() {
             let row = &self.rows[state.index()];
             for lookahead in row.contested(grammar).iter() {
                 let conflict =

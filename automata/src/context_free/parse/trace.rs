@@ -47,7 +47,6 @@ pub enum Move {
 
 /// Why the parser stopped at its last step.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Rejection {
     /// The table has no entry for the lookahead. It has entries for these.
     Expected(TerminalSet),

@@ -33,7 +33,7 @@ use crate::ide::hover::Hover;
 use crate::ide::outline::Entry;
 use crate::ide::structure::Fold;
 use crate::ide::workspace::Workspace;
-use crate::views::Subject;
+use crate::views::{self, Subject, View};
 
 pub(super) struct Textbook;
 
@@ -117,6 +117,10 @@ impl Language for Textbook {
 
     fn actions(&self, file: File, selection: FileRange) -> Vec<Action> {
         rewriting::actions(grammar(file), selection.start)
+    }
+
+    fn views(&self) -> Vec<&'static View> {
+        views::grammar::VIEWS.iter().collect()
     }
 
     fn subjects(&self, file: File) -> Vec<Subject> {

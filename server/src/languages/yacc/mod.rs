@@ -42,7 +42,7 @@ use crate::ide::hover::Hover;
 use crate::ide::outline::Entry;
 use crate::ide::structure::Fold;
 use crate::ide::workspace::Workspace;
-use crate::views::Subject;
+use crate::views::{self, Subject, View};
 
 const NO_NAME: &str = "there is no symbol here to rename";
 
@@ -141,6 +141,13 @@ impl Language for Yacc {
 
     fn actions(&self, file: File, selection: FileRange) -> Vec<Action> {
         actions::actions(grammar(file), selection)
+    }
+
+    fn views(&self) -> Vec<&'static View> {
+        views::grammar::VIEWS
+            .iter()
+            .chain(views::grammar::ACTION_VIEWS)
+            .collect()
     }
 
     fn subjects(&self, file: File) -> Vec<Subject> {
