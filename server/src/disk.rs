@@ -95,7 +95,7 @@ impl FileSystem for Disk {
     }
 
     fn build_settings(&self, path: &Path) -> Settings {
-        Settings::from_build(path).unwrap_or_default()
+        Settings::from_build(path)
     }
 
     fn new_database(&self) -> Database {

@@ -3,12 +3,22 @@
 import * as vscode from 'vscode';
 import { choose } from './choose';
 import type { Choice } from './choose';
-import { FEWEST_REGISTERS, LEVELS, MOST_REGISTERS, TARGETS } from './protocol';
+import { FEWEST_REGISTERS, LEVELS, MOST_REGISTERS, SMALL_TARGETS, TARGETS } from './protocol';
 import type { Build } from './protocol';
 import type { Server } from './server/connection';
 
-export const BUILDS = TARGETS.flatMap((target) => LEVELS.map((opt) => ({ opt, target })));
 const LEVEL_NAMES = ['no optimisation', 'the textbook passes', 'SSA, inlining and loop passes'];
+
+/** Each level of the present target and of the usual two, and the small machines at the present level. */
+export function buildsNear(present: Partial<Build>): Build[] {
+    const targets = new Set([...TARGETS, present.target ?? TARGETS[0]]);
+    const smallTargets = SMALL_TARGETS.filter((target) => !targets.has(target));
+
+    return [
+        ...[...targets].flatMap((target) => LEVELS.map((opt) => ({ opt, target }))),
+        ...smallTargets.map((target) => ({ opt: present.opt ?? 1, target })),
+    ];
+}
 
 /** Such as `-O1 rv64`, or `-O1 rv64, 4 registers`. */
 export function buildLabel({ opt, target, registers }: Partial<Build>): string {
@@ -18,7 +28,7 @@ export function buildLabel({ opt, target, registers }: Partial<Build>): string {
 }
 
 export async function switchBuild(server: Server, source: vscode.Uri): Promise<void> {
-    const builds = BUILDS.map((build) => ({
+    const builds = buildsNear(await server.build(source)).map((build) => ({
         label: buildLabel(build),
         description: LEVEL_NAMES[build.opt],
         run: () => server.switchBuild(build),

@@ -5,6 +5,8 @@ import type { Position, Range, TextDocumentIdentifier } from 'vscode-languagecli
 
 export const LEVELS = [0, 1, 2] as const;
 export const TARGETS = ['rv64', 'rv32'] as const;
+/** The machines without hardware floats that menus offer. The server takes any ISA string. */
+export const SMALL_TARGETS = ['rv32i', 'rv32im', 'rv32imac', 'rv64imac'] as const;
 /** An instruction reads two registers. */
 export const FEWEST_REGISTERS = 2;
 /** The size of each class. */
@@ -13,7 +15,7 @@ export const MOST_REGISTERS = 32;
 /** What the code is compiled for. */
 export interface Build {
     opt: (typeof LEVELS)[number];
-    target: (typeof TARGETS)[number];
+    target: string;
     /** How many registers of each class the allocator may use, if there is a limit. */
     registers?: number | null;
 }

@@ -63,6 +63,8 @@ suite('Basics', (story) => {
         await code.pick('-O1 rv64');
         await code.shows(code.view, /^-.*addiw/m);
         await code.status('-O1 rv32').click();
+        await code.pick('-O1 rv32imac');
+        await code.status('-O1 rv32imac').click();
         await code.pick('Default');
 
         await code.command('glassc: Compare…');

@@ -66,12 +66,12 @@ impl Build {
     }
 
     fn settings_of(&self, path: &Path) -> Settings {
-        Settings::from_build(path).unwrap_or_else(|warning| {
-            if self.warnings.insert(warning.clone()) {
-                report::message(&warning);
-            }
-            Settings::default()
-        })
+        if let Some(warning) = Settings::build_warning(path)
+            && self.warnings.insert(warning.clone())
+        {
+            report::message(&warning);
+        }
+        Settings::from_build(path)
     }
 
     /// The folder in which a header's includer is looked for.

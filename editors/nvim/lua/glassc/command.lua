@@ -15,6 +15,10 @@ local BUILDS = {
   O2 = { opt = 2 },
   rv64 = { target = 'rv64' },
   rv32 = { target = 'rv32' },
+  rv32i = { target = 'rv32i' },
+  rv32im = { target = 'rv32im' },
+  rv32imac = { target = 'rv32imac' },
+  rv64imac = { target = 'rv64imac' },
 }
 --- RISC-V has this many of each class, so a higher limit means the same.
 local MOST_REGISTERS = 32
@@ -91,12 +95,20 @@ local function usual_picture()
   return View.unseen(source(), info.name, links.cursor(0, source()))
 end
 
+--- A level or a target. The server judges an ISA string such as `rv32imc_zbb`.
+---@param word string
+---@return { opt: integer?, target: string? }?
+local function build_named(word)
+  local is_isa_string = word:match('^rv32[ig]') or word:match('^rv64[ig]')
+  return BUILDS[word:gsub('^%-', '')] or is_isa_string and { target = word } or nil
+end
+
 ---@param words string[]
 ---@return { opt: integer?, target: string? }
 local function parse_build(words)
   local build = {}
   for _, word in ipairs(words) do
-    local part = BUILDS[word:gsub('^%-', '')] or error(('`%s` is not a level or a target'):format(word), 0)
+    local part = build_named(word) or error(('`%s` is not a level or a target'):format(word), 0)
     build = vim.tbl_extend('force', build, part)
   end
   return build
@@ -281,7 +293,7 @@ local function dispatch(words, modifiers)
     return ACTIONS[first](rest)
   end
   server.attach(source())
-  if BUILDS[first:gsub('^%-', '')] then
+  if build_named(first) then
     return server.switch(parse_build(words))
   end
 
@@ -356,7 +368,7 @@ local function candidates(first, lead)
       return server.wants(source()) and view_names()
     end)
     return vim.iter({ ok and names or { 'asm', 'cfg', 'ir' }, sorted_keys(ACTIONS), builds }):flatten():totable()
-  elseif BUILDS[first] then
+  elseif build_named(first) then
     return builds
   elseif first == 'diff' then
     return vim.list_extend(builds, { 'off' })

@@ -1,7 +1,7 @@
 // The quick picks that change what a view shows.
 
 import * as vscode from 'vscode';
-import { BUILDS, buildLabel, registerLimitChoice } from '../build';
+import { buildLabel, buildsNear, registerLimitChoice } from '../build';
 import { choose } from '../choose';
 import * as protocol from '../protocol';
 import type { LiveView } from './live';
@@ -51,7 +51,7 @@ async function compareWithNow(view: LiveView): Promise<void> {
 }
 
 export async function compare(view: LiveView): Promise<void> {
-    const builds = view.result?.opt === undefined ? [] : BUILDS;
+    const builds = view.result?.opt === undefined ? [] : buildsNear(view.result);
     const others = builds.filter((build) => (build.opt === view.result?.opt) !== (build.target === view.result?.target));
     const comparing = view.options.compare !== undefined || view.options.against !== undefined;
     await choose('Show a diff from', [

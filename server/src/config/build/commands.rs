@@ -16,8 +16,8 @@ use glassc_backend::Level;
 use glassc_hir::real_path;
 use serde::Deserialize;
 
-use super::flags;
-use crate::config::{DialectName, Opt, Settings, dialect_of};
+use super::flags::{GccCommand, build_command};
+use crate::config::{DialectName, Opt, dialect_of};
 
 pub(super) enum Commands {
     ForEachFile(Vec<Entry>),
@@ -57,12 +57,12 @@ impl Commands {
         Ok(Self::ForEachFile(entries))
     }
 
-    pub(super) fn settings_for(&self, file: &Path) -> Settings {
+    pub(super) fn command_for(&self, file: &Path) -> GccCommand {
         match self {
-            Self::ForAllFiles { folder, words } => flags::settings(words, folder),
+            Self::ForAllFiles { folder, words } => build_command(words, folder),
             Self::ForEachFile(entries) => {
                 let nearest = nearest_entry(entries, &real_path(file));
-                nearest.map(Entry::settings).unwrap_or_default()
+                nearest.map(Entry::read).unwrap_or_default()
             }
         }
     }
@@ -80,12 +80,12 @@ fn nearest_entry<'a>(entries: &'a [Entry], file: &Path) -> Option<&'a Entry> {
 }
 
 impl Entry {
-    fn settings(&self) -> Settings {
-        let mut settings = flags::settings(&self.words(), &self.directory);
+    fn read(&self) -> GccCommand {
+        let mut command = build_command(&self.words(), &self.directory);
 
         // This is a whole command, and without `-O` a compiler does not optimise.
-        settings.opt.get_or_insert(Opt(Level::O0));
-        settings
+        command.settings.opt.get_or_insert(Opt(Level::O0));
+        command
     }
 
     fn words(&self) -> Vec<String> {
@@ -102,7 +102,11 @@ mod tests {
 
     fn defines(database: &str, file: &str) -> Vec<String> {
         let commands = Commands::parse(Path::new("/os/build/compile_commands.json"), database);
-        commands.unwrap().settings_for(Path::new(file)).defines
+        commands
+            .unwrap()
+            .command_for(Path::new(file))
+            .settings
+            .defines
     }
 
     #[test]

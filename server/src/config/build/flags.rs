@@ -73,11 +73,28 @@ impl GccCommand {
     }
 }
 
-/// The settings that a build's command gives, if it runs in `folder`. It starts with the compiler.
-pub(super) fn settings(words: &[String], folder: &Path) -> Settings {
-    let mut settings = GccCommand::read(words, folder).settings;
-    settings.target = settings.target.or_else(|| compiler_target(words));
-    settings
+/// A command of a project's build, which runs in `folder`. It may start with the compiler.
+pub(super) fn build_command(words: &[String], folder: &Path) -> GccCommand {
+    let mut command = GccCommand::read(words, folder);
+    let named = command.settings.target.take();
+    command.settings.target = named
+        .or_else(|| width_target(words))
+        .or_else(|| compiler_target(words));
+
+    // The flags for another kind of machine are no mistake.
+    if command.settings.target.is_none() {
+        command.faults.clear();
+    }
+    command
+}
+
+/// The plain target that is as wide as a machine that glassc lacks, such as `rv32e`.
+fn width_target(words: &[String]) -> Option<TargetName> {
+    let march = words
+        .iter()
+        .rev()
+        .find_map(|word| word.strip_prefix("-march="))?;
+    march.get(..4)?.parse().ok()
 }
 
 /// What the words so far have said.
@@ -174,7 +191,7 @@ mod tests {
 
     fn read(command: &str) -> Settings {
         let words: Vec<_> = command.split(' ').map(String::from).collect();
-        settings(&words, Path::new("/os/build"))
+        build_command(&words, Path::new("/os/build")).settings
     }
 
     #[test]
@@ -193,6 +210,10 @@ mod tests {
             ("ccache /opt/riscv64/bin/riscv32-esp-elf-gcc", Some("rv32")),
             ("riscv64-unknown-elf-gcc -march=rv32imac", Some("rv32imac")),
             ("riscv-none-elf-gcc -mabi=lp64", Some("rv64gc/lp64")),
+            (
+                "riscv64-unknown-elf-gcc -march=rv32ec -mabi=ilp32e",
+                Some("rv32"),
+            ),
             ("clang --target=riscv32", Some("rv32")),
             ("gcc -march=native -c riscv32-board.c", None),
         ] {

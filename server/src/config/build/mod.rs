@@ -61,12 +61,27 @@ impl BuildFile {
 }
 
 impl Settings {
-    /// What the build says about `file`. The error is a message for the user.
-    pub(crate) fn from_build(file: &Path) -> Result<Self, String> {
-        match BuildFile::of(file) {
-            Some(build) => Ok(build.commands()?.settings_for(file)),
-            None => Ok(Self::default()),
-        }
+    /// What the build says about `file`, as far as glassc can read it.
+    pub(crate) fn from_build(file: &Path) -> Self {
+        let commands = BuildFile::of(file).and_then(|build| build.commands().ok());
+        commands.map_or_else(Self::default, |commands| {
+            commands.command_for(file).settings
+        })
+    }
+
+    /// A message for the user, if [`Self::from_build`] has to leave something out.
+    pub(crate) fn build_warning(file: &Path) -> Option<String> {
+        let build = BuildFile::of(file)?;
+        let faults = match build.commands() {
+            Ok(commands) => commands.command_for(file).faults,
+            Err(message) => return Some(message),
+        };
+
+        let fault = faults.first()?;
+        Some(format!(
+            "a flag in {} is ignored: {fault}",
+            build.path.display()
+        ))
     }
 }
 

@@ -85,9 +85,9 @@ impl Shared {
         self.send_mistakes(&project.path, found);
     }
 
-    /// Warns once if the file with the build's flags for this document cannot be read.
+    /// Warns once if the build's flags for this document cannot be read, or cannot be followed.
     pub(super) fn report_unreadable_build(&self, key: &Key) {
-        if let Some(Err(message)) = key.path().map(Settings::from_build)
+        if let Some(message) = key.path().and_then(Settings::build_warning)
             && lock(&self.reported_builds).insert(message.clone())
         {
             self.warn(message);

@@ -230,8 +230,8 @@ impl Workspace {
             None => self.editor_settings(),
         };
         match key.path().map(Settings::from_build) {
-            Some(Ok(build)) => own.or(&build),
-            _ => own,
+            Some(build) => own.or(&build),
+            None => own,
         }
     }
 
