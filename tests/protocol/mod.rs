@@ -8,4 +8,5 @@ mod life_cycle;
 mod projects;
 mod random_session;
 mod settings;
+mod targets;
 mod transport;

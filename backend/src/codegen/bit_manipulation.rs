@@ -128,7 +128,7 @@ fn extension(inst: Inst, definitions: &Definitions<'_>, word_bits: i64) -> Optio
         });
     }
 
-    let Imm::Int(count) = inst.imm else {
+    let (Srai | Srli, Imm::Int(count)) = (inst.op, inst.imm) else {
         return None;
     };
     let op = match (inst.op, word_bits - count) {

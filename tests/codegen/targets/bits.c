@@ -54,7 +54,7 @@ int main(void) {
         }
         counts(values[i]);
         indices(values[i] & 7, values[i] >> 61);
-        add(values[i] + (unsigned)values[i] * 8ULL);
+        add(values[i] + (unsigned)values[i] * 8ULL), add(values[i] ^ 1ULL << 63);
         printf("%08x\n", (unsigned)(hash >> 32));
     }
 }
