@@ -78,14 +78,17 @@ pub use headers::{built_in_headers, built_in_text, file_at};
 pub use ids::{ItemId, NodeId, Place, SymbolId};
 pub use incremental::{Item, items, parse};
 pub use item::{function_named, functions, item_at, item_by_id};
-pub use linking::{link_attributes, may_be_replaced, returns_twice};
+pub use linking::{
+    aliases, holds_only_zeros, link_attributes, may_be_replaced, returns_twice, section_of,
+};
 pub use machine::{Extension, FloatAbi, Machine};
 pub use options::{Dialect, Options, PreprocessorFlag, Target};
 pub use print::print_body;
 pub use report::{Digest, Report, file_diagnostics, item_report, limit_error};
 pub use source_map::{SourceMap, source_map};
 pub use symbol::{
-    Facts, LinkAttributes, Linkage, Linked, Mention, Role, Symbol, SymbolKind, Visibility,
+    Alias, Facts, LinkAttributes, Linkage, Linked, Mention, Privilege, Role, Symbol, SymbolKind,
+    Visibility,
 };
 pub use ty::layout::{Bits, Field, Record};
 pub use ty::{FloatKind, IntKind, Length, Parameter, RecordId, Signature, Ty, TyKind};

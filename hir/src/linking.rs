@@ -11,12 +11,12 @@
 //! by the name in the assembly.
 
 use glassc_syntax::Name;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::db::{Db, Unit};
-use crate::file_scope::{declared_link, linkage_of};
+use crate::file_scope::{declared_link, file_scope, linkage_of};
 use crate::incremental::settled_parse;
-use crate::symbol::{DeclaredLink, LinkAttributes, Linkage, Visibility};
+use crate::symbol::{Alias, DeclaredLink, LinkAttributes, Linkage, Visibility};
 
 /// The attributes of the function or variable whose name in the assembly is `link`.
 pub fn link_attributes(db: &dyn Db, unit: Unit, link: &Name) -> LinkAttributes {
@@ -31,6 +31,7 @@ pub fn may_be_replaced(db: &dyn Db, unit: Unit, link: &Name) -> bool {
     let DeclaredLink {
         linkage,
         attributes,
+        ..
     } = *link_of(db, unit, link.clone());
 
     let is_exported = linkage == Linkage::External && attributes.visibility == Visibility::Default;
@@ -38,13 +39,35 @@ pub fn may_be_replaced(db: &dyn Db, unit: Unit, link: &Name) -> bool {
     attributes.is_weak || is_interposable
 }
 
+/// The section that an attribute gives the function or the variable at file scope named `link`.
+pub fn section_of<'db>(db: &'db dyn Db, unit: Unit, link: &Name) -> Option<&'db Name> {
+    sections(db, unit).get(link)
+}
+
+/// Whether a section of this name takes no room in the file, and so starts as zeros.
+pub fn holds_only_zeros(section: &str) -> bool {
+    let is_in_family = |family: &str| {
+        let rest = section.strip_prefix(family);
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    };
+    [".bss", ".sbss", ".tbss"].into_iter().any(is_in_family) || section == ".noinit"
+}
+
+#[salsa::tracked]
+fn sections(db: &dyn Db, unit: Unit) -> FxHashMap<Name, Name> {
+    file_scope(db, unit).sections.clone()
+}
+
+/// The aliases that the file defines, in order.
+#[salsa::tracked(returns(deref))]
+pub fn aliases(db: &dyn Db, unit: Unit) -> Vec<Alias> {
+    file_scope(db, unit).aliases.clone()
+}
+
 /// A firewall: a function depends only on the names that it uses.
 #[salsa::tracked]
 fn link_of(db: &dyn Db, unit: Unit, link: Name) -> DeclaredLink {
-    let mut declared = declared_link(db, unit, &link).unwrap_or(DeclaredLink {
-        linkage: Linkage::None,
-        attributes: LinkAttributes::default(),
-    });
+    let mut declared = declared_link(db, unit, &link).unwrap_or(DeclaredLink::new(Linkage::None));
 
     let may_be_weak = declared.linkage != Linkage::Internal;
     declared.attributes.is_weak |= may_be_weak && weak_by_pragma(db, unit).contains(&link);

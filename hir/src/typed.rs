@@ -13,7 +13,7 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use glassc_syntax::Name;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::asm;
 use crate::constant::Value;
@@ -43,6 +43,22 @@ pub struct Body {
     pub(crate) values: Vec<Value>,
     /// The structs and unions that the function defines.
     pub(crate) records: FxHashMap<RecordId, Ty>,
+    /// The section that an attribute gives a `static` variable, by its name in the assembly.
+    pub(crate) sections: FxHashMap<Name, Name>,
+    /// The names in the assembly of the `static` variables with the attribute `used`.
+    pub(crate) kept: FxHashSet<Name>,
+    /// The locals with the attribute `cleanup`.
+    pub(crate) cleanups: FxHashMap<LocalId, Cleanup>,
+    /// For a label in the scope of such locals, the last of them.
+    pub(crate) label_scopes: FxHashMap<LabelId, LocalId>,
+}
+
+/// What happens when a local with the attribute `cleanup` goes out of scope.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Cleanup {
+    pub(crate) call: ExprId,
+    /// The last such local that is in scope where this one is declared.
+    pub(crate) outer: Option<LocalId>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -85,6 +101,28 @@ impl Body {
 
     pub fn local_ids(&self) -> impl Iterator<Item = LocalId> + use<> {
         (0..self.locals.len() as u32).map(LocalId)
+    }
+
+    /// The section that an attribute gives one of [`Self::statics`].
+    pub fn section_of(&self, object: &Object) -> Option<&Name> {
+        self.sections.get(&object.link)
+    }
+
+    /// Whether code that does not name one of [`Self::statics`] may reach it, as `used` and
+    /// `section` say.
+    pub fn exposes(&self, object: &Object) -> bool {
+        self.kept.contains(&object.link) || self.sections.contains_key(&object.link)
+    }
+
+    /// The call to make when a local with the attribute `cleanup` goes out of scope.
+    pub fn cleanup(&self, local: LocalId) -> Option<ExprId> {
+        Some(self.cleanups.get(&local)?.call)
+    }
+
+    /// The locals with the attribute `cleanup` that are in scope at a label, the last first.
+    pub fn cleanups_at(&self, label: LabelId) -> impl Iterator<Item = LocalId> {
+        let last = self.label_scopes.get(&label).copied();
+        std::iter::successors(last, |local| self.cleanups[local].outer)
     }
 }
 

@@ -26,6 +26,12 @@ struct Usage {
 
 /// Adds a finding to the body for each unused variable or parameter.
 pub(crate) fn report_locals(body: &mut Body) {
+    // A naked function reaches its parameters through their registers.
+    let function = body.function.as_ref();
+    if function.is_some_and(|function| function.symbol.is_naked) {
+        return;
+    }
+
     let usages = usages(body);
     let facts = &mut body.facts;
 

@@ -71,3 +71,18 @@ fn variable_lengths_are_evaluated_once_and_only_where_needed() {
 fn older_forms_of_gnu_c_have_their_meanings() {
     check(include_str!("programs/older_gnu.c"));
 }
+
+#[test]
+fn every_way_out_of_a_scope_runs_its_cleanups() {
+    check(include_str!("programs/cleanup.c"));
+}
+
+#[test]
+fn a_transparent_union_takes_the_type_of_any_member() {
+    check(include_str!("programs/transparent_unions.c"));
+}
+
+#[test]
+fn sections_aliases_and_constructors_are_linked_as_by_gcc() {
+    check(include_str!("programs/linking.c"));
+}

@@ -23,11 +23,12 @@ mod min_max;
 mod peephole;
 mod relaxation;
 mod reloads;
+mod returns;
 mod schedule;
 #[cfg(test)]
 pub(crate) mod testing;
 
-use glassc_hir::{CodeModel, CodeOptions, Extension};
+use glassc_hir::{CodeModel, CodeOptions, Extension, LinkAttributes};
 
 pub use self::code::{Code, Entry};
 use crate::analysis::{Dominators, Loops};
@@ -47,7 +48,8 @@ pub fn compile(
     checkpoint: Checkpoint<'_>,
 ) -> Code {
     let options = CodeOptions::of(source.target);
-    compile_for(source, options, level, registers, checkpoint)
+    let attributes = LinkAttributes::default();
+    compile_for(source, options, &attributes, level, registers, checkpoint)
 }
 
 /// The code as the register allocator gets it.
@@ -89,6 +91,7 @@ pub(crate) fn prepare_for(
 pub(crate) fn compile_for(
     source: &ir::Function,
     options: &CodeOptions,
+    attributes: &LinkAttributes,
     level: Level,
     registers: RegSet,
     checkpoint: Checkpoint<'_>,
@@ -105,7 +108,13 @@ pub(crate) fn compile_for(
     if level == Level::O2 {
         schedule::run(&mut function, checkpoint);
     }
-    let frame = frame::build(&mut function, options, level);
+    let frame = if attributes.is_naked {
+        frame::naked::build(&mut function, options)
+    } else if attributes.interrupt.is_some() {
+        frame::interrupt::build(&mut function, options)
+    } else {
+        frame::build(&mut function, options, level)
+    };
     if options.code_model == CodeModel::Medlow && !options.is_position_independent {
         absolute_addresses::run(&mut function);
     }
@@ -113,7 +122,8 @@ pub(crate) fn compile_for(
     // The blocks become one list of labels and instructions.
     empty_blocks::bypass(&mut function);
     let order = layout::order(&function, level);
-    let entries = linear::flatten(&mut function, &order);
+    let mut entries = linear::flatten(&mut function, &order);
+    returns::rewrite(&mut entries, &mut function, attributes);
     let mut entries = relaxation::relax(entries, frame.scratch);
     labels::number(&mut entries, &mut function.tables);
 

@@ -81,7 +81,7 @@ fn states(function: &Function, entries: &[Entry], layout: &Layout) -> Vec<Option
             Entry::Inst(inst) => (
                 before.after(inst, layout),
                 targets(function, inst),
-                may_go_on(inst),
+                may_go_on(function, inst),
             ),
         };
 
@@ -107,8 +107,15 @@ fn targets<'a>(function: &'a Function, inst: &'a Inst) -> &'a [Block] {
     }
 }
 
-fn may_go_on(inst: &Inst) -> bool {
+fn may_go_on(function: &Function, inst: &Inst) -> bool {
     use Opcode::{Ebreak, J, Jr, Jump};
+
+    if let Imm::Text(line, _) = inst.imm {
+        return !matches!(
+            function.globals[line].name.as_str(),
+            "mret" | "sret" | "uret"
+        );
+    }
     !matches!(inst.op, J | Jump | Jr | Ebreak) && !inst.leaves_function()
 }
 

@@ -16,12 +16,11 @@
 
 mod debug;
 mod parallel;
+mod sections;
 mod symbols;
 
 use glassc_hir::typed::{AddressBase, DatumKind, Object};
-use glassc_hir::{
-    Database, Db, Item, Unit, asm, file_assembly, function_named, source_map, typeck,
-};
+use glassc_hir::{Database, Db, Item, Unit, asm, file_assembly, function_named, source_map};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
@@ -96,8 +95,8 @@ pub fn file<T: Send>(
     present: impl for<'a> Fn(&'a Database, Piece<'a>) -> T + Sync,
 ) -> Vec<T> {
     let mut variables = Output::default();
-    for object in glassc_hir::objects(db, unit) {
-        variables.add_variable(db, unit, object, &present);
+    for (object, section) in sections::globals(db, unit) {
+        variables.add_variable(db, unit, object, section, &present);
     }
 
     for text in file_assembly(db, unit) {
@@ -171,16 +170,15 @@ fn compile<T>(
     };
 
     let code = &*code;
-    let FunctionSymbol { binding, align, .. } = function_symbol(db, item);
     let line_numbers = |origin| line_number(db, item, code, origin);
-    let lines = emit::aligned_function(code, binding, align, &line_numbers);
+    let lines = symbols::function_text(db, item, code, &line_numbers);
     output
         .pieces
         .push(present(db, Piece::Function { item, code, lines }));
     output.mentions = mentioned_by(code);
 
-    for object in &typeck(db, item).statics {
-        output.add_variable(db, item.unit(db), object, present);
+    for (object, section) in sections::statics(db, item) {
+        output.add_variable(db, item.unit(db), object, section, present);
     }
     output
 }
@@ -238,9 +236,10 @@ impl<T> Output<T> {
         db: &Database,
         unit: Unit,
         object: &Object,
+        section: Option<&SmolStr>,
         present: &impl for<'a> Fn(&'a Database, Piece<'a>) -> T,
     ) {
-        let lines = symbols::variable_text(db, unit, object);
+        let lines = symbols::variable_text(db, unit, object, section);
         self.pieces
             .push(present(db, Piece::Variable { object, lines }));
 

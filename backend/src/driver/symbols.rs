@@ -2,12 +2,19 @@
 
 use glassc_hir::typed::Object;
 use glassc_hir::{
-    Db, Dialect, Item, Linkage, Target, Unit, function_named, link_attributes, linkage_of, typeck,
+    Db, Dialect, Item, Linkage, Target, Unit, aliases, function_named, link_attributes, linkage_of,
+    section_of, typeck,
 };
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
-use crate::emit::{self, Binding};
+use super::sections;
+use crate::codegen::Code;
+use crate::emit::{self, Binding, LineNumbers};
+
+/// The alignment that suits any instruction. The low two bits of a trap vector choose its mode, so
+/// an interrupt handler needs it too.
+const CODE_ALIGN: u64 = 4;
 
 /// When a function is written to the assembly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,23 +62,62 @@ pub fn function_symbol(db: &dyn Db, item: Item<'_>) -> FunctionSymbol {
         Emission::Always
     };
 
+    // Only `.text` is aligned by itself.
+    let needs_alignment = attributes.has_special_frame() || section_of(db, unit, &link).is_some();
     FunctionSymbol {
         link,
         binding,
-        align: attributes.align,
+        align: attributes.align.max(needs_alignment.then_some(CODE_ALIGN)),
         emission,
     }
 }
 
-/// The assembly of a variable.
-pub(super) fn variable_text(db: &dyn Db, unit: Unit, object: &Object) -> Vec<String> {
+/// The assembly of a function.
+pub(super) fn function_text<'a>(
+    db: &dyn Db,
+    item: Item<'_>,
+    code: &'a Code,
+    line_numbers: LineNumbers<'_>,
+) -> Vec<emit::Line<'a>> {
+    let unit = item.unit(db);
+    let symbol = function_symbol(db, item);
+    let mut lines = emit::aligned_function(code, symbol.binding, symbol.align, line_numbers);
+
+    // The first line enters the usual section.
+    if let Some(section) = section_of(db, unit, &symbol.link) {
+        lines[0].text = sections::directive(db, unit, section);
+    }
+
+    let attributes = link_attributes(db, unit, &symbol.link);
+    let entries = emit::startup_entries(&symbol.link, &attributes, unit.options(db).target);
+    lines.extend(
+        entries
+            .into_iter()
+            .map(|text| emit::Line { text, inst: None }),
+    );
+    lines
+}
+
+/// The assembly of a variable. `section` is what its attribute names.
+pub(super) fn variable_text(
+    db: &dyn Db,
+    unit: Unit,
+    object: &Object,
+    section: Option<&SmolStr>,
+) -> Vec<String> {
     // Any of its declarations may ask for an alignment, not just the one that defines it.
     let mut object = object.clone();
     let attributes = link_attributes(db, unit, &object.link);
     object.align = object.align.max(attributes.align.unwrap_or(1));
 
     let binding = binding(db, unit, &object.link, object.linkage);
-    emit::object(&object, binding, unit.options(db).target)
+    let mut lines = emit::object(&object, binding, unit.options(db).target);
+
+    // The first line enters the usual section.
+    if let Some(section) = section {
+        lines[0] = sections::directive(db, unit, section);
+    }
+    lines
 }
 
 fn binding(db: &dyn Db, unit: Unit, link: &SmolStr, linkage: Linkage) -> Binding {
@@ -107,7 +153,14 @@ pub(super) fn closing_directives(
     functions: &[Item<'_>],
     mentioned: &[SmolStr],
 ) -> Vec<String> {
-    let mut lines = symbol_directives(db, unit, functions, mentioned);
+    let mut lines = Vec::new();
+    for alias in aliases(db, unit) {
+        lines.extend(emit::alias(
+            alias,
+            binding(db, unit, &alias.link, alias.linkage),
+        ));
+    }
+    lines.extend(symbol_directives(db, unit, functions, mentioned));
 
     // rv32 is bare metal, which has neither shared objects nor a stack that Linux protects.
     if unit.options(db).target == Target::Rv64 {
@@ -130,6 +183,7 @@ fn symbol_directives(
     let objects = glassc_hir::objects(db, unit).iter();
     let defined: FxHashSet<_> = function_links
         .chain(objects.map(|object| object.link.clone()))
+        .chain(aliases(db, unit).iter().map(|alias| alias.link.clone()))
         .collect();
     let weak_in_bodies: FxHashSet<_> = functions
         .iter()

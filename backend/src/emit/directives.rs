@@ -19,19 +19,24 @@ pub enum Binding {
     Weak,
 }
 
+impl Binding {
+    /// The line that lets other files use `name`, if they may.
+    pub(super) fn directive(self, name: &str) -> Option<String> {
+        match self {
+            Self::Local => None,
+            Self::Global => Some(directive(".globl", name)),
+            Self::Weak => Some(directive(".weak", name)),
+        }
+    }
+}
+
 pub(crate) fn directive(name: &str, operands: impl Display) -> String {
     format!("{INDENT}{name:7} {operands}")
 }
 
 /// `kind` is the assembler's word for the symbol's type: `function` or `object`.
 pub(super) fn symbol_header(name: &str, binding: Binding, kind: &str) -> Vec<String> {
-    let mut lines = Vec::new();
-    match binding {
-        Binding::Local => {}
-        Binding::Global => lines.push(directive(".globl", name)),
-        Binding::Weak => lines.push(directive(".weak", name)),
-    }
-
+    let mut lines = Vec::from_iter(binding.directive(name));
     lines.push(directive(".type", format_args!("{name}, @{kind}")));
     lines.push(format!("{name}:"));
     lines

@@ -1,8 +1,8 @@
 //! Directives that speak to the linker, and belong to no function or variable.
 
-use glassc_hir::{LinkAttributes, Visibility};
+use glassc_hir::{Alias, LinkAttributes, Visibility};
 
-use super::directives::directive;
+use super::directives::{Binding, directive};
 
 /// Tells a Linux linker that the stack need not be executable.
 pub fn stack_note() -> String {
@@ -29,6 +29,18 @@ pub(crate) fn executable_only() -> String {
 /// Lets the program link though nothing defines `name`. Its address is then 0.
 pub(crate) fn weak_reference(name: &str) -> String {
     directive(".weak", name)
+}
+
+/// Defines a second name for a symbol. It gets the type and the size of the first.
+pub(crate) fn alias(alias: &Alias, binding: Binding) -> Vec<String> {
+    let Alias { link, target, .. } = alias;
+    if alias.is_weak_reference {
+        return vec![directive(".weakref", format_args!("{link}, {target}"))];
+    }
+
+    let mut lines = Vec::from_iter(binding.directive(link));
+    lines.push(directive(".set", format_args!("{link}, {target}")));
+    lines
 }
 
 /// The directive that narrows who can see `name`, if its attributes do.

@@ -7,6 +7,7 @@
 //! | `data` | a variable of static storage |
 //! | `values` | numbers and strings |
 //! | `directives` | what functions and variables share: `.globl`, `.type` and private names |
+//! | `sections` | the sections that attributes ask for |
 //! | `linking` | directives for the linker |
 //! | `explain`, `expansion`, `roles`, `reading` | instructions and registers in words |
 //! | `inline_asm`, `csrs` | what only inline assembly has, in words |
@@ -24,6 +25,7 @@ mod inline_asm;
 mod linking;
 mod reading;
 mod roles;
+mod sections;
 mod spelling;
 mod values;
 
@@ -38,9 +40,10 @@ pub use self::inline_asm::describe_inline;
 pub(crate) use self::inline_asm::file_scope_asm;
 pub use self::linking::stack_note;
 pub(crate) use self::linking::{
-    executable_only, position_independence, visibility, weak_reference,
+    alias, executable_only, position_independence, visibility, weak_reference,
 };
 pub use self::reading::describe_text;
 pub use self::roles::describe_register;
+pub(crate) use self::sections::{Permissions, named_section, startup_entries};
 pub use self::spelling::LineNumbers;
 pub(crate) use self::values::quoted;

@@ -37,8 +37,11 @@
 //! - `prologue`: the prologue and the epilogues.
 //! - `wrap`: shrink-wrapping, which keeps them off the paths that need no frame.
 //! - `split`: a step before allocation that helps shrink-wrapping.
+//! - `interrupt` and `naked`: the frames of functions with those attributes.
 
 mod addresses;
+pub(crate) mod interrupt;
+pub(crate) mod naked;
 mod prologue;
 mod slots;
 mod split;

@@ -33,9 +33,18 @@ const MOST_NEAR_SLOT_BYTES: u64 = 1200;
 const MOST_NEAR_OFFSET_IN_SLOT: u32 = 512;
 
 pub(super) fn lay_out(function: &mut Function, options: &CodeOptions) -> Frame {
+    lay_out_saving(function, options, RegSet::EMPTY)
+}
+
+/// Saves the registers of `more` besides those that the psABI asks for.
+pub(super) fn lay_out_saving(
+    function: &mut Function,
+    options: &CodeOptions,
+    more: RegSet,
+) -> Frame {
     let usage = Usage::of(function);
-    let scratch = usage.free_temporary().unwrap_or(Reg::RA);
-    let mut to_save = registers_to_save(function, &usage, scratch);
+    let scratch = usage.scratch();
+    let mut to_save = registers_to_save(function, &usage, scratch) | more;
     let float_type = match options.machine.float_register_bytes() {
         4 => Type::F32,
         _ => Type::F64,
@@ -107,15 +116,15 @@ fn slots_to_place(function: &Function) -> Vec<Slot> {
 
 /// What a function does with the registers.
 #[derive(Default)]
-struct Usage {
+pub(super) struct Usage {
     read: RegSet,
     /// By its own instructions, not by its callees.
-    written: RegSet,
-    makes_calls: bool,
+    pub(super) written: RegSet,
+    pub(super) makes_calls: bool,
 }
 
 impl Usage {
-    fn of(function: &Function) -> Self {
+    pub(super) fn of(function: &Function) -> Self {
         let mut usage = Self::default();
         for inst in function.insts() {
             usage.read |= inst.uses().physical;
@@ -128,9 +137,11 @@ impl Usage {
         usage
     }
 
-    fn free_temporary(&self) -> Option<Reg> {
+    /// See [`Frame::scratch`].
+    pub(super) fn scratch(&self) -> Reg {
         let temporaries = RegSet::TEMPORARIES & RegSet::of_class(Class::Int);
-        (temporaries - self.read - self.written).first()
+        let free = temporaries - self.read - self.written;
+        free.first().unwrap_or(Reg::RA)
     }
 }
 
@@ -146,7 +157,7 @@ fn registers_to_save(function: &Function, usage: &Usage, scratch: Reg) -> RegSet
 }
 
 /// The exact answer depends on the layout, and the layout on the answer. So this errs towards yes.
-fn may_need_scratch(function: &Function) -> bool {
+pub(super) fn may_need_scratch(function: &Function) -> bool {
     let slot_bytes: u64 = function
         .slots
         .values()

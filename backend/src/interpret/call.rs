@@ -42,8 +42,9 @@ impl<'p> Interpreter<'p> {
         Ok(())
     }
 
-    /// Enters `main` with the `argc`, `argv` and `envp` of a command that was given no arguments.
-    pub(super) fn enter_main(&mut self) -> Step {
+    /// Enters `main` or a constructor, with the `argc`, `argv` and `envp` of a command that was
+    /// given no arguments.
+    pub(super) fn enter_from_outside(&mut self, symbol: u32) -> Step {
         const NAME: &[u8] = b"program\0";
         let word = self.memory.word;
 
@@ -55,8 +56,8 @@ impl<'p> Interpreter<'p> {
         self.memory.store(argv, word, name)?;
         let envp = argv.plus(word as i64);
 
-        let main = self.addresses[0];
-        self.enter_callback(main, &[Value::number(1), argv, envp])
+        let function = self.addresses[symbol as usize];
+        self.enter_callback(function, &[Value::number(1), argv, envp])
     }
 
     fn allocate_zeros(&mut self, kind: Kind<'p>, size: usize) -> Result<Value, Fault> {

@@ -3,6 +3,9 @@
 //! It is a worklist algorithm. At first only `main` is wanted. Making a symbol, by decoding a
 //! function or reading an initialiser, adds the names that it uses to the list. A name means the
 //! program's own definition if there is one, and otherwise the library's.
+//!
+//! The constructors and destructors are wanted as `main` is. As with GNU ld, `__start_hooks` and
+//! `__stop_hooks` are the two ends of the section `hooks`.
 
 use std::sync::Arc;
 
@@ -14,9 +17,9 @@ use super::code::Pc;
 use super::decode::decode;
 use super::fault::Site;
 use super::library::{self, Export};
-use super::module::{Definition, Module, resolve};
+use super::module::{Definition, Hook, Module, resolve};
 use super::peek::peeks;
-use super::program::{Program, Symbol};
+use super::program::{Bound, Program, Section, Symbol};
 use crate::emit::Binding;
 use crate::ir::{Function, GlobalInfo};
 
@@ -94,7 +97,25 @@ impl<'p> Linker<'p> {
             positions: FxHashMap::default(),
         };
         linker.want_name("main", None);
+        linker.program.constructors = linker.want_hooks(|module| &module.constructors);
+        linker.program.destructors = linker.want_hooks(|module| &module.destructors);
         Some(linker)
+    }
+
+    /// The positions of the hooks of all modules, by their priorities.
+    fn want_hooks(&mut self, hooks_of: for<'m> fn(&'m Module<'p>) -> &'m [Hook<'p>]) -> Vec<u32> {
+        let mut hooks = Vec::new();
+        for (definer, module) in self.modules.iter().enumerate() {
+            hooks.extend(hooks_of(module).iter().map(|&hook| (definer, hook)));
+        }
+        hooks.sort_by_key(|(_, hook)| hook.priority);
+
+        let mut positions = Vec::new();
+        for (definer, hook) in hooks {
+            self.user = definer;
+            positions.push(self.want_name(hook.name, None));
+        }
+        positions
     }
 
     fn link(mut self) -> Result<Program, Vec<Missing>> {
@@ -130,7 +151,11 @@ impl<'p> Linker<'p> {
             return Ok(match definition {
                 Definition::Function(position, function) => self.routine(position, function),
                 Definition::Object(object) => self.variable(object, site),
+                Definition::Alias(_) => unreachable!("an alias is wanted as its target"),
             });
+        }
+        if let Some(bound) = self.section_bound(name, site) {
+            return Ok(bound);
         }
 
         match library::find(name) {
@@ -188,15 +213,69 @@ impl<'p> Linker<'p> {
         }
     }
 
-    fn want_name(&mut self, name: &'p str, site: Option<Site>) -> u32 {
-        let definer = resolve(self.modules, self.user, name);
-        if definer.is_none()
-            && self.modules[self.user].refers_weakly(name)
-            && library::find(name).is_none()
-        {
-            return self.want(Key::Absent, site);
+    /// `__start_NAME` or `__stop_NAME`, if some variable is in the section `NAME`.
+    fn section_bound(&mut self, name: &'p str, site: Option<Site>) -> Option<Symbol> {
+        let (bound, section) = self.bound_named(name)?;
+        let sections = &self.program.sections;
+        if let Some(known) = sections.iter().position(|known| known.name == section) {
+            return Some(Symbol::Bound(known, bound));
         }
 
+        let mut members = Vec::new();
+        for (definer, module) in self.modules.iter().enumerate() {
+            for placed in module
+                .placed
+                .iter()
+                .filter(|placed| placed.section == section)
+            {
+                members.push(self.want_definition(placed.name, Some(definer), site) as usize);
+            }
+        }
+
+        let name = section.into();
+        self.program.sections.push(Section { name, members });
+        Some(Symbol::Bound(self.program.sections.len() - 1, bound))
+    }
+
+    fn bound_named(&self, name: &'p str) -> Option<(Bound, &'p str)> {
+        let (bound, section) = match name.strip_prefix("__start_") {
+            Some(section) => (Bound::Start, section),
+            None => (Bound::Stop, name.strip_prefix("__stop_")?),
+        };
+
+        let mut placed = self.modules.iter().flat_map(|module| &module.placed);
+        let exists = placed.any(|placed| placed.section == section);
+        exists.then_some((bound, section))
+    }
+
+    fn want_name(&mut self, mut name: &'p str, site: Option<Site>) -> u32 {
+        let mut definer = resolve(self.modules, self.user, name);
+        let mut is_weak = self.modules[self.user].refers_weakly(name);
+
+        // The target of a weak reference may be an alias in another file, but that is the end.
+        while let Some(module) = definer
+            && let Some(Definition::Alias(alias)) = self.modules[module].definition(name)
+        {
+            name = &alias.target;
+            is_weak = alias.is_weak_reference;
+            if alias.is_weak_reference {
+                definer = resolve(self.modules, module, name);
+            }
+        }
+
+        let is_provided = || library::find(name).is_some() || self.bound_named(name).is_some();
+        if definer.is_none() && is_weak && !is_provided() {
+            return self.want(Key::Absent, site);
+        }
+        self.want_definition(name, definer, site)
+    }
+
+    fn want_definition(
+        &mut self,
+        name: &'p str,
+        definer: Option<usize>,
+        site: Option<Site>,
+    ) -> u32 {
         let position = self.want(Key::Name { name, definer }, site);
         if let Some(definer) = definer
             && let Some(align) = self.modules[definer].alignment(name)

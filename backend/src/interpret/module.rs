@@ -1,6 +1,7 @@
 //! The files of a program, and which definition a name means in each.
 
 use glassc_hir::typed::Object;
+use glassc_hir::{Alias, LinkAttributes};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
@@ -12,6 +13,23 @@ pub struct Module<'p> {
     functions: &'p [&'p Function],
     definitions: FxHashMap<&'p str, Entry<'p>>,
     weak_references: FxHashSet<SmolStr>,
+    pub(super) constructors: Vec<Hook<'p>>,
+    pub(super) destructors: Vec<Hook<'p>>,
+    /// The variables that name a section, in order.
+    pub(super) placed: Vec<Placed<'p>>,
+}
+
+/// A function that runs before or after `main`.
+#[derive(Clone, Copy)]
+pub(super) struct Hook<'p> {
+    pub(super) name: &'p str,
+    pub(super) priority: u16,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Placed<'p> {
+    pub(super) name: &'p str,
+    pub(super) section: &'p str,
 }
 
 #[derive(Clone, Copy)]
@@ -26,6 +44,7 @@ pub(super) enum Definition<'p> {
     /// With its position among the functions of its file.
     Function(usize, &'p Function),
     Object(&'p Object),
+    Alias(&'p Alias),
 }
 
 impl<'p> Module<'p> {
@@ -57,7 +76,31 @@ impl<'p> Module<'p> {
             functions,
             definitions,
             weak_references: FxHashSet::default(),
+            constructors: Vec::new(),
+            destructors: Vec::new(),
+            placed: Vec::new(),
         }
+    }
+
+    pub fn define_alias(&mut self, alias: &'p Alias, binding: Binding) {
+        let entry = Entry {
+            definition: Definition::Alias(alias),
+            binding,
+            align: None,
+        };
+        self.definitions.insert(&alias.link, entry);
+    }
+
+    /// Has a function of this file run before or after `main`, if its attributes say so.
+    pub fn add_hooks(&mut self, name: &'p str, attributes: &LinkAttributes) {
+        let hook = |priority| Hook { name, priority };
+        self.constructors.extend(attributes.constructor.map(hook));
+        self.destructors.extend(attributes.destructor.map(hook));
+    }
+
+    /// Puts a variable of this file at the end of a section.
+    pub fn place(&mut self, name: &'p str, section: &'p str) {
+        self.placed.push(Placed { name, section });
     }
 
     /// Says that the file uses the name weakly: if nothing defines it, its address is 0.

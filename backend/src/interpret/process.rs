@@ -23,11 +23,17 @@ pub enum End {
 pub struct Process<'p> {
     interpreter: Interpreter<'p>,
     library: Library,
+    /// The symbols of `main` and of the constructors that have not been entered yet, the next last.
+    entries: Vec<u32>,
 }
 
 impl<'p> Process<'p> {
     pub fn new(program: &'p Program, streams: Streams<'p>) -> Self {
+        let mut entries = vec![Program::MAIN];
+        entries.extend(program.constructors.iter().rev());
+
         Self {
+            entries,
             interpreter: Interpreter::new(program, streams),
             library: Library::new(program.target),
         }
@@ -76,9 +82,7 @@ impl<'p> Process<'p> {
 
     fn execute(&mut self, mut steps: u64) -> Step {
         if self.interpreter.addresses.is_empty() {
-            self.interpreter.load_program()?;
-            self.library.start(&mut self.interpreter)?;
-            self.interpreter.enter_main()?;
+            self.start()?;
         }
 
         while steps > 0 {
@@ -100,6 +104,22 @@ impl<'p> Process<'p> {
             }
         }
         Ok(())
+    }
+
+    fn start(&mut self) -> Step {
+        self.interpreter.load_program()?;
+        self.library.start(&mut self.interpreter)?;
+
+        for &destructor in &self.interpreter.program.destructors {
+            self.library
+                .call_at_exit(self.interpreter.addresses[destructor as usize]);
+        }
+        self.enter_next()
+    }
+
+    fn enter_next(&mut self) -> Step {
+        let symbol = self.entries.pop().expect("nothing is entered after `main`");
+        self.interpreter.enter_from_outside(symbol)
     }
 
     #[inline]
@@ -133,6 +153,11 @@ impl<'p> Process<'p> {
     #[inline]
     fn leave(&mut self, results: [Value; 2]) -> Step {
         if self.interpreter.frames.len() == 1 && !self.library.is_waiting() {
+            if !self.entries.is_empty() {
+                self.interpreter.pop_frame();
+                return self.enter_next();
+            }
+
             // The frame of `main` stays, so that a later fault still has a place in the source.
             self.library.exit(&mut self.interpreter, results[0])?;
             return Ok(());

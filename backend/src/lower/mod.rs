@@ -15,7 +15,7 @@
 //! | what is lowered | files |
 //! | --- | --- |
 //! | variables | `escape`, `locals`, `initializer` |
-//! | control flow | `statement`, `switch`, `condition` |
+//! | control flow | `statement`, `switch`, `condition`, `cleanup` |
 //! | expressions | `expression`, `arithmetic`, `conversion`, `wide` |
 //! | reads and writes | `place`, `assignment`, `bit_field`, `memory` |
 //! | calls, until they pass only scalars | `call`, `callee`, `abi`, `leaves` |
@@ -33,6 +33,7 @@ mod bit_field;
 mod builder;
 mod call;
 mod callee;
+mod cleanup;
 mod condition;
 mod conversion;
 mod escape;
@@ -49,12 +50,13 @@ mod tests;
 mod wide;
 
 use glassc_hir::CodeOptions;
-use glassc_hir::typed::{self, Body, LabelId};
+use glassc_hir::typed::{self, Body, LabelId, LocalId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
 
 use self::assignment::Modification;
 use self::builder::Builder;
+use self::cleanup::JumpTarget;
 use self::place::Location;
 use self::switch::Dispatcher;
 use crate::Checkpoint;
@@ -95,6 +97,7 @@ pub(crate) fn lower(
         dispatcher: None,
         break_to: None,
         continue_to: None,
+        cleanups: Vec::new(),
         modification: Modification::NONE,
         stack_top: None,
         result_address: None,
@@ -123,8 +126,10 @@ struct Lowerer<'a> {
     labels: FxHashMap<LabelId, Block>,
     /// The first computed `goto` makes it.
     dispatcher: Option<Dispatcher>,
-    break_to: Option<Block>,
-    continue_to: Option<Block>,
+    break_to: Option<JumpTarget>,
+    continue_to: Option<JumpTarget>,
+    /// The locals with the attribute `cleanup` that are in scope, in order.
+    cleanups: Vec<LocalId>,
     /// The innermost `x += y` or `x++` that is being lowered.
     modification: Modification,
     /// The innermost array of variable length, under which the next one goes.
@@ -145,6 +150,7 @@ impl Lowerer<'_> {
         for statement in &source.statements {
             self.statement(statement);
         }
+        self.clean_up_to(0);
 
         // C says that `main` returns 0 if it reaches its closing brace.
         let is_main = source.symbol.name == "main" && self.code.function.results[..] == [Type::I32];

@@ -49,9 +49,17 @@ impl Lowerer<'_> {
 
         match statement.kind {
             StmtKind::Expr(expr) => self.effect(expr),
-            StmtKind::Let(local, Some(ref initializer)) => self.initialise(local, initializer),
-            StmtKind::Let(local, None) => self.forget(local),
-            StmtKind::LetDynamic(local, size) => self.allocate(local, size),
+            StmtKind::Let(local, ref initializer) => {
+                match initializer {
+                    Some(initializer) => self.initialise(local, initializer),
+                    None => self.forget(local),
+                }
+                self.enter_scope_of(local);
+            }
+            StmtKind::LetDynamic(local, size) => {
+                self.allocate(local, size);
+                self.enter_scope_of(local);
+            }
             StmtKind::Block(ref statements) => {
                 self.scope(statements, None);
             }
@@ -76,21 +84,22 @@ impl Lowerer<'_> {
                 self.code.start(block);
             }
             StmtKind::Goto(label) => {
-                let block = self.label(label);
-                self.code.jump(block);
+                let target = self.target_at(label);
+                self.leave_for(target);
             }
             StmtKind::ComputedGoto(address) => self.computed_goto(address),
             StmtKind::Asm(ref asm) => self.asm(asm, node),
             StmtKind::Break => {
                 let exit = self.break_to.expect("`break` is inside a loop or a switch");
-                self.code.jump(exit);
+                self.leave_for(exit);
             }
             StmtKind::Continue => {
                 let next = self.continue_to.expect("`continue` is inside a loop");
-                self.code.jump(next);
+                self.leave_for(next);
             }
             StmtKind::Return(value) => {
                 let values = value.map(|value| self.returned(value)).unwrap_or_default();
+                self.clean_up_to(0);
                 self.code.at(node);
                 self.code.end(Exit::Return(values));
             }
@@ -115,13 +124,14 @@ impl Lowerer<'_> {
     /// A block, and the expression that gives its value.
     pub(super) fn scope(&mut self, statements: &[Stmt], result: Option<ExprId>) -> Value {
         let outer_top = self.stack_top;
+        let outer_depth = self.cleanups.len();
         for statement in statements {
             self.statement(statement);
         }
 
         let value = result.map_or(Value::Void, |result| self.value(result));
         self.stack_top = outer_top;
-        value
+        self.end_scope(outer_depth, result, value)
     }
 
     /// An `if` with all of its `else if`s. They share the block that follows.
@@ -166,8 +176,8 @@ impl Lowerer<'_> {
             self.code.resume(inside);
         }
 
-        let outer_break = self.break_to.replace(exit);
-        let outer_continue = self.continue_to.replace(latch);
+        let outer_break = self.break_to.replace(self.target_here(exit));
+        let outer_continue = self.continue_to.replace(self.target_here(latch));
         self.statement(source.body);
         self.break_to = outer_break;
         self.continue_to = outer_continue;

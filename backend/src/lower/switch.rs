@@ -79,7 +79,7 @@ impl Lowerer<'_> {
         self.code.at(expr.node);
         self.search(value, less, &cases, default);
 
-        let outer_break = self.break_to.replace(exit);
+        let outer_break = self.break_to.replace(self.target_here(exit));
         self.statement(&switch.body);
         self.break_to = outer_break;
         self.code.resume(exit);

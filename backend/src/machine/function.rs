@@ -132,6 +132,17 @@ impl Function {
         })
     }
 
+    /// An instruction that has no [`Opcode`], such as `mret`. No stage may move it.
+    pub(crate) fn literal(&mut self, text: &str, origin: Origin) -> Inst {
+        let line = self.globals.push(GlobalInfo {
+            name: text.into(),
+            is_defined: true,
+            is_read_only: true,
+            bytes: None,
+        });
+        Inst::bare(Opcode::AsmText, Imm::Text(line, 1), origin)
+    }
+
     /// The length of a table with an entry for each register, physical or virtual.
     pub fn reg_count(&self) -> usize {
         Reg::PHYSICAL + self.virtuals.len()

@@ -32,6 +32,7 @@ pub(crate) use self::interprocedural::LARGEST_CALLEE;
 pub use self::pipeline::pass_names;
 pub(crate) use self::pipeline::{ALONE, INLINING, LATE, TEXTBOOK, run};
 pub(crate) use self::rewrite::emitter::Emitter;
+pub(crate) use self::rewrite::hidden_addresses::hide_addresses;
 pub use self::ssa::construct as construct_ssa;
 pub(crate) use self::whole_file::{FileFacts, Summary};
 use crate::Checkpoint;

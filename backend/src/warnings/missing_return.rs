@@ -18,7 +18,8 @@ use crate::ir::{BasicBlock, Exit};
 
 pub(super) fn check(flow: &Flow<'_>, findings: &mut Vec<Finding>) {
     let header = flow.header;
-    if header.result.is_void() {
+    // A naked function returns in its own assembly.
+    if header.result.is_void() || header.symbol.is_naked() {
         return;
     }
 

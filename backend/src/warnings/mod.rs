@@ -25,6 +25,7 @@ mod doubt;
 mod infinite_recursion;
 mod known_values;
 mod missing_return;
+mod naked_frame;
 mod out_of_bounds;
 mod paths;
 mod possible_values;
@@ -49,13 +50,14 @@ use crate::Checkpoint;
 use crate::analysis::{Cfg, ConstantPropagation, Constants, Solution, try_solve};
 use crate::ir::Function;
 
-const CHECKS: [fn(&Flow<'_>, &mut Vec<Finding>); 6] = [
+const CHECKS: [fn(&Flow<'_>, &mut Vec<Finding>); 7] = [
     unreachable::check,
     check_known_values,
     uninitialized::check,
     dead_store::check,
     missing_return::check,
     infinite_recursion::check,
+    naked_frame::check,
 ];
 
 /// What the checks share.

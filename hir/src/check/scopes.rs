@@ -82,10 +82,13 @@ impl Checker<'_> {
     /// Runs `check` in a new scope, which is that of `node`.
     pub(super) fn scoped<T>(&mut self, node: NodeId, check: impl FnOnce(&mut Self) -> T) -> T {
         let depth = self.scopes.open.len();
+        let outer_cleanup = self.flow.last_cleanup;
 
         self.open_scope(node);
         let result = check(self);
+
         self.scopes.close_down_to(depth);
+        self.flow.last_cleanup = outer_cleanup;
         result
     }
 

@@ -11,6 +11,7 @@
 //! reads no function's body. A body reads the result only through small queries such as [`lookup`],
 //! which are firewalls: if `limit` becomes a `long`, `f` is checked again, but `g` is not.
 
+mod aliases;
 mod table;
 
 use std::sync::Arc;
@@ -49,6 +50,7 @@ pub(crate) fn file_scope(db: &dyn Db, unit: Unit) -> FileScope {
     }
 
     complete_tentative_definitions(db, unit, &mut scope);
+    aliases::resolve(db, unit, &mut scope);
     scope
 }
 

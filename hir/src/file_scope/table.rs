@@ -7,7 +7,7 @@ use glassc_syntax::Name;
 use rustc_hash::FxHashMap;
 
 use crate::ids::Place;
-use crate::symbol::{DeclaredLink, Facts, Namespace, Symbol};
+use crate::symbol::{Alias, DeclaredLink, Facts, Namespace, Symbol, Visibility};
 use crate::ty::{RecordId, Ty};
 use crate::typed::Object;
 
@@ -25,6 +25,11 @@ pub(crate) struct FileScope {
     pub(crate) objects: Vec<Object>,
     /// What is defined or has attributes, by its name in the assembly.
     pub(crate) links: FxHashMap<Name, DeclaredLink>,
+    /// The section that an attribute has chosen, by the name in the assembly.
+    pub(crate) sections: FxHashMap<Name, Name>,
+    pub(crate) aliases: Vec<Alias>,
+    /// What `#pragma GCC visibility` has pushed, the latest last.
+    pub(crate) visibilities: Vec<Visibility>,
     /// The text of each `asm` outside the functions, in order.
     pub(crate) assembly: Vec<String>,
     /// The facts of the items checked so far.

@@ -13,6 +13,7 @@ use crate::diagnostic::{Code, Finding, Severity};
 use crate::file_scope::declared;
 use crate::ids::NodeId;
 use crate::incremental::{Item, node_ranges};
+use crate::linking::link_attributes;
 use crate::lints::{self, Lint};
 use crate::options::Dialect;
 use crate::portability;
@@ -157,6 +158,9 @@ fn function_that_needs_use(db: &dyn Db, item: Item<'_>) -> Option<DefinedFunctio
     let linked = symbol.linked()?;
 
     if symbol.name == "main" || item.in_header(db) || linked.is_inline || symbol.may_be_unused {
+        return None;
+    }
+    if link_attributes(db, item.unit(db), &linked.link).is_kept {
         return None;
     }
     Some(DefinedFunction {

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use glassc_syntax::Name;
 pub(crate) use linkage::DeclaredLink;
-pub use linkage::{LinkAttributes, Linkage, Linked, Visibility};
+pub use linkage::{Alias, LinkAttributes, Linkage, Linked, Privilege, Visibility};
 
 use crate::constant::Value;
 use crate::datum::Datum;
@@ -44,6 +44,7 @@ pub struct Symbol {
     pub(crate) deprecation: Option<Place>,
     /// What its attribute `format` says.
     pub(crate) format: Option<Format>,
+    pub(crate) is_naked: bool,
 }
 
 /// How a function takes a format.
@@ -102,7 +103,13 @@ impl Symbol {
             may_be_unused: false,
             deprecation: None,
             format: None,
+            is_naked: false,
         }
+    }
+
+    /// Whether it is a function with the attribute `naked`.
+    pub fn is_naked(&self) -> bool {
+        self.is_naked
     }
 
     /// For a function or a variable of static storage, how it is linked.

@@ -120,7 +120,7 @@ impl Signature {
         let mut pairs = self.parameters.iter().zip(&other.parameters);
         self.variadic == other.variadic
             && self.parameters.len() == other.parameters.len()
-            && pairs.all(|(a, b)| a.ty.matches_unqualified(&b.ty))
+            && pairs.all(|(a, b)| parameters_match(&a.ty, &b.ty))
     }
 
     /// Whether the function can be called without a prototype. Such a call promotes its arguments,
@@ -149,6 +149,15 @@ impl Signature {
         }
         composite
     }
+}
+
+/// A transparent union matches each of its members too.
+fn parameters_match(a: &Ty, b: &Ty) -> bool {
+    let has_member = |union: &Ty, other: &Ty| {
+        let mut members = union.transparent_members().iter();
+        members.any(|member| member.ty.matches_unqualified(other))
+    };
+    a.matches_unqualified(b) || has_member(a, b) || has_member(b, a)
 }
 
 /// Whether the default argument promotions leave the type as it is.

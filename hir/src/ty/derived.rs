@@ -60,6 +60,10 @@ impl Ty {
         self.changed(|data| data.members = Some(Arc::new(members)))
     }
 
+    pub(crate) fn made_transparent(&self) -> Self {
+        self.changed(|data| data.is_transparent = true)
+    }
+
     /// This struct, union or enum as it is written, with the definition that `defined` has.
     pub(crate) fn completed_by(&self, defined: &Self) -> Self {
         defined.changed(|data| {

@@ -27,7 +27,7 @@ use std::sync::Arc;
 
 pub use arithmetic::{FloatKind, IntKind};
 use glassc_syntax::Name;
-use layout::{Members, Record};
+use layout::{Field, Members, Record};
 pub(crate) use target::Types;
 
 use crate::ids::{LocalId, Place};
@@ -50,6 +50,8 @@ struct Data {
     enumeration: Option<Enumeration>,
     /// For a struct or a union that the checker has defined.
     members: Option<Arc<Members>>,
+    /// For a union with the attribute `transparent_union`.
+    is_transparent: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -173,6 +175,7 @@ impl Ty {
             is_signed_plain_char: false,
             enumeration: None,
             members: None,
+            is_transparent: false,
         }))
     }
 
@@ -304,6 +307,14 @@ impl Ty {
     pub(crate) fn enumerators(&self) -> &[NamedValue] {
         match &self.0.enumeration {
             Some(Enumeration::Defined(definition)) => &definition.enumerators,
+            _ => &[],
+        }
+    }
+
+    /// The members of a transparent union. Empty for any other type.
+    pub(crate) fn transparent_members(&self) -> &[Field] {
+        match self.definition() {
+            Some(union) if self.0.is_transparent => &union.fields,
             _ => &[],
         }
     }

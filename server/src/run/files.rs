@@ -3,7 +3,7 @@
 use glassc_backend::emit::Binding;
 use glassc_backend::interpret::Module;
 use glassc_backend::queries::middle::checked_ir;
-use glassc_hir::{Db, Unit};
+use glassc_hir::{Db, Unit, aliases, functions, link_attributes, objects, section_of, typeck};
 
 use super::parts::Parts;
 use super::symbols::Symbols;
@@ -38,7 +38,35 @@ impl File<'_> {
         for name in &self.symbols.weak_references {
             module.refer_weakly(name);
         }
+
+        let Source { db, unit, .. } = self.source;
+        for alias in aliases(db, unit) {
+            module.define_alias(alias, binding(&alias.link));
+        }
+        for name in &self.symbols.hooks {
+            module.add_hooks(name, &link_attributes(db, unit, &name.as_str().into()));
+        }
+        self.place_variables(&mut module);
         module
+    }
+
+    /// Tells the module of each variable that names a section.
+    fn place_variables<'p>(&'p self, module: &mut Module<'p>) {
+        let Source { db, unit, .. } = self.source;
+
+        for item in functions(db, unit) {
+            let body = typeck(db, item);
+            for object in &body.statics {
+                if let Some(section) = body.section_of(object) {
+                    module.place(&object.link, section);
+                }
+            }
+        }
+        for object in objects(db, unit) {
+            if let Some(section) = section_of(db, unit, &object.link) {
+                module.place(&object.link, section);
+            }
+        }
     }
 }
 

@@ -85,6 +85,16 @@ pub(super) fn needs(program: &[Rc<Member>]) -> Vec<Need> {
     let mut needs = Vec::new();
     let mut seen = FxHashSet::default();
     let mut pending = vec![(0, "main")];
+    for (user, member) in program.iter().enumerate() {
+        pending.extend(
+            member
+                .symbols
+                .hooks
+                .iter()
+                .map(|hook| (user, hook.as_str())),
+        );
+    }
+
     while let Some((user, name)) = pending.pop() {
         if !seen.insert((user, name)) {
             continue;

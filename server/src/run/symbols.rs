@@ -6,7 +6,10 @@ use glassc_backend::driver::{Emission, function_symbol};
 use glassc_backend::emit::Binding;
 use glassc_backend::queries::middle::checked_ir;
 use glassc_hir::typed::{AddressBase, DatumKind, Object};
-use glassc_hir::{BUILT_IN_FOLDER, Db, Dialect, Item, Linkage, Options, Unit, link_attributes};
+use glassc_hir::{
+    Alias, BUILT_IN_FOLDER, Db, Dialect, Item, LinkAttributes, Linkage, Options, Unit,
+    link_attributes,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
@@ -17,6 +20,8 @@ pub(super) struct Symbols {
     pub(super) from_library: FxHashSet<String>,
     /// The names that it uses, and that need not be defined.
     pub(super) weak_references: FxHashSet<String>,
+    /// The constructors and destructors, which run though nothing calls them.
+    pub(super) hooks: Vec<String>,
 }
 
 pub(super) struct Definition {
@@ -44,6 +49,9 @@ impl Symbols {
         }
         for object in glassc_hir::objects(db, unit) {
             symbols.add_object(db, unit, object);
+        }
+        for alias in glassc_hir::aliases(db, unit) {
+            symbols.add_alias(db, unit, alias);
         }
 
         symbols.add_weak_references(db, unit);
@@ -101,15 +109,24 @@ impl Symbols {
             uses,
         };
         self.definitions.insert(symbol.link.to_string(), definition);
+
+        let attributes = link_attributes(db, item.unit(db), &symbol.link);
+        if attributes.constructor.is_some() || attributes.destructor.is_some() {
+            self.hooks.push(symbol.link.to_string());
+        }
+    }
+
+    fn add_alias(&mut self, db: &dyn Db, unit: Unit, alias: &Alias) {
+        let definition = Definition {
+            binding: binding(alias.linkage, &link_attributes(db, unit, &alias.link)),
+            align: None,
+            uses: vec![alias.target.to_string()],
+        };
+        self.definitions.insert(alias.link.to_string(), definition);
     }
 
     fn add_object(&mut self, db: &dyn Db, unit: Unit, object: &Object) {
         let attributes = link_attributes(db, unit, &object.link);
-        let binding = match object.linkage {
-            Linkage::External if attributes.is_weak => Binding::Weak,
-            Linkage::External => Binding::Global,
-            _ => Binding::Local,
-        };
 
         let uses = object.data.iter().filter_map(|datum| match &datum.kind {
             DatumKind::Address(address) if let AddressBase::Symbol(name) = &address.0 => {
@@ -118,11 +135,19 @@ impl Symbols {
             _ => None,
         });
         let definition = Definition {
-            binding,
+            binding: binding(object.linkage, &attributes),
             align: attributes.align,
             uses: uses.collect(),
         };
         self.definitions.insert(object.link.to_string(), definition);
+    }
+}
+
+fn binding(linkage: Linkage, attributes: &LinkAttributes) -> Binding {
+    match linkage {
+        Linkage::External if attributes.is_weak => Binding::Weak,
+        Linkage::External => Binding::Global,
+        _ => Binding::Local,
     }
 }
 

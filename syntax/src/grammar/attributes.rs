@@ -4,6 +4,25 @@ use super::expressions::assignment;
 use crate::SyntaxKind::*;
 use crate::parser::Parser;
 
+/// The attributes whose argument the compiler needs. The preprocessor writes `pack`, `push_visibility`
+/// and `weak_name` for pragmas.
+const WITH_VALUE: [&str; 14] = [
+    "alias",
+    "aligned",
+    "cleanup",
+    "constructor",
+    "destructor",
+    "interrupt",
+    "mode",
+    "pack",
+    "push_visibility",
+    "scalar_storage_order",
+    "section",
+    "visibility",
+    "weak_name",
+    "weakref",
+];
+
 /// `attributes = ("__attribute__" "(" "(" (attribute | ",")* ")" ")")*`
 pub(super) fn attributes(p: &mut Parser) {
     while p.eat(AttributeKw) {
@@ -25,13 +44,11 @@ pub(super) fn attributes(p: &mut Parser) {
 ///
 /// An argument is parsed only where the compiler needs its value.
 fn attribute(p: &mut Parser) {
-    let takes_value = matches!(
-        p.current_text().trim_matches('_'),
-        "aligned" | "mode" | "pack" | "scalar_storage_order" | "visibility"
-    );
+    let takes_value = WITH_VALUE.contains(&p.current_text().trim_matches('_'));
     p.node(Name, Parser::bump);
 
-    if takes_value && p.eat(LParen) {
+    if takes_value && p.at(LParen) && p.nth(1) != RParen {
+        p.bump();
         assignment(p);
         p.expect_end(RParen);
     } else if p.at(LParen) {

@@ -236,7 +236,8 @@ impl<'a> Preprocessor<'a> {
             }
         }
 
-        let tokens = self.drain_headers();
+        let mut tokens = self.drain_expansions();
+        tokens.append(&mut self.drain_headers());
         self.splice(tokens);
     }
 
@@ -261,12 +262,7 @@ impl<'a> Preprocessor<'a> {
         let token = self.token(kind, name, false);
         self.expansions.put_back(vec![token]);
 
-        let mut tokens = Vec::new();
-        while self.expansions.has_tokens() {
-            if let Some(token) = self.step() {
-                tokens.push(token);
-            }
-        }
+        let mut tokens = self.drain_expansions();
 
         // An `#include` among the arguments leaves its header open.
         tokens.append(&mut self.drain_headers());
@@ -277,6 +273,17 @@ impl<'a> Preprocessor<'a> {
         let call = FileRange::new(name.start, self.sources[0].at);
         self.push(SyntaxKind::MacroCall, call);
         self.splice(tokens);
+    }
+
+    /// Reads the tokens that wait on the stack of expansions.
+    fn drain_expansions(&mut self) -> Vec<Token> {
+        let mut tokens = Vec::new();
+        while self.expansions.has_tokens() {
+            if let Some(token) = self.step() {
+                tokens.push(token);
+            }
+        }
+        tokens
     }
 
     /// Reads the open headers to their ends.

@@ -3,6 +3,12 @@
 //!
 //! What a pragma must remember lives in the macro table, under a name that starts with `#`, which
 //! no program can spell. So resuming a parse in the middle of a file restores it too.
+//!
+//! A pragma that speaks of declarations reaches the checker as an attribute:
+//!
+//! ```text
+//! #pragma GCC visibility push(hidden)     __attribute__((__push_visibility__("hidden")));
+//! ```
 
 use std::sync::Arc;
 
@@ -33,21 +39,38 @@ impl Preprocessor<'_> {
                 self.macros
                     .push(format!("{WEAK_PREFIX}{name}").into(), None);
             }
+            ["weak", name, "=", target] if tokens[1].kind.is_word() && tokens[3].kind.is_word() => {
+                let attributes = format!("__weak_name__(\"{name}\"), __alias__(\"{target}\")");
+                self.declare(&attributes, span);
+            }
+            ["GCC", "visibility", "push", "(", visibility, ")"] if tokens[4].kind.is_word() => {
+                self.declare(&format!("__push_visibility__(\"{visibility}\")"), span);
+            }
+            ["GCC", "visibility", "pop"] => self.declare("__pop_visibility__", span),
 
             _ if is_harmless(&words) => {}
-            // Only a shared object has anything to hide.
-            ["GCC", "visibility", ..] if !self.is_position_independent() => {}
             _ => self.report_pragma(&words, span),
         }
     }
 
-    fn is_position_independent(&self) -> bool {
-        self.find_macro("__PIC__").is_some()
+    /// Puts a declaration of nothing but `attributes` in the place of the pragma.
+    fn declare(&mut self, attributes: &str, span: &Span) {
+        let text = format!("__attribute__(({attributes}));");
+        let token = |(kind, range): (_, FileRange)| Token {
+            kind,
+            text: text[range.bytes()].into(),
+            span: span.clone(),
+            space_before: false,
+            written_space: false,
+            painted: true,
+        };
+
+        let tokens = tokenize(&text).filter(|(kind, _)| !kind.is_trivia());
+        self.expansions.put_back(tokens.map(token).collect());
     }
 
     fn report_pragma(&mut self, words: &[&str], span: &Span) {
         let name = match words {
-            ["weak", ..] => "weak NAME = OTHER".to_owned(),
             [space @ ("GCC" | "STDC"), name, ..] => format!("{space} {name}"),
             _ => words[0].to_owned(),
         };
@@ -166,7 +189,6 @@ fn is_harmless(words: &[&str]) -> bool {
 
         // These ask for what is so anyway.
         ["STDC", "FENV_ACCESS", "OFF" | "DEFAULT"] => true,
-        ["GCC", "visibility", "pop"] | ["GCC", "visibility", "push", "(", "default", ")"] => true,
         ["scalar_storage_order", "default" | "little", ..] => true,
 
         _ => false,
@@ -184,7 +206,6 @@ fn changes_types(option: &str) -> bool {
 fn changes_meaning(words: &[&str]) -> bool {
     matches!(
         words,
-        ["weak" | "redefine_extname" | "scalar_storage_order", ..]
-            | ["GCC", "optimize" | "visibility", ..]
+        ["redefine_extname" | "scalar_storage_order", ..] | ["GCC", "optimize", ..]
     )
 }

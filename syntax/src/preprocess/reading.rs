@@ -44,6 +44,10 @@ impl Preprocessor<'_> {
                     if self.directive(hash) == Group::Skipped {
                         self.source().skip_group();
                     }
+                    // A pragma may stand for tokens.
+                    if self.expansions.has_tokens() {
+                        return self.next_unexpanded();
+                    }
                 }
                 (kind, range) if kind.is_trivia() => space_before |= self.pass_trivia(kind, range),
                 (kind, range) => return Some(self.token(kind, range, space_before)),

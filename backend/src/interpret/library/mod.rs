@@ -121,6 +121,11 @@ impl Library {
         control::resume(&mut self.on(machine), result)
     }
 
+    /// Does what `atexit` does.
+    pub(super) fn call_at_exit(&mut self, function: Value) {
+        self.state.exit_handlers.push(function);
+    }
+
     /// Does what follows the return from `main`: runs the `atexit` handlers, and ends the run.
     pub(super) fn exit(&mut self, machine: &mut dyn Machine, status: Value) -> Step<Outcome> {
         control::exit(&mut self.on(machine), status)

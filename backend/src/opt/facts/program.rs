@@ -27,6 +27,8 @@ pub(crate) struct FunctionFacts {
     pub(crate) effects: Effects,
     pub(crate) is_recursive: bool,
     pub(crate) may_be_inlined: bool,
+    /// False if it does not end with `ret`, so that no callee can return in its place.
+    pub(crate) may_make_tail_calls: bool,
 }
 
 /// What is known of a global or a `static` variable.

@@ -32,6 +32,11 @@ const ARGUMENT_REGISTERS: u64 = 8;
 const MOST_REGISTERS_FOR_PAIR: u64 = 3;
 
 fn run(function: &mut Function, context: &mut Context<'_>) {
+    let facts = context.program.function(&function.name);
+    if facts.is_some_and(|facts| !facts.may_make_tail_calls) {
+        return;
+    }
+
     // A call that the machine has an instruction for will be no call at all.
     let sites = tail_position::find(function, |site| {
         site.pending.is_none()

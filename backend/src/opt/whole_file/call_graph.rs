@@ -66,13 +66,16 @@ impl<'a> CallGraph<'a> {
                 depths[first] = depth;
             }
 
-            let facts = FunctionFacts {
-                effects: self.effects_of(&component, known),
-                is_recursive,
-                may_be_inlined,
-            };
+            let effects = self.effects_of(&component, known);
             for member in component {
-                known.insert(self.summaries[member].name.clone(), facts.clone());
+                let summary = self.summaries[member];
+                let facts = FunctionFacts {
+                    effects: effects.clone(),
+                    is_recursive,
+                    may_be_inlined,
+                    may_make_tail_calls: summary.may_make_tail_calls,
+                };
+                known.insert(summary.name.clone(), facts);
             }
         }
     }

@@ -58,6 +58,7 @@ impl FileFacts {
                     effects,
                     is_recursive: false,
                     may_be_inlined: false,
+                    may_make_tail_calls: true,
                 };
                 self.functions.insert(name.clone(), facts);
             }

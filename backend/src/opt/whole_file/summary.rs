@@ -39,6 +39,7 @@ pub(crate) struct Summary {
     /// Its `static` variables.
     pub(super) statics: Vec<Object>,
     pub(super) may_be_inlined: bool,
+    pub(super) may_make_tail_calls: bool,
 }
 
 impl Summary {
@@ -72,11 +73,23 @@ impl Summary {
             written: sorted_names(function, |global| written.contains(global)),
             statics: statics.to_vec(),
             may_be_inlined: true,
+            may_make_tail_calls: true,
         }
     }
 
     pub(crate) fn forbid_inlining(&mut self) {
         self.may_be_inlined = false;
+    }
+
+    pub(crate) fn forbid_tail_calls(&mut self) {
+        self.may_make_tail_calls = false;
+    }
+
+    /// Notes that code which does not name the variable may reach it.
+    pub(crate) fn expose(&mut self, name: &SmolStr) {
+        if let Err(position) = self.escaping.binary_search(name) {
+            self.escaping.insert(position, name.clone());
+        }
     }
 
     /// For a function whose callers may reach another body than this one.

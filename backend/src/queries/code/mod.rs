@@ -4,7 +4,7 @@ mod summary;
 
 use std::borrow::Cow;
 
-use glassc_hir::{Db, Item};
+use glassc_hir::{Db, Item, link_attributes};
 
 pub use self::summary::{Location, Summary};
 use super::middle::optimised;
@@ -44,9 +44,11 @@ pub fn machine_with(db: &dyn Db, item: Item<'_>, level: Level, registers: RegSet
     let checkpoint = || db.unwind_if_revision_cancelled();
     let function = optimised(db, item, level)?;
     let options = item.unit(db).code_options(db);
+    let attributes = link_attributes(db, item.unit(db), &function.name);
     Some(codegen::compile_for(
         function,
         options,
+        &attributes,
         level,
         registers,
         &checkpoint,

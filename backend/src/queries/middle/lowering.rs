@@ -5,6 +5,7 @@ use smol_str::SmolStr;
 
 use crate::ir::Function;
 use crate::lower::{Mode, lower};
+use crate::opt::hide_addresses;
 
 /// The function in three-address form.
 #[salsa::tracked]
@@ -27,13 +28,22 @@ pub fn lower_checked(db: &dyn Db, item: Item<'_>) -> Option<Function> {
 /// The same as [`ir`], for a query that goes on to change it.
 pub(super) fn lower_plain(db: &dyn Db, item: Item<'_>) -> Option<Function> {
     let mut function = lowered(db, item, Mode::Plain)?;
+    let unit = item.unit(db);
 
     // A body knows what the file defines, but not what the linker may replace.
-    for global in function.globals.values_mut() {
-        let is_named = global.bytes.is_none();
-        if is_named && global.is_defined {
-            global.is_defined = is_final(db, item.unit(db), &global.name);
+    let mut aliases = Vec::new();
+    for (global, info) in &mut function.globals {
+        let is_named = info.bytes.is_none();
+        if is_named && info.is_defined {
+            info.is_defined = is_final(db, unit, &info.name);
+            if link_attributes(db, unit, &info.name).is_alias {
+                aliases.push(global);
+            }
         }
+    }
+
+    if !aliases.is_empty() {
+        hide_addresses(&mut function, &aliases);
     }
     Some(function)
 }

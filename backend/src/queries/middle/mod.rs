@@ -16,7 +16,7 @@ mod lowering;
 
 use glassc_hir::{
     Db, Dialect, Item, Machine, NodeId, Unit, asm, function_named, functions, link_attributes,
-    may_be_replaced, objects, typeck,
+    may_be_replaced, objects, section_of, typeck,
 };
 use smol_str::SmolStr;
 
@@ -155,7 +155,11 @@ pub fn prepare(db: &dyn Db, item: Item<'_>) {
 fn summary<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Summary> {
     let unit = item.unit(db);
     let function = &after_early_passes(db, item).as_ref()?.function;
-    let mut summary = Summary::new(function, &typeck(db, item).statics);
+    let body = typeck(db, item);
+    let mut summary = Summary::new(function, &body.statics);
+    for object in body.statics.iter().filter(|object| body.exposes(object)) {
+        summary.expose(&object.link);
+    }
 
     let attributes = link_attributes(db, unit, &function.name);
     if attributes.is_never_inlined {
@@ -163,6 +167,10 @@ fn summary<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Summary> {
     }
     if attributes.is_opaque || may_be_replaced(db, unit, &function.name) {
         summary.make_opaque();
+    }
+    if attributes.has_special_frame() {
+        summary.make_opaque();
+        summary.forbid_tail_calls();
     }
     Some(summary)
 }
@@ -180,6 +188,15 @@ fn file_facts(db: &dyn Db, unit: Unit) -> FileFacts {
     for text in glassc_hir::file_assembly(db, unit) {
         for word in asm::text::words(text) {
             facts.expose(word);
+        }
+    }
+    for object in objects(db, unit)
+        .iter()
+        .filter(|object| !object.ty.is_const())
+    {
+        let link = &object.link;
+        if link_attributes(db, unit, link).is_kept || section_of(db, unit, link).is_some() {
+            facts.expose(link);
         }
     }
     facts

@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 
 use super::Declared;
 use crate::check::Checker;
-use crate::check::attributes::Attributes;
+use crate::check::attributes::{Attributes, Subject};
 use crate::check::statements::Flow;
 use crate::check::types::ParameterType;
 use crate::file_scope::Definition;
@@ -44,6 +44,7 @@ impl Checker<'_> {
         }
         let attributes = self.attributes(&head.attributes, specified.attributes);
         let attributes = self.inner_attributes(&head.declarator, attributes);
+        self.check_subject(&attributes, Subject::Function, name.node);
 
         let result = self.derive(specified.ty.clone(), result_steps, head.declarator.node);
         let result = self.returnable_type(result, name.node);

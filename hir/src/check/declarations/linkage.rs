@@ -15,11 +15,10 @@ use glassc_syntax::SyntaxKind::{AutoKw, RegisterKw, StaticKw};
 use super::Declared;
 use crate::check::Checker;
 use crate::check::expressions::never_returns;
-use crate::linking::returns_twice;
 use crate::surface::{self, Ident};
-use crate::symbol::{DeclaredLink, Namespace};
+use crate::symbol::Namespace;
 use crate::typed::ExprKind;
-use crate::{Code, LinkAttributes, Linkage, Linked, Place, Role, Symbol, SymbolId, SymbolKind};
+use crate::{Code, Linkage, Linked, Place, Role, Symbol, SymbolId, SymbolKind};
 
 impl Checker<'_> {
     /// Declares a function or a variable with linkage, and merges it with its earlier declarations.
@@ -183,76 +182,10 @@ impl Checker<'_> {
         let may_repeat = !self.is_sysy() && !declared.is_function() && one_is_tentative;
         (!may_repeat).then_some(earlier.place)
     }
-
-    /// Records what a declaration tells the linker. `linked` has the earlier ones merged in.
-    fn record_link(&mut self, declared: &Declared, linked: &Linked, role: Role) {
-        self.check_link_attributes(declared, linked);
-
-        let mut attributes = declared.attributes.link;
-        attributes.align = declared.attributes.align;
-        attributes.is_defined_elsewhere = role == Role::Definition
-            && linked.linkage == Linkage::External
-            && declared.attributes.is_gnu_inline
-            && declared.is_inline_only();
-
-        // Most declarations are plain prototypes in headers, and need no entry.
-        if role != Role::Definition && attributes == LinkAttributes::default() {
-            return;
-        }
-        let Some(file) = &mut self.file else {
-            self.record_link_in_body(declared, linked, attributes);
-            return;
-        };
-        let known = file
-            .links
-            .entry(linked.link.clone())
-            .or_insert(DeclaredLink {
-                linkage: linked.linkage,
-                attributes,
-            });
-        known.attributes.include(attributes);
-    }
-
-    fn check_link_attributes(&mut self, declared: &Declared, linked: &Linked) {
-        let name = declared.name;
-
-        if declared.attributes.link.is_weak && linked.linkage != Linkage::External {
-            let message = format!("`{}` is `static`, so it cannot be weak", name.name);
-            self.report(Code::BadDeclaration, name.node, message);
-        }
-        if declared.attributes.returns_twice && !returns_twice(&linked.link) {
-            self.refuse(
-                name.node,
-                "`returns_twice` on a function other than `setjmp` and its kin",
-            );
-        }
-    }
-
-    /// A body cannot change what the rest of the file knows. It can only ask for a weak reference.
-    fn record_link_in_body(
-        &mut self,
-        declared: &Declared,
-        linked: &Linked,
-        attributes: LinkAttributes,
-    ) {
-        if !attributes.is_weak {
-            return;
-        }
-
-        let unit = self.item.unit(self.db);
-        if linked.is_defined && !crate::link_attributes(self.db, unit, &linked.link).is_weak {
-            self.refuse(
-                declared.name.node,
-                "`weak` inside a function, for a name that the file defines,",
-            );
-        }
-        self.body.weak_references.push(linked.link.clone());
-    }
 }
 
-fn is_assembly_name(name: &str) -> bool {
-    let is_allowed =
-        |character: char| character.is_ascii_alphanumeric() || "_.$".contains(character);
+pub(super) fn is_assembly_name(name: &str) -> bool {
+    let is_allowed = |character: char| character.is_alphanumeric() || "_.$".contains(character);
     name.starts_with(|first: char| !first.is_ascii_digit()) && name.chars().all(is_allowed)
 }
 
@@ -311,6 +244,7 @@ fn merge(new: &mut Symbol, old: &Symbol, label: Option<&Name>) {
     new.may_be_unused |= old.may_be_unused;
     new.deprecation = new.deprecation.or(old.deprecation);
     new.format = new.format.or(old.format);
+    new.is_naked |= old.is_naked;
 
     let (Some(new), Some(old)) = (new.linked_mut(), old.linked()) else {
         return;

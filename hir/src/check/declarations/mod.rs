@@ -9,9 +9,12 @@
 //! | `int f(void) { ... }` | a function's definition | [`functions`] |
 //!
 //! A function or a global variable may be declared many times. [`linkage`] merges those
-//! declarations.
+//! declarations. [`link_attributes`] records what they tell the linker, and [`aliases`] those that
+//! stand for another symbol.
 
+mod aliases;
 mod functions;
+mod link_attributes;
 mod linkage;
 mod objects;
 mod variables;
@@ -19,7 +22,7 @@ mod variables;
 use glassc_syntax::SyntaxKind::{ExternKw, StaticKw, TypedefKw};
 
 use super::Checker;
-use super::attributes::Attributes;
+use super::attributes::{Attributes, Subject};
 use super::types::Specified;
 use crate::surface::{Declaration, Derivation, Ident, InitDeclarator, ParameterList};
 use crate::symbol::Namespace;
@@ -99,7 +102,8 @@ impl Checker<'_> {
     fn declaration_without_names(&mut self, declaration: &Declaration, node: NodeId) {
         let specifiers = &declaration.specifiers;
         if declaration.is_only_attributes() {
-            self.attributes(&specifiers.attributes, Attributes::default());
+            let attributes = self.attributes(&specifiers.attributes, Attributes::default());
+            self.weak_alias_pragma(&attributes);
             return;
         }
 
@@ -122,22 +126,37 @@ impl Checker<'_> {
             self.report(Code::BadInitializer, initializer.node(), message);
         }
 
-        match storage {
-            Some(TypedefKw) => self.typedef(&declared),
-            _ if declared.is_function() => self.prototype(&declared),
-            Some(ExternKw) => self.linked_variable(declared),
-            _ if self.at_file_scope() => self.linked_variable(declared),
-            Some(StaticKw) => self.static_local(declared),
-            _ => self.local_variable(&declared, out),
+        let subject = match storage {
+            Some(TypedefKw) => Subject::Typedef,
+            _ if declared.is_function() => Subject::Function,
+            Some(ExternKw) => Subject::Global,
+            _ if self.at_file_scope() => Subject::Global,
+            Some(StaticKw) => Subject::StaticLocal,
+            _ => Subject::Local,
+        };
+        self.check_subject(&declared.attributes, subject, declared.name.node);
+
+        match subject {
+            Subject::Typedef => self.typedef(&declared),
+            Subject::Function => self.prototype(&declared),
+            Subject::Global => self.linked_variable(declared),
+            Subject::StaticLocal => self.static_local(declared),
+            Subject::Local | Subject::Part => self.local_variable(&declared, out),
         }
     }
 
     fn typedef(&mut self, declared: &Declared) {
         let name = declared.name;
-        let ty = match declared.attributes.align {
+        let mut ty = match declared.attributes.align {
             Some(align) => declared.ty.aligned(align),
             None => declared.ty.clone(),
         };
+        if declared.attributes.is_transparent_union {
+            ty = self.transparent_union(ty, name.node);
+        }
+        if declared.attributes.link.interrupt.is_some() && declared.is_function() {
+            self.refuse(name.node, "`interrupt` on a typedef of a function type");
+        }
 
         // A typedef may be repeated with the same type.
         if let Some(earlier) = self.in_this_scope(Namespace::Ordinary, &name.name)

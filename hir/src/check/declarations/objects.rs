@@ -12,7 +12,7 @@
 
 use std::sync::Arc;
 
-use glassc_syntax::SyntaxKind::ExternKw;
+use glassc_syntax::SyntaxKind::{ExternKw, StaticKw};
 
 use super::Declared;
 use super::variables::CompleteBy;
@@ -34,8 +34,13 @@ impl Checker<'_> {
         }
 
         let is_extern = declared.specified.storage == Some(ExternKw);
+        // C has no `static extern`, so a `static` alias looks like a tentative definition.
+        let is_static_alias =
+            declared.specified.storage == Some(StaticKw) && declared.attributes.alias.is_some();
+        let has_no_object = (is_extern || is_static_alias) && initializer.is_none();
+
         let mut role = Role::Declaration;
-        if self.at_file_scope() && (!is_extern || initializer.is_some()) {
+        if self.at_file_scope() && !has_no_object {
             let complete_by = if self.is_sysy() {
                 CompleteBy::Declaration
             } else {
@@ -78,6 +83,11 @@ impl Checker<'_> {
         let object = self.static_object(declared, id);
         let place = object.place;
 
+        let sections = self.file.as_ref().map(|file| &file.sections);
+        if let Some(section) = sections.and_then(|all| all.get(&object.link)).cloned() {
+            self.check_contents(&object, &section);
+        }
+
         // The initialiser may have given the symbol a length or a value.
         if self.resolve(Namespace::Ordinary, name) == Some(id) {
             self.bind(Namespace::Ordinary, id);
@@ -114,6 +124,7 @@ impl Checker<'_> {
         let id = self.define(declared.name, self.declared_symbol(&declared, kind, ty));
 
         let object = self.static_object(&declared, id);
+        self.record_private_link(&declared, &object);
         self.body.statics.push(object);
     }
 

@@ -66,9 +66,13 @@ impl Checker<'_> {
 
         // The initialiser may have changed the symbol's type.
         let ty = self.symbol(id).ty.clone();
-        let local = &mut self.body.locals[local.index()];
-        local.align = ty.align().max(declared.attributes.align.unwrap_or(1));
-        local.ty = ty;
+        let stored = &mut self.body.locals[local.index()];
+        stored.align = ty.align().max(declared.attributes.align.unwrap_or(1));
+        stored.ty = ty;
+
+        if let Some(function) = declared.attributes.cleanup {
+            self.add_cleanup(local, function);
+        }
     }
 
     /// Keeps the contents of a `const` local if they are constant. In SysY they must be.
@@ -83,7 +87,8 @@ impl Checker<'_> {
 
     pub(super) fn declared_symbol(&self, declared: &Declared, kind: SymbolKind, ty: Ty) -> Symbol {
         Symbol {
-            may_be_unused: declared.attributes.may_be_unused,
+            may_be_unused: declared.attributes.excuse_disuse(),
+            is_naked: declared.attributes.link.is_naked && declared.is_function(),
             deprecation: declared.attributes.deprecation,
             format: declared.attributes.format,
             ..self.new_symbol(declared.name, kind, ty)

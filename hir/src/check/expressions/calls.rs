@@ -113,7 +113,7 @@ impl Checker<'_> {
     }
 
     /// A call whose callee and arguments have been checked, but not converted.
-    pub(super) fn apply(
+    pub(crate) fn apply(
         &mut self,
         callee: ExprId,
         mut arguments: Vec<ExprId>,
@@ -189,7 +189,9 @@ impl Checker<'_> {
                     callee: &callee.name,
                     declared: callee.declared,
                 };
-                *argument = self.coerce(*argument, &self.completed(&parameter.ty), reason);
+                let ty = self.completed(&parameter.ty);
+                let value = self.in_transparent_union(*argument, &ty);
+                *argument = self.coerce(value, &ty, reason);
             } else {
                 let promoted = self.argument_promotion(&self.promotion(*argument));
                 *argument = self.convert(*argument, &promoted);
@@ -198,7 +200,7 @@ impl Checker<'_> {
     }
 
     /// The function that a callee names, unless the call goes through a pointer.
-    pub(super) fn named_callee(&self, callee: ExprId) -> Option<Arc<Symbol>> {
+    pub(crate) fn named_callee(&self, callee: ExprId) -> Option<Arc<Symbol>> {
         let ExprKind::AddressOf { place, .. } = self.body[callee].kind else {
             return None;
         };

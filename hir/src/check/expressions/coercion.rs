@@ -65,6 +65,11 @@ impl Checker<'_> {
         self.convert(value, to)
     }
 
+    /// Whether `value` converts to the type `to` without even a warning.
+    pub(super) fn is_assignable(&self, value: ExprId, to: &Ty) -> bool {
+        self.verdict(value, to) == Verdict::Allowed
+    }
+
     fn verdict(&self, value: ExprId, to: &Ty) -> Verdict {
         let from = &self.body[value].ty;
         if from.is_arithmetic() && to.is_arithmetic() {

@@ -167,7 +167,7 @@ impl Checker<'_> {
     }
 
     /// An array of these code units and a terminator. Each has the type `unit`.
-    pub(super) fn string_of(&mut self, mut units: Vec<u32>, unit: Ty, node: NodeId) -> ExprId {
+    pub(crate) fn string_of(&mut self, mut units: Vec<u32>, unit: Ty, node: NodeId) -> ExprId {
         units.push(0);
         let width = unit.size().unwrap_or(1) as usize;
         let bytes: Arc<[u8]> = units

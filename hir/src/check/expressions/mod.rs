@@ -30,6 +30,7 @@ mod literals;
 mod names;
 mod places;
 mod pointers;
+mod transparent_unions;
 mod unary;
 mod variadic;
 

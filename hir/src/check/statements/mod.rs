@@ -10,9 +10,11 @@
 //! - [`switch`] collects the `case` labels.
 //! - [`labels`] resolves the named labels, which `goto` may use before they are defined.
 //! - [`statement_expressions`] checks GNU C's `({ ... })`.
+//! - [`cleanups`] keeps track of the locals with the attribute `cleanup`.
 //! - [`asm`] checks inline assembly.
 
 mod asm;
+mod cleanups;
 mod labels;
 mod statement_expressions;
 mod switch;
@@ -24,7 +26,7 @@ use self::switch::OpenSwitch;
 use super::Checker;
 use super::expressions::Use;
 use crate::surface::{self, Label};
-use crate::typed::{Stmt, StmtKind};
+use crate::typed::{LocalId, Stmt, StmtKind};
 use crate::{Code, NodeId, Role, SymbolKind, Ty};
 
 /// What jumps need to know of the function and of the statements around them.
@@ -41,6 +43,8 @@ pub(super) struct Flow {
     labels: Labels,
     nesting: Nesting,
     registers: NamedRegisters,
+    /// The last local with the attribute `cleanup` that is in scope.
+    pub(super) last_cleanup: Option<LocalId>,
 }
 
 impl Flow {
@@ -54,6 +58,7 @@ impl Flow {
             labels: Labels::default(),
             nesting: Nesting::default(),
             registers: NamedRegisters::default(),
+            last_cleanup: None,
         }
     }
 }
@@ -127,6 +132,7 @@ impl Checker<'_> {
                 Label::Default(node) => (*node, self.default_label(*node)),
             };
             if let Some(id) = id {
+                self.note_cleanups_at(id);
                 let kind = StmtKind::Label(id);
                 out.push(Stmt { kind, node });
             }

@@ -8,7 +8,7 @@ use glassc_syntax::SyntaxKind::RegisterKw;
 
 use super::specifiers::qualifiers_in;
 use crate::check::Checker;
-use crate::check::attributes::Attributes;
+use crate::check::attributes::{Attributes, Subject};
 use crate::surface::{self, Declarator, Derivation, ParameterList, TypeName};
 use crate::{Code, Length, NodeId, Parameter, Signature, SymbolKind, Ty, TyKind, Value};
 
@@ -203,6 +203,8 @@ impl Checker<'_> {
         }
 
         let (ty, attributes) = self.declared_type(&specified, declarator, &parameter.attributes);
+        self.check_subject(&attributes, Subject::Part, *node);
+
         let is_lone_typedef = declarator.name.is_none() && !specifiers.types.is_empty();
         let ty = if ty.is_void() && !is_lone_typedef {
             self.bad_type(Code::BadDeclaration, *node, "a parameter cannot be `void`")

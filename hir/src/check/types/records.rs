@@ -9,7 +9,7 @@ use glassc_syntax::{Name, SyntaxKind};
 
 use super::specifiers::{Specified, TagUse};
 use crate::check::Checker;
-use crate::check::attributes::Attributes;
+use crate::check::attributes::{Attributes, Subject};
 use crate::surface::{Declaration, Expr, InitDeclarator, Stmt, StmtKind, Tagged, TypeSpecifier};
 use crate::ty::layout::{Member, Members};
 use crate::{
@@ -53,11 +53,18 @@ impl Checker<'_> {
             return ty;
         }
 
-        let Some(record) = self.lay_out_record(id, tagged, entries) else {
+        let attributes = self.attributes(&tagged.attributes, Attributes::default());
+        let Some(record) = self.lay_out_record(id, &attributes, entries) else {
             let message = "this type's size does not fit in 63 bits";
             return self.bad_type(Code::TooLarge, tagged.node, message);
         };
-        self.define_record(&ty, id, record)
+
+        let mut defined = self.with_definition(&ty, record);
+        if attributes.is_transparent_union {
+            defined = self.transparent_union(defined, tagged.node);
+        }
+        self.remember_record(id, &defined);
+        defined
     }
 
     /// A new incomplete type. Its number tells it from other records that have the same name.
@@ -87,11 +94,9 @@ impl Checker<'_> {
     fn lay_out_record(
         &mut self,
         id: &RecordId,
-        tagged: &Tagged<Vec<Stmt>>,
+        attributes: &Attributes,
         entries: &[Stmt],
     ) -> Option<Record> {
-        let attributes = self.attributes(&tagged.attributes, Attributes::default());
-
         let mut members = Vec::new();
         self.open_records.push(id.clone());
         for entry in entries {
@@ -114,8 +119,8 @@ impl Checker<'_> {
         Record::lay_out(id.is_union, members, align, attributes.pack)
     }
 
-    /// Makes `record` the definition of the incomplete type `ty`, and returns the complete type.
-    fn define_record(&mut self, ty: &Ty, id: &RecordId, record: Record) -> Ty {
+    /// The incomplete type `ty`, with `record` as its definition.
+    fn with_definition(&mut self, ty: &Ty, record: Record) -> Ty {
         for field in &record.fields {
             if field
                 .bits
@@ -128,15 +133,16 @@ impl Checker<'_> {
         }
 
         let members = self.index_members(&record);
-        let defined = ty.defined_as(Some(Arc::new(record))).with_members(members);
+        ty.defined_as(Some(Arc::new(record))).with_members(members)
+    }
 
+    fn remember_record(&mut self, id: &RecordId, defined: &Ty) {
         if let Some(file) = &mut self.file {
             file.records
                 .insert(id.clone(), (file.position(), defined.clone()));
         } else {
             self.body.records.insert(id.clone(), defined.clone());
         }
-        defined
     }
 
     fn member_declaration(
@@ -176,6 +182,8 @@ impl Checker<'_> {
         let node = name.map_or(declarator.node, |name| name.node);
 
         let (mut ty, attributes) = self.declared_type(specified, declarator, &syntax.attributes);
+        self.check_subject(&attributes, Subject::Part, node);
+
         let has_fixed_size = ty.is_complete() && !ty.has_variable_size();
         if !has_fixed_size && !is_flexible_array(&ty) {
             let message = format!("a member cannot have the type `{ty}`, whose size is not known");

@@ -4,18 +4,22 @@
 //! | --- | --- | --- |
 //! | honoured | `aligned(16)`, `weak` | it is recorded in [`Attributes`] |
 //! | harmless | `nonnull`, `cold` | nothing: a correct program behaves the same without it |
-//! | refused | `cleanup`, `section` | an error, since the program would mean something else |
+//! | refused | `ifunc`, `vector_size` | an error, since the program would mean something else |
 //! | any other | a misspelt name | a warning that it is ignored |
+//!
+//! [`arguments`] reads what stands in an attribute's parentheses, and [`subjects`] knows what each
+//! attribute may be given to.
 
+mod arguments;
+mod subjects;
+
+use self::arguments::{format_in, word_in};
+pub(super) use self::subjects::Subject;
 use super::Checker;
-use crate::surface::{self, Attribute, Declarator, Derivation, Operand};
-use crate::symbol::{Family, Format};
-use crate::{Code, LinkAttributes, NodeId, Place, Severity, Ty, Visibility};
-
-/// The largest alignment that may be asked for.
-const MAX_ALIGN: i128 = 1 << 20;
-/// What `aligned` without a number means: the largest alignment that any type has.
-const NATURAL_ALIGN: u64 = 16;
+use crate::surface::{self, Attribute, Declarator, Derivation};
+use crate::symbol::Format;
+use crate::typed::ExprId;
+use crate::{Code, IntKind, LinkAttributes, NodeId, Place, Severity, Ty, Visibility};
 
 /// Promises and hints to the optimiser, requests for warnings, and switches for what glassc never
 /// does, such as instrumenting code or telling objects apart by their types.
@@ -31,8 +35,22 @@ const HARMLESS: &str = "
 
 /// These change a layout, a place in memory, or what runs.
 const REFUSED: &str = "
-    alias cleanup common constructor copy destructor ifunc interrupt naked noinit
-    patchable_function_entry persistent scalar_storage_order section symver vector_size weakref";
+    common copy ifunc patchable_function_entry scalar_storage_order symver vector_size";
+
+/// Those that [`Checker::attribute`] records, but for the ones that stand for pragmas.
+const HONOURED: &str = "
+    alias aligned always_inline cleanup constructor deprecated destructor format gnu_inline
+    interrupt maybe_unused mode naked noinit noinline noipa noreturn packed persistent
+    returns_twice section transparent_union unused used visibility weak weakref";
+
+/// Whether a program may use the attribute, which is what `__has_attribute` asks.
+pub(crate) fn is_attribute(name: &str) -> bool {
+    is_listed(name, HONOURED) || is_listed(name, HARMLESS)
+}
+
+fn is_listed(name: &str, list: &str) -> bool {
+    list.split_ascii_whitespace().any(|word| word == name)
+}
 
 /// What the attributes of a declaration or a type say.
 #[derive(Clone, Copy, Default)]
@@ -51,6 +69,17 @@ pub(crate) struct Attributes {
     /// `inline` and `extern inline` have their meanings from before C99.
     pub(super) is_gnu_inline: bool,
     pub(super) link: LinkAttributes,
+    pub(super) visibility: Option<Visibility>,
+    /// The string that names its section.
+    pub(super) section: Option<ExprId>,
+    /// The string that names the symbol for which it stands.
+    pub(super) alias: Option<ExprId>,
+    pub(super) is_weak_reference: bool,
+    /// The string that names the alias of a `#pragma weak NAME = OTHER`.
+    pub(super) weak_name: Option<ExprId>,
+    /// The address of the function to call when it goes out of scope.
+    pub(super) cleanup: Option<ExprId>,
+    pub(super) is_transparent_union: bool,
 }
 
 impl Attributes {
@@ -60,6 +89,11 @@ impl Attributes {
             never_returns,
             ..Self::default()
         }
+    }
+
+    /// Whether what has them deserves no warning if no code uses it.
+    pub(super) fn excuse_disuse(&self) -> bool {
+        self.may_be_unused || self.link.is_kept || self.cleanup.is_some()
     }
 }
 
@@ -80,6 +114,7 @@ impl Checker<'_> {
             "packed" => all.packed = true,
             "pack" => all.pack = self.alignment(argument),
             "mode" => all.mode = self.mode(attribute),
+            "transparent_union" => all.is_transparent_union = true,
 
             "noreturn" => all.never_returns = true,
             "returns_twice" => all.returns_twice = true,
@@ -87,15 +122,29 @@ impl Checker<'_> {
             "noinline" => all.link.is_never_inlined = true,
             "noipa" => all.link.is_opaque = true,
             "always_inline" => all.link.is_always_inlined = true,
+            "naked" => all.link.is_naked = true,
+            "interrupt" => all.link.interrupt = self.privilege(attribute),
 
+            "constructor" => all.link.constructor = self.priority(attribute),
+            "destructor" => all.link.destructor = self.priority(attribute),
+            "cleanup" => all.cleanup = self.cleanup_function(attribute),
+
+            "section" => all.section = self.section(attribute, all.section),
+            "noinit" | "persistent" => all.section = Some(self.section_named_after(attribute)),
             "weak" => all.link.is_weak = true,
-            "visibility" => all.link.visibility = self.visibility(attribute),
-            "unused" => all.may_be_unused = true,
-            "used" => {
-                all.may_be_unused = true;
-                all.link.is_kept = true;
+            "weak_name" => all.weak_name = self.quoted_name(attribute),
+            "alias" => all.alias = self.quoted_name(attribute),
+            "weakref" => {
+                all.is_weak_reference = true;
+                all.alias = all
+                    .alias
+                    .or_else(|| argument.and_then(|_| self.quoted_name(attribute)));
             }
+            "visibility" => all.visibility = self.visibility(attribute),
+            "push_visibility" | "pop_visibility" => self.visibility_pragma(attribute),
+            "used" => all.link.is_kept = true,
 
+            "unused" | "maybe_unused" => all.may_be_unused = true,
             "deprecated" => all.deprecation = Some(self.place(attribute.name.node)),
             "format" => all.format = format_in(attribute),
 
@@ -104,14 +153,36 @@ impl Checker<'_> {
         }
     }
 
+    /// `noinit` means `section(".noinit")`.
+    fn section_named_after(&mut self, attribute: &Attribute) -> ExprId {
+        let surface::Ident { name, node } = &attribute.name;
+        let units = format!(".{name}").bytes().map(u32::from).collect();
+        self.string_of(units, self.types.integer(IntKind::Char), *node)
+    }
+
+    /// Inside a function it has no effect, since nothing there has a visibility of its own.
+    fn visibility_pragma(&mut self, attribute: &Attribute) {
+        let pushed = match attribute.argument {
+            Some(_) => Some(self.visibility(attribute).unwrap_or_default()),
+            None => None,
+        };
+        let Some(file) = &mut self.file else { return };
+
+        if let Some(visibility) = pushed {
+            file.visibilities.push(visibility);
+        } else if file.visibilities.pop().is_none() {
+            let message = "this `pop` has no `#pragma GCC visibility push`";
+            self.warn_in_c(Code::BadDeclaration, attribute.name.node, message);
+        }
+    }
+
     fn report_unless_harmless(&mut self, attribute: &Attribute) {
         let surface::Ident { name, node } = &attribute.name;
-        let is_in = |list: &str| list.split_ascii_whitespace().any(|word| word == name);
 
-        if is_in(HARMLESS) {
+        if is_listed(name, HARMLESS) {
             return;
         }
-        if is_in(REFUSED) {
+        if is_listed(name, REFUSED) {
             self.refuse(*node, &format!("the attribute `{name}`"));
         } else {
             let message = format!("the attribute `{name}` is not supported, and is ignored");
@@ -122,59 +193,6 @@ impl Checker<'_> {
     /// Reports that `what` is not supported.
     pub(super) fn refuse(&mut self, node: NodeId, what: &str) {
         self.report(Code::Unsupported, node, format!("{what} is not supported"));
-    }
-
-    fn alignment(&mut self, argument: Option<&Operand>) -> Option<u64> {
-        let expr = match argument {
-            None => return Some(NATURAL_ALIGN),
-            Some(Operand::Type(name)) => {
-                return Some(self.without_lengths(|this| this.type_name(name)).align());
-            }
-            Some(Operand::Expr(expr)) => expr,
-        };
-
-        let value = self.constant_integer(expr, "an alignment")?;
-        if value == 0 {
-            return None;
-        }
-        if !(1..=MAX_ALIGN).contains(&value) || value.count_ones() != 1 {
-            let message = format!("an alignment must be a power of two up to {MAX_ALIGN}");
-            self.report(Code::BadDeclaration, expr.node, message);
-            return None;
-        }
-        Some(value as u64)
-    }
-
-    /// The size of the integer that a `mode` names.
-    fn mode(&mut self, attribute: &Attribute) -> Option<u64> {
-        match word_in(attribute).unwrap_or_default() {
-            "QI" | "byte" => Some(1),
-            "HI" => Some(2),
-            "SI" => Some(4),
-            "DI" => Some(8),
-            "word" | "pointer" => Some(self.types.target.word_bytes()),
-            other => {
-                self.refuse(attribute.name.node, &format!("the mode `{other}`"));
-                None
-            }
-        }
-    }
-
-    fn visibility(&mut self, attribute: &Attribute) -> Visibility {
-        match word_in(attribute) {
-            Some("default") => Visibility::Default,
-            Some("protected") => Visibility::Protected,
-            Some("hidden") => Visibility::Hidden,
-            Some("internal") => Visibility::Internal,
-            _ => {
-                self.report(
-                    Code::BadDeclaration,
-                    attribute.name.node,
-                    r#"a visibility is "default", "protected", "hidden" or "internal""#,
-                );
-                Visibility::Default
-            }
-        }
     }
 
     /// Adds the attributes that stand inside a declarator, as in `int *__attribute__((weak)) f()`.
@@ -213,38 +231,5 @@ impl Checker<'_> {
             self.refuse(node, &format!("a `mode` for the type `{ty}`"));
         }
         ty
-    }
-}
-
-/// Reads `format(printf, 1, 2)`, which counts from 1. Other kinds of format are not checked.
-fn format_in(attribute: &Attribute) -> Option<Format> {
-    let [family, format, first_value] = &attribute.words[..] else {
-        return None;
-    };
-    let family = match family.as_str() {
-        "printf" | "gnu_printf" => Family::Printf,
-        "scanf" | "gnu_scanf" => Family::Scanf,
-        _ => return None,
-    };
-
-    Some(Format {
-        family,
-        position: format.parse::<u8>().ok()?.checked_sub(1)?,
-        first_value: first_value.parse::<u8>().ok()?.checked_sub(1),
-    })
-}
-
-/// The argument of an attribute that takes a name or a string, as `mode(SI)` does.
-fn word_in(attribute: &Attribute) -> Option<&str> {
-    let Some(Operand::Expr(argument)) = &attribute.argument else {
-        return None;
-    };
-
-    match &argument.kind {
-        surface::ExprKind::Name(name) => Some(name.trim_matches('_')),
-        surface::ExprKind::String(pieces) if let [string] = &pieces[..] => {
-            Some(string.trim_matches('"'))
-        }
-        _ => None,
     }
 }
