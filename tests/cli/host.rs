@@ -132,8 +132,9 @@ fn hard_links_are_kept() {
 fn every_command_says_that_its_output_is_full() {
     let unused = "int main(){int unused;putint(1);return 0;}";
     let folder = Folder::with(&[("a.sy", unused), ("a.out", "1\n0\n")]);
-    let calls = [
+    let mut calls = vec![
         "run a.sy",
+        "cc -E -x c a.sy",
         "check a.sy",
         "check --format json a.sy",
         "compile a.sy",
@@ -144,6 +145,9 @@ fn every_command_says_that_its_output_is_full() {
         "--help",
         "--version",
     ];
+    if crate::support::qemu::RV64.is_installed() {
+        calls.push("run --qemu a.sy");
+    }
 
     for call in calls {
         let full = File::options().write(true).open("/dev/full").unwrap();

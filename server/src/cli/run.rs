@@ -1,7 +1,7 @@
 //! `glassc run`, and `glassc run-job`, which is the same run started by an editor.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, BufWriter, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, Write};
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::process::{ExitCode, Stdio};
@@ -9,7 +9,8 @@ use std::process::{ExitCode, Stdio};
 use glassc_backend::interpret::{Process, Streams};
 use glassc_hir::Severity;
 
-use super::screen::Screen;
+use super::screen::{Screen, streams_are_one_file};
+use super::write::printed;
 use super::{Failure, Flags, Program, report};
 use crate::config::Settings;
 use crate::languages;
@@ -85,12 +86,7 @@ pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
 
     let screen = Screen::of_command();
     let session = link(&files, ADVICE_FOR_COMMAND, &screen)?;
-    let outcome = interpret(
-        &session,
-        &mut std::io::stdin().lock(),
-        &screen,
-        |_, _, _| true,
-    );
+    let outcome = interpret(&session, &mut io::stdin().lock(), &screen, |_, _, _| true);
     screen.check()?;
     Ok(exit_code(outcome))
 }
@@ -204,12 +200,41 @@ fn emulate(files: &[Program]) -> Result<ExitCode, Failure> {
     let assemblies: Vec<_> = files.iter().map(Program::assembly).collect();
     let executable = Executable::link(&assemblies, files[0].machine())?;
 
-    let mut emulator = executable.spawn(Stdio::inherit(), Stdio::inherit(), Stdio::inherit())?;
-    let status = emulator
-        .0
-        .wait()
-        .map_err(|error| Failure::Usage(error.to_string()))?;
-    Ok(shell_status(status).into())
+    let host_failure = |error: io::Error| Failure::Usage(error.to_string());
+
+    // A program buffers its output differently for a terminal, so it must write to that itself.
+    if io::stdout().is_terminal() {
+        let mut emulator =
+            executable.spawn(Stdio::inherit(), Stdio::inherit(), Stdio::inherit())?;
+        return Ok(shell_status(emulator.0.wait().map_err(host_failure)?).into());
+    }
+
+    // Few programs notice a full disk, so their output goes through here. Streams that lead to one
+    // file share the pipe, which keeps their order.
+    let (reader, writer) = io::pipe().map_err(host_failure)?;
+    let errors = if streams_are_one_file() {
+        writer.try_clone().map_err(host_failure)?.into()
+    } else {
+        Stdio::inherit()
+    };
+    let mut emulator = executable.spawn(Stdio::inherit(), writer.into(), errors)?;
+
+    printed(pass_on(reader))?;
+    Ok(shell_status(emulator.0.wait().map_err(host_failure)?).into())
+}
+
+/// Copies to standard output, and holds nothing back: the program may be waiting for an answer.
+fn pass_on(source: impl Read) -> io::Result<()> {
+    let mut source = BufReader::new(source);
+    let mut stdout = io::stdout().lock();
+
+    while let bytes @ [_, ..] = source.fill_buf()? {
+        stdout.write_all(bytes)?;
+        stdout.flush()?;
+        let length = bytes.len();
+        source.consume(length);
+    }
+    Ok(())
 }
 
 fn exit_code(outcome: Outcome) -> ExitCode {

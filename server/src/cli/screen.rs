@@ -9,6 +9,11 @@ use super::write::FileId;
 /// Of a longer line only the start is remembered. No prompt is that long.
 const LONGEST_LINE: usize = 1 << 12;
 
+/// Whether standard output and standard error lead to the same place.
+pub(super) fn streams_are_one_file() -> bool {
+    FileId::of("/dev/stdout".as_ref()) == FileId::of("/dev/stderr".as_ref())
+}
+
 #[derive(Default)]
 pub(super) struct Screen {
     /// Whether what belongs on standard error goes to standard output.
@@ -23,9 +28,8 @@ pub(super) struct Screen {
 
 impl Screen {
     pub(super) fn of_command() -> Self {
-        let is_one_file = FileId::of("/dev/stdout".as_ref()) == FileId::of("/dev/stderr".as_ref());
         Self {
-            is_shared: is_one_file || io::stderr().is_terminal(),
+            is_shared: streams_are_one_file() || io::stderr().is_terminal(),
             ..Self::default()
         }
     }
