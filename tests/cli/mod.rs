@@ -1,5 +1,6 @@
 //! The commands, and the manual's claims about them.
 
+mod cc;
 mod commands;
 #[cfg(target_os = "linux")]
 mod host;

@@ -11,7 +11,11 @@ use crate::db::{Db, Unit};
 use crate::disk::BUILT_IN_FOLDER;
 use crate::options::{Dialect, PreprocessorFlag};
 
-pub(super) const TARGET_MACROS: &str = include_str!("../../include/predefined.h");
+pub(super) const TARGET_MACROS: &str = concat!(
+    include_str!("../../include/predefined.h"),
+    "\n",
+    include_str!("../../include/predefined-types.h")
+);
 
 /// The macros as a header, which the preprocessor reads first.
 #[salsa::tracked]

@@ -27,6 +27,12 @@ const LINUX_MACROS: [&str; 5] = [
     "__unix",
 ];
 
+/// What tells glassc's built-in headers that the machine has no operating system.
+const BARE_METAL_MACROS: [&str; 2] = [
+    "__GLASSC_PICOLIBC",
+    "__GLASSC_BY_LIBRARY(glibc, picolibc)=picolibc",
+];
+
 /// The flags that name folders, as the user spelled them.
 #[derive(Default)]
 pub(super) struct FolderFlags {
@@ -113,14 +119,14 @@ impl HeaderFolders {
         settings.include_paths = self.spellings().map(absolute).collect();
         settings.sysroot = self.sysroot.as_deref().map(absolute);
 
-        let mut flags = Vec::new();
+        let mut entries = Vec::new();
         if !self.needs_built_in_library {
-            flags.push(PreprocessorFlag::NoStandardFolders);
+            entries.push(PreprocessorFlag::NoStandardFolders.to_string());
         }
         if !self.is_for_linux {
-            flags.extend(LINUX_MACROS.map(PreprocessorFlag::Undefine));
+            entries.extend(LINUX_MACROS.map(|name| PreprocessorFlag::Undefine(name).to_string()));
+            entries.extend(BARE_METAL_MACROS.map(String::from));
         }
-        let entries = flags.iter().map(ToString::to_string);
         settings.defines.splice(..0, entries);
     }
 

@@ -61,6 +61,9 @@ pub(super) fn run(args: &Args) -> Result<(), Failure> {
         return questions::answer(question, &toolchain);
     }
     inputs::verify(&request).map_err(Failure::Usage)?;
+    if request.wants_fortification && !request.warnings.is_silent {
+        anstream::eprintln!("warning: `-D_FORTIFY_SOURCE` is not supported, and is ignored");
+    }
 
     let build = Build {
         request: &request,

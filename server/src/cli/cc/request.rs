@@ -73,7 +73,8 @@ pub(super) struct Request {
     /// Those that `-ffixed-…` keeps from the allocator.
     pub(super) fixed_registers: RegSet,
     pub(super) forbids_relaxation: bool,
-    pub(super) is_verbose: bool,
+    pub(super) wants_fortification: bool,
+    is_verbose: bool,
 
     /// The program that `--gcc` names.
     pub(super) gcc: Option<String>,
@@ -150,6 +151,10 @@ impl Request {
             "-x" => self.language = Some(value).filter(|language| language != "none"),
             "--gcc" => self.gcc = Some(value),
 
+            // With it, the C library's headers call builtins that glassc lacks.
+            "-D" if value.split('=').next() == Some("_FORTIFY_SOURCE") => {
+                self.wants_fortification = !value.ends_with("=0");
+            }
             "-D" | "-U" | "-include" | "-iquote" => {
                 self.setting_words.extend([name.into(), value]);
                 self.words_for_assembly.extend(words);

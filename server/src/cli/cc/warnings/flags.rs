@@ -9,7 +9,7 @@ use super::names::{Kind, groups_of, is_on_by_default, members_of};
 #[derive(Clone, Default)]
 pub(in crate::cli::cc) struct WarningFlags {
     /// `-w`.
-    is_silent: bool,
+    pub(in crate::cli::cc) is_silent: bool,
     /// `-Werror`.
     promotes_all: bool,
     /// `-WNAME` and `-Wno-NAME`.
