@@ -4,7 +4,6 @@
 #define __STDC__ 1
 #define __STDC_UTF_16__ 1
 #define __STDC_UTF_32__ 1
-#define __STDC_NO_ATOMICS__ 1
 #define __STDC_NO_COMPLEX__ 1
 #define __STDC_NO_THREADS__ 1
 
@@ -64,6 +63,20 @@
 #define __UINT16_TYPE__ unsigned short
 #define __UINT32_TYPE__ unsigned __INT32_TYPE__
 #define __UINT64_TYPE__ unsigned __INT64_TYPE__
+#define __INT_LEAST8_TYPE__ __INT8_TYPE__
+#define __UINT_LEAST8_TYPE__ __UINT8_TYPE__
+#define __INT_LEAST16_TYPE__ __INT16_TYPE__
+#define __UINT_LEAST16_TYPE__ __UINT16_TYPE__
+#define __INT_LEAST32_TYPE__ __INT32_TYPE__
+#define __UINT_LEAST32_TYPE__ __UINT32_TYPE__
+#define __INT_LEAST64_TYPE__ __INT64_TYPE__
+#define __UINT_LEAST64_TYPE__ __UINT64_TYPE__
+#define __INT_FAST16_TYPE__ __INTPTR_TYPE__
+#define __UINT_FAST16_TYPE__ __UINTPTR_TYPE__
+#define __INT_FAST32_TYPE__ __INTPTR_TYPE__
+#define __UINT_FAST32_TYPE__ __UINTPTR_TYPE__
+#define __INT_FAST64_TYPE__ __INT64_TYPE__
+#define __UINT_FAST64_TYPE__ __UINT64_TYPE__
 #define __INTMAX_TYPE__ __INT64_TYPE__
 #define __UINTMAX_TYPE__ __UINT64_TYPE__
 #define __SIZE_TYPE__ unsigned __PTRDIFF_TYPE__
@@ -93,3 +106,44 @@
 #define __INT32_TYPE__ long
 #define __INT64_TYPE__ long long
 #endif
+
+#ifdef __GLASSC_PICOLIBC
+#define __INT_FAST8_TYPE__ int
+#define __UINT_FAST8_TYPE__ unsigned int
+#else
+#define __INT_FAST8_TYPE__ signed char
+#define __UINT_FAST8_TYPE__ unsigned char
+#endif
+
+// The memory orders of the `__atomic_` builtins.
+#define __ATOMIC_RELAXED 0
+#define __ATOMIC_CONSUME 1
+#define __ATOMIC_ACQUIRE 2
+#define __ATOMIC_RELEASE 3
+#define __ATOMIC_ACQ_REL 4
+#define __ATOMIC_SEQ_CST 5
+#define __GCC_ATOMIC_TEST_AND_SET_TRUEVAL 1
+
+// 2 if an atomic object of the type never needs a lock, and 1 if it may.
+#ifdef __riscv_atomic
+#define __GCC_ATOMIC_INT_LOCK_FREE 2
+#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_1 1
+#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_2 1
+#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_4 1
+#else
+#define __GCC_ATOMIC_INT_LOCK_FREE 1
+#endif
+#if defined __riscv_atomic && __riscv_xlen == 64
+#define __GCC_ATOMIC_LLONG_LOCK_FREE 2
+#define __GCC_HAVE_SYNC_COMPARE_AND_SWAP_8 1
+#else
+#define __GCC_ATOMIC_LLONG_LOCK_FREE 1
+#endif
+#define __GCC_ATOMIC_BOOL_LOCK_FREE __GCC_ATOMIC_INT_LOCK_FREE
+#define __GCC_ATOMIC_CHAR_LOCK_FREE __GCC_ATOMIC_INT_LOCK_FREE
+#define __GCC_ATOMIC_CHAR16_T_LOCK_FREE __GCC_ATOMIC_INT_LOCK_FREE
+#define __GCC_ATOMIC_CHAR32_T_LOCK_FREE __GCC_ATOMIC_INT_LOCK_FREE
+#define __GCC_ATOMIC_WCHAR_T_LOCK_FREE __GCC_ATOMIC_INT_LOCK_FREE
+#define __GCC_ATOMIC_SHORT_LOCK_FREE __GCC_ATOMIC_INT_LOCK_FREE
+#define __GCC_ATOMIC_LONG_LOCK_FREE __GCC_ATOMIC_INT_LOCK_FREE
+#define __GCC_ATOMIC_POINTER_LOCK_FREE __GCC_ATOMIC_INT_LOCK_FREE

@@ -16,7 +16,8 @@
 //! Each layer uses only the layers before it.
 //!
 //! 1. **Data**, which knows no database: `options`, `machine`, `code_options`, `disk`, `ids`,
-//!    `operator`, `datum`, `ty`, `constant`, `diagnostic`, `symbol`, the SysY [`library`], and the
+//!    `operator`, `datum`, `ty`, `constant`, `diagnostic`, `symbol`, the SysY [`library`], the names in [`atomic`] and
+//!    [`intrinsic`], and the
 //!    two forms of a function: `surface` (as it is written) and [`typed`] (after checking), which
 //!    `print` shows and `walk` goes through.
 //! 2. **Inputs**: `db` is the database, and `headers` finds what a file includes.
@@ -32,6 +33,7 @@
 //! asks the file scope for names. No query ever waits for its own result.
 
 pub mod asm;
+pub mod atomic;
 mod check;
 mod clear;
 mod code_options;
@@ -44,6 +46,7 @@ mod file_scope;
 mod headers;
 mod ids;
 mod incremental;
+pub mod intrinsic;
 mod item;
 mod jumps;
 pub mod library;
@@ -65,7 +68,7 @@ pub mod typed;
 mod unused;
 mod walk;
 
-pub use check::typeck;
+pub use check::{is_builtin, typeck};
 pub use code_options::{CodeModel, CodeOptions, Edition, Standard};
 pub use constant::Value;
 pub use db::{Database, Db, OpenTexts, TriedPaths, Unit};

@@ -190,10 +190,7 @@ impl Shape {
             Self::Ints => array_of(types.int()),
             Self::Floats => array_of(types.float(FloatKind::Float)),
             Self::Format => {
-                let constant = Qualifiers {
-                    is_const: true,
-                    is_volatile: false,
-                };
+                let constant = Qualifiers::CONST;
                 types.pointer(&types.integer(IntKind::Char).qualified(constant))
             }
         }

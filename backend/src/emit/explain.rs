@@ -18,10 +18,8 @@ pub fn describe_instruction(code: &Code, inst: &Inst, line_numbers: LineNumbers<
     let speller = Speller::new(&code.function, line_numbers);
     let imm = speller.immediate(inst).to_string();
     if inst.op == Opcode::AsmText {
-        let meaning = describe_inline(&imm).unwrap_or_default();
-        return format!("{}. {meaning}", inst.op.meaning())
-            .trim_end()
-            .into();
+        // The line may be the compiler's own, as those of an atomic operation are.
+        return describe_inline(&imm).unwrap_or_else(|| describe_unknown_line(&imm));
     }
 
     let mut sentences = vec![meaning(code, inst, &imm)];
@@ -38,6 +36,15 @@ pub fn describe_instruction(code: &Code, inst: &Inst, line_numbers: LineNumbers<
         text += &format!("\n\nA pseudo-instruction: the assembler writes {expansion}.");
     }
     text
+}
+
+fn describe_unknown_line(line: &str) -> String {
+    match line.strip_suffix(':').map(str::parse::<u32>) {
+        Some(Ok(number)) => format!(
+            "A local label: `{number}b` means the nearest one before, and `{number}f` the nearest after."
+        ),
+        _ => format!("{}.", Opcode::AsmText.meaning()),
+    }
 }
 
 /// [`Opcode::meaning`], with this instruction's operands in its holes.

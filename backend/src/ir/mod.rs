@@ -8,6 +8,7 @@
 mod asm;
 mod edit;
 mod evaluate;
+mod intrinsic;
 mod parse;
 mod print;
 #[cfg(test)]
@@ -25,6 +26,7 @@ use smol_str::SmolStr;
 pub(crate) use glassc_hir::returns_twice;
 
 pub use self::asm::Asm;
+pub(crate) use self::intrinsic::Intrinsic;
 pub use self::parse::{parse, parse_all};
 pub use self::print::{Line, Names};
 // The verifier needs dominators, so it stands above `analysis`. This is its public name.

@@ -84,7 +84,7 @@ impl Selector<'_> {
         text
     }
 
-    fn emit_text(&mut self, text: &str) {
+    pub(super) fn emit_text(&mut self, text: &str) {
         for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
             let entry = self.function.globals.push(GlobalInfo {
                 name: line.into(),

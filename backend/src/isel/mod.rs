@@ -44,6 +44,7 @@
 //! | `alloca` | arrays of variable length |
 //! | `calls`, `parameters` | passing and receiving values, in the places that `convention` gives |
 //! | `bit_counts` | Zbb's instructions in place of some calls |
+//! | `intrinsics`, `atomics` | the calls that builtins and atomic operations have become |
 //! | `asm` | inline assembly |
 //! | `pairs`, `pair_shifts`, `doubles` | 64-bit values on RV32 |
 //!
@@ -52,6 +53,7 @@
 mod alloca;
 mod arithmetic;
 mod asm;
+mod atomics;
 mod bit_counts;
 mod builder;
 mod calls;
@@ -59,6 +61,7 @@ mod conditions;
 mod convention;
 mod doubles;
 mod fill;
+mod intrinsics;
 mod jump_tables;
 mod memory;
 mod operands;
@@ -191,7 +194,10 @@ impl<'a> Selector<'a> {
                 size,
                 align,
             } => self.fill(to, Some(from), size, align),
-            Op::Call(ref call) => self.call(call),
+            Op::Call(ref call) => match self.inline_intrinsic(call) {
+                Some(intrinsic) => self.intrinsic(intrinsic, call),
+                None => self.call(call),
+            },
             Op::Asm(ref asm) => self.asm(asm),
             Op::Line { dst } => {
                 let rd = self.reg(dst);

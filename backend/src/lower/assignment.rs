@@ -56,6 +56,16 @@ impl Lowerer<'_> {
             } => {
                 let operand = self.value(operand);
                 let place = self.place(target);
+                if place.ty.is_atomic() {
+                    self.code.at(self.body[id].node);
+                    return if yields_old {
+                        self.modify_atomic(place, operand, value, Usage::Discarded)
+                            .old
+                    } else {
+                        self.modify_atomic(place, operand, value, usage).new
+                    };
+                }
+
                 self.code.at(self.body[target].node);
                 let old = if yields_old && usage == Usage::Used {
                     self.snapshot(place)
@@ -83,15 +93,22 @@ impl Lowerer<'_> {
             _ => old,
         };
 
-        let outer = self.modification;
-        self.modification = Modification { old_value, operand };
-        let new = self.value(formula);
+        self.evaluate_in(Modification { old_value, operand }, formula)
+    }
+
+    /// The value of an expression that may use the placeholders of `modification`.
+    pub(super) fn evaluate_in(&mut self, modification: Modification, expr: ExprId) -> Value {
+        let outer = std::mem::replace(&mut self.modification, modification);
+        let value = self.value(expr);
         self.modification = outer;
-        new
+        value
     }
 
     /// Writes a place, and gives the value that it then has.
     fn assign(&mut self, place: Place<'_>, new: Value, usage: Usage) -> Value {
+        if place.ty.is_atomic() {
+            return self.write_atomic(place, new);
+        }
         let stored = self.write(place, new);
 
         match place.location {

@@ -54,6 +54,10 @@ impl Lowerer<'_> {
         arguments: &[ExprId],
         usage: Usage,
     ) -> Value {
+        if let Some(value) = self.atomic_call(id, callee, arguments) {
+            return value;
+        }
+
         let body = self.body;
         let fixed = match body[callee].ty.pointee().and_then(Ty::signature) {
             Some(signature) if signature.variadic => Some(signature.parameters.len()),
@@ -150,7 +154,7 @@ impl Lowerer<'_> {
                 });
                 value = Value::Scalar(result.into());
             }
-            (Passing::Pieces { pieces, .. }, Usage::Used) => {
+            (Passing::Pieces { pieces, .. }, Usage::Used) if !pieces.is_empty() => {
                 self.call_for_pieces(call, &pieces, value.address())
             }
             _ => self.code.push(Op::Call(call)),

@@ -1,8 +1,8 @@
 //! Escape analysis: which locals need a place in the frame.
 //!
-//! A local escapes if it is `volatile`, or if its address is taken, for then any store or call may
-//! change it. After `longjmp` the registers are stale, so in a function that calls `setjmp` every
-//! local escapes.
+//! A local escapes if it is `volatile` or atomic, or if its address is taken, for then any store or
+//! call may change it. After `longjmp` the registers are stale, so in a function that calls
+//! `setjmp` every local escapes.
 //!
 //! ```before
 //! void fill(int *);
@@ -31,7 +31,7 @@ use crate::ir::returns_twice;
 pub(super) fn escaping_locals(body: &Body) -> FixedBitSet {
     let mut escaping = FixedBitSet::with_capacity(body.locals.len());
     for local in body.local_ids() {
-        escaping.set(local.index(), body[local].ty.is_volatile());
+        escaping.set(local.index(), body[local].ty.is_shared());
     }
 
     for (_, expr) in body.exprs() {

@@ -116,7 +116,11 @@ impl Lowerer<'_> {
             | ExprKind::CompoundLiteral(..) => {
                 let place = self.place(id);
                 self.code.at(expr.node);
-                self.read(place)
+                if place.ty.is_atomic() {
+                    self.read_atomic(place)
+                } else {
+                    self.read(place)
+                }
             }
             ExprKind::AddressOf { place, .. } => {
                 let address = self.address_of(place);

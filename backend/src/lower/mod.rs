@@ -19,6 +19,7 @@
 //! | expressions | `expression`, `arithmetic`, `conversion`, `wide` |
 //! | reads and writes | `place`, `assignment`, `bit_field`, `memory` |
 //! | calls, until they pass only scalars | `call`, `callee`, `abi`, `leaves` |
+//! | atomic operations | `atomic`, `atomic_places` |
 //! | inline assembly | `asm` |
 //!
 //! Most of these files add methods to [`Lowerer`], which appends code through `builder`. The
@@ -29,6 +30,8 @@ mod alignment;
 mod arithmetic;
 mod asm;
 mod assignment;
+mod atomic;
+mod atomic_places;
 mod bit_field;
 mod builder;
 mod call;

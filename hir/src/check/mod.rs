@@ -46,6 +46,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub use self::expressions::is_builtin;
 use crate::code_options::CodeOptions;
 use crate::file_scope::FileScope;
 use crate::ty::Types;

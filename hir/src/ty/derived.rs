@@ -109,7 +109,7 @@ impl Ty {
         }
     }
 
-    /// The type without `const` and `volatile`.
+    /// The type without `const`, `volatile` and `_Atomic`.
     pub fn unqualified(&self) -> Self {
         if self.qualifiers() == Qualifiers::default() {
             return self.clone();

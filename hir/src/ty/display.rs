@@ -72,13 +72,14 @@ fn with_suffix(declarator: &str, suffix: &str) -> String {
 }
 
 impl Qualifiers {
-    fn prefix(self) -> &'static str {
-        match (self.is_const, self.is_volatile) {
-            (false, false) => "",
-            (true, false) => "const ",
-            (false, true) => "volatile ",
-            (true, true) => "const volatile ",
-        }
+    fn prefix(self) -> String {
+        let keywords = [
+            (self.is_const, "const "),
+            (self.is_volatile, "volatile "),
+            (self.is_atomic, "_Atomic "),
+        ];
+        let present = keywords.into_iter().filter(|&(is_present, _)| is_present);
+        present.map(|(_, keyword)| keyword).collect()
     }
 }
 

@@ -122,13 +122,21 @@ impl RecordId {
 pub(crate) struct Qualifiers {
     pub(crate) is_const: bool,
     pub(crate) is_volatile: bool,
+    pub(crate) is_atomic: bool,
 }
 
 impl Qualifiers {
+    pub(crate) const CONST: Self = Self {
+        is_const: true,
+        is_volatile: false,
+        is_atomic: false,
+    };
+
     pub(crate) fn union(self, other: Self) -> Self {
         Self {
             is_const: self.is_const || other.is_const,
             is_volatile: self.is_volatile || other.is_volatile,
+            is_atomic: self.is_atomic || other.is_atomic,
         }
     }
 }
@@ -188,8 +196,12 @@ impl Ty {
         self.0.size
     }
 
+    /// As in gcc, an atomic object that has the size of some integer is aligned like that integer.
     pub fn align(&self) -> u64 {
-        self.0.align
+        match self.size() {
+            Some(size @ (2 | 4 | 8 | 16)) if self.is_atomic() => self.0.align.max(size),
+            _ => self.0.align,
+        }
     }
 
     /// An array has the qualifiers of its elements.
@@ -212,6 +224,17 @@ impl Ty {
 
     pub fn is_volatile(&self) -> bool {
         self.qualifiers().is_volatile
+    }
+
+    /// An array is never atomic, though its elements may be.
+    pub fn is_atomic(&self) -> bool {
+        self.0.qualifiers.is_atomic
+    }
+
+    /// Whether something other than this thread may see or cause a change: it is `volatile` or
+    /// atomic.
+    pub fn is_shared(&self) -> bool {
+        self.is_volatile() || self.is_atomic()
     }
 
     pub fn is_error(&self) -> bool {

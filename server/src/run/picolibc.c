@@ -199,6 +199,54 @@ void __assert_fail(const char *condition, const char *file, unsigned line, const
     _exit(134);
 }
 
+// ---- libatomic, which this toolchain lacks. A program has one thread here, so plain accesses do.
+
+// The compiler knows these names as builtins, so each function gets its name from an `asm` label.
+#define LIBATOMIC(result, name, parameters)                            \
+    __attribute__((weak)) result plain_##name parameters __asm__("__atomic_" #name); \
+    result plain_##name parameters
+
+#define UPDATE(name, T, new)                    \
+    LIBATOMIC(T, name, (T *object, T operand)) { \
+        T old = *object;                        \
+        *object = new;                          \
+        return old;                             \
+    }
+
+#define SIZED(n, T)                                                             \
+    LIBATOMIC(T, load_##n, (T *object)) { return *object; }                     \
+    LIBATOMIC(void, store_##n, (T *object, T value)) { *object = value; }       \
+    LIBATOMIC(_Bool, compare_exchange_##n, (T *object, T *expected, T desired)) { \
+        return plain_compare_exchange(n, object, expected, &desired);           \
+    }                                                                           \
+    UPDATE(exchange_##n, T, operand)                                            \
+    UPDATE(fetch_add_##n, T, old + operand)                                     \
+    UPDATE(fetch_sub_##n, T, old - operand)                                     \
+    UPDATE(fetch_and_##n, T, old & operand)                                     \
+    UPDATE(fetch_or_##n, T, old | operand)                                      \
+    UPDATE(fetch_xor_##n, T, old ^ operand)                                     \
+    UPDATE(fetch_nand_##n, T, ~(old & operand))
+
+LIBATOMIC(void, load, (size_t size, void *object, void *to)) { memcpy(to, object, size); }
+LIBATOMIC(void, store, (size_t size, void *object, void *from)) { memcpy(object, from, size); }
+
+LIBATOMIC(void, exchange, (size_t size, void *object, void *from, void *to)) {
+    memcpy(to, object, size);
+    memcpy(object, from, size);
+}
+
+LIBATOMIC(_Bool, compare_exchange, (size_t size, void *object, void *expected, void *desired)) {
+    _Bool is_expected = memcmp(object, expected, size) == 0;
+    if (is_expected) memcpy(object, desired, size);
+    else memcpy(expected, object, size);
+    return is_expected;
+}
+
+SIZED(1, unsigned char)
+SIZED(2, unsigned short)
+SIZED(4, unsigned)
+SIZED(8, unsigned long long)
+
 // ---- The start and the end
 
 // The parts of the ELF file's own headers that lead to the first values of thread-local variables.

@@ -13,12 +13,14 @@
 //! picolibc, so there they have its error numbers, messages and random numbers.
 //!
 //! - [`machine`] has the trait, and [`call`] has what each function is given and gives back.
-//! - [`sysy`], [`stdio`], [`stdlib`], [`control`], [`string`], [`ctype`], [`errno`], [`math`] and
-//!   [`libgcc`] each have a table of functions. A new function is one line in a table.
+//! - [`sysy`], [`stdio`], [`stdlib`], [`control`], [`string`], [`ctype`], [`errno`], [`math`],
+//!   [`libgcc`] and [`atomic`] each have a table of functions. A new function is one line in a
+//!   table.
 //! - [`streams`], [`tasks`] and [`random`] hold what the library remembers between calls.
 //! - [`format`], [`print`], [`float`] and [`decimal`] are the parts of `printf`.
 //! - [`scan`] and [`numeral`] are the parts of `scanf`. [`conversion`] serves both.
 
+mod atomic;
 mod call;
 mod control;
 mod conversion;
@@ -64,6 +66,7 @@ const TABLES: &[&[Builtin]] = &[
     errno::FUNCTIONS,
     math::FUNCTIONS,
     libgcc::FUNCTIONS,
+    atomic::FUNCTIONS,
 ];
 
 /// What the library defines under a name.

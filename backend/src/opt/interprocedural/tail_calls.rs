@@ -42,6 +42,7 @@ fn run(function: &mut Function, context: &mut Context<'_>) {
         site.pending.is_none()
             && fits_in_registers(&site.call, function)
             && isel::instruction_for(&site.call, function, context.machine).is_none()
+            && function.intrinsic(&site.call).is_none()
     });
 
     for site in sites {

@@ -1,51 +1,71 @@
-//! gcc's `__builtin_` functions. Most are rewritten to plain C here, so the back end knows few.
+//! gcc's `__builtin_` functions. Most are rewritten to plain C, so the back end knows few.
 //!
-//! | builtin | becomes |
-//! | --- | --- |
-//! | `__builtin_expect(x, 1)` | `(long)x` |
-//! | `__builtin_isnan(x)` | `x != x` |
-//! | `__builtin_popcount(x)` | a call of libgcc's `__popcountdi2` |
-//! | `__builtin_memcpy(a, b, n)` | a call of `memcpy` |
+//! | builtin | becomes | file |
+//! | --- | --- | --- |
+//! | `__builtin_expect(x, 1)` | `(long)x` | here |
+//! | `__builtin_isnan(x)` | `x != x` | `float_builtins` |
+//! | `__builtin_popcount(x)` | a call of libgcc's `__popcountdi2` | `bit_builtins` |
+//! | `__builtin_add_overflow(a, b, &r)` | `r = a + b`, and a comparison | `overflow` |
+//! | `__builtin_object_size(p, 0)` | a constant | `object_size` |
+//! | `__builtin_memcpy(a, b, n)` | a call of `memcpy` | `known_functions` |
+//! | `__builtin_frame_address(0)` | a call that instruction selection replaces | here |
 
-use super::Use;
-use super::binary::LogicalOp;
+use super::bit_builtins::BitCount;
+use super::expansion::Expansion;
+use super::overflow::Overflow;
+use super::{Use, atomics, float_builtins, known_functions};
 use crate::check::Checker;
 use crate::check::findings::count;
-use crate::typed::{BinaryOp, ExprId, ExprKind, LocalId};
-use crate::{Code, FloatKind, IntKind, NodeId, Value, surface};
+use crate::intrinsic::{FRAME_ADDRESS, RETURN_ADDRESS};
+use crate::typed::{ExprId, ExprKind};
+use crate::{Code, IntKind, NodeId, Value, surface};
 
-const FIRST_ARGUMENT: Use = Use::Argument {
+pub(super) const FIRST_ARGUMENT: Use = Use::Argument {
     position: 0,
     callee: "this builtin",
     declared: None,
 };
 
-/// A comparison between two arguments of a builtin, which are given by their positions.
-#[derive(Clone, Copy)]
-struct Test {
-    left: usize,
-    op: BinaryOp,
-    right: usize,
-}
+/// The builtins that this file handles by name, and those that are keywords.
+const NAMES: &[&str] = &[
+    "__clear_cache",
+    "alloca",
+    "assume_aligned",
+    "bswap16",
+    "bswap32",
+    "bswap64",
+    "choose_expr",
+    "constant_p",
+    "dynamic_object_size",
+    "expect",
+    "expect_with_probability",
+    "extract_return_addr",
+    "frame_address",
+    "frob_return_addr",
+    "object_size",
+    "offsetof",
+    "prefetch",
+    "return_address",
+    "trap",
+    "types_compatible_p",
+    "unreachable",
+    "va_arg",
+    "va_copy",
+    "va_end",
+    "va_start",
+];
 
-impl Test {
-    /// The first argument against the second.
-    fn compare(op: BinaryOp) -> Self {
-        Self {
-            left: 0,
-            op,
-            right: 1,
-        }
-    }
+/// Whether there is a builtin with this whole name, such as `__builtin_expect`.
+pub fn is_builtin(name: &str) -> bool {
+    let Some(name) = name.strip_prefix("__builtin_") else {
+        return atomics::Call::named(name).is_some();
+    };
 
-    /// Only a NaN differs from itself.
-    fn is_nan(position: usize) -> Self {
-        Self {
-            left: position,
-            op: BinaryOp::NotEqual,
-            right: position,
-        }
-    }
+    NAMES.contains(&name)
+        || float_builtins::exists(name)
+        || BitCount::named(name).is_some()
+        || Overflow::named(name).is_some()
+        || known_functions::exists(name)
 }
 
 impl Checker<'_> {
@@ -71,11 +91,13 @@ impl Checker<'_> {
             .float_constant(name, &arguments, node)
             .or_else(|| self.float_test(name, &arguments, node))
             .or_else(|| self.bit_builtin(name, &arguments, node))
+            .or_else(|| self.overflow_builtin(name, &arguments, node))
+            .or_else(|| self.hint(name, &arguments, node))
             .or_else(|| self.compiler_builtin(name, &arguments, node));
         if let Some(expr) = rewritten {
             return expr;
         }
-        if self.known_signature(name).is_some() {
+        if known_functions::exists(name) {
             return self.call_known(name, arguments, node);
         }
 
@@ -103,7 +125,30 @@ impl Checker<'_> {
         }
     }
 
-    /// Hints and questions to the compiler, and what only the compiler can do.
+    /// The builtins that only evaluate their arguments, and give the first in some type.
+    fn hint(&mut self, name: &str, arguments: &[ExprId], node: NodeId) -> Option<ExprId> {
+        let (&first, others) = arguments.split_first()?;
+        let void = self.types.void.clone();
+
+        let value = match (name, others.len()) {
+            ("va_end", 0) | ("prefetch", 0..=2) => self.cast(first, &void, node),
+            ("expect", 1) | ("expect_with_probability", 2) => {
+                self.coerce(first, &self.types.integer(IntKind::Long), FIRST_ARGUMENT)
+            }
+            ("assume_aligned", 1..=2) | ("extract_return_addr" | "frob_return_addr", 0) => {
+                self.cast(first, &self.types.pointer(&void), node)
+            }
+            _ => return None,
+        };
+
+        let mut code = Expansion::new(self, node);
+        for &other in others {
+            code.run(other);
+        }
+        Some(code.finish(value))
+    }
+
+    /// Questions to the compiler, and what only the compiler can do.
     fn compiler_builtin(
         &mut self,
         name: &str,
@@ -113,157 +158,58 @@ impl Checker<'_> {
         let void = self.types.void.clone();
 
         Some(match (name, arguments) {
-            ("va_end" | "prefetch", &[first, ..]) => self.cast(first, &void, node),
-            ("expect", &[value, _]) => {
-                self.coerce(value, &self.types.integer(IntKind::Long), FIRST_ARGUMENT)
-            }
             ("constant_p", &[value]) => {
                 let is_constant = self.body.constant(value).is_some();
                 self.integer(is_constant, self.types.int(), node)
+            }
+            ("object_size" | "dynamic_object_size", &[pointer, kind]) => {
+                self.object_size(pointer, kind, node)
             }
             ("unreachable" | "trap", []) => self.add(ExprKind::Trap, void, node),
             ("alloca", &[size]) => {
                 let size = self.coerce(size, &self.types.size(), FIRST_ARGUMENT);
                 self.add(ExprKind::Alloca(size), self.types.pointer(&void), node)
             }
+            ("frame_address", &[level]) => self.frame_builtin(FRAME_ADDRESS, level, node),
+            ("return_address", &[level]) => self.frame_builtin(RETURN_ADDRESS, level, node),
+            ("__clear_cache", &[start, end]) => self.clear_cache(start, end, node),
             _ => return None,
         })
     }
 
-    /// `inf`, `huge_val` and `nan`, each with a suffix for its type.
-    fn float_constant(&mut self, name: &str, arguments: &[ExprId], node: NodeId) -> Option<ExprId> {
-        let kind = match name {
-            "inff" | "huge_valf" | "nanf" => FloatKind::Float,
-            "inf" | "huge_val" | "nan" => FloatKind::Double,
-            "infl" | "huge_vall" | "nanl" => FloatKind::LongDouble,
-            _ => return None,
-        };
+    /// Level 0 is this function, and level 1 is its caller.
+    fn frame_builtin(&mut self, function: &str, level: ExprId, node: NodeId) -> ExprId {
+        let pointer = self.types.pointer(&self.types.void);
 
-        let value = match (name.starts_with("nan"), arguments) {
-            (false, []) => Value::infinity(),
-            (true, &[payload]) if self.is_empty_string(payload) => Value::nan(),
-            (true, [_]) => {
-                let message = "a NaN with a payload is not supported; write `\"\"`";
-                return Some(self.reject(Code::Unsupported, node, message));
+        match self.body.constant(level) {
+            Some(Value::Int(0)) => Expansion::new(self, node).call(function, Vec::new(), pointer),
+            // gcc cannot find that on RISC-V either, and gives a null pointer.
+            Some(Value::Int(1..)) if function == RETURN_ADDRESS => self.integer(0, pointer, node),
+            Some(Value::Int(1..)) => {
+                let message = format!("`{function}` of a caller is not supported; pass 0");
+                self.reject(Code::Unsupported, node, message)
             }
             _ => {
-                let message = format!("`__builtin_{name}` does not take these arguments");
-                return Some(self.reject(Code::ArgumentCount, node, message));
+                let message = "the level must be a constant integer that is not negative";
+                self.reject(Code::NotConstant, self.node(level), message)
             }
-        };
-
-        let ty = self.types.float(kind);
-        Some(self.add_folded(ExprKind::Constant, ty, node, Some(value)))
+        }
     }
 
-    fn is_empty_string(&self, pointer: ExprId) -> bool {
-        let ExprKind::AddressOf { place, .. } = self.body[pointer].kind else {
-            return false;
-        };
-        matches!(&self.body[place].kind, ExprKind::String(bytes) if bytes[..] == [0])
-    }
+    /// Makes the processor fetch the instructions that the program has just written.
+    fn clear_cache(&mut self, start: ExprId, end: ExprId, node: NodeId) -> ExprId {
+        let void = self.types.void.clone();
+        let pointer = self.types.pointer(&void);
+        let start = self.cast(start, &pointer, node);
+        let end = self.cast(end, &pointer, node);
 
-    /// The builtins behind the macros of `<math.h>` that test and compare.
-    fn float_test(&mut self, name: &str, arguments: &[ExprId], node: NodeId) -> Option<ExprId> {
-        use BinaryOp::{Greater, GreaterOrEqual, Less, LessOrEqual};
-
-        Some(match (name, arguments) {
-            ("isgreater", &[left, right]) => self.binary(Greater, left, right, node),
-            ("isgreaterequal", &[left, right]) => self.binary(GreaterOrEqual, left, right, node),
-            ("isless", &[left, right]) => self.binary(Less, left, right, node),
-            ("islessequal", &[left, right]) => self.binary(LessOrEqual, left, right, node),
-            ("islessgreater", [_, _]) => {
-                let tests = [Test::compare(Less), Test::compare(Greater)];
-                self.any_of(arguments, &tests, node)
-            }
-            ("isunordered", [_, _]) => {
-                self.any_of(arguments, &[Test::is_nan(0), Test::is_nan(1)], node)
-            }
-            ("isnan", [_]) => self.any_of(arguments, &[Test::is_nan(0)], node),
-            // A conversion to `double` keeps the sign, even that of a NaN.
-            ("signbit" | "signbitf" | "signbitl", &[value]) => {
-                self.call_known("__signbit", vec![value], node)
-            }
-            _ => return None,
-        })
-    }
-
-    /// Evaluates each value once, and asks whether any of the tests holds.
-    fn any_of(&mut self, values: &[ExprId], tests: &[Test], node: NodeId) -> ExprId {
-        let mut results = Vec::new();
-
-        // Constants may be used twice. Without temporaries the result is a constant too.
-        if values
-            .iter()
-            .all(|&value| self.body.constant(value).is_some())
-        {
-            for test in tests {
-                results.push(self.binary(test.op, values[test.left], values[test.right], node));
-            }
-            return self.logical(LogicalOp::Or, results.into(), node);
+        // These are gcc's choices: Linux must tell every hart, and bare metal has libgcc's stub.
+        let mut code = Expansion::new(self, node);
+        if code.checker.code_options.machine.is_bare_metal() {
+            code.call("__clear_cache", vec![start, end], void)
+        } else {
+            let every_thread = code.int(0);
+            code.call("__riscv_flush_icache", vec![start, end, every_thread], void)
         }
-
-        let mut saved = Vec::new();
-        for &value in values {
-            saved.push(self.temporary(value, self.ty(value).unqualified()));
-        }
-        for test in tests {
-            let left = self.read_local(saved[test.left].local, node);
-            let right = self.read_local(saved[test.right].local, node);
-            results.push(self.binary(test.op, left, right, node));
-        }
-
-        let mut steps: Vec<_> = saved.iter().map(|temporary| temporary.store).collect();
-        steps.push(self.logical(LogicalOp::Or, results.into(), node));
-        self.sequence(steps, node)
-    }
-
-    fn read_local(&mut self, local: LocalId, node: NodeId) -> ExprId {
-        self.add(ExprKind::Local(local), self.body[local].ty.clone(), node)
-    }
-
-    /// The builtins that swap bytes or count bits.
-    fn bit_builtin(&mut self, name: &str, arguments: &[ExprId], node: NodeId) -> Option<ExprId> {
-        Some(match (name, arguments) {
-            ("bswap64", _) => self.call_known("__bswapdi2", arguments.to_vec(), node),
-            ("bswap32", _) => self.call_known("__bswapsi2", arguments.to_vec(), node),
-            ("bswap16", _) => {
-                // The two bytes end up in the upper half of the swapped word.
-                let swapped = self.call_known("__bswapsi2", arguments.to_vec(), node);
-                let half = self.integer(16, self.types.int(), node);
-                let shifted = self.binary(BinaryOp::ShiftRight, swapped, half, node);
-                self.cast(shifted, &self.types.integer(IntKind::UnsignedShort), node)
-            }
-            (_, &[value]) => self.count_bits(name, value, node)?,
-            _ => return None,
-        })
-    }
-
-    /// `popcount`, `clz` and `ctz`, each with a suffix for its type. libgcc counts in 64 bits.
-    fn count_bits(&mut self, name: &str, value: ExprId, node: NodeId) -> Option<ExprId> {
-        let stem = name.trim_end_matches('l');
-        if !matches!(stem, "popcount" | "clz" | "ctz") {
-            return None;
-        }
-        let ty = self.types.integer(match &name[stem.len()..] {
-            "" => IntKind::Unsigned,
-            "l" => IntKind::UnsignedLong,
-            _ => IntKind::UnsignedLongLong,
-        });
-
-        let value = self.coerce(value, &ty, FIRST_ARGUMENT);
-        // Zbb has instructions for 32 bits, but libgcc for rv64 has no such routines.
-        if ty.size() == Some(4) && self.code_options.machine.has(crate::Extension::Zbb) {
-            return Some(self.call_known(&format!("__{stem}si2"), vec![value], node));
-        }
-
-        let counted = self.call_known(&format!("__{stem}di2"), vec![value], node);
-        if stem != "clz" || ty.size() == Some(8) {
-            return Some(counted);
-        }
-
-        // Widening to 64 bits has added 32 leading zeros.
-        let surplus = self.integer(32, self.types.int(), node);
-        Some(self.binary(BinaryOp::Subtract, counted, surplus, node))
     }
 }

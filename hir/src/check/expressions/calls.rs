@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use glassc_syntax::Name;
 
-use super::Use;
+use super::{Use, atomics};
 use crate::check::Checker;
 use crate::check::findings::count;
 use crate::symbol::Namespace;
@@ -50,6 +50,9 @@ impl Checker<'_> {
                 if self.resolve(Namespace::Ordinary, name).is_none() {
                     if let Some(builtin) = name.strip_prefix("__builtin_") {
                         return self.builtin(builtin, arguments, node);
+                    }
+                    if let Some(call) = atomics::Call::named(name).filter(|_| !self.is_sysy()) {
+                        return self.atomic_builtin(call, arguments, node);
                     }
                     self.declare_implicitly(name, callee.node);
                 }
@@ -100,13 +103,8 @@ impl Checker<'_> {
             symbol = (*later).clone();
         }
 
-        if name.starts_with("__sync_") || name.starts_with("__atomic_") {
-            let message = format!("atomics such as `{name}` are not supported; this will not link");
-            self.warn_in_c(Code::Unsupported, node, message);
-        } else {
-            let message = format!("`{name}` is not declared; declare it, or include its header");
-            self.warn_in_c(Code::Undeclared, node, message);
-        }
+        let message = format!("`{name}` is not declared; declare it, or include its header");
+        self.warn_in_c(Code::Undeclared, node, message);
 
         let id = self.add_symbol(symbol);
         self.bind_for_item(id);

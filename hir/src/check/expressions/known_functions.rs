@@ -134,6 +134,10 @@ impl Checker<'_> {
     }
 }
 
+pub(super) fn exists(name: &str) -> bool {
+    prototype(name).is_some()
+}
+
 /// Whether the C standard says that the function never returns.
 pub(crate) fn never_returns(name: &str) -> bool {
     matches!(name, "abort" | "exit" | "_Exit" | "quick_exit" | "longjmp")
@@ -184,10 +188,7 @@ fn prototype(name: &str) -> Option<(&'static [Known], Known)> {
 
 impl Known {
     fn ty(self, types: &Types) -> Ty {
-        let constant = Qualifiers {
-            is_const: true,
-            is_volatile: false,
-        };
+        let constant = Qualifiers::CONST;
 
         match self {
             Self::Void => types.void.clone(),

@@ -13,27 +13,35 @@
 //! - Operands: [`names`], [`literals`], [`places`], [`generic`].
 //! - Operators: [`unary`], [`binary`], [`pointers`], [`conditional`], [`assignment`].
 //! - Changes of type: [`conversions`], [`coercion`], [`casts`].
-//! - Calls: [`calls`], [`formats`], [`builtins`], [`known_functions`], [`variadic`].
+//! - Calls: [`calls`], [`formats`], [`known_functions`].
+//! - Builtins: [`builtins`] has the map. [`atomics`] and [`variadic`] are families of their own.
 
 mod assignment;
+mod atomics;
 mod binary;
+mod bit_builtins;
 mod builtins;
 mod calls;
 mod casts;
 mod coercion;
 mod conditional;
 mod conversions;
+mod expansion;
+mod float_builtins;
 mod formats;
 mod generic;
 mod known_functions;
 mod literals;
 mod names;
+mod object_size;
+mod overflow;
 mod places;
 mod pointers;
 mod transparent_unions;
 mod unary;
 mod variadic;
 
+pub use builtins::is_builtin;
 pub(super) use coercion::Use;
 pub(super) use known_functions::never_returns;
 

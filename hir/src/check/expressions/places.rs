@@ -12,6 +12,7 @@
 use super::Use;
 use crate::check::Checker;
 use crate::surface::{self, Bounds, Designator, Ident, TypeName};
+use crate::ty::Qualifiers;
 use crate::typed::{ExprId, ExprKind};
 use crate::{Code, Field, NodeId, Role, SymbolKind, Ty, TyKind};
 
@@ -123,12 +124,20 @@ impl Checker<'_> {
         }
 
         let record = self.ty(place);
+        if record.is_atomic() {
+            let message = "an access to a member of an atomic struct is not atomic; copy it first";
+            self.warn_in_c(Code::BadOperand, node, message);
+        }
         let Some(path) = name.and_then(|name| self.field_path(&record, name)) else {
             return self.broken(node);
         };
         for FieldStep { position, field } in path {
-            // A member of a `const` struct is `const`.
-            let mut ty = field.ty.qualified(self.body[place].ty.qualifiers());
+            // A member of a `const` struct is `const`. One of an atomic struct is not atomic.
+            let inherited = Qualifiers {
+                is_atomic: false,
+                ..self.body[place].ty.qualifiers()
+            };
+            let mut ty = field.ty.qualified(inherited);
             if let Some(bits) = field.bits {
                 ty = ty.narrowed(bits.width);
             }

@@ -194,5 +194,7 @@ impl Checker<'_> {
 
 /// Whether pointers to these two types may be mixed without a cast.
 pub(super) fn pointees_agree(first: &Ty, second: &Ty) -> bool {
-    first.is_void() || second.is_void() || first.matches_unqualified(second)
+    let are_compatible =
+        first.matches_unqualified(second) && first.is_atomic() == second.is_atomic();
+    first.is_void() || second.is_void() || are_compatible
 }

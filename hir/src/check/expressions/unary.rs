@@ -65,7 +65,7 @@ impl Checker<'_> {
         self.add_folded(ExprKind::Unary(UnaryOp::Negate, operand), ty, node, value)
     }
 
-    fn complement(&mut self, operand: ExprId, ty: Ty, node: NodeId) -> ExprId {
+    pub(super) fn complement(&mut self, operand: ExprId, ty: Ty, node: NodeId) -> ExprId {
         let operand = self.convert(operand, &ty);
         let bits = self.body.constant(operand).and_then(Value::as_int);
         let value = bits.map(|bits| Value::wrapped(!bits, &ty));
@@ -77,7 +77,7 @@ impl Checker<'_> {
         )
     }
 
-    fn not(&mut self, operand: ExprId, node: NodeId) -> ExprId {
+    pub(super) fn not(&mut self, operand: ExprId, node: NodeId) -> ExprId {
         let value = self.truth(operand).map(|truth| Value::Int((!truth).into()));
         let kind = ExprKind::Unary(UnaryOp::Not, operand);
         self.add_folded(kind, self.types.int(), node, value)

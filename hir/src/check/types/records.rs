@@ -219,6 +219,11 @@ impl Checker<'_> {
             self.report(Code::Unsupported, written.node, message);
             return None;
         }
+        if ty.is_atomic() {
+            let message = "a bit-field cannot be `_Atomic`";
+            self.report(Code::BadDeclaration, written.node, message);
+            return None;
+        }
         if !ty.is_integer() {
             let message = format!("a bit-field must have an integer type, not `{ty}`");
             self.report(Code::BadDeclaration, written.node, message);

@@ -63,7 +63,12 @@ impl Checker<'_> {
         let Specifiers { node, keywords, .. } = specifiers;
         let storage = self.storage_class(specifiers);
 
-        let ty = self.base_type(specifiers, subject, tag_use);
+        let mut ty = self.base_type(specifiers, subject, tag_use);
+        if keywords.contains(&AtomicKw) && (ty.is_array() || ty.signature().is_some()) {
+            let message = "an array or a function cannot be `_Atomic`";
+            ty = self.bad_type(Code::BadDeclaration, *node, message);
+        }
+
         let ty = ty.qualified(qualifiers_in(keywords));
         if keywords.contains(&RestrictKw) && ty.innermost().pointee().is_none() && !ty.is_error() {
             let message = "only a pointer can be `restrict`";
@@ -196,7 +201,7 @@ impl Checker<'_> {
 
     fn unsupported_keyword(&self, keywords: &[SyntaxKind]) -> Option<&'static str> {
         let is_unsupported = |keyword: &&SyntaxKind| match keyword {
-            ComplexKw | AtomicKw | ThreadLocalKw => true,
+            ComplexKw | ThreadLocalKw => true,
             Int128Kw => !self.has_int128(),
             _ => false,
         };
@@ -222,5 +227,6 @@ pub(super) fn qualifiers_in(keywords: &[SyntaxKind]) -> Qualifiers {
     Qualifiers {
         is_const: keywords.contains(&ConstKw),
         is_volatile: keywords.contains(&VolatileKw),
+        is_atomic: keywords.contains(&AtomicKw),
     }
 }

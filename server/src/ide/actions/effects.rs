@@ -37,7 +37,7 @@ fn contains_effect(node: &SyntaxNode) -> bool {
 
 /// Whether evaluating the node may call, assign, or touch something volatile.
 pub(super) fn has_effects(file: File, node: &SyntaxNode) -> bool {
-    contains_effect(node) || has_expr(file, node, |_, expr| expr.ty.is_volatile())
+    contains_effect(node) || has_expr(file, node, |_, expr| expr.ty.is_shared())
 }
 
 /// Whether the node is like `a[i]`, `s.m`, `p->m` or `*p`.

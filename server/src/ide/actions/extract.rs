@@ -90,7 +90,7 @@ impl<'db> Extraction<'db> {
 
         // The object that is read may be volatile, but its copy need not be.
         let (id, expr) = file.expr_of(&selected)?;
-        let ty = if expr.ty.is_volatile() {
+        let ty = if expr.ty.is_shared() {
             expr.ty.unqualified()
         } else {
             expr.ty.clone()

@@ -80,7 +80,7 @@ impl<'db> Inlining<'db> {
         let Occurrence { symbol, item, .. } = file.occurrence_at(offset)?;
         let is_variable =
             matches!(symbol.kind, SymbolKind::Local { is_parameter, .. } if !is_parameter);
-        let is_plain = symbol.ty.is_scalar() && !symbol.ty.is_volatile();
+        let is_plain = symbol.ty.is_scalar() && !symbol.ty.is_shared();
         if !is_variable || !is_plain || item.has_syntax_errors(file.db) {
             return None;
         }

@@ -37,8 +37,7 @@ fn must_stay_whole(file: File, node: &SyntaxNode) -> bool {
         || has_operator(node, &[AmpAmp, PipePipe]);
 
     let reads_an_object = node.kind() == NameRef || is_memory_access(node);
-    let may_read_volatile =
-        reads_an_object && has_expr(file, node, |_, expr| expr.ty.is_volatile());
+    let may_read_volatile = reads_an_object && has_expr(file, node, |_, expr| expr.ty.is_shared());
 
     is_effect(node) || may_skip_an_operand || may_read_volatile
 }
