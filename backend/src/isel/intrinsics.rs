@@ -11,6 +11,12 @@
 //! }
 //! ```
 //! ```after
+//! B0:
+//!   addi    v0, ra, 0
+//!   call    g
+//!   mv      caller, v0
+//!   mv      a0, caller
+//!   ret
 //! ```
 
 use super::{Selector, ZERO};

@@ -8,6 +8,12 @@
 //! void set(_Atomic float *shared, float x) { *shared = x; }
 //! ```
 //! ```after
+//! function set(shared: i64, x: f32) {
+//! B0:
+//!   t2 = bits x
+//!   call @__atomic_store_4(shared, t2, 5)
+//!   return
+//! }
 //! ```
 //!
 //! A value of another size stays in memory, and the call takes its size and its address.

@@ -11,6 +11,32 @@
 //! }
 //! ```
 //! ```after
+//! B0:
+//!   mv      p, a0
+//!   mv      expected, a1
+//!   mv      desired, a2
+//!   lw      v0, 0(expected)
+//!   mv      t0, expected
+//!   mv      t1, v0
+//!   mv      t2, desired
+//!   mv      t3, p
+//!   asm.in  t0, t1, t2, t3
+//!   1:
+//!   lr.w.aqrl t4, (t3)
+//!   bne     t4, t1, 2f
+//!   sc.w.rl t5, t2, (t3)
+//!   bnez    t5, 1b
+//!   j       3f
+//!   2:
+//!   sw      t4, 0(t0)
+//!   3:
+//!   asm.out t4, t5
+//!   mv      v1, t4
+//!   xor     v2, v1, v0
+//!   seqz    v3, v2
+//!   mv      has_stored, v3
+//!   mv      a0, has_stored
+//!   ret
 //! ```
 
 use glassc_hir::atomic::{Order, Update};

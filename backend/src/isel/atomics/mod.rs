@@ -10,6 +10,23 @@
 //! }
 //! ```
 //! ```after
+//! B0:
+//!   mv      p, a0
+//!   mv      q, a1
+//!   lw      v0, 0(p)
+//!   asm.in
+//!   fence   r, rw
+//!   asm.out
+//!   mv      x, v0
+//!   mv      t0, q
+//!   mv      t1, x
+//!   asm.in  t0, t1
+//!   amoadd.w.aqrl t2, t1, (t0)
+//!   asm.out t2
+//!   mv      v1, t2
+//!   mv      old, v1
+//!   mv      a0, old
+//!   ret
 //! ```
 //!
 //! - A load or a store is a plain one between fences. That needs no extension.

@@ -9,6 +9,35 @@
 //! }
 //! ```
 //! ```after
+//! B0:
+//!   mv      p, a0
+//!   mv      n, a1
+//!   andi    v0, p, -4
+//!   andi    v1, p, 3
+//!   slli    v2, v1, 3
+//!   li      v3, 255
+//!   sll     v4, v3, v2
+//!   sll     v5, n, v2
+//!   and     v6, v5, v4
+//!   mv      t0, v6
+//!   mv      t1, v4
+//!   mv      t2, v0
+//!   asm.in  t0, t1, t2
+//!   1:
+//!   lr.w    t3, (t2)
+//!   add     t4, t3, t0
+//!   xor     t4, t3, t4
+//!   and     t4, t4, t1
+//!   xor     t4, t3, t4
+//!   sc.w    t4, t4, (t2)
+//!   bnez    t4, 1b
+//!   asm.out t3, t4
+//!   mv      v7, t3
+//!   and     v8, v7, v4
+//!   srl     v9, v8, v2
+//!   mv      old, v9
+//!   mv      a0, old
+//!   ret
 //! ```
 
 use glassc_hir::atomic::Update;
