@@ -5,7 +5,6 @@
 #define __STDC_UTF_16__ 1
 #define __STDC_UTF_32__ 1
 #define __STDC_NO_COMPLEX__ 1
-#define __STDC_NO_THREADS__ 1
 
 // Fixed, so that the same text always compiles to the same code.
 #define __DATE__ "Jan  1 1970"
@@ -63,20 +62,6 @@
 #define __UINT16_TYPE__ unsigned short
 #define __UINT32_TYPE__ unsigned __INT32_TYPE__
 #define __UINT64_TYPE__ unsigned __INT64_TYPE__
-#define __INT_LEAST8_TYPE__ __INT8_TYPE__
-#define __UINT_LEAST8_TYPE__ __UINT8_TYPE__
-#define __INT_LEAST16_TYPE__ __INT16_TYPE__
-#define __UINT_LEAST16_TYPE__ __UINT16_TYPE__
-#define __INT_LEAST32_TYPE__ __INT32_TYPE__
-#define __UINT_LEAST32_TYPE__ __UINT32_TYPE__
-#define __INT_LEAST64_TYPE__ __INT64_TYPE__
-#define __UINT_LEAST64_TYPE__ __UINT64_TYPE__
-#define __INT_FAST16_TYPE__ __INTPTR_TYPE__
-#define __UINT_FAST16_TYPE__ __UINTPTR_TYPE__
-#define __INT_FAST32_TYPE__ __INTPTR_TYPE__
-#define __UINT_FAST32_TYPE__ __UINTPTR_TYPE__
-#define __INT_FAST64_TYPE__ __INT64_TYPE__
-#define __UINT_FAST64_TYPE__ __UINT64_TYPE__
 #define __INTMAX_TYPE__ __INT64_TYPE__
 #define __UINTMAX_TYPE__ __UINT64_TYPE__
 #define __SIZE_TYPE__ unsigned __PTRDIFF_TYPE__
@@ -108,11 +93,7 @@
 #endif
 
 #ifdef __GLASSC_PICOLIBC
-#define __INT_FAST8_TYPE__ int
-#define __UINT_FAST8_TYPE__ unsigned int
-#else
-#define __INT_FAST8_TYPE__ signed char
-#define __UINT_FAST8_TYPE__ unsigned char
+#define __STDC_NO_THREADS__ 1
 #endif
 
 // The memory orders of the `__atomic_` builtins.

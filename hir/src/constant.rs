@@ -47,6 +47,11 @@ macro_rules! in_format {
 }
 
 impl Value {
+    /// Whether it is a floating-point number, and neither an infinity nor a NaN.
+    pub fn is_finite_float(self) -> bool {
+        matches!(self, Self::Float(bits) if Quad::from_bits(bits).is_finite())
+    }
+
     /// `value` wrapped into the range of `ty`.
     pub(crate) fn wrapped(value: i128, ty: &Ty) -> Self {
         if ty.is_bool() {

@@ -17,6 +17,8 @@ use crate::db::{Db, Unit};
 use crate::file_scope::{declared_link, file_scope, linkage_of};
 use crate::incremental::settled_parse;
 use crate::symbol::{Alias, DeclaredLink, LinkAttributes, Linkage, Visibility};
+use crate::typed::Object;
+use crate::{item_by_id, typeck};
 
 /// The attributes of the function or variable whose name in the assembly is `link`.
 pub fn link_attributes(db: &dyn Db, unit: Unit, link: &Name) -> LinkAttributes {
@@ -42,6 +44,16 @@ pub fn may_be_replaced(db: &dyn Db, unit: Unit, link: &Name) -> bool {
 /// The section that an attribute gives the function or the variable at file scope named `link`.
 pub fn section_of<'db>(db: &'db dyn Db, unit: Unit, link: &Name) -> Option<&'db Name> {
     sections(db, unit).get(link)
+}
+
+/// Whether each thread has its own copy of a variable, at file scope or in a function.
+pub fn is_thread_local(db: &dyn Db, unit: Unit, object: &Object) -> bool {
+    if object.linkage != Linkage::None {
+        return link_attributes(db, unit, &object.link).is_thread_local;
+    }
+
+    let function = item_by_id(db, unit, object.place.item);
+    function.is_some_and(|function| typeck(db, function).thread_locals.contains(&object.link))
 }
 
 /// Whether a section of this name takes no room in the file, and so starts as zeros.

@@ -47,6 +47,8 @@ pub struct Body {
     pub(crate) sections: FxHashMap<Name, Name>,
     /// The names in the assembly of the `static` variables with the attribute `used`.
     pub(crate) kept: FxHashSet<Name>,
+    /// The same for those that are `_Thread_local`.
+    pub(crate) thread_locals: FxHashSet<Name>,
     /// The locals with the attribute `cleanup`.
     pub(crate) cleanups: FxHashMap<LocalId, Cleanup>,
     /// For a label in the scope of such locals, the last of them.

@@ -2,5 +2,7 @@
 
 mod abi;
 mod asm;
+mod builtins;
 mod programs;
 mod targets;
+mod volatile;

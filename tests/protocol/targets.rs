@@ -45,7 +45,10 @@ fn a_view_for_another_machine_keeps_the_flags_and_follows_edits() {
     let view = assembly(&mut client, &document, json!({ "target": "rv64i" }));
     assert!(has(&view, "__divsi3"), "{view}");
 
-    let params = with(document.whole(), json!({ "view": "asm", "target": "rv32e" }));
+    let params = with(
+        document.whole(),
+        json!({ "view": "asm", "target": "rv32e" }),
+    );
     assert!(client.try_request("glassc/view", params).is_err());
 }
 
@@ -57,16 +60,26 @@ fn a_machine_that_glassc_lacks_gives_a_warning_and_its_width() {
     ]);
     let outcome = folder.glassc("check a.c");
 
-    assert!(outcome.stderr.contains("is ignored: `-march=rv32ec`"), "{}", outcome.stderr);
+    assert!(
+        outcome.stderr.contains("is ignored: `-march=rv32ec`"),
+        "{}",
+        outcome.stderr
+    );
     assert_eq!(outcome.status, Some(0));
 }
 
 #[test]
 fn a_stronger_target_replaces_the_abi_too() {
     let folder = Folder::with(&[
-        ("compile_flags.txt", "-march=rv64gc\n-mabi=lp64d\n-fsigned-char\n"),
+        (
+            "compile_flags.txt",
+            "-march=rv64gc\n-mabi=lp64d\n-fsigned-char\n",
+        ),
         ("glassc.toml", "target = 'rv32i'"),
-        ("a.c", "_Static_assert(__riscv_float_abi_soft && (char)-1 < 0, \"\");"),
+        (
+            "a.c",
+            "_Static_assert(__riscv_float_abi_soft && (char)-1 < 0, \"\");",
+        ),
     ]);
     folder.glassc("check a.c").success();
 }

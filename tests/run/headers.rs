@@ -4,11 +4,12 @@
 use crate::support::qemu::{Machine, RV32, RV64};
 use crate::support::{Folder, repository};
 
-/// Headers that hold only an `#error`, keywords or what other headers share.
+/// Headers that hold only an `#error`, keywords or what other headers share, and those for atomics
+/// and threads, which are tested by programs that use them.
 const WITHOUT_ABI: &str =
     "complex stdatomic tgmath threads iso646 stdalign stdnoreturn glassc-types predefined";
 /// Macros that are no value, or one that differs from run to run.
-const NOT_CONSTANT: &str = "bool static_assert stdin stdout stderr";
+const NOT_CONSTANT: &str = "bool static_assert FE_DFL_ENV stdin stdout stderr";
 
 /// What C requires, and picolibc 1.8 does not have. Its `fsetpos` takes no `const`.
 const NOT_IN_PICOLIBC: &str = "uchar FILENAME_MAX FOPEN_MAX TIME_UTC timespec_get quick_exit at_quick_exit _setjmp _longjmp \
@@ -128,6 +129,9 @@ fn printing_statements(machine: Machine, lines: &[String]) -> String {
                 if is_constant && is_provided(machine, name) {
                     body += &format!("VALUE({name})\n");
                 }
+            }
+            ["typedef", ..] if line.ends_with("];") && is_public(last_name(line)) => {
+                body += &format!("TYPE({})\n", last_name(line));
             }
             ["typedef" | "}", .., name]
                 if name.ends_with(';') && is_public(last_name(name)) && name != "FILE;" =>

@@ -223,6 +223,11 @@ fn only_call<'db>(
 
 /// `None` for a variable without a name, such as a compound literal.
 fn variable(db: &dyn Db, unit: Unit, object: &Object) -> Option<Variable> {
+    // Its place could not be given as a plain address.
+    if glassc_hir::is_thread_local(db, unit, object) {
+        return None;
+    }
+
     let item = item_by_id(db, unit, object.place.item)?;
     let at_file_scope = declared(db, item);
     let mut symbols = (at_file_scope.symbols.iter()).chain(&typeck(db, item).facts.symbols);

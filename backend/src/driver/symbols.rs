@@ -117,6 +117,9 @@ pub(super) fn variable_text(
     if let Some(section) = section {
         lines[0] = sections::directive(db, unit, section);
     }
+    if glassc_hir::is_thread_local(db, unit, &object) {
+        lines[0] = emit::thread_local_section(&object, section.map(SmolStr::as_str));
+    }
     lines
 }
 

@@ -160,6 +160,15 @@ const MEANINGS: &[(&str, &str)] = &[
         "amomaxu",
         "Atomically loads {2} into {0}, and stores {1} if it is greater, unsigned",
     ),
+    // Thread-local variables
+    (
+        "la.tls.ie",
+        "Loads the distance from `tp` to the thread-local variable {1} into {0}",
+    ),
+    (
+        "la.tls.gd",
+        "Puts in {0} the address of what `__tls_get_addr` needs to find the thread-local {1}",
+    ),
     // The rest
     ("nop", "Does nothing"),
     (
@@ -207,6 +216,9 @@ const SUFFIXES: &[(&str, &str)] = &[
     ),
 ];
 
+const LOCAL_EXEC: &str =
+    "`%tprel` is a thread-local variable's distance from `tp`, which the linker fills in.";
+
 /// What the first instruction of `line` does, as Markdown. `None` if it is not known.
 pub fn describe_inline(line: &str) -> Option<String> {
     let code = line.split('#').next()?;
@@ -216,7 +228,13 @@ pub fn describe_inline(line: &str) -> Option<String> {
         .unwrap_or((instruction, ""));
 
     let Some(mut sentence) = meaning(mnemonic) else {
-        return describe_text(&instruction.replace('\t', " "));
+        let sentence = describe_text(&instruction.replace('\t', " "))?;
+        let is_thread_local = operands.contains("%tprel_");
+        return Some(if is_thread_local {
+            format!("{sentence} {LOCAL_EXEC}")
+        } else {
+            sentence
+        });
     };
     for (position, operand) in operands.split_terminator(',').enumerate() {
         sentence = sentence.replace(&format!("{{{position}}}"), &format!("`{}`", operand.trim()));

@@ -44,6 +44,8 @@ pub(crate) use self::linking::{
 };
 pub use self::reading::describe_text;
 pub use self::roles::describe_register;
-pub(crate) use self::sections::{Permissions, named_section, startup_entries};
+pub(crate) use self::sections::{
+    Permissions, named_section, startup_entries, thread_local_section,
+};
 pub use self::spelling::LineNumbers;
 pub(crate) use self::values::quoted;

@@ -6,6 +6,7 @@
 //! .section .bss.stacks,"aw",@nobits   variables that take no room in the file
 //! ```
 
+use glassc_hir::typed::Object;
 use glassc_hir::{LinkAttributes, Target, holds_only_zeros};
 
 use super::directives::directive;
@@ -38,6 +39,24 @@ pub(crate) fn named_section(name: &str, permissions: Permissions) -> String {
         ".section",
         format_args!("{name},\"a{write}{execute}\"{kind}"),
     )
+}
+
+/// The section from which each new thread gets its copy of a variable. `name` is the program's own
+/// choice.
+pub(crate) fn thread_local_section(object: &Object, name: Option<&str>) -> String {
+    let usual = if object.data.is_empty() {
+        ".tbss"
+    } else {
+        ".tdata"
+    };
+    let name = name.unwrap_or(usual);
+
+    let kind = if holds_only_zeros(name) {
+        "@nobits"
+    } else {
+        "@progbits"
+    };
+    directive(".section", format_args!("{},\"awT\",{kind}", spelled(name)))
 }
 
 /// A name with unusual characters is a string.

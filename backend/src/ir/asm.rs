@@ -32,8 +32,11 @@ impl Function {
     ///
     /// - `longjmp` comes back along an edge that the graph lacks, so no analysis would be right.
     /// - Many passes copy code, and an `asm` that defines a label must stand only once.
+    /// - A float operation depends on the rounding mode, which the IR does not show.
     pub(crate) fn must_stay_as_written(&self) -> bool {
-        self.calls_setjmp() || self.asm_templates().any(Template::defines_name)
+        self.calls_setjmp()
+            || self.touches_float_environment()
+            || self.asm_templates().any(Template::defines_name)
     }
 
     /// Whether an `asm` uses `s0`, which a caller may need for its frame.

@@ -8,6 +8,7 @@
 mod asm;
 mod edit;
 mod evaluate;
+mod float_environment;
 mod intrinsic;
 mod parse;
 mod print;
@@ -26,6 +27,7 @@ use smol_str::SmolStr;
 pub(crate) use glassc_hir::returns_twice;
 
 pub use self::asm::Asm;
+pub(crate) use self::float_environment::touches_float_environment;
 pub(crate) use self::intrinsic::Intrinsic;
 pub use self::parse::{parse, parse_all};
 pub use self::print::{Line, Names};

@@ -92,8 +92,21 @@ impl Selector<'_> {
         self.load_from(opcode, rd, mode);
     }
 
-    pub(super) fn store(&mut self, value: Operand, access: Access, address: Address) {
-        let value = as_integer_if_cheaper(value);
+    pub(super) fn store(
+        &mut self,
+        value: Operand,
+        access: Access,
+        address: Address,
+        volatile: bool,
+    ) {
+        // On RV32, the bits of a `double` would take two stores.
+        let cheaper = as_integer_if_cheaper(value);
+        let value = if volatile && self.is_pair(cheaper) {
+            value
+        } else {
+            cheaper
+        };
+
         let opcode = match access {
             Access::I8 | Access::U8 => Sb,
             Access::I16 | Access::U16 => Sh,

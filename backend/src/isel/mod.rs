@@ -181,8 +181,8 @@ impl<'a> Selector<'a> {
                 value,
                 access,
                 address,
-                ..
-            } => self.store(value, access, address),
+                volatile,
+            } => self.store(value, access, address, volatile),
             Op::Clear {
                 address,
                 size,

@@ -21,6 +21,7 @@
 
 use glassc_hir::typed::{ExprId, ExprKind};
 
+use super::abi::Shape;
 use super::builder::Volatile;
 use super::leaves::access;
 use super::memory::align_at;
@@ -101,6 +102,11 @@ impl Lowerer<'_> {
     }
 
     fn copy_in_pieces(&mut self, to: Address, from: Address, misaligned: Place<'_>) {
+        if misaligned.volatile == Volatile::Yes {
+            self.copy_volatile(to, from, Shape::of(misaligned.ty), misaligned.align);
+            return;
+        }
+
         self.code.push(Op::CopyMemory {
             to,
             from,

@@ -64,6 +64,12 @@ impl Lowerer<'_> {
         let expr = &self.body[id];
         let value = self.body.constant(id).filter(|_| expr.ty.is_scalar())?;
 
+        // As in gcc, a constant is rounded to nearest whatever the mode. An infinity or a NaN is
+        // computed by the program, and so raises its flag.
+        if self.may_change_rounding && value.is_finite_float() {
+            return Some(value.bits(&expr.ty));
+        }
+
         // Plain arithmetic is left to the optimiser, where a student can watch it being folded.
         let is_arithmetic = matches!(expr.kind, ExprKind::Binary(op, ..) if !op.is_comparison());
         if is_arithmetic

@@ -24,10 +24,10 @@ use glassc_hir::typed::{ExprKind, InitPart, Initializer, LocalId};
 use rustc_hash::FxHashMap;
 
 use super::abi::Shape;
-use super::builder::Sign;
+use super::builder::{Sign, Volatile};
 use super::memory::{Chunk, align_at};
 use super::place::{Location, Place};
-use super::{Lowerer, Value};
+use super::{Lowerer, Mode, Value};
 use crate::ir::{Address, Op, Operand};
 
 /// An initialiser of this many constants is copied from read-only data.
@@ -50,9 +50,25 @@ impl Lowerer<'_> {
             };
             self.code.at(local.node);
             self.write(place, value);
+        } else if place.volatile == Volatile::Yes && self.mode == Mode::Plain {
+            self.initialise_volatile(place, &initializer.parts);
         } else {
             self.initialise_aggregate(place, local.align, &initializer.parts);
         }
+    }
+
+    /// Clearing the gaps could write a member twice, or be dropped. So the value is made elsewhere.
+    fn initialise_volatile(&mut self, object: Place<'_>, parts: &[InitPart]) {
+        let align = object.ty.align();
+        let address = self.code.aligned_scratch(object.size(), align);
+        let draft = Place {
+            location: Location::Memory(address),
+            volatile: Volatile::No,
+            ..object
+        };
+
+        self.initialise_aggregate(draft, align, parts);
+        self.write(object, Value::Memory(address));
     }
 
     fn initialise_aggregate(&mut self, object: Place<'_>, align: u64, parts: &[InitPart]) {

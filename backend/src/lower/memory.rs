@@ -40,6 +40,12 @@ pub(super) struct Chunk {
     pub(super) access: Access,
 }
 
+impl Chunk {
+    pub(super) fn end(self) -> u64 {
+        self.offset + self.access.bytes()
+    }
+}
+
 impl Lowerer<'_> {
     /// Reads up to 8 bytes as the low part of a little-endian integer, and touches no other.
     pub(super) fn load_bytes(
@@ -107,6 +113,11 @@ impl Lowerer<'_> {
         else {
             return;
         };
+        if volatile == Volatile::Yes && self.mode == Mode::Plain {
+            self.copy_volatile(to, from, shape, align);
+            return;
+        }
+
         let Some(scalars) = self.few_scalars(shape) else {
             let align = align_at(align, 0);
             self.code.push(Op::CopyMemory {
@@ -118,12 +129,24 @@ impl Lowerer<'_> {
             return;
         };
 
-        for Chunk { offset, access } in scalars {
-            let destination = self.code.displaced(to, offset as i64);
-            let source = self.code.displaced(from, offset as i64);
-            let value = self.code.load(source, access, volatile);
-            self.code.store(destination, access, value, volatile);
+        for chunk in scalars {
+            self.copy_chunk(to, from, chunk, volatile);
         }
+    }
+
+    pub(super) fn copy_chunk(
+        &mut self,
+        to: Address,
+        from: Address,
+        chunk: Chunk,
+        volatile: Volatile,
+    ) {
+        let Chunk { offset, access } = chunk;
+        let destination = self.code.displaced(to, offset as i64);
+        let source = self.code.displaced(from, offset as i64);
+
+        let value = self.code.load(source, access, volatile);
+        self.code.store(destination, access, value, volatile);
     }
 
     /// The scalars of a small object, if each is aligned and none is a bit-field.
@@ -156,7 +179,7 @@ impl Lowerer<'_> {
 }
 
 /// Cuts `size` bytes into the widest accesses that `align` allows.
-fn chunks(size: u64, align: u64) -> impl Iterator<Item = Chunk> {
+pub(super) fn chunks(size: u64, align: u64) -> impl Iterator<Item = Chunk> {
     let mut offset = 0;
     std::iter::from_fn(move || {
         let access = match (size - offset).min(align) {

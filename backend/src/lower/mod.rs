@@ -14,10 +14,10 @@
 //!
 //! | what is lowered | files |
 //! | --- | --- |
-//! | variables | `escape`, `locals`, `initializer` |
+//! | variables | `escape`, `locals`, `initializer`, `thread_local` |
 //! | control flow | `statement`, `switch`, `condition`, `cleanup` |
 //! | expressions | `expression`, `arithmetic`, `conversion`, `wide` |
-//! | reads and writes | `place`, `assignment`, `bit_field`, `memory` |
+//! | reads and writes | `place`, `assignment`, `bit_field`, `memory`, `volatile` |
 //! | calls, until they pass only scalars | `call`, `callee`, `abi`, `leaves` |
 //! | atomic operations | `atomic`, `atomic_places` |
 //! | inline assembly | `asm` |
@@ -50,6 +50,8 @@ mod statement;
 mod switch;
 #[cfg(test)]
 mod tests;
+mod thread_local;
+mod volatile;
 mod wide;
 
 use glassc_hir::CodeOptions;
@@ -63,7 +65,9 @@ use self::cleanup::JumpTarget;
 use self::place::Location;
 use self::switch::Dispatcher;
 use crate::Checkpoint;
-use crate::ir::{Address, Block, Exit, Function, Global, Operand, Reg, Type};
+use crate::ir::{
+    Address, Block, Exit, Function, Global, Operand, Reg, Type, touches_float_environment,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {
@@ -105,6 +109,8 @@ pub(crate) fn lower(
         stack_top: None,
         result_address: None,
         never_return: FxHashSet::default(),
+        may_change_rounding: (body.facts.symbols.iter())
+            .any(|symbol| touches_float_environment(&symbol.name)),
     };
     lowerer.function();
 
@@ -141,6 +147,8 @@ struct Lowerer<'a> {
     result_address: Option<Address>,
     /// The `_Noreturn` functions that the body has named so far.
     never_return: FxHashSet<Global>,
+    /// Whether the body calls `fesetround` or the like.
+    may_change_rounding: bool,
 }
 
 impl Lowerer<'_> {

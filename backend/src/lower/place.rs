@@ -66,7 +66,7 @@ pub(super) struct Place<'a> {
 
 impl<'a> Place<'a> {
     pub(super) fn new(location: Location, ty: &'a Ty) -> Self {
-        let volatile = if ty.is_volatile() {
+        let volatile = if ty.has_volatile_part() {
             Volatile::Yes
         } else {
             Volatile::No
@@ -149,10 +149,16 @@ impl<'a> Lowerer<'a> {
         let linked = symbol
             .linked()
             .expect("a global has a name in the assembly");
+
+        // The interpreter has one thread, so to it the variable is like any other.
+        if symbol.is_thread_local() && self.mode == Mode::Plain {
+            return self.thread_local_address(linked);
+        }
+
         let global = self.code.global(GlobalInfo {
             name: linked.link.clone(),
             is_defined: linked.is_defined,
-            is_read_only: symbol.ty.is_const() && !symbol.ty.is_volatile(),
+            is_read_only: symbol.ty.is_const() && !symbol.ty.has_volatile_part(),
             bytes: None,
         });
 
@@ -172,11 +178,8 @@ impl<'a> Lowerer<'a> {
             .displaced(whole.location.address(), field.offset as i64);
         let location = Location::member(address, field.bits, Sign::of(&field.ty));
 
-        let mut member = Place::new(location, ty);
-        if whole.volatile == Volatile::Yes {
-            member.volatile = Volatile::Yes;
-        }
-        member
+        // The checker has given the member the qualifiers of its record.
+        Place::new(location, ty)
     }
 
     /// `&place`, which may be just past the end of an array.

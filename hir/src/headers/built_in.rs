@@ -16,17 +16,17 @@ macro_rules! headers {
 }
 
 /// The headers that belong to a compiler rather than to a C library, so a sysroot lacks them. The
-/// last four only say what is unsupported.
+/// last two only say what is unsupported.
 const COMPILER_HEADERS: &[(&str, &str)] = headers!(
     "float.h" "iso646.h" "limits.h" "stdalign.h" "stdarg.h" "stdbool.h" "stddef.h"
-    "stdnoreturn.h" "complex.h" "stdatomic.h" "tgmath.h" "threads.h"
+    "stdatomic.h" "stdnoreturn.h" "complex.h" "tgmath.h"
 );
 
 /// The C library's headers, which a sysroot replaces.
 const LIBRARY_HEADERS: &[(&str, &str)] = headers!(
-    "alloca.h" "assert.h" "ctype.h" "errno.h" "glassc-types.h" "inttypes.h" "locale.h" "math.h"
-    "setjmp.h" "signal.h" "stdint.h" "stdio.h" "stdlib.h" "string.h" "strings.h" "time.h"
-    "uchar.h" "wchar.h" "wctype.h"
+    "alloca.h" "assert.h" "ctype.h" "errno.h" "fenv.h" "glassc-types.h" "inttypes.h" "locale.h"
+    "math.h" "setjmp.h" "signal.h" "stdint.h" "stdio.h" "stdlib.h" "string.h" "strings.h"
+    "threads.h" "time.h" "uchar.h" "wchar.h" "wctype.h"
 );
 
 static BUILT_IN: LazyLock<FxHashMap<&str, Arc<Header>>> = LazyLock::new(|| {

@@ -106,6 +106,8 @@ pub struct LinkAttributes {
     pub destructor: Option<u16>,
     /// Whether it is an [`Alias`].
     pub is_alias: bool,
+    /// `_Thread_local`: each thread has its own copy.
+    pub is_thread_local: bool,
 }
 
 impl LinkAttributes {
@@ -132,6 +134,7 @@ impl LinkAttributes {
         self.constructor = self.constructor.or(other.constructor);
         self.destructor = self.destructor.or(other.destructor);
         self.is_alias |= other.is_alias;
+        self.is_thread_local |= other.is_thread_local;
     }
 }
 

@@ -45,6 +45,7 @@ pub struct Symbol {
     /// What its attribute `format` says.
     pub(crate) format: Option<Format>,
     pub(crate) is_naked: bool,
+    pub(crate) is_thread_local: bool,
 }
 
 /// How a function takes a format.
@@ -104,12 +105,18 @@ impl Symbol {
             deprecation: None,
             format: None,
             is_naked: false,
+            is_thread_local: false,
         }
     }
 
     /// Whether it is a function with the attribute `naked`.
     pub fn is_naked(&self) -> bool {
         self.is_naked
+    }
+
+    /// Whether it is a variable of which each thread has its own copy.
+    pub fn is_thread_local(&self) -> bool {
+        self.is_thread_local
     }
 
     /// For a function or a variable of static storage, how it is linked.

@@ -54,6 +54,8 @@ pub(crate) struct Members {
     pub(crate) positions: FxHashMap<Name, usize>,
     /// Whether a member is `const`, at any depth.
     pub(crate) has_const: bool,
+    /// The same for `volatile`.
+    pub(crate) has_volatile: bool,
 }
 
 /// A member before it has an offset.

@@ -226,6 +226,12 @@ impl Ty {
         self.qualifiers().is_volatile
     }
 
+    /// Whether it is `volatile`, or has a member at any depth that is.
+    pub fn has_volatile_part(&self) -> bool {
+        let members = self.innermost().members();
+        self.is_volatile() || members.is_some_and(|members| members.has_volatile)
+    }
+
     /// An array is never atomic, though its elements may be.
     pub fn is_atomic(&self) -> bool {
         self.0.qualifiers.is_atomic

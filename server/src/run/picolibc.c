@@ -265,14 +265,14 @@ struct elf_header {
 extern const struct elf_header __ehdr_start;
 enum { THREAD_LOCAL_SEGMENT = 7 };
 
-// picolibc keeps `errno`, the state of `rand` and a few buffers in thread-local variables.
+// The program may have thread-local variables, and picolibc keeps `errno` and more in some.
 static void set_up_thread(void) {
     const char *file = (const char *)&__ehdr_start;
     const struct segment *segments = (const void *)(file + __ehdr_start.segments_offset);
     for (int i = 0; i < __ehdr_start.segment_count; i++) {
         if (segments[i].type != THREAD_LOCAL_SEGMENT) continue;
 
-        static _Alignas(16) char variables[4096];
+        static _Alignas(4096) char variables[1 << 26];
         if (segments[i].memory_size > sizeof variables) __builtin_trap();
         memcpy(variables, (const void *)segments[i].address, segments[i].file_size);
         __asm__ volatile("mv tp, %0" : : "r"(variables));

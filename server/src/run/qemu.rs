@@ -164,6 +164,10 @@ impl Executable {
             }
         }
 
+        // On bare metal, `picolibc.c` stands in for libatomic.
+        if !machine.is_bare_metal() {
+            compiler.arg("-latomic");
+        }
         match complaints(compiler.arg("-lm")) {
             Ok(None) => Ok(Self { folder, emulator }),
             Ok(Some(_)) if lacks_libraries(tools.compiler, machine) => {

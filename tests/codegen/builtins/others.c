@@ -17,6 +17,7 @@ static void test_bits(void) {
     for (int i = 0; i < COUNT(integers); i++) {
         uint64_t n = integers[i];
         BITS() BITS(l) BITS(ll)
+        note(__builtin_abs(n | 1)), note(__builtin_labs(n | 1)), note(__builtin_llabs(n | 1));
     }
     report("bits");
 }

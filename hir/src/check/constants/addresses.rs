@@ -69,7 +69,8 @@ impl Checker<'_> {
             },
             Address::Of(place) => {
                 let base = match &self.body[place].kind {
-                    ExprKind::Global(id) => {
+                    // A thread-local variable has another address in each thread.
+                    ExprKind::Global(id) if !self.symbol(*id).is_thread_local() => {
                         AddressBase::Symbol(self.symbol(*id).linked()?.link.clone())
                     }
                     ExprKind::String(bytes) => AddressBase::String(bytes.clone()),

@@ -60,6 +60,13 @@ impl Checker<'_> {
             ExprKind::Index { .. } if self.is_sysy() => {
                 "this is not an element of a constant array"
             }
+            ExprKind::AddressOf { place, .. }
+                if self
+                    .symbol_named_by(place)
+                    .is_some_and(Symbol::is_thread_local) =>
+            {
+                "this address is different in each thread"
+            }
             ExprKind::Call { .. } => "a call is made only when the program runs",
             _ => "this is not",
         }

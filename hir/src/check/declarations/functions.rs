@@ -38,6 +38,10 @@ impl Checker<'_> {
         };
 
         let specified = self.specifiers(&function.specifiers, name.node);
+        if specified.is_thread_local {
+            let message = "only a variable can be `_Thread_local`";
+            self.report(Code::BadDeclaration, specified.node, message);
+        }
         if specified.storage == Some(SyntaxKind::TypedefKw) {
             let message = "a function's definition cannot be a `typedef`";
             self.report(Code::BadDeclaration, specified.node, message);

@@ -150,6 +150,9 @@ impl Checker<'_> {
             self.check_contents(object, &section);
             self.body.sections.insert(object.link.clone(), section);
         }
+        if declared.specified.is_thread_local {
+            self.body.thread_locals.insert(object.link.clone());
+        }
         if declared.attributes.link.is_kept {
             self.body.kept.insert(object.link.clone());
         }
@@ -168,6 +171,7 @@ impl Checker<'_> {
 fn link_attributes(declared: &Declared, linked: &Linked, role: Role) -> LinkAttributes {
     let mut attributes = declared.attributes.link;
     attributes.align = declared.attributes.align;
+    attributes.is_thread_local = declared.specified.is_thread_local;
     attributes.is_defined_elsewhere = role == Role::Definition
         && linked.linkage == Linkage::External
         && declared.attributes.is_gnu_inline

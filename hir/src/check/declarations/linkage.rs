@@ -10,9 +10,9 @@
 //! ```
 
 use glassc_syntax::Name;
-use glassc_syntax::SyntaxKind::{AutoKw, RegisterKw, StaticKw};
+use glassc_syntax::SyntaxKind::{AutoKw, RegisterKw, StaticKw, ThreadLocalKw};
 
-use super::Declared;
+use super::{Declared, thread_locals};
 use crate::check::Checker;
 use crate::check::expressions::never_returns;
 use crate::surface::{self, Ident};
@@ -228,10 +228,10 @@ fn disagreement(new: &Declared, role: Role, old: &Symbol) -> Option<String> {
         Some(StaticKw) if !was_static => Some(format!(
             "`{name}` is `static` here, but not in its earlier declaration"
         )),
-        None if was_static && !new.is_function() => Some(format!(
+        None | Some(ThreadLocalKw) if was_static && !new.is_function() => Some(format!(
             "`{name}` is `static` in its earlier declaration, but not here"
         )),
-        _ => None,
+        _ => thread_locals::disagreement(new, old),
     }
 }
 

@@ -17,6 +17,7 @@ mod functions;
 mod link_attributes;
 mod linkage;
 mod objects;
+mod thread_locals;
 mod variables;
 
 use glassc_syntax::SyntaxKind::{ExternKw, StaticKw, TypedefKw};
@@ -135,6 +136,7 @@ impl Checker<'_> {
             _ => Subject::Local,
         };
         self.check_subject(&declared.attributes, subject, declared.name.node);
+        self.check_thread_local(&declared);
 
         match subject {
             Subject::Typedef => self.typedef(&declared),

@@ -89,6 +89,7 @@ impl Checker<'_> {
         Symbol {
             may_be_unused: declared.attributes.excuse_disuse(),
             is_naked: declared.attributes.link.is_naked && declared.is_function(),
+            is_thread_local: declared.specified.is_thread_local && !declared.is_function(),
             deprecation: declared.attributes.deprecation,
             format: declared.attributes.format,
             ..self.new_symbol(declared.name, kind, ty)

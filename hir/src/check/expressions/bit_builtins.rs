@@ -1,5 +1,5 @@
-//! The builtins that count bits or swap bytes. They are made of a few functions of libgcc, most of
-//! which take 64 bits:
+//! The builtins that count bits, swap bytes or drop a sign. Most are made of a few functions of
+//! libgcc, which take 64 bits:
 //!
 //! | builtin | becomes |
 //! | --- | --- |
@@ -13,7 +13,7 @@ use super::overflow::signed_kind;
 use crate::check::Checker;
 use crate::typed::BinaryOp::*;
 use crate::typed::ExprId;
-use crate::{Extension, IntKind, NodeId};
+use crate::{Extension, IntKind, NodeId, Ty};
 
 /// A builtin that counts bits, and the type of its argument.
 #[derive(Clone, Copy)]
@@ -71,6 +71,10 @@ impl Checker<'_> {
                 let shifted = self.binary(ShiftRight, swapped, half, node);
                 self.cast(shifted, &self.types.integer(IntKind::UnsignedShort), node)
             }
+            ("abs" | "labs" | "llabs", &[value]) => {
+                let ty = self.types.integer(signed_kind(name.strip_suffix("abs")?)?);
+                self.absolute_value(value, &ty, node)
+            }
             (_, &[value]) => {
                 let BitCount { what, signed } = BitCount::named(name)?;
                 let value = self.coerce(
@@ -88,6 +92,18 @@ impl Checker<'_> {
             }
             _ => return None,
         })
+    }
+
+    /// It is computed in place, since firmware may have no library. `sign` is −1 or 0.
+    fn absolute_value(&mut self, value: ExprId, ty: &Ty, node: NodeId) -> ExprId {
+        let value = self.coerce(value, ty, FIRST_ARGUMENT);
+        let mut code = Expansion::new(self, node);
+        let value = code.keep(value);
+
+        let sign = code.with_number(value, ShiftRight, ty.precision() - 1);
+        let flipped = code.binary(value, Xor, sign);
+        let magnitude = code.binary(flipped, Subtract, sign);
+        code.finish(magnitude)
     }
 }
 

@@ -213,3 +213,23 @@ impl Checker<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::is_builtin;
+
+    #[test]
+    fn a_builtin_is_known_by_its_whole_name() {
+        let real = "__builtin_expect __builtin_ctzll __builtin_umull_overflow __builtin_isnan \
+            __builtin_memcpy __builtin_va_arg __atomic_load_n __sync_fetch_and_add_4";
+        let unreal = "expect memcpy __builtin_ctzlll __builtin_umul_overflow_p __atomic_fetch_mul \
+            __sync_fetch_and_add_3";
+
+        for name in real.split(' ') {
+            assert!(is_builtin(name), "{name}");
+        }
+        for name in unreal.split(' ') {
+            assert!(!is_builtin(name), "{name}");
+        }
+    }
+}

@@ -19,12 +19,14 @@ enum Known {
     Int,
     Unsigned,
     Long,
+    LongLong,
     /// `unsigned long long`
     U64,
     /// `size_t`
     Size,
     Float,
     Double,
+    LongDouble,
     /// `void *`
     Ptr,
     /// `const void *`
@@ -112,7 +114,7 @@ impl Checker<'_> {
             "__ctzsi2" => (bits as u32).trailing_zeros().into(),
             "__bswapsi2" => (bits as u32).swap_bytes().into(),
             "__bswapdi2" => bits.swap_bytes(),
-            "abs" | "labs" => (bits as i64).unsigned_abs(),
+            "abs" | "labs" | "llabs" => (bits as i64).unsigned_abs(),
             // These clear the sign bit.
             "fabs" => bits & !(1 << 63),
             "fabsf" => bits & !(1 << 31),
@@ -156,10 +158,17 @@ fn prototype(name: &str) -> Option<(&'static [Known], Known)> {
         "free" => (&[Ptr], Void),
         "abs" => (&[Int], Int),
         "labs" => (&[Long], Long),
+        "llabs" => (&[LongLong], LongLong),
 
-        "fabs" | "sqrt" | "sin" | "cos" | "floor" | "ceil" => (&[Double], Double),
-        "fabsf" | "sqrtf" => (&[Float], Float),
-        "pow" | "copysign" => (&[Double, Double], Double),
+        "fabs" | "sqrt" | "sin" | "cos" | "floor" | "ceil" | "trunc" | "round" | "exp" | "log" => {
+            (&[Double], Double)
+        }
+        "fabsf" | "sqrtf" | "floorf" | "ceilf" => (&[Float], Float),
+        "fabsl" | "sqrtl" => (&[LongDouble], LongDouble),
+        "pow" | "copysign" | "fmin" | "fmax" | "fmod" => (&[Double, Double], Double),
+        "copysignf" | "fminf" | "fmaxf" => (&[Float, Float], Float),
+        "fma" => (&[Double, Double, Double], Double),
+        "fmaf" => (&[Float, Float, Float], Float),
         "__signbit" => (&[Double], Int),
 
         "memcpy" | "memmove" => (&[Ptr, ConstPtr, Size], Ptr),
@@ -167,12 +176,16 @@ fn prototype(name: &str) -> Option<(&'static [Known], Known)> {
         "memcmp" => (&[ConstPtr, ConstPtr, Size], Int),
         "memchr" => (&[ConstPtr, Int, Size], Ptr),
         "strlen" => (&[ConstStr], Size),
+        "strnlen" => (&[ConstStr, Size], Size),
+        "strspn" | "strcspn" => (&[ConstStr, ConstStr], Size),
+        "strstr" | "strpbrk" => (&[ConstStr, ConstStr], Str),
         "strcpy" | "strcat" => (&[Str, ConstStr], Str),
-        "strncpy" => (&[Str, ConstStr, Size], Str),
+        "strncpy" | "strncat" => (&[Str, ConstStr, Size], Str),
         "strcmp" => (&[ConstStr, ConstStr], Int),
         "strncmp" => (&[ConstStr, ConstStr, Size], Int),
         "strchr" | "strrchr" => (&[ConstStr, Int], Str),
 
+        "putchar" => (&[Int], Int),
         "printf" | "scanf" | "puts" => (&[ConstStr], Int),
         "sprintf" => (&[Str, ConstStr], Int),
         "snprintf" => (&[Str, Size, ConstStr], Int),
@@ -195,10 +208,12 @@ impl Known {
             Self::Int => types.int(),
             Self::Unsigned => types.integer(IntKind::Unsigned),
             Self::Long => types.integer(IntKind::Long),
+            Self::LongLong => types.integer(IntKind::LongLong),
             Self::U64 => types.integer(IntKind::UnsignedLongLong),
             Self::Size => types.size(),
             Self::Float => types.float(FloatKind::Float),
             Self::Double => types.float(FloatKind::Double),
+            Self::LongDouble => types.float(FloatKind::LongDouble),
             Self::Ptr => types.pointer(&types.void),
             Self::ConstPtr => types.pointer(&types.void.qualified(constant)),
             Self::Str => types.pointer(&types.integer(IntKind::Char)),

@@ -262,6 +262,7 @@ impl Checker<'_> {
         for (position, field) in record.fields.iter().enumerate() {
             let inner = field.ty.innermost().members();
             members.has_const |= field.ty.is_const() || inner.is_some_and(|inner| inner.has_const);
+            members.has_volatile |= field.ty.has_volatile_part();
 
             let anonymous = inner.filter(|_| field.name.is_none());
             let inner_names = anonymous

@@ -18,8 +18,9 @@ use crate::{Code, FloatKind, IntKind, NodeId, Role, SymbolKind, Ty};
 pub(crate) struct Specified {
     pub(crate) node: NodeId,
     pub(crate) ty: Ty,
-    /// `typedef`, `extern`, `static`, `auto` or `register`.
+    /// `typedef`, `extern`, `static`, `auto` or `register`, or else `_Thread_local`.
     pub(crate) storage: Option<SyntaxKind>,
+    pub(crate) is_thread_local: bool,
     pub(crate) is_inline: bool,
     pub(crate) attributes: Attributes,
 }
@@ -61,6 +62,7 @@ impl Checker<'_> {
         tag_use: TagUse,
     ) -> Specified {
         let Specifiers { node, keywords, .. } = specifiers;
+        let is_thread_local = keywords.contains(&ThreadLocalKw);
         let storage = self.storage_class(specifiers);
 
         let mut ty = self.base_type(specifiers, subject, tag_use);
@@ -79,7 +81,8 @@ impl Checker<'_> {
         Specified {
             node: *node,
             ty,
-            storage,
+            storage: storage.or(is_thread_local.then_some(ThreadLocalKw)),
+            is_thread_local,
             is_inline: keywords.contains(&InlineKw),
             attributes: self.attributes(&specifiers.attributes, of_keywords),
         }
@@ -201,7 +204,7 @@ impl Checker<'_> {
 
     fn unsupported_keyword(&self, keywords: &[SyntaxKind]) -> Option<&'static str> {
         let is_unsupported = |keyword: &&SyntaxKind| match keyword {
-            ComplexKw | ThreadLocalKw => true,
+            ComplexKw => true,
             Int128Kw => !self.has_int128(),
             _ => false,
         };

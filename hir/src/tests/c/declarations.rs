@@ -52,7 +52,7 @@ fn what_is_left_out_is_named() {
         "«unsupported: double _Complex» z; int f(void) { z = 1; return 0; }",
         "void f(void) { «unsupported?: __sync_synchronize»(); }",
         "struct s { __int128 a : «unsupported: 3»; }; void f(__int128 x) { switch («unsupported: x») {} }",
-        "«unsupported: _Thread_local int» a; _Atomic(int) b;",
+        "_Thread_local int a; _Atomic(int) b;",
     ]);
 }
 

@@ -80,6 +80,7 @@ fn kind_of_variable(symbol: &Symbol, ty: &Ty) -> Option<&'static str> {
         _ if is_parameter(symbol) => "Parameter",
         SymbolKind::Local { .. } if ty.is_const() => "Local constant",
         SymbolKind::Local { .. } => "Local variable",
+        SymbolKind::Object(_) if symbol.is_thread_local() => "Thread-local variable",
         SymbolKind::Object(_) if ty.is_const() => "Constant",
         SymbolKind::Object(_) if symbol.scope.is_some() => "Static variable",
         SymbolKind::Object(_) => "Global variable",
