@@ -47,7 +47,7 @@ pub(super) struct Edge<Node, Move> {
     pub(super) by: Move,
     pub(super) to: Node,
     pub(super) cost: usize,
-    /// No more than the cost from `to` to a goal.
+    /// The cost from `to` to a goal. The path found is the cheapest if this is never too high.
     pub(super) estimate: usize,
 }
 

@@ -32,7 +32,7 @@ use super::{Conflict, Grammar, Item, LrTable, Terminal};
 const UNIFYING_WORK: usize = 20_000;
 const NONUNIFYING_WORK: usize = 100_000;
 /// What all the conflicts of a table may use together, for each of the two searches.
-const SHARED_UNIFYING_WORK: usize = 300_000;
+const SHARED_UNIFYING_WORK: usize = 200_000;
 const SHARED_NONUNIFYING_WORK: usize = 1_000_000;
 /// When the shared budget is gone, this much still explains an easy conflict.
 const LEAST_WORK: usize = 500;

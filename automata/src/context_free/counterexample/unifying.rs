@@ -23,6 +23,9 @@ use crate::context_free::{
 
 /// A configuration with this many pending symbols takes twice as long to make as an empty one.
 const PENDING_PER_WORK: usize = 32;
+/// A pending symbol that the other tree lacks will probably take a production. Counting that leads
+/// the search away from the many expansions that cannot match.
+const MISMATCH_COST: usize = 2 * PRODUCTION_COST;
 
 /// What matters about the two trees so far.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -220,8 +223,9 @@ impl Search<'_, '_> {
             .sets
             .least_length(&first.pending)
             .max(self.sets.least_length(&second.pending));
+        let mismatches = first.lacks(second) + second.lacks(first);
 
-        let estimate = SYMBOL_COST * (before_dot + after_dot);
+        let estimate = SYMBOL_COST * (before_dot + after_dot) + MISMATCH_COST * mismatches;
         self.frontier.push(
             from,
             Edge {
@@ -308,6 +312,12 @@ impl Tree {
         if self.root == Nonterminal::AUGMENTED {
             self.pending.push(Terminal::END.into());
         }
+    }
+
+    /// How many of the other tree's pending symbols are not among its own.
+    fn lacks(&self, other: &Tree) -> usize {
+        let nearest = other.pending.iter().take(PENDING_PER_WORK);
+        nearest.filter(|symbol| !self.pending.contains(symbol)).count()
     }
 
     /// Whether it needs a parent: for more symbols after the dot, or to retreat with the other tree.
