@@ -168,7 +168,7 @@ fn a_view_says_which_stage_it_shows() {
 }
 
 /// What a line such as `glassc show ir a.sy | head -3` prints. `> FILE` is a picture below `docs`.
-fn output_of(command: &str, folder: &Folder) -> String {
+pub(super) fn output_of(command: &str, folder: &Folder) -> String {
     let (arguments, rest) = command.split_at(command.find(['|', '>']).unwrap_or(command.len()));
     let output = folder.glassc(arguments).success();
     let lines: Vec<_> = output.split_inclusive('\n').collect();

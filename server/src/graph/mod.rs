@@ -120,6 +120,8 @@ pub(crate) enum EdgeKind {
     Back,
     /// A weaker link than the others, such as a move in an interference graph.
     Dashed,
+    /// It is not drawn, since a row of its node names it. The JSON still has it.
+    Listed,
 }
 
 /// One function's nodes and edges. No edge leaves its part, so each part is laid out alone.
@@ -209,7 +211,8 @@ impl Graph {
         parts.push(Part::new(caption, first_node..self.nodes.len()));
         parts.retain(|part| !part.nodes.is_empty());
 
-        for edge in &self.edges {
+        let is_drawn = |edge: &&Edge| edge.kind != EdgeKind::Listed;
+        for edge in self.edges.iter().filter(is_drawn) {
             let owner = parts.partition_point(|part| part.nodes.end <= edge.from);
             parts[owner].edges.push(edge);
         }

@@ -54,7 +54,7 @@ impl EdgeKind {
     /// The class by which a style sheet finds the edge.
     pub(super) fn class(self) -> &'static str {
         match self {
-            Self::Plain => "plain",
+            Self::Plain | Self::Listed => "plain",
             Self::True => "true",
             Self::False => "false",
             Self::Back => "back",
@@ -64,7 +64,7 @@ impl EdgeKind {
 
     pub(super) fn colour(self) -> &'static str {
         match self {
-            Self::Plain | Self::Dashed => OUTLINE,
+            Self::Plain | Self::Dashed | Self::Listed => OUTLINE,
             Self::True => "#1a7f37",
             Self::False => "#cf222e",
             Self::Back => "#0969da",

@@ -317,7 +317,9 @@ impl Tree {
     /// How many of the other tree's pending symbols are not among its own.
     fn lacks(&self, other: &Tree) -> usize {
         let nearest = other.pending.iter().take(PENDING_PER_WORK);
-        nearest.filter(|symbol| !self.pending.contains(symbol)).count()
+        nearest
+            .filter(|symbol| !self.pending.contains(symbol))
+            .count()
     }
 
     /// Whether it needs a parent: for more symbols after the dot, or to retreat with the other tree.

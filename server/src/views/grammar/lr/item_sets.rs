@@ -109,24 +109,26 @@ impl LrView<'_> {
     }
 
     fn write_transitions(&self, state: StateId, output: &mut Output) {
-        let mut transitions = self.table.transitions(state).to_vec();
-        if transitions.is_empty() {
-            return;
+        let transitions = self.spell_transitions(state, |_| true);
+        if !transitions.is_empty() {
+            write_wrapped(" ", transitions, self.source(state), output);
         }
+    }
+
+    /// Those to the chosen targets, in the order of the targets.
+    pub(super) fn spell_transitions(
+        &self,
+        state: StateId,
+        is_chosen: impl Fn(StateId) -> bool,
+    ) -> Vec<String> {
+        let mut transitions = self.table.transitions(state).to_vec();
+        transitions.retain(|transition| is_chosen(transition.target));
         transitions.sort_by_key(|transition| transition.target);
 
         let spell = |transition: &Transition| {
-            format!(
-                "on {} to I{}",
-                self.context.grammar.name(transition.symbol),
-                transition.target.index()
-            )
+            let symbol = self.context.grammar.name(transition.symbol);
+            format!("on {symbol} to I{}", transition.target.index())
         };
-        write_wrapped(
-            " ",
-            transitions.iter().map(spell),
-            self.source(state),
-            output,
-        );
+        transitions.iter().map(spell).collect()
     }
 }
