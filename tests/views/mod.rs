@@ -5,5 +5,6 @@ mod diff;
 mod every_view;
 mod following;
 mod hints;
+mod lexers;
 mod machine;
 mod stack_machine;

@@ -140,6 +140,17 @@ impl Rule {
         Regex::Concatenation(parts)
     }
 
+    /// Whether a scanner has to search for the start of the trailing context.
+    pub fn searches_for_context(&self) -> bool {
+        self.trailing.as_ref().is_some_and(|trailing| {
+            let length = self
+                .pattern
+                .fixed_length()
+                .or(trailing.pattern.fixed_length());
+            trailing.always_searches || length.is_none()
+        })
+    }
+
     /// The indices of the entries in which the rule is active.
     fn entries_among(&self, entries: &[Entry]) -> Vec<usize> {
         let mut indices = Vec::new();

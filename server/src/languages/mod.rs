@@ -17,7 +17,7 @@ mod source;
 
 // The languages.
 mod c;
-mod lex;
+pub(crate) mod lex;
 mod textbook;
 mod yacc;
 

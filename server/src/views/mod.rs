@@ -22,6 +22,7 @@ mod diff;
 mod flow;
 mod front;
 pub(crate) mod grammar;
+pub(crate) mod lexer;
 mod lookup;
 mod machine;
 mod origins;
