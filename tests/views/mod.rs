@@ -4,6 +4,8 @@ mod course;
 mod diff;
 mod every_view;
 mod following;
+mod grammar_tables;
+mod grammars;
 mod hints;
 mod lexers;
 mod machine;
