@@ -22,11 +22,6 @@
 #define __builtin_va_list __typeof__(void *)
 
 #define __ELF__ 1
-#define __linux__ 1
-#define __linux 1
-#define __gnu_linux__ 1
-#define __unix__ 1
-#define __unix 1
 #define __riscv 1
 #define __ORDER_LITTLE_ENDIAN__ 1234
 #define __ORDER_BIG_ENDIAN__ 4321

@@ -82,8 +82,8 @@ pub use ids::{ItemId, NodeId, Place, SymbolId};
 pub use incremental::{Item, items, parse};
 pub use item::{function_named, functions, item_at, item_by_id};
 pub use linking::{
-    aliases, holds_only_zeros, is_thread_local, link_attributes, may_be_replaced, returns_twice,
-    section_of,
+    aliases, holds_only_zeros, is_common, is_thread_local, link_attributes, may_be_replaced,
+    returns_twice, section_of,
 };
 pub use machine::{Extension, FloatAbi, Machine};
 pub use options::{Dialect, Options, PreprocessorFlag, Target};

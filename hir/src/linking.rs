@@ -27,8 +27,8 @@ pub fn link_attributes(db: &dyn Db, unit: Unit, link: &Name) -> LinkAttributes {
 
 /// Whether the program may end up using another definition of `link` than this file's.
 ///
-/// The linker replaces a weak definition. In a shared object, the loader may replace any definition
-/// that is exported.
+/// The linker replaces a weak or a common definition. In a shared object, the loader may replace any
+/// definition that is exported.
 pub fn may_be_replaced(db: &dyn Db, unit: Unit, link: &Name) -> bool {
     let DeclaredLink {
         linkage,
@@ -38,7 +38,34 @@ pub fn may_be_replaced(db: &dyn Db, unit: Unit, link: &Name) -> bool {
 
     let is_exported = linkage == Linkage::External && attributes.visibility == Visibility::Default;
     let is_interposable = is_exported && unit.is_position_independent(db);
-    attributes.is_weak || is_interposable
+    attributes.is_weak || is_interposable || is_common(db, unit, link)
+}
+
+/// Whether `-fcommon` lets other files define the variable `link` too, and give it a value.
+pub fn is_common(db: &dyn Db, unit: Unit, link: &Name) -> bool {
+    unit.code_options(db).has_common_variables && common_variables(db, unit).contains(link)
+}
+
+/// The exported variables that have no initialiser, and ask for no other treatment.
+#[salsa::tracked]
+fn common_variables(db: &dyn Db, unit: Unit) -> FxHashSet<Name> {
+    let scope = file_scope(db, unit);
+    let is_ordinary = |object: &&Object| {
+        object.linkage == Linkage::External
+            && !link_attributes(db, unit, &object.link).is_weak
+            && section_of(db, unit, &object.link).is_none()
+            && !is_thread_local(db, unit, object)
+    };
+
+    let tentative = scope
+        .definitions
+        .values()
+        .filter(|definition| definition.is_tentative);
+    let objects = tentative.filter_map(|definition| Some(&scope.objects[definition.object?]));
+    objects
+        .filter(is_ordinary)
+        .map(|object| object.link.clone())
+        .collect()
 }
 
 /// The section that an attribute gives the function or the variable at file scope named `link`.

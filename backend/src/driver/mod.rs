@@ -15,6 +15,7 @@
 //! and the directives for the linker.
 
 mod debug;
+mod own_sections;
 mod parallel;
 mod sections;
 mod symbols;

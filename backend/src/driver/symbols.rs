@@ -2,13 +2,13 @@
 
 use glassc_hir::typed::Object;
 use glassc_hir::{
-    Db, Dialect, Item, Linkage, Target, Unit, aliases, function_named, link_attributes, linkage_of,
-    section_of, typeck,
+    Db, Dialect, Item, Linkage, Unit, aliases, function_named, is_common, link_attributes,
+    linkage_of, section_of, typeck,
 };
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
-use super::sections;
+use super::{own_sections, sections};
 use crate::codegen::Code;
 use crate::emit::{self, Binding, LineNumbers};
 
@@ -63,7 +63,9 @@ pub fn function_symbol(db: &dyn Db, item: Item<'_>) -> FunctionSymbol {
     };
 
     // Only `.text` is aligned by itself.
-    let needs_alignment = attributes.has_special_frame() || section_of(db, unit, &link).is_some();
+    let needs_alignment = attributes.has_special_frame()
+        || section_of(db, unit, &link).is_some()
+        || unit.code_options(db).has_function_sections;
     FunctionSymbol {
         link,
         binding,
@@ -82,6 +84,7 @@ pub(super) fn function_text<'a>(
     let unit = item.unit(db);
     let symbol = function_symbol(db, item);
     let mut lines = emit::aligned_function(code, symbol.binding, symbol.align, line_numbers);
+    own_sections::place_function(&mut lines, &symbol.link, unit.code_options(db));
 
     // The first line enters the usual section.
     if let Some(section) = section_of(db, unit, &symbol.link) {
@@ -110,8 +113,13 @@ pub(super) fn variable_text(
     let attributes = link_attributes(db, unit, &object.link);
     object.align = object.align.max(attributes.align.unwrap_or(1));
 
+    if is_common(db, unit, &object.link) {
+        return vec![emit::common_object(&object)];
+    }
+
     let binding = binding(db, unit, &object.link, object.linkage);
     let mut lines = emit::object(&object, binding, unit.options(db).target);
+    own_sections::place_variable(&mut lines, &object, unit.code_options(db));
 
     // The first line enters the usual section.
     if let Some(section) = section {
@@ -165,9 +173,12 @@ pub(super) fn closing_directives(
     }
     lines.extend(symbol_directives(db, unit, functions, mentioned));
 
-    // rv32 is bare metal, which has neither shared objects nor a stack that Linux protects.
-    if unit.options(db).target == Target::Rv64 {
-        if !unit.is_position_independent(db) && !is_whole_program(db, unit) {
+    // Bare metal has neither shared objects nor a stack that Linux protects.
+    let options = unit.code_options(db);
+    if !options.machine.is_bare_metal() {
+        // A kernel's linker script has no place for the mark.
+        let is_marked = !options.is_position_independent && !options.is_freestanding;
+        if is_marked && !is_whole_program(db, unit) {
             lines.push(emit::executable_only());
         }
         lines.push(emit::stack_note());

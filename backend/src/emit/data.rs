@@ -57,30 +57,49 @@ impl Strings {
     }
 }
 
-fn section(object: &Object) -> String {
+/// The name of the section that suits a variable.
+pub(crate) fn usual_section(object: &Object) -> &'static str {
     let is_all_zeros = object.data.is_empty();
     let is_constant = object.ty.is_const() && !object.ty.is_volatile();
     let is_address = |datum: &Datum| matches!(datum.kind, DatumKind::Address(_));
 
     if is_constant && !is_all_zeros {
         // The loader may have to write an address before the page becomes read-only.
-        return if object.data.iter().any(is_address) {
-            directive(".section", ".data.rel.ro,\"aw\"")
+        let has_address = object.data.iter().any(is_address);
+        return if has_address {
+            ".data.rel.ro"
         } else {
-            directive(".section", ".rodata")
+            ".rodata"
         };
     }
 
-    let is_small = object.size <= SMALL_BYTES;
-    if is_small && is_all_zeros {
-        directive(".section", ".sbss,\"aw\",@nobits")
-    } else if is_small {
-        directive(".section", ".sdata,\"aw\"")
-    } else if is_all_zeros {
-        format!("{INDENT}.bss")
-    } else {
-        format!("{INDENT}.data")
+    match (object.size <= SMALL_BYTES, is_all_zeros) {
+        (true, true) => ".sbss",
+        (true, false) => ".sdata",
+        (false, true) => ".bss",
+        (false, false) => ".data",
     }
+}
+
+/// The directive that enters it.
+fn section(object: &Object) -> String {
+    match usual_section(object) {
+        name @ (".bss" | ".data") => format!("{INDENT}{name}"),
+        name @ ".rodata" => directive(".section", name),
+        name @ ".sbss" => directive(".section", format_args!("{name},\"aw\",@nobits")),
+        name => directive(".section", format_args!("{name},\"aw\"")),
+    }
+}
+
+/// A variable of zeros that the linker merges with those of the same name in other files.
+pub(crate) fn common_object(object: &Object) -> String {
+    let Object {
+        link, size, align, ..
+    } = object;
+    directive(
+        ".comm",
+        format_args!("{link}, {}, {}", size.max(&1), align.max(&1)),
+    )
 }
 
 /// The object lists only its parts that are not zero, so each gap between them is zeros.

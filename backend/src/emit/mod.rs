@@ -31,6 +31,7 @@ mod values;
 
 pub use self::csrs::describe_csr;
 pub use self::data::object;
+pub(crate) use self::data::{common_object, usual_section};
 pub use self::directives::Binding;
 pub(crate) use self::directives::directive;
 pub use self::explain::describe_instruction;

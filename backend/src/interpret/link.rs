@@ -9,6 +9,7 @@
 
 use std::sync::Arc;
 
+use glassc_hir::Target;
 use glassc_hir::typed::{AddressBase, DatumKind, Object};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
@@ -16,6 +17,7 @@ use smol_str::SmolStr;
 use super::code::Pc;
 use super::decode::decode;
 use super::fault::Site;
+use super::library::RealLibrary;
 use super::library::{self, Export};
 use super::module::{Definition, Hook, Module, resolve};
 use super::peek::peeks;
@@ -89,8 +91,14 @@ impl<'p> Linker<'p> {
             return None;
         };
 
+        let library = if main.target == Target::Rv32 || modules[user].is_for_bare_metal {
+            RealLibrary::Picolibc
+        } else {
+            RealLibrary::Glibc
+        };
+
         let mut linker = Self {
-            program: Program::empty(main.target),
+            program: Program::empty(main.target, library),
             modules,
             user,
             wanted: Vec::new(),

@@ -1,5 +1,6 @@
 //! The files of a program, and which definition a name means in each.
 
+use glassc_hir::Machine;
 use glassc_hir::typed::Object;
 use glassc_hir::{Alias, LinkAttributes};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,6 +14,7 @@ pub struct Module<'p> {
     functions: &'p [&'p Function],
     definitions: FxHashMap<&'p str, Entry<'p>>,
     weak_references: FxHashSet<SmolStr>,
+    pub(super) is_for_bare_metal: bool,
     pub(super) constructors: Vec<Hook<'p>>,
     pub(super) destructors: Vec<Hook<'p>>,
     /// The variables that name a section, in order.
@@ -76,6 +78,7 @@ impl<'p> Module<'p> {
             functions,
             definitions,
             weak_references: FxHashSet::default(),
+            is_for_bare_metal: false,
             constructors: Vec::new(),
             destructors: Vec::new(),
             placed: Vec::new(),
@@ -101,6 +104,11 @@ impl<'p> Module<'p> {
     /// Puts a variable of this file at the end of a section.
     pub fn place(&mut self, name: &'p str, section: &'p str) {
         self.placed.push(Placed { name, section });
+    }
+
+    /// Says which machine the file is for. That of `main` decides how the C library behaves.
+    pub fn set_machine(&mut self, machine: &Machine) {
+        self.is_for_bare_metal = machine.is_bare_metal();
     }
 
     /// Says that the file uses the name weakly: if nothing defines it, its address is 0.

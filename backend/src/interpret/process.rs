@@ -35,7 +35,7 @@ impl<'p> Process<'p> {
         Self {
             entries,
             interpreter: Interpreter::new(program, streams),
-            library: Library::new(program.target),
+            library: Library::new(program.library),
         }
     }
 

@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::{Instruction, Routine};
 use super::fault::{Fault, Site, Step};
+use super::library::RealLibrary;
 use super::library::{Builtin, Stream};
 use super::memory::{Kind, Memory};
 use super::value::{Contents, Value};
@@ -17,6 +18,7 @@ use super::value::{Contents, Value};
 /// A program that is ready to run.
 pub struct Program {
     pub(super) target: Target,
+    pub(super) library: RealLibrary,
     /// All that `main` can reach. The first is `main` itself.
     pub(super) symbols: Vec<Symbol>,
     /// The code of all routines, one after another.
@@ -78,9 +80,10 @@ impl Program {
     /// The position of `main` among the symbols.
     pub(super) const MAIN: u32 = 0;
 
-    pub(super) fn empty(target: Target) -> Self {
+    pub(super) fn empty(target: Target, library: RealLibrary) -> Self {
         Self {
             target,
+            library,
             symbols: Vec::new(),
             code: Vec::new(),
             sites: Vec::new(),

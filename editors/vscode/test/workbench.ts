@@ -101,7 +101,7 @@ export class Workbench {
     /** Chooses from the quick pick that is open. */
     async pick(label: string, timeout = PATIENCE_MS): Promise<void> {
         const hasText = new RegExp(`^\\s*${label.replaceAll(/[^\w ]/g, '\\$&')}$`);
-        await this.page.locator('.quick-input-list .label-name', { hasText }).first().click({ timeout });
+        await this.page.locator('.quick-input-list .label-name:visible', { hasText }).first().click({ timeout });
     }
 
     /** A command appears only once its conditions hold, so the palette is opened until it does. */

@@ -64,7 +64,20 @@ fn flag_macros(options: &CodeOptions) -> String {
         _ => define("__riscv_cmodel_medany", "1"),
     }
 
-    // The built-in headers describe picolibc on such a machine, and glibc on the others.
+    // Plain `rv32` is for courses, whose programs run under QEMU's emulation of Linux.
+    if !options.machine.is_bare_metal() || options.machine.is_plain() {
+        for name in [
+            "__linux__",
+            "__linux",
+            "__gnu_linux__",
+            "__unix__",
+            "__unix",
+        ] {
+            define(name, "1");
+        }
+    }
+
+    // The built-in headers describe picolibc on bare metal, and glibc on the others.
     if options.machine.is_bare_metal() {
         define("__GLASSC_PICOLIBC", "1");
     }

@@ -95,11 +95,7 @@ impl FloatAbi {
 impl Machine {
     /// The machine that a target stands for, if nothing more is said.
     pub fn of(target: Target) -> Self {
-        let march = match target {
-            Target::Rv64 => "rv64gc",
-            Target::Rv32 => "rv32imfd",
-        };
-        Self::parse(march, None).expect("both strings are valid")
+        Self::parse(plain_march(target), None).expect("both strings are valid")
     }
 
     /// The machine of `-march` and `-mabi`. Without `mabi`, floats are passed in the registers that
@@ -185,6 +181,11 @@ impl Machine {
         self.target() == Target::Rv32 || self.float_abi != FloatAbi::Double
     }
 
+    /// Whether it is just `rv64` or `rv32`: the machine that a [`Target`] stands for.
+    pub fn is_plain(&self) -> bool {
+        self.march() == plain_march(self.target()) && self.float_abi == FloatAbi::Double
+    }
+
     /// The value of `-march`, as the user wrote it.
     pub fn march(&self) -> &str {
         &self.isa.spelling
@@ -196,6 +197,13 @@ impl Machine {
             target == self.target() && float_abi == self.float_abi
         };
         ABI_NAMES.iter().find(is_own).expect("all are listed").0
+    }
+}
+
+fn plain_march(target: Target) -> &'static str {
+    match target {
+        Target::Rv64 => "rv64gc",
+        Target::Rv32 => "rv32imfd",
     }
 }
 

@@ -149,10 +149,9 @@ impl CodeFlags {
     }
 
     pub(crate) fn options(&self, machine: Machine) -> CodeOptions {
-        // As gcc does. Only the two plain targets are known to allow misaligned accesses.
-        let is_plain = machine == CodeOptions::of(machine.target()).machine;
+        // Only the two plain targets are known to allow misaligned accesses.
         let mut options = CodeOptions::new(machine);
-        options.is_strictly_aligned = !is_plain;
+        options.is_strictly_aligned = !options.machine.is_plain();
 
         for flag in self.0.iter().filter_map(|word| CodeFlag::parse(word).ok()?) {
             match flag {

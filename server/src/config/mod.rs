@@ -25,7 +25,6 @@ use glassc_syntax::Text;
 use serde::Deserialize;
 
 pub(crate) use self::build::BuildFile;
-#[allow(unused_imports)]
 pub(crate) use self::build::GccCommand;
 pub(crate) use self::code_flags::CodeFlags;
 pub(crate) use self::project::{FILE_NAME, Mistake, Project};

@@ -53,7 +53,7 @@ impl fmt::Display for TargetName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self(machine) = self;
 
-        if *machine == CodeOptions::of(machine.target()).machine {
+        if machine.is_plain() {
             write!(f, "rv{}", 8 * machine.target().word_bytes())
         } else if machine.float_abi() == machine.widest_float_abi() {
             f.write_str(machine.march())

@@ -23,7 +23,7 @@ use glassc_syntax::Text;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::member::{Member, Need, exporter, has_file, needs};
-use crate::config::Project;
+use crate::config::{Project, Settings};
 use crate::ide::diagnostics::{diagnostics, has_errors};
 use crate::ide::workspace::{MAX_ENTRIES, Workspace};
 
@@ -33,9 +33,10 @@ pub(super) fn program_of(
     files: &Workspace,
     text: Arc<Text>,
     options: Options,
+    settings: Arc<Settings>,
 ) -> Result<Vec<Rc<Member>>, String> {
     let db = files.database();
-    let chosen = Rc::new(Member::new(&db, text, options));
+    let chosen = Rc::new(Member::new(&db, text, options, settings));
     let path = match &chosen.real_path {
         Some(path) if chosen.options.dialect == Dialect::C => path.clone(),
         _ => return Ok(vec![chosen]),
@@ -245,11 +246,10 @@ impl Finder<'_> {
             .files
             .text(path)
             .filter(|text| is_worth_reading(text))?;
-        let options = Options {
-            target: self.chosen.options.target,
-            ..self.files.settings(path).options(Some(path), None)
-        };
-        let member = Rc::new(Member::new(&self.db, text, options));
+        let mut settings = self.files.settings(path);
+        settings.target = self.chosen.settings.target.clone();
+        let options = settings.options(Some(path), None);
+        let member = Rc::new(Member::new(&self.db, text, options, settings.into()));
         self.known.insert(path.into(), member.clone());
         Some(member)
     }

@@ -29,6 +29,7 @@ impl File<'_> {
     pub(super) fn module(&self) -> Module<'_> {
         let binding = |name: &str| self.symbols.binding(name).unwrap_or(Binding::Local);
         let mut module = Module::new(&self.parts.functions, &self.parts.objects, binding);
+        module.set_machine(&self.source.unit.code_options(self.source.db).machine);
 
         for (name, definition) in &self.symbols.definitions {
             if let Some(align) = definition.align {

@@ -22,6 +22,7 @@ use super::member::Member;
 use super::order::{Order, OrderedFile, OrderedHeader};
 use super::profile::{Results, RunFile};
 use super::record::Record;
+use crate::config::Settings;
 use crate::ide::workspace::Workspace;
 
 /// Where the program's standard input comes from.
@@ -64,9 +65,10 @@ impl Job {
         workspace: &Workspace,
         text: Arc<Text>,
         options: Options,
+        settings: Arc<Settings>,
         wishes: Wishes,
     ) -> io::Result<Self> {
-        let program = program_of(workspace, text, options).map_err(io::Error::other)?;
+        let program = program_of(workspace, text, options, settings).map_err(io::Error::other)?;
         let main = program[0].options.path.as_deref();
         let cwd = main.and_then(Path::parent);
         let input_file = input_file(workspace, main, wishes.input)?;
@@ -135,7 +137,7 @@ fn input_file(
 fn order(program: &[Rc<Member>], cwd: Option<&Path>) -> Order {
     let file = |member: &Rc<Member>| {
         let name = name_in_messages(member.options.path.as_deref(), cwd);
-        OrderedFile::new(name, &member.text, member.options.clone())
+        OrderedFile::new(name, &member.text, member.options.clone(), &member.settings)
     };
     let header = |(path, text): (&Path, &Arc<Text>)| OrderedHeader {
         path: path.into(),

@@ -9,11 +9,14 @@ use glassc_syntax::{Header, Text};
 use rustc_hash::FxHashSet;
 
 use super::symbols::{Symbols, is_library_header};
+use crate::config::Settings;
 
 /// A file that is compiled by itself.
 pub(super) struct Member {
     pub(super) text: Arc<Text>,
     pub(super) options: Options,
+    /// Only its machine and its flags count.
+    pub(super) settings: Arc<Settings>,
     /// Those that are not the C library's.
     pub(super) headers: Vec<Arc<Header>>,
     pub(super) real_path: Option<PathBuf>,
@@ -22,8 +25,19 @@ pub(super) struct Member {
 }
 
 impl Member {
-    pub(super) fn new(db: &Database, text: Arc<Text>, options: Options) -> Self {
-        let unit = Unit::create(db, text.clone(), options.clone());
+    pub(super) fn new(
+        db: &Database,
+        text: Arc<Text>,
+        options: Options,
+        settings: Arc<Settings>,
+    ) -> Self {
+        let unit = Unit::create_for(
+            db,
+            text.clone(),
+            options.clone(),
+            settings.code_options(),
+            None,
+        );
         let parse = glassc_hir::parse(db, unit);
         let headers = parse
             .headers()
@@ -40,6 +54,7 @@ impl Member {
         Self {
             text,
             options,
+            settings,
             headers,
             real_path,
             unit,

@@ -5,9 +5,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glassc_hir::{Database, Dialect, Options, Target, Unit};
+use glassc_hir::{Database, Dialect, Options, Unit};
 use glassc_syntax::Text;
 use serde::{Deserialize, Serialize};
+
+use crate::config::{CodeFlags, Settings, TargetName};
 
 const FILE_NAME: &str = "order.json";
 
@@ -27,7 +29,8 @@ pub(crate) struct OrderedFile {
     pub(crate) name: String,
     text: String,
     is_sysy: bool,
-    is_rv64: bool,
+    target: TargetName,
+    flags: CodeFlags,
     path: Option<PathBuf>,
     include_paths: Vec<PathBuf>,
     sysroot: Option<PathBuf>,
@@ -61,12 +64,13 @@ impl Order {
 }
 
 impl OrderedFile {
-    pub(super) fn new(name: String, text: &Text, options: Options) -> Self {
+    pub(super) fn new(name: String, text: &Text, options: Options, settings: &Settings) -> Self {
         Self {
             name,
             text: text.to_string(),
             is_sysy: options.dialect == Dialect::SysY,
-            is_rv64: options.target == Target::Rv64,
+            target: settings.target.clone().unwrap_or_default(),
+            flags: settings.flags.clone(),
             path: options.path,
             include_paths: options.include_paths,
             sysroot: options.sysroot,
@@ -75,22 +79,21 @@ impl OrderedFile {
     }
 
     pub(crate) fn unit(&self, db: &Database) -> Unit {
+        let code_options = self.flags.options(self.target.0.clone());
         let options = Options {
             dialect: if self.is_sysy {
                 Dialect::SysY
             } else {
                 Dialect::C
             },
-            target: if self.is_rv64 {
-                Target::Rv64
-            } else {
-                Target::Rv32
-            },
+            target: code_options.machine.target(),
             path: self.path.clone(),
             include_paths: self.include_paths.clone(),
             sysroot: self.sysroot.clone(),
             defines: self.defines.clone(),
         };
-        Unit::create(db, Arc::new(Text::new(self.text.clone())), options)
+
+        let text = Arc::new(Text::new(self.text.clone()));
+        Unit::create_for(db, text, options, code_options, None)
     }
 }

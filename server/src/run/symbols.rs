@@ -126,7 +126,9 @@ impl Symbols {
     }
 
     fn add_object(&mut self, db: &dyn Db, unit: Unit, object: &Object) {
-        let attributes = link_attributes(db, unit, &object.link);
+        // A common variable gives way to another file's, as a weak one does.
+        let mut attributes = link_attributes(db, unit, &object.link);
+        attributes.is_weak |= glassc_hir::is_common(db, unit, &object.link);
 
         let uses = object.data.iter().filter_map(|datum| match &datum.kind {
             DatumKind::Address(address) if let AddressBase::Symbol(name) = &address.0 => {

@@ -145,3 +145,68 @@ fn without_builtins_a_library_name_means_nothing() {
         assert!(goes_on(flags), "{flags}");
     }
 }
+
+#[test]
+fn the_linker_can_drop_what_has_a_section_of_its_own() {
+    // Linking fails unless all that mentions `missing` is dropped.
+    let text = r#"
+        #include <stdio.h>
+        int missing(const char *);
+        int (*const unused_table[])(const char *) = {missing};
+        int (*unused_pointer)(const char *) = missing;
+        int unused(int n) {
+            switch (n) {
+            case 0: return missing("a");
+            case 1: return 5;
+            case 2: return missing("b") + 1;
+            case 3: return 9;
+            case 4: return 2;
+            case 5: return 17;
+            }
+            return 0;
+        }
+        const char *const names[] = {"one", "two"};
+        int counts[100], small = 3;
+        int main(void) {
+            static int calls;
+            printf("%s %d\n", names[++calls], counts[7] + small);
+        }"#;
+    if !RV32IMAC.is_installed() {
+        return;
+    }
+    let folder = Folder::with(&[("a.c", text)]);
+
+    let flags = "-O0 --target rv32imac -ffunction-sections -fdata-sections";
+    folder
+        .glassc(&format!("compile a.c -o a.s {flags}"))
+        .success();
+    let outcome = RV32IMAC.link_and_run(&folder, "a.s -Wl,--gc-sections", "");
+    assert_eq!(outcome.success(), "two 3\n");
+}
+
+#[test]
+fn a_boards_constant_table_of_addresses_is_read_only() {
+    let text = "int x; int *const table[] = {&x};";
+    let is_read_only = |flags| assembly(text, flags).contains(&".section .rodata".into());
+
+    assert!(is_read_only("-march=rv32imac"));
+    assert!(!is_read_only("-march=rv32imac -fPIC"));
+}
+
+#[test]
+fn files_share_a_common_variable() {
+    let main = r#"
+        #include <stdio.h>
+        int count, start;
+        void step(void);
+        int main(void) { step(); printf("%d %d\n", count, start); }"#;
+    let other = "int count; int start = 7; void step(void) { count += 2; }";
+    let folder = Folder::with(&[("a.c", main), ("b.c", other)]);
+
+    assert_eq!(folder.glassc("run a.c b.c").status, Some(1));
+    assert_eq!(folder.glassc("run a.c b.c -fcommon").success(), "2 7\n");
+    if RV32IMAC.is_installed() {
+        let command = "run --qemu a.c b.c -O2 -fcommon --target rv32imac";
+        assert_eq!(folder.glassc(command).success(), "2 7\n");
+    }
+}

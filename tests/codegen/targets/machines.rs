@@ -141,7 +141,8 @@ fn the_macros_are_those_of_gcc() {
     ];
     let defined = commands.map(|flags| macros_of_gcc(&folder, flags));
     let name_of = |definition: &String| definition.split(' ').next().unwrap().to_owned();
-    let all_names: BTreeSet<_> = defined.iter().flatten().map(name_of).collect();
+    let mut all_names: BTreeSet<_> = defined.iter().flatten().map(name_of).collect();
+    all_names.insert("__linux__".into());
 
     for (flags, definitions) in commands.iter().zip(&defined) {
         let mut text = String::new();
@@ -155,6 +156,28 @@ fn the_macros_are_those_of_gcc() {
         folder.write("a.c", text);
         folder.glassc(&format!("check a.c {flags}")).success();
     }
+}
+
+#[test]
+fn the_interpreter_has_the_library_of_the_machine() {
+    let text = r#"
+        #include <inttypes.h>
+        #include <stdio.h>
+        #include <stdlib.h>
+        int main(void) {
+            int_fast16_t fast = INT_FAST16_MAX;
+            printf("%d %" PRIdFAST16 " %" PRId64 "\n", rand(), fast, INT64_MIN);
+        }"#;
+    if !RV64IMAC.is_installed() {
+        return;
+    }
+    let folder = Folder::with(&[("a.c", text)]);
+
+    let expected = RV64IMAC.link_and_run(&folder, "a.c", "").success();
+    assert_eq!(
+        folder.glassc("run a.c --target rv64imac").success(),
+        expected
+    );
 }
 
 #[test]

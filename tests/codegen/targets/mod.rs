@@ -3,6 +3,7 @@
 //! The assembler gets the same `-march` as glassc, so it refuses an instruction that the machine
 //! lacks.
 
+mod board;
 mod flags;
 mod machines;
 

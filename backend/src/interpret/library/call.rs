@@ -9,9 +9,9 @@
 
 use std::ops::Index;
 
-use glassc_hir::Target;
 use rustc_hash::FxHashMap;
 
+use super::RealLibrary;
 use super::machine::{Argument, Machine};
 use super::numeral::Source;
 use super::random::Random;
@@ -66,6 +66,7 @@ pub(super) fn reply_void() -> Reply {
 
 /// What the library remembers between calls.
 pub(super) struct State {
+    pub(super) real: RealLibrary,
     pub(super) input: InputBuffer,
     /// The functions that wait for a callback, the innermost last.
     pub(super) waiting: Vec<Task>,
@@ -81,12 +82,13 @@ pub(super) struct State {
 }
 
 impl State {
-    pub(super) fn new(target: Target) -> Self {
+    pub(super) fn new(real: RealLibrary) -> Self {
         Self {
+            real,
             input: InputBuffer::default(),
             waiting: Vec::new(),
             exit_handlers: Vec::new(),
-            random: Random::new(target, 1),
+            random: Random::new(real, 1),
             next_token: Value::NULL,
             errno: Value::NULL,
             messages: FxHashMap::default(),
@@ -105,7 +107,7 @@ pub(super) struct Libc<'a> {
 impl Libc<'_> {
     /// Whether the target's real C library is glibc, and not picolibc.
     pub(super) fn has_glibc(&self) -> bool {
-        self.machine.target() == Target::Rv64
+        self.state.real == RealLibrary::Glibc
     }
 
     /// The bits of a value that decides what the library does. If it is unset, a warning says that

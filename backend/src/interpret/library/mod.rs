@@ -47,8 +47,6 @@ mod tasks;
 #[cfg(test)]
 mod tests;
 
-use glassc_hir::Target;
-
 use self::call::{Arguments, Libc, State};
 pub(super) use self::call::{Builtin, Outcome};
 pub(super) use self::machine::{Argument, Machine, Storage};
@@ -87,15 +85,23 @@ pub(super) fn find(name: &str) -> Option<Export> {
     }
 }
 
+/// The C library that a compiled program would be linked with. Where the two differ, this library
+/// behaves as that one does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum RealLibrary {
+    Glibc,
+    Picolibc,
+}
+
 /// The library of one run. Every method must be given the same machine.
 pub(super) struct Library {
     state: State,
 }
 
 impl Library {
-    pub(super) fn new(target: Target) -> Self {
+    pub(super) fn new(real: RealLibrary) -> Self {
         Self {
-            state: State::new(target),
+            state: State::new(real),
         }
     }
 

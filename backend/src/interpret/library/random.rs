@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use glassc_hir::Target;
+use super::RealLibrary;
 
 pub(super) enum Random {
     /// glibc's additive lagged Fibonacci generator, x(n) = x(n - 3) + x(n - 31), with its last
@@ -13,8 +13,8 @@ pub(super) enum Random {
 }
 
 impl Random {
-    pub(super) fn new(target: Target, seed: i32) -> Self {
-        if target == Target::Rv32 {
+    pub(super) fn new(library: RealLibrary, seed: i32) -> Self {
+        if library == RealLibrary::Picolibc {
             return Self::Congruential((seed as u32).into());
         }
 

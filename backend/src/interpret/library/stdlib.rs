@@ -263,7 +263,7 @@ fn divide(libc: &mut Libc<'_>, args: &Arguments<'_>, ty: Type) -> Reply {
 // Random numbers, the environment and the clock
 
 fn srand(libc: &mut Libc<'_>, args: &Arguments<'_>) -> Reply {
-    libc.state.random = Random::new(libc.machine.target(), args.int(0));
+    libc.state.random = Random::new(libc.state.real, args.int(0));
     reply_void()
 }
 

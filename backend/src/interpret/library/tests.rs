@@ -142,7 +142,7 @@ struct Fixture {
 impl Fixture {
     fn new() -> Self {
         let mut machine = FlatMachine::default();
-        let mut library = Library::new(machine.target());
+        let mut library = Library::new(super::RealLibrary::Glibc);
         library.start(&mut machine).unwrap();
         Self { machine, library }
     }

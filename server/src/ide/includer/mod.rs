@@ -26,7 +26,6 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use dashmap::DashMap;
-use glassc_hir::Unit;
 use glassc_syntax::{Header, Parse, Text};
 
 use self::graph::IncludeGraph;

@@ -55,9 +55,10 @@ impl Server {
 
         let text = document.text;
         let options = glassc_hir::Options::clone(&document.options);
-        let job = apart(move || Job::prepare(&files, text, options, params.wishes))
-            .await?
-            .map_err(|cause| error(ErrorCode::InvalidParams, cause.to_string()))?;
+        let job =
+            apart(move || Job::prepare(&files, text, options, document.settings, params.wishes))
+                .await?
+                .map_err(|cause| error(ErrorCode::InvalidParams, cause.to_string()))?;
         let launch = job.launch();
         self.shared.jobs.insert(key, job);
         Ok(launch)
