@@ -6,8 +6,8 @@ use crate::support::{Folder, repository};
 
 /// Headers that hold only an `#error`, keywords or what other headers share, and those for atomics
 /// and threads, which are tested by programs that use them.
-const WITHOUT_ABI: &str =
-    "complex stdatomic tgmath threads iso646 stdalign stdnoreturn glassc-types predefined";
+const WITHOUT_ABI: &str = "complex stdatomic tgmath threads iso646 stdalign stdnoreturn glassc-types predefined \
+    predefined-types";
 /// Macros that are no value, or one that differs from run to run.
 const NOT_CONSTANT: &str = "bool static_assert FE_DFL_ENV stdin stdout stderr";
 
