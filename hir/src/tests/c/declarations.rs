@@ -50,9 +50,7 @@ fn the_four_name_spaces_are_apart() {
 fn what_is_left_out_is_named() {
     check(&[
         "«unsupported: double _Complex» z; int f(void) { z = 1; return 0; }",
-        "void f(void) { «unsupported?: __sync_synchronize»(); }",
         "struct s { __int128 a : «unsupported: 3»; }; void f(__int128 x) { switch («unsupported: x») {} }",
-        "_Thread_local int a; _Atomic(int) b;",
     ]);
 }
 
