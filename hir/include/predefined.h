@@ -9,6 +9,7 @@
 // Fixed, so that the same text always compiles to the same code.
 #define __DATE__ "Jan  1 1970"
 #define __TIME__ "00:00:00"
+#define __TIMESTAMP__ "Thu Jan  1 00:00:00 1970"
 
 // The dialect of GNU C that system headers may assume.
 #define __glassc__ 1

@@ -129,7 +129,7 @@ nodes! {
     // Statements.
     Block { statements: [Stmt] }
     ExprStmt { expr: Expr }
-    EmptyStmt {}
+    EmptyStmt { local_labels: [Name] }
     IfStmt { arms: [IfArm], otherwise: Stmt }
     IfArm { condition: Condition, body: Stmt }
     Condition { expr: Expr }

@@ -88,7 +88,7 @@ kinds! {
         ComplexKw "_Complex" | "__complex__" | "_Imaginary",
         Int128Kw "__int128",
         StructKw "struct", UnionKw "union", EnumKw "enum",
-        TypeofKw "typeof" | "__typeof" | "__typeof__",
+        TypeofKw "typeof" | "__typeof" | "__typeof__" | "__auto_type",
 
         // Qualifiers.
         ConstKw "const" | "__const" | "__const__",

@@ -85,7 +85,7 @@ fn visible_token(text: &str) -> (SyntaxKind, usize) {
         [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Number, number(bytes)),
         [b'"' | b'\'', ..] => quoted(bytes, 1),
         [b'L' | b'u' | b'U', b'"' | b'\'', ..] => quoted(bytes, after(2)),
-        [b'u', b'8', b'"', ..] => quoted(bytes, after(3)),
+        [b'u', b'8', b'"' | b'\'', ..] => quoted(bytes, after(3)),
         [b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$', ..] => word(text),
         _ => {
             let (kind, count) = punctuation(&head);
@@ -172,10 +172,15 @@ fn universal_letter(bytes: &[u8]) -> Option<(char, usize)> {
     }
 
     let letter = char::from_u32(code)?;
-    if letter.is_ascii() || !letter.is_alphanumeric() {
+    if letter.is_ascii() || !(letter.is_alphanumeric() || is_accent(letter)) {
         return None;
     }
     Some((letter, splice::end_of(bytes, digits.len() + 2)))
+}
+
+/// Whether it combines with the letter before it, as U+0301 makes `é` of `e`.
+fn is_accent(character: char) -> bool {
+    matches!(character, '\u{300}'..='\u{36f}')
 }
 
 /// An identifier or a keyword.
@@ -191,7 +196,8 @@ fn word(text: &str) -> (SyntaxKind, usize) {
         let next = splice::skip(bytes, end);
         let length = match text[next..].chars().next() {
             Some('\\') => universal_letter(&bytes[next..]).map(|(_, length)| length),
-            Some(letter) if letter.is_alphanumeric() || matches!(letter, '_' | '$') => {
+            Some('_' | '$') => Some(1),
+            Some(letter) if letter.is_alphanumeric() || is_accent(letter) => {
                 Some(letter.len_utf8())
             }
             _ => None,
@@ -213,6 +219,7 @@ fn number(bytes: &[u8]) -> usize {
         let next = splice::skip(bytes, end);
         let goes_on = match bytes.get(next) {
             Some(b'+' | b'-') => matches!(bytes[end - 1], b'e' | b'E' | b'p' | b'P'),
+            Some(b'\'') => separates_digits(bytes, next),
             Some(&byte) => byte == b'.' || is_word_byte(byte),
             None => false,
         };
@@ -221,6 +228,12 @@ fn number(bytes: &[u8]) -> usize {
         }
         end = next + 1;
     }
+}
+
+/// Whether the `'` at `quote` is C23's digit separator, as in `1'000`.
+fn separates_digits(bytes: &[u8], quote: usize) -> bool {
+    let next = bytes.get(splice::skip(bytes, quote + 1));
+    next.is_some_and(u8::is_ascii_hexdigit)
 }
 
 /// A string or a character whose text starts at `from`. Without its closing quote it runs to the
@@ -363,6 +376,12 @@ mod tests {
     fn a_token_is_as_long_as_it_can_be() {
         expect!["Ident(x) PlusPlus(++) Plus(+) Number(1.5e+3)"].assert_eq(&tokens("x+++1.5e+3"));
         expect!["Number(0xe+1) Ident(iffy) Dot(.) Dot(.)"].assert_eq(&tokens("0xe+1 iffy.."));
+    }
+
+    #[test]
+    fn a_quote_may_be_inside_a_number_or_after_a_prefix() {
+        expect!["Number(0xff'ff) Character(u8'a') Number(1) Character('+')"]
+            .assert_eq(&tokens("0xff'ff u8'a' 1'+'"));
     }
 
     #[test]

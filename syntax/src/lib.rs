@@ -32,8 +32,8 @@ pub use file::{Item, Parse};
 pub use kind::{Language, SyntaxElement, SyntaxKind, SyntaxNode, SyntaxToken};
 pub use lexer::{spelling, tokenize};
 pub use preprocess::{
-    Include, Includes, Inclusion, Macro, OpenedHeader, Pragma, Preprocessed, PreprocessedLine,
-    Refusal,
+    Feature, Include, Includes, Inclusion, Macro, OpenedHeader, Pragma, Preprocessed,
+    PreprocessedLine, Refusal, standard_attribute,
 };
 pub use span::{Header, MacroId, Span};
 pub use stack::{MAX_NESTING, STACK_BYTES, limit_stacks, stack_bytes};

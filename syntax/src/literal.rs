@@ -8,6 +8,8 @@
 //!
 //! An `Err` holds the message for the user.
 
+use std::borrow::Cow;
+
 use crate::lexer::UNDECODABLE;
 use crate::splice;
 
@@ -34,7 +36,25 @@ pub fn is_float(number: &str) -> bool {
     })
 }
 
+/// The number without C23's digit separators: `1000` for `1'000`.
+pub fn without_separators(number: &str) -> Result<Cow<'_, str>, String> {
+    if !number.contains('\'') {
+        return Ok(number.into());
+    }
+
+    let radix = if is_hexadecimal(number) { 16 } else { 10 };
+    let is_digit = |character: char| character.is_digit(radix);
+    let is_between_digits =
+        |(at, _)| number[..at].ends_with(is_digit) && number[at + 1..].starts_with(is_digit);
+
+    if !number.match_indices('\'').all(is_between_digits) {
+        return Err("a `'` in a number must stand between two digits".into());
+    }
+    Ok(number.replace('\'', "").into())
+}
+
 pub fn integer(text: &str) -> Result<Integer, String> {
+    let text = &*without_separators(text)?;
     let (radix, base, body) = match text.as_bytes() {
         [b'0', b'x' | b'X', ..] => (16, "hexadecimal", &text[2..]),
         [b'0', b'b' | b'B', ..] => (2, "binary", &text[2..]),
@@ -264,10 +284,18 @@ mod tests {
             unsigned: true,
             longs: 1,
         };
-        for text in ["0x1fUL", "037lu", "0b11111uL"] {
+        for text in ["0x1fUL", "037lu", "0b11111uL", "0x1'fUL"] {
             assert_eq!(integer(text), Ok(wanted), "{text}");
         }
-        for text in ["09", "0x", "1lL", "1uu", "18446744073709551616"] {
+        for text in [
+            "09",
+            "0x",
+            "1lL",
+            "1uu",
+            "0x'1",
+            "1'e",
+            "18446744073709551616",
+        ] {
             assert!(integer(text).is_err(), "{text}");
         }
     }

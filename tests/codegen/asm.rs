@@ -51,6 +51,30 @@ fn jumps_labels_and_symbols() {
     compare_with_gcc("control.c");
 }
 
+#[test]
+fn constants_from_callers_and_variables_in_fixed_registers() {
+    compare_with_gcc("inlined.c");
+}
+
+#[test]
+fn always_inline_holds_at_every_level_unless_it_is_recursive() {
+    let program = "
+        __attribute__((always_inline)) static int next(int n) { return n + 1; }
+        __attribute__((always_inline)) static inline int down(int n) { return n ? down(n - 1) * 3 : 0; }
+        int f(int n) { return next(n) + down(n); }";
+    let folder = Folder::with(&[("a.c", program)]);
+
+    for level in ["-O0", "-O1", "-O2"] {
+        let text = folder.glassc(&format!("compile a.c {level}")).success();
+        assert!(!text.contains("next"), "{text}");
+        assert_eq!(
+            text.contains("call    down"),
+            text.contains("down:"),
+            "{text}"
+        );
+    }
+}
+
 /// Each line is a program, and then a comment with a part of its error.
 #[test]
 fn what_is_wrong_or_unsupported_is_named() {

@@ -86,3 +86,30 @@ fn a_transparent_union_takes_the_type_of_any_member() {
 fn sections_aliases_and_constructors_are_linked_as_by_gcc() {
     check(include_str!("programs/linking.c"));
 }
+
+#[test]
+fn what_gcc_takes_of_c23_by_default_has_its_meaning() {
+    check(include_str!("programs/c23.c"));
+}
+
+#[test]
+fn separators_and_utf8_characters_need_the_flag_for_c23() {
+    let program = "
+        #if 1'0 != 10
+        #error
+        #endif
+        _Static_assert(1'000 + 0xf'f + 0b1'0 + (int)1'0.2'5e0'1 == 1359);
+        _Static_assert(_Generic(u8'a', unsigned char: u8'\\xff') == 255);";
+    let folder = Folder::with(&[("a.c", program)]);
+
+    folder.glassc("cc -std=c2x -S a.c").success();
+    let errors = folder.glassc("cc -S a.c").stderr;
+    assert!(
+        errors.contains("a `'` in a number needs `-std=c2x`"),
+        "{errors}"
+    );
+    assert!(
+        errors.contains("a `u8` character needs `-std=c2x`"),
+        "{errors}"
+    );
+}

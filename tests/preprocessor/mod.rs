@@ -80,6 +80,8 @@ fn corners_of_the_standard_give_the_tokens_that_gcc_gives() {
         "#define L(a, ...) [a, ##__VA_ARGS__]\n#define M(...) [0, ##__VA_ARGS__]\nL(1) L(1,) M() M(,)\n",
         "#line 010 \"a/b\\\\\\x41.c\"\n__LINE__ __FILE__ __FILE_NAME__ __BASE_FILE__\n# 7 \"z.c\"\n__LINE__\n",
         "#define F(x) x __LINE__\nF(\n__LINE__\n) __LI\\\nNE__\n__LINE__\n",
+        "#define P(a, b) a##b\n#define I(x) x\nP(,\n1 __LINE__\n) I(P(,\n__LINE__))\n",
+        "#define I(x) x\n#define O I\n#define L __LINE__\nO(\n__LINE__\nL) I(\nL)\n#if L == 8\nyes\n#endif\n",
         "#define F(x) x\nF(1\n#ifdef F\n2\n#else\n3\n#endif\n) F\n#define G\n(4)\n",
         "#define D defined(D)\n#if D && (0, 1) && 'a' - 98 > 0 && L'\\xffffffff' < 0\nyes\n#endif\n",
         "#define H # ## #\n#define S(a) #a\n#define T(a) S(a)\nT(x H y)\n",
@@ -97,6 +99,8 @@ fn corners_of_the_standard_give_the_tokens_that_gcc_gives() {
         "#define F(...) __VA_OPT__(a\n",
         "#define F(a, b, ...)\nF(1)\n",
         "_Pragma(1)\n",
+        "#if __has_builtin(1)\n#endif\n",
+        "#if __has_attribute\n#endif\n",
         "#if ABSENT(1)\n#endif\n",
     ];
     for text in invalid {

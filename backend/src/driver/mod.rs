@@ -20,6 +20,8 @@ mod parallel;
 mod sections;
 mod symbols;
 
+use std::collections::BTreeSet;
+
 use glassc_hir::typed::{AddressBase, DatumKind, Object};
 use glassc_hir::{Database, Db, Item, Unit, asm, file_assembly, function_named, source_map};
 use rustc_hash::FxHashMap;
@@ -30,6 +32,7 @@ pub use self::parallel::map_items;
 pub use self::symbols::{Emission, FunctionSymbol, function_symbol};
 use crate::codegen::Code;
 use crate::machine::{Imm, Origin, RegSet};
+use crate::queries::middle::forced_inlining::is_always_inlined;
 use crate::queries::{code, middle};
 use crate::{Level, emit};
 
@@ -151,9 +154,14 @@ fn compile_all<'db, T: Send>(
 
         for output in map_items(db, &round, |db, item| compile(db, item, choices, present)) {
             worklist.request(&output.mentions);
+            worklist.note_inlined(db, &output.inlined);
             all.append(output);
         }
         functions.extend(round);
+    }
+
+    for item in worklist.only_inlined() {
+        all.add_statics(db, item, present);
     }
     (all, functions)
 }
@@ -177,10 +185,9 @@ fn compile<T>(
         .pieces
         .push(present(db, Piece::Function { item, code, lines }));
     output.mentions = mentioned_by(code);
+    output.inlined.clone_from(&code.function.inlined);
 
-    for (object, section) in sections::statics(db, item) {
-        output.add_variable(db, item.unit(db), object, section, present);
-    }
+    output.add_statics(db, item, present);
     output
 }
 
@@ -205,9 +212,6 @@ fn mentioned_by(code: &Code) -> Vec<SmolStr> {
             names.extend(words.map(SmolStr::from));
         }
     }
-
-    // Inlined code may use its function's `static` variables, which are written with that function.
-    names.extend_from_slice(&code.function.inlined);
     names
 }
 
@@ -215,6 +219,8 @@ fn mentioned_by(code: &Code) -> Vec<SmolStr> {
 struct Output<T> {
     pieces: Vec<T>,
     mentions: Vec<SmolStr>,
+    /// The functions that have been inlined into them.
+    inlined: Vec<SmolStr>,
 }
 
 impl<T> Default for Output<T> {
@@ -222,6 +228,7 @@ impl<T> Default for Output<T> {
         Self {
             pieces: Vec::new(),
             mentions: Vec::new(),
+            inlined: Vec::new(),
         }
     }
 }
@@ -230,6 +237,17 @@ impl<T> Output<T> {
     fn append(&mut self, other: Self) {
         self.pieces.extend(other.pieces);
         self.mentions.extend(other.mentions);
+    }
+
+    fn add_statics(
+        &mut self,
+        db: &Database,
+        item: Item<'_>,
+        present: &impl for<'a> Fn(&'a Database, Piece<'a>) -> T,
+    ) {
+        for (object, section) in sections::statics(db, item) {
+            self.add_variable(db, item.unit(db), object, section, present);
+        }
     }
 
     fn add_variable(
@@ -243,15 +261,18 @@ impl<T> Output<T> {
         let lines = symbols::variable_text(db, unit, object, section);
         self.pieces
             .push(present(db, Piece::Variable { object, lines }));
-
-        for datum in object.data.iter() {
-            if let DatumKind::Address(address) = &datum.kind
-                && let (AddressBase::Symbol(name), _) = &**address
-            {
-                self.mentions.push(name.clone());
-            }
-        }
+        self.mentions.extend(addresses_in(object));
     }
+}
+
+/// The functions and variables to which a variable points.
+fn addresses_in(object: &Object) -> impl Iterator<Item = SmolStr> {
+    object.data.iter().filter_map(|datum| match &datum.kind {
+        DatumKind::Address(address) if let AddressBase::Symbol(name) = &address.0 => {
+            Some(name.clone())
+        }
+        _ => None,
+    })
 }
 
 /// The functions that have not been compiled yet.
@@ -259,6 +280,8 @@ struct Worklist<'db> {
     wanted: Vec<Item<'db>>,
     /// Those that are compiled only if something mentions them, by their names in the assembly.
     optional: FxHashMap<SmolStr, Item<'db>>,
+    /// Those of them that are always inlined, and have been.
+    inlined: BTreeSet<SmolStr>,
 }
 
 impl<'db> Worklist<'db> {
@@ -276,12 +299,42 @@ impl<'db> Worklist<'db> {
                 Emission::Never => {}
             }
         }
-        Self { wanted, optional }
+        Self {
+            wanted,
+            optional,
+            inlined: BTreeSet::new(),
+        }
     }
 
     fn request(&mut self, names: &[SmolStr]) {
         for name in names {
             self.wanted.extend(self.optional.remove(name));
         }
+    }
+
+    /// Inlined code may use its function's `static` variables, which are written with that function.
+    /// One that is always inlined may make no sense by itself, so only its variables are wanted.
+    fn note_inlined(&mut self, db: &'db dyn Db, names: &[SmolStr]) {
+        for name in names {
+            let Some(&item) = self.optional.get(name) else {
+                continue;
+            };
+
+            if !is_always_inlined(db, item.unit(db), item.name(db)) {
+                self.request(std::slice::from_ref(name));
+            } else if self.inlined.insert(name.clone()) {
+                let statics = sections::statics(db, item);
+                let pointees: Vec<_> = statics
+                    .flat_map(|(object, _)| addresses_in(object))
+                    .collect();
+                self.request(&pointees);
+            }
+        }
+    }
+
+    /// The functions that have been inlined, and that nothing else has asked for.
+    fn only_inlined(&self) -> impl Iterator<Item = Item<'db>> {
+        let names = self.inlined.iter();
+        names.filter_map(|name| self.optional.get(name).copied())
     }
 }

@@ -53,7 +53,8 @@ pub fn function_symbol(db: &dyn Db, item: Item<'_>) -> FunctionSymbol {
     };
 
     let is_private_to_header = item.in_header(db) && linkage != Linkage::External;
-    let is_optional = (is_inline || is_private_to_header) && link != "main";
+    let is_inlined_away = attributes.is_always_inlined && linkage != Linkage::External;
+    let is_optional = (is_inline || is_private_to_header || is_inlined_away) && link != "main";
     let emission = if attributes.is_defined_elsewhere && !attributes.is_always_inlined {
         Emission::Never
     } else if is_optional && !attributes.is_kept {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use glassc_hir::asm::{Register, Template};
 
-use super::{Function, Op, Operand, Reg};
+use super::{Function, Op, Operand, Origin, Reg};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -24,6 +24,14 @@ impl Function {
     pub(crate) fn asm_templates(&self) -> impl Iterator<Item = &Template> {
         self.insts().filter_map(|inst| match &inst.op {
             Op::Asm(asm) => Some(&*asm.template),
+            _ => None,
+        })
+    }
+
+    /// Where an `asm` still needs a constant for an operand.
+    pub(crate) fn awaited_constants(&self) -> impl Iterator<Item = Origin> {
+        self.insts().filter_map(|inst| match &inst.op {
+            Op::Asm(asm) if asm.template.awaits_constant() => Some(inst.origin),
             _ => None,
         })
     }

@@ -65,6 +65,11 @@ impl Selector<'_> {
     }
 
     fn fill_in(&self, template: &Template, regs: &[Reg]) -> String {
+        // This is the copy of an inline function that a pointer leads to. Calls have been checked.
+        if template.awaits_constant() {
+            return r#".error "an operand of this `asm` is a constant only after inlining""#.into();
+        }
+
         let function = &self.function.name;
         let copy = self.asm_count;
 

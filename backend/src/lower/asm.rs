@@ -28,7 +28,7 @@
 
 use std::sync::Arc;
 
-use glassc_hir::asm::{self, Bank, Piece, Statement, Template};
+use glassc_hir::asm::{self, Bank, Piece, Register, Statement, Template};
 use glassc_hir::typed::LabelId;
 use glassc_hir::{NodeId, Ty};
 
@@ -119,6 +119,42 @@ impl<'a> Lowerer<'a> {
             let value = self.narrow(value, access);
             self.write(place, Value::Scalar(value));
         }
+    }
+
+    /// The value of a variable such as `register void *current asm("tp")`.
+    pub(super) fn read_machine(&mut self, register: Register) -> Operand {
+        let value = self.code.function.temporary(self.code.word);
+        let text = |text: &str| Piece::Text(text.into());
+
+        let pieces = vec![
+            text("mv "),
+            Piece::Operand(0),
+            text(&format!(", {register}")),
+        ];
+        self.push_move(pieces, Vec::new(), vec![value]);
+        value.into()
+    }
+
+    pub(super) fn write_machine(&mut self, register: Register, value: Operand) {
+        let pieces = vec![Piece::Text(format!("mv {register}, ")), Piece::Operand(0)];
+        self.push_move(pieces, vec![value], Vec::new());
+    }
+
+    /// It has one input or one output.
+    fn push_move(&mut self, pieces: Vec<Piece>, inputs: Vec<Operand>, outputs: Vec<Reg>) {
+        let mut template = Template::default();
+        template.pieces = pieces;
+        template.is_volatile = true;
+        template.operands = vec![match inputs[..] {
+            [] => asm::Operand::EARLY_OUTPUT,
+            _ => asm::Operand::INPUT,
+        }];
+
+        self.code.push(Op::Asm(Box::new(Asm {
+            template: Arc::new(template),
+            inputs,
+            outputs,
+        })));
     }
 
     /// The same bits, in a register of `bank`.

@@ -17,7 +17,7 @@
 //! ```
 
 use glassc_hir::typed::{ExprId, ExprKind, LocalId};
-use glassc_hir::{Bits, Length, Symbol, Ty, TyKind};
+use glassc_hir::{Bits, Length, Symbol, Ty, TyKind, asm};
 
 use super::abi::Shape;
 use super::alignment::WELL_ALIGNED;
@@ -32,6 +32,8 @@ pub(super) enum Location {
     Register(Reg),
     Memory(Address),
     BitField(BitField),
+    /// `sp`, `gp` or `tp`.
+    Machine(asm::Register),
 }
 
 impl Location {
@@ -127,6 +129,9 @@ impl<'a> Lowerer<'a> {
                 return self.local_place(local);
             }
             ExprKind::Member { base, field } => return self.member(base, field as usize, &expr.ty),
+            ExprKind::Global(symbol) if let Some(register) = body.facts[symbol].register() => {
+                return Place::new(Location::Machine(register), &expr.ty);
+            }
             ExprKind::Global(symbol) => self.global_address(&body.facts[symbol]),
             ExprKind::String(ref bytes) => self.code.constant_bytes(bytes),
             ExprKind::Deref(pointer) => self.pointer_address(pointer),
@@ -279,6 +284,7 @@ impl<'a> Lowerer<'a> {
 
         match (location, access(ty)) {
             (Location::Register(reg), _) => Value::Scalar(reg.into()),
+            (Location::Machine(register), _) => Value::Scalar(self.read_machine(register)),
             _ if place.is_misaligned() => self.read_misaligned(place),
             (Location::Memory(address), Some(access)) => {
                 Value::Scalar(self.code.load(address, access, volatile))
@@ -331,6 +337,7 @@ impl<'a> Lowerer<'a> {
                 // The temporary that was to hold the value may be gone.
                 return Value::Scalar(reg.into());
             }
+            Location::Machine(register) => self.write_machine(register, value.scalar()),
             _ if place.is_misaligned() => self.write_misaligned(place, value),
             Location::Memory(address) => match access(ty) {
                 Some(access) => self.code.store(address, access, value.scalar(), volatile),

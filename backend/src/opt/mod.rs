@@ -28,12 +28,13 @@ use std::panic::Location;
 use glassc_hir::{CodeOptions, Machine, Target};
 
 pub(crate) use self::facts::program::{FunctionFacts, Isolated, ObjectFacts, Program};
-pub(crate) use self::interprocedural::LARGEST_CALLEE;
+pub(crate) use self::interprocedural::{LARGEST_CALLEE, inline_all};
 pub use self::pipeline::pass_names;
 pub(crate) use self::pipeline::{ALONE, INLINING, LATE, TEXTBOOK, run};
 pub(crate) use self::rewrite::emitter::Emitter;
 pub(crate) use self::rewrite::hidden_addresses::hide_addresses;
 pub use self::ssa::construct as construct_ssa;
+pub(crate) use self::ssa::find_asm_constants;
 pub(crate) use self::whole_file::{FileFacts, Summary};
 use crate::Checkpoint;
 use crate::ir::{Function, Origin};

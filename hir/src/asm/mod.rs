@@ -77,9 +77,38 @@ pub struct Operand {
     pub is_written: bool,
     /// An *early clobber* is written before the last input is read, so no input may share it.
     pub is_early: bool,
+    /// For an input that the text takes only as a constant, but whose value the checker does not
+    /// know, as in `"i"(parameter)`. The back end must find it, or else it is an error.
+    pub awaited: Option<AwaitedConstant>,
+}
+
+/// The constants that a constraint allows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AwaitedConstant {
+    /// The first and the last number, if it allows any.
+    pub numbers: Option<[i64; 2]>,
+    pub takes_symbol: bool,
+}
+
+impl AwaitedConstant {
+    pub fn takes_number(self, number: i64) -> bool {
+        self.numbers
+            .is_some_and(|[first, last]| (first..=last).contains(&number))
+    }
 }
 
 impl Operand {
+    /// An integer input.
+    pub const INPUT: Self = Self {
+        bank: Bank::Int,
+        fixed: None,
+        is_read: true,
+        is_written: false,
+        is_early: false,
+        awaited: None,
+    };
+
     /// An integer output that shares its register with nothing.
     pub const EARLY_OUTPUT: Self = Self {
         bank: Bank::Int,
@@ -87,6 +116,7 @@ impl Operand {
         is_read: false,
         is_written: true,
         is_early: true,
+        awaited: None,
     };
 
     /// Whether its register is taken when the text starts.
@@ -100,6 +130,13 @@ impl Template {
     pub fn chosen_registers(&self) -> impl Iterator<Item = Register> {
         let fixed = self.operands.iter().filter_map(|operand| operand.fixed);
         self.clobbers.iter().copied().chain(fixed)
+    }
+
+    /// Whether an operand is [`Operand::awaited`].
+    pub fn awaits_constant(&self) -> bool {
+        self.operands
+            .iter()
+            .any(|operand| operand.awaited.is_some())
     }
 
     /// The words of the text. Any of them may name a function, a variable or a register.

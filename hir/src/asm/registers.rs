@@ -64,6 +64,11 @@ impl Register {
         self.0 >= Self::FIRST_GENERAL.0
     }
 
+    /// Whether it is `sp`, `gp` or `tp`, each of which has one use throughout a program.
+    pub(crate) fn is_fixed(self) -> bool {
+        self.0 > Self::RETURN_ADDRESS.0 && !self.is_general()
+    }
+
     /// The registers that an operand may be given. `s0` is left out, since the frame may need it.
     pub fn for_operands(bank: Bank) -> impl Iterator<Item = Self> {
         let all = (0..REGISTER_NAMES.len()).map(Self);

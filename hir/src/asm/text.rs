@@ -11,6 +11,14 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
         .filter(|word| !word.is_empty())
 }
 
+/// An address such as `table` or `table+8`.
+pub fn with_offset(symbol: &str, offset: i64) -> String {
+    match offset {
+        0 => symbol.into(),
+        _ => format!("{symbol}{offset:+}"),
+    }
+}
+
 /// The instructions and directives, each with its labels.
 pub fn statements(text: &str) -> impl Iterator<Item = &str> {
     text.split(['\n', ';'])

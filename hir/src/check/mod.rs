@@ -46,6 +46,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::attributes::is_attribute;
 pub use self::expressions::is_builtin;
 use crate::code_options::CodeOptions;
 use crate::file_scope::FileScope;
@@ -173,6 +174,8 @@ struct Checker<'a> {
     /// Assignments to the hidden lengths of arrays. They must run before the declaration or the
     /// expression that holds the array's type.
     pending_lengths: Vec<ExprId>,
+    /// What `__auto_type` stands for in the specifiers that are about to be read.
+    inferred_type: Option<Ty>,
 
     /// Whether a `const` variable with a constant initialiser counts as a constant here.
     folds_const: bool,
@@ -206,6 +209,7 @@ impl<'a> Checker<'a> {
             open_records: Vec::new(),
             in_prototype: false,
             pending_lengths: Vec::new(),
+            inferred_type: None,
             folds_const: options.dialect == Dialect::SysY,
             local_tables: FxHashMap::default(),
             in_static_initializer: false,

@@ -83,12 +83,14 @@ impl Checker<'_> {
     pub(super) fn scoped<T>(&mut self, node: NodeId, check: impl FnOnce(&mut Self) -> T) -> T {
         let depth = self.scopes.open.len();
         let outer_cleanup = self.flow.last_cleanup;
+        let outer_labels = self.local_label_count();
 
         self.open_scope(node);
         let result = check(self);
 
         self.scopes.close_down_to(depth);
         self.flow.last_cleanup = outer_cleanup;
+        self.close_local_labels(outer_labels);
         result
     }
 
@@ -99,6 +101,11 @@ impl Checker<'_> {
             node,
             first_declared,
         });
+    }
+
+    /// `None` at file scope.
+    pub(super) fn innermost_scope(&self) -> Option<NodeId> {
+        self.scopes.open.last().map(|scope| scope.node)
     }
 
     pub(super) fn at_file_scope(&self) -> bool {
@@ -192,7 +199,7 @@ impl Checker<'_> {
     pub(super) fn new_symbol(&self, name: &Ident, kind: SymbolKind, ty: Ty) -> Symbol {
         Symbol {
             place: Some(self.place(name.node)),
-            scope: self.scopes.open.last().map(|scope| scope.node),
+            scope: self.innermost_scope(),
             in_header: self.item.in_header(self.db),
             ..Symbol::new(name.name.clone(), kind, ty)
         }

@@ -15,11 +15,12 @@ mod search;
 use std::sync::Arc;
 
 pub use built_in::{built_in_headers, built_in_text};
-use glassc_syntax::{Header, Include, Includes, Refusal};
+use glassc_syntax::{Feature, Header, Include, Includes, Refusal};
 pub use inputs::file_at;
 pub(crate) use inputs::reread;
 pub(crate) use search::Search;
 
+use crate::check::{is_attribute, is_builtin};
 use crate::disk::NoText;
 
 impl Includes for Search<'_> {
@@ -52,6 +53,14 @@ impl Includes for Search<'_> {
 
     fn is_own_file(&self, include: &Include) -> bool {
         self.finds_own_file(include)
+    }
+
+    fn supports(&self, feature: Feature<'_>) -> Option<bool> {
+        match feature {
+            Feature::Attribute(name) => Some(is_attribute(name)),
+            Feature::Builtin(name) => Some(is_builtin(name)),
+            _ => None,
+        }
     }
 
     fn checkpoint(&self) {

@@ -58,6 +58,8 @@ pub(crate) enum TypeSpecifier {
     Record(Tagged<Vec<Stmt>>),
     Enum(Tagged<Vec<(Ident, Option<Expr>)>>),
     Typeof(Operand),
+    /// `__auto_type`.
+    Auto(NodeId),
 }
 
 /// A `struct`, a `union` or an `enum`. `T` is what stands between its braces.
@@ -77,7 +79,7 @@ pub(crate) enum Operand {
     Expr(Expr),
 }
 
-/// A GNU attribute, without its underscores. `_Alignas` is one too.
+/// An attribute, without its underscores and its `gnu::`. `_Alignas` is one too.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Attribute {
     pub(crate) name: Ident,
@@ -215,6 +217,8 @@ pub(crate) enum StmtKind {
     /// The value and the body.
     Switch(Box<(Expr, Stmt)>),
     Labeled(Vec<Label>, Box<Stmt>),
+    /// `__label__ a, b;`
+    LocalLabels(Vec<Ident>),
     Goto(Ident),
     ComputedGoto(Expr),
     Break,
@@ -325,11 +329,15 @@ impl Declaration {
     /// Whether it is an empty statement with attributes, as `__attribute__((fallthrough));` is.
     pub(crate) fn is_only_attributes(&self) -> bool {
         let Specifiers {
-            keywords, types, ..
+            keywords,
+            types,
+            attributes,
+            ..
         } = &self.specifiers;
         let is_attribute = |keyword: &SyntaxKind| *keyword == SyntaxKind::AttributeKw;
 
-        let has_only_attributes = !keywords.is_empty() && keywords.iter().all(is_attribute);
+        let has_attributes = !keywords.is_empty() || !attributes.is_empty();
+        let has_only_attributes = has_attributes && keywords.iter().all(is_attribute);
         has_only_attributes && types.is_empty() && self.declarators.is_empty()
     }
 }

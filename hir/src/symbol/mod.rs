@@ -15,6 +15,7 @@ use glassc_syntax::Name;
 pub(crate) use linkage::DeclaredLink;
 pub use linkage::{Alias, LinkAttributes, Linkage, Linked, Privilege, Visibility};
 
+use crate::asm::Register;
 use crate::constant::Value;
 use crate::datum::Datum;
 use crate::diagnostic::Finding;
@@ -45,6 +46,7 @@ pub struct Symbol {
     /// What its attribute `format` says.
     pub(crate) format: Option<Format>,
     pub(crate) is_naked: bool,
+    pub(crate) register: Option<Register>,
     pub(crate) is_thread_local: bool,
 }
 
@@ -105,8 +107,14 @@ impl Symbol {
             deprecation: None,
             format: None,
             is_naked: false,
+            register: None,
             is_thread_local: false,
         }
+    }
+
+    /// For a variable such as `register void *current asm("tp")`, its register. It has no address.
+    pub fn register(&self) -> Option<Register> {
+        self.register
     }
 
     /// Whether it is a function with the attribute `naked`.

@@ -12,6 +12,7 @@ use crate::parser::{Parser, Rule};
 /// The lists are the outputs, the inputs, the clobbers and the labels. Each may be empty.
 pub(super) fn statement(p: &mut Parser) {
     let start = p.mark();
+    p.eat(ExtensionKw);
     p.bump();
     while p.eat(VolatileKw) || p.eat(InlineKw) || p.eat(GotoKw) {}
 

@@ -1,8 +1,8 @@
-//! GNU attributes, such as `__attribute__((packed, aligned(8)))`.
+//! Attributes: GNU C's `__attribute__((packed, aligned(8)))`, and C23's `[[nodiscard, gnu::cold]]`.
 
 use super::expressions::assignment;
 use crate::SyntaxKind::*;
-use crate::parser::Parser;
+use crate::parser::{Parser, Rule};
 
 /// The attributes whose argument the compiler needs. The preprocessor writes `pack`, `push_visibility`
 /// and `weak_name` for pragmas.
@@ -23,21 +23,69 @@ const WITH_VALUE: [&str; 14] = [
     "weakref",
 ];
 
-/// `attributes = ("__attribute__" "(" "(" (attribute | ",")* ")" ")")*`
+/// `attributes = (gnu-attributes | standard-attributes)*`
 pub(super) fn attributes(p: &mut Parser) {
+    while p.at(AttributeKw) || p.starts_standard_attribute(0) {
+        gnu_attributes(p);
+        standard_attributes(p);
+    }
+}
+
+/// `gnu-attributes = ("__attribute__" "(" "(" (attribute | ",")* ")" ")")*`
+pub(super) fn gnu_attributes(p: &mut Parser) {
     while p.eat(AttributeKw) {
         p.expect(LParen);
         p.expect(LParen);
-
-        while p.eat(Comma) || p.current().is_word() {
-            if p.current().is_word() {
-                p.node(Attribute, attribute);
-            }
-        }
-
+        list(p, attribute);
         p.expect_end(RParen);
         p.expect_end(RParen);
     }
+}
+
+/// `standard-attributes = ("[" "[" (standard-attribute | ",")* "]" "]")*`
+pub(super) fn standard_attributes(p: &mut Parser) {
+    while p.starts_standard_attribute(0) {
+        p.bump();
+        p.bump();
+        list(p, standard_attribute);
+        p.expect_end(RBracket);
+        p.expect_end(RBracket);
+    }
+}
+
+/// How many tokens the standard attributes here have.
+pub(super) fn standard_attributes_length(p: &mut Parser) -> usize {
+    let mut length = 0;
+    let mut depth = 0u32;
+
+    while depth > 0 || p.starts_standard_attribute(length) {
+        match p.nth(length) {
+            LBracket => depth += 1,
+            RBracket => depth -= 1,
+            Semi | Eof => break,
+            _ => {}
+        }
+        length += 1;
+    }
+    length
+}
+
+fn list(p: &mut Parser, entry: Rule) {
+    while p.eat(Comma) || p.current().is_word() {
+        if p.current().is_word() {
+            p.node(Attribute, entry);
+        }
+    }
+}
+
+/// `standard-attribute = (IDENT ":" ":")? attribute`
+fn standard_attribute(p: &mut Parser) {
+    if p.nth(1) == Colon && p.nth(2) == Colon && p.nth(3).is_word() {
+        p.bump();
+        p.bump();
+        p.bump();
+    }
+    attribute(p);
 }
 
 /// `attribute = (IDENT | keyword) ("(" (assignment | token*) ")")?`

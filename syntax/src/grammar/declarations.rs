@@ -5,7 +5,7 @@
 //! specifiers         declarator   initializer       declarator
 //! ```
 
-use super::attributes::attributes;
+use super::attributes::{attributes, standard_attributes_length};
 use super::declarators::{Naming, Parameters, declarator};
 use super::initializers::initializer;
 use super::specifiers::{at_unknown_type, specifiers};
@@ -25,7 +25,12 @@ pub(super) enum Place {
 pub(super) fn at_declaration(p: &mut Parser) -> bool {
     match p.current() {
         StaticAssertKw => true,
-        ExtensionKw => p.starts_type(1),
+        ExtensionKw => p.starts_type(1) || p.nth(1) == StaticAssertKw,
+        // A statement may have attributes too.
+        LBracket if p.starts_standard_attribute(0) => {
+            let after = standard_attributes_length(p);
+            p.starts_type(after) || p.nth(after) == Semi
+        }
         // Before a `:`, even a typedef name is a label.
         Ident => (p.is_typedef_name(0) && p.nth(1) != Colon) || at_unknown_type(p),
         kind => kind.is_specifier(),

@@ -3,7 +3,7 @@
 //! A declarator is a name with the pointers, arrays and parameters around it, such as `*p`, `a[4]`
 //! or `(*f)(int)`. In a type name such as `int (*)[4]`, the name is left out.
 
-use super::attributes::attributes;
+use super::attributes::{attributes, standard_attributes};
 use super::specifiers::{at_unknown_type, specifiers};
 use super::{declared_name, expressions};
 use crate::SyntaxKind::*;
@@ -49,7 +49,7 @@ pub(super) fn type_name(p: &mut Parser) {
     });
 }
 
-/// `declarator = pointer* direct-declarator suffix*`
+/// `declarator = pointer* direct-declarator standard-attributes (suffix standard-attributes)*`
 pub(super) fn declarator(p: &mut Parser, naming: Naming) -> Declared {
     let start = p.mark();
     let mut declared = Declared::default();
@@ -62,9 +62,11 @@ pub(super) fn declarator(p: &mut Parser, naming: Naming) -> Declared {
         }
 
         declared = direct_declarator(p, naming);
+        standard_attributes(p);
         while matches!(p.current(), LBracket | LParen) {
             p.deepen();
             suffix(p, &mut declared);
+            standard_attributes(p);
         }
 
         // Suffixes bind tighter: `*f(int)` is a function, and `(*f)(int)` is a pointer.
@@ -86,6 +88,7 @@ fn qualifiers(p: &mut Parser) {
     loop {
         match p.current() {
             AttributeKw => attributes(p),
+            LBracket if p.starts_standard_attribute(0) => attributes(p),
             kind if kind.is_qualifier() => p.bump(),
             _ => return,
         }
@@ -112,6 +115,7 @@ fn direct_declarator(p: &mut Parser, naming: Naming) -> Declared {
 /// Whether the `(` here groups, as in `int (*)`, or starts parameters, as in `int (char)`.
 fn opens_inner_declarator(p: &mut Parser, naming: Naming) -> bool {
     match p.nth(1) {
+        LBracket if p.starts_standard_attribute(1) => false,
         Star | LParen | LBracket | AttributeKw => true,
         Ident if naming == Naming::Optional => !p.is_typedef_name(1),
         _ => naming == Naming::Required,

@@ -39,6 +39,7 @@ pub(crate) fn item(p: &mut Parser) {
     p.within_limits(|p| match p.current() {
         Semi => p.node(EmptyStmt, Parser::bump),
         AsmKw => asm::statement(p),
+        ExtensionKw if p.nth(1) == AsmKw => asm::statement(p),
         // Old C may leave the type out, as in `main() {}`.
         kind if kind == Ident || at_declaration(p) => declaration(p, Place::File),
         kind => {

@@ -1,7 +1,7 @@
 //! The specifiers at the start of a declaration (C17 6.7.1 to 6.7.5), such as `static const int`
 //! or `struct point { int x, y; }`.
 
-use super::attributes::attributes;
+use super::attributes::{attributes, gnu_attributes};
 use super::declarations::{Place, at_declaration, declaration};
 use super::declarators::type_name;
 use super::{declared_name, expressions, name, statements};
@@ -11,7 +11,7 @@ use crate::parser::{Meaning, Parser, Wanted};
 /// ```text
 /// specifiers = specifier*
 /// specifier  = "int" | "const" | "static" | ... | TYPEDEF-NAME | tagged-type | attributes
-///            | ("typeof" | "_Atomic" | "_Alignas") type-or-expression
+///            | ("typeof" | "_Atomic" | "_Alignas") type-or-expression | "__auto_type"
 /// ```
 ///
 /// Returns what the names that follow will mean: types, if `typedef` is among the specifiers.
@@ -31,10 +31,12 @@ pub(super) fn specifiers(p: &mut Parser) -> Meaning {
         let kind = p.current();
         match kind {
             StructKw | UnionKw | EnumKw => p.nested(tagged_type),
+            TypeofKw if p.current_text() == "__auto_type" => p.node(TypeofType, Parser::bump),
             TypeofKw => p.node(TypeofType, type_or_expression),
             AtomicKw if p.nth(1) == LParen => p.node(TypeofType, type_or_expression),
             AlignasKw => p.node(Alignas, type_or_expression),
             AttributeKw => attributes(p),
+            LBracket if p.starts_standard_attribute(0) => attributes(p),
             // After a type, even a typedef name is the name that is being declared.
             Ident if !has_type && (p.is_typedef_name(0) || at_unknown_type(p)) => {
                 p.node(NamedType, Parser::bump);
@@ -105,7 +107,8 @@ fn tagged_type(p: &mut Parser) {
         } else {
             p.node(FieldList, |p| statements::braced(p, field));
         }
-        attributes(p);
+        // A standard attribute here is not part of the definition.
+        gnu_attributes(p);
     }
 
     p.close(start, if is_enum { EnumType } else { RecordType });

@@ -1,6 +1,6 @@
 //! Statements (C17 6.8).
 
-use super::attributes::attributes;
+use super::attributes::{gnu_attributes, standard_attributes};
 use super::declarations::{Place, at_declaration, declaration};
 use super::{asm, expressions, name};
 use crate::SyntaxKind::*;
@@ -25,14 +25,30 @@ pub(super) fn braced(p: &mut Parser, entry: Rule) {
     p.expect(RBrace);
 }
 
-/// `block-item = declaration | statement`
+/// `block-item = local-labels | declaration | standard-attributes statement`
 fn block_item(p: &mut Parser) {
+    if p.at(Ident) && p.current_text() == "__label__" {
+        p.node(EmptyStmt, local_labels);
+        return;
+    }
+
     p.correct_keyword(Wanted::Statement);
     if at_declaration(p) {
         declaration(p, Place::Block);
     } else {
+        standard_attributes(p);
         statement(p);
     }
+}
+
+/// `local-labels = "__label__" name ("," name)* ";"`
+fn local_labels(p: &mut Parser) {
+    p.bump();
+    name(p);
+    while p.eat(Comma) {
+        name(p);
+    }
+    p.expect_end(Semi);
 }
 
 /// ```text
@@ -74,7 +90,7 @@ fn body(p: &mut Parser) {
     p.correct_keyword(Wanted::Statement);
     if p.at(LBrace) {
         block(p);
-    } else if !p.at(AttributeKw) && at_declaration(p) {
+    } else if !matches!(p.current(), AttributeKw | LBracket) && at_declaration(p) {
         p.error("a declaration cannot stand here by itself; put it between `{` and `}`");
         p.nested(block_item);
     } else {
@@ -226,7 +242,7 @@ fn label(p: &mut Parser) {
     };
 
     p.expect(Colon);
-    attributes(p);
+    gnu_attributes(p);
     p.close(start, kind);
 }
 

@@ -61,7 +61,14 @@ impl Parser<'_> {
 
     /// Whether a type can start `ahead` tokens after the current one.
     pub(crate) fn starts_type(&mut self, ahead: usize) -> bool {
-        self.nth(ahead).is_specifier() || self.is_typedef_name(ahead)
+        self.nth(ahead).is_specifier()
+            || self.is_typedef_name(ahead)
+            || self.starts_standard_attribute(ahead)
+    }
+
+    /// Whether there is a `[[`, which in C can start nothing else.
+    pub(crate) fn starts_standard_attribute(&mut self, ahead: usize) -> bool {
+        self.nth(ahead) == SyntaxKind::LBracket && self.nth(ahead + 1) == SyntaxKind::LBracket
     }
 
     pub(super) fn is_typedef(&self, name: &str) -> bool {

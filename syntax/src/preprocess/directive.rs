@@ -20,6 +20,7 @@ impl Preprocessor<'_> {
         }
         self.spend(line.len());
         self.work.start_call();
+        self.expansions.object_like_call = None;
 
         match name.text.as_str() {
             "if" | "ifdef" | "ifndef" => return self.first_group(&name.text, rest, &span),

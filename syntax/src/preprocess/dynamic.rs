@@ -2,10 +2,11 @@
 //! `_Pragma`.
 
 use super::definition::Parameters;
+use super::features::is_feature_test;
 use super::substitute::escape;
 use super::{Note, Preprocessor, Token};
 use crate::SyntaxKind::{self, Number};
-use crate::{Name, Span, literal, tokenize};
+use crate::{Name, literal, tokenize};
 
 pub(super) fn is_dynamic(name: &str) -> bool {
     matches!(
@@ -17,7 +18,7 @@ pub(super) fn is_dynamic(name: &str) -> bool {
             | "__INCLUDE_LEVEL__"
             | "__COUNTER__"
             | "_Pragma"
-    )
+    ) || is_feature_test(name)
 }
 
 impl Preprocessor<'_> {
@@ -26,7 +27,7 @@ impl Preprocessor<'_> {
         let string = |value: &str| (SyntaxKind::String, format!("\"{}\"", escape(value)));
 
         let (kind, text) = match name.text.as_str() {
-            "__LINE__" => number(self.line_number(&name.span)),
+            "__LINE__" => number(self.line_number(&name)),
             "__FILE__" => string(&self.presumed_file()),
             "__FILE_NAME__" => {
                 let path = self.presumed_file();
@@ -38,7 +39,8 @@ impl Preprocessor<'_> {
                 self.counter += 1;
                 number(i64::from(self.counter) - 1)
             }
-            _ => return self.pragma_operator(name),
+            "_Pragma" => return self.pragma_operator(name),
+            _ => return Some(self.feature_test(name)),
         };
 
         Some(Token {
@@ -49,17 +51,15 @@ impl Preprocessor<'_> {
         })
     }
 
-    fn line_number(&mut self, span: &Span) -> i64 {
-        let range = match &span.header {
-            Some((_, range)) => *range,
-            None => {
-                self.notes.push((span.range, Note::ReadsLine));
-                span.range
-            }
-        };
+    /// As in gcc, a token that a macro has put out counts as standing at that macro's name.
+    fn line_number(&mut self, name: &Token) -> i64 {
+        if name.span.header.is_none() {
+            self.notes.push((name.span.range, Note::ReadsLine));
+        }
 
+        let offset = self.expansions.object_like_call.unwrap_or(name.position());
         let source = self.source();
-        i64::from(source.text.line_of(range.start)) + 1 + source.line_shift
+        i64::from(source.text.line_of(offset)) + 1 + source.line_shift
     }
 
     /// The name of the innermost source, or the one that `#line` gave it.

@@ -44,6 +44,9 @@ pub(super) struct Stack {
     depth: usize,
     /// Whether the next token inherits white space, from a macro's name or an expansion's end.
     pending_space: bool,
+    /// The position of the outermost call, if its macro has no parameters. gcc gives that line to
+    /// every `__LINE__` that the call leads to.
+    pub(super) object_like_call: Option<u32>,
 }
 
 impl Stack {
@@ -185,6 +188,11 @@ impl Preprocessor<'_> {
             return Some(name);
         }
 
+        let is_outermost = self.expansions.depth == 0 && self.expansions.disabled.is_empty();
+        if is_outermost {
+            self.expansions.object_like_call = None;
+        }
+
         let Some((id, definition)) = self.find_macro(&name.text) else {
             if is_dynamic(&name.text) {
                 return self.expand_dynamic(name);
@@ -206,17 +214,29 @@ impl Preprocessor<'_> {
         };
 
         self.note_use(&name, id);
-        self.push_expansion(id, &definition, &arguments);
+        if is_outermost && definition.parameters.is_none() {
+            self.expansions.object_like_call = Some(name.position());
+        }
+        self.push_expansion(id, &definition, &arguments, name.position());
         self.expansions.pending_space = name.space_before;
         None
     }
 
-    fn push_expansion(&mut self, id: MacroId, definition: &Macro, arguments: &Arguments) {
+    fn push_expansion(
+        &mut self,
+        id: MacroId,
+        definition: &Macro,
+        arguments: &Arguments,
+        position: u32,
+    ) {
         let span = Span {
             expansion: Some(id),
             ..arguments.call.clone()
         };
-        let expansion = self.substitute(definition, arguments, &span);
+        let mut expansion = self.substitute(definition, arguments, &span);
+        for token in &mut expansion.tokens {
+            token.expanded_at = Some(position);
+        }
 
         self.expansions.disabled.insert(id);
         self.expansions.frames.push(Frame {

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::prelude::Prelude;
 use super::source::Source;
-use super::{Note, Preprocessor, Token, spell};
+use super::{Feature, Note, Preprocessor, Token, spell};
 use crate::{ErrorKind, Header, MAX_FILE_BYTES, Name, Span, SyntaxKind, literal};
 
 const MAX_INCLUDE_DEPTH: usize = 200;
@@ -73,6 +73,11 @@ pub trait Includes {
     /// Whether `include` asks for the file that is being parsed.
     fn is_own_file(&self, _include: &Include) -> bool {
         false
+    }
+
+    /// Whether the compiler has a feature. `None` if that is not known here.
+    fn supports(&self, _feature: Feature<'_>) -> Option<bool> {
+        None
     }
 
     /// Called often during a long parse. It may unwind, to cancel the parse.

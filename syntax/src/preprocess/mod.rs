@@ -11,7 +11,7 @@
 //! - `source` is a cursor in one file, and `reading` makes the tokens of `token` from it.
 //! - `directive` picks the code for a directive: `definition`, `include`, `pragma` or
 //!   `conditional`, whose conditions `condition` expands and `evaluate` computes.
-//! - `expand` replaces macro calls, with `arguments`, `substitute` and `dynamic`.
+//! - `expand` replaces macro calls, with `arguments`, `substitute`, `dynamic` and `features`.
 //! - `prelude` reads what comes before the file.
 //! - `limits` stops a file that asks for too much work.
 //! - `output` runs the preprocessor without a parser, and gives its result as text.
@@ -24,6 +24,7 @@ mod directive;
 mod dynamic;
 mod evaluate;
 mod expand;
+mod features;
 mod include;
 mod limits;
 mod output;
@@ -41,6 +42,7 @@ use rustc_hash::FxHashMap;
 
 use conditional::Group;
 pub use definition::Macro;
+pub use features::{Feature, standard_attribute};
 pub(crate) use include::Lookup;
 pub use include::{Include, Includes, Refusal};
 pub(crate) use limits::MAX_FILE_WORK;

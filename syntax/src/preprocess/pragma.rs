@@ -63,6 +63,7 @@ impl Preprocessor<'_> {
             space_before: false,
             written_space: false,
             painted: true,
+            expanded_at: None,
         };
 
         let tokens = tokenize(&text).filter(|(kind, _)| !kind.is_trivia());

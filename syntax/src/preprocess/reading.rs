@@ -30,6 +30,7 @@ impl Preprocessor<'_> {
             space_before,
             written_space: space_before,
             painted: false,
+            expanded_at: None,
         }
     }
 

@@ -56,6 +56,7 @@ impl Call<'_> {
             space_before: false,
             written_space: false,
             painted: false,
+            expanded_at: None,
         }
     }
 

@@ -16,9 +16,18 @@ pub(crate) struct Token {
     /// Whether it is a macro's name that was met inside that macro's own expansion. Such a name is
     /// "painted blue", and is never expanded.
     pub(super) painted: bool,
+    /// If a macro has put it out, the [`Self::position`] of that macro's name.
+    pub(super) expanded_at: Option<u32>,
 }
 
 impl Token {
+    /// The offset in its file or header that decides the value of `__LINE__`.
+    pub(super) fn position(&self) -> u32 {
+        let written = self.span.header.as_ref().map(|(_, range)| range);
+        self.expanded_at
+            .unwrap_or(written.unwrap_or(&self.span.range).start)
+    }
+
     /// A value to put in the place of a call that failed. It spares the parser a second error.
     pub(super) fn replaced_by_zero(self) -> Self {
         Self {

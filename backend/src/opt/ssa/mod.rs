@@ -10,6 +10,7 @@
 //! - `names` decides which name survives when two registers become one.
 
 mod address_modes;
+mod asm_constants;
 mod branch_threading;
 mod condition;
 mod construct;
@@ -27,6 +28,7 @@ mod value_numbering;
 mod values;
 
 pub(super) use self::address_modes::ADDRESS_MODES;
+pub(crate) use self::asm_constants::find_asm_constants;
 pub(super) use self::branch_threading::BRANCH_THREADING;
 pub(super) use self::construct::ENTER_SSA;
 pub use self::construct::construct;

@@ -10,6 +10,7 @@
 
 use glassc_hir::{Code, Db, Finding, Item, function_named, typeck};
 
+use super::asm_constants::missing_constants;
 use crate::ir::Function;
 use crate::queries::middle::lower_checked;
 use crate::warnings::{can_return, check, end_at_calls};
@@ -34,6 +35,8 @@ pub fn warnings<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<Finding> {
         findings.retain(|finding| !rests_on_a_path(finding));
         findings.extend(second_look.into_iter().filter(rests_on_a_path));
     }
+
+    findings.extend(missing_constants(db, item));
     findings
 }
 

@@ -1,5 +1,6 @@
 //! What the flow of control tells about a function's text: warnings, and facts for hover and hints.
 
+mod asm_constants;
 mod findings;
 mod live;
 mod variable;

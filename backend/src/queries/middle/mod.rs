@@ -8,10 +8,13 @@
 //!            summary → file_facts    inline_body    file_facts
 //! ```
 //!
+//! Each level starts with the calls that `forced_inlining` has inlined.
+//!
 //! `-O2` is cut in three, because a function's later passes need the earlier results of the other
 //! functions. They get those through `File`, one name at a time. So an edit compiles again only the
 //! functions for which an answer has changed.
 
+pub(crate) mod forced_inlining;
 mod lowering;
 
 use glassc_hir::{
@@ -20,6 +23,7 @@ use glassc_hir::{
 };
 use smol_str::SmolStr;
 
+use self::forced_inlining::{Expanded, expanded};
 use self::lowering::lower_plain;
 pub use self::lowering::{checked_ir, ir, lower_checked};
 use crate::Level;
@@ -31,7 +35,10 @@ use crate::opt::{
 /// What the code generator gets: three-address form, after all the passes of a level.
 pub fn optimised<'db>(db: &'db dyn Db, item: Item<'db>, level: Level) -> Option<&'db Function> {
     match level {
-        Level::O0 => ir(db, item).as_ref(),
+        Level::O0 => match expanded(db, item) {
+            Some(expanded) => Some(&expanded.function),
+            None => ir(db, item).as_ref(),
+        },
         _ => Some(&last_stage(db, item, level)?.function),
     }
 }
@@ -87,11 +94,22 @@ struct Stage {
 
 impl Stage {
     fn first(db: &dyn Db, item: Item<'_>) -> Option<Self> {
+        let Expanded {
+            function,
+            inlined_calls,
+        } = match expanded(db, item) {
+            Some(expanded) => expanded.clone(),
+            None => Expanded {
+                function: lower_plain(db, item)?,
+                inlined_calls: Vec::new(),
+            },
+        };
+
         Some(Self {
-            function: lower_plain(db, item)?,
+            function,
             machine: item.unit(db).code_options(db).machine.clone(),
             remarks: Vec::new(),
-            inlined_calls: Vec::new(),
+            inlined_calls,
         })
     }
 

@@ -43,6 +43,7 @@ impl Checker<'_> {
             "HI" => Some(2),
             "SI" => Some(4),
             "DI" => Some(8),
+            "TI" if self.has_int128() => Some(16),
             "word" | "pointer" | "unwind_word" => Some(self.types.target.word_bytes()),
             other => {
                 self.refuse(attribute.name.node, &format!("the mode `{other}`"));

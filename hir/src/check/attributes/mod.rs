@@ -27,11 +27,11 @@ const HARMLESS: &str = "
     access alloc_align alloc_size artificial assume_aligned cold const designated_init
     error externally_visible fallthrough flatten format_arg gcc_struct hot leaf malloc
     may_alias no_address_safety_analysis no_icf no_instrument_function
-    no_profile_instrument_function no_sanitize no_sanitize_address no_sanitize_coverage
+    no_profile_instrument_function no_reorder no_sanitize no_sanitize_address no_sanitize_coverage
     no_sanitize_thread no_sanitize_undefined no_split_stack no_stack_limit no_stack_protector
-    noclone nocommon nonnull nonstring noplt nothrow pure returns_nonnull sentinel simd
-    tainted_args tls_model unavailable uninitialized warn_if_not_aligned warn_unused
-    warn_unused_result warning";
+    noclone nocommon nodiscard nonnull nonstring noplt nothrow optimize pure returns_nonnull
+    sentinel simd stack_protect tainted_args tls_model unavailable uninitialized warn_if_not_aligned
+    warn_unused warn_unused_result warning";
 
 /// These change a layout, a place in memory, or what runs.
 const REFUSED: &str = "

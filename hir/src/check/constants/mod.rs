@@ -6,12 +6,14 @@
 //! - here: the places where C needs an integer constant.
 //! - [`addresses`]: constants such as `&table[2]`, whose values only the linker knows.
 //! - [`const_objects`]: reading a part of a `const` variable.
+//! - [`identities`]: expressions such as `0 * n`.
 //! - [`static_data`]: turning constants into the bytes of a static object.
 //! - [`explanation`]: telling the user why an expression is not a constant.
 
 mod addresses;
 mod const_objects;
 mod explanation;
+mod identities;
 mod static_data;
 
 use std::ops::RangeInclusive;
@@ -35,7 +37,7 @@ impl Checker<'_> {
             self.report(Code::NotConstant, written.node, message);
             return None;
         }
-        let Some(Value::Int(value)) = self.body.constant(expr) else {
+        let Some(Value::Int(value)) = self.needed_constant(expr) else {
             self.report_not_constant(expr, what);
             return None;
         };

@@ -51,7 +51,7 @@ impl Checker<'_> {
             return Some(());
         }
 
-        let number = match self.body.constant(part.value) {
+        let number = match self.needed_constant(part.value) {
             Some(constant) => constant.bits(ty),
             None => {
                 let address = self.static_address(part.value)?;

@@ -63,6 +63,7 @@ impl Checker<'_> {
             specified: &specified,
             attributes,
             syntax: head,
+            inferred_from: None,
         };
         self.declare_linked(&declared, Role::Definition);
         self.record_function_definition(name);

@@ -55,7 +55,7 @@ impl Checker<'_> {
     fn check_linkable(&mut self, declared: &Declared) {
         let storage = declared.specified.storage;
         if storage == Some(RegisterKw) && declared.syntax.asm_label.is_some() {
-            let message = "a global register variable is not supported";
+            let message = "a global register variable is supported only in `sp`, `gp` or `tp`";
             self.report(Code::Unsupported, declared.specified.node, message);
         } else if matches!(storage, Some(AutoKw | RegisterKw)) {
             let message = "`auto` and `register` apply only to local variables";

@@ -13,6 +13,8 @@
 //! stand for another symbol.
 
 mod aliases;
+mod auto_type;
+mod fixed_registers;
 mod functions;
 mod link_attributes;
 mod linkage;
@@ -27,7 +29,7 @@ use super::attributes::{Attributes, Subject};
 use super::types::Specified;
 use crate::surface::{Declaration, Derivation, Ident, InitDeclarator, ParameterList};
 use crate::symbol::Namespace;
-use crate::typed::Stmt;
+use crate::typed::{ExprId, Stmt};
 use crate::{Code, NodeId, Role, SymbolKind, Ty};
 
 /// One name of a declaration.
@@ -37,6 +39,8 @@ struct Declared<'s> {
     specified: &'s Specified,
     attributes: Attributes,
     syntax: &'s InitDeclarator,
+    /// With `__auto_type`, the initialiser, which has been checked already.
+    inferred_from: Option<ExprId>,
 }
 
 impl Declared<'_> {
@@ -79,9 +83,15 @@ impl Checker<'_> {
             self.declaration_without_names(declaration, node);
             return;
         };
+        let inferred_from = self.infer_type(declaration);
+        let first_expr = self.body.exprs.len();
         let specified = self.specifiers(&declaration.specifiers, first.declarator.node);
+        let repeated = self.operands_to_repeat(first_expr);
 
-        for syntax in &declaration.declarators {
+        for (position, syntax) in declaration.declarators.iter().enumerate() {
+            if position > 0 {
+                self.pending_lengths.extend(&repeated);
+            }
             let (ty, attributes) =
                 self.declared_type(&specified, &syntax.declarator, &syntax.attributes);
             self.emit_lengths(node, out);
@@ -93,6 +103,7 @@ impl Checker<'_> {
                     specified: &specified,
                     attributes,
                     syntax,
+                    inferred_from,
                 };
                 self.declare(declared, out);
             }
@@ -138,6 +149,9 @@ impl Checker<'_> {
         self.check_subject(&declared.attributes, subject, declared.name.node);
         self.check_thread_local(&declared);
 
+        if self.declare_in_fixed_register(&declared, subject, out) {
+            return;
+        }
         match subject {
             Subject::Typedef => self.typedef(&declared),
             Subject::Function => self.prototype(&declared),

@@ -151,8 +151,7 @@ impl Checker<'_> {
             return self.object(id, Arc::default(), align, node);
         };
 
-        let outer = std::mem::replace(&mut self.in_static_initializer, true);
-        let object = self.folding_const(|this| {
+        self.as_static_initializer(|this| {
             let initialized = this.initialize(declared, id, written);
             let needed_as = Some("the initialiser of a global or `static` variable");
             let data = this.constant_contents(id, &initialized.initializer, needed_as);
@@ -160,9 +159,15 @@ impl Checker<'_> {
             let mut object = this.object(id, data.unwrap_or_default(), align, node);
             object.size += initialized.tail;
             object
-        });
+        })
+    }
+
+    /// Runs `check` with the rules for the initialiser of a static object.
+    pub(super) fn as_static_initializer<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.in_static_initializer, true);
+        let result = self.folding_const(check);
         self.in_static_initializer = outer;
-        object
+        result
     }
 
     /// The object of the symbol `id`. `align` is what an attribute asks for.

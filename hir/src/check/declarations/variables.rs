@@ -163,7 +163,10 @@ impl Checker<'_> {
         written: &surface::Initializer,
     ) -> Initialized {
         let ty = self.symbol(id).ty.clone();
-        let object = self.initializer(&ty, written);
+        let object = match declared.inferred_from {
+            Some(value) => self.initializer_of_value(&ty, value),
+            None => self.initializer(&ty, written),
+        };
 
         if object.ty != self.symbol(id).ty {
             self.symbol_mut(id).ty = self.within_size_limit(&object.ty, declared.name.node);

@@ -22,6 +22,8 @@ struct Conversion<'t> {
     text: &'t str,
     /// With the width and the precision.
     flags: &'t str,
+    /// POSIX's `m`, as in `%ms`: `scanf` allocates the characters, and stores their address.
+    allocates: bool,
     length: &'t str,
     letter: char,
 }
@@ -195,9 +197,10 @@ impl<'t> Conversion<'t> {
     /// Reads the conversion at the start of `text`, which is a `%`. `None` if the text ends in it.
     fn parse(text: &'t str, family: Family) -> Option<Self> {
         let (flags, rest) = split_while(&text[1..], |next| {
-            next.is_ascii_digit() || "-+ #'.*".contains(next)
+            next.is_ascii_digit() || "-+ #'I.*".contains(next)
         });
-        let (length, rest) = split_while(rest, |next| "hlLjzt".contains(next));
+        let after_m = rest.strip_prefix('m').filter(|_| family == Family::Scanf);
+        let (length, rest) = split_while(after_m.unwrap_or(rest), |next| "hlLqjzZt".contains(next));
         let letter = rest.chars().next()?;
         let mut rest = &rest[letter.len_utf8()..];
 
@@ -212,6 +215,7 @@ impl<'t> Conversion<'t> {
         Some(Self {
             text,
             flags,
+            allocates: after_m.is_some(),
             length,
             letter,
         })
@@ -225,20 +229,22 @@ impl<'t> Conversion<'t> {
         } else {
             Wanted::Value
         };
-        let character = if self.length == "l" {
-            IntKind::Int
-        } else {
-            IntKind::Char
-        };
+        let is_wide = self.length == "l" || matches!(self.letter, 'C' | 'S');
+        let mut text = types.integer(if is_wide { IntKind::Int } else { IntKind::Char });
+        if self.allocates {
+            text = types.pointer(&text);
+        }
 
         Some(match self.letter {
-            'd' | 'i' | 'o' | 'u' | 'x' | 'X' => number(types.integer(self.integer_kind(family))),
+            'd' | 'i' | 'b' | 'B' | 'o' | 'u' | 'x' | 'X' => {
+                number(types.integer(self.integer_kind(family)))
+            }
             'a' | 'A' | 'e' | 'E' | 'f' | 'F' | 'g' | 'G' => {
                 number(types.float(self.float_kind(family)))
             }
-            'c' if !is_scanf => Wanted::Value(types.int()),
-            'c' | 's' => Wanted::PointerTo(types.integer(character)),
-            '[' if is_scanf => Wanted::PointerTo(types.integer(character)),
+            'c' | 'C' if !is_scanf => Wanted::Value(types.int()),
+            'c' | 'C' | 's' | 'S' => Wanted::PointerTo(text),
+            '[' if is_scanf => Wanted::PointerTo(text),
             'n' => Wanted::PointerTo(types.integer(self.integer_kind(family))),
             'p' => Wanted::AnyPointer,
             _ => return None,
@@ -252,8 +258,8 @@ impl<'t> Conversion<'t> {
         match self.length {
             "hh" if is_stored => IntKind::Char,
             "h" if is_stored => IntKind::Short,
-            "l" | "z" | "t" => IntKind::Long,
-            "ll" | "j" | "L" => IntKind::LongLong,
+            "l" | "z" | "Z" | "t" => IntKind::Long,
+            "ll" | "q" | "j" | "L" => IntKind::LongLong,
             _ => IntKind::Int,
         }
     }

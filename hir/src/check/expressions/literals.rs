@@ -15,7 +15,7 @@ use glassc_syntax::literal::{self, Prefix};
 
 use crate::check::Checker;
 use crate::typed::{ExprId, ExprKind};
-use crate::{Code, FloatKind, IntKind, Length, NodeId, Ty, Value};
+use crate::{Code, Edition, FloatKind, IntKind, Length, NodeId, Ty, Value};
 
 struct Number {
     value: Value,
@@ -25,8 +25,12 @@ struct Number {
 
 impl Checker<'_> {
     pub(super) fn number(&mut self, text: &str, node: NodeId) -> ExprId {
+        if text.contains('\'') && !self.is_c23() {
+            return self.reject(Code::BadLiteral, node, "a `'` in a number needs `-std=c2x`");
+        }
+
         let read = if literal::is_float(text) {
-            self.float_literal(text)
+            literal::without_separators(text).and_then(|text| self.float_literal(&text))
         } else {
             self.integer_literal(text, node)
         };
@@ -124,6 +128,7 @@ impl Checker<'_> {
     /// A character constant. Without a prefix it is an `int`.
     pub(super) fn character(&mut self, text: &str, node: NodeId) -> ExprId {
         match literal::character(text) {
+            Ok((_, value)) if text.starts_with("u8") => self.utf8_character(value, node),
             Ok((Prefix::Narrow, byte @ 0x80..=0xff)) if self.code_options.is_char_signed => {
                 self.integer(byte as i8, self.types.int(), node)
             }
@@ -133,6 +138,22 @@ impl Checker<'_> {
             Err(_) if literal::split_quoted(text).is_none() => self.broken(node),
             Err(message) => self.reject(Code::BadLiteral, node, message),
         }
+    }
+
+    /// C23's `u8'a'`.
+    fn utf8_character(&mut self, value: u32, node: NodeId) -> ExprId {
+        if !self.is_c23() {
+            return self.reject(Code::BadLiteral, node, "a `u8` character needs `-std=c2x`");
+        }
+
+        match u8::try_from(value) {
+            Ok(byte) => self.integer(byte, self.types.integer(IntKind::UnsignedChar), node),
+            Err(_) => self.reject(Code::BadLiteral, node, "a `u8` character must be one byte"),
+        }
+    }
+
+    fn is_c23(&self) -> bool {
+        self.code_options.standard.edition == Edition::C23
     }
 
     /// String literals that stand side by side, which make one string.

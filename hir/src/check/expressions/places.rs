@@ -315,8 +315,10 @@ impl Checker<'_> {
         while let ExprKind::Member { base, .. } = self.body[place].kind {
             place = base;
         }
-        let ExprKind::Local(local) = self.body[place].kind else {
-            return false;
+        let local = match self.body[place].kind {
+            ExprKind::Local(local) => local,
+            ExprKind::Global(symbol) => return self.symbol(symbol).register.is_some(),
+            _ => return false,
         };
 
         // Only the symbol knows of `register`. It is the last one mentioned that is not a field.

@@ -51,6 +51,12 @@ impl Checker<'_> {
         self.laid_out(ty, &given, written.node())
     }
 
+    /// The same, for an expression that has been checked.
+    pub(super) fn initializer_of_value(&mut self, ty: &Ty, value: ExprId) -> Initialized {
+        let given = self.given_by_value(ty, value);
+        self.laid_out(ty, &given, self.node(value))
+    }
+
     /// What `written` gives an object of type `ty`.
     fn given(&mut self, ty: &Ty, written: &surface::Initializer) -> Given {
         match written {

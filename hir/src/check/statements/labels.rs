@@ -2,6 +2,9 @@
 //!
 //! A label is visible in its whole function, so a `goto` may come before it. The first mention of
 //! a name makes the label. At the end of the function, those still undefined are reported.
+//!
+//! GNU C's `__label__ done;` makes a label that is visible only in its block, so that a macro with
+//! a label can be used twice.
 
 use glassc_syntax::Name;
 use rustc_hash::FxHashMap;
@@ -17,6 +20,8 @@ pub(super) struct Labels {
     /// How many there are, those of `case` and `default` included.
     count: u32,
     named: FxHashMap<Name, NamedLabel>,
+    /// The names that `__label__` has declared in the open blocks, each with the label that it hides.
+    hidden: Vec<(Name, Option<NamedLabel>)>,
     /// The labels whose address is taken, in order.
     addressed: Vec<LabelId>,
     /// The "address" of each of those: one more than its position, so that none is null.
@@ -27,8 +32,14 @@ pub(super) struct Labels {
 struct NamedLabel {
     id: LabelId,
     symbol: SymbolId,
-    first_mention: NodeId,
+    first_use: Option<NodeId>,
     is_defined: bool,
+}
+
+impl NamedLabel {
+    fn use_without_definition(self) -> Option<NodeId> {
+        self.first_use.filter(|_| !self.is_defined)
+    }
 }
 
 impl Labels {
@@ -61,6 +72,8 @@ impl Checker<'_> {
                 self.symbol_mut(label.symbol).place = Some(self.place(name.node));
                 label.is_defined = true;
             }
+        } else {
+            label.first_use.get_or_insert(name.node);
         }
 
         self.flow.labels.named.insert(name.name.clone(), label);
@@ -79,8 +92,41 @@ impl Checker<'_> {
         NamedLabel {
             id,
             symbol: self.add_symbol(symbol),
-            first_mention: name.node,
+            first_use: None,
             is_defined: false,
+        }
+    }
+
+    /// `__label__ names;`
+    pub(super) fn declare_local_labels(&mut self, names: &[Ident]) {
+        for name in names {
+            let label = self.new_named_label(name);
+            self.symbol_mut(label.symbol).scope = self.innermost_scope();
+            self.mention(name.node, label.symbol, Role::Declaration);
+
+            let outer = self.flow.labels.named.insert(name.name.clone(), label);
+            self.flow.labels.hidden.push((name.name.clone(), outer));
+        }
+    }
+
+    /// How many local labels are in scope.
+    pub(crate) fn local_label_count(&self) -> usize {
+        self.flow.labels.hidden.len()
+    }
+
+    /// Ends the scopes of all local labels but the first `count`.
+    pub(crate) fn close_local_labels(&mut self, count: usize) {
+        for (name, outer) in self.flow.labels.hidden.split_off(count).into_iter().rev() {
+            let named = &mut self.flow.labels.named;
+            let closed = match outer {
+                Some(outer) => named.insert(name.clone(), outer),
+                None => named.remove(&name),
+            };
+
+            if let Some(node) = closed.and_then(NamedLabel::use_without_definition) {
+                let message = format!("this block has no label `{name}`");
+                self.report(Code::Undeclared, node, message);
+            }
         }
     }
 
@@ -133,8 +179,7 @@ impl Checker<'_> {
             .labels
             .named
             .iter()
-            .filter(|(_, label)| !label.is_defined)
-            .map(|(name, label)| (label.first_mention, name.clone()))
+            .filter_map(|(name, label)| Some((label.use_without_definition()?, name.clone())))
             .collect();
         missing.sort_unstable();
 

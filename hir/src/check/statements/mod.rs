@@ -83,6 +83,10 @@ impl Checker<'_> {
                 self.labeled(labels, statement, out);
                 return;
             }
+            Written::LocalLabels(names) => {
+                self.declare_local_labels(names);
+                return;
+            }
             Written::Asm(asm) if self.at_file_scope() => {
                 self.file_scope_asm(asm, node);
                 return;

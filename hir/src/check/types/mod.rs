@@ -67,6 +67,7 @@ impl Checker<'_> {
             IntKind::Short,
             IntKind::Int,
             IntKind::Long,
+            IntKind::Int128,
         ];
         let kind = kinds
             .into_iter()

@@ -174,6 +174,7 @@ impl Checker<'_> {
             TypeSpecifier::Record(record) => self.record_type(record, tag_use),
             TypeSpecifier::Enum(enumeration) => self.enum_type(enumeration),
             TypeSpecifier::Typeof(operand) => self.type_of(operand),
+            TypeSpecifier::Auto(node) => self.auto_type(*node),
             TypeSpecifier::Named(name) => self.typedef_name(name),
         }
     }

@@ -43,6 +43,24 @@ impl Checker<'_> {
         }
     }
 
+    /// What gcc evaluates again for each name of a declaration: the `a[i++]` of
+    /// `typeof(a[i++]) x, y`, but not the length in `typeof(int[i++]) x, y`. The specifiers'
+    /// expressions start at the position `first`.
+    pub(crate) fn operands_to_repeat(&self, first: usize) -> Vec<ExprId> {
+        // A statement expression may have labels, which can stand only once.
+        let mut exprs = self.body.exprs[first..].iter();
+        if exprs.any(|expr| matches!(expr.kind, ExprKind::Block(_))) {
+            return Vec::new();
+        }
+
+        let is_operand = |&expr: &ExprId| !self.body[expr].ty.is_integer();
+        self.pending_lengths
+            .iter()
+            .copied()
+            .filter(is_operand)
+            .collect()
+    }
+
     /// Checks an expression that names a type, and evaluates the lengths in that type before it.
     pub(crate) fn after_lengths(
         &mut self,

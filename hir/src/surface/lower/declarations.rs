@@ -1,7 +1,7 @@
 //! Lowers declarations, with their specifiers, attributes and initialisers.
 
 use glassc_syntax::ast::{self, AstNode};
-use glassc_syntax::{SyntaxKind, SyntaxNode};
+use glassc_syntax::{Name, SyntaxKind, SyntaxNode, standard_attribute};
 use smallvec::SmallVec;
 
 use super::Lowerer;
@@ -48,8 +48,7 @@ impl Lowerer {
                 if ast::token_kinds(&child).next() == Some(SyntaxKind::AtomicKw) {
                     keywords.push(SyntaxKind::AtomicKw);
                 }
-                let operand = self.operand(type_of.type_name(), type_of.expr());
-                types.push(TypeSpecifier::Typeof(operand));
+                types.push(self.type_of(&type_of));
             } else if let Some(alignas) = ast::Alignas::cast(child.clone()) {
                 attributes.push(self.alignas(&alignas));
             } else if let Some(attribute) = ast::Attribute::cast(child)
@@ -64,6 +63,14 @@ impl Lowerer {
             keywords,
             types: types.into(),
             attributes: attributes.into(),
+        }
+    }
+
+    fn type_of(&mut self, type_of: &ast::TypeofType) -> TypeSpecifier {
+        if ast::leaf_text(type_of.syntax()) == "__auto_type" {
+            TypeSpecifier::Auto(self.node(type_of.syntax()))
+        } else {
+            TypeSpecifier::Typeof(self.operand(type_of.type_name(), type_of.expr()))
         }
     }
 
@@ -114,12 +121,12 @@ impl Lowerer {
     }
 
     fn attribute(&mut self, attribute: &ast::Attribute) -> Option<Attribute> {
-        // `__packed__` means the same as `packed`.
         let mut name = self.name(attribute.name())?;
-        name.name = name.name.trim_matches('_').into();
+        name.name = plain_name(attribute, &name.name);
 
         let argument = self.optional_expr(attribute.argument()).map(Operand::Expr);
         let words = ast::tokens(attribute.syntax())
+            .skip_while(|token| token.kind() != SyntaxKind::LParen)
             .filter(|token| matches!(token.kind(), SyntaxKind::Ident | SyntaxKind::Number))
             .map(|token| token.text().trim_matches('_').into())
             .collect();
@@ -207,6 +214,32 @@ impl Lowerer {
             }
         }
     }
+}
+
+/// `__packed__` and `[[gnu::packed]]` mean `packed`. A bare `[[packed]]` means nothing, so it keeps
+/// its brackets, and no attribute has that name.
+fn plain_name(attribute: &ast::Attribute, written: &str) -> Name {
+    let name = written.trim_matches('_');
+    let vendor = ast::tokens(attribute.syntax()).next();
+
+    match vendor.filter(|token| token.kind().is_word()) {
+        Some(vendor) if vendor.text().trim_matches('_') == "gnu" => name.into(),
+        Some(vendor) => format!("{}::{name}", vendor.text()).into(),
+        None if is_in_brackets(attribute) && standard_attribute(name).is_none() => {
+            format!("[[{name}]]").into()
+        }
+        None => name.into(),
+    }
+}
+
+fn is_in_brackets(attribute: &ast::Attribute) -> bool {
+    let before = std::iter::successors(attribute.syntax().prev_sibling_or_token(), |sibling| {
+        sibling.prev_sibling_or_token()
+    });
+    let opening = before
+        .map(|sibling| sibling.kind())
+        .find(|kind| matches!(kind, SyntaxKind::LBracket | SyntaxKind::LParen));
+    opening == Some(SyntaxKind::LBracket)
 }
 
 /// The keywords such as `static`, `const` and `int` among a node's own tokens.

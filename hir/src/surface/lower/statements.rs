@@ -16,7 +16,7 @@ impl Lowerer {
             ast::Stmt::Asm(asm) => StmtKind::Asm(Box::new(self.asm(asm))),
             ast::Stmt::Block(block) => StmtKind::Block(self.block(block)),
             ast::Stmt::ExprStmt(inner) => StmtKind::Expr(self.expr_or_missing(inner.expr())),
-            ast::Stmt::EmptyStmt(_) => StmtKind::Empty,
+            ast::Stmt::EmptyStmt(inner) => self.empty_statement(inner),
             ast::Stmt::IfStmt(inner) => self.if_statement(inner),
             ast::Stmt::WhileStmt(inner) => {
                 StmtKind::Loop(self.while_loop(inner.condition(), inner.body()))
@@ -58,6 +58,18 @@ impl Lowerer {
             node,
             end,
             statements,
+        }
+    }
+
+    /// The parser gives `__label__ a;` the same node as `;`.
+    fn empty_statement(&mut self, statement: &ast::EmptyStmt) -> StmtKind {
+        let names = statement.local_labels();
+        let names: Vec<_> = names.map(|name| self.ident(name.syntax())).collect();
+
+        if names.is_empty() {
+            StmtKind::Empty
+        } else {
+            StmtKind::LocalLabels(names)
         }
     }
 

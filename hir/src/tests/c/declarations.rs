@@ -76,3 +76,14 @@ fn declarations_keep_their_constraints() {
         "unsigned long a = «bad-literal?: 9223372036854775808»;",
     ]);
 }
+
+#[test]
+fn auto_type_needs_one_plain_name_with_a_value() {
+    check(&[
+        "«bad-declaration: __auto_type» a;",
+        "«bad-declaration: __auto_type» a = 1, b = 2;",
+        "int n; «bad-declaration: __auto_type» *p = &n;",
+        "void f(«bad-declaration: __auto_type» n);",
+        "int f(void) { __auto_type n = «undeclared: n»; return n; }",
+    ]);
+}

@@ -93,3 +93,25 @@ fn builtins_with_constant_arguments_are_constants() {
 fn the_payload_of_a_nan_is_not_dropped() {
     check(&[r#"double quiet = «unsupported: __builtin_nan("0x7")»;"#]);
 }
+
+#[test]
+fn formats_may_use_the_conversions_of_posix_and_glibc() {
+    let head = "int printf(const char *, ...), scanf(const char *, ...); char *s; int *wide;";
+    for rest in [
+        r#"void f(void) { scanf("%ms %9m[a-z] %*ms %mls %S", &s, &s, &wide, wide); }"#,
+        r#"void f(void) { printf("%S %C %m %Zu %qd %Id %b", wide, 1, sizeof s, 1LL, 1, 1); }"#,
+        r#"void f(void) { scanf("%ms", «format?: s»); printf("%S", «format?: s»); }"#,
+    ] {
+        check(&[&format!("{head} {rest}")]);
+    }
+}
+
+#[test]
+fn an_identity_makes_a_constant_only_without_effects() {
+    check(&[
+        "volatile int v; int a = 0 * «not-constant: v»;",
+        "int f(void); int a = 0 * «not-constant: f()»;",
+        "int v, w; int a = «not-constant: v» - w;",
+        "long v; _Static_assert(sizeof *(1 ? (void *)(v * 0) : (int *)8) == 1);",
+    ]);
+}

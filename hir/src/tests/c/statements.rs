@@ -39,3 +39,11 @@ fn a_jump_may_leave_a_statement_expression_but_not_enter_it() {
         "void f(int n) { switch (n) { ({ «stray-jump: case 1:» 1; }); } }",
     ]);
 }
+
+#[test]
+fn a_local_label_is_visible_only_in_its_block() {
+    check(&[
+        "void f(void) { { __label__ a; a:; } goto «undeclared: a»; }",
+        "void f(void) { a: { __label__ a; goto «undeclared: a»; } }",
+    ]);
+}

@@ -32,8 +32,11 @@
 //! - The order is bottom-up: the callee has had its own calls inlined already.
 //! - Calls in the deepest loops come first, until the caller has grown by its allowance.
 //! - A small recursive function also takes in copies of itself.
+//!
+//! `forced` has the inlining that `always_inline` asks for.
 
 mod expansion;
+mod forced;
 
 use std::cmp::Reverse;
 
@@ -42,6 +45,7 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use self::expansion::expand;
+pub(crate) use self::forced::inline_all;
 use crate::analysis::{Cfg, Dominators, Loops, Point};
 use crate::ir::{Call, Callee, Exit, Function, Op, Operand, Origin, Reg};
 use crate::opt::facts::program::Program;

@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::asm::Bank;
+use crate::asm::{AwaitedConstant, Bank};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Direction {
@@ -78,6 +78,21 @@ impl Constraint {
 
     pub(super) fn takes_number(&self, number: i64) -> bool {
         self.numbers.iter().any(|range| range.contains(&number))
+    }
+
+    /// What it allows, if nothing but a constant will do.
+    pub(super) fn only_constants(&self) -> Option<AwaitedConstant> {
+        let takes_constant = self.takes_symbol || !self.numbers.is_empty();
+        if !takes_constant || self.takes_memory || !self.banks.is_empty() {
+            return None;
+        }
+
+        // Of any two of the ranges, one holds the other.
+        let widest = self.numbers.iter().max_by_key(|range| range.end());
+        Some(AwaitedConstant {
+            numbers: widest.map(|range| [*range.start(), *range.end()]),
+            takes_symbol: self.takes_symbol,
+        })
     }
 
     /// Whether nothing but a place in memory will do.

@@ -7,12 +7,16 @@
 //! "rm"(record)   memory, since no register holds a struct
 //! ```
 
+use glassc_syntax::Name;
+
 use super::constraint::{Constraint, Direction};
+use crate::asm::text::with_offset;
 use crate::asm::{Bank, Binding, Operand};
 use crate::check::Checker;
 use crate::surface::{self, AsmOperand};
-use crate::typed::{AddressBase, ExprId};
-use crate::{Role, Ty};
+use crate::ty::Qualifiers;
+use crate::typed::{AddressBase, Datum, DatumKind, ExprId};
+use crate::{IntKind, Length, NodeId, Role, Symbol, SymbolKind, Ty};
 
 /// What stands for an operand in the text.
 pub(super) enum Form {
@@ -23,6 +27,8 @@ pub(super) enum Form {
     Register(usize),
     /// The same, for the register with the operand's address.
     Memory(usize),
+    /// The same, for a constant that the back end must find.
+    Awaited(usize),
 }
 
 #[derive(Default)]
@@ -47,14 +53,6 @@ impl Operands {
         self.registers.len() - 1
     }
 }
-
-const INPUT: Operand = Operand {
-    bank: Bank::Int,
-    fixed: None,
-    is_read: true,
-    is_written: false,
-    is_early: false,
-};
 
 impl Checker<'_> {
     /// `None` after an error.
@@ -106,6 +104,7 @@ impl Checker<'_> {
             is_read: role == Role::Update,
             is_written: true,
             is_early: constraint.is_early,
+            awaited: None,
         };
         Some(Form::Register(operands.add_register(operand, place)))
     }
@@ -145,6 +144,16 @@ impl Checker<'_> {
         if let Some(form) = self.as_constant(value, &constraint) {
             return Some(form);
         }
+        if let Some(awaited) = constraint.only_constants()
+            && self.body.constant(value).is_none()
+            && self.may_become_constant(value)
+        {
+            let operand = Operand {
+                awaited: Some(awaited),
+                ..Operand::INPUT
+            };
+            return Some(Form::Awaited(operands.add_register(operand, value)));
+        }
 
         let Some(bank) = self.bank_for(value, &constraint) else {
             return self.without_register(value, &constraint, operands);
@@ -152,7 +161,7 @@ impl Checker<'_> {
         let operand = Operand {
             bank,
             fixed: self.register_of(value),
-            ..INPUT
+            ..Operand::INPUT
         };
         Some(Form::Register(operands.add_register(operand, value)))
     }
@@ -169,7 +178,7 @@ impl Checker<'_> {
         }
     }
 
-    fn as_constant(&self, value: ExprId, constraint: &Constraint) -> Option<Form> {
+    fn as_constant(&mut self, value: ExprId, constraint: &Constraint) -> Option<Form> {
         if let Some(constant) = self.body.constant(value) {
             // As in gcc, the top bit of the type counts as a sign: `0xffffffff` is -1.
             let spare_bits = 64u64.checked_sub(8 * self.body[value].ty.size()?)?;
@@ -182,14 +191,45 @@ impl Checker<'_> {
         let address = self.static_address(value)?;
         match (address.base, address.offset) {
             (None, number) if constraint.takes_number(number) => Some(Form::Number(number)),
-            (Some(AddressBase::Symbol(name)), offset) if constraint.takes_symbol => {
-                Some(Form::Symbol(match offset {
-                    0 => name.to_string(),
-                    _ => format!("{name}{offset:+}"),
-                }))
+            (Some(base), offset) if constraint.takes_symbol => {
+                let name = match base {
+                    AddressBase::Symbol(name) => name,
+                    AddressBase::String(bytes) => self.name_string(&bytes, self.node(value))?,
+                };
+                Some(Form::Symbol(with_offset(&name, offset)))
             }
             _ => None,
         }
+    }
+
+    fn may_become_constant(&self, value: ExprId) -> bool {
+        let ty = &self.body[value].ty;
+        !ty.is_float() && self.fits_in(Bank::Int, ty)
+    }
+
+    /// Makes a `static` variable of a string, so that the text can name it.
+    fn name_string(&mut self, bytes: &[u8], node: NodeId) -> Option<Name> {
+        let constant = Qualifiers {
+            is_const: true,
+            ..Qualifiers::default()
+        };
+        let character = self.types.integer(IntKind::Char).qualified(constant);
+        let ty = Ty::array(character, Length::Known(bytes.len() as u64))?;
+        let linked = self.private_link("string");
+        let id = self.add_symbol(Symbol::new("".into(), SymbolKind::Object(linked), ty));
+
+        let datum = |(offset, &byte): (u64, &u8)| Datum {
+            offset,
+            kind: DatumKind::Number {
+                bytes: 1,
+                bits: byte.into(),
+            },
+        };
+        let data = (0..).zip(bytes).filter(|&(_, &byte)| byte != 0).map(datum);
+
+        // A wide string is read in words.
+        let object = self.object(id, data.collect(), Some(4), node);
+        Some(self.body.statics.push_mut(object).link.clone())
     }
 
     /// An input with a matching constraint, such as `"0"`.
@@ -292,7 +332,7 @@ impl Checker<'_> {
             return None;
         }
         operands.has_memory = true;
-        Some(Form::Memory(operands.add_register(INPUT, address)))
+        Some(Form::Memory(operands.add_register(Operand::INPUT, address)))
     }
 }
 

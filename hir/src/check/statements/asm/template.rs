@@ -104,6 +104,7 @@ fn push_operand(
         (None | Some('z' | 'c'), Form::Number(number)) => push_text(pieces, &number.to_string()),
         (None | Some('z' | 'c'), Form::Symbol(symbol)) => push_text(pieces, symbol),
         (None | Some('z'), Form::Register(position)) => pieces.push(Piece::Operand(*position)),
+        (None | Some('c'), Form::Awaited(position)) => pieces.push(Piece::Operand(*position)),
         (None | Some('z'), Form::Memory(position)) => {
             push_text(pieces, "0(");
             pieces.push(Piece::Operand(*position));
