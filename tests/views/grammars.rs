@@ -166,6 +166,38 @@ fn a_sample_without_a_lexer_spells_the_terminals() {
     }
 }
 
+const CALCULATOR: &str = "%define api.token.prefix {T_}\n%token VALUE\n%left '+'\n%%\n\
+                          line: sum '\\n' ;\nsum: sum '+' sum { $$ = $1 + $3; } | VALUE ;\n";
+const SCANNER: &str =
+    "%%\n[0-9]+ return T_VALUE;\n\"/*\"[^*]*\"*/\"|\" \" ;\n[-+\\n] return yytext[0];\n";
+
+#[test]
+fn a_lexer_beside_the_grammar_scans_the_sample() {
+    let files = [("parser.y", CALCULATOR), ("scanner.l", SCANNER)];
+    let text = show(&files, "translate", "12 /* 加 */ + 30");
+    assert!(
+        text.contains("The tokens come from scanner.l.\nA line break was added"),
+        "{text}"
+    );
+    assert!(text.contains("\n  line  = 42\n"), "{text}");
+
+    let verdicts = ["1 + + 2", "1 - 2", "1 + 二"].map(|sample| verdict(&files, "parse", sample));
+    expect![[r#"
+        LALR(1): rejected at column 5: found `+`, but expected VALUE
+        rejected: at column 3, scanner.l returns '-', which is no token of the grammar
+        rejected: scanner.l stops at column 5: no rule of the lexer matches `二`"#]].assert_eq(&verdicts.join("\n"));
+}
+
+#[test]
+fn a_textbook_grammar_uses_a_lexer_only_if_that_gives_its_tokens() {
+    let own = "%%\n[a-z]+|[0-9]+ return ID;\n[+*()] return *yytext;\n";
+    let unrelated = "%%\n(a|b)*abb return 1;\n";
+
+    let files = |lexer| [("a.grammar", EXPRESSION), ("b.l", lexer)];
+    assert!(verdict(&files(own), "parse", "x*(12+y)").contains("accepted"));
+    assert!(verdict(&files(unrelated), "parse", "id + id").contains("accepted"));
+}
+
 #[test]
 fn a_parse_that_fails_says_where_and_why() {
     let expression = [("a.grammar", EXPRESSION)];

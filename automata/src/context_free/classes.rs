@@ -74,8 +74,8 @@ fn ll1_verdict(grammar: &Grammar) -> Verdict {
     let sets = Sets::new(grammar);
     let table = Ll1Table::new(grammar, &sets);
     let obstacle = table
-        .conflicts()
-        .first()
+        .conflicts(grammar)
+        .next()
         .map(|conflict| conflict.reason(grammar, &sets));
     Verdict::known(Class::Ll1, obstacle)
 }

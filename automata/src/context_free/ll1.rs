@@ -14,7 +14,8 @@ use super::{Grammar, Nonterminal, ProductionId, Sets, Terminal, TerminalSet};
 pub struct Ll1Table {
     /// SELECT of each production.
     select: Vec<TerminalSet>,
-    conflicts: Vec<Ll1Conflict>,
+    /// For each nonterminal, the columns of its conflicts.
+    contested: Vec<TerminalSet>,
 }
 
 /// A cell with more than one production.
@@ -31,23 +32,15 @@ impl Ll1Table {
         let select = grammar
             .augmented_productions()
             .map(|id| sets.select(grammar, id));
-        let mut table = Ll1Table {
-            select: select.collect(),
-            conflicts: Vec::new(),
-        };
+        let select: Vec<_> = select.collect();
 
-        for nonterminal in grammar.nonterminals() {
-            let contested = TerminalSet::overlap(grammar, table.row(grammar, nonterminal));
-            for lookahead in contested.iter() {
-                let productions = table.cell(grammar, nonterminal, lookahead);
-                table.conflicts.push(Ll1Conflict {
-                    nonterminal,
-                    lookahead,
-                    productions,
-                });
-            }
-        }
-        table
+        let contested = |head| {
+            let alternatives = grammar.alternatives(Nonterminal::new(head)).iter();
+            TerminalSet::overlap(grammar, alternatives.map(|id| &select[id.index()]))
+        };
+        let contested = (0..grammar.nonterminal_count()).map(contested).collect();
+
+        Ll1Table { select, contested }
     }
 
     pub fn cell(
@@ -65,25 +58,35 @@ impl Ll1Table {
     /// The terminals whose cells in this row are not empty.
     pub fn lookaheads(&self, grammar: &Grammar, nonterminal: Nonterminal) -> TerminalSet {
         let mut lookaheads = TerminalSet::empty(grammar);
-        for select in self.row(grammar, nonterminal) {
-            lookaheads.union_with(select);
+        for id in grammar.alternatives(nonterminal) {
+            lookaheads.union_with(&self.select[id.index()]);
         }
         lookaheads
     }
 
-    pub fn conflicts(&self) -> &[Ll1Conflict] {
-        &self.conflicts
+    pub fn conflict_count(&self) -> usize {
+        self.contested.iter().map(TerminalSet::len).sum()
     }
 
-    fn row(
+    /// Row by row. There can be millions, so each is made only when it is asked for.
+    pub fn conflicts(&self, grammar: &Grammar) -> impl Iterator<Item = Ll1Conflict> {
+        grammar
+            .nonterminals()
+            .flat_map(|nonterminal| self.conflicts_of(grammar, nonterminal))
+    }
+
+    pub fn conflicts_of(
         &self,
         grammar: &Grammar,
         nonterminal: Nonterminal,
-    ) -> impl Iterator<Item = &TerminalSet> {
-        grammar
-            .alternatives(nonterminal)
+    ) -> impl Iterator<Item = Ll1Conflict> {
+        self.contested[nonterminal.index()]
             .iter()
-            .map(|id| &self.select[id.index()])
+            .map(move |lookahead| Ll1Conflict {
+                nonterminal,
+                lookahead,
+                productions: self.cell(grammar, nonterminal, lookahead),
+            })
     }
 }
 
@@ -128,8 +131,7 @@ mod tests {
         let sets = Sets::new(&grammar);
         let table = Ll1Table::new(&grammar, &sets);
         table
-            .conflicts()
-            .iter()
+            .conflicts(&grammar)
             .map(|conflict| conflict.reason(&grammar, &sets))
             .collect()
     }

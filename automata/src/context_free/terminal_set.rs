@@ -22,6 +22,10 @@ impl TerminalSet {
         self.0.contains(terminal.index())
     }
 
+    pub fn len(&self) -> usize {
+        self.0.count_ones(..)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_clear()
     }

@@ -9,6 +9,9 @@ use super::row::Row;
 use super::{Item, StateId};
 use crate::context_free::{Grammar, ProductionId, Terminal};
 
+/// A description names no more reductions than this.
+const MAX_DESCRIBED: usize = 4;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Conflict {
@@ -81,10 +84,12 @@ impl Conflict {
             _ => "shift".to_owned(),
         });
         let reduce = |&id: &ProductionId| format!("reduce by `{}`", grammar.spell_production(id));
-        let choices: Vec<_> = shift
-            .into_iter()
-            .chain(self.reductions.iter().map(reduce))
-            .collect();
+        let reductions = self.reductions.iter().take(MAX_DESCRIBED).map(reduce);
+
+        let mut choices: Vec<_> = shift.into_iter().chain(reductions).collect();
+        if self.reductions.len() > MAX_DESCRIBED {
+            choices.push(format!("by {} more", self.reductions.len() - MAX_DESCRIBED));
+        }
 
         format!(
             "in state {}, on `{}`, the parser can {}",

@@ -108,10 +108,7 @@ mod tests {
         let mut accepted = 0;
         for seed in 0..1500 {
             let grammar = fixture::random(seed);
-            if !Ll1Table::new(&grammar, &Sets::new(&grammar))
-                .conflicts()
-                .is_empty()
-            {
+            if Ll1Table::new(&grammar, &Sets::new(&grammar)).conflict_count() > 0 {
                 continue;
             }
 

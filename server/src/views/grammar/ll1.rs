@@ -18,7 +18,7 @@ pub(super) fn show(request: &Request) -> Result<Output, Refusal> {
     let table = Ll1Table::new(context.grammar, sets);
 
     let mut output = Output::default();
-    let conflicts = table.conflicts().len();
+    let conflicts = table.conflict_count();
     output.push(format!("LL(1): {}", counted(conflicts, "conflict")), None);
     output.summary.insert("conflicts", conflicts);
 
@@ -91,18 +91,23 @@ fn cell(context: Context, table: &Ll1Table, head: Nonterminal, lookahead: Termin
 /// Those of the rule under the cursor come first, if there are too many to show.
 fn write_conflicts(context: Context, sets: &Sets, table: &Ll1Table, output: &mut Output) {
     let grammar = context.grammar;
-    let mut conflicts: Vec<_> = table.conflicts().iter().collect();
-    if conflicts.is_empty() {
+    let count = table.conflict_count();
+    if count == 0 {
         return;
     }
-    if conflicts.len() > MAX_CONFLICTS {
+
+    let mut heads: Vec<_> = grammar.nonterminals().collect();
+    if count > MAX_CONFLICTS {
         let focus = context.focus();
-        conflicts.sort_by_key(|conflict| Some(conflict.nonterminal) != focus);
+        heads.sort_by_key(|&head| Some(head) != focus);
     }
+    let conflicts = heads
+        .iter()
+        .flat_map(|&head| table.conflicts_of(grammar, head));
 
     output.start_paragraph("conflicts:");
     let mut rows = Table::new();
-    for conflict in conflicts.iter().take(MAX_CONFLICTS) {
+    for conflict in conflicts.take(MAX_CONFLICTS) {
         let cell = format!(
             "M[{}, {}]",
             grammar.name(conflict.nonterminal),
@@ -114,5 +119,5 @@ fn write_conflicts(context: Context, sets: &Sets, table: &Ll1Table, output: &mut
         );
     }
     rows.write(output);
-    write_rest(conflicts.len(), MAX_CONFLICTS, output);
+    write_rest(count, MAX_CONFLICTS, output);
 }

@@ -1,9 +1,10 @@
 //! The `parse` view: a parser's `steps` on a sample, its `derivation` and its `tree`.
 //!
-//! `sample` turns the text into tokens, with the lexer beside the grammar or else as `words`.
+//! `sample` turns the text into tokens, with the `lexer` beside the grammar or else as `words`.
 //! `run` parses them, and says how that ended. The `translate` view shares all of this.
 
 mod derivation;
+mod lexer;
 pub(super) mod run;
 pub(super) mod sample;
 pub(super) mod steps;

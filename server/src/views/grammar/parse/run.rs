@@ -134,7 +134,7 @@ impl<'db> Run<'db> {
         match rejection {
             Rejection::Expected(expected) => {
                 let names = self.context.names(expected, MAX_EXPECTED);
-                let wish = match expected.iter().count() {
+                let wish = match expected.len() {
                     0 => "nothing can come here".to_owned(),
                     1 => format!("expected {names}"),
                     _ => format!("expected one of {names}"),

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use glassc_automata::context_free::Terminal;
 
+use super::lexer::Lexer;
 use super::words;
+use crate::languages::grammar::Notation;
 use crate::languages::grammar::reading::Origin;
 use crate::views::grammar::context::Context;
 
@@ -27,8 +29,18 @@ pub(crate) struct Token {
 impl Sample {
     /// An `Err` says why the text has no tokens.
     pub(super) fn read(context: Context, text: String) -> Result<Self, String> {
-        let mut tokens = words::split(context, &text)?;
-        let lexer = None;
+        let lexer = Lexer::beside(context);
+        let scanned = lexer.as_ref().map(|lexer| lexer.scan(context, &text));
+
+        let (mut tokens, lexer) = match scanned {
+            None => (words::split(context, &text)?, None),
+            Some(Ok(tokens)) => (tokens, lexer.map(|lexer| lexer.name)),
+            // A textbook grammar may share its folder with the lexer of another exercise.
+            Some(Err(why)) if context.file.notation() == Notation::Textbook => {
+                (words::split(context, &text).map_err(|_| why)?, None)
+            }
+            Some(Err(why)) => return Err(why),
+        };
 
         let end = tokens
             .iter()

@@ -158,9 +158,10 @@ impl<'a> Interpreter<'a, '_> {
         }
     }
 
+    /// Passes a statement that does not run. One with statements inside it is not understood.
     fn skip_statement(&mut self) -> Result<(), Stop> {
         while self.peek() != "}" && !self.eat(";") {
-            if matches!(self.peek(), "" | "{" | "for" | "do") {
+            if matches!(self.peek(), "" | "{" | "if" | "for" | "do") {
                 return Err(self.unsupported());
             }
             self.tokens = &self.tokens[1..];

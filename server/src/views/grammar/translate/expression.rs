@@ -22,6 +22,9 @@ const LEVELS: [&[&str]; 10] = [
     &["*", "/", "%"],
 ];
 
+/// `(long long int)` has this many tokens.
+const LONGEST_CAST: usize = 5;
+
 /// A function of `math.h`.
 #[derive(Clone, Copy)]
 enum Function {
@@ -99,7 +102,7 @@ impl Interpreter<'_, '_> {
 
     fn cast(&mut self) -> Option<Type> {
         let words = self.tokens.iter().map(|token| token.text);
-        let words: Vec<&str> = words.take("( long long int )".split(' ').count()).collect();
+        let words: Vec<&str> = words.take(LONGEST_CAST).collect();
 
         let end = words.iter().position(|&word| word == ")")?;
         let ty = Type::named(words[..end].strip_prefix(&["("])?)?;

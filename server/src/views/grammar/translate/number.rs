@@ -50,12 +50,12 @@ impl Number {
             return Self::of_literal(text);
         }
 
-        text.contains(|character: char| character.is_ascii_digit())
-            .then_some(())?;
-        text.parse()
-            .map(Self::Long)
-            .or_else(|_| text.parse().map(Self::Double))
-            .ok()
+        // Rust would also read `inf` and `nan`, which are names here.
+        if !text.contains(|character: char| character.is_ascii_digit()) {
+            return None;
+        }
+        let integer = text.parse().map(Self::Long);
+        integer.or_else(|_| text.parse().map(Self::Double)).ok()
     }
 
     /// A constant of C. `None` if its type is not one of the four.
