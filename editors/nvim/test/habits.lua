@@ -48,6 +48,20 @@ story('serves a header, and renames through its unsaved text', ADD, 'add/add.h',
   t.expect(errors, '^$')
 end)
 
+story('goes from a header to its source, and from inlined code to the header', {
+  ['bell/glassc.toml'] = { 'opt = 2' },
+  ['bell/bell.h'] = { 'void emit(int);', 'static inline void ring(void) {', '  emit(7);', '}' },
+  ['bell/bell.c'] = { '#include "bell.h"', 'int main(void) {', '  ring();', '}' },
+}, 'bell/bell.h', function()
+  t.expect(clients, '1')
+  t.type(':Glassc alternate<CR>')
+  t.expect(text, 'int main')
+  t.type('3G:Glassc asm<CR>')
+  t.expect(asm, 'emit')
+  t.type(':Glassc jump<CR><CR>')
+  t.expect(t.probe([[vim.fn.expand('%:t') .. ':' .. vim.fn.line('.')]]), '^bell%.h:3$')
+end)
+
 story('shows the unsaved text of any included file in a view', {
   ['app/glassc.toml'] = { 'includePaths = ["../shared"]' },
   ['app/main.c'] = { '#include "step.h"', 'int main(void) {', '  return STEP +', '#include "more.def"', ';}' },

@@ -30,6 +30,16 @@ function registerLibrary(server: Server): vscode.Disposable {
     });
 }
 
+/** Opens the header of a source file, or the source file of a header. */
+async function openCounterpart(server: Server, document: vscode.TextDocument): Promise<void> {
+    const client = await server.ready();
+    const found = await client.sendRequest(protocol.counterpart, { uri: document.uri.toString() });
+    if (found === null) {
+        throw new Error('No header or source file belongs with this one.');
+    }
+    await vscode.window.showTextDocument(vscode.Uri.parse(found));
+}
+
 export function activate(context: vscode.ExtensionContext): void {
     const server = new Server(context);
     running = server;
@@ -96,6 +106,7 @@ export function activate(context: vscode.ExtensionContext): void {
             const place = served(argument);
             await menus.compare(focus.textView(argument) ?? (await texts.open(place.document.uri, await usualView(place), place.cursor)));
         },
+        switchSourceHeader: (argument) => openCounterpart(server, served(argument).document),
         chooseSubject: (argument) => menus.chooseSubject(focus.view(argument)),
         choosePass: (argument) => menus.choosePass(focus.view(argument)),
         chooseMethod: (argument) => menus.chooseMethod(focus.view(argument)),

@@ -57,6 +57,12 @@ export interface Origins {
     calls?: (Range | null)[];
 }
 
+/** Where a line's code is written, if that is in a header. */
+export interface HeaderPlace {
+    path: string;
+    range: Range;
+}
+
 export interface GraphNode extends Origins {
     id: string;
     source: Range | null;
@@ -67,6 +73,7 @@ export interface ViewResult extends Partial<Build>, Origins {
     text: string;
     language: 'asm' | 'ir' | 'c' | 'diff' | Format;
     function?: { name: string; range: Range } | null;
+    headers?: (HeaderPlace | null)[];
     problem?: string | null;
     notice?: string | null;
     nodes?: GraphNode[] | null;
@@ -101,3 +108,4 @@ export const options = new RequestType<DocumentParams, Options, void>('glassc/op
 export const includes = new NotificationType<Includes>('glassc/includes');
 export const explain = new RequestType<ViewParams & Position, { markdown: string } | null, void>('glassc/explain');
 export const libraryText = new RequestType<{ uri: string }, { text: string }, void>('glassc/libraryText');
+export const counterpart = new RequestType<{ uri: string }, string | null, void>('textDocument/switchSourceHeader');

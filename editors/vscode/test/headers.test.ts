@@ -12,6 +12,10 @@ const files = {
     'adder/main.c': '#include "add.h"\n\nint main(void) {\n    return add(2, STEP);\n}\n',
     'adder/alone.h': 'int alone(void) {\n    return missing;\n}\n',
 
+    'bell/glassc.toml': 'opt = 2\n',
+    'bell/bell.h': 'void emit(int);\n\nstatic inline void ring(void) {\n    emit(7);\n}\n',
+    'bell/bell.c': '#include "bell.h"\n\nint main(void) {\n    ring();\n}\n',
+
     'board/glassc.toml': 'include-paths = ["include"]\n',
     'board/include/pins.h': '#define PIN 21\n',
     'board/blink.c': '#include <pins.h>\n\nint pin(void) {\n    return PIN;\n}\n',
@@ -53,6 +57,19 @@ suite(
             await code.shows(code.view, /123/);
             await code.page.keyboard.type(' +');
             await code.lens(code.view, 'Stale').waitFor();
+        });
+
+        story('are one key away from their source, and from their inlined code', 'bell/bell.h', async (code) => {
+            await code.status('-O2 rv64').waitFor();
+            await code.page.keyboard.press('Alt+o');
+            await code.shows(code.source, /int main/);
+
+            await code.goTo(4, 5);
+            await code.command('glassc: Show Assembly');
+            await code.word(code.view, /emit/).last().click();
+            await code.command('glassc: Jump Between Source and View');
+            await code.shows(code.source, /static inline/);
+            await code.page.locator('.statusbar-item', { hasText: 'Ln 4, Col 5' }).waitFor();
         });
 
         story('are renamed in, at the right place of their unsaved text', 'adder/add.h', async (code, editor) => {

@@ -25,6 +25,8 @@ mod yacc;
 mod c_text;
 pub(crate) mod grammar;
 
+use std::path::PathBuf;
+
 use glassc_hir::Location;
 use glassc_syntax::{Edit, FileRange};
 
@@ -129,6 +131,11 @@ pub(crate) trait Language: Sync {
 
     fn references(&self, file: File, workspace: &Workspace, offset: u32) -> Option<Vec<Reference>> {
         self.uses(file, offset)
+    }
+
+    /// The real path of the file that belongs with this one, as a header does with its source.
+    fn counterpart(&self, file: File, workspace: &Workspace) -> Option<PathBuf> {
+        None
     }
 
     fn highlights(&self, file: File, offset: u32) -> Option<Vec<Highlight>> {

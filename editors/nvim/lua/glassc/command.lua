@@ -214,6 +214,17 @@ local function limit_registers(count)
   server.switch({ registers = is_given and math.min(tonumber(count), MOST_REGISTERS) or false })
 end
 
+--- Opens the header of a source file, or the source file of a header.
+local function alternate()
+  local buf = vim.api.nvim_get_current_buf()
+  local document = vim.lsp.util.make_text_document_params(buf)
+  local found = server.ask(server.attach(buf), 'textDocument/switchSourceHeader', document, buf)
+  if not found then
+    error('no header or source file belongs with this one', 0)
+  end
+  vim.cmd.edit({ vim.uri_to_fname(found), magic = { file = false } })
+end
+
 ---@type table<string, fun(words: string[])>
 local ACTIONS = {
   follow = show('cursor'),
@@ -221,6 +232,7 @@ local ACTIONS = {
   file = show('file'),
   diff = diff,
   explain = explain,
+  alternate = alternate,
   restart = server.restart,
   registers = function(words)
     server.attach(source())

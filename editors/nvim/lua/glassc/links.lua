@@ -125,6 +125,17 @@ function M.update(reveal)
   end
 end
 
+--- Opens a header in a window of its own, so that the source stays in sight.
+---@param source integer
+---@param place glassc.HeaderPlace
+local function show_header(source, place)
+  local header = vim.fn.bufadd(place.path)
+  vim.api.nvim_set_current_win(M.window(header) or vim.api.nvim_open_win(header, false, { split = 'below', win = 0 }))
+
+  local cursor = { start = place.range.start, ['end'] = place.range.start }
+  vim.lsp.util.show_document({ uri = vim.uri_from_fname(place.path), range = cursor }, encoding(source))
+end
+
 --- Moves the cursor to the other side.
 ---@param view glassc.View
 function M.jump(view)
@@ -145,6 +156,11 @@ function M.jump(view)
     M.move_cursor(0, view.source, range.start)
   elseif first then
     vim.api.nvim_win_set_cursor(0, { first + 1, 0 })
+  end
+
+  local place = from_view and view:header(row)
+  if place then
+    show_header(view.source, place)
   end
 end
 

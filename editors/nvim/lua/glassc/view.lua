@@ -8,11 +8,16 @@ local server = require('glassc.server')
 ---@field line integer
 ---@field edges { to: string, label: string }[]
 
+---@class glassc.HeaderPlace
+---@field path string
+---@field range lsp.Range
+
 --- The answer to `glassc/view`; docs/protocol.md describes it.
 ---@class glassc.Result
 ---@field text string
 ---@field sources (lsp.Range|vim.NIL)[]
 ---@field calls (lsp.Range|vim.NIL)[]?
+---@field headers (glassc.HeaderPlace|vim.NIL)[]?
 ---@field language string
 ---@field function { name: string, range: lsp.Range }?
 ---@field opt integer? a file that is not compiled, such as a grammar, has none
@@ -166,6 +171,14 @@ end
 function View:call(row)
   local range = self:current() and self.result.calls and self.result.calls[row + 1]
   return type(range) == 'table' and range or nil
+end
+
+--- Where a line's code is written, if that is in a header.
+---@param row integer counted from 0
+---@return glassc.HeaderPlace?
+function View:header(row)
+  local place = self:current() and self.result.headers and self.result.headers[row + 1]
+  return type(place) == 'table' and place or nil
 end
 
 ---@return string?

@@ -3,12 +3,13 @@
 // Every decoration is worked out afresh from the visible editors, so no state is lost when tabs switch.
 
 import * as vscode from 'vscode';
+import type { Range } from 'vscode-languageclient/node';
 import { buildLabel } from '../build';
 import { SCHEME } from './address';
 import { Canvas } from './canvas';
 import type { LiveView } from './live';
 import { linesFrom, toRange } from './origins';
-import { showSource, sourceEditors } from './source';
+import { headerEditors, showHeader, showSource, sourceEditors } from './source';
 import type { TextViews } from './text';
 
 /** Faint enough for light and dark themes alike. */
@@ -80,7 +81,8 @@ export class Links implements vscode.Disposable {
         const own = this.texts.get(from.document.uri);
         if (own) {
             const range = own.current?.sources[line];
-            await showSource(own, { position: range ? toRange(range).start : undefined });
+            const header = own.current?.headers?.[line];
+            await (header ? showHeader(own, header) : showSource(own, { position: range ? toRange(range).start : undefined }));
             return true;
         }
 
@@ -170,16 +172,25 @@ export class Links implements vscode.Disposable {
         }
     }
 
-    /** Marks the source of the line that the cursor is on in a view. */
+    /** Marks the source of the line that the cursor is on in a view, and its place in a header. */
     private paintOrigin(canvas: Canvas, { editor, view }: Shown, reveal: boolean): void {
-        const origin = view.current?.sources[editor.selection.active.line];
-        if (!origin) {
-            return;
+        const { line } = editor.selection.active;
+
+        const origin = view.current?.sources[line];
+        if (origin) {
+            this.paintPlace(canvas, sourceEditors(view), origin, reveal);
         }
 
+        const header = view.current?.headers?.[line];
+        if (header) {
+            this.paintPlace(canvas, headerEditors(header), header.range, reveal);
+        }
+    }
+
+    private paintPlace(canvas: Canvas, sources: vscode.TextEditor[], origin: Range, reveal: boolean): void {
         const { line } = origin.start;
         const firstLine = toRange(origin).intersection(new vscode.Range(line, 0, line, Number.MAX_SAFE_INTEGER));
-        for (const source of sourceEditors(view)) {
+        for (const source of sources) {
             canvas.paint(source, this.linkedLine, lineRange(line));
             canvas.paint(source, this.linkedRange, firstLine ?? lineRange(line));
             if (reveal) {

@@ -1,6 +1,8 @@
 //! C and SysY. Their features are in `ide` and their views in `views`; this joins them to the
 //! interface.
 
+use std::path::PathBuf;
+
 use glassc_hir::{BUILT_IN_FOLDER, Location, Role};
 use glassc_syntax::{Edit, FileRange};
 use rustc_hash::FxHashSet;
@@ -94,6 +96,10 @@ impl Language for C {
             location: used.location,
         });
         Some(references.collect())
+    }
+
+    fn counterpart(&self, file: File, workspace: &Workspace) -> Option<PathBuf> {
+        navigation::counterpart(file, workspace)
     }
 
     fn highlights(&self, file: File, offset: u32) -> Option<Vec<Highlight>> {

@@ -39,7 +39,9 @@ impl Snapshot {
     }
 
     pub(crate) fn counterpart(&self) -> Option<Url> {
-        let path = crate::ide::navigation::counterpart(self.file(), &self.other_files())?;
+        let path = self
+            .language()
+            .counterpart(self.file(), &self.other_files())?;
         self.shared.workspace.uri_of(&path)
     }
 

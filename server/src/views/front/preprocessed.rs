@@ -1,4 +1,4 @@
-//! The `preprocessed` view: the tokens that the parser reads, with the source's lines and spacing.
+//! The `preprocessed` view: the tokens that reach the parser, with the source's lines and spacing.
 //!
 //! ```text
 //! #include <stdio.h>                       // the declarations of #include <stdio.h>
