@@ -19,6 +19,10 @@ enum CodeFlag {
     Model(CodeModel),
     Standard(Standard),
     NoBuiltin(String),
+    /// `-fPIE`, or its opposite.
+    Executable {
+        is_movable: bool,
+    },
     Set(Switch, bool),
 }
 
@@ -70,10 +74,8 @@ impl CodeFlag {
                 Self::Standard(Standard::named(name).ok_or_else(unsupported)?)
             }
             ("-ansi", "") => return Self::parse("-std=c90"),
-            // The code for an executable runs at any address too, so these mean the same.
-            ("-fPIE" | "-fpie" | "-fno-PIE" | "-fno-pie", "") => {
-                Self::Set(Switch::PositionIndependent, false)
-            }
+            ("-fPIE" | "-fpie", "") => Self::Executable { is_movable: true },
+            ("-fno-PIE" | "-fno-pie", "") => Self::Executable { is_movable: false },
             _ => match word.strip_prefix("-fno-builtin-") {
                 Some(name) => Self::NoBuiltin(name.into()),
                 None => return Ok(Self::switch(word)),
@@ -153,6 +155,7 @@ impl CodeFlags {
         let mut options = CodeOptions::new(machine);
         options.is_strictly_aligned = !options.machine.is_plain();
 
+        let mut is_movable_executable = false;
         for flag in self.0.iter().filter_map(|word| CodeFlag::parse(word).ok()?) {
             match flag {
                 CodeFlag::Architecture(_) | CodeFlag::Abi(_) => {}
@@ -160,7 +163,16 @@ impl CodeFlags {
                 CodeFlag::Standard(standard) => options.standard = standard,
                 CodeFlag::NoBuiltin(name) => options.disabled_builtins.push(name.into()),
                 CodeFlag::Set(switch, state) => switch.set(&mut options, state),
+                CodeFlag::Executable { is_movable } => {
+                    options.is_position_independent = false;
+                    is_movable_executable = is_movable;
+                }
             }
+        }
+
+        // Code for `medany` runs at any address, so `-fPIE` asks for no more than that.
+        if is_movable_executable {
+            options.code_model = CodeModel::Medany;
         }
         options
     }
@@ -248,6 +260,14 @@ mod tests {
         assert!(is_strict("-march=rv64gc"));
         assert!(!is_strict("-mno-strict-align -march=rv32i"));
         assert!(!is_strict("-fcommon"));
+    }
+
+    #[test]
+    fn a_movable_executable_has_no_absolute_addresses() {
+        let model = |line| read(line).unwrap().code_model;
+
+        assert_eq!(model("-fPIE -mcmodel=medlow"), CodeModel::Medany);
+        assert_eq!(model("-fPIE -mcmodel=medlow -fno-pie"), CodeModel::Medlow);
     }
 
     #[test]
