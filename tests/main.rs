@@ -3,6 +3,7 @@
 mod cli;
 mod codegen;
 mod editing;
+mod grammar_files;
 mod language;
 mod linking;
 mod optimiser;

@@ -34,7 +34,7 @@ const CONSTANTS: &[i32] = &[
     i32::MAX,
 ];
 
-pub(super) fn program(seed: u64) -> String {
+pub(crate) fn program(seed: u64) -> String {
     let mut writer = Writer {
         rng: Rng::with_seed(seed),
         text: prelude(),

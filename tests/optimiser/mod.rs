@@ -7,7 +7,7 @@
 //! The tests of single passes stand beside them, in `backend/src/opt`.
 
 mod edges;
-mod generator;
+pub(crate) mod generator;
 mod stages;
 
 use glassc_hir::{Dialect, Target};

@@ -1,7 +1,7 @@
 //! Runs the example at the top of an action's file, in the same way as that of a compiler pass.
 
 #[path = "../../../../backend/src/doc_examples.rs"]
-mod doc_examples;
+pub(crate) mod doc_examples;
 
 use super::actions;
 use crate::ide::fixture::Fixture;

@@ -16,7 +16,7 @@ mod change;
 mod configurations;
 mod effects;
 #[cfg(test)]
-mod examples;
+pub(crate) mod examples;
 mod layout;
 mod types;
 

@@ -6,6 +6,7 @@
 use glassc_hir::Severity;
 use glassc_syntax::Edit;
 
+use crate::ide::actions::examples::doc_examples;
 use crate::ide::fixture::Fixture;
 use crate::ide::format::apply;
 use crate::languages::{self, Language};
@@ -94,4 +95,10 @@ pub(in crate::languages) fn after_rename(text: &str, new: &str) -> Result<String
 
     edits.sort_by_key(|edit| edit.range);
     Ok(apply(file.text(), &edits) + &elsewhere)
+}
+
+/// Checks the example at the top of `source` against the action whose title starts with `title`.
+#[track_caller]
+pub(in crate::languages) fn check_examples(source: &str, title: &str) {
+    doc_examples::check(source, |before| after_action(title, before).unwrap());
 }

@@ -1,0 +1,5 @@
+//! yacc files and textbook grammars, as files that a user checks and edits.
+
+mod editing;
+mod generator;
+mod verdicts;
