@@ -2,4 +2,5 @@
 
 mod editing;
 mod generator;
+mod sysy;
 mod verdicts;

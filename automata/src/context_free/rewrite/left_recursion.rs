@@ -20,6 +20,9 @@ use crate::context_free::{Grammar, Nonterminal, Sets};
 /// Substitution can make exponentially many symbols. It stops when it has made so many.
 const MAX_SYMBOLS: usize = 20_000;
 
+/// The work grows with the square of the number of nonterminals that take part.
+const MAX_NONTERMINALS: usize = 200;
+
 /// Why the left recursion cannot be removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -41,6 +44,9 @@ pub fn remove_left_recursion(
 }
 
 fn paull(grammar: &Grammar, cycle: &[Nonterminal]) -> Result<Rewrite, Obstacle> {
+    if cycle.len() > MAX_NONTERMINALS {
+        return Err(Obstacle::TooLarge);
+    }
     let mut rewrite = Rewrite::involving(cycle);
     let mut budget = MAX_SYMBOLS;
 
@@ -202,7 +208,7 @@ impl fmt::Display for Obstacle {
             ),
             Self::TooLarge => write!(
                 f,
-                "the new rules would have more than {MAX_SYMBOLS} symbols"
+                "it would take more than {MAX_NONTERMINALS} rules or {MAX_SYMBOLS} symbols"
             ),
         }
     }

@@ -7,6 +7,7 @@ use super::hover::summary;
 use super::outline::kind_of;
 use super::reading::{Class, Declared, Origin};
 use crate::ide::completion::{Completions, Item};
+use crate::ide::fuzzy;
 use crate::ide::outline::Kind;
 
 /// With more candidates than this, the editor is told to ask again after the next letter.
@@ -49,8 +50,8 @@ pub(in crate::languages) fn ranked(
     mut items: Vec<Item>,
 ) -> Completions {
     let typed = &text[range];
-    items.retain(|item| item.label.starts_with(typed));
-    items.sort_by_cached_key(|item| item.label != typed);
+    items.retain(|item| fuzzy(typed, &item.label).is_some());
+    items.sort_by_cached_key(|item| (item.label != typed, fuzzy(typed, &item.label)));
 
     let is_incomplete = items.len() > MAX_ITEMS;
     items.truncate(MAX_ITEMS);

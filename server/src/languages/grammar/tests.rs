@@ -129,7 +129,8 @@ fn hover_describes_symbols_and_values() {
 
         $2 is the value of NUM, of type <n>
         s: '(' «NUM» ')'
-    "#]].assert_eq(&texts.map(hover).join("\n"));
+    "#]]
+    .assert_eq(&texts.map(hover).join("\n"));
 }
 
 #[test]
@@ -154,5 +155,6 @@ fn the_outline_the_folds_and_the_colours_follow_the_rules() {
     let shown: Vec<String> = colours
         .map(|token| format!("{} {:?}", &file.text()[token.range], token.kind.unwrap()))
         .collect();
-    expect!["n Type, A Enumerator, s Function, A Enumerator, t Function, $1 Parameter, t Function"].assert_eq(&shown.join(", "));
+    expect!["n Type, A Enumerator, s Function, A Enumerator, t Function, $1 Parameter, t Function"]
+        .assert_eq(&shown.join(", "));
 }

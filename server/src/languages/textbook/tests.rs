@@ -58,7 +58,8 @@ fn a_line_that_is_no_rule_gives_one_error() {
         error syntax «→»: each rule needs a line of its own; for a terminal, write `'→'`
         error syntax «/*»: this comment has no `*/`
         error syntax «»: the grammar has no rules; write one such as `S → a S b | ε`
-    "#]].assert_eq(&texts.map(diagnostics).concat());
+    "#]]
+    .assert_eq(&texts.map(diagnostics).concat());
 }
 
 #[test]

@@ -301,6 +301,14 @@ impl<'t> Settings<'t> {
         if self.is_c() && (!variable.is_for_c || is_value_type && value == "variant") {
             return Some("a parser in C cannot have this option; is `%language` missing?".into());
         }
+        if !self.is_c() && name == "api.pure" {
+            return Some(
+                "only a parser in C can have this option; the others are always pure".into(),
+            );
+        }
+        if self.is_glr && matches!(name, "api.push-pull" | "parse.lac") && self.is_c() {
+            return Some("a GLR parser cannot have this option".into());
+        }
         if is_value_type && self.has_union && value != "union-directive" {
             return Some("`api.value.type` and `%union` cannot be used together".into());
         }
@@ -312,7 +320,10 @@ impl<'t> Settings<'t> {
         if is_free || variable.values.contains(&value) {
             return None;
         }
-        let named = variable.values.iter().filter(|value| !value.is_empty());
+        let named = variable
+            .values
+            .iter()
+            .filter(|value| !matches!(**value, "" | "lr(0)"));
         let mut choices: Vec<String> = named.map(|value| format!("`{value}`")).collect();
         choices.extend(is_value_type.then(|| "a type in braces".to_owned()));
         Some(format!("`{name}` must be one of {}", choices.join(", ")))

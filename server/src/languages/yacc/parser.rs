@@ -396,10 +396,27 @@ impl Parser<'_> {
             .errors
             .last()
             .is_some_and(|last| last.range.start == range.start);
-        if !is_repeated && self.lexical_errors.binary_search(&range.start).is_err() {
+        if !is_repeated && !self.is_near_lexical_error(range.start) {
             let error = Diagnostic::new(Code::Syntax, range, message);
             self.errors.push(error);
         }
+    }
+
+    /// Whether the lexer has reported a token on the line of `offset`, or the token just taken.
+    /// A lost quote or brace upsets what is around it.
+    fn is_near_lexical_error(&self, offset: u32) -> bool {
+        let (before, after) = self
+            .lexical_errors
+            .split_at(self.lexical_errors.partition_point(|&start| start < offset));
+        let is_one_line = |start, end| !self.text[FileRange::new(start, end)].contains('\n');
+        let previous = self.tree.previous().map(|token| token.range.start);
+
+        before
+            .last()
+            .is_some_and(|&start| Some(start) == previous || is_one_line(start, offset))
+            || after
+                .first()
+                .is_some_and(|&start| is_one_line(offset, start))
     }
 }
 

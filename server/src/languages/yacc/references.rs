@@ -97,6 +97,9 @@ fn reference_at(text: &str, start: usize) -> Option<ValueReference> {
         let position = rest[..minus + digits].parse().unwrap_or(i32::MAX);
         target = Some(Target::Position(position));
         minus + digits
+    } else if tag.is_some() && rest.starts_with('>') {
+        // The tag of `$<list<int>>1` ends at the first `>`, so this stands for nothing.
+        1
     } else if let Some(inside) = rest.strip_prefix('[') {
         let length = length_of(inside, continues_name);
         let is_closed = inside.starts_with(starts_name) && inside[length..].starts_with(']');
@@ -156,7 +159,8 @@ fn target_of(
                 "`{spelling}` is out of range: the rule has {symbols}{place}"
             ))
         }
-        (None, target) => Ok(target.unwrap_or(Target::Result)),
+        (None, target) => target
+            .ok_or("in an action, a type cannot hold a `>`; give it a name with `typedef`".into()),
     }
 }
 

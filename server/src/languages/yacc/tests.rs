@@ -34,7 +34,8 @@ fn aliases_characters_and_mid_rule_actions_are_read_as_bison_reads_them() {
         term → NUM
         $@1 → ε
         term → ID $@1 '\n'
-    "#]].assert_eq(&productions(CALCULATOR));
+    "#]]
+    .assert_eq(&productions(CALCULATOR));
 }
 
 #[test]
@@ -46,7 +47,8 @@ fn old_spellings_and_declarations_among_the_rules_are_read() {
         s → A B t
         t → C
         t → ε
-    "#]].assert_eq(&productions(text));
+    "#]]
+    .assert_eq(&productions(text));
 }
 
 #[test]
@@ -90,6 +92,7 @@ fn one_mistake_gives_one_error() {
         ("%token <name>", "%tokn <name>"),
         ("<name> ID", "<name ID"),
         ("%left '+'", "%left '+"),
+        ("%left '+'", "%left +'"),
         ("%%\nlines", "lines"),
         ("%%\nint main", "int main"),
         ("term: \"number\"", "term \"number\""),
@@ -280,7 +283,8 @@ fn precedence_fixes_settle_a_conflict_or_are_refused() {
         s: a 'x' 'y' | 'x' 'z' ;
         a: %empty %prec PREFER_SHIFT ;
         refused: this conflict is not known to be an ambiguity, so reducing may lose sentences
-    "#]].assert_eq(&shown);
+    "#]]
+    .assert_eq(&shown);
 }
 
 #[test]

@@ -46,20 +46,23 @@ impl<'db> TokensBeside<'db> {
 
     /// The names of the tokens, as C spells them.
     pub(in crate::languages) fn names(self) -> Vec<String> {
-        let reading = self.pair.grammar.reading();
-        let tokens = reading
-            .symbols
-            .iter()
-            .filter(|symbol| symbol.class == Class::Token && symbol.origin == Origin::Name);
-
-        let names = tokens.map(|token| token.name.as_str()).chain(PREDEFINED);
-        names
-            .map(|name| format!("{}{name}", reading.options.token_prefix))
+        let prefix = &self.pair.grammar.reading().options.token_prefix;
+        self.bare_names()
+            .map(|name| format!("{prefix}{name}"))
             .collect()
     }
 
     pub(in crate::languages) fn has_name(self, name: &str) -> bool {
-        self.names().iter().any(|own| own == name)
+        let prefix = &self.pair.grammar.reading().options.token_prefix;
+        name.strip_prefix(prefix)
+            .is_some_and(|bare| self.bare_names().any(|own| own == bare))
+    }
+
+    fn bare_names(self) -> impl Iterator<Item = &'db str> {
+        let symbols = self.pair.grammar.reading().symbols.iter();
+        let tokens =
+            symbols.filter(|symbol| symbol.class == Class::Token && symbol.origin == Origin::Name);
+        tokens.map(|token| token.name.as_str()).chain(PREDEFINED)
     }
 
     /// Whether the character is a token. So is one whose code a `%token` has as its number.

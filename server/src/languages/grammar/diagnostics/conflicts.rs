@@ -74,7 +74,10 @@ pub(super) fn diagnostics(file: GrammarFile) -> Vec<Diagnostic> {
     };
 
     let expectations = Expectations::new(file.reading(), table);
-    let mut found = expectations.errors(grammar.productions());
+    let useful = grammar
+        .productions()
+        .filter(|&production| table.usefulness().is_useful(production));
+    let mut found = expectations.errors(useful);
     found.extend(
         reported_conflicts(file)
             .into_iter()

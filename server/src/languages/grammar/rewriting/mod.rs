@@ -78,6 +78,11 @@ fn edits(file: GrammarFile, scheme: &Scheme, rewrite: &Rewrite) -> Result<Vec<Ed
         return Err("with the new names, some symbols would be split in another way; put spaces between them".into());
     }
 
-    obstacles::check_conflicts(file, &reading)?;
+    let old_heads = rewrite
+        .involved()
+        .iter()
+        .map(|&head| scheme.grammar.name(head));
+    let heads: Vec<&str> = old_heads.chain(names.iter().map(String::as_str)).collect();
+    obstacles::check_conflicts(file, &reading, &heads)?;
     Ok(edits)
 }

@@ -108,8 +108,12 @@ fn check_alternative(
 }
 
 /// Where a conflict is settled by default, the parser takes fewer sentences than its grammar has.
-/// So a rewrite may mend conflicts, but not bring new ones.
-pub(super) fn check_conflicts(file: GrammarFile, rewritten: &Reading) -> Result<(), String> {
+/// So a rewrite may mend conflicts, but not bring new ones. `heads` are those of the new rules.
+pub(super) fn check_conflicts(
+    file: GrammarFile,
+    rewritten: &Reading,
+    heads: &[&str],
+) -> Result<(), String> {
     if file.notation() == Notation::Textbook {
         return Ok(());
     }
@@ -126,10 +130,36 @@ pub(super) fn check_conflicts(file: GrammarFile, rewritten: &Reading) -> Result<
     if after.conflicts().len() > before.conflicts().len() || choices(&after) > choices(before) {
         return Err("the new rules would have new conflicts".into());
     }
+    if has_conflict_among_actions(rewritten, &after, heads) {
+        return Err(
+            "the new rules would have a conflict, so their actions might run in another order"
+                .into(),
+        );
+    }
     if after.conflict_counts() != before.conflict_counts()
         && rewritten.options.expected != Default::default()
     {
         return Err("the number of conflicts would no longer be what `%expect` says".into());
     }
     Ok(())
+}
+
+/// Whether the rules of `heads` have both actions and a conflict.
+fn has_conflict_among_actions(reading: &Reading, table: &LrTable, heads: &[&str]) -> bool {
+    let is_own = |alternative: &Alternative| {
+        heads.contains(&reading[reading.owner_of(alternative).head].name.as_str())
+    };
+    let has_actions = reading
+        .alternatives
+        .iter()
+        .any(|own| own.action.is_some() && is_own(own));
+
+    let reductions = table
+        .conflicts()
+        .iter()
+        .flat_map(|conflict| &conflict.reductions);
+    has_actions
+        && reductions
+            .filter_map(|&production| reading.alternative(production))
+            .any(is_own)
 }

@@ -48,7 +48,8 @@ fn the_new_rules_keep_the_style_and_the_comments() {
         %%
         s: 'a' s_rest ;
         s_rest: 'b' { b(); } | 'c' ;
-    "#]].assert_eq(&rewritten.join("\n"));
+    "#]]
+    .assert_eq(&rewritten.join("\n"));
 }
 
 #[test]
@@ -65,6 +66,7 @@ fn a_rewrite_that_would_change_the_parser_is_refused() {
         "%%\n$0s: s 'a' | s error | 'b' ;",
         "%%\n$0s: s t | 'b' ;\nt: 'a' { f($-1); } ;",
         "%%\ns: l 'a' 'b' ;\n$0l: l 'a' | 'x' ;",
+        "%%\n$0e: e '+' e { add(); } | 'n' ;",
         "$0S → B S a | b\nB → c | ε",
     ]
     .map(|text| after_action(REMOVE, text).unwrap_err() + "\n");
@@ -75,7 +77,8 @@ fn a_rewrite_that_would_change_the_parser_is_refused() {
         `$-1` depends on what lies below a rule on the parser's stack
         the new rules would have new conflicts
         symbols that derive ε hide a part of the recursion; remove their empty alternatives first
-    "#]].assert_eq(&reasons.concat());
+    "#]]
+    .assert_eq(&reasons.concat());
 }
 
 #[test]

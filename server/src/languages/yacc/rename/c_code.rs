@@ -14,6 +14,7 @@ use glassc_syntax::{FileRange, SyntaxKind, Text, tokenize};
 use rustc_hash::FxHashSet;
 
 use crate::ide::file_system::nearness;
+use crate::ide::standard::header_declaring;
 use crate::ide::workspace::Workspace;
 use crate::languages::grammar::reading::{Class, SymbolId};
 use crate::languages::yacc::c_names::{Pair, c_spellings};
@@ -86,7 +87,10 @@ fn check_is_free(pair: Pair, words: &[String]) -> Result<(), String> {
             [SyntaxKind::Ident] if is_start_condition(pair, word) => {
                 "is a start condition of the lexer".to_owned()
             }
-            [SyntaxKind::Ident] => continue,
+            [SyntaxKind::Ident] => match header_declaring(word) {
+                Some(header) => format!("is declared in <{header}>"),
+                None => continue,
+            },
             _ => "cannot be a name in C".to_owned(),
         };
         return Err(format!("`{word}` {problem}"));

@@ -20,7 +20,8 @@ fn a_token_changes_in_the_rules_and_in_the_c_of_both_files() {
         s: NUMBER { f($NUMBER, NUMBER, "NUM"); /* NUM */ } | s "number" ;
         calc.l:3: «NUM»  { count++; return NUM; }
         calc.l:3: NUM  { count++; return «NUM»; }
-    "#]].assert_eq(&after_rename(PAIR, "NUMBER").unwrap());
+    "#]]
+    .assert_eq(&after_rename(PAIR, "NUMBER").unwrap());
 }
 
 #[test]
@@ -38,7 +39,8 @@ fn the_uses_of_a_token_reach_into_the_lexer() {
         calc.y:3: s: NUM { f($NUM, «NUM», "NUM"); /* NUM */ } | s "number" ;
         calc.l:3: «NUM»  { count++; return NUM; }
         calc.l:3: NUM  { count++; return «NUM»; }
-    "#]].assert_eq(&fixture.show_all(&locations));
+    "#]]
+    .assert_eq(&fixture.show_all(&locations));
 }
 
 #[test]
