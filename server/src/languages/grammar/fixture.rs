@@ -20,9 +20,10 @@ pub(in crate::languages) fn fixture(text: &str) -> (Fixture, &'static dyn Langua
         "a.grammar"
     };
 
-    let fixture = match text.contains("//- ") {
-        true => Fixture::new(text),
-        false => Fixture::new(&format!("\n{indentation}//- {name}\n{content}")),
+    let fixture = if text.contains("//- ") {
+        Fixture::new(text)
+    } else {
+        Fixture::new(&format!("\n{indentation}//- {name}\n{content}"))
     };
     let language = languages::of(fixture.file().path().unwrap()).unwrap();
     (fixture, language)

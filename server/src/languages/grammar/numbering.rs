@@ -15,8 +15,15 @@ pub(crate) struct Numbering {
 }
 
 impl Numbering {
-    /// `None` if the file is broken, or has no rule. `end_marker` is the name of that terminal.
+    /// `None` unless the reading is whole. `end_marker` is the name of that terminal.
     pub(crate) fn new(reading: &Reading, end_marker: &str) -> Option<Self> {
+        reading
+            .is_whole()
+            .then(|| Self::guessed(reading, end_marker))?
+    }
+
+    /// Takes each undefined symbol for the one that it misspells, or else for a token.
+    pub(super) fn guessed(reading: &Reading, end_marker: &str) -> Option<Self> {
         let start = reading.start.filter(|_| !reading.is_broken)?;
         let mut builder = GrammarBuilder::default();
         builder.name_end_marker(end_marker);
@@ -28,6 +35,15 @@ impl Numbering {
             if let Some(symbol) = add_symbol(&mut builder, reading, id) {
                 symbols.insert(id, symbol);
             }
+        }
+
+        for undefined in &reading.undefined {
+            let meant = undefined
+                .meant
+                .and_then(|meant| symbols.get(&meant).copied());
+            let guess =
+                meant.unwrap_or_else(|| builder.terminal(&reading[undefined.symbol].name).into());
+            symbols.insert(undefined.symbol, guess);
         }
 
         for alternative in &reading.alternatives {

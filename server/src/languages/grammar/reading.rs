@@ -25,8 +25,17 @@ pub(crate) struct Reading {
     pub(crate) options: Options,
     /// What can be found without a table.
     pub(crate) diagnostics: Vec<Diagnostic>,
-    /// Whether a mistake leaves the productions in doubt. One in an action does not.
+    /// Whether the productions could not be read. A mistake in an action does not count.
     pub(crate) is_broken: bool,
+    /// The symbols that rules use, and that nothing defines.
+    pub(crate) undefined: Vec<Undefined>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Undefined {
+    pub(crate) symbol: SymbolId,
+    /// The symbol with a similar name, which it probably misspells.
+    pub(crate) meant: Option<SymbolId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -225,7 +234,12 @@ impl Reading {
         (0..self.symbols.len()).map(SymbolId)
     }
 
-    /// Reports a mistake that leaves the productions in doubt.
+    /// Whether the file has a grammar: no mistake leaves its productions in doubt.
+    pub(crate) fn is_whole(&self) -> bool {
+        !self.is_broken && self.undefined.is_empty()
+    }
+
+    /// Reports a mistake after which the productions cannot be trusted.
     pub(crate) fn refuse(&mut self, error: Diagnostic) {
         self.is_broken = true;
         self.diagnostics.push(error);

@@ -70,6 +70,23 @@ fn useless_symbols_are_reported_where_they_are_defined() {
 }
 
 #[test]
+fn an_undefined_symbol_neither_hides_nor_makes_a_useless_one() {
+    let shown = diagnostics("%%\ns: trem other ;\nterm: 'a' ;\nspare: 'b' ;");
+    let marks: Vec<&str> = shown
+        .lines()
+        .filter_map(|line| Some(line.split_once(':')?.0))
+        .collect();
+    assert_eq!(
+        marks,
+        [
+            "error undeclared «trem»",
+            "error undeclared «other»",
+            "warning unused-symbol «spare»"
+        ]
+    );
+}
+
+#[test]
 fn a_conflict_has_an_example_with_two_readings() {
     let texts = [
         "S → if S | if S else S | x",

@@ -4,10 +4,10 @@ use glassc_hir::Code;
 use glassc_syntax::{Edit, FileRange};
 
 use super::precedence;
-use super::symbols::similar_symbol;
+
 use crate::languages::grammar::GrammarFile;
 use crate::languages::grammar::diagnostics::reported_conflicts;
-use crate::languages::grammar::reading::Class;
+
 use crate::languages::grammar::rewriting::{self, line_break_at};
 use crate::languages::grammar::tree::Kind;
 use crate::languages::{Action, ActionKind, Diagnostic};
@@ -51,8 +51,12 @@ pub(super) fn actions(file: GrammarFile, selection: FileRange) -> Vec<Action> {
 fn undefined_symbol(file: GrammarFile, error: &Diagnostic) -> Option<Vec<Action>> {
     let reading = file.reading();
     let mention = reading.mention_at(error.range.start)?;
+    let undefined = reading
+        .undefined
+        .iter()
+        .find(|own| own.symbol == mention.symbol)?;
     let symbol = &reading[mention.symbol];
-    if error.code != Code::Undeclared.into() || symbol.class != Class::Undefined {
+    if error.code != Code::Undeclared.into() {
         return None;
     }
 
@@ -62,7 +66,7 @@ fn undefined_symbol(file: GrammarFile, error: &Diagnostic) -> Option<Vec<Action>
         edits: Ok(vec![Edit { range, text }]),
     };
     let mut fixes = Vec::new();
-    if let Some(similar) = similar_symbol(reading, &symbol.name) {
+    if let Some(similar) = undefined.meant.map(|meant| &reading[meant].name) {
         fixes.push(fix(
             format!("Change to `{similar}`"),
             mention.range,

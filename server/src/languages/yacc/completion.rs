@@ -54,9 +54,12 @@ fn word_before(text: &str, offset: u32, belongs: fn(char) -> bool) -> FileRange 
 }
 
 fn directive_items(is_among_rules: bool) -> Vec<Item> {
-    let fits = |directive: Directive| match is_among_rules {
-        true => directive.fits_in_rule() || directive.fits_between_rules(),
-        false => !directive.is_only_for_rules(),
+    let fits = |directive: Directive| {
+        if is_among_rules {
+            directive.fits_in_rule() || directive.fits_between_rules()
+        } else {
+            !directive.is_only_for_rules()
+        }
     };
 
     let mut entries: Vec<_> = DIRECTIVES

@@ -16,7 +16,7 @@ use super::literals;
 use super::reader::{Doubts, Reader};
 use crate::languages::Diagnostic;
 use crate::languages::grammar::reading::{
-    Alternative, Class, Element, Mention, Origin, Reading, Role, Stated, SymbolId,
+    Alternative, Class, Element, Mention, Origin, Reading, Role, Stated, SymbolId, Undefined,
 };
 use crate::languages::grammar::tree::{Kind, Node, Token, own_tokens};
 use crate::suggestion;
@@ -183,7 +183,10 @@ impl Reader<'_> {
         let undefined: Vec<SymbolId> = reading.symbol_ids().filter(is_sure).collect();
 
         for (count, symbol) in undefined.into_iter().enumerate() {
-            let message = self.undefined_message(symbol, count < MAX_SUGGESTIONS);
+            let similar = || similar_symbol(&self.reading, &self.reading[symbol].name);
+            let meant = (count < MAX_SUGGESTIONS).then(similar).flatten();
+            let message = self.undefined_message(Undefined { symbol, meant });
+
             let Some([first, others @ ..]) = uses.get(&symbol).map(Vec::as_slice) else {
                 self.report(Diagnostic::warning(
                     Code::Undeclared,
@@ -197,20 +200,18 @@ impl Reader<'_> {
             for &other in others.iter().take(MAX_OTHER_USES) {
                 error = error.see(other, "it is used here too");
             }
-            self.reading.refuse(error);
+            self.report(error);
+            self.reading.undefined.push(Undefined { symbol, meant });
         }
     }
 
-    fn undefined_message(&self, symbol: SymbolId, suggests: bool) -> String {
-        let name = &self.reading[symbol].name;
+    fn undefined_message(&self, undefined: Undefined) -> String {
+        let name = &self.reading[undefined.symbol].name;
         let message =
             format!("`{name}` is undefined: it has no rule, and is not declared as a `%token`");
 
-        match suggests
-            .then(|| similar_symbol(&self.reading, name))
-            .flatten()
-        {
-            Some(similar) => format!("{message}; did you mean `{similar}`?"),
+        match undefined.meant {
+            Some(meant) => format!("{message}; did you mean `{}`?", self.reading[meant].name),
             None => message,
         }
     }
@@ -286,9 +287,17 @@ impl Reader<'_> {
 }
 
 /// The defined symbol whose name is nearest to `name`.
-pub(super) fn similar_symbol<'r>(reading: &'r Reading, name: &str) -> Option<&'r str> {
-    let symbols = reading.symbols.iter();
-    let defined =
-        symbols.filter(|symbol| symbol.class != Class::Undefined && symbol.origin == Origin::Name);
-    suggestion::closest(name, defined.map(|symbol| symbol.name.as_str()))
+fn similar_symbol(reading: &Reading, name: &str) -> Option<SymbolId> {
+    let is_defined = |&symbol: &SymbolId| {
+        reading[symbol].class != Class::Undefined && reading[symbol].origin == Origin::Name
+    };
+    let names = reading
+        .symbol_ids()
+        .filter(is_defined)
+        .map(|symbol| reading[symbol].name.as_str());
+
+    let similar = suggestion::closest(name, names)?;
+    reading
+        .symbol_ids()
+        .find(|&symbol| reading[symbol].name == similar)
 }

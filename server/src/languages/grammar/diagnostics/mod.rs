@@ -4,22 +4,33 @@ mod conflicts;
 mod expectations;
 mod useless;
 
+use glassc_automata::context_free::Usefulness;
 use glassc_syntax::FileRange;
 
 pub(in crate::languages) use self::conflicts::{Explained, parser_table, reported_conflicts};
 use super::GrammarFile;
+use super::numbering::Numbering;
 use crate::languages::Diagnostic;
 
 pub(in crate::languages) fn diagnostics(file: GrammarFile) -> Vec<Diagnostic> {
-    let mut found = file.reading().diagnostics.clone();
+    let reading = file.reading();
+    let mut found = reading.diagnostics.clone();
 
-    // A grammar without a sentence has no parser to speak of.
-    let barren = useless::barren_starts(file);
-    if barren.is_empty() {
-        found.extend(useless::warnings(file));
-        found.extend(conflicts::diagnostics(file));
+    if let (Some(numbering), Some(usefulness)) = (file.numbering(), file.usefulness()) {
+        // A grammar without a sentence has no parser to speak of.
+        let barren = useless::barren_starts(reading, numbering, usefulness);
+        if barren.is_empty() {
+            found.extend(useless::warnings(reading, numbering, usefulness));
+            found.extend(conflicts::diagnostics(file));
+        }
+        found.extend(barren);
+    } else if let Some(guess) = Numbering::guessed(reading, "$") {
+        // A name that is not defined yet does not hide which other symbols are useless.
+        let usefulness = Usefulness::new(&guess.grammar);
+        if usefulness.is_productive(guess.grammar.start()) {
+            found.extend(useless::warnings(reading, &guess, &usefulness));
+        }
     }
-    found.extend(barren);
     found
 }
 

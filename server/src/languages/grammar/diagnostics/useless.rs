@@ -6,20 +6,20 @@
 //! spare: 'c' ;          unused
 //! ```
 
+use glassc_automata::context_free::Usefulness;
 use rustc_hash::FxHashSet;
 
 use crate::codes::grammars::{UNPRODUCTIVE_SYMBOL, UNUSED_SYMBOL};
 use crate::languages::Diagnostic;
-use crate::languages::grammar::GrammarFile;
+use crate::languages::grammar::numbering::Numbering;
 use crate::languages::grammar::reading::{Class, Origin, Reading, SymbolId};
 
 /// An error for each start symbol that is unproductive.
-pub(super) fn barren_starts(file: GrammarFile) -> Vec<Diagnostic> {
-    let reading = file.reading();
-    let (Some(numbering), Some(usefulness)) = (file.numbering(), file.usefulness()) else {
-        return Vec::new();
-    };
-
+pub(super) fn barren_starts(
+    reading: &Reading,
+    numbering: &Numbering,
+    usefulness: &Usefulness,
+) -> Vec<Diagnostic> {
     let mut starts = written_starts(reading);
     starts.retain(|&start| {
         numbering
@@ -53,11 +53,11 @@ fn written_starts(reading: &Reading) -> Vec<SymbolId> {
     }
 }
 
-pub(super) fn warnings(file: GrammarFile) -> Vec<Diagnostic> {
-    let reading = file.reading();
-    let (Some(numbering), Some(usefulness)) = (file.numbering(), file.usefulness()) else {
-        return Vec::new();
-    };
+pub(super) fn warnings(
+    reading: &Reading,
+    numbering: &Numbering,
+    usefulness: &Usefulness,
+) -> Vec<Diagnostic> {
     let used = used_symbols(reading);
 
     let warning = |id: SymbolId| {
@@ -69,6 +69,7 @@ pub(super) fn warnings(file: GrammarFile) -> Vec<Diagnostic> {
         }
 
         let (code, problem) = match declared.class {
+            Class::Undefined => return None,
             Class::Token if used.contains(&id) => return None,
             Class::Token => (UNUSED_SYMBOL, "is unused: no rule has this token"),
             _ if !usefulness.is_productive(symbol) => (
@@ -93,7 +94,11 @@ pub(super) fn warnings(file: GrammarFile) -> Vec<Diagnostic> {
 
 /// The symbols in the rules of other symbols.
 fn used_symbols(reading: &Reading) -> FxHashSet<SymbolId> {
-    let mut used = FxHashSet::default();
+    let meant = reading
+        .undefined
+        .iter()
+        .filter_map(|undefined| undefined.meant);
+    let mut used: FxHashSet<SymbolId> = meant.collect();
     for alternative in &reading.alternatives {
         let body = alternative.body.iter().map(|element| element.symbol);
         used.extend(body.filter(|&symbol| symbol != alternative.head));

@@ -33,7 +33,7 @@ use crate::languages::{Action, ActionKind};
 
 pub(in crate::languages) fn actions(file: GrammarFile, offset: u32) -> Vec<Action> {
     let reading = file.reading();
-    let Some(rule) = reading.rule_at(offset).filter(|_| !reading.is_broken) else {
+    let Some(rule) = reading.rule_at(offset).filter(|_| reading.is_whole()) else {
         return Vec::new();
     };
 
@@ -74,7 +74,7 @@ fn edits(file: GrammarFile, scheme: &Scheme, rewrite: &Rewrite) -> Result<Vec<Ed
     let text = apply(file.text(), &edits);
     let reading = file.notation().read(&text);
     let meant = rewrite.apply(&scheme.grammar, &names);
-    if reading.is_broken || !Scheme::new(&text, &reading).has_the_rules_of(&meant) {
+    if !reading.is_whole() || !Scheme::new(&text, &reading).has_the_rules_of(&meant) {
         return Err("with the new names, some symbols would be split in another way; put spaces between them".into());
     }
 

@@ -53,12 +53,13 @@ pub(super) fn check_rules(
             .alternative(production)
             .is_some_and(|own| is_involved(own.head))
     };
-    match decided_productions(table).any(is_rewritten) {
-        true => Err(
+    if decided_productions(table).any(is_rewritten) {
+        Err(
             "precedence settles a conflict of these rules, and could not do so for the new ones"
                 .into(),
-        ),
-        false => Ok(()),
+        )
+    } else {
+        Ok(())
     }
 }
 

@@ -114,9 +114,10 @@ fn is_start_condition(pair: Pair, name: &str) -> bool {
 
 /// A member of the `%union` with the token's name would change, and its `<tag>`s would not.
 fn check_is_not_a_member(pair: Pair, old: &str) -> Result<(), String> {
-    match pair.grammar.text().contains(&format!("<{old}>")) {
-        true => Err(format!("`{old}` is also the name of a type")),
-        false => Ok(()),
+    if pair.grammar.text().contains(&format!("<{old}>")) {
+        Err(format!("`{old}` is also the name of a type"))
+    } else {
+        Ok(())
     }
 }
 

@@ -119,9 +119,10 @@ fn edits_in_rules(grammar: GrammarFile, named: Named, old: &str, new: &str) -> V
     let edit = |range: FileRange| {
         let is_bare_reference = text[..range.start as usize].ends_with(['$', '@', '>'])
             && grammar.reading().mention_at(range.start).is_none();
-        let text = match is_bare_reference && new.contains(['.', '-']) {
-            true => format!("[{new}]"),
-            false => new.to_owned(),
+        let text = if is_bare_reference && new.contains(['.', '-']) {
+            format!("[{new}]")
+        } else {
+            new.to_owned()
         };
         Edit { range, text }
     };
