@@ -11,6 +11,9 @@
 %{
 #include <stdio.h>
 
+/* Each `else if` of a chain stays on the parser's stack until the chain ends. */
+#define YYMAXDEPTH 1000000
+
 int yylex(void);
 void yyerror(const char *message);
 %}

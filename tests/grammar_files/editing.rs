@@ -32,20 +32,25 @@ fn a_conflict_is_a_warning_that_its_fix_removes() {
 }
 
 #[test]
-fn a_token_is_renamed_in_the_lexer_too() {
+fn a_token_is_renamed_in_both_files_from_either() {
     let mut client = Client::start(&[("calc.y", GRAMMAR), ("calc.l", LEXER)]);
     let grammar = client.open("calc.y", GRAMMAR);
     let lexer = client.open("calc.l", LEXER);
 
-    let request = with(grammar.at("%token |NUM"), json!({ "newName": "NUMBER" }));
-    let changes = &client.request("textDocument/rename", request)["changes"];
+    for place in [
+        grammar.at("%token |NUM"),
+        lexer.at("%%\n[0-9]+  return |NUM"),
+    ] {
+        let request = with(place, json!({ "newName": "NUMBER" }));
+        let changes = &client.request("textDocument/rename", request)["changes"];
 
-    assert_eq!(
-        grammar.edited(&changes[&grammar.uri]),
-        GRAMMAR.replace("NUM", "NUMBER")
-    );
-    assert_eq!(
-        lexer.edited(&changes[&lexer.uri]),
-        LEXER.replace("NUM", "NUMBER")
-    );
+        assert_eq!(
+            grammar.edited(&changes[&grammar.uri]),
+            GRAMMAR.replace("NUM", "NUMBER")
+        );
+        assert_eq!(
+            lexer.edited(&changes[&lexer.uri]),
+            LEXER.replace("NUM", "NUMBER")
+        );
+    }
 }

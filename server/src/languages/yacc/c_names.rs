@@ -9,7 +9,7 @@ use glassc_syntax::FileRange;
 
 use crate::languages::grammar::GrammarFile;
 use crate::languages::grammar::reading::{Class, Origin, Reading, SymbolId};
-use crate::languages::{Source, c_text};
+use crate::languages::{Source, c_text, lex};
 
 /// A grammar, and the lexer beside it.
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ impl<'db> Pair<'db> {
             .filter(|token| token.kind.is_c_code())
             .map(|token| (self.grammar.source(), token.range));
         let lexer_code = |lexer: Source<'db>| {
-            [FileRange::new(0, lexer.text(db).len() as u32)]
+            lex::c_code(lexer.text(db))
                 .into_iter()
                 .map(move |code| (lexer, code))
         };
@@ -113,7 +113,7 @@ pub(super) fn c_spellings(reading: &Reading, symbol: SymbolId, name: &str) -> Ve
         None => vec!["S_"],
     };
     if declared.class == Class::Token {
-        prefixes.push(&options.token_prefix);
+        prefixes.insert(0, &options.token_prefix);
         prefixes.extend((!options.is_c).then_some("make_"));
     }
 

@@ -210,13 +210,19 @@ impl<'t> Lexer<'t> {
     fn tag(&mut self) -> (Kind, usize) {
         let rest = self.rest();
         let mut depth = 0;
+        let mut is_on_later_line = false;
+
         for (offset, byte) in rest.bytes().enumerate() {
             match byte {
                 b'<' => depth += 1,
                 b'>' if rest[..offset].ends_with('-') => {}
                 b'>' if depth == 1 => return (Kind::Tag, offset + 1),
                 b'>' => depth -= 1,
-                b'%' | b'{' | b';' | b'\'' | b'|' => return self.unclosed_tag(offset),
+                b'\n' => is_on_later_line = true,
+                // No type goes on like this, so the `>` is missing.
+                b'%' | b'{' | b';' | b'\'' | b'|' if is_on_later_line => {
+                    return self.unclosed_tag(offset);
+                }
                 _ => {}
             }
         }

@@ -13,7 +13,7 @@ use crate::codes::grammars::{BAD_REFERENCE, DEFAULT_ACTION, UNTYPED_VALUE};
 use crate::languages::Diagnostic;
 use crate::languages::c_text::{self, Piece};
 use crate::languages::grammar::reading::{
-    Alternative, Element, Origin, Reading, Target, ValueReference,
+    Alternative, Class, Element, Origin, Reading, Target, ValueReference,
 };
 
 /// Fills in the references of every action. `has_types` says whether a declaration gives a type.
@@ -97,8 +97,8 @@ fn reference_at(text: &str, start: usize) -> Option<ValueReference> {
         let position = rest[..minus + digits].parse().unwrap_or(i32::MAX);
         target = Some(Target::Position(position));
         minus + digits
-    } else if tag.is_some() && rest.starts_with('>') {
-        // The tag of `$<list<int>>1` ends at the first `>`, so this stands for nothing.
+    } else if rest.starts_with('.') || tag.is_some() && rest.starts_with('>') {
+        // `$.value` stands for nothing. Nor does `$<list<int>>1`, whose tag ends at the first `>`.
         1
     } else if let Some(inside) = rest.strip_prefix('[') {
         let length = length_of(inside, continues_name);
@@ -159,8 +159,13 @@ fn target_of(
                 "`{spelling}` is out of range: the rule has {symbols}{place}"
             ))
         }
-        (None, target) => target
-            .ok_or("in an action, a type cannot hold a `>`; give it a name with `typedef`".into()),
+        (None, Some(target)) => Ok(target),
+        (None, None) if spelling.ends_with('>') => {
+            Err("in an action, a type cannot hold a `>`; give it a name with `typedef`".into())
+        }
+        (None, None) => {
+            Err("expected `$`, a number or a name before the dot, as in `$$.value`".into())
+        }
     }
 }
 
@@ -231,7 +236,9 @@ fn untyped_values(text: &str, reading: &Reading, has_types: bool) -> Vec<Diagnos
         let spelling = &text[reference.range];
         let element = reading.element_for(alternative, target);
         let message = match element.map(|element| &reading[element.symbol]) {
-            Some(symbol) if symbol.value_type.is_some() => return None,
+            Some(symbol) if symbol.value_type.is_some() || symbol.class == Class::Undefined => {
+                return None;
+            }
             Some(symbol) if symbol.origin != Origin::Added => format!(
                 "`{spelling}` has no type; declare one with `%type <…> {}`",
                 symbol.name

@@ -102,6 +102,7 @@ fn one_mistake_gives_one_error() {
         ("$3; }", "$3; } }"),
         ("term { $total", "term = { $total"),
         ("| term\n", "| term /* \n"),
+        ("$$ = $2;", "$.n = $2;"),
         ("\"%d}\\n\"", "\"%d\\n"),
         ("'\\012'", "'ab'"),
         ("| term\n", "| trem\n"),
@@ -121,6 +122,7 @@ fn one_mistake_gives_one_error() {
         error syntax «%tokn»: there is no directive `%tokn`; did you mean `%token`?
         error syntax «<name»: this `<` has no `>`
         error syntax «'+»: this `'` is not closed on its line
+        error syntax «'»: this `'` is not closed on its line
         error syntax «lines»: expected `%%` before the rules, but found `lines`
         error syntax «int»: expected `:` after `int`
         error syntax «term»: expected `:` after `term`

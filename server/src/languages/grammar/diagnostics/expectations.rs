@@ -2,7 +2,7 @@
 //!
 //! As in bison, where one of the two is given, the other kind of conflict is expected 0 times.
 
-use glassc_automata::context_free::{Conflict, LrMethod, LrTable, ProductionId};
+use glassc_automata::context_free::{Conflict, ConflictCounts, LrMethod, LrTable, ProductionId};
 use rustc_hash::FxHashMap;
 
 use crate::codes::grammars::EXPECTED_CONFLICTS;
@@ -21,6 +21,7 @@ use ConflictKind::*;
 pub(super) struct Expectations<'r> {
     reading: &'r Reading,
     table: &'r LrTable,
+    counts: ConflictCounts,
     /// In how many conflicts of each kind a production can be reduced.
     by_production: FxHashMap<(ProductionId, ConflictKind), usize>,
 }
@@ -53,8 +54,12 @@ impl ConflictKind {
 
 impl<'r> Expectations<'r> {
     pub(super) fn new(reading: &'r Reading, table: &'r LrTable) -> Self {
+        let unreachable = table.unreachable_conflicts().iter();
+        let kept = unreachable.filter(|_| reading.options.keeps_unreachable_states);
+        let conflicts = table.conflicts().iter().chain(kept);
+
         let mut by_production = FxHashMap::default();
-        for conflict in table.conflicts() {
+        for conflict in conflicts.clone() {
             for &production in &conflict.reductions {
                 *by_production.entry((production, ShiftReduce)).or_default() +=
                     usize::from(!conflict.shifts.is_empty());
@@ -66,6 +71,7 @@ impl<'r> Expectations<'r> {
         Self {
             reading,
             table,
+            counts: ConflictCounts::of(conflicts),
             by_production,
         }
     }
@@ -149,10 +155,9 @@ impl<'r> Expectations<'r> {
     }
 
     fn found(&self, kind: ConflictKind) -> usize {
-        let counts = self.table.conflict_counts();
         match kind {
-            ShiftReduce => counts.shift_reduce,
-            ReduceReduce => counts.reduce_reduce,
+            ShiftReduce => self.counts.shift_reduce,
+            ReduceReduce => self.counts.reduce_reduce,
         }
     }
 
@@ -165,13 +170,12 @@ impl<'r> Expectations<'r> {
 
     /// Where bison builds other states than ours, only what must be wrong counts as wrong.
     fn agree(&self, found: usize, expected: usize) -> bool {
-        let options = &self.reading.options;
-        let is_ielr = options.lr_type == LrType::Ielr;
+        let is_ielr = self.reading.options.lr_type == LrType::Ielr;
 
         // IELR(1) has the states of LALR(1), some of them split, but not as far as LR(1) does.
         if is_ielr && self.table.method() == LrMethod::Lr1 {
             (found.min(1)..=found).contains(&expected)
-        } else if is_ielr && found > 0 || options.keeps_unreachable_states {
+        } else if is_ielr && found > 0 {
             found <= expected
         } else {
             found == expected

@@ -76,9 +76,23 @@ fn a_rewrite_that_would_change_the_parser_is_refused() {
         `s` has a rule with `error`, so the parser would recover at other places
         `$-1` depends on what lies below a rule on the parser's stack
         the new rules would have new conflicts
+        the new rules would have new conflicts
         symbols that derive ε hide a part of the recursion; remove their empty alternatives first
     "#]]
     .assert_eq(&reasons.concat());
+}
+
+#[test]
+fn a_conflict_may_stay_only_where_no_action_depends_on_it() {
+    let dangling = "%%\n$0s: 'i' s | 'i' s 'e' s | 'x' ;";
+    assert!(after_action(FACTOR, dangling).is_ok());
+
+    let with_action = dangling.replace("'x'", "'x' { x(); }");
+    assert!(
+        after_action(FACTOR, &with_action)
+            .unwrap_err()
+            .contains("another order")
+    );
 }
 
 #[test]

@@ -18,7 +18,6 @@ fn a_token_changes_in_the_rules_and_in_the_c_of_both_files() {
         %token NUMBER "number"
         %%
         s: NUMBER { f($NUMBER, NUMBER, "NUM"); /* NUM */ } | s "number" ;
-        calc.l:3: «NUM»  { count++; return NUM; }
         calc.l:3: NUM  { count++; return «NUM»; }
     "#]]
     .assert_eq(&after_rename(PAIR, "NUMBER").unwrap());
@@ -37,7 +36,6 @@ fn the_uses_of_a_token_reach_into_the_lexer() {
         calc.y:3: s: NUM { f($«NUM», NUM, "NUM"); /* NUM */ } | s "number" ;
         calc.y:3: s: NUM { f($NUM, NUM, "NUM"); /* NUM */ } | s «"number"» ;
         calc.y:3: s: NUM { f($NUM, «NUM», "NUM"); /* NUM */ } | s "number" ;
-        calc.l:3: «NUM»  { count++; return NUM; }
         calc.l:3: NUM  { count++; return «NUM»; }
     "#]]
     .assert_eq(&fixture.show_all(&locations));
@@ -59,7 +57,18 @@ fn a_name_that_c_cannot_take_is_refused() {
         "while", "EOF", "BEGIN", "count", "TEXT", "a.b", "s", "1x", "error",
     ]
     .map(|name| after_rename(PAIR, name).unwrap_err() + "\n");
-    expect![[""]].assert_eq(&reasons.concat());
+    expect![[r#"
+        `while` is a keyword of C
+        `EOF` is declared in <stdio.h>
+        `BEGIN` is a name of flex or bison
+        `count` is already a name in the C code
+        `TEXT` is a start condition of the lexer
+        `a.b` cannot be a name in C
+        the grammar already has a symbol `s`
+        `1x` is not a name: use letters, digits and `_`, and do not start with a digit
+        `error` is a name of bison
+    "#]]
+    .assert_eq(&reasons.concat());
 }
 
 #[test]
