@@ -132,6 +132,7 @@ fn one_mistake_gives_one_error() {
         error syntax «}»: expected a symbol, an action, `|` or `;`, but found `}`
         error syntax «=»: bison takes no `=` before an action; remove it
         error syntax «/*»: this comment has no `*/`
+        error bad-reference «$.»: expected `$`, a number or a name before the dot, as in `$$.value`
         error syntax «"»: this `"` is not closed on its line
         error bad-literal «'ab'»: a character literal holds one ASCII character; declare a `%token` for more
         error undeclared «trem»: `trem` is undefined: it has no rule, and is not declared as a `%token`; did you mean `term`?
