@@ -167,7 +167,7 @@ fn a_token_is_renamed_in_the_grammar_too() {
 fn completion_offers_what_fits_the_place() {
     let cases = [
         ("%option noyyw$0\n%%\n", "noyywrap"),
-        ("%o$0\n%%\n", "option"),
+        ("%o$0\n%%\n", "option top pointer"),
         ("DIGIT [0-9]\n%%\na{D$0\n", "DIGIT"),
         ("DIGIT [0-9]\n%%\n{$0} ;\n", "DIGIT"),
         ("%x S\n%%\n<$0\n", "INITIAL S"),
