@@ -102,7 +102,7 @@ fn a_damaged_lexer_has_an_error_if_flex_refuses_it() {
         return;
     }
 
-    for seed in seeds(0..30) {
+    for seed in seeds(0..45) {
         let mut rng = Rng::with_seed(seed);
         let lexer = random::lexer(&mut rng);
         let lexer = random::damaged(&mut rng, &lexer);

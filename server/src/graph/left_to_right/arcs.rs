@@ -20,6 +20,8 @@ const CLOSENESS_COST: f64 = 30.0;
 const CLOSE: f64 = 9.0;
 /// The least room between an edge and a state that it passes.
 const CLEARANCE: f64 = 9.0;
+/// The least room between an edge and the label of another, so that the label is clearly not its own.
+const LABEL_CLEARANCE: f64 = 6.0;
 /// A picture that costs more than this for each edge is a tangle.
 const MAX_AVERAGE_COST: f64 = 130.0;
 
@@ -160,7 +162,7 @@ impl Sheet {
 
         let others = (0..self.states.len()).filter(|&state| state != edge.from && state != edge.to);
         let states = others.map(|state| self.states[state].grown(CLEARANCE));
-        let mut obstacles = states.chain(self.texts.iter().map(|text| text.grown(1.0)));
+        let mut obstacles = states.chain(self.texts.iter().map(|text| text.grown(LABEL_CLEARANCE)));
 
         let label = Outline::rectangle(route.label, edge.label_size);
         !obstacles.any(|shape| is_on(shape, &points))

@@ -11,16 +11,16 @@ use super::{Automaton, Move};
 use crate::graph::geometry::{Vector, at};
 use crate::graph::layout::{Layout, Route};
 
-const GAPS: Gaps = Gaps {
-    rows: 22.0,
-    columns: 84.0,
-};
+const ROW_GAP: f64 = 22.0;
+const MIN_COLUMN_GAP: f64 = 84.0;
+/// The edges of a node fan out in the gap beside it, so that gap grows with their number.
+const COLUMN_GAP_PER_EDGE: f64 = 12.0;
 /// A curve has a straight piece of this length at each node, for the head of an arrow.
 const STRAIGHT_END: f64 = 9.0;
 
 pub(super) fn layout(automaton: &Automaton) -> Layout {
     let rooms = rooms(automaton);
-    let columns = columns::arrange(&rooms, &automaton.moves, GAPS);
+    let columns = columns::arrange(&rooms, &automaton.moves, gaps(automaton));
     let router = Router::new(automaton, &columns, &rooms);
 
     let edges = 0..automaton.moves.len();
@@ -28,6 +28,19 @@ pub(super) fn layout(automaton: &Automaton) -> Layout {
     Layout {
         centres: columns.centres,
         routes,
+    }
+}
+
+fn gaps(automaton: &Automaton) -> Gaps {
+    let mut fans = vec![0; automaton.states.len()];
+    for edge in &automaton.moves {
+        fans[edge.earlier()] += 1;
+    }
+
+    let widest_fan = fans.into_iter().max().unwrap_or(0);
+    Gaps {
+        rows: ROW_GAP,
+        columns: MIN_COLUMN_GAP.max(COLUMN_GAP_PER_EDGE * f64::from(widest_fan)),
     }
 }
 

@@ -11,7 +11,7 @@ use crate::graph::geometry::Vector;
 
 const GAPS: Gaps = Gaps {
     rows: 56.0,
-    columns: 36.0,
+    columns: 52.0,
 };
 
 pub(super) fn centres(automaton: &Automaton) -> Vec<Vector> {

@@ -90,6 +90,8 @@ impl Walker<'_> {
 
     /// How the action ends if none of the statements that may not run ends it.
     fn walk(&mut self, mut tokens: Tokens<'_>) -> Ending {
+        // Whether each arm of the present `if … else if …` has returned so far.
+        let mut arms_return = false;
         while let [first, rest @ ..] = tokens {
             if matches!(first.text, "{" | "}" | ";") || (first.text == "do" && runs_once(rest)) {
                 tokens = rest;
@@ -104,6 +106,11 @@ impl Walker<'_> {
             };
             if let Some(ending) = ending {
                 return ending;
+            }
+
+            arms_return = (arms_return || first.text == "if") && is_returning_arm(statement);
+            if arms_return && !texts(statement).contains(&"if") {
+                return self.possible.last().cloned().unwrap_or(Ending::Stop);
             }
             tokens = after;
         }
@@ -137,10 +144,7 @@ impl Walker<'_> {
             return Some(self.returned(rest));
         }
 
-        let is_call = rest.first().is_none_or(|next| next.text == "(");
-        if first.is_name() && is_call && self.environment.may_hide_return(first.text) {
-            self.hidden_return = Some(first.text.into());
-        }
+        self.note_hidden_return(statement);
         self.note_stops(statement);
         None
     }
@@ -160,10 +164,25 @@ impl Walker<'_> {
                     ending => self.possible.push(ending),
                 },
                 "break" if !catches_break => self.possible.push(Ending::Skip),
+                ")" | "{" | "}" | ";" | "else" => self.note_hidden_return(&statement[index + 1..]),
                 _ => {}
             }
         }
         None
+    }
+
+    /// A statement such as `TOKEN(ID);` may be a macro that returns.
+    fn note_hidden_return(&mut self, statement: Tokens<'_>) {
+        if let [name, rest @ ..] = statement
+            && name.is_name()
+            && rest
+                .first()
+                .is_none_or(|next| matches!(next.text, "(" | ";"))
+            && self.environment.may_hide_return(name.text)
+            && !STOPPING.contains(&name.text)
+        {
+            self.hidden_return = Some(name.text.into());
+        }
     }
 
     fn mover_in<'t>(&self, statement: Tokens<'t>) -> Option<&'t str> {
@@ -253,6 +272,16 @@ fn describe(ending: &Ending) -> String {
 
 fn under_condition(name: &str) -> Ending {
     Ending::Lost(format!("C code decides whether `{name}` runs"))
+}
+
+/// Whether the statement is one arm of an `if`, with a `return` that always runs in it.
+fn is_returning_arm(statement: Tokens<'_>) -> bool {
+    let words = texts(statement);
+    let body = match &words[..] {
+        ["else", "if", body @ ..] | ["if" | "else", body @ ..] => body,
+        _ => return false,
+    };
+    body.contains(&"return") && !body.iter().any(|word| CONTROL_WORDS.contains(word))
 }
 
 /// Whether `after_do` is `{ … } while (0)`, with no `break` in it.

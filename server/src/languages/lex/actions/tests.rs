@@ -50,7 +50,15 @@ fn the_macros_of_the_file_are_expanded() {
 fn a_token_that_c_code_chooses_is_undecided() {
     let cases = [
         ("{ if (is_type()) return TYPE; return ID; }", "(TYPE or ID)"),
-        ("{ if (x) return X; else return Y; }", "(X or Y or nothing)"),
+        ("{ if (x) return X; else return Y; }", "(X or Y)"),
+        (
+            "{ if (x) return X; else if (y) return Y; }",
+            "(X or Y or nothing)",
+        ),
+        (
+            "{ if (x) TOKEN(ID); }",
+            "(what the macro `TOKEN` may return)",
+        ),
         ("{ if (x) return ID; return ID; }", "ID"),
         (
             "{ int kind = look_up(); return kind; }",

@@ -5,7 +5,8 @@
 //!         return '}'; }            <- it ends here
 //! ```
 //!
-//! flex knows strings, characters and `/* */`, but not `//`. A brace after `//` counts.
+//! flex knows strings, characters and `/* */`, but not `//`. A brace or a quote after `//`
+//! counts.
 
 use super::{first_line, indentation};
 
@@ -13,6 +14,8 @@ use super::{first_line, indentation};
 pub(super) enum Unclosed {
     Brace(usize),
     Comment(usize),
+    /// On the last line of the action. On an earlier line, flex takes it.
+    Quote(usize),
 }
 
 /// The length of the action that `text` starts with, without the last line break.
@@ -37,22 +40,26 @@ pub(super) fn length(text: &str) -> Result<usize, Unclosed> {
                 let length = text[offset + 2..].find("*/");
                 offset += length.ok_or(Unclosed::Comment(offset))? + 3;
             }
-            [b'"' | b'\'', ..] => offset = last_of_literal(bytes, offset),
+            [b'"' | b'\'', ..] => match closing_quote(bytes, offset) {
+                Ok(closing) => offset = closing,
+                Err(_) if depth <= 0 => return Err(Unclosed::Quote(offset)),
+                Err(last_of_line) => offset = last_of_line,
+            },
             _ => {}
         }
         offset += 1;
     }
 }
 
-/// The offset of the closing quote, or else of the last byte of the line.
-fn last_of_literal(bytes: &[u8], opening: usize) -> usize {
+/// With no closing quote, the error is the offset of the last byte of the line.
+fn closing_quote(bytes: &[u8], opening: usize) -> Result<usize, usize> {
     let mut last = opening;
     loop {
         match bytes[last + 1..] {
-            [] | [b'\n', ..] | [b'\r', b'\n', ..] => return last,
+            [] | [b'\n', ..] | [b'\r', b'\n', ..] => return Err(last),
             [b'\\', b'\r', b'\n', ..] => last += 3,
             [b'\\', _, ..] => last += 2,
-            [byte, ..] if byte == bytes[opening] => return last + 1,
+            [byte, ..] if byte == bytes[opening] => return Ok(last + 1),
             _ => last += 1,
         }
     }

@@ -37,6 +37,7 @@ pub(super) fn read(text: &str) -> Tree {
         offset: 0,
         green: GreenNodeBuilder::new(),
         diagnostics: Vec::new(),
+        open_bar: None,
     };
 
     reader.open(Kind::File);
@@ -91,6 +92,8 @@ struct Reader<'t> {
     offset: usize,
     green: GreenNodeBuilder<'static>,
     diagnostics: Vec<Diagnostic>,
+    /// The action of the last rule, if it is a `|`.
+    open_bar: Option<FileRange>,
 }
 
 impl<'t> Reader<'t> {

@@ -17,7 +17,7 @@ impl Reader<'_> {
         let mut scopes = Vec::new();
         while self.skip_to_rule() {
             if !scopes.is_empty() && self.rest().starts_with('}') {
-                self.take(Kind::Sign, 1);
+                self.take_brace_of_scope();
                 self.close();
                 scopes.pop();
                 self.stray_code();
@@ -116,7 +116,7 @@ impl Reader<'_> {
         if self.is_at_scope() {
             let opening = self.ahead(1);
             self.green.start_node_at(start, Kind::Scope.into());
-            self.take(Kind::Sign, 1);
+            self.take_brace_of_scope();
             self.stray_code();
             return Some(opening);
         }
@@ -128,6 +128,18 @@ impl Reader<'_> {
         self.action();
         self.close();
         None
+    }
+
+    fn take_brace_of_scope(&mut self) {
+        self.take(Kind::Sign, 1);
+
+        let is_before_space = self.rest().starts_with([' ', '\t', '\r', '\n']);
+        if let Some(bar) = self.open_bar.take_if(|_| is_before_space) {
+            self.error(
+                bar,
+                "flex cannot share an action across the brace of a scope",
+            );
+        }
     }
 
     fn is_at(&self, kind: Kind) -> bool {
@@ -225,12 +237,14 @@ impl Reader<'_> {
     }
 
     fn action(&mut self) {
+        self.open_bar = None;
         if is_line_end(self.rest().trim_start_matches(BLANKS)) {
             return;
         }
 
         self.take_blanks();
         if self.rest().starts_with('|') {
+            self.open_bar = Some(self.ahead(1));
             self.take(Kind::SameAction, 1);
             self.take_line(Kind::Comment);
         } else if self.rest().starts_with("%{") {
@@ -248,7 +262,10 @@ impl Reader<'_> {
         }
 
         self.take_blanks();
-        let length = self.action_length();
+        let length = match action::length(self.rest()) {
+            Err(Unclosed::Quote(offset)) => offset + first_line(&self.rest()[offset..]).len(),
+            _ => self.action_length(),
+        };
         if self.rest().starts_with("/*") || self.rest().starts_with("//") {
             return self.take(Kind::Comment, length);
         }
@@ -266,6 +283,10 @@ impl Reader<'_> {
             let (offset, message) = match unclosed {
                 Unclosed::Brace(offset) => (offset, "this `{` has no `}`"),
                 Unclosed::Comment(offset) => (offset, "this comment has no `*/`"),
+                Unclosed::Quote(offset) => (
+                    offset,
+                    "this quote is not closed; for flex it counts even after `//`",
+                ),
             };
             let start = (self.offset + offset) as u32;
             self.error(FileRange::new(start, start + 1), message);

@@ -111,6 +111,8 @@ fn one_mistake_gives_one_error() {
         ("%%\na ;\n/* one\n   two */\nb ;\n", "/*"),
         ("%%\na { f();\n    g();\nb { h(); }\n", "{"),
         ("%%\na f();\n    g();\n    h();\n}\nb ;\n", "("),
+        ("%%\na f(); // it's a letter\nb ;\n", "'"),
+        ("%x A\n%%\n<A>{\na |\n}\nb ;\n", "|"),
         ("%x A\n%%\n<A>{\na ;\n", "{"),
         ("%x A\n%%\n<A> {\na ;\n}\n", "<A>"),
         ("%x A B\n%%\n<A, B>{\na ;\n}\n", " "),
