@@ -185,7 +185,8 @@ fn a_lexer_beside_the_grammar_scans_the_sample() {
     expect![[r#"
         LALR(1): rejected at column 5: found `+`, but expected VALUE
         rejected: at column 3, scanner.l returns '-', which is no token of the grammar
-        rejected: scanner.l stops at column 5: no rule of the lexer matches `二`"#]].assert_eq(&verdicts.join("\n"));
+        rejected: scanner.l stops at column 5: no rule of the lexer matches `二`"#]]
+    .assert_eq(&verdicts.join("\n"));
 }
 
 #[test]

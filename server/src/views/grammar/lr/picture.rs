@@ -14,6 +14,10 @@ const IN_PICTURE: Limits = Limits {
     items: 12,
     lookaheads: 8,
 };
+const IN_NEIGHBOURHOOD: Limits = Limits {
+    items: 5,
+    lookaheads: 2,
+};
 /// With more transitions among the states, most are listed.
 const MAX_ARROWS: usize = 30;
 const LISTED_PER_ROW: usize = 2;
@@ -81,7 +85,13 @@ impl LrView<'_> {
 
     fn node(&self, state: StateId, line: usize, listed: &[String]) -> Node {
         let source = self.source(state);
-        let ItemLines { kernel, added } = self.item_lines(state, IN_PICTURE, "");
+        let is_whole = self.selection.drawn.len() == self.table.state_count();
+        let limits = if is_whole {
+            IN_PICTURE
+        } else {
+            IN_NEIGHBOURHOOD
+        };
+        let ItemLines { kernel, added } = self.item_lines(state, limits, "");
 
         let mut below = added;
         for row in listed[..listed.len().min(MAX_LISTED)].chunks(LISTED_PER_ROW) {

@@ -68,7 +68,7 @@ impl Selection {
         self.written.binary_search(&state).is_ok()
     }
 
-    /// Such as `the 24 states near expr`.
+    /// Such as `24 states near the rule for expr`.
     pub(super) fn describe(&self, count: usize) -> String {
         match &self.near {
             Some(head) => format!("{count} states near the rule for {head}"),

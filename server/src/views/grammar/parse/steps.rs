@@ -14,8 +14,9 @@ use crate::views::grammar::translate::Translation;
 /// Of a longer run, only the first and the last steps are shown.
 const FIRST_STEPS: usize = 1500;
 const LAST_STEPS: usize = 500;
-/// A stack or an input is cut where it gets wider than this.
-const MAX_WIDTH: usize = 60;
+/// A column is cut where it gets wider than this, so that the action stays in sight.
+const MAX_SYMBOLS_WIDTH: usize = 44;
+const MAX_WIDTH: usize = 32;
 
 struct Row {
     number: String,
@@ -95,8 +96,11 @@ impl Row {
 
         let states = stack().map_while(|entry| Some(entry.state?.index().to_string()));
         let symbols = match run.table {
-            Some(_) => top_last(stack().filter(|entry| entry.node.is_some()).map(name)),
-            None => fitting(stack().map(name)).join(" "),
+            Some(_) => top_last(
+                stack().filter(|entry| entry.node.is_some()).map(name),
+                MAX_SYMBOLS_WIDTH,
+            ),
+            None => fitting(stack().map(name), MAX_SYMBOLS_WIDTH).join(" "),
         };
         let values = stack().map_while(|entry| Some(translation?.shown(entry.node?)));
         let input = (step.position..=run.sample.tokens.len())
@@ -105,10 +109,10 @@ impl Row {
         let effect = translation.and_then(|translation| translation.effect(index));
         Self {
             number: (index + 1).to_string(),
-            states: top_last(states),
+            states: top_last(states, MAX_WIDTH),
             symbols,
-            values: top_last(values),
-            input: fitting(input).join(" "),
+            values: top_last(values, MAX_WIDTH),
+            input: fitting(input, MAX_WIDTH).join(" "),
             action: action(run, step)
                 + &effect
                     .map(|effect| format!(": {effect}"))
@@ -119,13 +123,13 @@ impl Row {
 }
 
 /// The first words, and `…` in place of those that do not fit.
-fn fitting(words: impl Iterator<Item = String>) -> Vec<String> {
+fn fitting(words: impl Iterator<Item = String>, max_width: usize) -> Vec<String> {
     let mut shown = Vec::new();
     let mut width = 0;
 
     for word in words {
         width += word.width() + 1;
-        if width > MAX_WIDTH && !shown.is_empty() {
+        if width > max_width && !shown.is_empty() {
             shown.push("…".to_owned());
             break;
         }
@@ -134,8 +138,8 @@ fn fitting(words: impl Iterator<Item = String>) -> Vec<String> {
     shown
 }
 
-fn top_last(from_top: impl Iterator<Item = String>) -> String {
-    let mut words = fitting(from_top);
+fn top_last(from_top: impl Iterator<Item = String>, max_width: usize) -> String {
+    let mut words = fitting(from_top, max_width);
     words.reverse();
     words.join(" ")
 }
