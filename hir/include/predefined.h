@@ -16,7 +16,11 @@
 #define __GNUC__ 4
 #define __GNUC_MINOR__ 2
 #define __GNUC_PATCHLEVEL__ 1
+#ifdef __STDC_VERSION__
 #define __GNUC_STDC_INLINE__ 1
+#else
+#define __GNUC_GNU_INLINE__ 1
+#endif
 #define __NO_INLINE__ 1
 #define __VERSION__ "glassc"
 #define __USER_LABEL_PREFIX__

@@ -128,3 +128,15 @@ fn noinline_keeps_the_call_and_used_keeps_the_function() {
     assert!(!assembly.contains("call    previous"), "{assembly}");
     assert!(assembly.contains("for_the_debugger:"), "{assembly}");
 }
+
+#[test]
+fn before_c99_a_plain_inline_function_is_exported() {
+    let folder = Folder::with(&[("a.c", "inline int one(void) { return 1; }")]);
+    let is_exported = |standard: &str| {
+        let assembly = folder.glassc(&format!("cc -std={standard} -S -o - a.c"));
+        assembly.success().contains(".globl  one")
+    };
+
+    assert!(is_exported("gnu89"));
+    assert!(!is_exported("gnu99"));
+}

@@ -40,12 +40,15 @@ fn is_in_style(left: &SyntaxToken, right: &SyntaxToken) -> bool {
         // p->a.b++
         ((Dot | Arrow, _), _) | (_, (Dot | Arrow, MemberExpr)) => false,
         (_, (PlusPlus | MinusMinus, PostfixExpr)) => false,
+        // int n [[gnu::unused]]
+        (_, (LBracket, Declarator | Enumerator)) => true,
+        (_, (Colon, Attribute)) | ((Colon, Attribute), _) => false,
         // .a[1].b = 0
         ((RBracket | Ident, _), (Dot, FieldDesignator) | (LBracket, _)) => false,
         // a[i](x)
         (_, (LBracket, IndexExpr | ArraySuffix) | (LParen, ArgList | ParamList)) => false,
         // case 1:
-        (_, (Colon, NamedLabel | CaseLabel | DefaultLabel | GenericArm)) => false,
+        (_, (Colon, NamedLabel | CaseLabel | DefaultLabel | GenericArm | InitEntry)) => false,
         // __extension__ x
         ((ExtensionKw, _), _) => true,
         // -x, int *p, (int)x

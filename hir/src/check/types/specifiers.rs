@@ -12,7 +12,7 @@ use crate::check::attributes::Attributes;
 use crate::surface::{Ident, Specifiers, TypeSpecifier};
 use crate::symbol::Namespace;
 use crate::ty::Qualifiers;
-use crate::{Code, FloatKind, IntKind, NodeId, Role, SymbolKind, Ty};
+use crate::{Code, Edition, FloatKind, IntKind, NodeId, Role, SymbolKind, Ty};
 
 /// What the specifiers of a declaration say.
 pub(crate) struct Specified {
@@ -77,7 +77,10 @@ impl Checker<'_> {
             self.report(Code::BadDeclaration, *node, message);
         }
 
-        let of_keywords = Attributes::of_keywords(keywords.contains(&NoreturnKw));
+        let of_keywords = Attributes {
+            is_gnu_inline: self.code_options.standard.edition == Edition::C89,
+            ..Attributes::of_keywords(keywords.contains(&NoreturnKw))
+        };
         Specified {
             node: *node,
             ty,

@@ -237,3 +237,9 @@ fn with_random_trivia(program: &str, random: &mut fastrand::Rng) -> String {
     }
     text
 }
+
+#[test]
+fn the_colons_of_an_attribute_or_an_old_designator_stay_with_their_name() {
+    let text = "[[gnu::used]] struct s n [[gnu::aligned(8)]] = {a: 1};\n";
+    check(text, text);
+}
