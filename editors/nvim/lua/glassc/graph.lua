@@ -29,11 +29,11 @@ function M.follow_edge(view)
     end
   end
 
-  -- The box is followed by one line with an arrow for each edge, in order.
+  -- The box is followed by one line with an arrow for each edge, in order. In a grammar, arrows are in the rules.
   local arrows = vim.tbl_filter(function(line)
     return line:find('→', 1, true)
   end, vim.api.nvim_buf_get_lines(view.buf, here.line, row + 1, true))
-  local on_arrow = vim.api.nvim_get_current_line():find('→', 1, true)
+  local on_arrow = view.result.opt and vim.api.nvim_get_current_line():find('→', 1, true)
   local edge = #here.edges == 1 and here.edges[1] or on_arrow and here.edges[#arrows]
   if edge then
     return go(edge)

@@ -75,7 +75,7 @@ impl ViewParams {
         let view = languages::find_view(snapshot.language(), &self.view).map_err(invalid_params)?;
         let format = self.format.unwrap_or_default();
         let request = self
-            .request(snapshot, Variant::default())
+            .request(snapshot, view, Variant::default())
             .map_err(invalid_params)?;
 
         // A fault in the request is an error. A fault in the program is part of the answer.
@@ -108,6 +108,7 @@ impl ViewParams {
     fn request<'s>(
         &'s self,
         snapshot: &'s Snapshot,
+        view: &View,
         variant: Variant,
     ) -> std::result::Result<Request<'s>, Refusal> {
         let document = &snapshot.document;
@@ -132,7 +133,9 @@ impl ViewParams {
             ..Request::new(snapshot.file())
         };
 
-        let focus = match (&self.function, self.position) {
+        // A sample goes through the whole grammar or lexer, wherever the cursor is.
+        let position = self.position.filter(|_| !view.takes_sample);
+        let focus = match (&self.function, position) {
             (Some(name), _) => Focus::Name(name),
             (None, Some(position)) => Focus::Cursor(snapshot.offset(position)),
             (None, None) => return Ok(whole_file),
@@ -147,7 +150,7 @@ impl ViewParams {
         view: &View,
     ) -> std::result::Result<Option<Vec<Line>>, Refusal> {
         if let Some(variant) = self.compare.clone() {
-            let old = view.output(&self.request(snapshot, variant)?, Format::Text)?;
+            let old = view.output(&self.request(snapshot, view, variant)?, Format::Text)?;
             return Ok(Some(old.lines));
         }
 
@@ -158,7 +161,7 @@ impl ViewParams {
     /// Markdown on a place in the assembly, or in a diff of it.
     fn explain(&self, snapshot: &Snapshot, line: usize, character: usize) -> Option<String> {
         let assembly = languages::find_view(snapshot.language(), "asm").ok()?;
-        let request = self.request(snapshot, Variant::default()).ok()?;
+        let request = self.request(snapshot, assembly, Variant::default()).ok()?;
         let Some(old_lines) = self.old_lines(snapshot, assembly).ok()? else {
             return views::explain(&request, line, character);
         };
@@ -166,7 +169,7 @@ impl ViewParams {
         let old = self
             .compare
             .clone()
-            .and_then(|variant| self.request(snapshot, variant).ok());
+            .and_then(|variant| self.request(snapshot, assembly, variant).ok());
         views::explain_diff(&request, old.as_ref(), &old_lines, line, character)
     }
 }
