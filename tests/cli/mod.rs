@@ -2,6 +2,7 @@
 
 mod cc;
 mod commands;
+mod grammars;
 #[cfg(target_os = "linux")]
 mod host;
 mod manual;

@@ -3,6 +3,7 @@
 mod capabilities;
 mod files;
 mod freshness;
+mod grammars;
 mod index;
 mod life_cycle;
 mod projects;

@@ -1,0 +1,3 @@
+%%
+(a|b)*abb    return 1;
+c+           return 2;
