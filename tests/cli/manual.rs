@@ -3,32 +3,10 @@
 use std::path::Path;
 use std::process::Command;
 
-use glassc_hir::Code;
-
 use crate::support::{Folder, GLASSC, Outcome, repository};
 
 fn page(name: &str) -> String {
     std::fs::read_to_string(repository(name)).unwrap()
-}
-
-#[test]
-fn the_table_of_diagnostics_is_the_code() {
-    let text = page("docs/diagnostics.md");
-    let introduction = text.split("| code |").next().unwrap();
-
-    let mut expected = format!("{introduction}| code | level | meaning |\n| --- | --- | --- |\n");
-    for code in Code::ALL.iter() {
-        let name = code.name();
-        let level = format!("{:?}", code.severity()).to_lowercase();
-        let fades = if code.marks_needless_code() {
-            ", fades"
-        } else {
-            ""
-        };
-        expected += &format!("| `{name}` | {level}{fades} | {} |\n", code.meaning());
-    }
-
-    expect_test::expect_file![repository("docs/diagnostics.md")].assert_eq(&expected);
 }
 
 #[test]

@@ -59,3 +59,49 @@ impl From<glassc_hir::Code> for Code {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::{Code, grammars, lexers};
+
+    const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/diagnostics.md");
+    const HEADER: &str = "| code | level | meaning |\n| --- | --- | --- |\n";
+
+    fn table(codes: impl Iterator<Item = Code>) -> String {
+        let row = |code: Code| {
+            let level = format!("{:?}", code.severity).to_lowercase();
+            let fades = if code.marks_needless_code {
+                ", fades"
+            } else {
+                ""
+            };
+            format!("| `{}` | {level}{fades} | {} |\n", code.name, code.meaning)
+        };
+        HEADER.to_owned() + &codes.map(row).collect::<String>()
+    }
+
+    #[test]
+    fn the_tables_in_the_manual_are_the_code() {
+        let page = std::fs::read_to_string(PAGE).unwrap();
+        let (introduction, _) = page.split_once(HEADER).unwrap();
+
+        let general = table(glassc_hir::Code::ALL.iter().map(|&code| code.into()));
+        let grammars = table(grammars::ALL.iter().copied());
+        let lexers = table(lexers::ALL.iter().copied());
+        let expected = format!(
+            "{introduction}{general}\n\
+             Grammars and lexers use the codes above where the meaning fits, such as `syntax` and \
+             `undeclared`. Only grammars have these:\n\n{grammars}\n\
+             Only lexers have these:\n\n{lexers}"
+        );
+        expect_test::expect_file![PAGE].assert_eq(&expected);
+    }
+
+    #[test]
+    fn no_two_codes_have_one_name() {
+        let names: BTreeSet<_> = Code::all().map(|code| code.name).collect();
+        assert_eq!(names.len(), Code::all().count());
+    }
+}
