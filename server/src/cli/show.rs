@@ -32,7 +32,7 @@ pub(super) struct Args {
     /// Read the sample from this file; `-` is standard input
     #[arg(long, value_name = "FILE", conflicts_with = "input")]
     input_file: Option<PathBuf>,
-    /// How to parse the sample
+    /// How to parse the sample; for a lexer, whether to show one rule or all
     #[arg(long, value_parser = method_names())]
     method: Option<String>,
     /// Look at the IR after this pass

@@ -14,8 +14,8 @@ local KEYS = {
   { ']p', 'next-pass', 'Show the IR after the next pass' },
   { '[p', 'previous-pass', 'Show the IR after the previous pass' },
   { 'i', 'input', 'Type the input to scan or parse' },
-  { ']m', 'next-method', 'Parse by the next method' },
-  { '[m', 'previous-method', 'Parse by the previous method' },
+  { ']m', 'next-method', 'Use the next method' },
+  { '[m', 'previous-method', 'Use the previous method' },
 }
 
 local WINDOW_OPTIONS = {

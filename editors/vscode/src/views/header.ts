@@ -33,7 +33,7 @@ function buttons(view: LiveView, uri: vscode.Uri): vscode.Command[] {
         row.push(button(title, 'glassc.editInput', 'Type the input to scan or parse'));
     }
     if (result?.methods) {
-        row.push(button(options.method ?? 'method…', 'glassc.chooseMethod', 'Choose how to parse the input'));
+        row.push(button(options.method ?? 'method…', 'glassc.chooseMethod', 'Choose the method, such as how to parse the input'));
     }
     row.push(button(comparison(view), 'glassc.compare', 'Show a diff from another level, target or version'));
     if (isCompiled) {

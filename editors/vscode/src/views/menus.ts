@@ -35,7 +35,7 @@ export async function chooseMethod(view: LiveView): Promise<void> {
         throw new Error(`The view "${view.name}" has no methods to choose from.`);
     }
 
-    await choose('Parse the input by this method', [
+    await choose('The method of this view', [
         { label: 'Default', run: () => view.setOptions({ method: undefined }) },
         ...methods.map((method) => ({ label: method, run: () => view.setOptions({ method }) })),
     ]);

@@ -19,7 +19,7 @@ export function page(webview: vscode.Webview, assets: vscode.Uri): string {
     <button id="build" title="Switch the optimisation level, target or register limit"></button>
     <button id="registers" title="Limit the registers" hidden>registers…</button>
     <select id="overlay" title="Draw a dataflow analysis on the blocks" hidden></select>
-    <select id="method" title="How to parse the input" hidden></select>
+    <select id="method" title="The method, such as how to parse the input" hidden></select>
     <span id="passes" hidden>
       <button id="previous" title="Previous pass ([)">‹</button>
       <select id="pass" title="Show the graph after this pass"></select>
