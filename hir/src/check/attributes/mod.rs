@@ -162,10 +162,8 @@ impl Checker<'_> {
 
     /// Inside a function it has no effect, since nothing there has a visibility of its own.
     fn visibility_pragma(&mut self, attribute: &Attribute) {
-        let pushed = match attribute.argument {
-            Some(_) => Some(self.visibility(attribute).unwrap_or_default()),
-            None => None,
-        };
+        let is_push = attribute.argument.is_some();
+        let pushed = is_push.then(|| self.visibility(attribute).unwrap_or_default());
         let Some(file) = &mut self.file else { return };
 
         if let Some(visibility) = pushed {
