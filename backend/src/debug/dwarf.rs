@@ -13,6 +13,7 @@ use glassc_hir::Target;
 use rustc_hash::FxHashMap;
 
 use crate::emit::{directive, quoted};
+use crate::machine::Reg;
 
 const VERSION: u16 = 4;
 
@@ -21,6 +22,7 @@ const INFO_END: &str = ".L.debug.info.end";
 const ABBREVIATIONS: &str = ".L.debug.abbreviations";
 
 const OP_ADDRESS: u8 = 0x03;
+const OP_REGISTER: u8 = 0x90;
 const OP_FRAME_BASE_PLUS: u8 = 0x91;
 const OP_CALL_FRAME_ADDRESS: u8 = 0x9c;
 
@@ -147,6 +149,12 @@ fn signed_leb128_bytes(number: i64) -> u64 {
 
 pub(super) fn address(label: &str, target: Target) -> String {
     directive(&format!(".{}byte", target.word_bytes()), label)
+}
+
+/// A location in a list. DWARF numbers RISC-V's registers as [`Reg`] does.
+pub(super) fn in_register(reg: Reg) -> [String; 2] {
+    let program = format!("{OP_REGISTER:#x}, {}", reg.index());
+    [directive(".2byte", 2), directive(".byte", program)]
 }
 
 /// Names an entry that others refer to.

@@ -36,11 +36,10 @@
 
 use std::collections::VecDeque;
 
-use cranelift_entity::SecondaryMap;
-
+use super::flow::Flow;
 use crate::codegen::Entry;
 use crate::emit::directive;
-use crate::machine::{Block, Format, Function, Imm, Inst, Opcode, Reg, RegSet, SlotRole};
+use crate::machine::{Format, Function, Imm, Inst, Opcode, Reg, RegSet, SlotRole};
 
 /// For each instruction of `entries`, the directives that go before it.
 pub(crate) fn frame_directives(function: &Function, entries: &[Entry]) -> Vec<Vec<String>> {
@@ -61,13 +60,7 @@ pub(crate) fn frame_directives(function: &Function, entries: &[Entry]) -> Vec<Ve
 
 /// The state before each entry. `None` where no path leads.
 fn states(function: &Function, entries: &[Entry], layout: &Layout) -> Vec<Option<State>> {
-    let mut positions = SecondaryMap::<Block, usize>::new();
-    for (position, entry) in entries.iter().enumerate() {
-        if let Entry::Label(label) = *entry {
-            positions[label] = position;
-        }
-    }
-
+    let flow = Flow::new(function, entries);
     let mut states = vec![None; entries.len()];
     let mut worklist = VecDeque::from([(0, State::ON_ENTRY)]);
     while let Some((position, before)) = worklist.pop_front() {
@@ -76,17 +69,11 @@ fn states(function: &Function, entries: &[Entry], layout: &Layout) -> Vec<Option
         };
         *unvisited = Some(before);
 
-        let (after, jumps, goes_on) = match &entries[position] {
-            Entry::Label(_) => (before, &[][..], true),
-            Entry::Inst(inst) => (
-                before.after(inst, layout),
-                targets(function, inst),
-                may_go_on(function, inst),
-            ),
+        let after = match &entries[position] {
+            Entry::Label(_) => before,
+            Entry::Inst(inst) => before.after(inst, layout),
         };
-
-        let jumps = jumps.iter().map(|&label| positions[label]);
-        for next in jumps.chain(goes_on.then_some(position + 1)) {
+        for next in flow.successors(position) {
             // A call that never returns seems to go on into the next block, which may have no
             // frame. So the paths without a frame are followed first.
             if after == State::ON_ENTRY {
@@ -97,26 +84,6 @@ fn states(function: &Function, entries: &[Entry], layout: &Layout) -> Vec<Option
         }
     }
     states
-}
-
-fn targets<'a>(function: &'a Function, inst: &'a Inst) -> &'a [Block] {
-    match &inst.imm {
-        Imm::Label(label) => std::slice::from_ref(label),
-        Imm::Table(table) if inst.op == Opcode::Jr => &function.tables[*table as usize],
-        _ => &[],
-    }
-}
-
-fn may_go_on(function: &Function, inst: &Inst) -> bool {
-    use Opcode::{Ebreak, J, Jr, Jump};
-
-    if let Imm::Text(line, _) = inst.imm {
-        return !matches!(
-            function.globals[line].name.as_str(),
-            "mret" | "sret" | "uret"
-        );
-    }
-    !matches!(inst.op, J | Jump | Jr | Ebreak) && !inst.leaves_function()
 }
 
 /// What is fixed for the whole function.
@@ -245,15 +212,16 @@ impl State {
 #[cfg(test)]
 mod tests {
     use expect_test::expect;
+    use glassc_hir::{CodeOptions, Target};
 
     use super::frame_directives;
     use crate::codegen::Entry;
-    use crate::codegen::testing::{flatten_in_order, parse, print_entries};
+    use crate::codegen::testing::{flatten_in_order, parse, print_entries_of};
     use crate::{Level, doc_examples, frame};
 
     fn with_directives(text: &str) -> String {
         let mut function = parse(text);
-        frame::build(&mut function, Level::O2);
+        frame::build(&mut function, CodeOptions::of(Target::Rv64), Level::O2);
         let entries = flatten_in_order(&mut function);
 
         let mut directives = frame_directives(&function, &entries).into_iter();
@@ -268,7 +236,7 @@ mod tests {
                         .flat_map(|line| [line, "\n"]),
                 );
             }
-            listing += &print_entries(&[entry]);
+            listing += &print_entries_of(&function, &[entry]);
         }
         listing
     }

@@ -17,16 +17,21 @@
 //! | file | its job |
 //! | --- | --- |
 //! | `frames` | finds the frame at each instruction |
+//! | `residents` | finds the variables that are in registers there |
+//! | `flow` | the jumps that those two follow |
 //! | `program` | what is to be described: functions, inlined calls and variables |
-//! | `writer` | puts the directives among the code |
+//! | `writer`, `ranges` | put the directives among the code, and note where things hold |
 //! | `symbols`, `types` | make the entries of `.debug_info` |
 //! | `dwarf` | writes those entries |
 //!
-//! `driver/debug.rs` gathers what these need from the database.
+//! `driver/debug` gathers what these need from the database.
 
 mod dwarf;
+mod flow;
 mod frames;
 mod program;
+mod ranges;
+mod residents;
 mod symbols;
 mod types;
 mod writer;
@@ -35,8 +40,9 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use self::frames::frame_directives;
 pub(crate) use self::program::{
-    Function, InlinedCall, Instruction, Line, Local, SourceLine, Variable,
+    Function, InRegister, InlinedCall, Instruction, Line, Local, SourceLine, Variable,
 };
+pub(crate) use self::residents::{Resident, residents};
 pub(crate) use self::writer::Writer;
 
 /// What to tell a debugger.

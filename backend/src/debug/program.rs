@@ -6,6 +6,8 @@ use std::sync::Arc;
 use glassc_hir::{ItemId, Ty};
 use smol_str::SmolStr;
 
+use crate::machine::Reg;
+
 /// A line of the file or of one of its headers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct SourceLine {
@@ -39,10 +41,20 @@ pub(crate) struct Instruction {
     pub(crate) source: SourceLine,
     /// Whether it belongs to the function's header, as the prologue does.
     pub(crate) is_from_header: bool,
+    pub(crate) is_call: bool,
     /// The innermost of [`Function::inlined`] that it belongs to.
     pub(crate) inlined: Option<usize>,
+    pub(crate) in_registers: Vec<InRegister>,
     /// How the frame differs from that at the instruction on the line before.
     pub(crate) frame_directives: Vec<String>,
+}
+
+/// A variable whose value a register holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct InRegister {
+    /// A position in [`Function::locals`].
+    pub(crate) local: usize,
+    pub(crate) reg: Reg,
 }
 
 /// A parameter or a local variable.

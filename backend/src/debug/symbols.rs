@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::dwarf::{self, Attribute, Entry, Tag, Value};
 use super::program::{Function, InlinedCall, Local, SourceLine, Variable};
+use super::ranges::{CodeRange, Ranges, Stay};
 use super::types::{Records, SharedEntries};
 use super::writer::Files;
 
@@ -24,20 +25,6 @@ const LANGUAGE: u8 = 0x0c;
 const INLINED: u8 = 1;
 
 const LINE_TABLE: &str = ".L.debug.lines";
-
-/// A stretch of code between two labels.
-#[derive(Clone)]
-pub(super) struct CodeRange {
-    pub(super) start: String,
-    pub(super) end: String,
-}
-
-/// Where a function's code lies.
-pub(super) struct Extent {
-    pub(super) whole: CodeRange,
-    /// For each of [`Function::inlined`], its code with that of the calls inside it.
-    pub(super) inlined: Vec<Vec<CodeRange>>,
-}
 
 /// The entries so far.
 pub(super) struct Symbols<'a> {
@@ -50,6 +37,8 @@ pub(super) struct Symbols<'a> {
     all_code: Vec<CodeRange>,
     /// The section `.debug_ranges`.
     range_lists: Vec<String>,
+    /// The section `.debug_loc`.
+    location_lists: Vec<String>,
 }
 
 impl<'a> Symbols<'a> {
@@ -62,53 +51,67 @@ impl<'a> Symbols<'a> {
             functions: FxHashMap::default(),
             all_code: Vec::new(),
             range_lists: dwarf::start_of_section(".debug_ranges", ".L.debug.ranges"),
+            location_lists: dwarf::start_of_section(".debug_loc", ".L.debug.locations"),
         }
     }
 
-    pub(super) fn add_function(&mut self, function: &Function, extent: &Extent) {
+    pub(super) fn add_function(
+        &mut self,
+        function: &Function,
+        code: CodeRange,
+        ranges: &Ranges<'_>,
+    ) {
         let result = self.shared.type_of(&function.result, function.item);
         let mut entry = self
             .declaration(Tag::Subprogram, &function.name, &function.declared)
             .with_flag(Attribute::External, function.is_external)
             .with_flag(Attribute::Prototyped, true)
             .with(Attribute::Type, result)
-            .with(Attribute::LowPc, Value::Address(extent.whole.start.clone()))
-            .with(Attribute::HighPc, Value::Address(extent.whole.end.clone()))
+            .with(Attribute::LowPc, Value::Address(code.start.clone()))
+            .with(Attribute::HighPc, Value::Address(code.end.clone()))
             .with(Attribute::FrameBase, Value::CallFrameAddress);
 
-        for local in &function.locals {
-            entry.children.push(self.local(local, function.item));
+        for (local, stays) in function.locals.iter().zip(&ranges.stays) {
+            entry.children.push(self.local(local, stays, function.item));
         }
-        let calls = self.inlined_calls(&function.inlined, extent);
+        let calls = self.inlined_calls(&function.inlined, &ranges.inlined);
         entry.children.extend(calls);
 
-        self.all_code.push(extent.whole.clone());
+        self.all_code.push(code);
         self.functions.insert(function.item, self.entries.len());
         self.entries.push(entry);
     }
 
     /// A debugger shows one without a location as "optimized out".
-    fn local(&mut self, local: &Local, item: ItemId) -> Entry {
+    fn local(&mut self, local: &Local, stays: &[Stay], item: ItemId) -> Entry {
         let tag = if local.is_parameter {
             Tag::FormalParameter
         } else {
             Tag::Variable
         };
+        let location = match local.offset {
+            Some(offset) => Some(Value::InFrame(offset)),
+            None => (!stays.is_empty()).then(|| self.location_list(stays)),
+        };
 
         Entry::new(tag)
             .named(&local.name)
             .with(Attribute::Type, self.shared.type_of(&local.ty, item))
-            .with(Attribute::Location, local.offset.map(Value::InFrame))
+            .with(Attribute::Location, location)
     }
 
     /// The function's own calls, each with those inside it.
-    fn inlined_calls(&mut self, calls: &[InlinedCall], extent: &Extent) -> Vec<Entry> {
+    fn inlined_calls(
+        &mut self,
+        calls: &[InlinedCall],
+        all_ranges: &[Vec<CodeRange>],
+    ) -> Vec<Entry> {
         let mut children = vec![Vec::new(); calls.len()];
         let mut outermost = Vec::new();
 
         // Backwards, so that each call is complete before it joins its parent.
         for (index, call) in calls.iter().enumerate().rev() {
-            let ranges = &extent.inlined[index];
+            let ranges = &all_ranges[index];
             if ranges.is_empty() {
                 continue;
             }
@@ -175,6 +178,20 @@ impl<'a> Symbols<'a> {
         Value::SectionOffset(label)
     }
 
+    fn location_list(&mut self, stays: &[Stay]) -> Value {
+        let label = format!(".L.debug.locations.{}", self.location_lists.len());
+        let address = |label: &str| dwarf::address(label, self.target);
+
+        let lines = &mut self.location_lists;
+        lines.push(format!("{label}:"));
+        for Stay { range, reg } in stays {
+            lines.extend([address(&range.start), address(&range.end)]);
+            lines.extend(dwarf::in_register(*reg));
+        }
+        lines.extend([address("0"), address("0")]);
+        Value::SectionOffset(label)
+    }
+
     /// All the debug sections. The assembler fills `.debug_line`.
     pub(super) fn sections(mut self, file: String, folder: String) -> Vec<String> {
         // Each function may be in a section of its own. So the ranges are whole addresses, which is
@@ -195,6 +212,7 @@ impl<'a> Symbols<'a> {
         [
             dwarf::sections(&unit, self.target),
             self.range_lists,
+            self.location_lists,
             line_table,
         ]
         .concat()

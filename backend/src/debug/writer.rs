@@ -6,8 +6,9 @@ use std::sync::Arc;
 use glassc_hir::Target;
 use rustc_hash::FxHashMap;
 
-use super::program::{Function, Instruction, SourceLine, Variable};
-use super::symbols::{CodeRange, Extent, Symbols};
+use super::program::{Function, Instruction, Line, SourceLine, Variable};
+use super::ranges::{CodeRange, Ranges};
+use super::symbols::Symbols;
 use super::types::Records;
 use super::{DebugOptions, PrefixMap};
 use crate::emit::{directive, quoted};
@@ -71,49 +72,78 @@ impl<'a> Writer<'a> {
 
     pub(crate) fn function(&mut self, function: &Function) {
         let lines = &function.lines;
-        let last = lines.iter().rposition(|line| line.instruction.is_some());
-        let mut cursor = Cursor {
-            function,
-            start: None,
-            previous: None,
-            inlined: vec![Vec::new(); function.inlined.len()],
-            inlined_start: None,
-        };
+        let has_instruction = |line: &Line| line.instruction.is_some();
+        let first = lines
+            .iter()
+            .position(has_instruction)
+            .unwrap_or(lines.len());
+        let end = lines
+            .iter()
+            .rposition(has_instruction)
+            .map_or(first, |last| last + 1);
 
         self.line("");
-        for (index, line) in lines.iter().enumerate() {
-            if let Some(instruction) = &line.instruction {
-                self.announce(instruction, &mut cursor);
-            }
+        self.lines(&lines[..first]);
+        if first < end {
+            self.code(function, &lines[first..end]);
+        }
+        self.lines(&lines[end..]);
+    }
+
+    fn lines(&mut self, lines: &[Line]) {
+        for line in lines {
             self.line(&line.text);
-            if Some(index) == last {
-                self.end_function(&mut cursor);
-            }
         }
     }
 
-    /// Writes what goes before an instruction.
-    fn announce<'f>(&mut self, instruction: &'f Instruction, cursor: &mut Cursor<'f>) {
-        if cursor.start.is_none() {
-            cursor.start = Some(self.new_label());
-            self.line("    .cfi_startproc");
+    /// Writes the lines from a function's first instruction to its last.
+    fn code(&mut self, function: &Function, lines: &[Line]) {
+        let start = self.new_label();
+        self.line("    .cfi_startproc");
+        let mut ranges = Ranges::new(function, start.clone());
 
-            // A debugger takes the function's second line for the end of its prologue.
-            if !instruction.is_from_header {
-                self.locate(&cursor.function.declared);
+        let mut previous: Option<&Instruction> = None;
+        for line in lines {
+            if let Some(instruction) = &line.instruction {
+                if let Some(previous) = previous
+                    && Ranges::change_between(previous, instruction)
+                {
+                    ranges.close(previous, &self.new_label());
+                }
+                self.announce(function, instruction, previous);
+                previous = Some(instruction);
             }
+            self.line(&line.text);
         }
+
+        let end = self.new_label();
+        self.line("    .cfi_endproc");
+        ranges.close(previous.expect("there is an instruction"), &end);
+        self.symbols
+            .add_function(function, CodeRange { start, end }, &ranges);
+    }
+
+    /// Writes the directives that go before an instruction.
+    fn announce(
+        &mut self,
+        function: &Function,
+        instruction: &Instruction,
+        previous: Option<&Instruction>,
+    ) {
         for directive in &instruction.frame_directives {
             self.line(directive);
         }
 
-        let previous = cursor.previous;
-        if previous.and_then(|previous| previous.inlined) != instruction.inlined {
-            let label = self.new_label();
-            cursor.end_inlined_code(&label);
-            cursor.inlined_start = Some(label);
+        // gdb takes a function's second `.loc` for the end of its prologue, so one without a
+        // prologue starts with two. They must name the same file.
+        if previous.is_none() && !instruction.is_from_header {
+            let is_own = instruction.source.header == function.declared.header;
+            self.locate(if is_own {
+                &function.declared
+            } else {
+                &instruction.source
+            });
         }
-
         let continues = |previous: &Instruction| {
             previous.source == instruction.source
                 && previous.is_from_header == instruction.is_from_header
@@ -121,20 +151,6 @@ impl<'a> Writer<'a> {
         if !previous.is_some_and(continues) {
             self.locate(&instruction.source);
         }
-        cursor.previous = Some(instruction);
-    }
-
-    fn end_function(&mut self, cursor: &mut Cursor<'_>) {
-        let end = self.new_label();
-        self.line("    .cfi_endproc");
-        cursor.end_inlined_code(&end);
-
-        let start = cursor.start.take().expect("it has an instruction");
-        let extent = Extent {
-            whole: CodeRange { start, end },
-            inlined: std::mem::take(&mut cursor.inlined),
-        };
-        self.symbols.add_function(cursor.function, &extent);
     }
 
     fn locate(&mut self, line: &SourceLine) {
@@ -182,38 +198,5 @@ impl<'a> Writer<'a> {
             self.text,
             closing.join("\n")
         )
-    }
-}
-
-/// How far a function has been written.
-struct Cursor<'a> {
-    function: &'a Function,
-    /// The label of its first instruction.
-    start: Option<String>,
-    previous: Option<&'a Instruction>,
-    /// See [`Extent::inlined`].
-    inlined: Vec<Vec<CodeRange>>,
-    /// The label at which the code last went into or out of an inlined call.
-    inlined_start: Option<String>,
-}
-
-impl Cursor<'_> {
-    /// Adds the code up to `end` to the call that it belongs to, and to the calls around that.
-    fn end_inlined_code(&mut self, end: &str) {
-        let Some(start) = self.inlined_start.take() else {
-            return;
-        };
-
-        let innermost = self.previous.and_then(|previous| previous.inlined);
-        let parent = |&call: &usize| self.function.inlined[call].parent;
-        for call in std::iter::successors(innermost, parent) {
-            match self.inlined[call].last_mut() {
-                Some(last) if last.end == start => last.end = end.into(),
-                _ => self.inlined[call].push(CodeRange {
-                    start: start.clone(),
-                    end: end.into(),
-                }),
-            }
-        }
     }
 }

@@ -1,5 +1,6 @@
 //! `-g`, under gdb.
 
+use std::collections::BTreeSet;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -35,6 +36,23 @@ int main(int count, char **words)
     long result = outer(count + 5);
     return result != 38;
 }
+"#;
+
+const VARIABLES: &str = r#"
+int look(int n) { return n * 3; }
+double work(int count, double scale, int spare) {
+    int pair[2] = { 4, 5 };
+    int total = look(spare);
+    for (int i = 0; i < count; i++)
+        total += look(i + pair[i]);
+    for (int i = 7; i < 9; i++) {
+        int count = i * i;
+        total += look(count) + count;
+        total += look(i) + count;
+    }
+    return total * scale + count;
+}
+int main(void) { return work(2, 1.5, 6) < 0; }
 "#;
 
 /// Frames of every shape.
@@ -112,7 +130,7 @@ fn gdb_stops_at_lines_and_shows_the_calls() {
 
         let output = debug(
             &folder,
-            "break square.h:4\ncontinue\nbacktrace\nprint head\nselect-frame function outer\nfinish",
+            "break square.h:4\ncontinue\nbacktrace\nprint head\nup-silently 2\nfinish",
         );
         let frames = [
             "square square.h:4",
@@ -143,6 +161,41 @@ fn gdb_steps_through_unoptimised_code_in_the_order_of_the_source() {
             .eq(["15", "10", "6", "4", "5"]),
         "{output}"
     );
+}
+
+/// gdb may say that a value is gone, but must never show a wrong one.
+#[test]
+fn variables_at_level_0_have_the_values_that_gccs_code_gives_them() {
+    if !has_tools(&[GCC, QEMU, GDB]) {
+        return;
+    }
+    let folder = Folder::with(&[("main.c", VARIABLES)]);
+    let values = || -> Vec<String> {
+        let stop = "continue\nup\ninfo locals\ninfo args\necho stop\\n\n";
+        let output = debug(&folder, &format!("break look\n{}", stop.repeat(7)));
+
+        // Of the variables that share a name, gdb lists the innermost first.
+        let mut values = Vec::new();
+        for (number, said) in output.split("stop\n").enumerate() {
+            let mut names = BTreeSet::new();
+            for (name, value) in said.lines().filter_map(|line| line.split_once(" = ")) {
+                if !name.contains('\t') && names.insert(name) && value != "<optimized out>" {
+                    values.push(format!("at stop {number}, {name} is {value}"));
+                }
+            }
+        }
+        values
+    };
+
+    tool(&folder, GCC, "-g main.c -static -o program").success();
+    let wanted = values();
+    folder.glassc("cc -g main.c -static -o program").success();
+    let found = values();
+
+    assert!(found.len() >= 25, "{found:#?}");
+    for value in found {
+        assert!(wanted.contains(&value), "{value}: {wanted:#?}");
+    }
 }
 
 /// Whatever instruction runs below `main`, gdb must find the same registers in `main`.

@@ -20,7 +20,9 @@ mod parse;
 mod print;
 
 pub(crate) use self::parse::parse;
-pub(crate) use self::print::{name, name_list, print, print_blocks, print_entries};
+pub(crate) use self::print::{
+    name, name_list, print, print_blocks, print_entries, print_entries_of,
+};
 use super::{Entry, linear};
 use crate::doc_examples;
 use crate::machine::Function;

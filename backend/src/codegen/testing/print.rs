@@ -26,12 +26,18 @@ pub(crate) fn print_blocks(function: &Function, blocks: &[Block]) -> String {
 
 /// The entries must name no symbol and no virtual register.
 pub(crate) fn print_entries(entries: &[Entry]) -> String {
+    let function = Function::new("f".into(), Target::Rv64, Origin::default());
+    print_entries_of(&function, entries)
+}
+
+/// The entries may name the symbols of `function`.
+pub(crate) fn print_entries_of(function: &Function, entries: &[Entry]) -> String {
     let mut text = String::new();
     for repeated in entries.chunk_by(|a, b| a == b) {
         match repeated[0] {
             Entry::Label(label) => text += &format!("{label}:"),
             Entry::Inst(inst) => {
-                let mut function = Function::new("f".into(), Target::Rv64, Origin::default());
+                let mut function = function.clone();
                 let block = function.blocks.push(BasicBlock::default());
                 function.blocks[block].insts.push(inst);
                 text += print_insts(&function, block).trim_end();

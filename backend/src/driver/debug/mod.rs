@@ -1,6 +1,8 @@
 //! The assembly of a file with debug information. This gathers what `debug` describes.
 
-use glassc_hir::typed::{self, LocalId, Object};
+mod locals;
+
+use glassc_hir::typed::{self, Object};
 use glassc_hir::{
     Database, Db, Item, Linkage, NodeId, RecordId, Role, Unit, declared, function_named,
     item_by_id, record_seen_by, source_map, typeck,
@@ -10,10 +12,9 @@ use rustc_hash::FxHashMap;
 use super::{Choices, Piece};
 use crate::codegen::Code;
 use crate::debug::{
-    DebugOptions, Function, InlinedCall, Instruction, Line, Local, SourceLine, Variable, Writer,
-    frame_directives,
+    DebugOptions, Function, InRegister, InlinedCall, Instruction, Line, SourceLine, Variable,
+    Writer, frame_directives,
 };
-use crate::machine::SlotRole;
 use crate::queries::middle;
 use crate::{Level, emit};
 
@@ -88,6 +89,7 @@ fn function<'db>(
     let linkage = checked.symbol.linked().map(|linked| linked.linkage);
     let callee_named = |name| function_named(db, item.unit(db), name).unwrap_or(item);
     let callees: Vec<_> = code.function.inlined.iter().map(callee_named).collect();
+    let locals = locals::locals(db, item, code, level);
 
     Function {
         item: item.id(),
@@ -95,9 +97,9 @@ fn function<'db>(
         is_external: linkage == Some(Linkage::External),
         declared: source_line(db, item, checked.name),
         result: checked.result.clone(),
-        locals: locals(db, item, code, level),
+        locals: locals.listed,
         inlined: inlined_calls(db, item, &callees),
-        lines: described_lines(db, item, code, lines, &callees),
+        lines: described_lines(db, item, code, lines, &callees, locals.in_registers),
     }
 }
 
@@ -108,7 +110,9 @@ fn described_lines<'db>(
     code: &Code,
     lines: Vec<emit::Line<'_>>,
     callees: &[Item<'db>],
+    in_registers: Vec<Vec<InRegister>>,
 ) -> Vec<Line> {
+    let mut in_registers = in_registers.into_iter();
     let mut directives = frame_directives(&code.function, &code.entries).into_iter();
 
     let mut described = Vec::new();
@@ -120,54 +124,15 @@ fn described_lines<'db>(
             Instruction {
                 source: source_line(db, owner, inst.origin.node),
                 is_from_header: inst.origin == code.function.origin,
+                is_call: inst.op.is_call(),
                 inlined,
+                in_registers: in_registers.next().unwrap_or_default(),
                 frame_directives: directives.next().expect("each instruction has one line"),
             }
         });
         described.push(Line { text, instruction });
     }
     described
-}
-
-/// The parameters come first. Blocks are not described, so of the variables that share a name only
-/// the first is listed, and it gets no location.
-fn locals<'db>(db: &'db dyn Db, item: Item<'db>, code: &Code, level: Level) -> Vec<Local> {
-    let body = typeck(db, item);
-    let parameters = &checked_function(db, item).parameters;
-    let offsets = fixed_offsets(code, level);
-
-    let mut locals: Vec<Local> = Vec::new();
-    let mut positions = FxHashMap::default();
-    for id in body.local_ids().filter(|&id| !body[id].name.is_empty()) {
-        let position = *positions.entry(&body[id].name).or_insert(locals.len());
-        if let Some(namesake) = locals.get_mut(position) {
-            namesake.offset = None;
-            continue;
-        }
-
-        locals.push(Local {
-            name: body[id].name.clone(),
-            ty: body[id].ty.clone(),
-            is_parameter: parameters.iter().any(|&(parameter, _)| parameter == id),
-            offset: offsets.get(&id).copied(),
-        });
-    }
-    locals
-}
-
-/// The variables that lie in one place in the frame all the time. An optimiser may keep even those
-/// in registers for a while.
-fn fixed_offsets(code: &Code, level: Level) -> FxHashMap<LocalId, i64> {
-    let mut offsets = FxHashMap::default();
-    for slot in code.function.slots.values() {
-        if level == Level::O0
-            && slot.role == SlotRole::Local
-            && let [variable] = &slot.variables[..]
-        {
-            offsets.extend(variable.local.zip(slot.offset));
-        }
-    }
-    offsets
 }
 
 /// The optimiser records only which of the function's own calls has brought each callee in. The
