@@ -29,6 +29,8 @@ mod show;
 mod test;
 mod write;
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -100,7 +102,7 @@ impl From<Refusal> for Failure {
 }
 
 pub(crate) fn main() -> ExitCode {
-    let command = match Command::try_parse() {
+    let command = match Command::try_parse_from(command_line()) {
         Ok(command) => command,
         Err(mistake) if mistake.use_stderr() => mistake.exit(),
         // The text of `--help` or `--version`.
@@ -131,6 +133,16 @@ pub(crate) fn main() -> ExitCode {
         }
     };
     exit_code(outcome)
+}
+
+/// Started as `glassc-cc`, it is `glassc cc`. Some builds need a compiler whose name is one word.
+fn command_line() -> Vec<OsString> {
+    let mut words: Vec<_> = std::env::args_os().collect();
+    let program = words.first().and_then(|path| Path::new(path).file_stem());
+    if program.is_some_and(|name| name == "glassc-cc") {
+        words.insert(1, "cc".into());
+    }
+    words
 }
 
 fn exit_code(outcome: Result<(), Failure>) -> ExitCode {

@@ -83,6 +83,17 @@ fn a_fixed_register_is_not_used() {
     assert!(!uses_s1("-ffixed-s1") && !uses_s1("-ffixed-x9"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_named_glassc_cc_needs_no_second_word() {
+    let folder = Folder::with(&[("a.c", LOOP)]);
+    let link = folder.path("glassc-cc");
+    std::os::unix::fs::symlink(crate::support::GLASSC, &link).unwrap();
+
+    super::tool(&folder, link.to_str().unwrap(), "-S a.c").success();
+    assert!(folder.read("a.s").contains("sum:"));
+}
+
 #[test]
 fn questions_get_answers() {
     let folder = Folder::with(&[]);
