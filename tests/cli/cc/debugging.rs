@@ -124,7 +124,8 @@ fn gdb_stops_at_lines_and_shows_the_calls() {
     }
     let folder = Folder::with(&[("main.c", CALLS), ("square.h", HEADER)]);
 
-    for level in LEVELS {
+    let forced = "-O0 -Dinline=__attribute__((always_inline))__inline__";
+    for level in LEVELS.into_iter().chain([forced]) {
         let arguments = format!("cc -g {level} -ffunction-sections main.c -static -o program");
         folder.glassc(&arguments).success();
 

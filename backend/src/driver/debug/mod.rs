@@ -98,7 +98,7 @@ fn function<'db>(
         declared: source_line(db, item, checked.name),
         result: checked.result.clone(),
         locals: locals.listed,
-        inlined: inlined_calls(db, item, &callees),
+        inlined: inlined_calls(db, item, &callees, level),
         lines: described_lines(db, item, code, lines, &callees, locals.in_registers),
     }
 }
@@ -137,14 +137,17 @@ fn described_lines<'db>(
 
 /// The optimiser records only which of the function's own calls has brought each callee in. The
 /// first callee of such a call is the one that it names, and the others are called inside that.
-fn inlined_calls<'db>(db: &'db dyn Db, item: Item<'db>, callees: &[Item<'db>]) -> Vec<InlinedCall> {
-    if callees.is_empty() {
-        return Vec::new();
-    }
+fn inlined_calls<'db>(
+    db: &'db dyn Db,
+    item: Item<'db>,
+    callees: &[Item<'db>],
+    level: Level,
+) -> Vec<InlinedCall> {
+    let own_calls = middle::inlined_calls_at(db, item, level);
 
     let mut brought_by = FxHashMap::<NodeId, Vec<usize>>::default();
     let mut calls = Vec::new();
-    for (&callee, &own_call) in callees.iter().zip(middle::inlined_calls(db, item)) {
+    for (&callee, &own_call) in callees.iter().zip(own_calls) {
         let earlier = brought_by.entry(own_call).or_default();
         let (parent, call) = match earlier.first() {
             None => (None, Some(source_line(db, item, own_call))),

@@ -50,7 +50,15 @@ pub fn remarks<'db>(db: &'db dyn Db, item: Item<'db>, level: Level) -> &'db [Rem
 
 /// For each entry of [`Function::inlined`] at `-O2`, the function's own call that brought it in.
 pub fn inlined_calls<'db>(db: &'db dyn Db, item: Item<'db>) -> &'db [NodeId] {
-    last_stage(db, item, Level::O2).map_or(&[], |stage| &stage.inlined_calls)
+    inlined_calls_at(db, item, Level::O2)
+}
+
+/// The same at any level. `always_inline` is obeyed at all of them.
+pub fn inlined_calls_at<'db>(db: &'db dyn Db, item: Item<'db>, level: Level) -> &'db [NodeId] {
+    match (level, expanded(db, item)) {
+        (Level::O0, Some(expanded)) => &expanded.inlined_calls,
+        _ => last_stage(db, item, level).map_or(&[], |stage| &stage.inlined_calls),
+    }
 }
 
 fn last_stage<'db>(db: &'db dyn Db, item: Item<'db>, level: Level) -> Option<&'db Stage> {
