@@ -172,8 +172,8 @@ fn completion_offers_what_fits_the_place() {
         ("DIGIT [0-9]\n%%\n{$0} ;\n", "DIGIT"),
         ("%x S\n%%\n<$0\n", "INITIAL S"),
         ("%x S\n%%\na BEGIN($0\n", "INITIAL S"),
-        ("%%\na { return N$0 }\n", "NUM"),
-        ("%%\na yyle$0\n", "yyleng yyless"),
+        ("%%\na { return N$0 }\n", "NUM STRING YYUNDEF"),
+        ("%%\na yyle$0\n", "yyleng yyless yylineno"),
         ("%%\na puts(\"yyle$0\");\n", ""),
     ];
     for (lexer, expected) in cases {
