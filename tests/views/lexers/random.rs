@@ -33,7 +33,7 @@ pub(super) fn lexer(rng: &mut Rng) -> String {
 
     let count = rng.usize(1..8);
     for number in 0..count {
-        let rule = rule(rng, number, number + 1 < count);
+        let rule = rule(rng, number, number + 1 < count, text.ends_with("|\n"));
         text += &match rng.u8(..8) {
             0 if !rule.ends_with("|\n") && !text.ends_with("|\n") => {
                 format!("<{}>{{\n  {rule}}}\n", pick(rng, &CONDITIONS))
@@ -59,7 +59,7 @@ int main(void) {{
     )
 }
 
-fn rule(rng: &mut Rng, number: usize, has_next: bool) -> String {
+fn rule(rng: &mut Rng, number: usize, has_next: bool, follows_bar: bool) -> String {
     let conditions = [
         "",
         "",
@@ -75,7 +75,8 @@ fn rule(rng: &mut Rng, number: usize, has_next: bool) -> String {
     text += &pattern(rng, 2, 2);
 
     match rng.u8(..8) {
-        0 => text += "$",
+        // After a `|`, flex 2.6.4 does not note whether a rule with `$` ends a line.
+        0 if !follows_bar => text += "$",
         1 => text += &format!("/{}", pattern(rng, 1, 2)),
         _ => {}
     }
