@@ -5,6 +5,8 @@
 //! edges   0->1  1->2  2->1  2->3  0->3          spine   0 -> 1 -> 2 -> 3
 //! ```
 
+use rustc_hash::FxHashSet;
+
 use super::columns::{self, Gaps};
 use super::{Automaton, Move};
 use crate::graph::geometry::Vector;
@@ -28,15 +30,15 @@ fn spine(automaton: &Automaton) -> Vec<Move> {
     // A longer way is made of edges that start later, or that start here and end earlier.
     onward.sort_by_key(|edge| (count - edge.from, edge.to));
 
-    let mut reaches = vec![vec![false; count]; count];
+    let mut reaches = vec![FxHashSet::default(); count];
     let mut spine = Vec::new();
     for edge in onward {
-        if reaches[edge.from][edge.to] {
+        if reaches[edge.from].contains(&edge.to) {
             continue;
         }
-        for state in 0..count {
-            reaches[edge.from][state] |= state == edge.to || reaches[edge.to][state];
-        }
+        let beyond = reaches[edge.to].clone();
+        reaches[edge.from].extend(beyond);
+        reaches[edge.from].insert(edge.to);
         spine.push(edge);
     }
 

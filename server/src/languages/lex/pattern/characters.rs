@@ -6,8 +6,10 @@ use glassc_automata::regular::{ByteSet, escape};
 
 use super::tokens::{character_length, named_class_length};
 
+type IsMember = fn(&u8) -> bool;
+
 /// The classes of POSIX, in the "C" locale.
-const NAMED_CLASSES: [(&str, fn(&u8) -> bool); 12] = [
+const NAMED_CLASSES: [(&str, IsMember); 12] = [
     ("alnum", u8::is_ascii_alphanumeric),
     ("alpha", u8::is_ascii_alphabetic),
     ("blank", |byte| b" \t".contains(byte)),
