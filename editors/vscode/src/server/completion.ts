@@ -33,11 +33,26 @@ function hasLeftWord(document: vscode.TextDocument, position: vscode.Position): 
     return /\W/.test(typedSince);
 }
 
+/**
+ * Whether a list for the word at `position` would reach the window too late.
+ *
+ * On a slow link or a busy machine, we hear of each key long after the window has taken it. The answer to a command
+ * comes after all the keys before it, so we send an empty one until no key has come meanwhile.
+ */
+async function isTooLate(document: vscode.TextDocument, position: vscode.Position): Promise<boolean> {
+    let version;
+    while (version !== document.version && !hasLeftWord(document, position)) {
+        version = document.version;
+        await vscode.commands.executeCommand('noop');
+    }
+    return hasLeftWord(document, position);
+}
+
 export const provideCompletionItem: Middleware['provideCompletionItem'] = async (document, position, context, token, next) => {
     const answer = await next(document, position, context, token);
 
     // VS Code would keep a late list for the next word, where none of it fits. If it has no list, it asks again.
-    if (hasLeftWord(document, position)) {
+    if (await isTooLate(document, position)) {
         return undefined;
     }
 
