@@ -11,8 +11,10 @@ const WITHOUT_ABI: &str = "complex stdatomic tgmath threads iso646 stdalign stdn
 /// Macros that are no value, or one that differs from run to run.
 const NOT_CONSTANT: &str = "bool static_assert FE_DFL_ENV stdin stdout stderr";
 
-/// What C requires, and picolibc 1.8 does not have. Its `fsetpos` takes no `const`.
-const NOT_IN_PICOLIBC: &str = "uchar FILENAME_MAX FOPEN_MAX TIME_UTC timespec_get quick_exit at_quick_exit _setjmp _longjmp \
+/// The headers of Linux, and what C requires but picolibc 1.8 does not have. Its `fsetpos` takes no
+/// `const`.
+const NOT_IN_PICOLIBC: &str = "unistd fcntl \
+    uchar FILENAME_MAX FOPEN_MAX TIME_UTC timespec_get quick_exit at_quick_exit _setjmp _longjmp \
     fgetpos fsetpos wcsftime wcstold wprintf wscanf swprintf swscanf fwprintf fwscanf vwprintf vwscanf vswprintf vswscanf \
     vfwprintf vfwscanf getwc getwchar fgetwc fgetws ungetwc putwc putwchar fputwc fputws fwide";
 

@@ -24,9 +24,9 @@ const COMPILER_HEADERS: &[(&str, &str)] = headers!(
 
 /// The C library's headers, which a sysroot replaces.
 const LIBRARY_HEADERS: &[(&str, &str)] = headers!(
-    "alloca.h" "assert.h" "ctype.h" "errno.h" "fenv.h" "glassc-types.h" "inttypes.h" "locale.h"
-    "math.h" "setjmp.h" "signal.h" "stdint.h" "stdio.h" "stdlib.h" "string.h" "strings.h"
-    "threads.h" "time.h" "uchar.h" "wchar.h" "wctype.h"
+    "alloca.h" "assert.h" "ctype.h" "errno.h" "fcntl.h" "fenv.h" "glassc-types.h" "inttypes.h"
+    "locale.h" "math.h" "setjmp.h" "signal.h" "stdint.h" "stdio.h" "stdlib.h" "string.h"
+    "strings.h" "threads.h" "time.h" "uchar.h" "unistd.h" "wchar.h" "wctype.h"
 );
 
 static BUILT_IN: LazyLock<FxHashMap<&str, Arc<Header>>> = LazyLock::new(|| {
