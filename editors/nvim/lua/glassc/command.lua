@@ -176,7 +176,7 @@ end
 local function step_method(by)
   local shown = nearest_that(function(open)
     return open.result and open.result.methods
-  end) or error('open a view that parses, such as :Glassc parse', 0)
+  end) or error('open a view that has methods, such as :Glassc parse', 0)
   step(shown, 'method', shown.result.methods, by)
 end
 
