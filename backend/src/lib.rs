@@ -20,6 +20,7 @@ pub mod machine;
 pub mod opt;
 pub mod queries;
 pub mod regalloc;
+pub mod tree;
 mod verifier;
 mod warnings;
 

@@ -28,7 +28,7 @@ use glassc_hir::typed::{Body, ExprKind};
 use crate::ir::returns_twice;
 
 /// The set is indexed by `LocalId`.
-pub(super) fn escaping_locals(body: &Body) -> FixedBitSet {
+pub(crate) fn escaping_locals(body: &Body) -> FixedBitSet {
     let mut escaping = FixedBitSet::with_capacity(body.locals.len());
     for local in body.local_ids() {
         escaping.set(local.index(), body[local].ty.is_shared());

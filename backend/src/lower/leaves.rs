@@ -24,7 +24,7 @@ use glassc_hir::{Length, Ty, TyKind};
 use crate::ir::{Access, Type};
 
 /// How a value of this type is loaded, if it fits in a register.
-pub(super) fn access(ty: &Ty) -> Option<Access> {
+pub(crate) fn access(ty: &Ty) -> Option<Access> {
     if !ty.is_scalar() {
         return None;
     }

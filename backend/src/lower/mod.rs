@@ -62,6 +62,8 @@ use smallvec::smallvec;
 use self::assignment::Modification;
 use self::builder::Builder;
 use self::cleanup::JumpTarget;
+pub(crate) use self::escape::escaping_locals;
+pub(crate) use self::leaves::access;
 use self::place::Location;
 use self::switch::Dispatcher;
 use crate::Checkpoint;

@@ -1,0 +1,229 @@
+//! Translation from a typed body to a tree (Appel, chapter 7).
+//!
+//! `return` moves the result to `%RV`, and jumps to the label `done`:
+//!
+//! ```before
+//! int area(int width, int height) { return width * height / 2; }
+//! ```
+//! ```after
+//! ```
+//!
+//! | file | what it translates |
+//! | --- | --- |
+//! | `forms` | between `Ex`, `Nx` and `Cx` |
+//! | `expression`, `arithmetic`, `condition` | values |
+//! | `place`, `initializer` | variables, elements, members, and writes to them |
+//! | `statement` | control flow |
+
+mod arithmetic;
+mod condition;
+mod expression;
+mod forms;
+mod initializer;
+mod place;
+mod statement;
+
+use glassc_hir::typed::{Body, Function, LabelId, LocalId, StmtKind};
+use glassc_hir::{NodeId, Ty};
+use rustc_hash::FxHashMap;
+
+use self::place::Modification;
+use super::frame::{Frame, InFrame};
+use super::language::{Exp, Label, Stm, Temp};
+use super::{Input, Refusal};
+use crate::ir::{Access, Type};
+use crate::lower::{access, escaping_locals};
+
+/// Every stage walks a tree by recursion, so its depth has a limit.
+const MAX_DEPTH: usize = 2000;
+/// An offset in the frame must fit in a `CONST` of 32 bits.
+const MAX_FRAME_BYTES: u64 = i32::MAX as u64;
+
+type Outcome<T> = Result<T, Refusal>;
+
+pub(super) struct Procedure {
+    pub(super) frame: Frame,
+    pub(super) body: Stm,
+}
+
+pub(super) fn translate(input: &Input<'_>) -> Outcome<Procedure> {
+    let body = input.body;
+    let function = body.function.as_ref().filter(|_| !body.is_flawed);
+    let linked = function.and_then(|function| function.symbol.linked());
+    let (Some(function), Some(linked)) = (function, linked) else {
+        return Err(Refusal::new("a function with errors", NodeId::default()));
+    };
+
+    let word = Type::word(input.machine.target());
+    let mut translator = Translator {
+        input,
+        body,
+        frame: Frame::new(linked.link.clone(), word, function.name),
+        homes: Vec::new(),
+        labels: FxHashMap::default(),
+        break_to: None,
+        continue_to: None,
+        modification: None,
+        depth: 0,
+    };
+
+    let body = translator.function(function)?;
+    let frame = translator.frame;
+    Ok(Procedure { frame, body })
+}
+
+struct Translator<'a> {
+    input: &'a Input<'a>,
+    body: &'a Body,
+    frame: Frame,
+    /// For each local.
+    homes: Vec<Home>,
+    labels: FxHashMap<LabelId, Label>,
+    break_to: Option<Label>,
+    continue_to: Option<Label>,
+    /// The innermost `x += y` or `x++` that is being translated.
+    modification: Option<Modification>,
+    depth: usize,
+}
+
+/// Where a variable lives. The book calls this its *access*.
+#[derive(Clone, Copy)]
+enum Home {
+    InReg(Temp),
+    /// At this offset from the frame pointer.
+    InFrame(i64),
+}
+
+impl Translator<'_> {
+    fn function(&mut self, function: &Function) -> Outcome<Stm> {
+        if !function.result.is_void() {
+            let ty = scalar(&function.result, function.name)?.ty();
+            self.frame.rv = Some(self.frame.named_temp("RV", ty));
+        }
+        self.choose_homes()?;
+
+        let mut statements = Vec::new();
+        for (local, passed_type) in &function.parameters {
+            statements.push(self.receive(*local, passed_type)?);
+        }
+        for statement in &function.statements {
+            statements.push(self.statement(statement)?);
+        }
+        statements.extend(self.result_of_main(function));
+        Ok(Stm::seq(statements, function.name))
+    }
+
+    fn choose_homes(&mut self) -> Outcome<()> {
+        let body = self.body;
+        let escaping = escaping_locals(body);
+
+        for id in body.local_ids() {
+            let local = &body[id];
+            if body.cleanup(id).is_some() {
+                return Err(Refusal::new("the attribute `cleanup`", local.node));
+            }
+
+            let home = if local.ty.is_scalar() && !escaping.contains(id.index()) {
+                let ty = scalar(&local.ty, local.node)?.ty();
+                Home::InReg(self.frame.named_temp(&local.name, ty))
+            } else {
+                self.home_in_frame(id)?
+            };
+            self.homes.push(home);
+        }
+        Ok(())
+    }
+
+    fn home_in_frame(&mut self, id: LocalId) -> Outcome<Home> {
+        let local = &self.body[id];
+        let Some(size) = local.ty.size() else {
+            return Err(Refusal::new("an array of variable length", local.node));
+        };
+        if local.align > Frame::ALIGN {
+            return Err(Refusal::new("an alignment above 16 bytes", local.node));
+        }
+
+        let depth = (self.frame.size() + size).next_multiple_of(local.align.max(1));
+        if depth > MAX_FRAME_BYTES {
+            return Err(Refusal::new("a frame of 2 GiB or more", local.node));
+        }
+
+        self.frame.locals.push(InFrame {
+            name: local.name.clone(),
+            depth,
+            source: local.node,
+        });
+        Ok(Home::InFrame(-(depth as i64)))
+    }
+
+    /// Moves an argument to the home of its parameter, unless it can arrive there. The book calls
+    /// this the *view shift*.
+    fn receive(&mut self, id: LocalId, passed_type: &Ty) -> Outcome<Stm> {
+        let local = &self.body[id];
+        let passed = scalar(passed_type, local.node)?;
+        let home = self.variable(id, local.node)?;
+
+        if let Some(temp) = home.as_temp()
+            && access(&local.ty) == Some(passed)
+        {
+            self.frame.formals.push(temp);
+            return Ok(Stm::empty(local.node));
+        }
+
+        let formal = self.frame.new_temp(passed.ty());
+        self.frame.formals.push(formal);
+        let argument = self.frame.temp(formal, local.node);
+        let value = arithmetic::convert(argument, passed_type, &local.ty, local.node)?;
+        Ok(Stm::assign(home, value, local.node))
+    }
+
+    /// C says that `main` returns 0 if it reaches its closing brace.
+    fn result_of_main(&self, function: &Function) -> Option<Stm> {
+        let last = function.statements.last().map(|statement| &statement.kind);
+        if function.symbol.name != "main" || matches!(last, Some(StmtKind::Return(_))) {
+            return None;
+        }
+
+        let result = self.frame.temp(self.frame.rv?, function.end);
+        let zero = Exp::constant(result.ty, 0, function.end);
+        Some(Stm::assign(result, zero, function.end))
+    }
+
+    /// Runs `step` one level further down.
+    fn nested<T>(
+        &mut self,
+        source: NodeId,
+        step: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<T> {
+        if self.depth == MAX_DEPTH {
+            let what = format!("a tree that is more than {MAX_DEPTH} levels deep");
+            return Err(Refusal::new(what, source));
+        }
+
+        self.depth += 1;
+        let outcome = step(self);
+        self.depth -= 1;
+        outcome
+    }
+}
+
+/// How a value of this type is loaded and stored. A tree has only values that fit in a register.
+fn scalar(ty: &Ty, source: NodeId) -> Outcome<Access> {
+    let what = match access(ty) {
+        _ if ty.is_atomic() => "an atomic variable",
+        _ if ty.bit_width().is_some() => "a bit-field",
+        Some(access) => return Ok(access),
+        None if ty.is_float() => "`long double`",
+        None if ty.is_integer() => "`__int128`",
+        None => "a whole struct or union as a value",
+    };
+    Err(Refusal::new(what, source))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn example() {
+        crate::tree::tests::check_example(file!(), crate::tree::Stage::Tree);
+    }
+}
