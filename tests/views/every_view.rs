@@ -215,7 +215,8 @@ fn the_manual_has_real_output_for_every_view() {
     }
     expect_file![path].assert_eq(&parts.join("```"));
 
+    let pages = page + &std::fs::read_to_string(repository("docs/tree-ir.md")).unwrap();
     for (view, _) in views(&mut client) {
-        assert!(page.contains(&format!("$ glassc show {view} ")), "{view}");
+        assert!(pages.contains(&format!("$ glassc show {view} ")), "{view}");
     }
 }

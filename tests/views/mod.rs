@@ -10,3 +10,4 @@ mod hints;
 mod lexers;
 mod machine;
 mod stack_machine;
+mod tree_ir;

@@ -7,6 +7,29 @@
 //! void f(int *p) { *p = 1; again: *p = 2; }
 //! ```
 //! ```after
+//! function f(%p)
+//!
+//! basic blocks
+//! LABEL L2
+//!   MOVE(MEM(TEMP %p), CONST 1)
+//!   JUMP L1
+//! LABEL L1
+//!   MOVE(MEM(TEMP %p), CONST 2)
+//!   JUMP done
+//!
+//! traces
+//!   L2 L1
+//!
+//! changed jumps
+//!   L2: the JUMP is removed, since its target follows
+//!   L1: the JUMP is removed, since its target follows
+//!
+//! in the order of the traces
+//! LABEL L2
+//!   MOVE(MEM(TEMP %p), CONST 1)
+//! LABEL L1
+//!   MOVE(MEM(TEMP %p), CONST 2)
+//! LABEL done
 //! ```
 
 use glassc_hir::NodeId;

@@ -11,6 +11,17 @@
 //! int f(int a) { return total + g(a); }
 //! ```
 //! ```after
+//! function f(%a)
+//!   MOVE(TEMP %2, MEM(NAME total))
+//!   MOVE(TEMP %1, CALL(NAME g, TEMP %a))
+//!   MOVE(TEMP %RV, BINOP(PLUS, TEMP %2, TEMP %1))
+//!   JUMP done
+//!
+//! rewrites
+//!   lift     CALL(NAME g, ...) is moved to %1
+//!   save     MEM(NAME total) does not commute with the statements to its right: they may write memory; it is moved to %2
+//!   hoist    the statements of an ESEQ leave the BINOP
+//!   hoist    the statements of an ESEQ leave the MOVE
 //! ```
 
 use glassc_hir::NodeId;

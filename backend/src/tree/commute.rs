@@ -9,6 +9,19 @@
 //! int f(int a, int *p) { return a + (*p + g()); }
 //! ```
 //! ```after
+//! function f(%a, %p)
+//!   MOVE(TEMP %2, MEM(TEMP %p))
+//!   MOVE(TEMP %1, CALL(NAME g))
+//!   MOVE(TEMP %RV, BINOP(PLUS, TEMP %a, BINOP(PLUS, TEMP %2, TEMP %1)))
+//!   JUMP done
+//!
+//! rewrites
+//!   lift     CALL(NAME g, ...) is moved to %1
+//!   save     MEM(TEMP %p) does not commute with the statements to its right: they may write memory; it is moved to %2
+//!   hoist    the statements of an ESEQ leave the BINOP
+//!   commute  TEMP %a commutes with the statements to its right: they write nothing that it reads
+//!   hoist    the statements of an ESEQ leave the BINOP
+//!   hoist    the statements of an ESEQ leave the MOVE
 //! ```
 
 use rustc_hash::FxHashSet;

@@ -8,6 +8,13 @@
 //! int f(int t4) { int a[2]; { int t4 = 1; return t4; } }
 //! ```
 //! ```after
+//! function f(%t4)
+//! # a is at %FP - 8
+//! SEQ(
+//!   MOVE(TEMP %t4.2, CONST 1),
+//!   SEQ(
+//!     MOVE(TEMP %RV, TEMP %t4.2),
+//!     JUMP done))
 //! ```
 
 use std::sync::Arc;

@@ -8,6 +8,30 @@
 //! void f(int n) { while (n > 0) n = n - 2; }
 //! ```
 //! ```after
+//! function f(%n)
+//!
+//! basic blocks
+//! LABEL L1
+//!   CJUMP(GT, TEMP %n, CONST 0, L3, L2)
+//! LABEL L3
+//!   MOVE(TEMP %n, BINOP(MINUS, TEMP %n, CONST 2))
+//!   JUMP L1
+//! LABEL L2
+//!   JUMP done
+//!
+//! traces
+//!   L1 L2
+//!   L3
+//!
+//! in the order of the traces
+//! LABEL L1
+//!   CJUMP(GT, TEMP %n, CONST 0, L3, L2)
+//! LABEL L2
+//!   JUMP done
+//! LABEL L3
+//!   MOVE(TEMP %n, BINOP(MINUS, TEMP %n, CONST 2))
+//!   JUMP L1
+//! LABEL done
 //! ```
 
 use glassc_hir::NodeId;

@@ -73,6 +73,10 @@ impl Graph {
             text += &start_arrow(node);
         }
 
+        for (colour, group) in part.groups.iter().enumerate() {
+            text += &self.dot_group(group, colour);
+        }
+
         let arrow = if self.undirected { "--" } else { "->" };
         for edge in &part.edges {
             let from = &self.nodes[edge.from].id;
@@ -81,6 +85,17 @@ impl Graph {
             text += &format!("    \"{from}\" {arrow} \"{to}\" [{attributes}]\n");
         }
         text + "  }\n"
+    }
+
+    /// A cluster inside that of the part.
+    fn dot_group(&self, group: &[usize], colour: usize) -> String {
+        let name = format!("cluster_group_{}", group[0]);
+        let pen = Tint::Colour(colour).paint().colour;
+        let quoted = |&node: &usize| format!("\"{}\"; ", self.nodes[node].id);
+        let members: String = group.iter().map(quoted).collect();
+        format!(
+            "    subgraph {name} {{ label=\"\"; style=rounded; pencolor=\"{pen}\"; {members}}}\n"
+        )
     }
 }
 

@@ -36,6 +36,8 @@ pub(crate) struct Graph {
     pub(crate) arrangement: Arrangement,
     /// Lines of text below the picture.
     pub(crate) legend: Vec<String>,
+    /// Sets of nodes of a tree, each with one outline around it. They do not overlap.
+    pub(crate) groups: Vec<Vec<usize>>,
     /// Each caption starts a [`Part`]. They are in the order of the nodes.
     captions: Vec<Caption>,
 }
@@ -129,6 +131,7 @@ struct Part<'a> {
     caption: &'a str,
     nodes: Range<usize>,
     edges: Vec<&'a Edge>,
+    groups: Vec<&'a [usize]>,
 }
 
 /// The ends of an edge, counted from the first node of its part.
@@ -162,6 +165,7 @@ impl Graph {
     pub(crate) fn append(&mut self, other: Self, first_line: usize) {
         let base = self.nodes.len();
         self.undirected |= other.undirected;
+        self.arrangement = other.arrangement;
 
         // The new nodes are a part of their own, even if they have no caption.
         self.captions.push(Caption {
@@ -183,6 +187,11 @@ impl Graph {
             edge.from += base;
             edge.to += base;
             self.edges.push(edge);
+        }
+
+        for group in other.groups {
+            let members = group.into_iter().map(|node| node + base);
+            self.groups.push(members.collect());
         }
     }
 
@@ -216,6 +225,10 @@ impl Graph {
             let owner = parts.partition_point(|part| part.nodes.end <= edge.from);
             parts[owner].edges.push(edge);
         }
+        for group in &self.groups {
+            let owner = parts.partition_point(|part| part.nodes.end <= group[0]);
+            parts[owner].groups.push(group);
+        }
         parts
     }
 }
@@ -226,6 +239,7 @@ impl<'a> Part<'a> {
             caption,
             nodes,
             edges: Vec::new(),
+            groups: Vec::new(),
         }
     }
 

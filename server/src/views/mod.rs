@@ -7,6 +7,7 @@
 //! - `flow`: the IR and its analyses.
 //! - `machine`: registers, the frame and the assembly.
 //! - `course`: the forms that compiler courses use.
+//! - `tree`: the tree IR of the Tiger book, and its stages.
 //! - `grammar`: a grammar's sets, tables and parses.
 //!
 //! The views of a lexer have the same types, and are in its folder of `languages`.
@@ -29,6 +30,7 @@ mod origins;
 mod render;
 mod sample;
 mod subject;
+mod tree;
 
 use std::collections::BTreeMap;
 
@@ -53,9 +55,15 @@ use crate::run::Profile;
 
 /// The views of C and SysY.
 pub(crate) fn all() -> impl Iterator<Item = &'static View> {
-    [front::VIEWS, flow::VIEWS, machine::VIEWS, course::VIEWS]
-        .into_iter()
-        .flatten()
+    [
+        front::VIEWS,
+        flow::VIEWS,
+        machine::VIEWS,
+        course::VIEWS,
+        tree::VIEWS,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 pub(crate) struct View {

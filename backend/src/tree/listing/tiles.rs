@@ -25,7 +25,8 @@ impl Listing {
 
         let munch: u64 = statements.iter().map(|tiled| tiled.munch.cost).sum();
         let optimum: u64 = statements.iter().map(|tiled| tiled.optimum().cost).sum();
-        let total = format!("total cost: {munch} by maximal munch, {optimum} by dynamic programming");
+        let total =
+            format!("total cost: {munch} by maximal munch, {optimum} by dynamic programming");
         listing.push(total, frame.source);
         listing
     }
@@ -133,7 +134,10 @@ fn spell(instruction: &Instruction, frame: &Frame) -> String {
 
             let assignment = result.map_or(String::new(), |result| result + " = ");
             let function = &operands[0];
-            return format!("{assignment}{mnemonic} {function}({})", arguments.join(", "));
+            return format!(
+                "{assignment}{mnemonic} {function}({})",
+                arguments.join(", ")
+            );
         }
     }
 

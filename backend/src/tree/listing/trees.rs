@@ -114,7 +114,12 @@ impl TreeWriter<'_> {
 
 impl Figure {
     /// `lines` has the line of each node.
-    pub(super) fn new(caption: String, tree: &Preorder<'_>, frame: &Frame, lines: &[usize]) -> Self {
+    pub(super) fn new(
+        caption: String,
+        tree: &Preorder<'_>,
+        frame: &Frame,
+        lines: &[usize],
+    ) -> Self {
         let node = |at: Position| FigureNode {
             title: Spelling::of(tree[at], frame).title(),
             mnemonics: None,

@@ -133,7 +133,9 @@ fn call(instruction: &Instruction, code: &mut Assembler<'_>) -> Option<ir::Opera
     for (argument, &ty) in instruction.operands[1..].iter().zip(argument_types) {
         arguments.push(code.resized(register(argument, code), ty));
     }
-    let result = instruction.destination.map(|temp| code.frame.temps[temp].ty);
+    let result = instruction
+        .destination
+        .map(|temp| code.frame.temps[temp].ty);
     code.call(callee, arguments, *fixed, result)
 }
 

@@ -51,15 +51,27 @@ pub(super) fn check_example(file: &str, stage: Stage) {
 #[test]
 fn what_a_stage_cannot_express_is_named() {
     let cases = [
-        ("struct S { int n: 3; } s; int f() { return s.n; }", "a bit-field"),
-        ("struct S { int n; } a, b; void f() { a = b; }", "a whole struct or union as a value"),
+        (
+            "struct S { int n: 3; } s; int f() { return s.n; }",
+            "a bit-field",
+        ),
+        (
+            "struct S { int n; } a, b; void f() { a = b; }",
+            "a whole struct or union as a value",
+        ),
         ("void f(int n) { int a[n]; }", "an array of variable length"),
         ("long double f() { return 1; }", "`long double`"),
         ("_Atomic int n; void f() { n++; }", "an atomic variable"),
-        ("_Thread_local int n; int f() { return n; }", "a thread-local variable"),
+        (
+            "_Thread_local int n; int f() { return n; }",
+            "a thread-local variable",
+        ),
         ("void f() { __asm__(\"nop\"); }", "inline assembly"),
         ("int f() { return (int){1}; }", "a compound literal"),
-        ("long long f(long long n) { return n + 1; }", "`long long` on rv32"),
+        (
+            "long long f(long long n) { return n + 1; }",
+            "`long long` on rv32",
+        ),
         ("int f() { return missing; }", "a function with errors"),
     ];
 

@@ -112,13 +112,18 @@ fn check(path: &Path, target: Target) -> Result<(), String> {
         };
 
         let output = String::from_utf8_lossy(&run.output);
-        let separator = if output.ends_with('\n') { "" } else { "\n" };
-        let found = format!("{output}{separator}{}", status as u8);
-        if !found.trim().lines().eq(expected.trim().lines()) {
-            return Err(format!("{form}: printed {found:.400}"));
+        if !is_expected(&output, status as u8, &expected) {
+            return Err(format!("{form}: status {status} after {output:.400}"));
         }
     }
     Ok(())
+}
+
+/// A `.out` file has the output, and then the exit status on a line. A status of 0 may be left out.
+fn is_expected(output: &str, status: u8, expected: &str) -> bool {
+    let matches = |text: &str| text.trim().lines().eq(expected.trim().lines());
+    let separator = if output.ends_with('\n') { "" } else { "\n" };
+    matches(&format!("{output}{separator}{status}")) || (status == 0 && matches(output))
 }
 
 /// One function in each of the [`FORMS`], as three-address code.

@@ -4,6 +4,10 @@
 //! float f(int n, float x) { return -n * x; }
 //! ```
 //! ```after
+//! function f(%n, %x)
+//! SEQ(
+//!   MOVE(TEMP %RV, BINOP(MUL, UNOP(ITOF, BINOP(MINUS, CONST 0, TEMP %n)), TEMP %x)),
+//!   JUMP done)
 //! ```
 
 use glassc_hir::typed::{BinaryOp as SourceOp, UnaryOp as SourceUnaryOp};

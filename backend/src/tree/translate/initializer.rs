@@ -4,6 +4,17 @@
 //! void f(int n) { int a[100] = { n }; }
 //! ```
 //! ```after
+//! function f(%n)
+//! # a is at %FP - 400
+//! SEQ(
+//!   MOVE(MEM(BINOP(PLUS, TEMP %FP, CONST -400)), TEMP %n),
+//!   SEQ(
+//!     MOVE(TEMP %1, BINOP(PLUS, TEMP %FP, CONST -396)),
+//!     LABEL L1,
+//!     MOVE(MEM(TEMP %1), CONST 0),
+//!     MOVE(TEMP %1, BINOP(PLUS, TEMP %1, CONST 4)),
+//!     CJUMP(ULT, TEMP %1, TEMP %FP, L1, L2),
+//!     LABEL L2))
 //! ```
 
 use std::ops::Range;

@@ -6,6 +6,10 @@
 //! int area(int width, int height) { return width * height / 2; }
 //! ```
 //! ```after
+//! function area(%width, %height)
+//! SEQ(
+//!   MOVE(TEMP %RV, BINOP(DIV, BINOP(MUL, TEMP %width, TEMP %height), CONST 2)),
+//!   JUMP done)
 //! ```
 //!
 //! | file | what it translates |

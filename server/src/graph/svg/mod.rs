@@ -5,10 +5,12 @@
 //!
 //! - `background` and `caption`.
 //! - `node`, with `box`, `tint`, `rule`, `title`, `code` and `fact` inside it.
+//! - `group`, with `box` and `background` inside it.
 //! - `edge`, together with one of `plain`, `true`, `false`, `back`, `dashed` and `start`. An edge
 //!   takes its colour from the property `color`.
 
 mod edges;
+mod groups;
 mod limits;
 mod nodes;
 mod text;
@@ -63,8 +65,8 @@ impl Graph {
             Arrangement::Tree => tree::layout(part, &sizes),
         };
 
-        // The edges come first, so that the nodes are drawn over them.
-        let mut elements = String::new();
+        // The groups and the edges come first, so that the nodes are drawn over them.
+        let mut elements = groups::draw(part, &layout, &sizes);
         for (edge, route) in part.edges.iter().zip(&layout.routes) {
             elements += &edges::draw(self, edge, route);
         }
