@@ -4,6 +4,9 @@ int printf(const char *, ...);
 
 struct Point { char tag; short x; long y; double weight; };
 
+#define FOUR(x) x - 1 + x + 2 * x + x
+#define SIXTEEN(x) FOUR(x) + FOUR(x) - FOUR(x) + FOUR(x)
+
 int counter;
 static int next(void) { return ++counter; }
 static int twice(int n) { return 2 * n; }
@@ -65,6 +68,7 @@ int main(void) {
     } while (++i < 7);
 
     integers(300, 4000000001u);
+    show(SIXTEEN(FOUR(i)) + SIXTEEN(FOUR(twice(i))));
     memory();
     show(escapes(3) + function(twice(i)));
     show(i > 3 && next() ? (i++, i) : 0);

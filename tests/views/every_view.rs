@@ -16,6 +16,7 @@ int main() { int i = 0, s = 0; while (i < N) { s = s + pick(g, i); if (s > 9) br
 const C: &str = r#"#include <stdio.h>
 struct pair { char tag; double value; };
 double tangle(int n, struct pair p) { double 和 = p.value; if (n) goto in; for (; n < 9; n++) { 和 *= 2; in: 和 += n; } return 和; }
+int last(const int *a, int n) { return n ? a[n - 1] : -1; }
 int main(void) {
     switch (getchar()) { case 0: puts("<a&\"b\">"); case 1: case 2: return 1; case 3: return 7; case 4: break; case 5: return 2; }
     return tangle(1, (struct pair){'<', 1.5});

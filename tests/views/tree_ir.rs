@@ -67,12 +67,21 @@ fn a_refused_function_does_not_hide_the_others() {
 }
 
 #[test]
+fn a_long_sum_is_cut_into_pieces() {
+    let text = format!("int f(int n) {{ return n{}; }}", " + n".repeat(5000));
+    let folder = Folder::with(&[("a.c", &text)]);
+
+    let shown = folder.glassc("show tiles a.c").success();
+    assert_eq!(shown.matches("addw").count(), 5000);
+}
+
+#[test]
 fn a_tree_that_is_too_deep_is_refused() {
-    let sum = |terms| format!("int f(int n) {{ return n{}; }}", " + n".repeat(terms));
-    let folder = Folder::with(&[("deep.c", &sum(1990)), ("deeper.c", &sum(100_000))]);
+    let nest = |depth| format!("int f(int n) {{ return {}n; }}", "~".repeat(depth));
+    let folder = Folder::with(&[("deep.c", &nest(1990)), ("deeper.c", &nest(2010))]);
 
     let shown = folder.glassc("show tiles deep.c").success();
-    assert_eq!(shown.matches("addw").count(), 1990);
+    assert_eq!(shown.matches("xori").count(), 1990);
 
     let refused = folder.glassc("show tiles deeper.c");
     assert!(refused.stderr.contains("more than 2000 levels deep"));
@@ -87,7 +96,7 @@ fn other_tools_read_the_outlines_of_tiles() {
     let folder = Folder::with(&[("a.c", text)]);
 
     for (format, outline, tool, argument) in [
-        ("dot", "cluster_group", "dot", "-Tsvg"),
+        ("dot", "penwidth=4", "dot", "-Tsvg"),
         ("svg", "class=\"group\"", "rsvg-convert", "--width=20"),
     ] {
         let command = format!("show tiles a.c --format {format}");

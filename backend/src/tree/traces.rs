@@ -5,7 +5,7 @@
 //! block that is in no trace, and follows jumps for as long as it finds such blocks.
 //!
 //! ```before
-//! void f(int n) { while (n > 0) n = n - 2; }
+//! void f(int n) { while (n > 0 && n != 5) n = n - 2; }
 //! ```
 //! ```after
 //! function f(%n)

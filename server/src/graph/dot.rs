@@ -81,21 +81,22 @@ impl Graph {
         for edge in &part.edges {
             let from = &self.nodes[edge.from].id;
             let to = &self.nodes[edge.to].id;
-            let attributes = edge_attributes(edge);
+            let mut attributes = edge_attributes(edge);
+            if part.groups.iter().any(|group| edge.is_inside(group)) {
+                attributes += ", penwidth=4";
+            }
             text += &format!("    \"{from}\" {arrow} \"{to}\" [{attributes}]\n");
         }
         text + "  }\n"
     }
 
-    /// A cluster inside that of the part.
-    fn dot_group(&self, group: &[usize], colour: usize) -> String {
-        let name = format!("cluster_group_{}", group[0]);
-        let pen = Tint::Colour(colour).paint().colour;
-        let quoted = |&node: &usize| format!("\"{}\"; ", self.nodes[node].id);
-        let members: String = group.iter().map(quoted).collect();
-        format!(
-            "    subgraph {name} {{ label=\"\"; style=rounded; pencolor=\"{pen}\"; {members}}}\n"
-        )
+    /// Gives the nodes of a group one colour. A cluster would change the order of a tree's children.
+    fn dot_group(&self, group: &[usize], number: usize) -> String {
+        let fill = fill_colour(Some(Tint::Colour(number)));
+        let attributes = format!("shape=box, style=\"rounded,filled\", fillcolor=\"{fill}\"");
+
+        let line = |&node: &usize| format!("    \"{}\" [{attributes}]\n", self.nodes[node].id);
+        group.iter().map(line).collect()
     }
 }
 
@@ -151,7 +152,7 @@ fn circle_attributes(node: &Node) -> String {
 
 fn ellipse_attributes(node: &Node) -> String {
     let label = centred_rows(node);
-    let fill = fill_colour(node);
+    let fill = fill_colour(node.tint);
     let dashed = if node.is_dashed() { ",dashed" } else { "" };
     format!("style=\"filled{dashed}\", fillcolor=\"{fill}\", label=<{label}>")
 }
@@ -169,7 +170,7 @@ fn box_attributes(node: &Node) -> String {
     cells += "</td></tr>";
 
     let spacing = "cellborder=\"0\" cellspacing=\"0\" cellpadding=\"4\"";
-    let fill = fill_colour(node);
+    let fill = fill_colour(node.tint);
     let style = if node.is_dashed() {
         " style=\"dashed\""
     } else {
@@ -190,12 +191,12 @@ fn row_text(node: &Node, index: usize) -> String {
 }
 
 /// In the form `#rrggbbaa`.
-fn fill_colour(node: &Node) -> String {
+fn fill_colour(tint: Option<Tint>) -> String {
     let untinted = Paint {
         colour: PAPER,
         opacity: 1.0,
     };
-    let Paint { colour, opacity } = node.tint.map_or(untinted, Tint::paint);
+    let Paint { colour, opacity } = tint.map_or(untinted, Tint::paint);
     format!("{colour}{:02x}", (255.0 * opacity) as u8)
 }
 

@@ -251,6 +251,12 @@ impl<'a> Part<'a> {
     }
 }
 
+impl Edge {
+    fn is_inside(&self, group: &[usize]) -> bool {
+        group.contains(&self.from) && group.contains(&self.to)
+    }
+}
+
 impl Shape {
     fn is_round(self) -> bool {
         matches!(self, Self::Circle | Self::DoubleCircle)

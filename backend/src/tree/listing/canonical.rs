@@ -5,7 +5,7 @@ use super::spelling::{Spelling, one_line};
 use crate::tree::canonical::{Canonical, Rule};
 use crate::tree::commute::Verdict;
 use crate::tree::frame::Frame;
-use crate::tree::language::Exp;
+use crate::tree::language::{Exp, Temp};
 use crate::tree::nodes::Node;
 
 /// A longer operand is named by its root alone.
@@ -20,39 +20,38 @@ impl Listing {
             listing.start_section("rewrites");
         }
         for rewrite in &canonical.rewrites {
-            let text = format!("  {}", describe(&rewrite.rule, frame));
-            listing.push(text, rewrite.source);
+            listing.push(
+                format!("  {}", action(&rewrite.rule, frame)),
+                rewrite.source,
+            );
+
+            if let Rule::Save { verdict, .. } | Rule::Commute { verdict, .. } = rewrite.rule {
+                let text = format!("           since {}", reason(verdict, frame));
+                listing.push(text, rewrite.source);
+            }
         }
         listing
     }
 }
 
-fn describe(rule: &Rule, frame: &Frame) -> String {
+fn action(rule: &Rule, frame: &Frame) -> String {
+    let name = |temp: &Temp| &frame.temps[*temp].name;
+
     match rule {
         Rule::LiftCall { function, temp } => {
             let function = quote(function, frame);
-            let temp = &frame.temps[*temp].name;
-            format!("lift     CALL({function}, ...) is moved to {temp}")
+            format!("lift     the CALL of {function} is moved to {}", name(temp))
         }
         Rule::Merge => "merge    an ESEQ inside an ESEQ becomes one".into(),
         Rule::Hoist { parent } => format!("hoist    the statements of an ESEQ leave the {parent}"),
-        Rule::Commute { operand, verdict } => {
+        Rule::Commute { operand, .. } => {
             let operand = quote(operand, frame);
-            let reason = reason(*verdict, frame);
-            format!("commute  {operand} commutes with the statements to its right: {reason}")
+            format!("commute  {operand} commutes with the statements to its right,")
         }
-        Rule::Save {
-            operand,
-            verdict,
-            temp,
-        } => {
+        Rule::Save { operand, temp, .. } => {
             let operand = quote(operand, frame);
-            let temp = &frame.temps[*temp].name;
-            let reason = reason(*verdict, frame);
-            format!(
-                "save     {operand} does not commute with the statements to its right: {reason}; \
-                 it is moved to {temp}"
-            )
+            let temp = name(temp);
+            format!("save     {operand} is moved to {temp}: it does not commute,")
         }
     }
 }
@@ -61,8 +60,11 @@ fn reason(verdict: Verdict, frame: &Frame) -> String {
     match verdict {
         Verdict::Constant => "it is a constant".into(),
         Verdict::Untouched => "they write nothing that it reads".into(),
-        Verdict::TempIsWritten(temp) => format!("they write {}", frame.temps[temp].name),
-        Verdict::MemoryIsWritten => "they may write memory".into(),
+        Verdict::TempIsWritten(temp) => format!(
+            "the statements to its right write {}",
+            frame.temps[temp].name
+        ),
+        Verdict::MemoryIsWritten => "the statements to its right may write memory".into(),
     }
 }
 

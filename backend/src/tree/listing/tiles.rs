@@ -45,6 +45,7 @@ impl Listing {
             self.push(format!("    {caption}:"), root.source());
             self.push_code(tiling, tree, frame);
 
+            let caption = format!("{}: {caption}", frame.name);
             let mut figure = Figure::new(caption, tree, frame, &lines);
             figure.outline(tiling);
             self.figures.push(figure);

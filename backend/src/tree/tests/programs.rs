@@ -121,9 +121,15 @@ fn check(path: &Path, target: Target) -> Result<(), String> {
 
 /// A `.out` file has the output, and then the exit status on a line. A status of 0 may be left out.
 fn is_expected(output: &str, status: u8, expected: &str) -> bool {
-    let matches = |text: &str| text.trim().lines().eq(expected.trim().lines());
-    let separator = if output.ends_with('\n') { "" } else { "\n" };
-    matches(&format!("{output}{separator}{status}")) || (status == 0 && matches(output))
+    let lines = |text: &str| -> Vec<String> {
+        let lines = text.trim().lines();
+        lines.map(|line| line.trim_end().into()).collect()
+    };
+
+    let expected = expected.trim();
+    let (before, last_line) = expected.rsplit_once('\n').unwrap_or(("", expected));
+    let has_status = last_line == status.to_string() && lines(before) == lines(output);
+    has_status || (status == 0 && lines(expected) == lines(output))
 }
 
 /// One function in each of the [`FORMS`], as three-address code.

@@ -47,7 +47,7 @@ impl Translator<'_> {
             let bits = constant.bits(&expr.ty) as i64;
             return Ok(Form::Ex(Exp::constant(ty, bits, expr.node)));
         }
-        self.nested(expr.node, |this| this.operation(id, usage))
+        self.nested(1, expr.node, |this| this.operation(id, usage))
     }
 
     fn operation(&mut self, id: ExprId, usage: Usage) -> Outcome<Form> {
@@ -82,12 +82,7 @@ impl Translator<'_> {
                 let value = self.value(operand)?;
                 Ok(Form::Ex(arithmetic::unary(op, value, source)))
             }
-            ExprKind::Binary(op, left, right) => {
-                let ty = &body[left].ty;
-                let left = self.value(left)?;
-                let right = self.value(right)?;
-                Ok(arithmetic::binary(op, left, right, ty, source))
-            }
+            ExprKind::Binary(..) => self.chain(id),
 
             ExprKind::Logical { all, ref operands } => self.short_circuit(all, operands, source),
             ExprKind::Conditional(test, then, otherwise) => self.choice(id, test, then, otherwise),

@@ -15,11 +15,12 @@
 //! | file | what it translates |
 //! | --- | --- |
 //! | `forms` | between `Ex`, `Nx` and `Cx` |
-//! | `expression`, `arithmetic`, `condition` | values |
+//! | `expression`, `arithmetic`, `chain`, `condition` | values |
 //! | `place`, `initializer` | variables, elements, members, and writes to them |
 //! | `statement` | control flow |
 
 mod arithmetic;
+mod chain;
 mod condition;
 mod expression;
 mod forms;
@@ -193,20 +194,21 @@ impl Translator<'_> {
         Some(Stm::assign(result, zero, function.end))
     }
 
-    /// Runs `step` one level further down.
+    /// Runs `step` so many levels further down.
     fn nested<T>(
         &mut self,
+        levels: usize,
         source: NodeId,
         step: impl FnOnce(&mut Self) -> Outcome<T>,
     ) -> Outcome<T> {
-        if self.depth == MAX_DEPTH {
+        if self.depth + levels > MAX_DEPTH {
             let what = format!("a tree that is more than {MAX_DEPTH} levels deep");
             return Err(Refusal::new(what, source));
         }
 
-        self.depth += 1;
+        self.depth += levels;
         let outcome = step(self);
-        self.depth -= 1;
+        self.depth -= levels;
         outcome
     }
 }

@@ -81,7 +81,7 @@ impl Translator<'_> {
                     return Err(Refusal::new("a bit-field", source));
                 }
 
-                let whole = self.nested(source, |this| this.address(base))?;
+                let whole = self.nested(1, source, |this| this.address(base))?;
                 Ok(displaced(whole, field.offset as i64))
             }
             ExprKind::CompoundLiteral(..) => Err(Refusal::new("a compound literal", source)),

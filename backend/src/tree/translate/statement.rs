@@ -40,7 +40,7 @@ impl Translator<'_> {
 
     pub(super) fn statement(&mut self, statement: &Stmt) -> Outcome<Stm> {
         (self.input.checkpoint)();
-        self.nested(statement.node, |this| this.statement_by_kind(statement))
+        self.nested(1, statement.node, |this| this.statement_by_kind(statement))
     }
 
     fn statement_by_kind(&mut self, statement: &Stmt) -> Outcome<Stm> {

@@ -46,7 +46,7 @@ fn shapes(group: &[usize], part: &Part<'_>, layout: &Layout, sizes: &[Vector]) -
     }
 
     for (edge, route) in part.edges.iter().zip(&layout.routes) {
-        if group.contains(&edge.from) && group.contains(&edge.to) {
+        if edge.is_inside(group) {
             shapes.push(band(route));
         }
     }
