@@ -18,8 +18,9 @@
 //!   JUMP done
 //!
 //! rewrites
-//!   lift     CALL(NAME g, ...) is moved to %1
-//!   save     MEM(NAME total) does not commute with the statements to its right: they may write memory; it is moved to %2
+//!   lift     the CALL of NAME g is moved to %1
+//!   save     MEM(NAME total) is moved to %2: it does not commute,
+//!            since the statements to its right may write memory
 //!   hoist    the statements of an ESEQ leave the BINOP
 //!   hoist    the statements of an ESEQ leave the MOVE
 //! ```

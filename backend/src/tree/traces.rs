@@ -12,7 +12,9 @@
 //!
 //! basic blocks
 //! LABEL L1
-//!   CJUMP(GT, TEMP %n, CONST 0, L3, L2)
+//!   CJUMP(GT, TEMP %n, CONST 0, L4, L2)
+//! LABEL L4
+//!   CJUMP(NE, TEMP %n, CONST 5, L3, L2)
 //! LABEL L3
 //!   MOVE(TEMP %n, BINOP(MINUS, TEMP %n, CONST 2))
 //!   JUMP L1
@@ -21,13 +23,18 @@
 //!
 //! traces
 //!   L1 L2
-//!   L3
+//!   L4 L3
+//!
+//! changed jumps
+//!   L4: the CJUMP is negated, since its true label follows
 //!
 //! in the order of the traces
 //! LABEL L1
-//!   CJUMP(GT, TEMP %n, CONST 0, L3, L2)
+//!   CJUMP(GT, TEMP %n, CONST 0, L4, L2)
 //! LABEL L2
 //!   JUMP done
+//! LABEL L4
+//!   CJUMP(EQ, TEMP %n, CONST 5, L2, L3)
 //! LABEL L3
 //!   MOVE(TEMP %n, BINOP(MINUS, TEMP %n, CONST 2))
 //!   JUMP L1

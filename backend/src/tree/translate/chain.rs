@@ -4,6 +4,10 @@
 //! int f(int a, int b) { return a - b - 1; }
 //! ```
 //! ```after
+//! function f(%a, %b)
+//! SEQ(
+//!   MOVE(TEMP %RV, BINOP(MINUS, BINOP(MINUS, TEMP %a, TEMP %b), CONST 1)),
+//!   JUMP done)
 //! ```
 //!
 //! A sum of ten thousand terms would be a tree too deep to walk. So a long chain is cut into pieces,
