@@ -38,6 +38,13 @@ static void integers(int n, unsigned u) {
     show((unsigned)((double)u / 2) / 2), show((int)(float)n), show(n * 7), show(3 * n);
 }
 
+// Each result wraps at 32 bits, which a register of 64 bits must not hide.
+static void wrapping(unsigned most, unsigned one) {
+    show((int)(most + one)), show((int)(most + 5)), show((int)(most - -one));
+    show((int)(most * most)), show((int)(most * 6)), show((int)(most << one));
+    show((int)(-most >> one)), show((int)(-most / (one + 1)));
+}
+
 static void memory(void) {
     struct Point points[3] = {{'a', -2, 3, 0.5}, [2] = {.x = 9}};
     char word[12] = "tile";
@@ -69,6 +76,7 @@ int main(void) {
 
     integers(300, 4000000001u);
     show(SIXTEEN(FOUR(i)) + SIXTEEN(FOUR(twice(i))));
+    wrapping(0x7fffffff, 1);
     memory();
     show(escapes(3) + function(twice(i)));
     show(i > 3 && next() ? (i++, i) : 0);

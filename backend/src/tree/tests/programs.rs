@@ -22,13 +22,14 @@ const FORMS: [&str; 5] = [
     "dynamic programming",
 ];
 
-const PROGRAMS: [&str; 6] = [
+const PROGRAMS: [&str; 7] = [
     "examples/gcd.sy",
     "examples/primes.sy",
     "tests/programs/arrays.sy",
     "tests/programs/calls.sy",
     "tests/programs/floats.sy",
     "tests/programs/trees.c",
+    "backend/src/tree/tests/left_to_right.c",
 ];
 
 /// A program that runs more blocks than this is taken never to end.
