@@ -1,0 +1,1 @@
+//! A RISC-V assembler and simulator. It knows no syntax tree and no editor.
