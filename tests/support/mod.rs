@@ -1,6 +1,7 @@
 //! Runs the binary as a user would.
 
 pub(crate) mod lsp;
+pub(crate) mod manual;
 pub(crate) mod qemu;
 
 use std::io::Write;

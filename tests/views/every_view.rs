@@ -1,11 +1,10 @@
 //! What holds for every view, and the examples of `docs/views.md`. `UPDATE_EXPECT=1` rewrites those.
 
-use expect_test::expect_file;
 use serde_json::{Value, json};
 
 use super::hints::shown;
 use crate::support::lsp::{Client, with};
-use crate::support::{Folder, has_tools, repository};
+use crate::support::{Folder, has_tools, manual, repository};
 
 const SYSY: &str = "const int N = 3; int g[N][2] = {1, 2};
 int pick(int a[][2], int n) { if (n > 0 && a[n][0] || !n) return a[n][1]; return -1; }
@@ -168,56 +167,27 @@ fn a_view_says_which_stage_it_shows() {
     }
 }
 
-/// What a line such as `glassc show ir a.sy | head -3` prints. `> FILE` is a picture below `docs`.
-pub(super) fn output_of(command: &str, folder: &Folder) -> String {
-    let (arguments, rest) = command.split_at(command.find(['|', '>']).unwrap_or(command.len()));
-    let output = folder.glassc(arguments).success();
-    let lines: Vec<_> = output.split_inclusive('\n').collect();
-    let count = |option: &str| option[1..].parse::<usize>().unwrap();
-    match rest.split(' ').collect::<Vec<_>>()[..] {
-        [""] => output,
-        ["|", "head", option] => lines[..count(option)].concat(),
-        ["|", "tail", option] => lines[lines.len() - count(option)..].concat(),
-        [">", picture] => {
-            expect_file![repository("docs").join(picture)].assert_eq(&output);
-            String::new()
+#[test]
+fn the_manual_has_real_output() {
+    let settings = json!({ "hints": { "conversions": true, "live": true } });
+    let mut client = Client::start_with(&[], json!({ "initializationOptions": settings }));
+
+    manual::rewrite_page("views.md", |language, text| {
+        if language != "hints" {
+            return manual::run_block(language, text, &client.folder);
         }
-        _ => panic!("the test cannot run `{command}`"),
-    }
+        let document = client.open("hints.sy", &super::hints::without_hints(text));
+        Some(shown(&mut client, &document, document.whole()))
+    });
 }
 
 #[test]
-fn the_manual_has_real_output_for_every_view() {
-    let settings = json!({ "hints": { "conversions": true, "live": true } });
-    let mut client = Client::start_with(&[], json!({ "initializationOptions": settings }));
-    let path = repository("docs/views.md");
-    let page = std::fs::read_to_string(&path).unwrap();
-    let mut parts: Vec<_> = page.split("```").map(String::from).collect();
-    for block in parts.iter_mut().skip(1).step_by(2) {
-        match block.split_once('\n').unwrap() {
-            ("c", program) => client
-                .folder
-                .write(&program.lines().next().unwrap()["// ".len()..], program),
-            ("console", session) => {
-                let commands = session
-                    .lines()
-                    .filter_map(|line| line.strip_prefix("$ glassc "));
-                let runs = commands.map(|command| {
-                    format!("$ glassc {command}\n{}", output_of(command, &client.folder))
-                });
-                *block = format!("console\n{}", runs.collect::<String>());
-            }
-            ("hints", marked) => {
-                let document = client.open("hints.sy", &super::hints::without_hints(marked));
-                *block = format!("hints\n{}", shown(&mut client, &document, document.whole()));
-            }
-            (language, _) => panic!("the test cannot check a block of `{language}`"),
-        }
-    }
-    expect_file![path].assert_eq(&parts.join("```"));
+fn the_manual_has_an_example_of_every_view() {
+    let entries = repository("docs").read_dir().unwrap();
+    let pages = entries.filter_map(|entry| std::fs::read_to_string(entry.unwrap().path()).ok());
+    let manual: String = pages.collect();
 
-    let pages = page + &std::fs::read_to_string(repository("docs/tree-ir.md")).unwrap();
-    for (view, _) in views(&mut client) {
-        assert!(pages.contains(&format!("$ glassc show {view} ")), "{view}");
+    for (view, _) in views(&mut Client::start(&[])) {
+        assert!(manual.contains(&format!("$ glassc show {view} ")), "{view}");
     }
 }

@@ -1,36 +1,14 @@
 //! The views of the tree IR, and the examples of `docs/tree-ir.md`. The tests that run its stages
 //! are in `backend/src/tree`.
 
-use expect_test::expect_file;
 use serde_json::json;
 
-use super::every_view::output_of;
 use crate::support::lsp::Client;
-use crate::support::{Folder, Outcome, has_tools, repository};
+use crate::support::{Folder, Outcome, has_tools, manual};
 
 #[test]
 fn the_manual_has_real_output() {
-    let folder = Folder::with(&[]);
-    let path = repository("docs/tree-ir.md");
-    let page = std::fs::read_to_string(&path).unwrap();
-
-    let mut parts: Vec<_> = page.split("```").map(String::from).collect();
-    for block in parts.iter_mut().skip(1).step_by(2) {
-        match block.split_once('\n').unwrap() {
-            ("c", program) => {
-                let first_line = program.lines().next().unwrap();
-                folder.write(first_line.trim_start_matches("// "), program);
-            }
-            ("console", session) => {
-                let lines = session.lines();
-                let commands = lines.filter_map(|line| line.strip_prefix("$ glassc "));
-                let run = |command| format!("$ glassc {command}\n{}", output_of(command, &folder));
-                *block = format!("console\n{}", commands.map(run).collect::<String>());
-            }
-            (language, _) => panic!("the test cannot check a block of `{language}`"),
-        }
-    }
-    expect_file![path].assert_eq(&parts.join("```"));
+    manual::check_page("tree-ir.md");
 }
 
 #[test]
