@@ -96,7 +96,7 @@ impl<'a> Source<'a> {
 
         let Program { db, unit, .. } = &self.program;
         let mut choices = self.program.choices();
-        choices.registers = choices.registers - self.request.fixed_registers;
+        choices.registers -= self.request.fixed_registers;
 
         assembly += &match self.debug_options() {
             Some(options) => driver::text_with_debug_info(db, *unit, choices, &options),
