@@ -47,17 +47,17 @@ pub(crate) fn run_block(language: &str, text: &str, folder: &Folder) -> Option<S
 }
 
 fn file_name(text: &str) -> Option<&str> {
-    let first_line = text.lines().next()?;
-    let name = first_line
-        .strip_prefix("// ")
-        .or(first_line.strip_prefix("# "))?;
-    (name.contains('.') && !name.contains(' ')).then_some(name)
+    let words: Vec<_> = text.lines().next()?.split(' ').collect();
+    match words[..] {
+        ["//" | "#", name] | ["/*", name, "*/"] if name.contains('.') => Some(name),
+        _ => None,
+    }
 }
 
 /// What a line such as `show ir a.sy | head -3` prints.
 fn output_of(command: &str, folder: &Folder) -> String {
     let (arguments, rest) = command.split_at(command.find(['|', '>']).unwrap_or(command.len()));
-    let output = folder.glassc(arguments).success();
+    let output = folder.glassc(&arguments.replace('\'', "")).success();
 
     let lines: Vec<_> = output.split_inclusive('\n').collect();
     let count = |option: &str| option[1..].parse::<usize>().unwrap();

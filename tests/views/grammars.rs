@@ -1,11 +1,10 @@
 //! The views of grammars, and the examples of `docs/grammars.md`. `UPDATE_EXPECT=1` rewrites those.
 
-use expect_test::{expect, expect_file};
+use expect_test::expect;
 use serde_json::{Value, json};
 
-use super::every_view::output_of;
 use crate::support::lsp::{Client, with};
-use crate::support::{Folder, GLASSC, Outcome, repository};
+use crate::support::{Folder, GLASSC, Outcome, manual};
 
 const EXPRESSION: &str = "E -> E + T | T\nT -> T * F | F\nF -> ( E ) | id\n";
 
@@ -45,30 +44,7 @@ fn translation(declarations: &str, action: &str, sample: &str) -> String {
 
 #[test]
 fn the_manual_has_real_output() {
-    let folder = Folder::with(&[]);
-    let path = repository("docs/grammars.md");
-    let page = std::fs::read_to_string(&path).unwrap();
-
-    let mut parts: Vec<_> = page.split("```").map(String::from).collect();
-    for block in parts.iter_mut().skip(1).step_by(2) {
-        let (language, content) = block.split_once('\n').unwrap();
-        if language == "console" {
-            let commands = content
-                .lines()
-                .filter_map(|line| line.strip_prefix("$ glassc "));
-            let run = |command: &str| {
-                format!(
-                    "$ glassc {command}\n{}",
-                    output_of(&command.replace('\'', ""), &folder)
-                )
-            };
-            *block = format!("console\n{}", commands.map(run).collect::<String>());
-        } else if content.starts_with('/') {
-            // A file starts with a comment that has its name.
-            folder.write(content.split_whitespace().nth(1).unwrap(), content);
-        }
-    }
-    expect_file![path].assert_eq(&parts.join("```"));
+    manual::check_page("grammars.md");
 }
 
 #[test]

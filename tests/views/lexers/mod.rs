@@ -3,11 +3,9 @@
 mod flex;
 mod random;
 
-use expect_test::expect_file;
 use serde_json::Value;
 
-use super::every_view::output_of;
-use crate::support::{Folder, repository};
+use crate::support::{Folder, manual};
 
 const ENDS_IN_ABB: &str = "%%\n(a|b)*abb    return 1;\n";
 
@@ -33,29 +31,7 @@ fn states(lexer: &str, options: &str) -> [u64; 3] {
 
 #[test]
 fn the_manual_has_real_output() {
-    let folder = Folder::with(&[]);
-    let path = repository("docs/lexers.md");
-    let page = std::fs::read_to_string(&path).unwrap();
-    let run = |command: &str| {
-        let output = output_of(&command.replace('\'', ""), &folder);
-        format!("$ glassc {command}\n{output}")
-    };
-
-    let mut parts: Vec<_> = page.split("```").map(String::from).collect();
-    for block in parts.iter_mut().skip(1).step_by(2) {
-        match block.split_once('\n').unwrap() {
-            // A lexer starts with a comment that has its name.
-            ("lex", lexer) => folder.write(lexer.split(' ').nth(1).unwrap(), lexer),
-            ("console", session) => {
-                let commands = session
-                    .lines()
-                    .filter_map(|line| line.strip_prefix("$ glassc "));
-                *block = format!("console\n{}", commands.map(run).collect::<String>());
-            }
-            (language, _) => panic!("the test cannot check a block of `{language}`"),
-        }
-    }
-    expect_file![path].assert_eq(&parts.join("```"));
+    manual::check_page("lexers.md");
 }
 
 #[test]
