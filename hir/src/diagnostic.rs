@@ -85,7 +85,7 @@ codes! {
     MissingReturn "missing-return" Warning "A function that can end without returning its value.",
     OutOfBounds "out-of-bounds" Warning "An index that is known to lie outside its array.",
     DivisionByZero "division-by-zero" Warning "An integer divisor that is known to be zero.",
-    ConstantCondition "constant-condition" Warning "A condition on variables that always has the same outcome.",
+    ConstantCondition "constant-condition" Hint "A condition on variables that always has the same outcome.",
     InfiniteRecursion "infinite-recursion" Warning "A function that calls itself on every path.",
     UnusedParameter "unused-parameter" Hint "A parameter that is never read.",
     UnusedFunction "unused-function" Hint "A function that nothing calls and no other file can.",

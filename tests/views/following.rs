@@ -85,7 +85,7 @@ fn views_hints_and_hover_follow_one_register_limit() {
         assert_eq!(answer["registers"], 3);
     }
     let hints = shown(&mut client, &document, document.whole());
-    assert!(hints.contains("int m ‹spilled to sp+4›) { ‹"), "{hints}");
+    assert!(hints.contains("int m ‹→ spilled to sp+4›) { ‹"), "{hints}");
     assert!(hints.contains("16-byte frame, 1 spill"), "{hints}");
     let hover = client.request("textDocument/hover", document.at("% |m"));
     assert!(hover.to_string().contains("spilled to sp+4"), "{hover}");

@@ -176,12 +176,12 @@ fn locations_and_costs() {
     check(
         "locations",
         "a.sy",
-        "float f(int n ‹a0›, float x ‹fa0›, int y ‹optimised out›) { return n + x; }",
+        "float f(int n ‹→ a0›, float x ‹→ fa0›, int y ‹→ optimised out›) { return n + x; }",
     );
     check(
         "locations",
         "a.sy",
-        "void f() { const int N = 4; int a[N] ‹sp+8›; getarray(a); }",
+        "void f() { const int N = 4; int a[N] ‹→ sp+8›; getarray(a); }",
     );
     check(
         "functions",
@@ -221,6 +221,7 @@ fn locations_are_those_of_the_assembly() {
     assert!(labels[0].ends_with("2 spills"), "{text}");
     let moves = labels[1..]
         .iter()
+        .map(|label| label.strip_prefix("→ ").unwrap())
         .map(|label| match label.strip_prefix("spilled to sp+") {
             Some(offset) => format!("sw a0, {offset}(sp)"),
             None => format!("mv {label}, a0"),

@@ -9,5 +9,6 @@ mod grammars;
 mod hints;
 mod lexers;
 mod machine;
+mod pages;
 mod stack_machine;
 mod tree_ir;

@@ -257,9 +257,9 @@ fn known_values() {
          int propagated(void) { int i = 2; i = i * 3; return a[i]; } // out-of-bounds: a[i]
          int row(int j) { return m[2][j] + a[-1]; } // out-of-bounds: m[2] // out-of-bounds: a[-1]
          int zero(int n) { int d = 3; d -= 3; return n % d; } // division-by-zero: n % d
-         void fixed(void) { int x = 3; if (!(x > 5)) put(1); } // constant-condition: !(x > 5)
-         void stuck(void) { int i = 0; while (i < 10) put(i); } // constant-condition: i < 10
-         int guarded(int n) { int d = 0; return d ? n / d : 0; } // constant-condition: d
+         void fixed(void) { int x = 3; if (!(x > 5)) put(1); } // constant-condition?: !(x > 5)
+         void stuck(void) { int i = 0; while (i < 10) put(i); } // constant-condition?: i < 10
+         int guarded(int n) { int d = 0; return d ? n / d : 0; } // constant-condition?: d
          int *end(void) { return &a[5]; }
          float infinite(float x) { return x / 0; }
          int disabled(int n) { if (sizeof a < 4) return a[9] / 0; return n; }

@@ -79,6 +79,7 @@ export interface ViewResult extends Partial<Build>, Origins {
     nodes?: GraphNode[] | null;
     passes?: string[] | null;
     takesInput?: boolean;
+    followsCursor?: boolean;
     methods?: string[];
 }
 

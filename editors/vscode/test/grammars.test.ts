@@ -3,17 +3,6 @@
 import assert from 'node:assert/strict';
 import { suite } from './suite';
 import { eventually } from './workbench';
-import type { Workbench } from './workbench';
-
-/** Picks the first entry with this name, which is the picture if the view has one, or else the last, which is the text. */
-async function showView(code: Workbench, name: string, form: 'picture' | 'text'): Promise<void> {
-    await code.status('Views').click();
-    await code.page.locator('.quick-input-box input[placeholder^="Open a view"]').fill(name);
-
-    const entries = code.page.locator('.quick-input-list .label-name', { hasText: new RegExp(`^\\s*${name}$`) });
-    await entries.first().waitFor();
-    await (form === 'picture' ? entries.first() : entries.last()).click();
-}
 
 /** As if another extension had claimed the ending. */
 const settings = { 'files.associations': { '*.lex': 'plaintext' } };
@@ -29,7 +18,7 @@ suite(
         story("draws the automaton of the cursor's rule", 'abb.l', async (code) => {
             const states = code.graph.locator('[data-node]');
             await code.goTo(2, 1);
-            await showView(code, 'minimal', 'picture');
+            await code.showView('minimal', 'picture');
             await eventually(async () => assert.equal(await states.count(), 4));
 
             await code.goTo(3, 1);
@@ -45,7 +34,7 @@ suite(
         });
 
         story('parses a sample as it is typed, as text and as a tree', 'calculator/parser.y', async (code) => {
-            await showView(code, 'translate', 'text');
+            await code.showView('translate', 'text');
             await code.page.locator('.quick-input-title', { hasText: 'Input for parser.y' }).waitFor();
             await code.page.keyboard.type('20*37');
             await code.shows(code.view, /740/);
@@ -55,7 +44,7 @@ suite(
             await code.pick('lr1');
             await code.lens(code.view, 'lr1').waitFor();
 
-            await showView(code, 'parse', 'picture');
+            await code.showView('parse', 'picture');
             const box = code.graph.locator('#input');
             await eventually(async () => assert.equal(await box.inputValue(), '20*37'));
             await box.click();

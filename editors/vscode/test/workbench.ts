@@ -113,6 +113,16 @@ export class Workbench {
         });
     }
 
+    /** Picks the first entry with this name, which is the picture if the view has one, or else the last, which is the text. */
+    async showView(name: string, form: 'picture' | 'text'): Promise<void> {
+        await this.status('Views').click();
+        await this.page.locator('.quick-input-box input[placeholder^="Open a view"]').fill(name);
+
+        const entries = this.page.locator('.quick-input-list .label-name', { hasText: new RegExp(`^\\s*${name}$`) });
+        await entries.first().waitFor();
+        await (form === 'picture' ? entries.first() : entries.last()).click();
+    }
+
     tab(title: string | RegExp): Locator {
         return this.page.locator('.tabs-container .tab', { hasText: title });
     }

@@ -89,15 +89,31 @@ impl<'db> File<'db> {
 
     /// The occurrences of all symbols in one item.
     pub(crate) fn occurrences_in(self, item: Item<'db>) -> impl Iterator<Item = Occurrence<'db>> {
+        let facts = self.facts(item).into_iter();
+        facts.flat_map(move |facts| self.occurrences_among(item, facts))
+    }
+
+    /// What an item declares at file scope. Its body need not be checked for that.
+    pub(crate) fn declarations_at_file_scope(
+        self,
+        item: Item<'db>,
+    ) -> impl Iterator<Item = Occurrence<'db>> {
+        self.occurrences_among(item, glassc_hir::declared(self.db, item))
+            .filter(|found| found.declares() && found.symbol.scope.is_none())
+    }
+
+    fn occurrences_among(
+        self,
+        item: Item<'db>,
+        facts: &'db Facts,
+    ) -> impl Iterator<Item = Occurrence<'db>> {
         let map = glassc_hir::source_map(self.db, item);
-        self.facts(item).into_iter().flat_map(move |facts| {
-            facts.mentions.iter().map(move |mention| Occurrence {
-                item,
-                node: mention.node,
-                symbol: &facts[mention.symbol],
-                role: mention.role,
-                map,
-            })
+        facts.mentions.iter().map(move |mention| Occurrence {
+            item,
+            node: mention.node,
+            symbol: &facts[mention.symbol],
+            role: mention.role,
+            map,
         })
     }
 

@@ -41,6 +41,8 @@ pub(crate) struct Heading {
     passes: Option<Vec<&'static str>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     takes_input: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    follows_cursor: bool,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     methods: &'static [&'static str],
 }
@@ -124,6 +126,7 @@ impl Heading {
             version: None,
             passes: view.takes_pass.then(passes),
             takes_input: view.takes_sample,
+            follows_cursor: view.follows_cursor,
             methods: view.methods,
         }
     }

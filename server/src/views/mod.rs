@@ -3,7 +3,7 @@
 //! A view is a function from a [`Request`] to an [`Output`]. To add one, write that function and
 //! add a line to the table `VIEWS` of its group:
 //!
-//! - `front`: tokens, the syntax tree and the typed tree.
+//! - `front`: tokens, the syntax trees, the symbol table and the typed tree.
 //! - `flow`: the IR and its analyses.
 //! - `machine`: registers, the frame and the assembly.
 //! - `course`: the forms that compiler courses use.
@@ -77,6 +77,8 @@ pub(crate) struct View {
     pub(crate) takes_pass: bool,
     /// Whether it works on the text in [`Request::sample`].
     pub(crate) takes_sample: bool,
+    /// Whether it changes with each move of [`Request::cursor`], even inside one subject.
+    pub(crate) follows_cursor: bool,
     /// What [`Request::method`] may be.
     pub(crate) methods: &'static [&'static str],
     show: Show,
@@ -109,6 +111,7 @@ impl View {
             is_graph: false,
             takes_pass: false,
             takes_sample: false,
+            follows_cursor: false,
             methods: &[],
             show,
         }
@@ -134,6 +137,13 @@ impl View {
 
     pub(crate) const fn taking_methods(self, methods: &'static [&'static str]) -> Self {
         Self { methods, ..self }
+    }
+
+    const fn following_cursor(self) -> Self {
+        Self {
+            follows_cursor: true,
+            ..self
+        }
     }
 
     const fn taking_pass(self) -> Self {

@@ -27,6 +27,7 @@ local server = require('glassc.server')
 ---@field notice string?
 ---@field nodes glassc.Node[]?
 ---@field passes string[]?
+---@field followsCursor boolean? whether it changes with each move of the cursor
 ---@field methods string[]?
 
 ---@class glassc.View
@@ -211,7 +212,7 @@ function View:follow(position)
   self.position = position
   local range = self:current() and vim.tbl_get(self.result, 'function', 'range')
   local inside = range and range.start.line < position.line and position.line < range['end'].line
-  if self.subject == 'cursor' and (self.cancel or not inside) then
+  if self.subject == 'cursor' and (self.cancel or not inside or self.result.followsCursor) then
     self:refresh()
   end
 end

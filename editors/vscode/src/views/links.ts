@@ -12,8 +12,8 @@ import { linesFrom, toRange } from './origins';
 import { headerEditors, showHeader, showSource, sourceEditors } from './source';
 import type { TextViews } from './text';
 
-/** Faint enough for light and dark themes alike. */
-const BANDS = ['#4e9de6', '#e6a23c', '#57b86b', '#b57edc', '#e06c75', '#3cc5c0'].map((colour) => `${colour}1c`);
+/** Faint enough for light and dark themes alike. None is red or orange, which would look like an error or a warning. */
+const BANDS = ['#4e9de6', '#57b86b', '#b57edc', '#3cc5c0', '#9aa5b1'].map((colour) => `${colour}1c`);
 
 function lineRange(line: number): vscode.Range {
     return new vscode.Range(line, 0, line, 0);

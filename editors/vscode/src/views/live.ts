@@ -133,7 +133,7 @@ export class LiveView implements vscode.Disposable {
 
         const shown = this.current?.function;
         const staysInFunction = !this.request && shown && toRange(shown.range).contains(cursor);
-        if (this.subject.kind === 'cursor' && !staysInFunction) {
+        if (this.subject.kind === 'cursor' && (!staysInFunction || this.result?.followsCursor)) {
             void this.refresh();
         }
     }

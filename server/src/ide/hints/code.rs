@@ -2,7 +2,7 @@
 //! and what the optimiser did.
 //!
 //! ```text
-//! int twice(int n ‹a0›) { ‹2 instructions, no frame›
+//! int twice(int n ‹→ a0›) { ‹2 instructions, no frame›
 //!     n = n + n; ‹live {n}›
 //! ```
 
@@ -42,7 +42,10 @@ pub(super) fn add_locations(subject: &Subject, hints: &mut Vec<Hint>) {
             places.push("optimised out".into());
         }
         if let Some(end) = end_of_declarator(subject, local) {
-            hints.push(list_hint(HintKind::Locations, end, &places));
+            // Without the arrow, `int count t0` would read as code.
+            let mut hint = list_hint(HintKind::Locations, end, &places);
+            hint.label.insert_str(0, "→ ");
+            hints.push(hint);
         }
     }
 }

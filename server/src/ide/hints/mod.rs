@@ -1,7 +1,7 @@
 //! Inlay hints: short notes that the editor shows inside the text.
 //!
 //! ```text
-//! int a[N * 2 ‹= 16›] ‹sp+8›;
+//! int a[N * 2 ‹= 16›] ‹→ sp+8›;
 //! ```
 //!
 //! Each kind of hint is one function in the table `KINDS`. It looks at one `subject`, which is a

@@ -230,13 +230,14 @@ impl Language for C {
 
     fn focus<'db>(&self, request: Request<'db>, focus: Focus) -> Result<Request<'db>, Refusal> {
         let Request { db, unit, .. } = request;
-        let function = match focus {
-            Focus::Name(name) => Some(views::function_called(db, unit, name)?),
-            Focus::Cursor(offset) => views::function_at(db, unit, offset),
+        let (function, cursor) = match focus {
+            Focus::Name(name) => (Some(views::function_called(db, unit, name)?), None),
+            Focus::Cursor(offset) => (views::function_at(db, unit, offset), Some(offset)),
         };
 
         Ok(Request {
             function,
+            cursor,
             subject: function.map(|function| Subject::of_function(db, function)),
             ..request
         })

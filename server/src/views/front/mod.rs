@@ -1,6 +1,9 @@
-//! Views of the front end: the tokens, the syntax tree, the preprocessed text and the typed tree.
+//! Views of the front end: the tokens, the syntax trees, the preprocessed text, the symbol table and
+//! the typed tree.
 
+mod ast;
 mod preprocessed;
+mod scopes;
 mod tree;
 
 use glassc_hir::Item;
@@ -14,7 +17,11 @@ use super::{Origins, Output, Refusal, Request, View};
 pub(super) const VIEWS: &[View] = &[
     View::of_file("tokens", "Tokens", tokens),
     View::of_file("syntax", "Syntax tree", syntax),
+    View::of_file("ast", "Abstract syntax tree", ast::show).with_graph(),
     View::of_file("preprocessed", "Preprocessed source", preprocessed::show).in_language("c"),
+    View::of_file("scopes", "Symbol table", scopes::show)
+        .with_graph()
+        .following_cursor(),
     View::of_function("hir", "Typed tree (HIR)", hir),
 ];
 

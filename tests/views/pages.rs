@@ -1,0 +1,8 @@
+//! The pages of the manual that need no other tests of the binary.
+
+use crate::support::manual;
+
+#[test]
+fn the_manual_has_real_output_for_the_front_end() {
+    manual::check_page("front-end.md");
+}
