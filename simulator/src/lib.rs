@@ -1,3 +1,6 @@
 //! A RISC-V assembler and simulator. It knows no syntax tree and no editor.
 
+pub mod assembler;
 pub mod image;
+pub mod isa;
+pub mod linker;
