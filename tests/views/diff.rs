@@ -33,7 +33,7 @@ fn side(diff: &str, marks: &[char]) -> String {
 
 /// The same code, with the labels and temporaries of each function numbered in the order of their first mention.
 fn canonical(code: &str) -> String {
-    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '.';
+    let is_in_word = |letter: char| letter.is_alphanumeric() || ".%".contains(letter);
     let is_ir = code.starts_with("function");
     let mut seen = Vec::new();
     let mut text = String::new();
@@ -44,7 +44,7 @@ fn canonical(code: &str) -> String {
         if word == "function" {
             seen.clear();
         }
-        if !(stem.starts_with(".L") || (is_ir && ["B", "t"].contains(&stem))) {
+        if !(stem.starts_with(".L") || (is_ir && ["B", "%"].contains(&stem))) {
             text += piece;
             continue;
         }

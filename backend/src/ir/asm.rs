@@ -1,7 +1,7 @@
 //! Inline assembly in the IR. It reads all its inputs, and then writes all its outputs.
 //!
 //! ```text
-//! t1: i64 = asm volatile "csrrw %0, mscratch, %1" (%0 = out, %1 = in value)
+//! %1: i64 = asm volatile "csrrw %0, mscratch, %1" (0: out, 1: in value)
 //! ```
 
 use std::sync::Arc;

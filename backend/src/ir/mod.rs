@@ -30,13 +30,14 @@ pub use self::asm::Asm;
 pub(crate) use self::float_environment::touches_float_environment;
 pub(crate) use self::intrinsic::Intrinsic;
 pub use self::parse::{parse, parse_all};
+pub(crate) use self::print::variable_name;
 pub use self::print::{Line, Names};
 // The verifier needs dominators, so it stands above `analysis`. This is its public name.
 pub use crate::verifier::{Form, verify};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Reg(u32);
-entity_impl!(Reg, "t");
+entity_impl!(Reg, "%");
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Block(u32);

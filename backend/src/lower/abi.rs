@@ -19,10 +19,10 @@
 //! ```after
 //! function give(mixed: i64) {
 //! B0:
-//!   t1: f32 = load [mixed]
-//!   t2 = load [mixed + 4]
-//!   t3: i64 = sext t2
-//!   call @take(t1, t3)
+//!   %1: f32 = load [mixed]
+//!   %2 = load [mixed + 4]
+//!   %3: i64 = sext %2
+//!   call @take(%1, %3)
 //!   return
 //! }
 //! ```

@@ -9,11 +9,11 @@
 //! ```after
 //! function length(header: i64) -> i32 {
 //! B0:
-//!   t1 = load.u8 [header + 1]
-//!   t2 = load.u8 [header + 2]
-//!   t3 = shl t2, 8
-//!   t4 = or t1, t3
-//!   return t4
+//!   %1 = load.u8 [header + 1]
+//!   %2 = load.u8 [header + 2]
+//!   %3 = shl %2, 8
+//!   %4 = or %1, %3
+//!   return %4
 //! }
 //! ```
 //!

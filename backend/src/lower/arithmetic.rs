@@ -8,11 +8,11 @@
 //! ```after
 //! function f(s, u) -> i32 {
 //! B0:
-//!   t2 = shr s, 1
-//!   t3 = shru u, 1
-//!   t4 = t3 <u 9
-//!   t5 = add t2, t4
-//!   return t5
+//!   %2 = shr s, 1
+//!   %3 = shru u, 1
+//!   %4 = %3 <u 9
+//!   %5 = add %2, %4
+//!   return %5
 //! }
 //! ```
 

@@ -8,8 +8,8 @@
 //! ```after
 //! function twice(n) -> i32 {
 //! B0:
-//!   t1: i64 = asm "add %0, %0, %0" (%0 = inout n)
-//!   n = trunc t1
+//!   %1: i64 = asm "add %0, %0, %0" (0: inout n)
+//!   n = trunc %1
 //!   return n
 //! }
 //! ```

@@ -8,13 +8,13 @@
 //! ```after
 //! function f(a: i64, i: i64) {
 //! B0:
-//!   t2: i64 = i
+//!   %2: i64 = i
 //!   i: i64 = add i, 1L
-//!   t3: i64 = mul t2, 4L
-//!   t4: i64 = offset a, t3
-//!   t5 = load [t4]
-//!   t6 = add t5, 5
-//!   store [t4], t6
+//!   %3: i64 = mul %2, 4L
+//!   %4: i64 = offset a, %3
+//!   %5 = load [%4]
+//!   %6 = add %5, 5
+//!   store [%4], %6
 //!   return
 //! }
 //! ```

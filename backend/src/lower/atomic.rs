@@ -10,8 +10,8 @@
 //! ```after
 //! function set(shared: i64, x: f32) {
 //! B0:
-//!   t2 = bits x
-//!   call @__atomic_store_4(shared, t2, 5)
+//!   %2 = bits x
+//!   call @__atomic_store_4(shared, %2, 5)
 //!   return
 //! }
 //! ```

@@ -11,21 +11,21 @@
 //! ```after
 //! function count(n: i64) {
 //! B0:
-//!   t1 = call @__atomic_fetch_add_4(n, 1, 5)
+//!   %1 = call @__atomic_fetch_add_4(n, 1, 5)
 //!   return
 //! }
 //! function triple(n: i64) {
 //!   slot slot0, 4 align 4
 //! B0:
-//!   t1 = call @__atomic_load_4(n, 0)
-//!   store [slot0], t1
+//!   %1 = call @__atomic_load_4(n, 0)
+//!   store [slot0], %1
 //!   goto B1
 //! B1:
-//!   t2 = load [slot0]
-//!   t3 = mul t2, 3
-//!   t4: i64 = address [slot0]
-//!   t5 = call @__atomic_compare_exchange_4(n, t4, t3, 5, 0)
-//!   if t5 != 0 goto B2 else B1
+//!   %2 = load [slot0]
+//!   %3 = mul %2, 3
+//!   %4: i64 = address [slot0]
+//!   %5 = call @__atomic_compare_exchange_4(n, %4, %3, 5, 0)
+//!   if %5 != 0 goto B2 else B1
 //! B2:
 //!   return
 //! }

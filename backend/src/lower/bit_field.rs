@@ -9,19 +9,19 @@
 //! ```after
 //! function get(flags: i64) -> i32 {
 //! B0:
-//!   t1 = load [flags]
-//!   t2 = shl t1, 24
-//!   t3 = shr t2, 27
-//!   return t3
+//!   %1 = load [flags]
+//!   %2 = shl %1, 24
+//!   %3 = shr %2, 27
+//!   return %3
 //! }
 //! function set(flags: i64, n) {
 //! B0:
-//!   t2 = and n, 31
-//!   t3 = shl t2, 3
-//!   t4 = load [flags]
-//!   t5 = and t4, -249
-//!   t6 = or t5, t3
-//!   store [flags], t6
+//!   %2 = and n, 31
+//!   %3 = shl %2, 3
+//!   %4 = load [flags]
+//!   %5 = and %4, -249
+//!   %6 = or %5, %3
+//!   store [flags], %6
 //!   return
 //! }
 //! ```

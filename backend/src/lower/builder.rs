@@ -9,8 +9,8 @@
 //! ```after
 //! function f(a, b) -> i32 {
 //! B0:
-//!   t3 = mul a, b
-//!   x = add t3, 1
+//!   %3 = mul a, b
+//!   x = add %3, 1
 //!   return x
 //! }
 //! ```

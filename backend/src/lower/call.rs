@@ -11,15 +11,15 @@
 //! function give(big: i64) -> i32 {
 //!   slot slot0, 24 align 8
 //! B0:
-//!   t1: i64 = load [big]
-//!   store [slot0], t1
-//!   t2: i64 = load [big + 8]
-//!   store [slot0 + 8], t2
-//!   t3: i64 = load [big + 16]
-//!   store [slot0 + 16], t3
-//!   t4: i64 = address [slot0]
-//!   t5 = call @take(t4, 7)
-//!   return t5
+//!   %1: i64 = load [big]
+//!   store [slot0], %1
+//!   %2: i64 = load [big + 8]
+//!   store [slot0 + 8], %2
+//!   %3: i64 = load [big + 16]
+//!   store [slot0 + 16], %3
+//!   %4: i64 = address [slot0]
+//!   %5 = call @take(%4, 7)
+//!   return %5
 //! }
 //! ```
 

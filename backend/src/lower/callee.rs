@@ -7,13 +7,13 @@
 //! double abscissa(struct Point point) { return point.x; }
 //! ```
 //! ```after
-//! function abscissa(t0: f64, t1: f64) -> f64 {
+//! function abscissa(%0: f64, %1: f64) -> f64 {
 //!   slot point, 16 align 8
 //! B0:
-//!   store [point], t0
-//!   store [point + 8], t1
-//!   t2: f64 = load [point]
-//!   return t2
+//!   store [point], %0
+//!   store [point + 8], %1
+//!   %2: f64 = load [point]
+//!   return %2
 //! }
 //! ```
 

@@ -11,13 +11,13 @@
 //!   store [file], n
 //!   if n != 0 goto B1 else B2
 //! B1:
-//!   t1 = load [file]
-//!   t2: i64 = address [file]
-//!   call @close(t2)
-//!   return t1
+//!   %1 = load [file]
+//!   %2: i64 = address [file]
+//!   call @close(%2)
+//!   return %1
 //! B2:
-//!   t3: i64 = address [file]
-//!   call @close(t3)
+//!   %3: i64 = address [file]
+//!   call @close(%3)
 //!   return 0
 //! }
 //! ```

@@ -8,10 +8,10 @@
 //! ```after
 //! function f(n: i64) -> f64 {
 //! B0:
-//!   t1 = trunc n
-//!   t2 = and t1, 255
-//!   t3: f64 = utof t2
-//!   return t3
+//!   %1 = trunc n
+//!   %2 = and %1, 255
+//!   %3: f64 = utof %2
+//!   return %3
 //! }
 //! ```
 

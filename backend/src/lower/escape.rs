@@ -14,11 +14,11 @@
 //! B0:
 //!   stays = 1
 //!   store [escapes], 2
-//!   t1: i64 = address [escapes]
-//!   call @fill(t1)
-//!   t2 = load [escapes]
-//!   t3 = add stays, t2
-//!   return t3
+//!   %1: i64 = address [escapes]
+//!   call @fill(%1)
+//!   %2 = load [escapes]
+//!   %3 = add stays, %2
+//!   return %3
 //! }
 //! ```
 

@@ -11,11 +11,11 @@
 //! function f(a, b) -> i32 {
 //! B0:
 //!   call @g(a)
-//!   t2 = add a, b
-//!   t3 = call @g(b)
-//!   t4 = neg t3
-//!   t5 = mul t2, t4
-//!   return t5
+//!   %2 = add a, b
+//!   %3 = call @g(b)
+//!   %4 = neg %3
+//!   %5 = mul %2, %4
+//!   return %5
 //! }
 //! ```
 

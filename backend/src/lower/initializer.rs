@@ -12,8 +12,8 @@
 //!   store [a + 4], 0
 //!   store [a], n
 //!   store [a + 8], 7
-//!   t1 = load [a + 4]
-//!   return t1
+//!   %1 = load [a + 4]
+//!   return %1
 //! }
 //! ```
 

@@ -9,12 +9,12 @@
 //! ```after
 //! function copy(to: i64, from: i64) {
 //! B0:
-//!   t2: f32 = load [from]
-//!   store [to], t2
-//!   t3: f32 = load [from + 4]
-//!   store [to + 4], t3
-//!   t4 = load.i16 [from + 8]
-//!   store.i16 [to + 8], t4
+//!   %2: f32 = load [from]
+//!   store [to], %2
+//!   %3: f32 = load [from + 4]
+//!   store [to + 4], %3
+//!   %4 = load.i16 [from + 8]
+//!   store.i16 [to + 8], %4
 //!   return
 //! }
 //! ```

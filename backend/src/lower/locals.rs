@@ -9,12 +9,12 @@
 //! function f(n) {
 //!   slot fixed, 16 align 4
 //! B0:
-//!   t3: i64 = alloca 0L
-//!   t1: i64 = sext n
-//!   t4: i64 = mul t1, 4L
-//!   varying: i64 = alloca t4 below t3
-//!   t5: i64 = address [fixed]
-//!   call @use(t5, varying)
+//!   %3: i64 = alloca 0L
+//!   %1: i64 = sext n
+//!   %4: i64 = mul %1, 4L
+//!   varying: i64 = alloca %4 below %3
+//!   %5: i64 = address [fixed]
+//!   call @use(%5, varying)
 //!   return
 //! }
 //! ```

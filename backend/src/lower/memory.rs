@@ -9,17 +9,17 @@
 //! ```after
 //! function get(colour: i64) -> i64 {
 //! B0:
-//!   t1 = load.u8 [colour]
-//!   t2: i64 = zext t1
-//!   t3 = load.u8 [colour + 1]
-//!   t4: i64 = zext t3
-//!   t5: i64 = shl t4, 8L
-//!   t6: i64 = or t2, t5
-//!   t7 = load.u8 [colour + 2]
-//!   t8: i64 = sext t7
-//!   t9: i64 = shl t8, 16L
-//!   t10: i64 = or t6, t9
-//!   return t10
+//!   %1 = load.u8 [colour]
+//!   %2: i64 = zext %1
+//!   %3 = load.u8 [colour + 1]
+//!   %4: i64 = zext %3
+//!   %5: i64 = shl %4, 8L
+//!   %6: i64 = or %2, %5
+//!   %7 = load.u8 [colour + 2]
+//!   %8: i64 = sext %7
+//!   %9: i64 = shl %8, 16L
+//!   %10: i64 = or %6, %9
+//!   return %10
 //! }
 //! ```
 

@@ -6,9 +6,9 @@
 //! ```after
 //! function area(width, height) -> i32 {
 //! B0:
-//!   t2 = mul width, height
-//!   t3 = div t2, 2
-//!   return t3
+//!   %2 = mul width, height
+//!   %3 = div %2, 2
+//!   return %3
 //! }
 //! ```
 //!

@@ -9,10 +9,10 @@
 //! ```after
 //! function f(row: i64, i: i64) -> i32 {
 //! B0:
-//!   t2: i64 = mul i, 4L
-//!   t3: i64 = offset row, t2
-//!   t4 = load [t3 + 24]
-//!   return t4
+//!   %2: i64 = mul i, 4L
+//!   %3: i64 = offset row, %2
+//!   %4 = load [%3 + 24]
+//!   return %4
 //! }
 //! ```
 

@@ -10,11 +10,11 @@
 //! ```after
 //! function f(n) -> i32 {
 //! B0:
-//!   t1 = sub n, 1
-//!   if t1 <=u 5 goto B1 else B7
+//!   %1 = sub n, 1
+//!   if %1 <=u 5 goto B1 else B7
 //! B1:
-//!   t2: i64 = sext t1
-//!   table t2 goto B2, B5, B3, B7, B4, B6
+//!   %2: i64 = sext %1
+//!   table %2 goto B2, B5, B3, B7, B4, B6
 //! B2:
 //!   goto B3
 //! B3:

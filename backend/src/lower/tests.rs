@@ -57,16 +57,16 @@ fn a_short_circuit_as_a_value() {
         B0:
           if a != 0 goto B2 else B1
         B1:
-          t3 = load [p]
-          if t3 != 0 goto B2 else B3
+          %3 = load [p]
+          if %3 != 0 goto B2 else B3
         B2:
-          t2 = 1
+          %2 = 1
           goto B4
         B3:
-          t2 = 0
+          %2 = 0
           goto B4
         B4:
-          return t2
+          return %2
         }
     "#]]
     .assert_eq(&rv64(source));
@@ -111,8 +111,8 @@ fn sparse_cases_are_searched() {
         B3:
           if n == 300 goto B8 else B4
         B4:
-          t1 = sub n, 400
-          if t1 <=u 9 goto B9 else B5
+          %1 = sub n, 400
+          if %1 <=u 9 goto B9 else B5
         B5:
           if n == 5000 goto B10 else B11
         B6:
@@ -138,14 +138,14 @@ fn an_assignment_to_a_bit_field_gives_the_cut_value() {
     expect![[r#"
         function f(s: i64, n) -> i32 {
         B0:
-          t2 = and n, 7
-          t3 = load [s]
-          t4 = and t3, -8
-          t5 = or t4, t2
-          store [s], t5
-          t6 = shl n, 29
-          t7 = shru t6, 29
-          return t7
+          %2 = and n, 7
+          %3 = load [s]
+          %4 = and %3, -8
+          %5 = or %4, %2
+          store [s], %5
+          %6 = shl n, 29
+          %7 = shru %6, 29
+          return %7
         }
     "#]]
     .assert_eq(&rv64(source));
@@ -171,14 +171,14 @@ fn a_large_aggregate_is_cleared_and_copied_whole() {
 fn a_large_result_goes_through_a_hidden_pointer() {
     let source = "struct S { long a, b, c; }; struct S f(struct S s) { return s; }";
     expect![[r#"
-        function f(t0: i64, s: i64) {
+        function f(%0: i64, s: i64) {
         B0:
-          t2: i64 = load [s]
-          store [t0], t2
-          t3: i64 = load [s + 8]
-          store [t0 + 8], t3
-          t4: i64 = load [s + 16]
-          store [t0 + 16], t4
+          %2: i64 = load [s]
+          store [%0], %2
+          %3: i64 = load [s + 8]
+          store [%0 + 8], %3
+          %4: i64 = load [s + 16]
+          store [%0 + 16], %4
           return
         }
     "#]]
@@ -192,15 +192,15 @@ fn a_struct_of_floats_goes_in_words_if_it_is_variadic() {
     expect![[r#"
         function f(s: i64) {
         B0:
-          t1: f32 = load [s]
-          t2: f32 = load [s + 4]
-          t3 = load [s]
-          t4: i64 = zext t3
-          t5 = load [s + 4]
-          t6: i64 = sext t5
-          t7: i64 = shl t6, 32L
-          t8: i64 = or t4, t7
-          call @g(t1, t2, ..., t8)
+          %1: f32 = load [s]
+          %2: f32 = load [s + 4]
+          %3 = load [s]
+          %4: i64 = zext %3
+          %5 = load [s + 4]
+          %6: i64 = sext %5
+          %7: i64 = shl %6, 32L
+          %8: i64 = or %4, %7
+          call @g(%1, %2, ..., %8)
           return
         }
     "#]]
@@ -213,9 +213,9 @@ fn a_variadic_long_double_starts_at_an_even_register() {
     expect![[r#"
         function f(x: i64) {
         B0:
-          t1: i64 = load [x]
-          t2: i64 = load [x + 8]
-          call @g(1, ..., 0L, t1, t2)
+          %1: i64 = load [x]
+          %2: i64 = load [x + 8]
+          call @g(1, ..., 0L, %1, %2)
           return
         }
     "#]]
@@ -226,18 +226,18 @@ fn a_variadic_long_double_starts_at_an_even_register() {
 fn three_ints_go_in_two_words_on_rv64() {
     let source = "struct S { int a, b, c; }; int f(struct S s) { return s.c; }";
     expect![[r#"
-        function f(t0: i64, t4: i64) -> i32 {
+        function f(%0: i64, %4: i64) -> i32 {
           slot s, 12 align 4
         B0:
-          t1 = trunc t0
-          store [s], t1
-          t2: i64 = shru t0, 32L
-          t3 = trunc t2
-          store [s + 4], t3
-          t5 = trunc t4
-          store [s + 8], t5
-          t6 = load [s + 8]
-          return t6
+          %1 = trunc %0
+          store [s], %1
+          %2: i64 = shru %0, 32L
+          %3 = trunc %2
+          store [s + 4], %3
+          %5 = trunc %4
+          store [s + 8], %5
+          %6 = load [s + 8]
+          return %6
         }
     "#]]
     .assert_eq(&rv64(source));
@@ -249,8 +249,8 @@ fn three_ints_go_by_reference_on_rv32() {
     expect![[r#"
         function f(s) -> i32 {
         B0:
-          t1 = load [s + 8]
-          return t1
+          %1 = load [s + 8]
+          return %1
         }
     "#]]
     .assert_eq(&rv32(source));
@@ -262,13 +262,13 @@ fn an_array_of_variable_length_reuses_the_room_of_one_that_ended() {
     expect![[r#"
         function f(n) {
         B0:
-          t5 = alloca 0
-          t1 = n
-          t6 = mul t1, 1
-          a = alloca t6 below t5
-          t3 = n
-          t7 = mul t3, 1
-          b = alloca t7 below t5
+          %5 = alloca 0
+          %1 = n
+          %6 = mul %1, 1
+          a = alloca %6 below %5
+          %3 = n
+          %7 = mul %3, 1
+          b = alloca %7 below %5
           return
         }
     "#]]
@@ -284,11 +284,11 @@ fn checked_code_checks_indices_and_keeps_unreachable_code() {
         B0:
           forget a
           check i < 4
-          t1: i64 = mul i, 4L
-          t2: i64 = address [a]
-          t3: i64 = offset t2, t1
-          t4 = load [t3]
-          return t4
+          %1: i64 = mul i, 4L
+          %2: i64 = address [a]
+          %3: i64 = offset %2, %1
+          %4 = load [%3]
+          return %4
         B1:
           goto B2
         B2:

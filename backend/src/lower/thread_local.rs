@@ -16,9 +16,9 @@
 //! ```after
 //! function get() -> i32 {
 //! B0:
-//!   t0: i64 = asm "la.tls.ie %0, depth\nadd     %0, %0, tp" (%0 = early out)
-//!   t1 = load [t0]
-//!   return t1
+//!   %0: i64 = asm "la.tls.ie %0, depth\nadd     %0, %0, tp" (0: early out)
+//!   %1 = load [%0]
+//!   return %1
 //! }
 //! ```
 

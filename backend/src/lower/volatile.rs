@@ -11,14 +11,14 @@
 //! function reset(port: i64, first: i64) {
 //!   slot slot0, 4 align 2
 //! B0:
-//!   t2 = load.u8 volatile [first]
-//!   store.u8 volatile [slot0], t2
-//!   t3 = load.u16 volatile [first + 2]
-//!   store.u16 volatile [slot0 + 2], t3
-//!   t4 = load.u8 volatile [slot0]
-//!   store.u8 volatile [port], t4
-//!   t5 = load.u16 volatile [slot0 + 2]
-//!   store.u16 volatile [port + 2], t5
+//!   %2 = load.u8 volatile [first]
+//!   store.u8 volatile [slot0], %2
+//!   %3 = load.u16 volatile [first + 2]
+//!   store.u16 volatile [slot0 + 2], %3
+//!   %4 = load.u8 volatile [slot0]
+//!   store.u8 volatile [port], %4
+//!   %5 = load.u16 volatile [slot0 + 2]
+//!   store.u16 volatile [port + 2], %5
 //!   return
 //! }
 //! ```

@@ -10,17 +10,17 @@
 //! function add(a: i64, b: i64) {
 //!   slot slot0, 16 align 16
 //! B0:
-//!   t2: i64 = load [a]
-//!   t3: i64 = load [a + 8]
-//!   t4: i64 = load [b]
-//!   t5: i64 = load [b + 8]
-//!   t6: i64 = add t2, t4
-//!   t7 = t6 <u t2
-//!   t8: i64 = sext t7
-//!   t9: i64 = add t3, t5
-//!   t10: i64 = add t9, t8
-//!   store [slot0], t6
-//!   store [slot0 + 8], t10
+//!   %2: i64 = load [a]
+//!   %3: i64 = load [a + 8]
+//!   %4: i64 = load [b]
+//!   %5: i64 = load [b + 8]
+//!   %6: i64 = add %2, %4
+//!   %7 = %6 <u %2
+//!   %8: i64 = sext %7
+//!   %9: i64 = add %3, %5
+//!   %10: i64 = add %9, %8
+//!   store [slot0], %6
+//!   store [slot0 + 8], %10
 //!   move [a], [slot0], 16 align 16
 //!   return
 //! }

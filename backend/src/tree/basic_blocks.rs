@@ -7,14 +7,14 @@
 //! void f(int *p) { *p = 1; again: *p = 2; }
 //! ```
 //! ```after
-//! function f(%p)
+//! function f(p)
 //!
 //! basic blocks
 //! LABEL L2
-//!   MOVE(MEM(TEMP %p), CONST 1)
+//!   MOVE(MEM(TEMP p), CONST 1)
 //!   JUMP L1
 //! LABEL L1
-//!   MOVE(MEM(TEMP %p), CONST 2)
+//!   MOVE(MEM(TEMP p), CONST 2)
 //!   JUMP done
 //!
 //! traces
@@ -26,9 +26,9 @@
 //!
 //! in the order of the traces
 //! LABEL L2
-//!   MOVE(MEM(TEMP %p), CONST 1)
+//!   MOVE(MEM(TEMP p), CONST 1)
 //! LABEL L1
-//!   MOVE(MEM(TEMP %p), CONST 2)
+//!   MOVE(MEM(TEMP p), CONST 2)
 //! LABEL done
 //! ```
 

@@ -11,9 +11,9 @@
 //! int f(int a) { return total + g(a); }
 //! ```
 //! ```after
-//! function f(%a)
+//! function f(a)
 //!   MOVE(TEMP %2, MEM(NAME total))
-//!   MOVE(TEMP %1, CALL(NAME g, TEMP %a))
+//!   MOVE(TEMP %1, CALL(NAME g, TEMP a))
 //!   MOVE(TEMP %RV, BINOP(PLUS, TEMP %2, TEMP %1))
 //!   JUMP done
 //!

@@ -9,18 +9,18 @@
 //! int f(int a, int *p) { return a + (*p + g()); }
 //! ```
 //! ```after
-//! function f(%a, %p)
-//!   MOVE(TEMP %2, MEM(TEMP %p))
+//! function f(a, p)
+//!   MOVE(TEMP %2, MEM(TEMP p))
 //!   MOVE(TEMP %1, CALL(NAME g))
-//!   MOVE(TEMP %RV, BINOP(PLUS, TEMP %a, BINOP(PLUS, TEMP %2, TEMP %1)))
+//!   MOVE(TEMP %RV, BINOP(PLUS, TEMP a, BINOP(PLUS, TEMP %2, TEMP %1)))
 //!   JUMP done
 //!
 //! rewrites
 //!   lift     the CALL of NAME g is moved to %1
-//!   save     MEM(TEMP %p) is moved to %2: it does not commute,
+//!   save     MEM(TEMP p) is moved to %2: it does not commute,
 //!            since the statements to its right may write memory
 //!   hoist    the statements of an ESEQ leave the BINOP
-//!   commute  TEMP %a commutes with the statements to its right,
+//!   commute  TEMP a commutes with the statements to its right,
 //!            since they write nothing that it reads
 //!   hoist    the statements of an ESEQ leave the BINOP
 //!   hoist    the statements of an ESEQ leave the MOVE

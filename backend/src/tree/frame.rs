@@ -2,7 +2,7 @@
 //! (Appel, chapter 6).
 //!
 //! A variable that escapes, an array and a struct lie below the frame pointer, `%FP`. Any other
-//! variable is a temporary. The name of a temporary starts with `%`, and no register's does.
+//! variable is a temporary. Temporaries are named as in the three-address IR.
 //!
 //! ```before
 //! int f(int t4) { int a[2]; { int t4 = 1; return t4; } }
@@ -11,9 +11,9 @@
 //! function f(%t4)
 //! # a is at %FP - 8
 //! SEQ(
-//!   MOVE(TEMP %t4.2, CONST 1),
+//!   MOVE(TEMP %t4#2, CONST 1),
 //!   SEQ(
-//!     MOVE(TEMP %RV, TEMP %t4.2),
+//!     MOVE(TEMP %RV, TEMP %t4#2),
 //!     JUMP done))
 //! ```
 
@@ -25,7 +25,7 @@ use rustc_hash::FxHashMap;
 use smol_str::{SmolStr, format_smolstr};
 
 use super::language::{Exp, ExpKind, Label, Temp};
-use crate::ir::Type;
+use crate::ir::{Type, variable_name};
 
 pub(super) struct Frame {
     /// The function's name in the assembly.
@@ -44,7 +44,7 @@ pub(super) struct Frame {
     pub(super) strings: Vec<StringFragment>,
     pub(super) temps: PrimaryMap<Temp, TempInfo>,
     /// How many temporaries have each name. Those of the compiler have the empty name.
-    name_counts: FxHashMap<SmolStr, u32>,
+    name_counts: FxHashMap<SmolStr, usize>,
     label_count: u32,
 }
 
@@ -88,7 +88,7 @@ impl Frame {
             locals: Vec::new(),
             strings: Vec::new(),
             temps,
-            name_counts: FxHashMap::from_iter([("FP".into(), 1)]),
+            name_counts: FxHashMap::default(),
             label_count: 0,
         }
     }
@@ -103,15 +103,20 @@ impl Frame {
         self.named_temp("", ty)
     }
 
-    /// `%x` for the first variable that is called `x`, and `%x.2` for the second.
+    /// `%RV`.
+    pub(super) fn result_temp(&mut self, ty: Type) -> Temp {
+        let name = "%RV".into();
+        self.temps.push(TempInfo { name, ty })
+    }
+
+    /// `x` for the first variable that is called `x`, and `x#2` for the second.
     pub(super) fn named_temp(&mut self, name: &str, ty: Type) -> Temp {
         let count = self.name_counts.entry(name.into()).or_default();
         *count += 1;
 
-        let name = match (name, *count) {
-            ("", count) => format_smolstr!("%{count}"),
-            (_, 1) => format_smolstr!("%{name}"),
-            (_, count) => format_smolstr!("%{name}.{count}"),
+        let name = match name {
+            "" => format_smolstr!("%{count}"),
+            _ => variable_name(name, *count),
         };
         self.temps.push(TempInfo { name, ty })
     }

@@ -8,15 +8,15 @@
 //! void f(int n) { while (n > 0 && n != 5) n = n - 2; }
 //! ```
 //! ```after
-//! function f(%n)
+//! function f(n)
 //!
 //! basic blocks
 //! LABEL L1
-//!   CJUMP(GT, TEMP %n, CONST 0, L4, L2)
+//!   CJUMP(GT, TEMP n, CONST 0, L4, L2)
 //! LABEL L4
-//!   CJUMP(NE, TEMP %n, CONST 5, L3, L2)
+//!   CJUMP(NE, TEMP n, CONST 5, L3, L2)
 //! LABEL L3
-//!   MOVE(TEMP %n, BINOP(MINUS, TEMP %n, CONST 2))
+//!   MOVE(TEMP n, BINOP(MINUS, TEMP n, CONST 2))
 //!   JUMP L1
 //! LABEL L2
 //!   JUMP done
@@ -30,13 +30,13 @@
 //!
 //! in the order of the traces
 //! LABEL L1
-//!   CJUMP(GT, TEMP %n, CONST 0, L4, L2)
+//!   CJUMP(GT, TEMP n, CONST 0, L4, L2)
 //! LABEL L2
 //!   JUMP done
 //! LABEL L4
-//!   CJUMP(EQ, TEMP %n, CONST 5, L2, L3)
+//!   CJUMP(EQ, TEMP n, CONST 5, L2, L3)
 //! LABEL L3
-//!   MOVE(TEMP %n, BINOP(MINUS, TEMP %n, CONST 2))
+//!   MOVE(TEMP n, BINOP(MINUS, TEMP n, CONST 2))
 //!   JUMP L1
 //! LABEL done
 //! ```

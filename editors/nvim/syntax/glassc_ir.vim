@@ -11,7 +11,7 @@ syntax keyword glasscIrOperation divu rem remu mulh mulhu and or xor shl shr shr
 syntax keyword glasscIrType i8 u8 i16 u16 i32 i64 f32 f64
 syntax keyword glasscIrTrue true
 syntax keyword glasscIrFalse false
-syntax match glasscIrNumber /[[:alnum:]_.#]\@1<!-\=\d[[:alnum:].]*/
+syntax match glasscIrNumber /[[:alnum:]_.#%]\@1<!-\=\d[[:alnum:].]*/
 syntax match glasscIrBlock /\<B\d\+\>/
 syntax match glasscIrGlobal /@[[:alnum:]_.]\+/
 syntax match glasscIrBox /[\u2190-\u2193\u2500-\u257f]\+/

@@ -18,8 +18,8 @@
 //! function f(x, y) -> i32 {
 //! B0:
 //!   sum = call @__addsf3(x, 1065353216)
-//!   t4 = call @__ltsf2(sum, y)
-//!   if t4 < 0 goto B1 else B2
+//!   %4 = call @__ltsf2(sum, y)
+//!   if %4 < 0 goto B1 else B2
 //! B1:
 //!   sum = xor sum, -2147483648
 //!   goto B2

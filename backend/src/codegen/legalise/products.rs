@@ -14,9 +14,9 @@
 //! ```after
 //! function f(x, y) -> i32 {
 //! B0:
-//!   t5 = shl x, 6
-//!   t6 = shl x, 2
-//!   scaled = sub t5, t6
+//!   %5 = shl x, 6
+//!   %6 = shl x, 2
+//!   scaled = sub %5, %6
 //!   product = call @__mulsi3(scaled, y)
 //!   tenth = call @__divsi3(product, 10)
 //!   return tenth

@@ -59,7 +59,7 @@ fn function(lines: &[&str], target: Target) -> Result<Function, String> {
 
 fn temporary_count(lines: &[&str]) -> usize {
     let tokens = lines.iter().flat_map(|line| tokens::split(line));
-    let numbers = tokens.filter_map(|token| number_after("t", token));
+    let numbers = tokens.filter_map(tokens::temporary);
     numbers.max().map_or(0, |last| last + 1)
 }
 

@@ -56,7 +56,7 @@ impl Parser<'_> {
     /// base = temporary | `@` name | name
     pub(super) fn base(&mut self) -> Option<Base> {
         let name = self.next()?;
-        if let Some(number) = number_after("t", name) {
+        if let Some(number) = tokens::temporary(name) {
             return Some(Base::Reg(Reg::new(number)));
         }
         if let Some(&known) = self.names.get(name) {

@@ -3,7 +3,7 @@
 use crate::ir::{Const, Type};
 
 const MARKS: [char; 8] = ['(', ')', '[', ']', '{', '}', ',', ':'];
-/// A larger number after `t` or `B` would only waste memory.
+/// A larger number after `%` or `B` would only waste memory.
 const MOST_NUMBERED: usize = 1 << 24;
 
 /// The tokens before a comment or a string. `x = load [p]` has `x`, `=`, `load`, `[`, `p` and `]`.
@@ -21,7 +21,12 @@ pub(super) fn split(line: &str) -> Vec<&str> {
     tokens
 }
 
-/// The 7 of `t7` or `B7`.
+/// The 7 of `%7`. A temporary may also be written `t7`.
+pub(super) fn temporary(token: &str) -> Option<usize> {
+    number_after("%", token).or_else(|| number_after("t", token))
+}
+
+/// The 7 of `B7`.
 pub(super) fn number_after(prefix: &str, token: &str) -> Option<usize> {
     let number = token.strip_prefix(prefix)?.parse().ok()?;
     (number < MOST_NUMBERED).then_some(number)

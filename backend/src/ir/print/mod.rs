@@ -3,8 +3,8 @@
 //! ```text
 //! function half(x: f32) -> f32 {
 //! B0:
-//!   t1: f32 = mul x, 0.5f
-//!   return t1
+//!   %1: f32 = mul x, 0.5f
+//!   return %1
 //! }
 //! ```
 //!
@@ -20,6 +20,7 @@ use cranelift_entity::{EntityRef, PrimaryMap};
 use smol_str::SmolStr;
 
 use self::naming::Namer;
+pub(crate) use self::naming::variable_name;
 use super::{
     Access, Address, Asm, Base, Block, Call, Callee, Exit, Function, Op, Operand, Origin, Reg,
     Slot, Type,
@@ -52,7 +53,7 @@ impl<'a> Names<'a> {
 
         let mut regs = PrimaryMap::with_capacity(function.regs.len());
         for (reg, info) in &function.regs {
-            regs.push(namer.name(info.variable.as_ref(), "t", reg.index()));
+            regs.push(namer.name(info.variable.as_ref(), "%", reg.index()));
         }
 
         Self {
@@ -223,7 +224,7 @@ impl<'a> Names<'a> {
         format!("call {callee}({})", arguments.join(", "))
     }
 
-    /// Such as `asm volatile "sw %0, 0(%1)" (%0 = in x, %1 = in p) clobbers memory`.
+    /// Such as `asm volatile "sw %0, 0(%1)" (0: in x, 1: in p) clobbers memory`.
     fn asm(&self, asm: &Asm) -> String {
         let template = &asm.template;
         let volatile = if template.is_volatile {
@@ -235,7 +236,7 @@ impl<'a> Names<'a> {
         let mut inputs = asm.inputs.iter();
         let mut operands = Vec::new();
         for (position, operand) in template.operands.iter().enumerate() {
-            let mut text = format!("%{position} = ");
+            let mut text = format!("{position}: ");
             if operand.is_early {
                 text += "early ";
             }

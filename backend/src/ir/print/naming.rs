@@ -5,8 +5,10 @@
 //! | `x` | the variable `x` |
 //! | `x#2` | a second variable that is called `x` |
 //! | `x.1`, `x.2` | further registers of one variable, as in SSA form |
-//! | `t4`, `slot1` | a temporary; `%t4` if a variable has that name |
+//! | `%4`, `slot1` | a register and a slot that stand for no variable |
+//! | `%a0`, `%B1` | the variables `a0` and `B1`, which are no machine register and no block |
 
+use glassc_hir::asm::REGISTER_NAMES;
 use glassc_hir::typed::LocalId;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::{SmolStr, format_smolstr};
@@ -24,6 +26,22 @@ pub(super) struct Namer<'a> {
 struct Stem {
     text: SmolStr,
     next_version: usize,
+}
+
+/// How a listing writes the variable that is number `ordinal`, from 1, of those called `name`.
+pub(crate) fn variable_name(name: &str, ordinal: usize) -> SmolStr {
+    let mark = if could_mislead(name) { "%" } else { "" };
+    match ordinal {
+        1 => format_smolstr!("{mark}{name}"),
+        later => format_smolstr!("{mark}{name}#{later}"),
+    }
+}
+
+/// Whether the name would be read as a machine register, a temporary, a block or a slot.
+fn could_mislead(name: &str) -> bool {
+    let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let is_numbered = stem != name && matches!(stem, "t" | "B" | "slot");
+    is_numbered || REGISTER_NAMES.contains(&name)
 }
 
 impl<'a> Namer<'a> {
@@ -54,10 +72,7 @@ impl<'a> Namer<'a> {
         let count = self.namesakes.entry(name).or_default();
         *count += 1;
 
-        let text = match *count {
-            1 => name.clone(),
-            later => format_smolstr!("{name}#{later}"),
-        };
+        let text = variable_name(name, *count);
         self.stems.insert(
             (name, *local),
             Stem {
@@ -78,11 +93,7 @@ impl<'a> Namer<'a> {
             return self.next_version(variable);
         }
 
-        let name = format_smolstr!("{prefix}{number}");
-        if self.namesakes.contains_key(&name) {
-            return format_smolstr!("%{name}");
-        }
-        name
+        format_smolstr!("{prefix}{number}")
     }
 
     fn next_version(&mut self, variable: &'a Variable) -> SmolStr {

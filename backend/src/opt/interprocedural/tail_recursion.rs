@@ -2,7 +2,7 @@
 //! becomes a loop. The call assigns the parameters, and jumps back to the top.
 //!
 //! That works too if the result is first added to something, or multiplied by something. An
-//! *accumulator* collects those operands, and each `return` applies it. Here it is `t7`:
+//! *accumulator* collects those operands, and each `return` applies it. Here it is `%7`:
 //!
 //! ```before
 //! function factorial(n) -> i32 {
@@ -20,20 +20,20 @@
 //! ```after
 //! function factorial(n) -> i32 {
 //! B0:
-//!   t4 = 1
+//!   %4 = 1
 //!   goto B3
 //! B1:
-//!   t8 = mul t7, 1
-//!   return t8
+//!   %8 = mul %7, 1
+//!   return %8
 //! B2:
 //!   less = sub n.2, 1
-//!   t9 = mul t7, n.2
+//!   %9 = mul %7, n.2
 //!   n.1 = less
 //!   n.3 = n.1
 //!   goto B3
 //! B3:
 //!   n.2 = phi(B0: n, B2: n.3)
-//!   t7 = phi(B0: t4, B2: t9)
+//!   %7 = phi(B0: %4, B2: %9)
 //!   if n.2 <= 1 goto B1 else B2
 //! }
 //! ```

@@ -21,8 +21,8 @@
 //! ```after
 //! function f(a) -> i32 {
 //! B0:
-//!   t5 = mul a, 100
-//!   total = add 7, t5
+//!   %5 = mul a, 100
+//!   total = add 7, %5
 //!   goto B1
 //! B1:
 //!   return total
@@ -190,9 +190,9 @@ mod tests {
             B0:
               if a < n goto B1 else B3
             B1:
-              t7 = sub n, a
-              t8 = mul t7, 3
-              total = add 7, t8
+              %7 = sub n, a
+              %8 = mul %7, 3
+              total = add 7, %8
               goto B2
             B2:
               return total

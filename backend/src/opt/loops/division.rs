@@ -21,23 +21,23 @@
 //! ```after
 //! function f(d) -> i32 {
 //! B0:
-//!   t3 = d == 0
-//!   t4 = or d, t3
-//!   t5: i64 = sext t4
-//!   t6: i64 = div 4611686018427387904L, t5
-//!   t7: i64 = shr t5, 63L
-//!   t8: i64 = or t7, 1L
-//!   t9: i64 = add t6, t8
+//!   %3 = d == 0
+//!   %4 = or d, %3
+//!   %5: i64 = sext %4
+//!   %6: i64 = div 4611686018427387904L, %5
+//!   %7: i64 = shr %5, 63L
+//!   %8: i64 = or %7, 1L
+//!   %9: i64 = add %6, %8
 //!   goto B1
 //! B1:
 //!   x = phi(B0: 1000, B1: quotient)
-//!   t10: i64 = sext x
-//!   t11: i64 = shl t10, 2L
-//!   t12: i64 = mulh t11, t9
-//!   t13: i64 = shru t12, 63L
-//!   t14 = trunc t12
-//!   t15 = trunc t13
-//!   quotient = add t14, t15
+//!   %10: i64 = sext x
+//!   %11: i64 = shl %10, 2L
+//!   %12: i64 = mulh %11, %9
+//!   %13: i64 = shru %12, 63L
+//!   %14 = trunc %12
+//!   %15 = trunc %13
+//!   quotient = add %14, %15
 //!   if quotient > 9 goto B1 else B2
 //! B2:
 //!   return quotient
@@ -213,27 +213,27 @@ mod tests {
             expect![[r#"
             function f(d, n) {
             B0:
-              t5 = d == 0
-              t6 = or d, t5
-              t7: i64 = sext t6
-              t8: i64 = div 4611686018427387904L, t7
-              t9: i64 = shr t7, 63L
-              t10: i64 = or t9, 1L
-              t11: i64 = add t8, t10
+              %5 = d == 0
+              %6 = or d, %5
+              %7: i64 = sext %6
+              %8: i64 = div 4611686018427387904L, %7
+              %9: i64 = shr %7, 63L
+              %10: i64 = or %9, 1L
+              %11: i64 = add %8, %10
               goto B1
             B1:
               i = phi(B0: 1, B3: next)
               goto B2
             B2:
-              t12: i64 = sext n
-              t13: i64 = shl t12, 2L
-              t14: i64 = mulh t13, t11
-              t15: i64 = shru t14, 63L
-              t16 = trunc t14
-              t17 = trunc t15
-              t18 = add t16, t17
-              t19 = mul t18, d
-              r = sub n, t19
+              %12: i64 = sext n
+              %13: i64 = shl %12, 2L
+              %14: i64 = mulh %13, %11
+              %15: i64 = shru %14, 63L
+              %16 = trunc %14
+              %17 = trunc %15
+              %18 = add %16, %17
+              %19 = mul %18, d
+              r = sub n, %19
               store [@g], r
               goto B3
             B3:

@@ -20,8 +20,8 @@
 //! ```after
 //! function f() {
 //! B0:
-//!   t3 = load [@total]
-//!   total = t3
+//!   %3 = load [@total]
+//!   total = %3
 //!   goto B1
 //! B1:
 //!   total.1 = phi(B0: total, B1: total.2)
@@ -344,8 +344,8 @@ mod tests {
             expect![[r#"
             function f(p: i64, n) {
             B0:
-              t6 = load [@found]
-              found = t6
+              %6 = load [@found]
+              found = %6
               goto B1
             B1:
               found.1 = phi(B0: found, B3: found.3)
@@ -367,7 +367,7 @@ mod tests {
               store [@found], found.3
               goto B5
             B7:
-              if found.3 != t6 goto B6 else B5
+              if found.3 != %6 goto B6 else B5
             }
         "#]],
         );

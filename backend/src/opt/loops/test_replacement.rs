@@ -20,7 +20,7 @@
 //! ```after
 //! function f(a: i64) {
 //! B0:
-//!   t5: i64 = offset a, 400L
+//!   %5: i64 = offset a, 400L
 //!   goto B1
 //! B1:
 //!   i = phi(B0: 0, B1: next)
@@ -28,7 +28,7 @@
 //!   store [p], 0
 //!   q: i64 = offset p, 4L
 //!   next = add i, 1
-//!   if q < t5 goto B1 else B2
+//!   if q < %5 goto B1 else B2
 //! B2:
 //!   return
 //! }
@@ -292,8 +292,8 @@ mod tests {
             B0:
               if 0L < n goto B1 else B4
             B1:
-              t6: i64 = mul n, 8L
-              t7: i64 = offset a, t6
+              %6: i64 = mul n, 8L
+              %7: i64 = offset a, %6
               goto B2
             B2:
               i: i64 = phi(B1: 0L, B3: next)
@@ -303,7 +303,7 @@ mod tests {
             B3:
               q: i64 = offset p, 8L
               next: i64 = add i, 1L
-              if q != t7 goto B2 else B4
+              if q != %7 goto B2 else B4
             B4:
               return
             }

@@ -4,9 +4,9 @@
 //! through an empty `asm`, which costs no instruction, and may give any pointer:
 //!
 //! ```text
-//! store [@second + 4], 1          t1 = address [@second]
-//!                                 t2 = asm "" (%0 = inout t1)
-//!                                 store [t2 + 4], 1
+//! store [@second + 4], 1          %1 = address [@second]
+//!                                 %2 = asm "" (0: inout %1)
+//!                                 store [%2 + 4], 1
 //! ```
 
 use std::sync::Arc;

@@ -91,7 +91,7 @@ impl Repeats {
             definitions: Definitions::new(function, dominators),
         };
         let mut first_of = FxHashMap::default();
-        // If `t2` repeats `t1`, then `t2 * 4` is spelled like `t1 * 4`.
+        // If `%2` repeats `%1`, then `%2 * 4` is spelled like `%1 * 4`.
         let mut lookalikes = SecondaryMap::<Reg, Option<Reg>>::new();
 
         for &block in dominators.preorder() {

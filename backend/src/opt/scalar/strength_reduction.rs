@@ -14,15 +14,15 @@
 //! ```after
 //! function f(x) -> i32 {
 //! B0:
-//!   t4 = shl x, 3
-//!   nine_times = add t4, x
+//!   %4 = shl x, 3
+//!   nine_times = add %4, x
 //!   low_bits = and nine_times, 15
-//!   t7: i64 = sext low_bits
-//!   t8: i64 = mul t7, 2454267027L
-//!   t9: i64 = shr t8, 34L
-//!   t10 = trunc t9
-//!   t11 = shr low_bits, 31
-//!   seventh = sub t10, t11
+//!   %7: i64 = sext low_bits
+//!   %8: i64 = mul %7, 2454267027L
+//!   %9: i64 = shr %8, 34L
+//!   %10 = trunc %9
+//!   %11 = shr low_bits, 31
+//!   seventh = sub %10, %11
 //!   return seventh
 //! }
 //! ```

@@ -16,9 +16,9 @@
 //! ```after
 //! function f(p: i64) {
 //! B0:
-//!   t1: i64 = offset p, 8192L
-//!   store [t1 + 8], 1
-//!   store [t1 + 12], 2
+//!   %1: i64 = offset p, 8192L
+//!   store [%1 + 8], 1
+//!   store [%1 + 12], 2
 //!   return
 //! }
 //! ```

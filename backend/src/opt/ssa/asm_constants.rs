@@ -3,8 +3,8 @@
 //! An operand such as `"i"(number)` may become a constant only when its function is inlined:
 //!
 //! ```text
-//! t1 = 768                                    t2 = asm "csrr %0, 768" (%0 = out)
-//! t2 = asm "csrr %0, %1" (%0 = out, %1 = in t1)
+//! %1 = 768                                    %2 = asm "csrr %0, 768" (0: out)
+//! %2 = asm "csrr %0, %1" (0: out, 1: in %1)
 //! ```
 //!
 //! A program needs this at every level. So a function with such an operand gets constant

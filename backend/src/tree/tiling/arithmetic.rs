@@ -7,11 +7,11 @@
 //! int f(int n) { return (n - 1) * 10; }
 //! ```
 //! ```after
-//! function f(%n)
+//! function f(n)
 //! LABEL L1
-//!   MOVE(TEMP %RV, BINOP(MUL, BINOP(MINUS, TEMP %n, CONST 1), CONST 10))
+//!   MOVE(TEMP %RV, BINOP(MUL, BINOP(MINUS, TEMP n, CONST 1), CONST 10))
 //!     both methods, cost 4:
-//!       addi %1, %n, -1           # BINOP(MINUS, _, CONST)
+//!       addi %1, n, -1            # BINOP(MINUS, _, CONST)
 //!       slli %2, %1, 1            # MOVE(TEMP, BINOP(MUL, _, CONST))
 //!       slli %3, %1, 3
 //!       add %RV, %2, %3

@@ -9,18 +9,18 @@
 //! int f(int n) { return n * 100; }
 //! ```
 //! ```after
-//! function f(%n)
+//! function f(n)
 //! LABEL L1
-//!   MOVE(TEMP %RV, BINOP(MUL, TEMP %n, CONST 100))
+//!   MOVE(TEMP %RV, BINOP(MUL, TEMP n, CONST 100))
 //!     maximal munch, cost 5:
-//!       slli %1, %n, 2            # MOVE(TEMP, BINOP(MUL, _, CONST))
-//!       slli %2, %n, 5
+//!       slli %1, n, 2             # MOVE(TEMP, BINOP(MUL, _, CONST))
+//!       slli %2, n, 5
 //!       add %3, %1, %2
-//!       slli %4, %n, 6
+//!       slli %4, n, 6
 //!       add %RV, %3, %4
 //!     dynamic programming, cost 4:
 //!       li %5, 100                # CONST
-//!       mul %RV, %n, %5           # MOVE(TEMP, BINOP(MUL, _, _))
+//!       mul %RV, n, %5            # MOVE(TEMP, BINOP(MUL, _, _))
 //! LABEL done
 //! total cost: 5 by maximal munch, 4 by dynamic programming
 //! ```

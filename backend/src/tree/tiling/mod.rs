@@ -7,12 +7,12 @@
 //! void f(int a[], int n) { a[1] = n + 5; }
 //! ```
 //! ```after
-//! function f(%a, %n)
+//! function f(a, n)
 //! LABEL L1
-//!   MOVE(MEM(BINOP(PLUS, TEMP %a, CONST 4)), BINOP(PLUS, TEMP %n, CONST 5))
+//!   MOVE(MEM(BINOP(PLUS, TEMP a, CONST 4)), BINOP(PLUS, TEMP n, CONST 5))
 //!     both methods, cost 2:
-//!       addi %1, %n, 5            # BINOP(PLUS, _, CONST)
-//!       sw %1, 4(%a)              # MOVE(MEM(BINOP(PLUS, _, CONST)), _)
+//!       addi %1, n, 5             # BINOP(PLUS, _, CONST)
+//!       sw %1, 4(a)               # MOVE(MEM(BINOP(PLUS, _, CONST)), _)
 //! LABEL done
 //! total cost: 2 by maximal munch, 2 by dynamic programming
 //! ```

@@ -7,11 +7,11 @@
 //! int f(int a[]) { return a[2]; }
 //! ```
 //! ```after
-//! function f(%a)
+//! function f(a)
 //! LABEL L1
-//!   MOVE(TEMP %RV, MEM(BINOP(PLUS, TEMP %a, CONST 8)))
+//!   MOVE(TEMP %RV, MEM(BINOP(PLUS, TEMP a, CONST 8)))
 //!     both methods, cost 1:
-//!       lw %RV, 8(%a)             # MOVE(TEMP, MEM(BINOP(PLUS, _, CONST)))
+//!       lw %RV, 8(a)              # MOVE(TEMP, MEM(BINOP(PLUS, _, CONST)))
 //! LABEL done
 //! total cost: 1 by maximal munch, 1 by dynamic programming
 //! ```

@@ -7,17 +7,17 @@
 //! int f(int a[]) { return a[3] + a[1000]; }
 //! ```
 //! ```after
-//! function f(%a)
+//! function f(a)
 //! LABEL L1
 //!   MOVE(
 //!     TEMP %RV,
 //!     BINOP(PLUS,
-//!       MEM(BINOP(PLUS, TEMP %a, CONST 12)),
-//!       MEM(BINOP(PLUS, TEMP %a, CONST 4000))))
+//!       MEM(BINOP(PLUS, TEMP a, CONST 12)),
+//!       MEM(BINOP(PLUS, TEMP a, CONST 4000))))
 //!     both methods, cost 6:
-//!       lw %1, 12(%a)             # MEM(BINOP(PLUS, _, CONST))
+//!       lw %1, 12(a)              # MEM(BINOP(PLUS, _, CONST))
 //!       li %2, 4000               # CONST
-//!       add %3, %a, %2            # BINOP(PLUS, _, _)
+//!       add %3, a, %2             # BINOP(PLUS, _, _)
 //!       lw %4, 0(%3)              # MEM(_)
 //!       add %RV, %1, %4           # MOVE(TEMP, BINOP(PLUS, _, _))
 //! LABEL done

@@ -4,9 +4,9 @@
 //! float f(int n, float x) { return -n * x; }
 //! ```
 //! ```after
-//! function f(%n, %x)
+//! function f(n, x)
 //! SEQ(
-//!   MOVE(TEMP %RV, BINOP(MUL, UNOP(ITOF, BINOP(MINUS, CONST 0, TEMP %n)), TEMP %x)),
+//!   MOVE(TEMP %RV, BINOP(MUL, UNOP(ITOF, BINOP(MINUS, CONST 0, TEMP n)), TEMP x)),
 //!   JUMP done)
 //! ```
 

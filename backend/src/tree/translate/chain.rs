@@ -4,9 +4,9 @@
 //! int f(int a, int b) { return a - b - 1; }
 //! ```
 //! ```after
-//! function f(%a, %b)
+//! function f(a, b)
 //! SEQ(
-//!   MOVE(TEMP %RV, BINOP(MINUS, BINOP(MINUS, TEMP %a, TEMP %b), CONST 1)),
+//!   MOVE(TEMP %RV, BINOP(MINUS, BINOP(MINUS, TEMP a, TEMP b), CONST 1)),
 //!   JUMP done)
 //! ```
 //!

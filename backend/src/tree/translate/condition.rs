@@ -5,12 +5,12 @@
 //! void f(int a, int b) { if (a > 0 && !b) g(); }
 //! ```
 //! ```after
-//! function f(%a, %b)
+//! function f(a, b)
 //! SEQ(
 //!   SEQ(
-//!     CJUMP(GT, TEMP %a, CONST 0, L3, L1),
+//!     CJUMP(GT, TEMP a, CONST 0, L3, L1),
 //!     LABEL L3,
-//!     CJUMP(NE, TEMP %b, CONST 0, L1, L2)),
+//!     CJUMP(NE, TEMP b, CONST 0, L1, L2)),
 //!   LABEL L2,
 //!   EXP(CALL(NAME g)),
 //!   LABEL L1)

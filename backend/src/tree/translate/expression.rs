@@ -7,9 +7,9 @@
 //! int f(int a) { return g(g(a)) + 1; }
 //! ```
 //! ```after
-//! function f(%a)
+//! function f(a)
 //! SEQ(
-//!   MOVE(TEMP %RV, BINOP(PLUS, CALL(NAME g, CALL(NAME g, TEMP %a)), CONST 1)),
+//!   MOVE(TEMP %RV, BINOP(PLUS, CALL(NAME g, CALL(NAME g, TEMP a)), CONST 1)),
 //!   JUMP done)
 //! ```
 

@@ -6,14 +6,14 @@
 //! int less(int a, int b) { return a < b; }
 //! ```
 //! ```after
-//! function less(%a, %b)
+//! function less(a, b)
 //! SEQ(
 //!   MOVE(
 //!     TEMP %RV,
 //!     ESEQ(
 //!       SEQ(
 //!         MOVE(TEMP %1, CONST 1),
-//!         CJUMP(LT, TEMP %a, TEMP %b, L1, L2),
+//!         CJUMP(LT, TEMP a, TEMP b, L1, L2),
 //!         LABEL L2,
 //!         MOVE(TEMP %1, CONST 0),
 //!         LABEL L1),

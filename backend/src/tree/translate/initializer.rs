@@ -4,10 +4,10 @@
 //! void f(int n) { int a[100] = { n }; }
 //! ```
 //! ```after
-//! function f(%n)
+//! function f(n)
 //! # a is at %FP - 400
 //! SEQ(
-//!   MOVE(MEM(BINOP(PLUS, TEMP %FP, CONST -400)), TEMP %n),
+//!   MOVE(MEM(BINOP(PLUS, TEMP %FP, CONST -400)), TEMP n),
 //!   SEQ(
 //!     MOVE(TEMP %1, BINOP(PLUS, TEMP %FP, CONST -396)),
 //!     LABEL L1,

@@ -6,9 +6,9 @@
 //! int area(int width, int height) { return width * height / 2; }
 //! ```
 //! ```after
-//! function area(%width, %height)
+//! function area(width, height)
 //! SEQ(
-//!   MOVE(TEMP %RV, BINOP(DIV, BINOP(MUL, TEMP %width, TEMP %height), CONST 2)),
+//!   MOVE(TEMP %RV, BINOP(DIV, BINOP(MUL, TEMP width, TEMP height), CONST 2)),
 //!   JUMP done)
 //! ```
 //!
@@ -103,7 +103,7 @@ impl Translator<'_> {
     fn function(&mut self, function: &Function) -> Outcome<Stm> {
         if !function.result.is_void() {
             let ty = scalar(&function.result, function.name)?.ty();
-            self.frame.rv = Some(self.frame.named_temp("RV", ty));
+            self.frame.rv = Some(self.frame.result_temp(ty));
         }
         self.choose_homes()?;
 

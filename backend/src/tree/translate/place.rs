@@ -4,10 +4,10 @@
 //! void f(int a[], int i) { a[i] = a[2]; }
 //! ```
 //! ```after
-//! function f(%a, %i)
+//! function f(a, i)
 //! MOVE(
-//!   MEM(BINOP(PLUS, TEMP %a, BINOP(MUL, TEMP %i, CONST 4))),
-//!   MEM(BINOP(PLUS, TEMP %a, CONST 8)))
+//!   MEM(BINOP(PLUS, TEMP a, BINOP(MUL, TEMP i, CONST 4))),
+//!   MEM(BINOP(PLUS, TEMP a, CONST 8)))
 //! ```
 
 use glassc_hir::atomic::Operation;

@@ -4,12 +4,12 @@
 //! void f(int n) { while (n > 0) n = n - 2; }
 //! ```
 //! ```after
-//! function f(%n)
+//! function f(n)
 //! SEQ(
 //!   LABEL L1,
-//!   CJUMP(GT, TEMP %n, CONST 0, L3, L2),
+//!   CJUMP(GT, TEMP n, CONST 0, L3, L2),
 //!   LABEL L3,
-//!   MOVE(TEMP %n, BINOP(MINUS, TEMP %n, CONST 2)),
+//!   MOVE(TEMP n, BINOP(MINUS, TEMP n, CONST 2)),
 //!   JUMP L1,
 //!   LABEL L2)
 //! ```

@@ -53,7 +53,7 @@ impl Notation {
                 prose: &['#', '"'],
             },
             "ir" => Self {
-                is_stem: |stem| stem == "B" || stem == "t",
+                is_stem: |stem| stem == "B" || stem == "%",
                 prose: &[';', '"'],
             },
             _ => Self {

@@ -13,8 +13,8 @@ fn diff(language: &str, old: &str, new: &str) -> String {
 #[test]
 fn renumbered_labels_are_no_change() {
     assert_eq!(
-        diff("asm", ".Lf.3:|li t0, 2|j .Lf.3", ".Lf.7:|li t1, 2|j .Lf.7"),
-        " .Lf.7:|-li t0, 2|+li t1, 2| j .Lf.7"
+        diff("asm", ".Lf.3:|li %0, 2|j .Lf.3", ".Lf.7:|li %1, 2|j .Lf.7"),
+        " .Lf.7:|-li %0, 2|+li %1, 2| j .Lf.7"
     );
 }
 
@@ -55,10 +55,10 @@ fn another_temporary_is_a_change() {
     assert_eq!(
         diff(
             "ir",
-            "t1 = a|t2 = b|use t1, t2|return t1",
-            "t5 = a|t6 = b|use t5, t6|return t6"
+            "%1 = a|%2 = b|use %1, %2|return %1",
+            "%5 = a|%6 = b|use %5, %6|return %6"
         ),
-        " t5 = a| t6 = b| use t5, t6|-return t5|+return t6"
+        " %5 = a| %6 = b| use %5, %6|-return %5|+return %6"
     );
 }
 
@@ -68,7 +68,7 @@ fn the_programs_own_text_is_never_renumbered() {
         ("asm", "call B1", "call B2"),
         ("asm", ".string \".Lf.1\"", ".string \".Lf.2\""),
         ("ir", "call @B1()", "call @B2()"),
-        ("c", "int t1;", "int t2;"),
+        ("c", "int %1;", "int %2;"),
     ] {
         assert_eq!(diff(language, old, new), format!("-{old}|+{new}"));
     }

@@ -240,8 +240,8 @@ mod tests {
             expect![[r#"
             function f(n) {
             B0:
-              t3 = add n, -7
-              if 0 < t3 goto B12 else B1
+              %3 = add n, -7
+              if 0 < %3 goto B12 else B1
             B1:
               i.8 = phi(B0: 0, B1: next.11, B11: next.9, B12: 0)
               store [@g], i.8
@@ -288,11 +288,11 @@ mod tests {
               i.7 = phi(B9: next.8)
               store [@g], i.7
               next.9 = add i.7, 1
-              if next.9 < t3 goto B3 else B11
+              if next.9 < %3 goto B3 else B11
             B11:
               if next.9 < n goto B1 else B2
             B12:
-              if t3 < n goto B3 else B1
+              if %3 < n goto B3 else B1
             }
         "#]],
         );

@@ -196,9 +196,9 @@ mod tests {
                 B1:
                   if a < b goto B2 else B3
                 B2:
-                  t2 = a
+                  %2 = a
                   a = b
-                  b = t2
+                  b = %2
                   goto B1
                 B3:
                   return a

@@ -25,8 +25,8 @@
 //! B1:
 //!   i = phi(B0: 0, B1: sum)
 //!   partial = add a, i
-//!   t5 = add a, b
-//!   sum = add t5, i
+//!   %5 = add a, b
+//!   sum = add %5, i
 //!   if sum < 100 goto B1 else B2
 //! B2:
 //!   return sum
