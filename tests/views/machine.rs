@@ -51,11 +51,11 @@ fn the_interference_graph() {
           node  for        gets  cannot get  moves  interferes with
           a                a0    a1, a2      a0     b, c, d, e
           b                a1    a2          a1     a, c
-          c                a2                a2     a, b, d, e, %1
+          c                a2                a2     a, b, d, e, %5
           d                t0                e      a, c
           e                t0                d      a, c
-          %1    e + a      t0                       c
-          %2    e + a - c  a0                a0
+          %5    e + a      t0                       c
+          %6    e + a - c  a0                a0
     "#]].assert_eq(&show("interference --function f"));
     let picture = show("interference --function f --registers 2 --format svg");
     assert!(
@@ -77,9 +77,9 @@ fn the_allocators_steps() {
             2      mv      c, a2      {a, b, c}
             3      mulw    d, a, b    {a, c, d}
             4      mv      e, d       {a, c, e}
-            5      addw    %1, e, a   {c, %1}
-            6      subw    %2, %1, c  {%2}
-            7      mv      a0, %2     {}
+            5      addw    %5, e, a   {c, %5}
+            6      subw    %6, %5, c  {%6}
+            7      mv      a0, %6     {}
             8      ret                {}
 
         round 1: live ranges
@@ -89,21 +89,21 @@ fn the_allocators_steps() {
           c                ··████···  2-5         3     5       s0
           d                ···█·····  3           3     2       a1
           e                ····█····  4           3     2       a1
-          %1    e + a      ·····█···  5           3     1       a0
-          %2    e + a - c  ······█··  6           3     0       a0
+          %5    e + a      ·····█···  5           3     1       a0
+          %6    e + a - c  ······█··  6           3     0       a0
 
         round 1: steps
-          simplify   %1  degree 1 < 3, the registers that it may get
+          simplify   %5  degree 1 < 3, the registers that it may get
           keep move  c   a2 is not among the registers that it may get
           coalesce   e   into d, by Briggs: the pair's significant neighbours, 2, are fewer than 3
           simplify   d   degree 2 < 3, the registers that it may get
           simplify   c   degree 2 < 3, the registers that it may get
-          coalesce   %2  into a0, by George: each significant neighbour already interferes with a0
+          coalesce   %6  into a0, by George: each significant neighbour already interferes with a0
           coalesce   a   into a0, by George: each significant neighbour already interferes with a0
           coalesce   b   into a1, by George: each significant neighbour already interferes with a1
           select     c   s0, which the function must now save: nothing cheaper is free
           select     d   a1, which no neighbour has
-          select     %1  a0, which no neighbour has
+          select     %5  a0, which no neighbour has
     "#]]
     .assert_eq(&show("regalloc --function f --registers 3"));
     let spilling = show("regalloc --function f --registers 2");
@@ -227,10 +227,10 @@ fn instructions_lead_to_their_source_and_are_explained() {
 
         `a0` = `sp` + 12. That is in `cells`.
         --
-        `blez a0, .Lmain.2`
+        `blez a0, .Lmain.B3`
 
-        Goes to `.Lmain.2` if 0 ≥ `a0` (`n`), signed.
+        Goes to `.Lmain.B3` if 0 ≥ `a0` (`n`), signed.
 
-        A pseudo-instruction: the assembler writes `bge zero, a0, .Lmain.2`."#]]
+        A pseudo-instruction: the assembler writes `bge zero, a0, .Lmain.B3`."#]]
     .assert_eq(&texts.join("\n--\n"));
 }

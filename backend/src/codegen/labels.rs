@@ -1,7 +1,7 @@
 //! Tidies the labels, for the reader of the assembly.
 //!
-//! A label stays only if something jumps to it. Labels that stand together become one, and the
-//! numbers count up from 1.
+//! A label stays only if something jumps to it. Labels that stand together become the last of them,
+//! whose block has the code. A label keeps its number, which is that of its block in the IR.
 //!
 //! ```before
 //! B0:
@@ -17,36 +17,33 @@
 //!     ret
 //! ```
 //! ```after
-//!     beqz    a0, B1
-//!     bnez    a1, B1
+//!     beqz    a0, B4
+//!     bnez    a1, B4
 //!     li      a0, 1
-//! B1:
+//! B4:
 //!     ret
 //! ```
 
-use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
+use cranelift_entity::EntitySet;
+use rustc_hash::FxHashMap;
 
 use super::code::Entry;
 use crate::machine::{Block, Imm, Opcode};
 
-pub(super) fn number(entries: &mut Vec<Entry>, tables: &mut [Vec<Block>]) {
+pub(super) fn tidy(entries: &mut Vec<Entry>, tables: &mut [Vec<Block>]) {
     clear_unused_tables(entries, tables);
     let targets = jump_targets(entries, tables);
-    let numbers = remove_spare_labels(entries, &targets);
+    let survivors = remove_spare_labels(entries, &targets);
 
-    let renumber = |label: &mut Block| *label = Block::new(numbers[*label]);
     for entry in entries {
-        match entry {
-            Entry::Label(label) => renumber(label),
-            Entry::Inst(inst) => {
-                if let Imm::Label(target) = &mut inst.imm {
-                    renumber(target);
-                }
-            }
+        if let Entry::Inst(inst) = entry
+            && let Imm::Label(target) = &mut inst.imm
+        {
+            *target = survivors[&*target];
         }
     }
     for target in tables.iter_mut().flatten() {
-        renumber(target);
+        *target = survivors[&*target];
     }
 }
 
@@ -84,38 +81,36 @@ fn jump_targets(entries: &[Entry], tables: &[Vec<Block>]) -> EntitySet<Block> {
     targets
 }
 
-/// Keeps one label at each place that is jumped to. Returns the new number of each of `targets`.
+/// Keeps one label at each place that is jumped to. Returns the one that stands for each of `targets`.
 fn remove_spare_labels(
     entries: &mut Vec<Entry>,
     targets: &EntitySet<Block>,
-) -> SecondaryMap<Block, usize> {
-    let mut numbers = SecondaryMap::new();
-    let mut count = 0;
-    let mut follows_label = false;
+) -> FxHashMap<Block, Block> {
+    let mut survivors = FxHashMap::default();
+    let mut next_label = None;
+    for entry in entries.iter().rev() {
+        let Entry::Label(label) = *entry else {
+            next_label = None;
+            continue;
+        };
 
-    entries.retain(|entry| match *entry {
-        Entry::Inst(_) => {
-            follows_label = false;
-            true
+        let last_here = *next_label.get_or_insert(label);
+        if targets.contains(label) {
+            survivors.insert(label, last_here);
+            survivors.insert(last_here, last_here);
         }
-        Entry::Label(label) if !targets.contains(label) => false,
-        Entry::Label(label) if follows_label => {
-            numbers[label] = count;
-            false
-        }
-        Entry::Label(label) => {
-            count += 1;
-            numbers[label] = count;
-            follows_label = true;
-            true
-        }
+    }
+
+    entries.retain(|entry| match entry {
+        Entry::Inst(_) => true,
+        Entry::Label(label) => survivors.get(label) == Some(label),
     });
-    numbers
+    survivors
 }
 
 #[cfg(test)]
 mod tests {
-    use super::number;
+    use super::tidy;
     use crate::codegen::testing::{flattened, print_entries};
     use crate::doc_examples;
 
@@ -123,7 +118,7 @@ mod tests {
     fn the_example_is_true() {
         doc_examples::check(file!(), |text| {
             let mut entries = flattened(text);
-            number(&mut entries, &mut []);
+            tidy(&mut entries, &mut []);
             print_entries(&entries)
         });
     }

@@ -1,7 +1,8 @@
 //! The code generator: the stages from optimised IR to finished code, in order.
 //!
-//! `prepare_for` lists the stages on virtual registers, and `compile_for` goes on from there. Each
-//! stage is one file or folder, which opens with an example.
+//! `prepare_watched` lists the stages on virtual registers, and `compile_watched` goes on from there.
+//! The `passes` view shows each under the name that it has there. Each stage is one file or folder,
+//! which opens with an example.
 //!
 //! In those examples, `%x` is a virtual register, and `B0` is a block. A branch names both its
 //! targets. Braces list the registers that a call or a return reads: `ret {a0}`.
@@ -27,10 +28,13 @@ mod returns;
 mod schedule;
 #[cfg(test)]
 pub(crate) mod testing;
+mod watch;
 
 use glassc_hir::{CodeModel, CodeOptions, Extension, LinkAttributes};
 
 pub use self::code::{Code, Entry};
+use self::watch::Watched;
+pub use self::watch::{Snapshot, ValueNames, Watch};
 use crate::analysis::{Dominators, Loops};
 use crate::machine::{Class, Function, Reg, RegSet};
 use crate::{Checkpoint, Level, frame, ir, isel, regalloc};
@@ -59,35 +63,10 @@ pub(crate) fn prepare_for(
     level: Level,
     checkpoint: Checkpoint<'_>,
 ) -> Function {
-    let machine = &options.machine;
-    let legal = legalise::run(source, machine);
-    let mut function = isel::select(&legal, options, checkpoint);
-    if level >= Level::O1 && machine.has(Extension::Zbb) {
-        min_max::run(&mut function);
-    }
-
-    let cfg = function.cfg();
-    let loops = Loops::new(&cfg, &Dominators::new(&cfg));
-    loop_depth::record(&mut function, &loops);
-    dead_code::clear_unreachable_blocks(&mut function, &cfg);
-
-    if level >= Level::O1 {
-        extensions::run(&mut function);
-        combine::run(&mut function);
-        dead_code::remove_unused_definitions(&mut function);
-        if machine.has(Extension::Zba) || machine.has(Extension::Zbb) {
-            bit_manipulation::run(&mut function, machine);
-            dead_code::remove_unused_definitions(&mut function);
-        }
-        hoist::run(&mut function, &cfg, &loops);
-    }
-    if level == Level::O2 {
-        frame::split_live_ranges(&mut function);
-    }
-    function
+    prepare_watched(source, options, level, checkpoint, &mut |_, _| {}).function
 }
 
-/// Runs every stage. The allocator hands out `registers`.
+/// The same as `compile_watched`, if nothing watches.
 pub(crate) fn compile_for(
     source: &ir::Function,
     options: &CodeOptions,
@@ -96,40 +75,116 @@ pub(crate) fn compile_for(
     registers: RegSet,
     checkpoint: Checkpoint<'_>,
 ) -> Code {
-    let mut function = prepare_for(source, options, level, checkpoint);
+    let watch: Watch<'_> = &mut |_, _| {};
+    compile_watched(
+        source, options, attributes, level, registers, checkpoint, watch,
+    )
+}
+
+/// The names of the virtual registers that `prepare_watched` starts with.
+pub(crate) fn value_names(
+    source: &ir::Function,
+    options: &CodeOptions,
+    checkpoint: Checkpoint<'_>,
+) -> ValueNames {
+    let source = legalise::run(source, &options.machine).into_owned();
+    let (_, virtuals) = isel::select_with_map(&source, options, checkpoint);
+    ValueNames { source, virtuals }
+}
+
+fn prepare_watched<'a>(
+    source: &ir::Function,
+    options: &CodeOptions,
+    level: Level,
+    checkpoint: Checkpoint<'_>,
+    watch: Watch<'a>,
+) -> Watched<'a> {
+    let machine = &options.machine;
+    let legal = legalise::run(source, machine);
+    let mut code = Watched::selected(isel::select(&legal, options, checkpoint), watch);
+    if level >= Level::O1 && machine.has(Extension::Zbb) {
+        code.run("min-max", min_max::run);
+    }
+
+    let cfg = code.function.cfg();
+    let loops = Loops::new(&cfg, &Dominators::new(&cfg));
+    loop_depth::record(&mut code.function, &loops);
+    dead_code::clear_unreachable_blocks(&mut code.function, &cfg);
+
+    if level >= Level::O1 {
+        code.run("extensions", extensions::run);
+        code.run("combine", combine::run);
+        code.run("unused-definitions", dead_code::remove_unused_definitions);
+        if machine.has(Extension::Zba) || machine.has(Extension::Zbb) {
+            code.run("bit-manipulation", |function| {
+                bit_manipulation::run(function, machine);
+                dead_code::remove_unused_definitions(function);
+            });
+        }
+        code.run("hoist", |function| hoist::run(function, &cfg, &loops));
+    }
+    if level == Level::O2 {
+        code.run("split-live-ranges", frame::split_live_ranges);
+    }
+    code
+}
+
+/// Runs every stage. The allocator hands out `registers`.
+pub(crate) fn compile_watched(
+    source: &ir::Function,
+    options: &CodeOptions,
+    attributes: &LinkAttributes,
+    level: Level,
+    registers: RegSet,
+    checkpoint: Checkpoint<'_>,
+    watch: Watch<'_>,
+) -> Code {
+    let mut code = prepare_watched(source, options, level, checkpoint, watch);
     let registers = usable_registers(registers, options);
-    let homes = regalloc::allocate(&mut function, registers, None, checkpoint);
+    let homes = code.run("allocate", |function| {
+        regalloc::allocate(function, registers, None, checkpoint)
+    });
 
     // From here on, all registers are physical.
     if level >= Level::O1 {
-        reloads::run(&mut function, checkpoint);
-        peephole::run(&mut function);
+        code.run("reloads", |function| reloads::run(function, checkpoint));
+        code.run("peephole", peephole::run);
     }
     if level == Level::O2 {
-        schedule::run(&mut function, checkpoint);
+        code.run("schedule", |function| schedule::run(function, checkpoint));
     }
-    let frame = if attributes.is_naked {
-        frame::naked::build(&mut function, options)
-    } else if attributes.interrupt.is_some() {
-        frame::interrupt::build(&mut function, options)
-    } else {
-        frame::build(&mut function, options, level)
-    };
+    let frame = code.run("frame", |function| {
+        if attributes.is_naked {
+            frame::naked::build(function, options)
+        } else if attributes.interrupt.is_some() {
+            frame::interrupt::build(function, options)
+        } else {
+            frame::build(function, options, level)
+        }
+    });
     if options.code_model == CodeModel::Medlow && !options.is_position_independent {
-        absolute_addresses::run(&mut function);
+        code.run("absolute-addresses", absolute_addresses::run);
     }
+    code.run("empty-blocks", empty_blocks::bypass);
 
     // The blocks become one list of labels and instructions.
-    empty_blocks::bypass(&mut function);
-    let order = layout::order(&function, level);
-    let mut entries = linear::flatten(&mut function, &order);
-    returns::rewrite(&mut entries, &mut function, attributes);
-    let mut entries = relaxation::relax(entries, frame.scratch);
-    labels::number(&mut entries, &mut function.tables);
+    code.run_on_list("layout", |entries, function| {
+        let order = layout::order(function, level);
+        *entries = linear::flatten(function, &order);
+    });
+    code.run_on_list("returns", |entries, function| {
+        returns::rewrite(entries, function, attributes);
+    });
+    code.run_on_list("relaxation", |entries, _| {
+        *entries = relaxation::relax(std::mem::take(entries), frame.scratch);
+    });
+    code.run_on_list("labels", |entries, function| {
+        labels::tidy(entries, &mut function.tables);
+    });
 
     Code {
-        function,
-        entries,
+        function: code.function,
+        entries: code.entries,
         frame,
         homes,
     }

@@ -196,19 +196,19 @@ mod tests {
                 lw      t0, 0(t0)
                 add     t0, t1, t0
                 jr      t0
-            .Lf.1:
+            .Lf.B1:
                 li      a0, 10
                 ret
-            .Lf.2:
+            .Lf.B2:
                 li      a0, 20
                 ret
                 .size   f, .-f
                 .section .rodata
                 .balign 4
             .L.table.f.0:
-                .word   .Lf.1-.L.table.f.0
-                .word   .Lf.2-.L.table.f.0
-                .word   .Lf.1-.L.table.f.0
+                .word   .Lf.B1-.L.table.f.0
+                .word   .Lf.B2-.L.table.f.0
+                .word   .Lf.B1-.L.table.f.0
         "#]]
         .assert_eq(&assembly(text, Binding::Weak));
     }

@@ -12,7 +12,7 @@
 //! | `explain`, `expansion`, `roles`, `reading` | instructions and registers in words |
 //! | `inline_asm`, `csrs` | what only inline assembly has, in words |
 //!
-//! Every private name, such as the label `.Lmain.3`, holds the name of its function or variable.
+//! Every private name, such as the label `.Lmain.B3`, holds the name of its function or variable.
 //! So each of those can be written without regard to the others.
 
 mod csrs;

@@ -75,7 +75,7 @@ mod tests {
                 Some("Goes to `.L1` if `zero` ≥ `a0`, signed."),
             ),
             ("addi a0", None),
-            (".Lf.1:", None),
+            (".Lf.B1:", None),
         ] {
             assert_eq!(describe_text(instruction).as_deref(), meaning);
         }

@@ -154,7 +154,7 @@ impl<'a> Speller<'a> {
     }
 
     pub(super) fn label(&self, label: Block) -> String {
-        format!(".L{}.{}", self.function.name, label.index())
+        format!(".L{}.{label}", self.function.name)
     }
 
     pub(super) fn table(&self, table: u32) -> String {

@@ -255,19 +255,19 @@ fn returns_share_one_epilogue_below_o2() {
         Target::Rv64,
         text,
         expect![[r#"
-        addi    sp, sp, -16
-        sd      ra, 8(sp)
-        call    g
-        bgez    a0, .Lf.1
-        li      a0, 1
-        j       .Lf.2
-        .Lf.1:
-        li      a0, 2
-        .Lf.2:
-        ld      ra, 8(sp)
-        addi    sp, sp, 16
-        ret
-    "#]],
+            addi    sp, sp, -16
+            sd      ra, 8(sp)
+            call    g
+            bgez    a0, .Lf.B2
+            li      a0, 1
+            j       .Lf.B3
+            .Lf.B2:
+            li      a0, 2
+            .Lf.B3:
+            ld      ra, 8(sp)
+            addi    sp, sp, 16
+            ret
+        "#]],
     );
 }
 

@@ -90,6 +90,15 @@ pub(crate) fn select(
     options: &CodeOptions,
     checkpoint: Checkpoint<'_>,
 ) -> Function {
+    select_with_map(source, options, checkpoint).0
+}
+
+/// Also gives the virtual register of each IR register, or `zero` if the code does not name it.
+pub(crate) fn select_with_map(
+    source: &ir::Function,
+    options: &CodeOptions,
+    checkpoint: Checkpoint<'_>,
+) -> (Function, Vec<Reg>) {
     let mut selector = Selector::new(source, options);
     selector.reserve_outgoing();
     selector.receive_parameters();
@@ -106,7 +115,7 @@ pub(crate) fn select(
         selector.origin = block.exit_origin;
         selector.exit(&block.exit);
     }
-    selector.function
+    (selector.function, selector.regs)
 }
 
 struct Selector<'a> {

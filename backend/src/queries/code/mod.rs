@@ -1,11 +1,13 @@
 //! From optimised IR to machine code.
 
+mod stages;
 mod summary;
 
 use std::borrow::Cow;
 
 use glassc_hir::{Db, Item, link_attributes};
 
+pub use self::stages::{usable_registers, value_names, watch_stages};
 pub use self::summary::{Location, Summary};
 use super::middle::optimised;
 use crate::Level;

@@ -6,12 +6,12 @@
 //! then its version's code, line for line.
 //!
 //! ```text
-//! old            new            diff
-//! .Lf.1:         .Lf.4:          .Lf.4:
-//!   beqz .Lf.2     beqz .Lf.5      beqz .Lf.5
-//!   j .Lf.2        j .Lf.4      -  j .Lf.5
-//!                               +  j .Lf.4
-//! .Lf.2:         .Lf.5:          .Lf.5:
+//! old             new             diff
+//! .Lf.B1:         .Lf.B4:          .Lf.B4:
+//!   beqz .Lf.B2     beqz .Lf.B5      beqz .Lf.B5
+//!   j .Lf.B2        j .Lf.B4      -  j .Lf.B5
+//!                                 +  j .Lf.B4
+//! .Lf.B2:         .Lf.B5:          .Lf.B5:
 //! ```
 //!
 //! Temporaries of the IR are paired in the same way.

@@ -13,8 +13,12 @@ fn diff(language: &str, old: &str, new: &str) -> String {
 #[test]
 fn renumbered_labels_are_no_change() {
     assert_eq!(
-        diff("asm", ".Lf.3:|li %0, 2|j .Lf.3", ".Lf.7:|li %1, 2|j .Lf.7"),
-        " .Lf.7:|-li %0, 2|+li %1, 2| j .Lf.7"
+        diff(
+            "asm",
+            ".Lf.B3:|li %0, 2|j .Lf.B3",
+            ".Lf.B7:|li %1, 2|j .Lf.B7"
+        ),
+        " .Lf.B7:|-li %0, 2|+li %1, 2| j .Lf.B7"
     );
 }
 
@@ -23,18 +27,18 @@ fn a_jump_to_another_block_is_a_change() {
     assert_eq!(
         diff(
             "asm",
-            ".Lf.1:|beqz .Lf.2|j .Lf.2|.Lf.2:",
-            ".Lf.4:|beqz .Lf.5|j .Lf.4|.Lf.5:"
+            ".Lf.B1:|beqz .Lf.B2|j .Lf.B2|.Lf.B2:",
+            ".Lf.B4:|beqz .Lf.B5|j .Lf.B4|.Lf.B5:"
         ),
-        " .Lf.4:| beqz .Lf.5|-j .Lf.5|+j .Lf.4| .Lf.5:"
+        " .Lf.B4:| beqz .Lf.B5|-j .Lf.B5|+j .Lf.B4| .Lf.B5:"
     );
 }
 
 #[test]
 fn a_backward_jump_is_not_a_forward_one_of_the_same_spelling() {
     assert_eq!(
-        diff("asm", ".Lf.1:|a|b|j .Lf.1|c", "a|b|j .Lf.1|c|.Lf.1:"),
-        "-.Lf.1:| a| b|-j .Lf.1|+j .Lf.1| c|+.Lf.1:"
+        diff("asm", ".Lf.B1:|a|b|j .Lf.B1|c", "a|b|j .Lf.B1|c|.Lf.B1:"),
+        "-.Lf.B1:| a| b|-j .Lf.B1|+j .Lf.B1| c|+.Lf.B1:"
     );
 }
 
@@ -43,10 +47,10 @@ fn a_removed_label_gives_way_to_one_that_takes_its_number() {
     assert_eq!(
         diff(
             "asm",
-            "beqz .Lf.1|a|.Lf.1:|b|c|.Lf.2:|j .Lf.2",
-            "b|c|.Lf.1:|j .Lf.1"
+            "beqz .Lf.B1|a|.Lf.B1:|b|c|.Lf.B2:|j .Lf.B2",
+            "b|c|.Lf.B1:|j .Lf.B1"
         ),
-        "-beqz .Lf.3|-a|-.Lf.3:| b| c| .Lf.1:| j .Lf.1"
+        "-beqz .Lf.B3|-a|-.Lf.B3:| b| c| .Lf.B1:| j .Lf.B1"
     );
 }
 
@@ -66,7 +70,7 @@ fn another_temporary_is_a_change() {
 fn the_programs_own_text_is_never_renumbered() {
     for (language, old, new) in [
         ("asm", "call B1", "call B2"),
-        ("asm", ".string \".Lf.1\"", ".string \".Lf.2\""),
+        ("asm", ".string \".Lf.B1\"", ".string \".Lf.B2\""),
         ("ir", "call @B1()", "call @B2()"),
         ("c", "int %1;", "int %2;"),
     ] {

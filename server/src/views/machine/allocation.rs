@@ -6,7 +6,6 @@ use glassc_backend::regalloc::{Home, Trace};
 use glassc_hir::Item;
 use glassc_hir::typed::Body;
 use glassc_syntax::{FileRange, Text};
-use rustc_hash::FxHashMap;
 
 use crate::config::RegisterLimit;
 use crate::views::{Origins, Output, Refusal, Request};
@@ -24,7 +23,7 @@ pub(super) struct Allocation<'db> {
     pub(super) names: Vec<String>,
     /// For each register: a variable's declaration, or the expression that a temporary first holds.
     sources: Vec<Option<FileRange>>,
-    /// The physical registers that the request allows.
+    /// The physical registers that the request and the file's flags allow.
     allowed: RegSet,
 }
 
@@ -32,17 +31,18 @@ impl<'db> Allocation<'db> {
     pub(super) fn new(request: &Request<'db>, item: Item<'db>) -> Result<Self, Refusal> {
         let db = request.db;
         let allowed = RegisterLimit::allowed(request.registers);
-        let trace = code::allocation(db, item, request.level, allowed)
-            .ok_or_else(|| Refusal::has_errors(db, item))?;
+        let has_errors = || Refusal::has_errors(db, item);
+        let trace = code::allocation(db, item, request.level, allowed).ok_or_else(has_errors)?;
+        let values = code::value_names(db, item, request.level).ok_or_else(has_errors)?;
 
         let origins = Origins::new(db, item, &last_version(&trace).inlined);
         Ok(Self {
-            names: register_names(&trace),
+            names: values.of(last_version(&trace)),
             sources: register_sources(&trace, &origins, glassc_hir::typeck(db, item)),
             trace,
             origins,
             text: request.unit.text(db),
-            allowed,
+            allowed: code::usable_registers(db, item, allowed),
         })
     }
 
@@ -139,34 +139,6 @@ impl<'db> Allocation<'db> {
 fn last_version(trace: &Trace) -> &Function {
     let last = trace.rounds.last();
     &last.expect("the allocator tries at least once").function
-}
-
-/// - A variable's registers are `x`, `x.1`, `x.2` and so on.
-/// - A variable with the name of a physical register is `%a0`.
-/// - Temporaries are `%1`, `%2` and so on.
-fn register_names(trace: &Trace) -> Vec<String> {
-    let function = last_version(trace);
-    let physical = (0..Reg::PHYSICAL).map(Reg::new);
-    let mut names: Vec<_> = physical.map(|reg| reg.to_string()).collect();
-
-    // How many registers each name has so far. Temporaries count under the empty name.
-    let mut counts = FxHashMap::<&str, usize>::default();
-    for (reg, &home) in function.virtual_regs().zip(&trace.homes) {
-        let stem = function.variable(reg).map_or("", |variable| &variable.name);
-        let count = counts.entry(stem).or_default();
-        names.push(match *count {
-            _ if stem.is_empty() => format!("%{}", *count + 1),
-            0 if Reg::named(stem).is_some() => format!("%{stem}"),
-            0 => stem.into(),
-            _ => format!("{stem}.{count}"),
-        });
-
-        // An unused register is never shown, so it leaves no gap in the numbers.
-        if home != Home::Unused {
-            *count += 1;
-        }
-    }
-    names
 }
 
 fn register_sources(trace: &Trace, origins: &Origins<'_>, body: &Body) -> Vec<Option<FileRange>> {
