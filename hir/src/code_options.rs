@@ -39,6 +39,21 @@ pub struct CodeOptions {
     pub keeps_frame_pointer: bool,
     /// `-mstrict-align`: no load or store may be misaligned.
     pub is_strictly_aligned: bool,
+    /// What tells `-O2`, `-O3` and `-Os` apart.
+    pub goal: Goal,
+}
+
+/// What the optimiser prefers where faster code would be larger.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Goal {
+    /// `-O2` and below: code grows only a little, and only where that gains much.
+    #[default]
+    Balance,
+    /// `-O3`: speed at any size.
+    Speed,
+    /// `-Os`: the fewest bytes.
+    Size,
 }
 
 /// How code reaches a symbol.
@@ -89,6 +104,7 @@ impl CodeOptions {
             has_common_variables: false,
             keeps_frame_pointer: false,
             is_strictly_aligned: false,
+            goal: Goal::default(),
         }
     }
 

@@ -69,7 +69,7 @@ mod unused;
 mod walk;
 
 pub use check::{is_builtin, typeck};
-pub use code_options::{CodeModel, CodeOptions, Edition, Standard};
+pub use code_options::{CodeModel, CodeOptions, Edition, Goal, Standard};
 pub use constant::Value;
 pub use db::{Database, Db, OpenTexts, TriedPaths, Unit};
 pub use diagnostic::{Code, Diagnostic, Finding, Location, Severity};

@@ -48,7 +48,7 @@ fn random_programs_print_the_same_at_every_level() {
         };
 
         let expected = output_at("-O0");
-        for level in ["-O1", "-O2"] {
+        for level in ["-O1", "-O2", "-O3", "-Os"] {
             assert_eq!(
                 output_at(level),
                 expected,

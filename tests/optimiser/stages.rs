@@ -7,20 +7,32 @@ use glassc_backend::ir::{Form, Function, verify};
 use glassc_backend::queries::middle;
 use glassc_backend::{Level, opt};
 use glassc_hir::typed::Object;
-use glassc_hir::{Database, Dialect, Options, Target, Unit, decode, functions, objects, typeck};
+use glassc_hir::{
+    CodeOptions, Database, Dialect, Goal, Options, Target, Unit, decode, functions, objects, typeck,
+};
 
 /// A program that runs more blocks than this is taken never to end.
 const MOST_STEPS: u64 = 50_000_000;
 
 /// Returns the program's output, which no pass of any level may change.
 pub(super) fn check(source: &str, dialect: Dialect, target: Target, input: &str) -> String {
+    let outputs = [Goal::Balance, Goal::Speed, Goal::Size]
+        .map(|goal| check_for(goal, source, dialect, target, input));
+    let [output, ..] = outputs;
+    output
+}
+
+fn check_for(goal: Goal, source: &str, dialect: Dialect, target: Target, input: &str) -> String {
     let db = &Database::default();
     let options = Options {
         dialect,
         target,
         ..Options::default()
     };
-    let unit = Unit::create(db, Arc::new(decode(source.as_bytes())), options);
+    let mut code_options = CodeOptions::of(target).clone();
+    code_options.goal = goal;
+    let text = Arc::new(decode(source.as_bytes()));
+    let unit = Unit::create_for(db, text, options, code_options, None);
 
     let statics = functions(db, unit).flat_map(|item| &typeck(db, item).statics);
     let program = Program {
@@ -37,7 +49,9 @@ pub(super) fn check(source: &str, dialect: Dialect, target: Target, input: &str)
         Err(fault) => panic!("before any pass: {fault}\n{source}"),
     };
 
-    program.check_level(Level::O1, &expected);
+    if goal == Goal::Balance {
+        program.check_level(Level::O1, &expected);
+    }
     program.check_level(Level::O2, &expected);
     expected.output
 }
@@ -73,8 +87,9 @@ impl Program<'_> {
             if let Err(fault) = self.check_pass(before, after, expected) {
                 let changes = changes(before, after);
                 let pass = after.pass;
+                let goal = self.unit.code_options(self.db).goal;
                 panic!(
-                    "after `{pass}` at {level:?}: {fault}\n{}\n{changes}",
+                    "after `{pass}` at {level:?} for {goal:?}: {fault}\n{}\n{changes}",
                     self.source
                 );
             }

@@ -178,5 +178,5 @@ fn opening_the_project_file_keeps_its_mistakes() {
     client.diagnostics(&document);
 
     let shown = client.shown_diagnostics(&project.uri).unwrap();
-    assert_eq!(shown[0]["message"], "the level is 0, 1 or 2");
+    assert_eq!(shown[0]["message"], r#"the level is 0, 1, 2, 3 or "s""#);
 }

@@ -32,7 +32,6 @@ pub use self::parallel::map_items;
 pub use self::symbols::{Emission, FunctionSymbol, function_symbol};
 use crate::codegen::Code;
 use crate::machine::{Imm, Origin, RegSet};
-use crate::queries::middle::forced_inlining::is_always_inlined;
 use crate::queries::{code, middle};
 use crate::{Level, emit};
 
@@ -108,7 +107,7 @@ pub fn file<T: Send>(
         variables.mentions.extend(words.map(SmolStr::from));
     }
 
-    let mut worklist = Worklist::new(db, unit);
+    let mut worklist = Worklist::new(db, unit, choices.level);
     worklist.request(&variables.mentions);
     let (mut output, functions) = compile_all(db, worklist, choices, &present);
     output.append(variables);
@@ -144,7 +143,9 @@ fn compile_all<'db, T: Send>(
 ) -> (Output<T>, Vec<Item<'db>>) {
     // At `-O2` each function waits for the summaries of all the others.
     if choices.level == Level::O2 {
-        map_items(db, &worklist.wanted, |db, item| middle::prepare(db, item));
+        let optional = worklist.optional.values();
+        let items: Vec<_> = worklist.wanted.iter().chain(optional).copied().collect();
+        map_items(db, &items, |db, item| middle::prepare(db, item));
     }
 
     let mut all = Output::default();
@@ -280,20 +281,21 @@ struct Worklist<'db> {
     wanted: Vec<Item<'db>>,
     /// Those that are compiled only if something mentions them, by their names in the assembly.
     optional: FxHashMap<SmolStr, Item<'db>>,
-    /// Those of them that are always inlined, and have been.
+    /// Those of them that have been inlined.
     inlined: BTreeSet<SmolStr>,
 }
 
 impl<'db> Worklist<'db> {
-    fn new(db: &'db dyn Db, unit: Unit) -> Self {
+    fn new(db: &'db dyn Db, unit: Unit, level: Level) -> Self {
         let mut wanted = Vec::new();
         let mut optional = FxHashMap::default();
 
         for item in glassc_hir::functions(db, unit) {
             let symbol = function_symbol(db, item);
+            let may_be_dropped = level == Level::O2 && middle::is_private(db, item);
             match symbol.emission {
-                Emission::Always => wanted.push(item),
-                Emission::IfUsed => {
+                Emission::Always if !may_be_dropped => wanted.push(item),
+                Emission::Always | Emission::IfUsed => {
                     optional.insert(symbol.link, item);
                 }
                 Emission::Never => {}
@@ -312,17 +314,15 @@ impl<'db> Worklist<'db> {
         }
     }
 
-    /// Inlined code may use its function's `static` variables, which are written with that function.
-    /// One that is always inlined may make no sense by itself, so only its variables are wanted.
+    /// Inlined code may use its function's `static` variables, so those are wanted even if the
+    /// function itself is not.
     fn note_inlined(&mut self, db: &'db dyn Db, names: &[SmolStr]) {
         for name in names {
             let Some(&item) = self.optional.get(name) else {
                 continue;
             };
 
-            if !is_always_inlined(db, item.unit(db), item.name(db)) {
-                self.request(std::slice::from_ref(name));
-            } else if self.inlined.insert(name.clone()) {
+            if self.inlined.insert(name.clone()) {
                 let statics = sections::statics(db, item);
                 let pointees: Vec<_> = statics
                     .flat_map(|(object, _)| addresses_in(object))

@@ -25,10 +25,10 @@ mod whole_file;
 
 use std::panic::Location;
 
-use glassc_hir::{CodeOptions, Machine, Target};
+use glassc_hir::{CodeOptions, Goal, Target};
 
 pub(crate) use self::facts::program::{FunctionFacts, Isolated, ObjectFacts, Program};
-pub(crate) use self::interprocedural::{LARGEST_CALLEE, inline_all};
+pub(crate) use self::interprocedural::{inline_all, largest_callee};
 pub use self::pipeline::pass_names;
 pub(crate) use self::pipeline::{ALONE, INLINING, LATE, TEXTBOOK, run};
 pub(crate) use self::rewrite::emitter::Emitter;
@@ -45,6 +45,8 @@ pub(crate) struct Pass {
     /// What `--pass` and the `passes` view call it.
     name: &'static str,
     run: fn(&mut Function, &mut Context<'_>),
+    /// Whether it runs for a goal. If not, its stage leaves the function as it was.
+    serves: fn(Goal) -> bool,
     /// Where it is defined. A test runs the example at the top of that file.
     #[cfg_attr(not(test), expect(dead_code))]
     source: &'static Location<'static>,
@@ -56,8 +58,21 @@ impl Pass {
         Self {
             name,
             run,
+            serves: |_| true,
             source: Location::caller(),
         }
+    }
+
+    /// The same pass, at `-O3` alone.
+    const fn only_for_speed(mut self) -> Self {
+        self.serves = |goal| goal == Goal::Speed;
+        self
+    }
+
+    /// The same pass, but not at `-Os`.
+    const fn not_for_size(mut self) -> Self {
+        self.serves = |goal| goal != Goal::Size;
+        self
     }
 }
 
@@ -73,8 +88,8 @@ pub(crate) struct Context<'a> {
     program: &'a dyn Program,
     /// Called between passes, so that a newer edit can cancel the work.
     checkpoint: Checkpoint<'a>,
-    /// It decides which operations are cheap.
-    pub(crate) machine: &'a Machine,
+    /// The machine decides which operations are cheap, and the goal how much code may grow.
+    pub(crate) options: &'a CodeOptions,
     remarks: Vec<Remark>,
     /// For each entry of [`Function::inlined`], the call in the function's own code that brought
     /// it in.
@@ -90,10 +105,20 @@ impl<'a> Context<'a> {
         Self {
             program,
             checkpoint,
-            machine: &CodeOptions::of(Target::default()).machine,
+            options: CodeOptions::of(Target::default()),
             remarks,
             inlined_calls: Vec::new(),
         }
+    }
+
+    fn goal(&self) -> Goal {
+        self.options.goal
+    }
+
+    /// Whether a division by a constant should become a multiplication, which takes more code.
+    /// Without a multiplier, one call that divides is cheaper than one that multiplies.
+    fn prefers_reciprocals(&self) -> bool {
+        self.options.machine.can_multiply() && self.goal() != Goal::Size
     }
 
     /// A remark on inlined code is dropped: the callee makes its own.

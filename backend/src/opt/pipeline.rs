@@ -1,4 +1,7 @@
 //! Which passes run at each level, and in what order.
+//!
+//! `-O2`, `-O3` and `-Os` share one list of passes. They differ in their goal, by which a pass that
+//! copies code decides how much it may copy, or does not run at all.
 
 use std::sync::LazyLock;
 
@@ -59,13 +62,13 @@ pub(crate) const LATE: &[Pass] = &[
     loops::REGISTER_PROMOTION,
     ssa::VALUE_NUMBERING,
     ssa::DEAD_CODE,
-    loops::EARLY_EXIT,
+    loops::EARLY_EXIT.only_for_speed(),
     loops::FULL_UNROLLING,
     scalar::JUMP_THREADING,
     ssa::LOAD_ELIMINATION,
     ssa::DEAD_CODE,
     ssa::SCALAR_REPLACEMENT,
-    loops::UNSWITCHING,
+    loops::UNSWITCHING.only_for_speed(),
     ssa::VALUE_RANGES,
     scalar::JUMP_THREADING,
     ssa::REASSOCIATION,
@@ -75,12 +78,12 @@ pub(crate) const LATE: &[Pass] = &[
     loops::INVARIANT_CODE_MOTION,
     loops::DELETION,
     loops::INDUCTION_VARIABLES,
-    loops::INVARIANT_DIVISION,
+    loops::INVARIANT_DIVISION.not_for_size(),
     ssa::VALUE_NUMBERING,
     ssa::DEAD_CODE,
     loops::TEST_REPLACEMENT,
     ssa::DEAD_CODE,
-    loops::UNROLLING,
+    loops::UNROLLING.only_for_speed(),
     scalar::JUMP_THREADING,
     ssa::ADDRESS_MODES,
     scalar::STRENGTH_REDUCTION,
@@ -92,7 +95,7 @@ pub(crate) const LATE: &[Pass] = &[
     interprocedural::TAIL_CALLS,
     ssa::LEAVE_SSA,
     scalar::JUMP_THREADING,
-    scalar::TAIL_DUPLICATION,
+    scalar::TAIL_DUPLICATION.only_for_speed(),
 ];
 
 /// Shows `watch` the function after each pass.
@@ -105,7 +108,7 @@ pub(crate) fn run(
     let is_safe = !function.must_stay_as_written();
     for pass in passes {
         (context.checkpoint)();
-        if is_safe {
+        if is_safe && (pass.serves)(context.goal()) {
             (pass.run)(function, context);
         }
         watch(function);

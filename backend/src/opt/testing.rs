@@ -2,9 +2,11 @@
 //!
 //! The pass works on the first function of the text. Any others are the rest of its file, for
 //! passes that look at callees. Each global that is loaded or stored is a variable of that file.
+//! A function whose name starts with `private` is `static`. The goal is that of `-O3`, unless the
+//! test names another.
 
 use expect_test::Expect;
-use glassc_hir::Target;
+use glassc_hir::{CodeOptions, Goal, Target};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
@@ -39,6 +41,13 @@ pub(super) fn check_prevented(pass: Pass, text: &str, old: &str, new: &str) {
     check_unchanged(pass, &text.replace(old, new));
 }
 
+/// Whether `pass` changes `text` for this goal.
+#[track_caller]
+pub(super) fn changes_for(goal: Goal, pass: Pass, text: &str) -> bool {
+    let Run { before, after } = Run::for_goal(goal, pass, text);
+    before != after
+}
+
 /// Checks the example at the top of the file that defines `pass`.
 #[track_caller]
 pub(super) fn check_example(pass: Pass) {
@@ -65,14 +74,24 @@ struct Run {
 impl Run {
     #[track_caller]
     fn new(pass: Pass, text: &str) -> Self {
+        Self::for_goal(Goal::Speed, pass, text)
+    }
+
+    #[track_caller]
+    fn for_goal(goal: Goal, pass: Pass, text: &str) -> Self {
         let functions = ir::parse_all(text, Target::Rv64).unwrap();
         for function in &functions {
             verify(function);
         }
         let file = File::new(&functions);
 
+        let mut options = CodeOptions::of(Target::Rv64).clone();
+        options.goal = goal;
+        let mut context = Context::new(&file, &|| {}, Vec::new());
+        context.options = &options;
+
         let mut function = functions[0].clone();
-        (pass.run)(&mut function, &mut Context::new(&file, &|| {}, Vec::new()));
+        (pass.run)(&mut function, &mut context);
         verify(&function);
 
         Self {
@@ -107,10 +126,12 @@ struct File<'a> {
 
 impl<'a> File<'a> {
     fn new(functions: &'a [Function]) -> Self {
-        let summaries: Vec<_> = functions
-            .iter()
-            .map(|function| Summary::new(function, &[]))
-            .collect();
+        let summarise = |function: &Function| {
+            let mut summary = Summary::new(function, &[]);
+            summary.is_private = function.name.starts_with("private");
+            summary
+        };
+        let summaries: Vec<_> = functions.iter().map(summarise).collect();
         let summaries: Vec<_> = summaries.iter().collect();
 
         Self {

@@ -23,7 +23,7 @@ end, {
   end,
 })
 
-for name in ('asm cfg jump edge explain follow pin file diff svg input run stop O0 O1 O2 rv64 rv32'):gmatch('%S+') do
+for name in ('asm cfg jump edge explain follow pin file diff svg input run stop O0 O1 O2 O3 Os rv64 rv32'):gmatch('%S+') do
   vim.keymap.set('n', ('<Plug>(glassc-%s)'):format(name), ('<Cmd>Glassc %s<CR>'):format(name))
 end
 

@@ -7,7 +7,13 @@ import { FEWEST_REGISTERS, LEVELS, MOST_REGISTERS, SMALL_TARGETS, TARGETS } from
 import type { Build } from './protocol';
 import type { Server } from './server/connection';
 
-const LEVEL_NAMES = ['no optimisation', 'the textbook passes', 'SSA, inlining and loop passes'];
+const LEVEL_NAMES: Record<Build['opt'], string> = {
+    0: 'no optimisation',
+    1: 'the textbook passes',
+    2: 'SSA, inlining and loop passes',
+    3: 'speed at any size',
+    s: 'small code, for firmware',
+};
 
 /** Each level of the present target and of the usual two, and the small machines at the present level. */
 export function buildsNear(present: Partial<Build>): Build[] {

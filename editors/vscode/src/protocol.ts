@@ -3,7 +3,7 @@
 import { NotificationType, RequestType } from 'vscode-languageclient/node';
 import type { Position, Range, TextDocumentIdentifier } from 'vscode-languageclient/node';
 
-export const LEVELS = [0, 1, 2] as const;
+export const LEVELS = [0, 1, 2, 3, 's'] as const;
 export const TARGETS = ['rv64', 'rv32'] as const;
 /** The machines without hardware floats that menus offer. The server takes any ISA string. */
 export const SMALL_TARGETS = ['rv32i', 'rv32im', 'rv32imac', 'rv64imac'] as const;

@@ -8,9 +8,9 @@ use crate::config::{DialectName, Opt, Project, Settings, TargetName};
 /// The options of every command that reads a program.
 #[derive(clap::Args, Clone, Default)]
 pub(crate) struct Flags {
-    /// Optimisation level [default: 1]
-    #[arg(short = 'O', value_name = "LEVEL", value_parser = clap::value_parser!(u8).range(0..=2), overrides_with = "opt")]
-    opt: Option<u8>,
+    /// Optimisation level: 3 is for speed at any size, and s for small code [default: 1]
+    #[arg(short = 'O', value_name = "LEVEL", overrides_with = "opt")]
+    opt: Option<Opt>,
     /// The machine to compile for: rv64, rv32, or an ISA string such as rv32imac [default: rv64]
     #[arg(long)]
     target: Option<TargetName>,
@@ -64,7 +64,7 @@ impl Flags {
 
     pub(super) fn own_settings(&self) -> Result<Settings, Failure> {
         let mut settings = Settings::default();
-        settings.opt = self.opt.and_then(|level| Opt::try_from(level).ok());
+        settings.opt = self.opt;
         settings.target = self.target.clone();
         settings.dialect = self.dialect;
         settings.include_paths = self.include_paths.clone();

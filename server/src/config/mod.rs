@@ -11,6 +11,7 @@
 mod build;
 mod code_flags;
 mod editor;
+mod level;
 mod project;
 mod target_name;
 mod values;
@@ -20,16 +21,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glassc_backend::Level;
-use glassc_hir::{CodeOptions, Db, Dialect, Options, Severity, Target, Unit};
+use glassc_hir::{CodeOptions, Db, Dialect, Goal, Options, Severity, Target, Unit};
 use glassc_syntax::Text;
 use serde::Deserialize;
 
 pub(crate) use self::build::BuildFile;
 pub(crate) use self::build::GccCommand;
 pub(crate) use self::code_flags::CodeFlags;
+pub(crate) use self::level::Opt;
 pub(crate) use self::project::{FILE_NAME, Mistake, Project};
 pub(crate) use self::target_name::TargetName;
-pub(crate) use self::values::{DialectName, FormatSettings, HintKind, Opt, RegisterLimit};
+pub(crate) use self::values::{DialectName, FormatSettings, HintKind, RegisterLimit};
 use self::values::{WarningCode, WarningLevel};
 use crate::codes::Code;
 
@@ -104,8 +106,12 @@ impl Settings {
         self
     }
 
+    pub(crate) fn opt(&self) -> Opt {
+        self.opt.unwrap_or_default()
+    }
+
     pub(crate) fn level(&self) -> Level {
-        self.opt.map_or(Level::default(), |opt| opt.0)
+        self.opt().level()
     }
 
     /// `language` is an editor's language id, which counts where the file's ending says nothing.
@@ -131,12 +137,18 @@ impl Settings {
 
     /// The machine, and the flags that change the code.
     pub(crate) fn code_options(&self) -> CodeOptions {
-        self.code_options_for(self.target.clone().unwrap_or_default())
+        self.code_options_for(self.target.clone().unwrap_or_default(), self.opt().goal())
     }
 
-    /// The same flags on another machine.
-    pub(crate) fn code_options_for(&self, TargetName(machine): TargetName) -> CodeOptions {
-        self.flags.options(machine)
+    /// The same flags on another machine, or with another goal.
+    pub(crate) fn code_options_for(
+        &self,
+        TargetName(machine): TargetName,
+        goal: Goal,
+    ) -> CodeOptions {
+        let mut options = self.flags.options(machine);
+        options.goal = goal;
+        options
     }
 
     /// A unit for the file at `path`, as these settings compile it.

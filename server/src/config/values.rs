@@ -2,7 +2,6 @@
 //!
 //! A value is checked while it is read, so an error names the entry that holds it.
 
-use glassc_backend::Level;
 use glassc_backend::machine::RegSet;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -20,30 +19,6 @@ pub(crate) enum DialectName {
 impl<'de> Deserialize<'de> for DialectName {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         one_of(deserializer, &["sysy", "c"], [Self::Sysy, Self::C])
-    }
-}
-
-/// An optimisation level as users write it.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(try_from = "u8", into = "u8")]
-pub(crate) struct Opt(pub(crate) Level);
-
-impl TryFrom<u8> for Opt {
-    type Error = &'static str;
-
-    fn try_from(number: u8) -> Result<Self, Self::Error> {
-        match number {
-            0 => Ok(Self(Level::O0)),
-            1 => Ok(Self(Level::O1)),
-            2 => Ok(Self(Level::O2)),
-            _ => Err("the level is 0, 1 or 2"),
-        }
-    }
-}
-
-impl From<Opt> for u8 {
-    fn from(opt: Opt) -> Self {
-        opt.0 as u8
     }
 }
 

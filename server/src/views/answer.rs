@@ -114,7 +114,7 @@ impl Heading {
             range: converter.range(subject.range),
         });
         let build = || Build {
-            opt: Opt(request.level),
+            opt: request.opt(),
             target: TargetName(request.unit.code_options(db).machine.clone()),
             registers: request.registers,
         };

@@ -46,7 +46,7 @@ pub(crate) use self::origins::Origins;
 pub(crate) use self::render::{Format, Rendered};
 pub(crate) use self::sample::Sample;
 pub(crate) use self::subject::{Focus, Subject};
-use crate::config::{RegisterLimit, Settings};
+use crate::config::{Opt, RegisterLimit, Settings};
 use crate::graph::Graph;
 pub(crate) use crate::graph::Line;
 use crate::ide::File;
@@ -186,6 +186,11 @@ pub(crate) struct Request<'db> {
 }
 
 impl<'db> Request<'db> {
+    /// The level as users write it. Its goal is the unit's.
+    pub(crate) fn opt(&self) -> Opt {
+        Opt::new(self.level, self.unit.code_options(self.db).goal)
+    }
+
     /// The whole file, with no options.
     pub(crate) fn new(file: File<'db>) -> Self {
         Self {

@@ -5,8 +5,8 @@
 typedef unsigned long long Wide;
 typedef Wide Loop(Wide start, Wide bound, Wide mark, int *cells, int size);
 
-extern Wide gcc_total, O0_total, O1_total, O2_total;
-extern double gcc_real, O0_real, O1_real, O2_real;
+extern Wide gcc_total, O0_total, O1_total, O2_total, O3_total, Os_total;
+extern double gcc_real, O0_real, O1_real, O2_real, O3_real, Os_real;
 
 /* The C library for rv32 has no system calls. */
 static long linux_call(long number, long a, long b, long c, long d, long e) {
@@ -49,11 +49,12 @@ static Wide run(Loop *loop, Wide *total, double *real, Wide start, Wide bound, W
 
 #define CHECK(n, ...) \
     compare(#n ": " #__VA_ARGS__, RUN(gcc, n, __VA_ARGS__), RUN(O0, n, __VA_ARGS__), RUN(O1, n, __VA_ARGS__), \
-            RUN(O2, n, __VA_ARGS__))
+            RUN(O2, n, __VA_ARGS__), RUN(O3, n, __VA_ARGS__), RUN(Os, n, __VA_ARGS__))
 
-static void compare(const char *call, Wide gcc, Wide O0, Wide O1, Wide O2) {
-    if (O0 != gcc || O1 != gcc || O2 != gcc)
-        printf("loop %s: gcc %llx, -O0 %llx, -O1 %llx, -O2 %llx\n", call, gcc, O0, O1, O2);
+static void compare(const char *call, Wide gcc, Wide O0, Wide O1, Wide O2, Wide O3, Wide Os) {
+    if (O0 != gcc || O1 != gcc || O2 != gcc || O3 != gcc || Os != gcc)
+        printf("loop %s: gcc %llx, -O0 %llx, -O1 %llx, -O2 %llx, -O3 %llx, -Os %llx\n",
+               call, gcc, O0, O1, O2, O3, Os);
     fflush(stdout);
 }
 

@@ -34,7 +34,7 @@ fn check(machine: Machine, loops: &str, calls: &str) {
     ]);
 
     let target = machine.target;
-    for level in ["O0", "O1", "O2"] {
+    for level in ["O0", "O1", "O2", "O3", "Os"] {
         folder.write("loops.c", compiled_by(level));
         folder
             .glassc(&format!(
@@ -43,7 +43,11 @@ fn check(machine: Machine, loops: &str, calls: &str) {
             .success();
     }
 
-    let outcome = machine.link_and_run(&folder, "-fwrapv driver.c gcc.c O0.s O1.s O2.s", "");
+    let outcome = machine.link_and_run(
+        &folder,
+        "-fwrapv driver.c gcc.c O0.s O1.s O2.s O3.s Os.s",
+        "",
+    );
     assert_eq!(outcome.stdout, "done\n", "on {target}:\n{loops}");
 }
 

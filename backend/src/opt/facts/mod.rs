@@ -4,6 +4,7 @@
 //!
 //! | module | the question that it answers |
 //! | --- | --- |
+//! | `cost` | How many machine instructions does this code become? |
 //! | `definitions` | Is this register assigned once, before all its uses? |
 //! | `interval` | Between which bounds does the result of an operation lie? |
 //! | `effects` | What may a function read, write and do? |
@@ -16,6 +17,7 @@
 
 pub(super) mod alias;
 pub(super) mod callees;
+pub(super) mod cost;
 pub(super) mod definitions;
 pub(super) mod effects;
 pub(super) mod interval;

@@ -29,6 +29,23 @@ pub(crate) struct FunctionFacts {
     pub(crate) may_be_inlined: bool,
     /// False if it does not end with `ret`, so that no callee can return in its place.
     pub(crate) may_make_tail_calls: bool,
+    /// Whether the source says `inline`.
+    pub(crate) is_declared_inline: bool,
+    pub(crate) callers: Callers,
+}
+
+/// How the rest of the file uses a function.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Callers {
+    /// The calls by name from other functions that may run, up to [`Self::MANY`].
+    pub(crate) count: usize,
+    /// Whether nothing else can reach it, so that it is dropped once those calls are inlined.
+    pub(crate) are_all_known: bool,
+}
+
+impl Callers {
+    /// Counting stops here, so that one more call of a common function changes no fact.
+    pub(crate) const MANY: usize = 8;
 }
 
 /// What is known of a global or a `static` variable.

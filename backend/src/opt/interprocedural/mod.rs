@@ -6,6 +6,6 @@ mod tail_position;
 mod tail_recursion;
 
 pub(super) use self::inline::INLINING;
-pub(crate) use self::inline::{LARGEST_CALLEE, inline_all};
+pub(crate) use self::inline::{inline_all, largest_callee};
 pub(super) use self::tail_calls::TAIL_CALLS;
 pub(super) use self::tail_recursion::TAIL_RECURSION;

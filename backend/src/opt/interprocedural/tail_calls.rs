@@ -41,7 +41,7 @@ fn run(function: &mut Function, context: &mut Context<'_>) {
     let sites = tail_position::find(function, |site| {
         site.pending.is_none()
             && fits_in_registers(&site.call, function)
-            && isel::instruction_for(&site.call, function, context.machine).is_none()
+            && isel::instruction_for(&site.call, function, &context.options.machine).is_none()
             && function.intrinsic(&site.call).is_none()
     });
 

@@ -61,7 +61,7 @@ const SIGN_BIT: i64 = 63;
 
 fn run(function: &mut Function, context: &mut Context<'_>) {
     let is_rv64 = Type::word(function.target) == Type::I64;
-    if !is_rv64 || !context.machine.can_multiply() || !has_division(function) {
+    if !is_rv64 || !context.options.machine.can_multiply() || !has_division(function) {
         return;
     }
     let Some(nest) = Nest::new(function) else {

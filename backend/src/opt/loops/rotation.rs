@@ -40,6 +40,8 @@
 //! }
 //! ```
 
+use glassc_hir::Goal;
+
 use super::nest::Nest;
 use crate::analysis::LoopId;
 use crate::ir::{Exit, Function};
@@ -48,17 +50,14 @@ use crate::opt::{Context, Pass, ssa};
 
 pub(crate) const ROTATION: Pass = Pass::new("loop-rotation", run);
 
-/// The most instructions, beside phis, in a header that is copied.
-const LARGEST_HEADER: usize = 24;
-
-fn run(function: &mut Function, _: &mut Context<'_>) {
+fn run(function: &mut Function, context: &mut Context<'_>) {
     let Some(nest) = Nest::new(function) else {
         return;
     };
 
     let mut has_changed = false;
     for id in nest.outside_in() {
-        if is_tested_at_top(&nest, id) && has_small_test(function, &nest, id) {
+        if is_tested_at_top(&nest, id) && has_small_test(function, &nest, id, context.goal()) {
             edges::copy_target(function, nest.preheader(id), nest.header(id));
             has_changed = true;
         }
@@ -77,10 +76,20 @@ fn is_tested_at_top(nest: &Nest, id: LoopId) -> bool {
     leaves_loop(nest.header(id)) && !leaves_loop(nest.latch(id))
 }
 
-fn has_small_test(function: &Function, nest: &Nest, id: LoopId) -> bool {
+fn has_small_test(function: &Function, nest: &Nest, id: LoopId, goal: Goal) -> bool {
     let header = &function.blocks[nest.header(id)];
     let size = header.insts.len() - header.phi_count();
-    matches!(header.exit, Exit::Branch { .. }) && size <= LARGEST_HEADER
+    matches!(header.exit, Exit::Branch { .. }) && size <= largest_header(goal)
+}
+
+/// The most instructions, beside phis, in a header that is copied.
+fn largest_header(goal: Goal) -> usize {
+    match goal {
+        Goal::Speed => 24,
+        // The copy of the test takes the place of the jump back.
+        Goal::Size => 1,
+        _ => 10,
+    }
 }
 
 #[cfg(test)]
@@ -137,7 +146,7 @@ mod tests {
 
     #[test]
     fn a_large_header_is_not_copied() {
-        let calls = "call @g()\n".repeat(LARGEST_HEADER);
+        let calls = "call @g()\n".repeat(largest_header(Goal::Speed));
         let text = WHILE_LOOP.replace("B1:", &format!("B1:\n{calls}"));
         check_unchanged(ROTATION, &text);
     }

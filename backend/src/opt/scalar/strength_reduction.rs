@@ -39,7 +39,7 @@ fn run(function: &mut Function, context: &mut Context<'_>) {
     for block in function.blocks.keys() {
         if function.blocks[block].insts.iter().any(is_costly) {
             Emitter::rewrite(function, block, |code, op| {
-                reduce(code, op, context.machine.can_multiply())
+                reduce(code, op, context.prefers_reciprocals())
             });
         }
     }
@@ -50,7 +50,7 @@ fn is_costly(inst: &Inst) -> bool {
 }
 
 /// Emits cheaper code for `op`, if there is any, and gives its result.
-fn reduce(code: &mut Emitter<'_>, op: &Op, can_multiply: bool) -> Option<Operand> {
+fn reduce(code: &mut Emitter<'_>, op: &Op, prefers_reciprocals: bool) -> Option<Operand> {
     let Op::Binary {
         op,
         left: x,
@@ -70,8 +70,7 @@ fn reduce(code: &mut Emitter<'_>, op: &Op, can_multiply: bool) -> Option<Operand
         Div if constant.ty.is_float() => divide_float(code, x, constant),
         _ if constant.ty.is_float() => None,
         Mul => multiply(code, x, constant.bits),
-        // One call that divides is cheaper than one that multiplies, and its corrections.
-        _ if !can_multiply && !magnitude.is_power_of_two() => None,
+        _ if !prefers_reciprocals && !magnitude.is_power_of_two() => None,
         Div | Rem => divide_signed(code, op, x, constant),
         DivUnsigned | RemUnsigned => divide_unsigned(code, op, x, constant),
         _ => None,

@@ -2,7 +2,7 @@
 //! RISC-V load or store has for it.
 //!
 //! A small constant moves from the pointer into the access. A large offset is split, and its upper
-//! part moves into a new base. This is value numbering with another goal, so accesses that lie near
+//! part moves into a new base. This is value numbering with another shape, so accesses that lie near
 //! one another share that base:
 //!
 //! ```before
@@ -25,14 +25,14 @@
 //!
 //! The rules are in `values/addresses.rs`.
 
-use super::values::{self, Goal};
+use super::values::{self, Shape};
 use crate::ir::Function;
 use crate::opt::{Context, Pass};
 
 pub(crate) const ADDRESS_MODES: Pass = Pass::new("address-modes", run);
 
 fn run(function: &mut Function, context: &mut Context<'_>) {
-    values::number(function, Goal::Machine, Some(context.program));
+    values::number(function, Shape::Machine, Some(context.program));
 }
 
 #[cfg(test)]

@@ -35,6 +35,8 @@
 //! }
 //! ```
 
+use glassc_hir::Goal;
+
 use super::construct;
 use crate::analysis::Cfg;
 use crate::ir::{BasicBlock, Block, Exit, Function, Op, Operand, Reg};
@@ -43,16 +45,14 @@ use crate::opt::{Context, Pass};
 
 pub(crate) const BRANCH_THREADING: Pass = Pass::new("branch-threading", run);
 
-/// The most instructions in a block that is copied.
-const LARGEST_BLOCK: usize = 8;
-
-fn run(function: &mut Function, _: &mut Context<'_>) {
+fn run(function: &mut Function, context: &mut Context<'_>) {
     let cfg = Cfg::new(function);
     let blocks_before = function.blocks.len();
 
     for &block in cfg.reverse_postorder().iter().rev() {
         for &from in cfg.predecessors(block) {
-            if !duplication::is_small_join(function, &cfg, block, LARGEST_BLOCK) {
+            let largest = function.blocks[block].phi_count() + largest_copy(context.goal());
+            if !duplication::is_small_join(function, &cfg, block, largest) {
                 break;
             }
             thread_edge(function, from, block);
@@ -62,6 +62,15 @@ fn run(function: &mut Function, _: &mut Context<'_>) {
     // The copies assign the same registers as their originals.
     if function.blocks.len() > blocks_before {
         construct(function);
+    }
+}
+
+/// The most instructions, beside phis, in a block that is copied.
+fn largest_copy(goal: Goal) -> usize {
+    match goal {
+        Goal::Speed => 8,
+        Goal::Size => 1,
+        _ => 4,
     }
 }
 

@@ -33,14 +33,14 @@
 //! It also removes a repeated call of a pure function, a load from a variable that never changes,
 //! and a store of the value that is there already.
 
-use super::values::{self, Goal};
+use super::values::{self, Shape};
 use crate::ir::Function;
 use crate::opt::{Context, Pass};
 
 pub(crate) const LOAD_ELIMINATION: Pass = Pass::new("load-elimination", run);
 
 fn run(function: &mut Function, context: &mut Context<'_>) {
-    values::number(function, Goal::NormalForm, Some(context.program));
+    values::number(function, Shape::NormalForm, Some(context.program));
 }
 
 #[cfg(test)]

@@ -30,14 +30,14 @@
 //!
 //! Copies go too, and so do phis whose sources are all the same. The walk is in `values`.
 
-use super::values::{self, Goal};
+use super::values::{self, Shape};
 use crate::ir::Function;
 use crate::opt::{Context, Pass};
 
 pub(crate) const VALUE_NUMBERING: Pass = Pass::new("value-numbering", run);
 
 fn run(function: &mut Function, _: &mut Context<'_>) {
-    values::number(function, Goal::NormalForm, None);
+    values::number(function, Shape::NormalForm, None);
 }
 
 #[cfg(test)]

@@ -3,9 +3,11 @@
 //! 1. `summary` reduces each function to the little that others need to know of it. Most edits to a
 //!    body leave its summary as it was, and then nothing here runs again.
 //! 2. `call_graph` finds the recursive functions, and carries effects from callees to callers.
-//! 3. This file finds the variables whose addresses escape, and those that never change.
+//! 3. `callers` counts the calls of each function.
+//! 4. This file finds the variables whose addresses escape, and those that never change.
 
 mod call_graph;
+mod callers;
 mod components;
 mod summary;
 
@@ -17,7 +19,7 @@ use smol_str::SmolStr;
 use self::call_graph::CallGraph;
 pub(crate) use self::summary::Summary;
 use super::facts::effects::Effects;
-use super::facts::program::{FunctionFacts, ObjectFacts};
+use super::facts::program::{Callers, FunctionFacts, ObjectFacts};
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct FileFacts {
@@ -39,15 +41,26 @@ impl FileFacts {
             && imports(summaries).all(|name| facts.functions.contains_key(name));
 
         CallGraph::new(summaries).add_facts(&mut facts.functions);
+
+        let statics = summaries.iter().flat_map(|summary| &summary.statics);
+        let in_data = objects
+            .iter()
+            .chain(statics)
+            .flat_map(addresses_in_initializer);
+        callers::add_facts(summaries, in_data, &mut facts.functions);
+
         facts.add_objects(summaries, objects, is_whole_program);
         facts
     }
 
-    /// Notes that code which the compiler cannot read may use the variable `name`, if there is one.
+    /// Notes that code which the compiler cannot read may use the variable or function `name`.
     pub(crate) fn expose(&mut self, name: &str) {
         if let Some(object) = self.objects.get_mut(name) {
             object.escapes = true;
             object.constant = None;
+        }
+        if let Some(function) = self.functions.get_mut(name) {
+            function.callers.are_all_known = false;
         }
     }
 
@@ -59,6 +72,8 @@ impl FileFacts {
                     is_recursive: false,
                     may_be_inlined: false,
                     may_make_tail_calls: true,
+                    is_declared_inline: false,
+                    callers: Callers::default(),
                 };
                 self.functions.insert(name.clone(), facts);
             }

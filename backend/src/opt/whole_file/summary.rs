@@ -15,7 +15,7 @@ use glassc_hir::typed::Object;
 use smol_str::SmolStr;
 
 use crate::analysis::Cfg;
-use crate::ir::{Callee, Exit, Function, Global, Op};
+use crate::ir::{Base, Callee, Exit, Function, Global, Op};
 use crate::opt::facts::alias::{Aliases, Place, Root};
 use crate::opt::facts::callees::Callees;
 use crate::opt::facts::effects::{Effects, Footprint, UNKNOWN};
@@ -30,6 +30,10 @@ pub(crate) struct Summary {
     pub(super) effects: Effects,
     /// The functions that it calls by name.
     pub(super) callees: Vec<SmolStr>,
+    /// One entry for each of those calls.
+    pub(super) calls: Vec<SmolStr>,
+    /// The functions and variables whose addresses it takes, or that its `asm` names.
+    pub(super) addressed: Vec<SmolStr>,
     /// The names that it uses and the file does not define.
     pub(super) imports: Vec<SmolStr>,
     /// The globals whose addresses it lets escape.
@@ -40,6 +44,9 @@ pub(crate) struct Summary {
     pub(super) statics: Vec<Object>,
     pub(super) may_be_inlined: bool,
     pub(super) may_make_tail_calls: bool,
+    pub(crate) is_declared_inline: bool,
+    /// Whether it is left out of the assembly if nothing in the file mentions it.
+    pub(crate) is_private: bool,
 }
 
 impl Summary {
@@ -68,12 +75,16 @@ impl Summary {
             name: function.name.clone(),
             effects: own_effects(function, &aliases),
             callees: sorted_names(function, |global| callees.contains(global)),
+            calls: calls(function),
+            addressed: addressed(function),
             imports: sorted_names(function, |global| !function.globals[global].is_defined),
             escaping,
             written: sorted_names(function, |global| written.contains(global)),
             statics: statics.to_vec(),
             may_be_inlined: true,
             may_make_tail_calls: true,
+            is_declared_inline: false,
+            is_private: false,
         }
     }
 
@@ -108,6 +119,38 @@ fn sorted_names(function: &Function, is_wanted: impl Fn(Global) -> bool) -> Vec<
     }
 
     names.sort_unstable();
+    names
+}
+
+fn calls(function: &Function) -> Vec<SmolStr> {
+    let mut names = Vec::new();
+    for inst in function.insts() {
+        if let Op::Call(call) = &inst.op
+            && let Callee::Direct(global) = call.callee
+        {
+            names.push(function.globals[global].name.clone());
+        }
+    }
+
+    names.sort_unstable();
+    names
+}
+
+fn addressed(function: &Function) -> Vec<SmolStr> {
+    let words = function.asm_templates().flat_map(Template::words);
+    let mut names: Vec<_> = words.map(SmolStr::from).collect();
+
+    for inst in function.insts() {
+        if let Op::AddressOf { address, .. } = inst.op
+            && let Base::Global(global) = address.base
+            && function.globals[global].bytes.is_none()
+        {
+            names.push(function.globals[global].name.clone());
+        }
+    }
+
+    names.sort_unstable();
+    names.dedup();
     names
 }
 

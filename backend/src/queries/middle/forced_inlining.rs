@@ -61,7 +61,7 @@ pub(crate) fn expanded<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Expanded
 }
 
 /// Whether every call of the function with this name is inlined, as far as that is possible.
-pub(crate) fn is_always_inlined(db: &dyn Db, unit: Unit, name: &SmolStr) -> bool {
+fn is_always_inlined(db: &dyn Db, unit: Unit, name: &SmolStr) -> bool {
     let Some(linked) = linkage_of(db, unit, name).filter(|linked| linked.is_defined) else {
         return false;
     };

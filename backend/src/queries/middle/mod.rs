@@ -18,8 +18,8 @@ pub(crate) mod forced_inlining;
 mod lowering;
 
 use glassc_hir::{
-    Db, Dialect, Item, Machine, NodeId, Unit, asm, function_named, functions, link_attributes,
-    may_be_replaced, objects, section_of, typeck,
+    Db, Dialect, Item, Linkage, NodeId, Unit, asm, function_named, functions, link_attributes,
+    linkage_of, may_be_replaced, objects, section_of, typeck,
 };
 use smol_str::SmolStr;
 
@@ -86,7 +86,7 @@ pub fn stages(db: &dyn Db, item: Item<'_>, level: Level) -> Option<Vec<(&'static
     let mut snapshots = vec![stage.function.clone()];
     for &(passes, program) in groups {
         let mut take_snapshot = |function: &Function| snapshots.push(function.clone());
-        stage = stage.watched(db, passes, program, &mut take_snapshot);
+        stage = stage.watched(&file, passes, program, &mut take_snapshot);
     }
     Some(opt::pass_names(level).into_iter().zip(snapshots).collect())
 }
@@ -95,7 +95,6 @@ pub fn stages(db: &dyn Db, item: Item<'_>, level: Level) -> Option<Vec<(&'static
 #[derive(Clone, PartialEq)]
 struct Stage {
     function: Function,
-    machine: Machine,
     remarks: Vec<Remark>,
     inlined_calls: Vec<NodeId>,
 }
@@ -115,27 +114,27 @@ impl Stage {
 
         Some(Self {
             function,
-            machine: item.unit(db).code_options(db).machine.clone(),
             remarks: Vec::new(),
             inlined_calls,
         })
     }
 
-    fn then(self, db: &dyn Db, passes: &[Pass], program: &dyn Program) -> Self {
-        self.watched(db, passes, program, &mut |_| {})
+    fn then(self, file: &File<'_>, passes: &[Pass], program: &dyn Program) -> Self {
+        self.watched(file, passes, program, &mut |_| {})
     }
 
     /// Shows `watch` the function after each pass.
     fn watched(
         mut self,
-        db: &dyn Db,
+        file: &File<'_>,
         passes: &[Pass],
         program: &dyn Program,
         watch: &mut dyn FnMut(&Function),
     ) -> Self {
+        let db = file.db;
         let checkpoint = || db.unwind_if_revision_cancelled();
         let mut context = Context::new(program, &checkpoint, self.remarks);
-        context.machine = &self.machine;
+        context.options = file.unit.code_options(db);
         context.inlined_calls = self.inlined_calls;
 
         opt::run(passes, &mut self.function, &mut context, watch);
@@ -144,31 +143,32 @@ impl Stage {
             function: self.function,
             inlined_calls: std::mem::take(&mut context.inlined_calls),
             remarks: context.into_remarks(),
-            machine: self.machine,
         }
     }
 }
 
 #[salsa::tracked]
 fn after_textbook_passes<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Stage> {
-    Some(Stage::first(db, item)?.then(db, opt::TEXTBOOK, &Isolated))
+    Some(Stage::first(db, item)?.then(&File::of(db, item), opt::TEXTBOOK, &Isolated))
 }
 
 #[salsa::tracked]
 fn after_early_passes<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Stage> {
-    Some(Stage::first(db, item)?.then(db, opt::ALONE, &Isolated))
+    Some(Stage::first(db, item)?.then(&File::of(db, item), opt::ALONE, &Isolated))
 }
 
 #[salsa::tracked]
 fn after_inlining<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Stage> {
     let stage = after_early_passes(db, item).clone()?;
-    Some(stage.then(db, opt::INLINING, &File::of(db, item)))
+    let file = File::of(db, item);
+    Some(stage.then(&file, opt::INLINING, &file))
 }
 
 #[salsa::tracked]
 fn after_late_passes<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Stage> {
     let stage = after_inlining(db, item).clone()?;
-    Some(stage.then(db, opt::LATE, &File::of(db, item)))
+    let file = File::of(db, item);
+    Some(stage.then(&file, opt::LATE, &file))
 }
 
 /// Does the work of `-O2` that every other function has to wait for.
@@ -187,6 +187,10 @@ fn summary<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Summary> {
         summary.expose(&object.link);
     }
 
+    let linked = linkage_of(db, unit, item.name(db));
+    summary.is_declared_inline = linked.is_some_and(|linked| linked.is_inline);
+    summary.is_private = is_private(db, item);
+
     let attributes = link_attributes(db, unit, &function.name);
     if attributes.is_never_inlined {
         summary.forbid_inlining();
@@ -199,6 +203,25 @@ fn summary<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Summary> {
         summary.forbid_tail_calls();
     }
     Some(summary)
+}
+
+/// Whether the function is `static`, and only the code of its file can have a use for it.
+pub(crate) fn is_private(db: &dyn Db, item: Item<'_>) -> bool {
+    let unit = item.unit(db);
+    let Some(linked) = linkage_of(db, unit, item.name(db)) else {
+        return false;
+    };
+    if linked.linkage == Linkage::External || linked.link == "main" {
+        return false;
+    }
+
+    // A linker script or the hardware may find it, or one of its variables, by the section.
+    let attributes = link_attributes(db, unit, &linked.link);
+    let body = typeck(db, item);
+    !attributes.is_kept
+        && !attributes.has_special_frame()
+        && section_of(db, unit, &linked.link).is_none()
+        && !body.statics.iter().any(|object| body.exposes(object))
 }
 
 /// The one query that reads every function. Passes see it only through the two below.
@@ -250,16 +273,16 @@ fn inline_body(db: &dyn Db, unit: Unit, name: SmolStr) -> Option<Function> {
     // One that is too large already is not worth running the inliner on.
     let item = function_named(db, unit, &name)?;
     let early = &after_early_passes(db, item).as_ref()?.function;
-    if early.name != name || !can_be_inlined(early) {
+    if early.name != name || !can_be_inlined(early, facts) {
         return None;
     }
 
     let function = &after_inlining(db, item).as_ref()?.function;
-    can_be_inlined(function).then(|| function.clone())
+    can_be_inlined(function, facts).then(|| function.clone())
 }
 
-fn can_be_inlined(function: &Function) -> bool {
-    function.size() <= opt::LARGEST_CALLEE
+fn can_be_inlined(function: &Function, facts: &FunctionFacts) -> bool {
+    function.size() <= opt::largest_callee(facts)
         && function.has_fixed_frame()
         && !function.must_stay_as_written()
         && !function.takes_frame_pointer()

@@ -13,6 +13,8 @@ local BUILDS = {
   O0 = { opt = 0 },
   O1 = { opt = 1 },
   O2 = { opt = 2 },
+  O3 = { opt = 3 },
+  Os = { opt = 's' },
   rv64 = { target = 'rv64' },
   rv32 = { target = 'rv32' },
   rv32i = { target = 'rv32i' },
@@ -97,14 +99,14 @@ end
 
 --- A level or a target. The server judges an ISA string such as `rv32imc_zbb`.
 ---@param word string
----@return { opt: integer?, target: string? }?
+---@return { opt: glassc.Level?, target: string? }?
 local function build_named(word)
   local is_isa_string = word:match('^rv32[ig]') or word:match('^rv64[ig]')
   return BUILDS[word:gsub('^%-', '')] or is_isa_string and { target = word } or nil
 end
 
 ---@param words string[]
----@return { opt: integer?, target: string? }
+---@return { opt: glassc.Level?, target: string? }
 local function parse_build(words)
   local build = {}
   for _, word in ipairs(words) do

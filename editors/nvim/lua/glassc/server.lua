@@ -2,6 +2,8 @@
 
 local M = {}
 
+---@alias glassc.Level 0|1|2|3|'s'
+
 M.INSTALL_ADVICE = 'Install it with `cargo install --locked --path server` in a checkout of glassc, '
   .. "or name the binary: vim.lsp.config('glassc', { cmd = { '/path/to/glassc', 'lsp' } })"
 
@@ -15,7 +17,7 @@ local GRAMMAR_FILETYPES = { 'yacc', 'lex', 'grammar' }
 local adopted = {}
 
 ---@class glassc.Switches
----@field opt integer?
+---@field opt glassc.Level?
 ---@field target string?
 ---@field registers integer|false|nil `false` goes back to the settings
 

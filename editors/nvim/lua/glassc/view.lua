@@ -20,7 +20,7 @@ local server = require('glassc.server')
 ---@field headers (glassc.HeaderPlace|vim.NIL)[]?
 ---@field language string
 ---@field function { name: string, range: lsp.Range }?
----@field opt integer? a file that is not compiled, such as a grammar, has none
+---@field opt glassc.Level? a file that is not compiled, such as a grammar, has none
 ---@field target string?
 ---@field registers integer?
 ---@field problem string?

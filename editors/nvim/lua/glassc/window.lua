@@ -29,7 +29,7 @@ local WINDOW_OPTIONS = {
   wrap = false,
 }
 
----@param build { opt: integer?, target: string? }
+---@param build { opt: glassc.Level?, target: string? }
 ---@return string
 local function build_label(build)
   return vim.trim(('%s %s'):format(build.opt and '-O' .. build.opt or '', build.target or ''))

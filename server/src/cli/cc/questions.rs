@@ -15,7 +15,7 @@ Usage: glassc cc [GCC-ARGUMENTS]...
 
   -c, -S, -E, -fsyntax-only    Stop after assembling, compiling, preprocessing or checking
   -o FILE                      Write the result here
-  -O0, -O1, -O2                Optimise; the other levels become the nearest [default: -O0]
+  -O0, -O1, -O2, -O3, -Os      Optimise; the other levels become the nearest [default: -O0]
   -g                           Add debug information
   -I, -isystem, -D, -U, …      As in gcc; so are -march, -std, -MD, -Wall, -l and more
   --gcc=PROGRAM                The cross gcc that assembles and links [env: GLASSC_GCC]

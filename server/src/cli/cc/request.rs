@@ -3,7 +3,6 @@
 
 use std::path::PathBuf;
 
-use glassc_backend::Level;
 use glassc_backend::debug::PrefixMap;
 use glassc_backend::machine::{Reg, RegSet};
 
@@ -337,7 +336,7 @@ impl Request {
 
         self.settings = command.settings;
         self.settings.dialect = Some(DialectName::C);
-        self.settings.opt.get_or_insert(Opt(Level::O0));
+        self.settings.opt.get_or_insert(Opt::O0);
 
         // Only a shared object has anything to hide.
         match self.visibility.take() {

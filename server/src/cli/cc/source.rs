@@ -38,6 +38,9 @@ impl<'a> Source<'a> {
         if settings.level() > Level::O0 {
             settings.defines.insert(0, "__OPTIMIZE__".into());
         }
+        if settings.opt().goal() == glassc_hir::Goal::Size {
+            settings.defines.insert(0, "__OPTIMIZE_SIZE__".into());
+        }
 
         let text = glassc_hir::decode(&program::read(&input.path)?);
         let spellings: Vec<_> = folders.spellings().map(PathBuf::from).collect();

@@ -12,7 +12,6 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use glassc_backend::Level;
 use glassc_hir::real_path;
 use serde::Deserialize;
 
@@ -84,7 +83,7 @@ impl Entry {
         let mut command = build_command(&self.words(), &self.directory);
 
         // This is a whole command, and without `-O` a compiler does not optimise.
-        command.settings.opt.get_or_insert(Opt(Level::O0));
+        command.settings.opt.get_or_insert(Opt::O0);
         command
     }
 

@@ -7,7 +7,6 @@
 
 use std::path::{Path, PathBuf};
 
-use glassc_backend::Level;
 use glassc_hir::{PreprocessorFlag, Target, normalised};
 
 use crate::config::{Opt, Settings, TargetName};
@@ -136,7 +135,7 @@ impl Reader<'_> {
     fn take_single_word(&mut self, word: &str) {
         let command = &mut self.command;
         if let Some(level) = word.strip_prefix("-O") {
-            command.settings.opt = Some(Opt(nearest_level(level)));
+            command.settings.opt = Some(Opt::nearest_to(level));
             return;
         }
 
@@ -156,15 +155,6 @@ impl Reader<'_> {
         settings.target = settings.target.take().or(self.triple);
         settings.flags.add_defaults_of_gcc();
         command
-    }
-}
-
-/// `level` is what follows `-O`.
-fn nearest_level(level: &str) -> Level {
-    match level {
-        "0" => Level::O0,
-        "" | "1" | "g" => Level::O1,
-        _ => Level::O2,
     }
 }
 
@@ -224,7 +214,8 @@ mod tests {
 
     #[test]
     fn the_last_level_holds() {
-        assert_eq!(read("cc -O0 -Os").level(), Level::O2);
-        assert_eq!(read("cc -O3 -O").level(), Level::O1);
+        assert_eq!(read("cc -O0 -Os").opt(), Opt::Os);
+        assert_eq!(read("cc -Ofast").opt(), Opt::O3);
+        assert_eq!(read("cc -O3 -O").opt(), Opt::O1);
     }
 }

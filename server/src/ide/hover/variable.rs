@@ -33,13 +33,13 @@ pub(super) fn describe<'db>(file: File<'db>, occurrence: &Occurrence<'db>) -> Ve
         return vec![TOO_LARGE.into()];
     }
 
-    let level = file.settings.level();
+    let opt = file.settings.opt();
     let registers = RegisterLimit::allowed(file.settings.registers);
-    let Some(summary) = code::summary_with(file.db, item, level, registers) else {
+    let Some(summary) = code::summary_with(file.db, item, opt.level(), registers) else {
         return Vec::new();
     };
     let locations = list_locations(summary.locations(id));
-    let mut parts = vec![format!("Location at -{level:?}: {locations}")];
+    let mut parts = vec![format!("Location at {opt}: {locations}")];
 
     // A constant's declaration has shown its value already.
     let facts = flow::variable_facts(file.db, item, id, occurrence.node).unwrap_or_default();

@@ -113,11 +113,9 @@ impl ViewParams {
     ) -> std::result::Result<Request<'s>, Refusal> {
         let document = &snapshot.document;
         let target = variant.target.or(self.variant.target.clone());
-        let unit = document.unit_for(&snapshot.db, target);
-        let level = match variant.opt.or(self.variant.opt) {
-            Some(Opt(level)) => level,
-            None => document.settings.level(),
-        };
+        let opt = variant.opt.or(self.variant.opt);
+        let opt = opt.unwrap_or(document.settings.opt());
+        let unit = document.unit_for(&snapshot.db, target, opt.goal());
 
         let whole_file = Request {
             sample: self.input.as_ref().map(Sample::text),
@@ -129,7 +127,7 @@ impl ViewParams {
             overlay: self.overlay.as_deref(),
             profile: document.profile.as_deref(),
             unit,
-            level,
+            level: opt.level(),
             ..Request::new(snapshot.file())
         };
 
@@ -247,7 +245,7 @@ impl Server {
             };
             let settings = &snapshot.document.settings;
             json!({
-                "opt": Opt(settings.level()),
+                "opt": settings.opt(),
                 "target": snapshot.document.settings.target.clone().unwrap_or_default(),
                 "registers": settings.registers,
                 "dialect": dialect,

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use glassc_hir::{CodeOptions, Database, Options, TriedPaths, Unit};
+use glassc_hir::{CodeOptions, Database, Goal, Options, TriedPaths, Unit};
 use glassc_syntax::{Header, Text};
 use salsa::Database as _;
 use tokio::sync::{Mutex, Semaphore};
@@ -27,7 +27,7 @@ pub(crate) struct Analysis {
     state: Arc<Mutex<State>>,
     /// The file as its settings compile it.
     pub(super) unit: Unit,
-    /// The same file for each other machine that a view has asked for.
+    /// The same file for each other machine and goal that a view has asked for.
     variants: std::sync::Mutex<Vec<Variant>>,
     /// Every file that a parse has read or looked for.
     pub(crate) tried: TriedPaths,
@@ -39,6 +39,7 @@ pub(crate) struct Analysis {
 #[derive(Clone)]
 struct Variant {
     target: TargetName,
+    goal: Goal,
     unit: Unit,
 }
 
@@ -88,19 +89,27 @@ impl Analysis {
         }
     }
 
-    /// The file with its own flags, but for `target`. `db` is a snapshot that holds `document`.
-    pub(super) fn variant(&self, db: &Database, document: &Document, target: TargetName) -> Unit {
-        let code_options = document.settings.code_options_for(target.clone());
+    /// The file with its own flags, but for `target` and `goal`. `db` is a snapshot that holds
+    /// `document`.
+    pub(super) fn variant(
+        &self,
+        db: &Database,
+        document: &Document,
+        target: TargetName,
+        goal: Goal,
+    ) -> Unit {
+        let code_options = document.settings.code_options_for(target.clone(), goal);
         if code_options == *self.unit.code_options(db) {
             return self.unit;
         }
 
         let mut variants = lock(&self.variants);
-        if let Some(known) = variants.iter().find(|variant| variant.target == target) {
+        let is_wanted = |variant: &&Variant| variant.target == target && variant.goal == goal;
+        if let Some(known) = variants.iter().find(is_wanted) {
             return known.unit;
         }
         let unit = self.unit.copy_for(db, code_options);
-        variants.push(Variant { target, unit });
+        variants.push(Variant { target, goal, unit });
         unit
     }
 
@@ -151,11 +160,11 @@ impl State {
 
         // Any change has waited for the readers by now, so none of them can add an old variant.
         let variants = lock(&document.analysis.variants).clone();
-        for Variant { target, unit } in variants {
+        for Variant { target, goal, unit } in variants {
             if is_edited {
                 unit.replace(&mut self.db, self.text.clone());
             }
-            self.configure(unit, self.settings.code_options_for(target));
+            self.configure(unit, self.settings.code_options_for(target, goal));
         }
 
         doubts_headers && self.db.reread_headers()

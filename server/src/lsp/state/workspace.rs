@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use dashmap::DashMap;
-use glassc_hir::{Database, OpenTexts, Options, Unit, real_path};
+use glassc_hir::{Database, Goal, OpenTexts, Options, Unit, real_path};
 use glassc_syntax::{Encoding, Text};
 use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Url};
 
@@ -95,12 +95,11 @@ impl Document {
         self.analysis.unit
     }
 
-    /// The same as [`Self::unit`], but on another machine if one is given.
-    pub(crate) fn unit_for(&self, db: &Database, target: Option<TargetName>) -> Unit {
-        match target {
-            Some(target) => self.analysis.variant(db, self, target),
-            None => self.unit(),
-        }
+    /// The same as [`Self::unit`], but with this goal, and on another machine if one is given.
+    pub(crate) fn unit_for(&self, db: &Database, target: Option<TargetName>, goal: Goal) -> Unit {
+        let target = target.or(self.settings.target.clone());
+        self.analysis
+            .variant(db, self, target.unwrap_or_default(), goal)
     }
 
     /// The file's ending decides, whatever the editor calls it.

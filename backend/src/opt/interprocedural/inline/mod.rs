@@ -28,24 +28,28 @@
 //! }
 //! ```
 //!
-//! This file chooses the calls, and `expansion` copies the bodies.
+//! This file chooses the calls, `worth` weighs each of them, and `expansion` copies the bodies.
 //! - The order is bottom-up: the callee has had its own calls inlined already.
 //! - Calls in the deepest loops come first, until the caller has grown by its allowance.
-//! - A small recursive function also takes in copies of itself.
+//! - At `-O3`, a small recursive function also takes in copies of itself.
 //!
 //! `forced` has the inlining that `always_inline` asks for.
 
 mod expansion;
 mod forced;
+mod worth;
 
 use std::cmp::Reverse;
 
 use cranelift_entity::EntitySet;
+use glassc_hir::Goal;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use self::expansion::expand;
 pub(crate) use self::forced::inline_all;
+pub(crate) use self::worth::largest_callee;
+use self::worth::{Heat, Prospect};
 use crate::analysis::{Cfg, Dominators, Loops, Point};
 use crate::ir::{Call, Callee, Exit, Function, Op, Operand, Origin, Reg};
 use crate::opt::facts::program::Program;
@@ -53,10 +57,6 @@ use crate::opt::{Context, Pass};
 
 pub(crate) const INLINING: Pass = Pass::new("inlining", run);
 
-/// The most instructions in a callee that is inlined at all.
-pub(crate) const LARGEST_CALLEE: usize = 200;
-/// The most instructions in a callee that is inlined at a cold call.
-const LARGEST_COLD_CALLEE: usize = 30;
 /// A caller may grow by its own size, and this many instructions more.
 const GROWTH_ALLOWANCE: usize = 800;
 
@@ -168,14 +168,16 @@ impl<'f, 'p> Chooser<'f, 'p> {
                 continue;
             };
 
-            let remark = if self.is_cold(&site) && body.size() > LARGEST_COLD_CALLEE {
-                "not inlined: too large for a call outside loops".into()
-            } else if body.size() > self.instructions_left
-                || frame_size(body) > self.frame_bytes_left
-            {
+            let prospect = self.prospect(&site, body);
+
+            // A body that only moves from its own function makes the file no larger.
+            let growth = if prospect.is_moved() { 0 } else { body.size() };
+            let remark = if let Some(objection) = prospect.objection(context.goal()) {
+                format!("not inlined: {objection}")
+            } else if growth > self.instructions_left || frame_size(body) > self.frame_bytes_left {
                 "not inlined: the caller has grown enough".into()
             } else {
-                self.instructions_left -= body.size();
+                self.instructions_left -= growth;
                 self.frame_bytes_left -= frame_size(body);
                 chosen.insert(site.point, body);
                 format!("inlined `{}`", site.callee)
@@ -203,20 +205,28 @@ impl<'f, 'p> Chooser<'f, 'p> {
         }
     }
 
-    /// Whether inlining would save little more than the cost of one call.
-    fn is_cold(&self, site: &CallSite<'_>) -> bool {
+    fn prospect<'a>(&'a self, site: &CallSite<'a>, body: &'a Function) -> Prospect<'a> {
         let block = site.point.block;
-        if matches!(self.caller.blocks[block].exit, Exit::Unreachable) {
-            return true;
-        }
+        let heat = if matches!(self.caller.blocks[block].exit, Exit::Unreachable) {
+            Heat::Fatal
+        } else if self.caller_is_recursive || self.loops.depth(block) > 0 {
+            Heat::Repeated
+        } else {
+            Heat::Plain
+        };
 
-        // A constant or a known address lets the copy be simpler than the callee.
-        let has_known_argument = site.call.arguments.iter().any(|&argument| match argument {
+        let is_known = |argument: &Operand| match *argument {
             Operand::Const(_) => true,
             Operand::Reg(reg) => self.addresses.contains(reg),
-        });
-        let repeats = self.caller_is_recursive || self.loops.depth(block) > 0;
-        !has_known_argument && !repeats
+        };
+        let callee = self.program.function(site.callee);
+        Prospect {
+            call: site.call,
+            body,
+            callee: callee.expect("only the calls of known functions are weighed"),
+            heat,
+            has_known_argument: site.call.arguments.iter().any(is_known),
+        }
     }
 }
 
@@ -230,7 +240,8 @@ fn inline_into_itself(function: &mut Function, context: &mut Context<'_>) {
         sites.retain(|site| *site.callee == body.name && body.accepts(function, site.call));
 
         let grown_size = function.size() + sites.len() * body.size();
-        let fits = needs_no_frame && grown_size <= LARGEST_RECURSION;
+        let fits =
+            context.goal() == Goal::Speed && needs_no_frame && grown_size <= LARGEST_RECURSION;
 
         // The calls at deeper levels are copies of these.
         if level == 0 {
@@ -263,7 +274,7 @@ fn frame_size(function: &Function) -> u64 {
 
 #[cfg(test)]
 mod tests {
-    use super::{INLINING, LARGEST_COLD_CALLEE};
+    use super::INLINING;
     use crate::opt::testing::check_prevented;
 
     const CALL: &str = "
@@ -297,8 +308,8 @@ mod tests {
     #[test]
     fn a_large_callee_outside_loops_needs_a_known_argument() {
         let store = "store [buffer], n\n";
-        let large = CALL.replace(store, &store.repeat(LARGEST_COLD_CALLEE));
-        let with_constant = large.replace("@g(a)", "@g(7)");
+        let large = CALL.replace(store, &store.repeat(40));
+        let with_constant = large.replace("call @g(a)", "call @g(7)\ncall @g(7)");
         check_prevented(INLINING, &with_constant, "@g(7)", "@g(a)");
     }
 }

@@ -35,6 +35,8 @@
 //! }
 //! ```
 
+use glassc_hir::Goal;
+
 use super::budget::{self, Budget, CountedLoop};
 use super::chain::Chain;
 use crate::ir::{Exit, Function};
@@ -43,8 +45,12 @@ use crate::opt::{Context, Pass};
 pub(crate) const FULL_UNROLLING: Pass = Pass::new("full-unrolling", run);
 
 const MOST_TRIPS: i64 = 16;
-/// The most instructions in all the copies together.
+/// At `-O3`, the most instructions in all the copies together.
 const LARGEST_RESULT: usize = 240;
+/// At `-O2`, the most instructions by which the copies may outgrow the loop.
+const MODEST_GROWTH: usize = 12;
+/// The instructions of a loop that its copies do not need: the counter's step, and the test.
+const LOOP_CONTROL: usize = 2;
 
 fn run(function: &mut Function, context: &mut Context<'_>) {
     budget::offer_loops(function, context, unroll);
@@ -62,7 +68,9 @@ fn unroll(
     };
 
     let size = trips as usize * nest.size(function, id);
-    if size > LARGEST_RESULT || !budget.allows(size) {
+    if size > largest_result(function, counted, trips as usize, context.goal())
+        || !budget.allows(size)
+    {
         return;
     }
     budget.spend(size);
@@ -73,6 +81,22 @@ fn unroll(
     let chain = Chain::new(function, nest, id, trips);
     function.blocks[nest.preheader(id)].exit = Exit::Jump(chain.first_header);
     function.blocks[chain.last_latch].exit = Exit::Jump(counter.exit);
+}
+
+/// The most instructions in all the copies together, before they lose their loop control.
+fn largest_result(
+    function: &Function,
+    counted: &CountedLoop<'_>,
+    trips: usize,
+    goal: Goal,
+) -> usize {
+    let same_size = counted.nest.size(function, counted.id) + trips * LOOP_CONTROL;
+
+    match goal {
+        Goal::Speed => LARGEST_RESULT,
+        Goal::Size => same_size,
+        _ => same_size + MODEST_GROWTH,
+    }
 }
 
 #[cfg(test)]

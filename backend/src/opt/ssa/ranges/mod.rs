@@ -56,7 +56,7 @@ fn run(function: &mut Function, context: &mut Context<'_>) {
     let mut simplifier = Simplifier {
         ranges: Ranges::solve(function, &cfg, &dominators),
         masked: FxHashMap::default(),
-        can_multiply: context.machine.can_multiply(),
+        prefers_reciprocals: context.prefers_reciprocals(),
     };
 
     for &block in dominators.preorder() {
@@ -69,7 +69,7 @@ struct Simplifier<'a> {
     ranges: Ranges<'a>,
     /// The register that holds `and value, mask`, under the value and the mask.
     masked: FxHashMap<(Operand, i64), Reg>,
-    can_multiply: bool,
+    prefers_reciprocals: bool,
 }
 
 impl Simplifier<'_> {
@@ -167,7 +167,7 @@ impl Simplifier<'_> {
 
         let is_power_of_two = constant.count_ones() == 1;
         let is_all_ones = constant & constant.wrapping_add(1) == 0;
-        let may_use_reciprocal = self.can_multiply
+        let may_use_reciprocal = self.prefers_reciprocals
             && !is_power_of_two
             && is_non_negative
             && ty.bytes() <= code.function.target.word_bytes();

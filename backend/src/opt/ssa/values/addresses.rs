@@ -8,7 +8,7 @@
 //! x = load [p]                    x = load [base + 4]
 //! ```
 
-use super::{Goal, Values};
+use super::{Shape, Values};
 use crate::analysis::Expression::{AddressOf, Binary, Unary};
 use crate::ir::BinaryOp::{self, Add, Mul, Offset, Sub};
 use crate::ir::{Address, Base, Callee, Op, Operand, Reg, Type, UnaryOp};
@@ -50,10 +50,10 @@ impl Values<'_> {
         bytes: Operand,
         ty: Type,
     ) -> Option<Operand> {
-        match (bytes.as_int(), self.goal) {
+        match (bytes.as_int(), self.shape) {
             (Some(bytes), _) => self.merge_constant_offsets(pointer, bytes, ty),
-            (None, Goal::NormalForm) => self.move_constants_outward(pointer, bytes, ty),
-            (None, Goal::Machine) => None,
+            (None, Shape::NormalForm) => self.move_constants_outward(pointer, bytes, ty),
+            (None, Shape::Machine) => None,
         }
     }
 
@@ -220,11 +220,11 @@ impl Values<'_> {
         }
     }
 
-    /// Whether the goal allows this constant in an addition or an access.
+    /// Whether the shape allows this constant in an addition or an access.
     pub(super) fn may_be_immediate(&self, constant: i64) -> bool {
-        match self.goal {
-            Goal::NormalForm => true,
-            Goal::Machine => (-IMMEDIATE_LIMIT..IMMEDIATE_LIMIT).contains(&constant),
+        match self.shape {
+            Shape::NormalForm => true,
+            Shape::Machine => (-IMMEDIATE_LIMIT..IMMEDIATE_LIMIT).contains(&constant),
         }
     }
 }

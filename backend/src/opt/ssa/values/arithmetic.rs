@@ -11,7 +11,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Goal, Values};
+use super::{Shape, Values};
 use crate::analysis::Expression::{self, Binary, Unary};
 use crate::ir::BinaryOp::{self, *};
 use crate::ir::{Function, Op, Operand, Type, UnaryOp};
@@ -89,7 +89,7 @@ impl Values<'_> {
         if op == Sub {
             return Some(self.immediate(Add, left, constant.wrapping_neg()));
         }
-        if op == Shl && self.goal == Goal::NormalForm {
+        if op == Shl && self.shape == Shape::NormalForm {
             return Some(self.immediate(Mul, left, 1 << shift_count(constant, ty)));
         }
 

@@ -35,7 +35,7 @@ use crate::opt::rewrite::algebra;
 
 /// The form into which the walk brings the code.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Goal {
+pub(super) enum Shape {
     /// What later passes find easiest to read: a multiplication for a left shift, and every
     /// constant offset in its access.
     NormalForm,
@@ -45,12 +45,12 @@ pub(super) enum Goal {
 
 /// Numbers the values of a function. Given a `program` to ask about calls and globals, it numbers
 /// the loads too.
-pub(super) fn number(function: &mut Function, goal: Goal, program: Option<&dyn Program>) {
+pub(super) fn number(function: &mut Function, shape: Shape, program: Option<&dyn Program>) {
     let cfg = Cfg::new(function);
     let dominators = Dominators::new(&cfg);
     let mut values = Values {
         dominators: &dominators,
-        goal,
+        shape,
         memory: program.map(|program| Memory::new(function, &cfg, &dominators, program)),
         leaders: SecondaryMap::with_capacity(function.regs.len()),
         definitions: SecondaryMap::with_capacity(function.regs.len()),
@@ -71,7 +71,7 @@ pub(super) fn number(function: &mut Function, goal: Goal, program: Option<&dyn P
 struct Values<'a> {
     function: &'a mut Function,
     dominators: &'a Dominators,
-    goal: Goal,
+    shape: Shape,
     memory: Option<Memory<'a>>,
 
     /// What stands for each register whose value has turned out to be known.
