@@ -99,7 +99,8 @@ impl<'a> Builder<'a> {
         let mut children = Vec::new();
         for part in node.syntax().children() {
             match part.kind() {
-                Declarator | BitWidth | Asm => declared.push(spelled(&part)),
+                Declarator | Asm => declared.push(spelled(&part)),
+                BitWidth => declared.push(format!(": {}", spelled(&part))),
                 _ => children.extend(self.trees(&part)),
             }
         }

@@ -69,7 +69,7 @@ fn a_declaration_gives_a_tree_for_each_thing_that_it_declares() {
         "struct point { int x : 4, *y; } a = { 1, .y = 0 }, b[2]; enum { A, B = 2 }; struct later;",
         expect![[r#"
             define struct point
-            ├─ declare int x 4
+            ├─ declare int x : 4
             └─ declare int *y
             declare struct point a
             └─ {}

@@ -141,14 +141,20 @@ fn the_names_of_headers_are_counted_and_can_be_hidden() {
         #include \"limit.h\"
         typedef int count;
         int put(char letter);
-        void f(void) { enum { LIMIT = 2 }; register count n; }",
+        void f(void) { enum { LIMIT = 2 }; register count n; $0}",
         expect![[r#"
-            ; Every scope, each before those inside it.
-              name space  name   type  storage       hides
+            ; The open scopes, the innermost first. A name means its first entry.
+              name space  name   type               storage             hides
+
+            depth 1: function f, line 4
+              ordinary    LIMIT  int                constant = 2        LIMIT of a header
+              ordinary    n      count              register
 
             depth 0: file
-              ordinary    LIMIT  int   constant = 8
-              ordinary    OTHER  int   constant = 9
+              ordinary    count  int                typedef
+              ordinary    put    int (char letter)  function, external
+              ordinary    f      void ()            function, external
+              (2 names from headers)
         "#]],
     );
 }
@@ -172,11 +178,15 @@ fn a_block_without_its_end_is_still_open() {
     check(
         "int f(int n) {\n    int a = nothing;\n    $0",
         expect![[r#"
-        ; The open scopes, the innermost first. A name means its first entry.
-          name space  name  type         storage             hides
+            ; The open scopes, the innermost first. A name means its first entry.
+              name space  name  type         storage             hides
 
-        depth 0: file
-          ordinary    f     int (int n)  function, external
-    "#]],
+            depth 1: function f, lines 1 to 2
+              ordinary    n     int          parameter
+              ordinary    a     int          automatic
+
+            depth 0: file
+              ordinary    f     int (int n)  function, external
+        "#]],
     );
 }

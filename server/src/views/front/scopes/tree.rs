@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use glassc_hir::{Item, Symbol, SymbolKind};
 use glassc_syntax::ast::{self, AstNode};
-use glassc_syntax::{FileRange, Name, SyntaxKind, SyntaxNode, TreeOffset, TreeRange};
+use glassc_syntax::{FileRange, Name, SyntaxKind, SyntaxNode, SyntaxToken, TreeOffset, TreeRange};
 use rustc_hash::{FxHashMap, FxHashSet};
 use salsa::Database as _;
 
@@ -37,6 +37,8 @@ pub(super) struct Scope<'db> {
     /// In the order of their declarations.
     pub(super) entries: Vec<Entry<'db>>,
     range: TreeRange,
+    /// The first position that is past it.
+    end: TreeOffset,
     /// The position of each name's entry.
     positions: FxHashMap<(NameSpace, Name), usize>,
 }
@@ -100,6 +102,7 @@ impl<'db> ScopeTree<'db> {
         in_preorder.sort_by_key(|(range, _)| (range.start(), Reverse(range.end())));
         for (range, declarations) in in_preorder {
             let mut scope = Scope::new(title(root, range), range, self.file.range_of(range));
+            scope.end = end_of_scope(root, range);
             for declaration in &declarations {
                 scope.declare(Entry::new(self.file, declaration));
             }
@@ -129,8 +132,7 @@ impl<'db> ScopeTree<'db> {
 
     /// The innermost scope that has begun before `position`, and has not ended there.
     pub(super) fn scope_at(&self, position: TreeOffset) -> ScopeId {
-        let is_open =
-            |scope: &Scope| scope.range.start() < position && position < scope.range.end();
+        let is_open = |scope: &Scope| scope.range.start() < position && position < scope.end;
         self.scopes.iter().rposition(is_open).unwrap_or(FILE_SCOPE)
     }
 
@@ -165,6 +167,7 @@ impl<'db> Scope<'db> {
             depth: 0,
             entries: Vec::new(),
             range,
+            end: range.end(),
             positions: FxHashMap::default(),
         }
     }
@@ -211,6 +214,24 @@ fn inner_blocks(root: &SyntaxNode, item: TreeRange) -> impl Iterator<Item = Synt
     let node = root.covering_element(item).into_node();
     let descendants = node.into_iter().flat_map(|node| node.descendants());
     descendants.filter(is_inner_block)
+}
+
+/// A block whose `}` has not been typed yet stays open up to the next token.
+fn end_of_scope(root: &SyntaxNode, range: TreeRange) -> TreeOffset {
+    let node = root.covering_element(range).into_node();
+    let lacks_brace = |node: SyntaxNode| {
+        node.kind() == SyntaxKind::Block
+            && ast::token_kinds(&node).last() != Some(SyntaxKind::RBrace)
+    };
+    if !std::iter::successors(node, SyntaxNode::last_child).any(lacks_brace) {
+        return range.end();
+    }
+
+    let after = root.token_at_offset(range.end()).right_biased();
+    let mut later = std::iter::successors(after, SyntaxToken::next_token);
+    let next = later.find(|token| !token.kind().is_trivia());
+    let last_inside = next.map_or(root.text_range().end(), |token| token.text_range().start());
+    last_inside.max(range.end()) + TreeOffset::from(1)
 }
 
 fn title(root: &SyntaxNode, range: TreeRange) -> String {
