@@ -1,4 +1,4 @@
--- The textbook's middle chapters in real Neovim: nvim --clean --headless -n -l test/chapters.lua [PART OF A STORY'S NAME]
+-- The middle chapters in real Neovim: nvim --clean --headless -n -l test/chapters.lua [PART OF A STORY'S NAME]
 
 local t = dofile(vim.fs.joinpath(vim.fs.dirname(arg[0]), 'harness.lua'))
 

@@ -18,7 +18,8 @@ suite(
         story("draws the automaton of the cursor's rule", 'abb.l', async (code) => {
             const states = code.graph.locator('[data-node]');
             await code.goTo(2, 1);
-            await code.showView('minimal', 'picture');
+            await code.status('Views').click();
+            await code.pickView('minimal', 'picture');
             await eventually(async () => assert.equal(await states.count(), 4));
 
             await code.goTo(3, 1);

@@ -113,9 +113,13 @@ export class Workbench {
         });
     }
 
-    /** Picks the first entry with this name, which is the picture if the view has one, or else the last, which is the text. */
     async showView(name: string, form: 'picture' | 'text'): Promise<void> {
-        await this.status('Views').click();
+        await this.command('glassc: Show View…');
+        await this.pickView(name, form);
+    }
+
+    /** Picks the first entry with this name, which is the picture if the view has one, or else the last, which is the text. */
+    async pickView(name: string, form: 'picture' | 'text'): Promise<void> {
         await this.page.locator('.quick-input-box input[placeholder^="Open a view"]').fill(name);
 
         const entries = this.page.locator('.quick-input-list .label-name', { hasText: new RegExp(`^\\s*${name}$`) });
