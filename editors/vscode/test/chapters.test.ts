@@ -22,15 +22,15 @@ suite(
         story('leads from a node of a picture to its source', 'hide.sy', async (code) => {
             for (const [view, node, place] of [
                 ['ast', 'return', /Ln 7,/],
-                ['scopes', 'block', /Ln [346],/],
+                ['scopes', 'block', /Ln [34],/],
                 ['tree', 'putfloat', /Ln 5,/],
                 ['tiles', 'addw', /Ln 7,/],
             ] as const) {
                 await code.goTo(2, 5);
                 await code.showView(view, 'picture');
                 await code.graph.locator('[data-node]', { hasText: node }).first().click();
-                await code.status(place).waitFor();
                 await code.tab(new RegExp(view)).locator('.codicon-close').click();
+                await code.status(place).waitFor();
             }
         });
 
