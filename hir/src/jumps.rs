@@ -23,8 +23,8 @@ use crate::typed::{Body, ExprKind, LabelId, LocalId, Stmt, StmtKind};
 
 /// Adds a finding to the body for each such jump.
 pub(crate) fn report(item: ItemId, body: &mut Body) {
-    // No jump enters a statement expression, so each of those is looked at alone.
-    let outer = body.function.iter().map(|function| &function.statements);
+    // No jump enters a statement expression or a nested function, so each is looked at alone.
+    let outer = (body.procedures()).map(|procedure| &procedure.function().statements);
     let inner = body.exprs().filter_map(|(_, expr)| match &expr.kind {
         ExprKind::Block(block) => Some(&block.0),
         _ => None,

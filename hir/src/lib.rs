@@ -19,12 +19,12 @@
 //!    `operator`, `datum`, `ty`, `constant`, `diagnostic`, `symbol`, the SysY [`library`], the names in [`atomic`] and
 //!    [`intrinsic`], and the
 //!    two forms of a function: `surface` (as it is written) and [`typed`] (after checking), which
-//!    `print` shows and `walk` goes through.
+//!    `print` shows, `walk` goes through, and `nest` divides among nested functions.
 //! 2. **Inputs**: `db` is the database, and `headers` finds what a file includes.
 //! 3. **Items**: `incremental` parses a file, cuts it into items and keeps an edit cheap. `item`
 //!    finds an item, and `source_map` finds its nodes in the text.
-//! 4. **Meaning**: `check` is the type checker, with `jumps`, `unused` and `portability` as extra
-//!    checks. `file_scope` and `linking` know what the whole file declares.
+//! 4. **Meaning**: `check` is the type checker, with `static_links`, `jumps`, `unused` and
+//!    `portability` as extra checks. `file_scope` and `linking` know what the whole file declares.
 //! 5. **Results**: `lints` has the classic warnings, `report` gathers a file's diagnostics, and
 //!    `clear` frees a file's results.
 //!
@@ -53,12 +53,14 @@ pub mod library;
 mod linking;
 mod lints;
 mod machine;
+mod nest;
 mod operator;
 mod options;
 mod portability;
 mod print;
 mod report;
 mod source_map;
+mod static_links;
 mod surface;
 mod symbol;
 #[cfg(test)]
@@ -80,14 +82,16 @@ pub use file_scope::{
 pub use headers::{built_in_headers, built_in_text, file_at};
 pub use ids::{ItemId, NodeId, Place, SymbolId};
 pub use incremental::{Item, items, parse};
-pub use item::{function_named, functions, item_at, item_by_id};
+pub use item::{
+    all_functions, function_named, functions, item_at, item_by_id, nested_functions, procedure,
+};
 pub use linking::{
     aliases, holds_only_zeros, is_common, is_thread_local, link_attributes, may_be_replaced,
     returns_twice, section_of,
 };
 pub use machine::{Extension, FloatAbi, Machine};
 pub use options::{Dialect, Options, PreprocessorFlag, Target};
-pub use print::print_body;
+pub use print::{print_body, print_procedure};
 pub use report::{Digest, Report, file_diagnostics, item_report, limit_error};
 pub use source_map::{SourceMap, source_map};
 pub use symbol::{

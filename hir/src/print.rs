@@ -15,7 +15,7 @@
 
 use crate::ids::NodeId;
 use crate::typed::{
-    Body, ExprId, ExprKind, InitPart, Initializer, LocalId, Stmt, StmtKind, Switch, UnaryOp,
+    Body, ExprId, ExprKind, InitPart, Initializer, LocalId, Procedure, Stmt, StmtKind, Switch, UnaryOp,
 };
 
 /// Deeper lines are indented no further, so that the output grows only as fast as the input.
@@ -36,12 +36,20 @@ struct Line<'b> {
     children: Vec<Tree<'b>>,
 }
 
-/// The lines of the function, each with the node that it shows.
+/// The lines of the function and then of its nested functions, each with the node that it shows.
 pub fn print_body(body: &Body) -> Vec<(String, NodeId)> {
-    let Some(function) = &body.function else {
-        return Vec::new();
-    };
-    let header = function.symbol.ty.declaration(&function.symbol.name);
+    body.procedures().flat_map(print_procedure).collect()
+}
+
+/// The same for one function of a nest, without those inside it.
+pub fn print_procedure(procedure: Procedure<'_>) -> Vec<(String, NodeId)> {
+    let body = procedure.body();
+    let function = procedure.function();
+
+    let mut header = function.symbol.ty.declaration(&function.symbol.name);
+    if let Some(parent) = procedure.parent() {
+        header += &format!(", nested in {}", parent.function().symbol.name);
+    }
     let root = heading(header, function.name, statements(&function.statements));
 
     let mut lines = Vec::new();

@@ -15,7 +15,9 @@ use crate::incremental::{Item, node_ranges, parse};
 use crate::item::item_by_id;
 use crate::surface::NodeRanges;
 
+/// A nested function shares the map of the outermost function.
 pub fn source_map<'db>(db: &'db dyn Db, item: Item<'db>) -> SourceMap<'db> {
+    let item = item.outermost(db);
     SourceMap {
         parse: parse(db, item.unit(db)),
         item: item.tree_range(db),

@@ -20,12 +20,15 @@ use crate::constant::Value;
 pub use crate::datum::{AddressBase, Datum, DatumKind};
 pub use crate::ids::{ExprId, LabelId, LocalId};
 use crate::ids::{NodeId, Place, SymbolId};
+use crate::nest::Nest;
+pub use crate::nest::Procedure;
 pub use crate::operator::{BinaryOp, UnaryOp};
 use crate::symbol::{Facts, Linkage, Symbol};
 use crate::ty::layout::Bits;
 use crate::ty::{RecordId, Ty};
 
-/// What the checker makes of one function.
+/// What the checker makes of one function, and of the functions that are nested in it. Those share
+/// its tables, and a [`Procedure`] picks out the part of each.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Body {
     pub facts: Facts,
@@ -53,6 +56,7 @@ pub struct Body {
     pub(crate) cleanups: FxHashMap<LocalId, Cleanup>,
     /// For a label in the scope of such locals, the last of them.
     pub(crate) label_scopes: FxHashMap<LabelId, LocalId>,
+    pub(crate) nest: Nest,
 }
 
 /// What happens when a local with the attribute `cleanup` goes out of scope.

@@ -15,7 +15,7 @@ use rustc_hash::FxHashSet;
 use crate::diagnostic::{Code, Finding};
 use crate::ids::NodeId;
 use crate::symbol::{Linkage, Role, Symbol, SymbolKind};
-use crate::typed::{Body, ExprKind, StmtKind};
+use crate::typed::{Body, ExprKind, Function, StmtKind};
 
 /// What a function does with one symbol.
 #[derive(Clone, Copy, Default)]
@@ -40,6 +40,33 @@ pub(crate) fn report_locals(body: &mut Body) {
             facts.findings.push(finding);
         }
     }
+}
+
+/// Adds a finding for each nested function that only it and the functions inside it use.
+pub(crate) fn report_nested_functions(body: &mut Body) {
+    if body.nest.nested.is_empty() {
+        return;
+    }
+
+    let mut used = FxHashSet::default();
+    for mention in &body.facts.mentions {
+        if !matches!(mention.role, Role::Declaration | Role::Definition)
+            && let Some(callee) = body.nested_function(&body.facts[mention.symbol])
+            && !callee.contains(mention.node)
+        {
+            used.insert(callee.link());
+        }
+    }
+
+    let mut findings = Vec::new();
+    for procedure in body.nested_functions() {
+        let Function { symbol, name, .. } = procedure.function();
+        if !used.contains(procedure.link()) && !symbol.may_be_unused {
+            let message = format!("the function `{}` is never called", symbol.name);
+            findings.push(Finding::new(Code::UnusedFunction, *name, message));
+        }
+    }
+    body.facts.findings.extend(findings);
 }
 
 /// The usage of each of the symbols.

@@ -47,12 +47,54 @@ impl ExprKind {
     }
 }
 
+impl StmtKind {
+    /// The statements directly inside a statement.
+    pub(crate) fn inner_statements(&self) -> SmallVec<[&Stmt; 4]> {
+        match self {
+            Self::Block(statements) => statements.iter().collect(),
+            Self::If(arms, otherwise) => {
+                let arms = arms.iter().map(|(_, arm)| arm);
+                arms.chain(otherwise.as_deref()).collect()
+            }
+            Self::Loop { body, .. } => smallvec![&**body],
+            Self::Switch(switch) => smallvec![&switch.body],
+            _ => smallvec![],
+        }
+    }
+
+    /// The expressions directly inside a statement.
+    pub(crate) fn expressions(&self) -> SmallVec<[ExprId; 2]> {
+        match self {
+            Self::Expr(only) | Self::LetDynamic(_, only) | Self::ComputedGoto(only) => {
+                smallvec![*only]
+            }
+            Self::Let(_, initializer) => {
+                let parts = initializer.iter().flat_map(|given| &given.parts);
+                parts.map(|part| part.value).collect()
+            }
+            Self::If(arms, _) => arms.iter().map(|&(condition, _)| condition).collect(),
+            Self::Loop {
+                condition, step, ..
+            } => condition.iter().chain(step).copied().collect(),
+            Self::Switch(switch) => smallvec![switch.value],
+            Self::Return(value) => value.iter().copied().collect(),
+            Self::Asm(asm) => (asm.bindings.iter())
+                .flat_map(|binding| binding.input.into_iter().chain(binding.output))
+                .collect(),
+            Self::Block(_) | Self::Label(_) | Self::Goto(_) | Self::Break | Self::Continue => {
+                smallvec![]
+            }
+        }
+    }
+}
+
 impl Body {
-    /// Every statement at any depth, those of statement expressions included, in no useful order.
+    /// Every statement at any depth, in no useful order. Those of statement expressions and of
+    /// nested functions are included.
     pub fn statements(&self) -> impl Iterator<Item = &Stmt> {
         let mut stack: Vec<&Stmt> = Vec::new();
-        if let Some(function) = &self.function {
-            stack.extend(&function.statements);
+        for procedure in self.procedures() {
+            stack.extend(&procedure.function().statements);
         }
         for (_, expr) in self.exprs() {
             if let ExprKind::Block(block) = &expr.kind {
@@ -63,16 +105,7 @@ impl Body {
 
         std::iter::from_fn(move || {
             let statement = stack.pop()?;
-            match &statement.kind {
-                StmtKind::Block(statements) => stack.extend(statements),
-                StmtKind::If(arms, otherwise) => {
-                    stack.extend(arms.iter().map(|(_, arm)| arm));
-                    stack.extend(otherwise.as_deref());
-                }
-                StmtKind::Loop { body, .. } => stack.push(body),
-                StmtKind::Switch(switch) => stack.push(&switch.body),
-                _ => {}
-            }
+            stack.extend(statement.kind.inner_statements());
             Some(statement)
         })
     }

@@ -44,6 +44,7 @@ mod types;
 
 use std::sync::Arc;
 
+use glassc_syntax::Name;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::attributes::is_attribute;
@@ -55,11 +56,20 @@ use crate::typed::{Body, Datum, ExprId, ExprKind, LocalId, UnaryOp};
 use crate::{
     Db, Dialect, Facts, Finding, Item, NodeId, Place, RecordId, Severity, SymbolId, Ty, Value,
 };
-use crate::{incremental, jumps, surface, unused};
+use crate::{incremental, jumps, static_links, surface, unused};
 
-/// The typed body of a function. For any other item it is empty.
-#[salsa::tracked]
-pub fn typeck<'db>(db: &'db dyn Db, item: Item<'db>) -> Body {
+/// The typed body of a function. For any other item it is empty. A nested function shares the body
+/// of the outermost function, and [`procedure`](crate::procedure) finds its part.
+pub fn typeck<'db>(db: &'db dyn Db, item: Item<'db>) -> &'db Body {
+    #[salsa::tracked]
+    fn typeck<'db>(db: &'db dyn Db, item: Item<'db>) -> Body {
+        check_body(db, item)
+    }
+
+    typeck(db, item.outermost(db))
+}
+
+fn check_body<'db>(db: &'db dyn Db, item: Item<'db>) -> Body {
     if !item.is_function(db) {
         return Body::default();
     }
@@ -69,6 +79,7 @@ pub fn typeck<'db>(db: &'db dyn Db, item: Item<'db>) -> Body {
         checker.function_body(function);
     }
     let mut body = checker.body;
+    static_links::resolve(item.id(), &mut body);
 
     // A variable length is kept in a local without a name. With none, no jump can skip one.
     if body.locals.iter().any(|local| local.name.is_empty()) {
@@ -78,6 +89,7 @@ pub fn typeck<'db>(db: &'db dyn Db, item: Item<'db>) -> Body {
     body.is_flawed |= has_errors(db, item, &body);
     if !body.is_flawed {
         unused::report_locals(&mut body);
+        unused::report_nested_functions(&mut body);
     }
 
     body.exprs.shrink_to_fit();
@@ -162,6 +174,7 @@ struct Checker<'a> {
     scopes: scopes::Scopes,
     /// The function, loops and `switch`es around the statement being checked.
     flow: statements::Flow,
+    nest: declarations::NestNames,
     /// The symbol of each field that has been mentioned, by the place of its declaration.
     fields: FxHashMap<Place, SymbolId>,
     /// Numbers the item's local records and its objects without linkage.
@@ -204,6 +217,7 @@ impl<'a> Checker<'a> {
             body: Body::default(),
             scopes: scopes::Scopes::default(),
             flow,
+            nest: declarations::NestNames::default(),
             fields: FxHashMap::default(),
             counter: 0,
             open_records: Vec::new(),
@@ -224,6 +238,14 @@ impl<'a> Checker<'a> {
     /// Whether this is a function's body, and not a declaration or a header at file scope.
     fn in_body(&self) -> bool {
         self.file.is_none()
+    }
+
+    /// The name of the innermost function.
+    fn function_name(&self) -> &Name {
+        match &self.flow.nested {
+            Some(nested) => &nested.name,
+            None => self.item.name(self.db),
+        }
     }
 
     /// GNU C has `__int128` only on 64-bit targets.

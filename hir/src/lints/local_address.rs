@@ -19,6 +19,7 @@ pub(super) fn check(subject: &Subject<'_>, lints: &mut Vec<Lint>) {
     for statement in &subject.statements {
         if let StmtKind::Return(Some(value)) = statement.kind
             && let Some(local) = pointed_into(body, value)
+            && body.owner_of(local) == body.procedure_around(statement.node)
         {
             let what = match body[local].name.as_str() {
                 "" => "a compound literal".into(),

@@ -122,7 +122,10 @@ fn used_functions(all_facts: &[&Facts], own_name: &Name) -> Vec<Name> {
         for mention in &facts.mentions {
             let symbol = &facts[mention.symbol];
             let is_use = !matches!(mention.role, Role::Declaration | Role::Definition);
-            let is_function = matches!(symbol.kind, SymbolKind::Function(_));
+            let is_function = matches!(
+                &symbol.kind,
+                SymbolKind::Function(linked) if linked.linkage != Linkage::None
+            );
             if is_use && is_function && symbol.name != *own_name {
                 names.push(symbol.name.clone());
             }

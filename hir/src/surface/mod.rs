@@ -206,6 +206,8 @@ pub(crate) struct Stmt {
 pub(crate) enum StmtKind {
     Empty,
     Declaration(Box<Declaration>),
+    /// GNU C's nested function.
+    Function(Box<Function>),
     /// The condition and the message.
     StaticAssert(Box<(Expr, Option<Expr>)>),
     Asm(Box<Asm>),

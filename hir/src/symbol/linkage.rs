@@ -11,7 +11,7 @@ pub enum Linkage {
     External,
     /// `static` at file scope: only this file can use it.
     Internal,
-    /// A `static` variable inside a function.
+    /// A `static` variable inside a function, or a nested function.
     None,
 }
 

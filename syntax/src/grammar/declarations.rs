@@ -20,6 +20,8 @@ pub(super) enum Place {
     Block,
     /// In a `struct` or a `union`.
     Field,
+    /// Between the header of an old-style function and its block.
+    Parameter,
 }
 
 pub(super) fn at_declaration(p: &mut Parser) -> bool {
@@ -141,32 +143,40 @@ fn asm_label(p: &mut Parser) {
 }
 
 fn at_function_body(p: &mut Parser, place: Place, parameters: &Parameters) -> bool {
-    p.at(LBrace) || (parameters.is_old_style && place == Place::File && at_declaration(p))
+    let may_define = matches!(place, Place::File | Place::Block);
+    p.at(LBrace) || (parameters.is_old_style && may_define && at_declaration(p))
 }
 
 /// Reads the body of the function that began at `start`, and closes its node.
 fn finish_function(p: &mut Parser, start: Mark, place: Place, parameters: &Parameters) {
-    let kind = if place == Place::File {
-        FunctionDef
-    } else {
-        p.error("a function cannot be defined inside another");
-        Error
+    let kind = match place {
+        Place::File | Place::Block => FunctionDef,
+        Place::Field | Place::Parameter => {
+            p.error("a function can be defined only at file scope or in a block");
+            Error
+        }
     };
 
-    p.scoped(|p| function_body(p, parameters));
+    p.scoped(|p| function_body(p, place, parameters));
     p.close(start, kind);
 }
 
 /// `function-body = declaration* block`
 ///
 /// The declarations give the types of old-style parameters, as in `int f(a) int a; {}`.
-fn function_body(p: &mut Parser, parameters: &Parameters) {
+fn function_body(p: &mut Parser, place: Place, parameters: &Parameters) {
     for name in &parameters.names {
         p.declare(name, Meaning::Value);
     }
 
     while parameters.is_old_style && p.starts_type(0) && !p.at(Eof) {
-        p.nested(|p| declaration(p, Place::Block));
+        p.nested(|p| declaration(p, Place::Parameter));
     }
-    p.within_limits(statements::block);
+
+    // Too deep a nest of functions is one error, that of the outermost.
+    if place == Place::File {
+        p.within_limits(statements::block);
+    } else {
+        p.nested(statements::block);
+    }
 }

@@ -19,7 +19,7 @@ pub(super) fn braced(p: &mut Parser, entry: Rule) {
         return;
     }
 
-    while !matches!(p.current(), RBrace | Eof) && !p.at_function_header() {
+    while !matches!(p.current(), RBrace | Eof) && !p.at_next_function() {
         p.repairing(entry);
     }
     p.expect(RBrace);
@@ -94,7 +94,15 @@ fn body(p: &mut Parser) {
         p.error("a declaration cannot stand here by itself; put it between `{` and `}`");
         p.nested(block_item);
     } else {
-        p.scoped(|p| p.nested(block_item));
+        p.scoped(item_but_function);
+    }
+}
+
+/// A `block-item` in a place where no function can be defined.
+fn item_but_function(p: &mut Parser) {
+    p.nested(block_item);
+    if p.last_node() == Some(FunctionDef) {
+        p.error("a function cannot be defined here; put it between `{` and `}`");
     }
 }
 
@@ -173,7 +181,7 @@ fn for_statement(p: &mut Parser) {
 fn for_init(p: &mut Parser) {
     p.correct_keyword(Wanted::Specifier);
     if at_declaration(p) {
-        p.nested(block_item);
+        item_but_function(p);
     } else if !p.eat(Semi) {
         expression_statement(p);
     }

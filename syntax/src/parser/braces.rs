@@ -14,12 +14,14 @@
 //! But only after line 3 does it leave every line indented as the braces say, so that is where
 //! "expected `}` here" is reported.
 //!
-//! Before an item is parsed, its braces are counted, up to the next function's header. If they do
-//! not balance, each place for the brace gets a score from `indentation`, and the best is taken.
+//! Before an item is parsed, its braces are counted, up to the next function of the file, which
+//! `headers` finds. If they do not balance, each place for the brace gets a score from
+//! `indentation`, and the best is taken.
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::headers::Margin;
 use super::indentation::disagreement;
 use super::repair::Repair;
 use super::{Parser, Rule, Token};
@@ -31,8 +33,6 @@ const MAX_REPAIRS: u64 = 16;
 const BUDGET: usize = 2_000_000;
 /// So many places are scored even if that goes over the budget.
 const LEAST_CANDIDATES: usize = 4;
-/// A longer type or list of parameters, in tokens, is not recognised as a function's header.
-const MAX_HEADER: usize = 512;
 
 /// The tokens whose braces were counted.
 struct Region {
@@ -60,8 +60,16 @@ enum Rank {
 impl Parser<'_> {
     /// Adds or removes braces until those of the item at the cursor balance.
     pub(super) fn balance_braces(&mut self, rule: Rule) {
-        let is_counted = self.token(self.position).piece < self.braces_counted_to;
-        if is_counted || self.looks_balanced() {
+        let first = self.token(self.position);
+        if first.piece < self.braces_counted_to {
+            return;
+        }
+
+        self.margin = Margin {
+            indent: first.indent,
+            open_until: 0,
+        };
+        if self.looks_balanced() {
             return;
         }
 
@@ -89,14 +97,14 @@ impl Parser<'_> {
     /// This quick test is all that a correct item costs.
     fn looks_balanced(&mut self) -> bool {
         let start = self.position;
-        let mut depth = 0u32;
+        let mut depth = 0;
         let mut in_function = false;
 
         for at in start.. {
             let kind = self.token(at).kind;
             match kind {
                 Eof => return depth == 0,
-                _ if depth > 0 && self.is_function_header(at) => return false,
+                _ if depth > 0 && self.starts_next_function(at, depth) => return false,
                 LBrace if depth == 0 => {
                     depth = 1;
                     in_function = at > start && self.token(at - 1).kind == RParen;
@@ -130,20 +138,30 @@ impl Parser<'_> {
         token.kind == Eof || (starts_type && token.indent <= self.token(self.position).indent)
     }
 
-    /// Counts the braces from the cursor to the first function's header that follows a brace.
+    /// Counts the braces from the cursor to the file's next function that follows a brace.
     fn count_braces(&mut self) -> Region {
         let mut end = self.position;
         let mut unclosed = 0;
-        let mut has_brace = false;
+        let mut last_brace: Option<Token> = None;
 
-        while self.token(end).kind != Eof && !(has_brace && self.is_function_header(end)) {
-            let kind = self.tokens[end].kind;
-            match kind {
-                LBrace => unclosed += 1,
-                RBrace => unclosed -= 1,
-                _ => {}
+        while self.token(end).kind != Eof {
+            let is_end = match last_brace {
+                None => false,
+                // The item has plainly ended, so even an indented function is not inside it.
+                Some(brace) if unclosed <= 0 && brace.indent <= self.margin.indent => {
+                    self.is_function_header(end)
+                }
+                Some(_) => self.starts_next_function(end, unclosed),
+            };
+            if is_end {
+                break;
             }
-            has_brace |= matches!(kind, LBrace | RBrace);
+
+            let token = self.tokens[end];
+            if matches!(token.kind, LBrace | RBrace) {
+                unclosed += if token.kind == LBrace { 1 } else { -1 };
+                last_brace = Some(token);
+            }
             end += 1;
         }
 
@@ -151,51 +169,6 @@ impl Parser<'_> {
             tokens: self.position..end,
             unclosed,
         }
-    }
-
-    pub(crate) fn at_function_header(&mut self) -> bool {
-        self.is_function_header(self.position)
-    }
-
-    /// Whether a line starts at `start` with `type name(...) {`. That cannot be in a function.
-    fn is_function_header(&mut self, start: usize) -> bool {
-        if !self.token(start).first_on_line {
-            return false;
-        }
-
-        let precedes_parameters =
-            |kind: SyntaxKind| matches!(kind, Ident | Star) || kind.is_specifier();
-        let mut open = start;
-        while open - start < MAX_HEADER && precedes_parameters(self.token(open).kind) {
-            open += 1;
-        }
-
-        let has_type_and_name = open >= start + 2
-            && self.token(open).kind == LParen
-            && self.token(open - 1).kind == Ident;
-        has_type_and_name && !self.is_half_typed(start) && self.brace_follows_parentheses(open)
-    }
-
-    /// Whether the token at `at` is a name that ends its line before a type. C has no such header,
-    /// so the name is an unfinished statement of the function above.
-    fn is_half_typed(&mut self, at: usize) -> bool {
-        let next = self.token(at + 1);
-        self.token(at).kind == Ident && next.first_on_line && next.kind.is_type_keyword()
-    }
-
-    /// Whether a `{` follows the `)` that matches the `(` at `open`.
-    fn brace_follows_parentheses(&mut self, open: usize) -> bool {
-        let mut depth = 0;
-        for at in open..open + MAX_HEADER {
-            match self.token(at).kind {
-                LParen => depth += 1,
-                RParen if depth == 1 => return self.token(at + 1).kind == LBrace,
-                RParen => depth -= 1,
-                Semi | LBrace | RBrace | Eof => break,
-                _ => {}
-            }
-        }
-        false
     }
 
     /// The best repair that brings the region one brace nearer to balance.

@@ -19,10 +19,12 @@
 //! - `typedefs` tells the name of a type from that of a variable.
 //! - `repair` mends a statement by adding or removing one token.
 //! - `braces` mends unbalanced braces, with the score that `indentation` gives.
+//! - `headers` tells a nested function from the one after a missing brace.
 //! - `misspelling` mends a misspelt keyword, with the names that `visible` keeps.
 
 mod braces;
 mod errors;
+mod headers;
 mod indentation;
 mod misspelling;
 mod nesting;
@@ -96,6 +98,7 @@ pub(crate) struct Parser<'a> {
     search: repair::Search,
     /// The piece up to which `braces` has done its work.
     braces_counted_to: u32,
+    margin: headers::Margin,
 
     /// The typedef names that earlier items declare.
     pub(crate) typedefs: History<()>,
@@ -126,6 +129,7 @@ impl<'a> Parser<'a> {
             failure: None,
             search: repair::Search::default(),
             braces_counted_to: 0,
+            margin: headers::Margin::default(),
             typedefs,
             local_names: typedefs::LocalNames::default(),
             visible,

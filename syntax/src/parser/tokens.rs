@@ -107,6 +107,7 @@ impl Parser<'_> {
         }
         self.pulled -= pieces;
         self.braces_counted_to = self.braces_counted_to.saturating_sub(pieces as u32);
+        self.margin.open_until = self.margin.open_until.saturating_sub(pieces as u32);
         pieces
     }
 

@@ -119,15 +119,71 @@ int last(void) {
     assert!(errors(text).iter().all(|error| error.starts_with("5: ")));
 }
 
-#[test]
-fn a_nested_function_is_a_syntax_error() {
-    let repaired = "int f() { int g() { return 1; } return 2; }";
-    assert_eq!(errors(repaired), ["1: expected `;` here"]);
+fn item_names(text: &str) -> Vec<String> {
+    let parse = parse(text);
+    parse.items().map(|item| item.name.to_string()).collect()
+}
 
-    // It is named only if no repair gets far enough.
-    let unrepaired = "int f() { int g() { 1 + ; } }";
-    assert_eq!(
-        errors(unrepaired)[0],
-        "1: a function cannot be defined inside another"
-    );
+const NEST: &str = "\
+int f(int n) {
+    int g(int m) {
+        if (m) {
+            return n;
+        }
+        return m;
+    }
+    int h(void) {
+        return g(1);
+    }
+    return h();
+}
+int last(void) {
+    return 0;
+}
+";
+
+#[test]
+fn a_nested_function_is_accepted_in_any_layout() {
+    let unindented = NEST.replace("    ", "");
+    let headers_in_margin = NEST.replace("    int ", "int ");
+    let on_one_line = NEST.replace('\n', " ");
+    let after_a_declaration = format!("int x;\n{}", unindented.replace("int", "  int"));
+
+    for text in [NEST, &unindented, &headers_in_margin, &on_one_line] {
+        assert_eq!(errors(text), [""; 0], "{text}");
+        assert_eq!(item_names(text), ["f", "last"], "{text}");
+    }
+    assert_eq!(errors(&after_a_declaration), [""; 0]);
+}
+
+#[test]
+fn a_missing_brace_in_a_nest_gives_one_error() {
+    for (at, brace) in NEST.match_indices(['{', '}']) {
+        let text = format!("{} {}", &NEST[..at], &NEST[at + 1..]);
+        let errors = errors(&text);
+
+        let expected = format!("expected `{brace}`");
+        assert!(
+            matches!(&errors[..], [only] if only.contains(&expected)),
+            "{text}{errors:?}"
+        );
+        assert_eq!(item_names(&text), ["f", "last"], "{text}");
+    }
+}
+
+#[test]
+fn the_functions_after_an_unclosed_one_are_not_nested() {
+    for count in [1, 30] {
+        let rest = "int g(void) {\n    return 1;\n}\n".repeat(count);
+        let text = format!("int f(int n) {{\n    return n;\n{rest}");
+
+        assert_eq!(errors(&text), ["2: expected `}` here"]);
+        assert_eq!(item_names(&text).len(), count + 1);
+    }
+}
+
+#[test]
+fn a_function_is_no_member_and_no_part_of_a_for() {
+    assert_ne!(errors("struct s { int g() { return 1; } };"), [""; 0]);
+    assert_ne!(errors("void f() { for (int g() {} ;) ; }"), [""; 0]);
 }

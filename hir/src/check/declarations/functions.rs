@@ -12,7 +12,7 @@ use std::sync::Arc;
 use glassc_syntax::SyntaxKind;
 use rustc_hash::FxHashSet;
 
-use super::Declared;
+use super::{Declared, OpenFunction};
 use crate::check::Checker;
 use crate::check::attributes::{Attributes, Subject};
 use crate::check::statements::Flow;
@@ -29,13 +29,24 @@ type Arrival = (LocalId, Ty);
 // The header.
 impl Checker<'_> {
     pub(crate) fn function_header(&mut self, function: &surface::Function) {
+        self.with_header(function, |this, declared| {
+            if declared.name.name == "main" && !this.is_sysy_main(&declared.ty) {
+                this.report_not_sysy(declared.name.node, "a `main` other than `int main()`");
+            }
+            this.declare_linked(declared, Role::Definition);
+            this.record_function_definition(declared.name);
+        });
+    }
+
+    /// Checks a header, and has `declare` declare the function. `None` if the header is too broken.
+    pub(super) fn with_header<T>(
+        &mut self,
+        function: &surface::Function,
+        declare: impl FnOnce(&mut Self, &Declared) -> T,
+    ) -> Option<T> {
         let head = &function.head;
-        let Some(name) = &head.declarator.name else {
-            return;
-        };
-        let Some((parameters, result_steps)) = head.declarator.steps.split_last() else {
-            return;
-        };
+        let name = head.declarator.name.as_ref()?;
+        let (parameters, result_steps) = head.declarator.steps.split_last()?;
 
         let specified = self.specifiers(&function.specifiers, name.node);
         if specified.is_thread_local {
@@ -53,9 +64,6 @@ impl Checker<'_> {
         let result = self.derive(specified.ty.clone(), result_steps, head.declarator.node);
         let result = self.returnable_type(result, name.node);
         let ty = self.derive_quietly(result, parameters, head.declarator.node);
-        if name.name == "main" && !self.is_sysy_main(&ty) {
-            self.report_not_sysy(name.node, "a `main` other than `int main()`");
-        }
 
         let declared = Declared {
             name,
@@ -65,8 +73,7 @@ impl Checker<'_> {
             syntax: head,
             inferred_from: None,
         };
-        self.declare_linked(&declared, Role::Definition);
-        self.record_function_definition(name);
+        Some(declare(self, &declared))
     }
 
     /// `result` if a function can return it, or else the error type.
@@ -87,7 +94,10 @@ impl Checker<'_> {
 
         let ty = self.derive(result, std::slice::from_ref(parameters), whole);
 
-        self.body.facts.findings.truncate(findings);
+        // One checker reads both parts of a nested function, and it reports an unknown name once.
+        let mut dropped = self.body.facts.findings.split_off(findings);
+        dropped.retain(|finding| self.in_body() && finding.code == Code::Undeclared);
+        self.body.facts.findings.append(&mut dropped);
         self.body.facts.mentions.truncate(mentions);
         ty
     }
@@ -115,19 +125,28 @@ impl Checker<'_> {
 // The body.
 impl Checker<'_> {
     pub(crate) fn function_body(&mut self, function: &surface::Function) {
-        let declarator = &function.head.declarator;
         let symbol = self.symbol_of_header(function);
-        let (Some(symbol), Some(name), Some(Derivation::Function(list)), Some(block)) = (
-            symbol,
-            &declarator.name,
-            declarator.steps.last(),
-            &function.block,
-        ) else {
-            self.body.is_flawed = true;
-            return;
-        };
-        let Some(signature) = symbol.ty.signature() else {
-            return;
+        let checked = symbol.and_then(|symbol| self.definition(function, symbol, None));
+
+        self.body.is_flawed |= checked.is_none();
+        self.body.function = checked;
+        self.report_missing_labels(None);
+        self.report_undefined_nested_functions();
+    }
+
+    /// Checks the parameters and the block, with a new [`Flow`]. `None` if the header is too broken.
+    pub(super) fn definition(
+        &mut self,
+        function: &surface::Function,
+        symbol: Arc<Symbol>,
+        nested: Option<OpenFunction>,
+    ) -> Option<Function> {
+        let declarator = &function.head.declarator;
+        let name = declarator.name.as_ref()?;
+        let block = function.block.as_ref()?;
+        let signature = symbol.ty.signature()?;
+        let Derivation::Function(list) = declarator.steps.last()? else {
+            return None;
         };
 
         let result = self.completed(&signature.result).unqualified();
@@ -135,10 +154,15 @@ impl Checker<'_> {
         self.flow = Flow::new(result.clone());
         self.flow.is_variadic = list.variadic;
         self.flow.name = Some(name.node);
+        self.flow.scope = nested.as_ref().map(|open| open.node).unwrap_or_default();
+        self.flow.nested = nested;
+
+        let first_local = self.body.locals.len();
+        let first_expr = self.body.exprs.len();
 
         // The parameters and the outermost block are one scope.
         let mut statements = Vec::new();
-        let parameters = self.scoped(NodeId::default(), |this| {
+        let parameters = self.scoped(self.flow.scope, |this| {
             let parameters = this.parameters(function, list, signature);
             this.emit_lengths(list.node, &mut statements);
             for statement in &block.statements {
@@ -147,10 +171,9 @@ impl Checker<'_> {
             parameters
         });
 
-        self.report_missing_labels();
-        self.report_lost_frame_pointer();
+        self.report_lost_frame_pointer(first_local, first_expr);
         self.report_jumps_into_expressions();
-        self.body.function = Some(Function {
+        Some(Function {
             symbol,
             result,
             variadic: list.variadic,
@@ -159,7 +182,7 @@ impl Checker<'_> {
             addressed_labels: self.take_addressed_labels(),
             name: name.node,
             end: block.end,
-        });
+        })
     }
 
     /// The symbol that checking the header has made for this function.

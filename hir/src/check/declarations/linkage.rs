@@ -204,7 +204,7 @@ fn is_same_kind(new: &Declared, old: &Symbol) -> bool {
 }
 
 /// The message for two declarations whose types or linkages differ.
-fn disagreement(new: &Declared, role: Role, old: &Symbol) -> Option<String> {
+pub(super) fn disagreement(new: &Declared, role: Role, old: &Symbol) -> Option<String> {
     let name = &new.name.name;
 
     // `int f() {}` defines a function without parameters, though it makes no prototype.
@@ -236,7 +236,7 @@ fn disagreement(new: &Declared, role: Role, old: &Symbol) -> Option<String> {
 }
 
 /// Gives `new` what the earlier declaration has settled. `label` is the new one's `asm` label.
-fn merge(new: &mut Symbol, old: &Symbol, label: Option<&Name>) {
+pub(super) fn merge(new: &mut Symbol, old: &Symbol, label: Option<&Name>) {
     new.ty = new.ty.composite(&old.ty);
     new.place = old.place;
     new.value = old.value;

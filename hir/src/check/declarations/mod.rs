@@ -7,6 +7,7 @@
 //! | `int a;` in a block | a local variable | [`variables`] |
 //! | `int a;` at file scope, `extern int a;`, `static int a;` | a static object | [`objects`] |
 //! | `int f(void) { ... }` | a function's definition | [`functions`] |
+//! | the same in a block, and `auto int f(void);` | a nested function | [`nested_functions`] |
 //!
 //! A function or a global variable may be declared many times. [`linkage`] merges those
 //! declarations. [`link_attributes`] records what they tell the linker, and [`aliases`] those that
@@ -18,12 +19,14 @@ mod fixed_registers;
 mod functions;
 mod link_attributes;
 mod linkage;
+mod nested_functions;
 mod objects;
 mod thread_locals;
 mod variables;
 
-use glassc_syntax::SyntaxKind::{ExternKw, StaticKw, TypedefKw};
+use glassc_syntax::SyntaxKind::{AutoKw, ExternKw, StaticKw, TypedefKw};
 
+pub(super) use self::nested_functions::{NestNames, OpenFunction};
 use super::Checker;
 use super::attributes::{Attributes, Subject};
 use super::types::Specified;
@@ -200,6 +203,10 @@ impl Checker<'_> {
             self.warn_in_c(Code::BadDeclaration, list.node, message);
         }
 
-        self.declare_linked(declared, Role::Declaration);
+        if declared.specified.storage == Some(AutoKw) && self.in_body() {
+            self.declare_nested(declared, Role::Declaration);
+        } else {
+            self.declare_linked(declared, Role::Declaration);
+        }
     }
 }

@@ -47,7 +47,7 @@ impl Checker<'_> {
     fn unknown_name(&mut self, name: &Name, node: NodeId) -> ExprId {
         // These need no declaration. Each is the name of the function (C17 6.4.2.2).
         if let "__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__" = name.as_str() {
-            let units = self.item.name(self.db).bytes().map(u32::from).collect();
+            let units = self.function_name().bytes().map(u32::from).collect();
             return self.string_of(units, self.types.integer(IntKind::Char), node);
         }
 

@@ -5,10 +5,14 @@
 //!
 //! GNU C's `__label__ done;` makes a label that is visible only in its block, so that a macro with
 //! a label can be used twice.
+//!
+//! A nested function has labels of its own. Those that it lacks are looked for in the functions
+//! around it, but only to say that no jump can go there.
 
 use glassc_syntax::Name;
 use rustc_hash::FxHashMap;
 
+use super::Flow;
 use crate::check::Checker;
 use crate::surface::{self, Ident};
 use crate::typed::{ExprId, ExprKind, LabelId, StmtKind};
@@ -26,6 +30,8 @@ pub(super) struct Labels {
     addressed: Vec<LabelId>,
     /// The "address" of each of those: one more than its position, so that none is null.
     addresses: FxHashMap<LabelId, usize>,
+    /// The labels that the functions inside this one use, and do not have.
+    wanted_inside: Vec<Ident>,
 }
 
 #[derive(Clone, Copy)]
@@ -84,8 +90,7 @@ impl Checker<'_> {
     fn new_named_label(&mut self, name: &Ident) -> NamedLabel {
         let id = self.flow.labels.new_label();
         let symbol = Symbol {
-            // The scope of the whole function.
-            scope: Some(NodeId::default()),
+            scope: Some(self.flow.scope),
             ..self.new_symbol(name, SymbolKind::Label(id), self.types.void.clone())
         };
 
@@ -123,6 +128,7 @@ impl Checker<'_> {
                 None => named.remove(&name),
             };
 
+            self.report_jumps_out_to(&name);
             if let Some(node) = closed.and_then(NamedLabel::use_without_definition) {
                 let message = format!("this block has no label `{name}`");
                 self.report(Code::Undeclared, node, message);
@@ -172,20 +178,51 @@ impl Checker<'_> {
         std::mem::take(&mut self.flow.labels.addressed)
     }
 
-    /// Reports each label that is never defined, at its first use.
-    pub(crate) fn report_missing_labels(&mut self) {
-        let mut missing: Vec<_> = self
-            .flow
-            .labels
-            .named
-            .iter()
-            .filter_map(|(name, label)| Some((label.use_without_definition()?, name.clone())))
-            .collect();
-        missing.sort_unstable();
+    /// Reports each label that is never defined, at its first use. A nested function leaves that to
+    /// `outer`, which may have the label.
+    pub(crate) fn report_missing_labels(&mut self, outer: Option<&mut Flow>) {
+        let mut missing = Vec::new();
+        for wanted in std::mem::take(&mut self.flow.labels.wanted_inside) {
+            if self.flow.labels.named.contains_key(&wanted.name) {
+                self.report_jump_out(&wanted);
+            } else {
+                missing.push(wanted);
+            }
+        }
 
-        for (node, name) in missing {
+        for (name, label) in &self.flow.labels.named {
+            if let Some(node) = label.use_without_definition() {
+                let name = name.clone();
+                missing.push(Ident { name, node });
+            }
+        }
+        missing.sort_unstable_by_key(|label| label.node);
+
+        if let Some(outer) = outer {
+            outer.labels.wanted_inside.extend(missing);
+            return;
+        }
+        for Ident { name, node } in missing {
             let message = format!("this function has no label `{name}`");
             self.report(Code::Undeclared, node, message);
         }
+    }
+
+    /// Reports the nested functions that use the local label `name`, whose scope is ending.
+    fn report_jumps_out_to(&mut self, name: &Name) {
+        let wanted = &mut self.flow.labels.wanted_inside;
+        let uses: Vec<_> = wanted.extract_if(.., |used| used.name == *name).collect();
+        for used in &uses {
+            self.report_jump_out(used);
+        }
+    }
+
+    fn report_jump_out(&mut self, label: &Ident) {
+        let message = format!(
+            "a `goto` out of a nested function is not supported: `{}` is a label of a function \
+             around this one; return a value, and test it there",
+            label.name
+        );
+        self.report(Code::Unsupported, label.node, message);
     }
 }

@@ -24,6 +24,7 @@ use self::labels::Labels;
 use self::statement_expressions::Nesting;
 use self::switch::OpenSwitch;
 use super::Checker;
+use super::declarations::OpenFunction;
 use super::expressions::Use;
 use crate::surface::{self, Label};
 use crate::typed::{LocalId, Stmt, StmtKind};
@@ -36,6 +37,10 @@ pub(super) struct Flow {
     /// The function's name in its header.
     pub(super) name: Option<NodeId>,
     pub(super) is_variadic: bool,
+    /// The scope of its parameters and labels.
+    pub(super) scope: NodeId,
+    /// `None` in a function at file scope.
+    pub(super) nested: Option<OpenFunction>,
     /// How many loops lie around the statement being checked.
     loops: u32,
     /// The `switch`es around it, the innermost last.
@@ -53,6 +58,8 @@ impl Flow {
             result,
             name: None,
             is_variadic: false,
+            scope: NodeId::default(),
+            nested: None,
             loops: 0,
             switches: Vec::new(),
             labels: Labels::default(),
@@ -73,6 +80,10 @@ impl Checker<'_> {
             Written::Empty => return,
             Written::Declaration(declaration) => {
                 self.declaration(declaration, node, out);
+                return;
+            }
+            Written::Function(function) => {
+                self.nested_function(function, node, out);
                 return;
             }
             Written::StaticAssert(parts) => {
@@ -284,7 +295,7 @@ impl Checker<'_> {
     }
 
     fn report_bad_return(&mut self, node: NodeId, problem: &str) {
-        let name = self.item.name(self.db);
+        let name = self.function_name().clone();
         let header = self.flow.name.map(|name| self.place(name));
 
         self.warn_in_c(Code::BadReturn, node, format!("`{name}` {problem}"))

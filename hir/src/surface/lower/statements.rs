@@ -1,8 +1,9 @@
 //! Lowers statements. `while`, `do` and `for` all become one kind of loop.
 
+use glassc_syntax::SyntaxNode;
 use glassc_syntax::ast::{self, AstNode};
 
-use super::Lowerer;
+use super::{Extent, Lowerer};
 use crate::surface::{Block, Bounds, Expr, Label, Loop, Stmt, StmtKind};
 
 impl Lowerer {
@@ -45,10 +46,8 @@ impl Lowerer {
 
     pub(super) fn block(&mut self, block: &ast::Block) -> Block {
         let node = self.node(block.syntax());
-        let statements = block
-            .statements()
-            .map(|statement| self.statement(&statement))
-            .collect();
+        let children = block.syntax().children();
+        let statements = children.filter_map(|child| self.block_item(child)).collect();
         let end = match block.syntax().last_child_or_token() {
             Some(closing_brace) => self.number(closing_brace.text_range()),
             None => node,
@@ -59,6 +58,19 @@ impl Lowerer {
             end,
             statements,
         }
+    }
+
+    /// `None` for a node that is neither a statement nor a nested function.
+    fn block_item(&mut self, syntax: SyntaxNode) -> Option<Stmt> {
+        if !ast::FunctionDef::can_cast(syntax.kind()) {
+            return Some(self.statement(&ast::Stmt::cast(syntax)?));
+        }
+
+        let function = ast::FunctionDef::cast(syntax)?;
+        let head = function.head()?;
+        let node = self.node(function.syntax());
+        let kind = StmtKind::Function(Box::new(self.function(&function, &head, Extent::Whole)));
+        Some(Stmt { node, kind })
     }
 
     /// The parser gives `__label__ a;` the same node as `;`.
@@ -142,7 +154,9 @@ impl Lowerer {
             .labels()
             .filter_map(|label| self.label(&label))
             .collect();
-        let statement = self.statement_or_empty(labeled.statement());
+        let statement = (labeled.syntax().children())
+            .find_map(|child| self.block_item(child))
+            .unwrap_or_else(|| self.statement_or_empty(None));
         StmtKind::Labeled(labels, Box::new(statement))
     }
 

@@ -122,16 +122,16 @@ impl Checker<'_> {
     }
 
     /// At the end of a function: if its stack grows as it runs, `s0` must point to its frame.
-    pub(crate) fn report_lost_frame_pointer(&mut self) {
+    /// Its locals and expressions start at these positions.
+    pub(crate) fn report_lost_frame_pointer(&mut self, first_local: usize, first_expr: usize) {
         let Some(node) = self.flow.registers.frame_pointer_use else {
             return;
         };
 
         let body = &self.body;
-        let has_array = body.locals.iter().any(|local| local.ty.has_variable_size());
-        let calls_alloca = body
-            .exprs()
-            .any(|(_, expr)| matches!(expr.kind, ExprKind::Alloca(_)));
+        let has_array = (body.locals[first_local..].iter()).any(|local| local.ty.has_variable_size());
+        let calls_alloca = (body.exprs[first_expr..].iter())
+            .any(|expr| matches!(expr.kind, ExprKind::Alloca(_)));
 
         if has_array || calls_alloca {
             let message = "this `asm` cannot use `s0`, which a function with `alloca` or an array \
