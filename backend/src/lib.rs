@@ -12,6 +12,7 @@ mod doc_examples;
 pub mod driver;
 pub mod emit;
 pub mod frame;
+pub mod frame_record;
 pub mod interpret;
 pub mod ir;
 mod isel;
@@ -23,6 +24,8 @@ pub mod regalloc;
 pub mod tree;
 mod verifier;
 mod warnings;
+
+pub use lower::{InMemory, Residence};
 
 /// How much the optimiser does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -180,6 +180,12 @@ impl<'b> Procedure<'b> {
         own.map(|number| LocalId(number as u32))
     }
 
+    /// Those of its locals that the functions inside it use.
+    pub fn captured(self) -> impl Iterator<Item = LocalId> {
+        let captured = self.body.nest.captured.iter().copied();
+        captured.filter(move |&local| self.body.owner_of(local) == Some(self))
+    }
+
     /// Its own expressions, operands before their operators.
     pub fn exprs(self) -> impl Iterator<Item = (ExprId, &'b Expr)> {
         let own = self.own(self.body.exprs.len(), |nested| nested.exprs.clone());

@@ -12,6 +12,7 @@
 use glassc_hir::Target;
 use rustc_hash::FxHashMap;
 
+use super::program::InFrame;
 use crate::emit::{directive, quoted};
 use crate::machine::Reg;
 
@@ -22,6 +23,9 @@ const INFO_END: &str = ".L.debug.info.end";
 const ABBREVIATIONS: &str = ".L.debug.abbreviations";
 
 const OP_ADDRESS: u8 = 0x03;
+const OP_DEREFERENCE: u8 = 0x06;
+const OP_SIGNED_CONSTANT: u8 = 0x11;
+const OP_PLUS: u8 = 0x22;
 const OP_REGISTER: u8 = 0x90;
 const OP_FRAME_BASE_PLUS: u8 = 0x91;
 const OP_CALL_FRAME_ADDRESS: u8 = 0x9c;
@@ -90,8 +94,8 @@ pub(super) enum Value {
     Reference(EntryId),
     /// A location: the memory at a label.
     AtLabel(String),
-    /// A location: the memory at this distance from the function's frame base.
-    InFrame(i64),
+    /// A location: memory that is found from the function's frame base.
+    InFrame(InFrame),
     /// A frame base: `sp` on entry.
     CallFrameAddress,
 }
@@ -128,12 +132,21 @@ impl Value {
                 lines.push(program(1 + target.word_bytes(), OP_ADDRESS));
                 lines.push(address(label, target));
             }
-            Self::InFrame(offset) => {
+            Self::InFrame(InFrame::Own(offset)) => {
                 lines.push(program(
                     1 + signed_leb128_bytes(*offset),
                     OP_FRAME_BASE_PLUS,
                 ));
                 lines.push(directive(".sleb128", offset));
+            }
+            &Self::InFrame(InFrame::Outer { link, levels, offset }) => {
+                let offset = offset as i64;
+                let length = 3 + signed_leb128_bytes(link) + u64::from(levels) + signed_leb128_bytes(offset);
+                let operation = |op: u8| directive(".byte", format_args!("{op:#x}"));
+
+                lines.extend([directive(".uleb128", length), operation(OP_FRAME_BASE_PLUS), directive(".sleb128", link)]);
+                lines.extend((0..levels).map(|_| operation(OP_DEREFERENCE)));
+                lines.extend([operation(OP_SIGNED_CONSTANT), directive(".sleb128", offset), operation(OP_PLUS)]);
             }
             Self::CallFrameAddress => lines.push(program(1, OP_CALL_FRAME_ADDRESS)),
         }

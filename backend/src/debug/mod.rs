@@ -40,7 +40,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use self::frames::frame_directives;
 pub(crate) use self::program::{
-    Function, InRegister, InlinedCall, Instruction, Line, Local, SourceLine, Variable,
+    Function, InFrame, InRegister, InlinedCall, Instruction, Line, Local, SourceLine, Variable,
 };
 pub(crate) use self::residents::{Resident, residents};
 pub(crate) use self::writer::Writer;

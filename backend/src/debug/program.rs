@@ -62,8 +62,17 @@ pub(crate) struct Local {
     pub(crate) name: SmolStr,
     pub(crate) ty: Ty,
     pub(crate) is_parameter: bool,
-    /// Its distance from `sp` on entry, if it lies there all the time.
-    pub(crate) offset: Option<i64>,
+    /// Its place in memory, if it lies there all the time.
+    pub(crate) in_frame: Option<InFrame>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum InFrame {
+    /// At this distance from `sp` on entry.
+    Own(i64),
+    /// At `offset` in the record of a function that is `levels` static links away. The first link
+    /// is at the distance `link`.
+    Outer { link: i64, levels: u32, offset: u64 },
 }
 
 /// A call that the callee's code has replaced. A debugger shows a frame for it all the same.

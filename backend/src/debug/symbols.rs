@@ -89,8 +89,8 @@ impl<'a> Symbols<'a> {
         } else {
             Tag::Variable
         };
-        let location = match local.offset {
-            Some(offset) => Some(Value::InFrame(offset)),
+        let location = match local.in_frame {
+            Some(place) => Some(Value::InFrame(place)),
             None => (!stays.is_empty()).then(|| self.location_list(stays)),
         };
 

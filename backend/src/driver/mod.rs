@@ -290,7 +290,7 @@ impl<'db> Worklist<'db> {
         let mut wanted = Vec::new();
         let mut optional = FxHashMap::default();
 
-        for item in glassc_hir::functions(db, unit) {
+        for item in glassc_hir::all_functions(db, unit) {
             let symbol = function_symbol(db, item);
             let may_be_dropped = level == Level::O2 && middle::is_private(db, item);
             match symbol.emission {

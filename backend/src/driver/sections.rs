@@ -8,8 +8,8 @@
 //! __attribute__((section("hooks"))) int count;                // `hooks` is writable
 //! ```
 
-use glassc_hir::typed::{DatumKind, Object};
-use glassc_hir::{Db, Item, Unit, functions, objects, section_of, typeck};
+use glassc_hir::typed::{DatumKind, Object, Procedure};
+use glassc_hir::{Db, Item, Unit, all_functions, functions, objects, procedure, section_of, typeck};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
@@ -28,7 +28,7 @@ pub(super) fn statics<'db>(
     item: Item<'db>,
 ) -> impl Iterator<Item = (&'db Object, Option<&'db SmolStr>)> {
     let body = typeck(db, item);
-    let objects = body.statics.iter();
+    let objects = procedure(db, item).into_iter().flat_map(Procedure::statics);
     objects.map(|object| (object, body.section_of(object)))
 }
 
@@ -51,7 +51,7 @@ fn permissions(db: &dyn Db, unit: Unit) -> FxHashMap<SmolStr, Permissions> {
         }
     }
 
-    let statics = functions(db, unit).flat_map(|item| statics(db, item));
+    let statics = all_functions(db, unit).flat_map(|item| statics(db, item));
     for (object, section) in globals(db, unit).chain(statics) {
         if let Some(name) = section {
             sections.entry(name.clone()).or_default().write |= is_written(db, unit, object);

@@ -1,6 +1,6 @@
 //! How each function and variable of a file appears to the linker.
 
-use glassc_hir::typed::Object;
+use glassc_hir::typed::{Object, Procedure};
 use glassc_hir::{
     Db, Dialect, Item, Linkage, Unit, aliases, function_named, is_common, link_attributes,
     linkage_of, section_of, typeck,
@@ -37,6 +37,10 @@ pub struct FunctionSymbol {
 }
 
 pub fn function_symbol(db: &dyn Db, item: Item<'_>) -> FunctionSymbol {
+    if item.is_nested(db) {
+        return nested_function_symbol(db, item);
+    }
+
     let unit = item.unit(db);
     let linked = linkage_of(db, unit, item.name(db));
     let link = linked.map_or(item.name(db), |linked| &linked.link).clone();
@@ -72,6 +76,23 @@ pub fn function_symbol(db: &dyn Db, item: Item<'_>) -> FunctionSymbol {
         binding,
         align: attributes.align.max(needs_alignment.then_some(CODE_ALIGN)),
         emission,
+    }
+}
+
+/// Only the functions of its nest can name it, so it is not needed without them.
+fn nested_function_symbol(db: &dyn Db, item: Item<'_>) -> FunctionSymbol {
+    let attributes = glassc_hir::procedure(db, item).and_then(Procedure::nested_attributes);
+    let align = attributes.and_then(|attributes| attributes.align);
+    let has_own_section = item.unit(db).code_options(db).has_function_sections;
+
+    FunctionSymbol {
+        link: item.name(db).clone(),
+        binding: Binding::Local,
+        align: align.max(has_own_section.then_some(CODE_ALIGN)),
+        emission: match function_symbol(db, item.outermost(db)).emission {
+            Emission::Always => Emission::Always,
+            _ => Emission::IfUsed,
+        },
     }
 }
 

@@ -59,7 +59,7 @@ impl Lowerer<'_> {
         }
 
         let body = self.body;
-        let fixed = match body[callee].ty.pointee().and_then(Ty::signature) {
+        let mut fixed = match body[callee].ty.pointee().and_then(Ty::signature) {
             Some(signature) if signature.variadic => Some(signature.parameters.len()),
             _ => None,
         };
@@ -77,6 +77,12 @@ impl Lowerer<'_> {
         }
 
         self.code.at(body[id].node);
+        if let Some(link) = self.static_link_for(callee) {
+            let shape = Shape::Scalar(self.code.word);
+            evaluated.insert(0, Argument::new(Value::Scalar(link), shape));
+            fixed = fixed.map(|count| count + 1);
+        }
+
         let value = self.invoke(callee, &evaluated, fixed, Shape::of(&body[id].ty), usage);
         if matches!(callee, Callee::Direct(global) if self.never_return.contains(&global)) {
             self.code.end(Exit::Unreachable);

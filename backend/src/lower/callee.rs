@@ -44,6 +44,10 @@ impl<'a> Lowerer<'a> {
             }
         }
 
+        if self.procedure.has_static_link() {
+            convention.argument(Shape::Scalar(self.code.word), ArgumentKind::Named);
+            self.receive_static_link();
+        }
         for (local, passed_type) in &source.parameters {
             let passing = convention.argument(Shape::of(passed_type), ArgumentKind::Named);
             self.code.at(self.body[*local].node);
@@ -77,8 +81,8 @@ impl<'a> Lowerer<'a> {
                     self.store_piece(home.address(), piece, reg);
                 }
             }
-            // gcc aligns its copy no further than the stack.
-            (Passing::Reference { align, .. }, home) if align > STACK_ALIGN => {
+            // gcc aligns its copy no further than the stack, and nested functions look in the record.
+            (Passing::Reference { align, .. }, home) if align > STACK_ALIGN || self.body.is_captured(local) => {
                 let copy = Address::new(Base::Reg(self.new_parameter(word)));
                 self.copy_object(home.address(), copy, Shape::of(passed_type), Volatile::No);
             }
@@ -90,7 +94,7 @@ impl<'a> Lowerer<'a> {
     fn adopt_copy(&mut self, local: LocalId, old_home: Address) {
         let pointer = self.new_parameter(self.code.word);
         self.code.function.regs[pointer].variable = self.variable(local);
-        self.homes[local.index()] = Location::Memory(Address::new(Base::Reg(pointer)));
+        self.homes[local.index()] = Some(Location::Memory(Address::new(Base::Reg(pointer))));
 
         if let Base::Slot(slot) = old_home.base {
             self.code.function.slots[slot].size = 0;

@@ -1,8 +1,8 @@
 //! Escape analysis: which locals need a place in the frame.
 //!
 //! A local escapes if it is `volatile` or atomic, or if its address is taken, for then any store or
-//! call may change it. After `longjmp` the registers are stale, so in a function that calls
-//! `setjmp` every local escapes.
+//! call may change it. So does one that a nested function uses. After `longjmp` the registers are
+//! stale, so in a function that calls `setjmp` every local escapes.
 //!
 //! ```before
 //! void fill(int *);
@@ -23,33 +23,74 @@
 //! ```
 
 use fixedbitset::FixedBitSet;
-use glassc_hir::typed::{Body, ExprKind};
+use glassc_hir::typed::{Body, ExprKind, LocalId, Procedure};
 
+use super::leaves::access;
 use crate::ir::returns_twice;
 
-/// The set is indexed by `LocalId`.
-pub(crate) fn escaping_locals(body: &Body) -> FixedBitSet {
-    let mut escaping = FixedBitSet::with_capacity(body.locals.len());
-    for local in body.local_ids() {
-        escaping.set(local.index(), body[local].ty.is_shared());
-    }
+/// Why a local can have no register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum InMemory {
+    /// A nested function uses it.
+    Captured,
+    Aggregate,
+    /// A `long double` or an `__int128`.
+    TooWide,
+    AddressTaken,
+    /// It is `volatile` or atomic.
+    Shared,
+    CallsSetjmp,
+}
 
-    for (_, expr) in body.exprs() {
-        if let ExprKind::AddressOf { place, .. } = expr.kind
-            && let ExprKind::Local(local) | ExprKind::CompoundLiteral(local, _) = body[place].kind
-        {
-            escaping.insert(local.index());
+/// Which locals of one function must live in memory.
+pub struct Residence<'b> {
+    body: &'b Body,
+    /// Indexed by `LocalId`.
+    address_taken: FixedBitSet,
+    calls_setjmp: bool,
+}
+
+impl<'b> Residence<'b> {
+    pub fn of(procedure: Procedure<'b>) -> Self {
+        let body = procedure.body();
+        let mut address_taken = FixedBitSet::with_capacity(body.locals.len());
+        let mut calls_setjmp = false;
+
+        for (_, expr) in procedure.exprs() {
+            if let ExprKind::AddressOf { place, .. } = expr.kind
+                && let ExprKind::Local(local) | ExprKind::CompoundLiteral(local, _) = body[place].kind
+            {
+                address_taken.insert(local.index());
+            }
+
+            if let ExprKind::Global(symbol) = expr.kind
+                && let Some(linked) = body.facts[symbol].linked()
+            {
+                calls_setjmp |= returns_twice(&linked.link);
+            }
         }
 
-        if let ExprKind::Global(symbol) = expr.kind
-            && let Some(linked) = body.facts[symbol].linked()
-            && returns_twice(&linked.link)
-        {
-            escaping.insert_range(..);
-            break;
+        Self {
+            body,
+            address_taken,
+            calls_setjmp,
         }
     }
-    escaping
+
+    /// The first reason that holds, or `None` for a local that may live in a register.
+    pub fn in_memory(&self, local: LocalId) -> Option<InMemory> {
+        let ty = &self.body[local].ty;
+        let reasons = [
+            (self.body.is_captured(local), InMemory::Captured),
+            (!ty.is_scalar(), InMemory::Aggregate),
+            (access(ty).is_none(), InMemory::TooWide),
+            (self.address_taken[local.index()], InMemory::AddressTaken),
+            (ty.is_shared(), InMemory::Shared),
+            (self.calls_setjmp, InMemory::CallsSetjmp),
+        ];
+        (reasons.into_iter()).find_map(|(holds, reason)| holds.then_some(reason))
+    }
 }
 
 #[cfg(test)]

@@ -23,27 +23,45 @@ use glassc_hir::typed::{ExprId, ExprKind, LocalId};
 
 use super::abi::{STACK_ALIGN, Shape};
 use super::place::Location;
-use super::{Lowerer, Mode, escape};
+use super::{Lowerer, Mode, Residence};
 use crate::ir::{Address, Base, BinaryOp, Op, RegInfo, SlotInfo, Variable};
 
 impl Lowerer<'_> {
     pub(super) fn choose_homes(&mut self) {
         let body = self.body;
-        let escaping = escape::escaping_locals(body);
+        let residence = Residence::of(self.procedure);
 
-        for local in body.local_ids() {
+        for local in self.procedure.locals() {
             let home = match Shape::of(&body[local].ty) {
-                Shape::Scalar(ty) if !escaping.contains(local.index()) => {
+                Shape::Scalar(ty) if residence.in_memory(local).is_none() => {
                     let variable = self.variable(local);
                     Location::Register(self.code.function.regs.push(RegInfo { ty, variable }))
                 }
                 _ => Location::Memory(self.home_in_memory(local)),
             };
-            self.homes.push(home);
+            self.homes[local.index()] = Some(home);
+        }
+    }
+
+    /// The home of one of the function's own locals.
+    pub(super) fn home(&self, local: LocalId) -> Location {
+        self.homes[local.index()].expect("the function declares it")
+    }
+
+    /// Tells the nested functions of the variables whose addresses are known from the start.
+    pub(super) fn publish_fixed_addresses(&mut self) {
+        for local in self.procedure.captured() {
+            if !self.body[local].ty.has_variable_size() {
+                self.publish_address(local);
+            }
         }
     }
 
     fn home_in_memory(&mut self, id: LocalId) -> Address {
+        if let Some(address) = self.home_in_record(id) {
+            return address;
+        }
+
         let local = &self.body[id];
         let variable = self.variable(id);
         if local.ty.has_variable_size() {
@@ -73,7 +91,7 @@ impl Lowerer<'_> {
 
     /// For a declaration with no initialiser: checked code notes that the variable has no value.
     pub(super) fn forget(&mut self, local: LocalId) {
-        let base = match self.homes[local.index()] {
+        let base = match self.home(local) {
             Location::Register(reg) => Base::Reg(reg),
             Location::Memory(address) if matches!(address.base, Base::Slot(_)) => address.base,
             _ => return,
@@ -88,10 +106,10 @@ impl Lowerer<'_> {
     /// Notes where the stack ends, so that arrays of variable length can give their space back.
     /// None may if the function calls `alloca`, whose memory lasts until the function returns.
     pub(super) fn mark_stack_top(&mut self) {
-        let body = self.body;
-        let has_arrays = body.locals.iter().any(|local| local.ty.has_variable_size());
+        let procedure = self.procedure;
+        let has_arrays = (procedure.locals()).any(|local| self.body[local].ty.has_variable_size());
         let calls_alloca = || {
-            body.exprs()
+            procedure.exprs()
                 .any(|(_, expr)| matches!(expr.kind, ExprKind::Alloca(_)))
         };
 
@@ -106,7 +124,7 @@ impl Lowerer<'_> {
     pub(super) fn allocate(&mut self, local: LocalId, size: ExprId) {
         let mut size = self.value(size).scalar();
         let align = self.body[local].align;
-        let Base::Reg(array) = self.homes[local.index()].address().base else {
+        let Base::Reg(array) = self.home(local).address().base else {
             unreachable!("its home is a pointer")
         };
         self.code.at(self.body[local].node);
@@ -128,6 +146,7 @@ impl Lowerer<'_> {
             let aligned = self.code.align_up(dst.into(), align);
             self.code.assign(array, aligned);
         }
+        self.publish_address(local);
     }
 }
 

@@ -19,6 +19,7 @@
 //! | expressions | `expression`, `arithmetic`, `conversion`, `wide` |
 //! | reads and writes | `place`, `assignment`, `bit_field`, `memory`, `volatile` |
 //! | calls, until they pass only scalars | `call`, `callee`, `abi`, `leaves` |
+//! | nested functions | `static_link` |
 //! | atomic operations | `atomic`, `atomic_places` |
 //! | inline assembly | `asm` |
 //!
@@ -47,6 +48,7 @@ mod locals;
 mod memory;
 mod place;
 mod statement;
+mod static_link;
 mod switch;
 #[cfg(test)]
 mod tests;
@@ -55,16 +57,17 @@ mod volatile;
 mod wide;
 
 use glassc_hir::CodeOptions;
-use glassc_hir::typed::{self, Body, LabelId, LocalId};
+use glassc_hir::typed::{self, Body, LabelId, LocalId, Procedure};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::smallvec;
 
 use self::assignment::Modification;
 use self::builder::Builder;
 use self::cleanup::JumpTarget;
-pub(crate) use self::escape::escaping_locals;
+pub use self::escape::{InMemory, Residence};
 pub(crate) use self::leaves::access;
 use self::place::Location;
+use self::static_link::Frames;
 use self::switch::Dispatcher;
 use crate::Checkpoint;
 use crate::ir::{
@@ -81,27 +84,30 @@ pub(crate) enum Mode {
     Checked,
 }
 
-/// Gives `None` if the body has errors, or is not a function's.
+/// Gives `None` if the body has errors.
 pub(crate) fn lower(
-    body: &Body,
+    procedure: Procedure<'_>,
     options: &CodeOptions,
     mode: Mode,
     checkpoint: Checkpoint<'_>,
 ) -> Option<Function> {
+    let body = procedure.body();
     if body.is_flawed {
         return None;
     }
-    let source = body.function.as_ref()?;
+    let source = procedure.function();
     let name = source.symbol.linked()?.link.clone();
 
     let mut lowerer = Lowerer {
         body,
+        procedure,
         source,
         options,
         mode,
         checkpoint,
         code: Builder::new(name, options.machine.target(), source.name),
-        homes: Vec::new(),
+        homes: vec![None; body.locals.len()],
+        frames: Frames::default(),
         labels: FxHashMap::default(),
         dispatcher: None,
         break_to: None,
@@ -126,14 +132,16 @@ pub(crate) fn lower(
 /// The state of the walk over one function.
 struct Lowerer<'a> {
     body: &'a Body,
+    procedure: Procedure<'a>,
     source: &'a typed::Function,
     /// The machine, and the flags of the build.
     options: &'a CodeOptions,
     mode: Mode,
     checkpoint: Checkpoint<'a>,
     code: Builder,
-    /// Where each local lives.
-    homes: Vec<Location>,
+    /// Where each local lives. Those of the other functions of the body have no home here.
+    homes: Vec<Option<Location>>,
+    frames: Frames,
     labels: FxHashMap<LabelId, Block>,
     /// The first computed `goto` makes it.
     dispatcher: Option<Dispatcher>,
@@ -156,8 +164,10 @@ struct Lowerer<'a> {
 impl Lowerer<'_> {
     fn function(&mut self) {
         let source = self.source;
+        self.make_frame_record();
         self.choose_homes();
         self.receive_parameters();
+        self.publish_fixed_addresses();
         self.mark_stack_top();
 
         for statement in &source.statements {
@@ -166,7 +176,9 @@ impl Lowerer<'_> {
         self.clean_up_to(0);
 
         // C says that `main` returns 0 if it reaches its closing brace.
-        let is_main = source.symbol.name == "main" && self.code.function.results[..] == [Type::I32];
+        let is_main = source.symbol.name == "main"
+            && self.procedure.parent().is_none()
+            && self.code.function.results[..] == [Type::I32];
         let values = if is_main {
             smallvec![Operand::int(Type::I32, 0)]
         } else {

@@ -123,6 +123,10 @@ impl<'a> Lowerer<'a> {
         let expr = &body[id];
 
         let address = match expr.kind {
+            ExprKind::Local(local) if self.homes[local.index()].is_none() => {
+                self.code.at(expr.node);
+                self.outer_variable(local)
+            }
             ExprKind::Local(local) => return self.local_place(local),
             ExprKind::CompoundLiteral(local, ref initializer) => {
                 self.initialise(local, initializer);
@@ -146,7 +150,7 @@ impl<'a> Lowerer<'a> {
         let ty = &self.body[local].ty;
         Place {
             align: self.usable_align(ty.align(), 0),
-            ..Place::new(self.homes[local.index()], ty)
+            ..Place::new(self.home(local), ty)
         }
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use expect_test::expect;
-use glassc_hir::{CodeOptions, Database, Dialect, Options, Target, Unit, functions, typeck};
+use glassc_hir::{CodeOptions, Database, Dialect, Options, Target, Unit, all_functions, procedure};
 
 use super::{Mode, lower};
 use crate::ir::{Form, verify};
@@ -21,10 +21,10 @@ fn lowered(source: &str, target: Target, mode: Mode) -> String {
     let unit = Unit::create_for(db, text, options, code_options, None);
 
     let mut text = String::new();
-    for item in functions(db, unit) {
+    for item in all_functions(db, unit) {
         assert!(!item.has_syntax_errors(db));
         let function =
-            lower(typeck(db, item), unit.code_options(db), mode, &|| {}).expect("it has no errors");
+            lower(procedure(db, item).unwrap(), unit.code_options(db), mode, &|| {}).expect("it has no errors");
         verify(&function, Form::ThreeAddress).unwrap();
         text += &function.to_string();
     }

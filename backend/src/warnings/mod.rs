@@ -38,7 +38,7 @@ mod values;
 
 use std::cell::OnceCell;
 
-use glassc_hir::typed::{self, Body};
+use glassc_hir::typed::{self, Body, Procedure};
 use glassc_hir::{Finding, ItemId, NodeId, Place};
 use smallvec::smallvec;
 
@@ -77,24 +77,20 @@ struct Flow<'a> {
     paths: OnceCell<PathFinder<'a>>,
 }
 
-/// `function` is the checked IR of `body`.
+/// `function` is the checked IR of `procedure`.
 pub(crate) fn check(
     item: ItemId,
-    body: &Body,
+    procedure: Procedure<'_>,
     function: &Function,
     checkpoint: Checkpoint<'_>,
 ) -> Vec<Finding> {
-    let Some(header) = &body.function else {
-        return Vec::new();
-    };
-
     let cfg = Cfg::new(function);
     let constants = try_solve(&cfg, &ConstantPropagation::new(function), checkpoint);
     let feasible = feasible_edges(function, constants.as_ref());
     let flow = Flow {
         item,
-        body,
-        header,
+        body: procedure.body(),
+        header: procedure.function(),
         function,
         cfg,
         feasible,

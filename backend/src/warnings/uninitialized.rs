@@ -206,7 +206,7 @@ fn mentions_by_reader(flow: &Flow<'_>, reg: Reg) -> FxHashMap<Point, NodeId> {
 }
 
 /// `None` for a load that the source does not ask for, such as the one that a store to a bit-field
-/// needs.
+/// needs. Also for a variable that a nested function uses, since any call may have set that.
 fn slot_read(flow: &Flow<'_>, slot: Slot, point: Point) -> Option<Read> {
     let load = &flow.function.blocks[point.block].insts[point.index];
     let node = load.origin.node;
@@ -221,7 +221,7 @@ fn slot_read(flow: &Flow<'_>, slot: Slot, point: Point) -> Option<Read> {
     }
 
     let local = flow.function.slots[slot].variable.as_ref()?.local?;
-    Some(Read { local, node })
+    (!flow.body.is_captured(local)).then_some(Read { local, node })
 }
 
 /// For each temporary that holds an address in a slot, that slot.

@@ -33,6 +33,7 @@ pub fn items(db: &dyn Db, unit: Unit) -> Vec<Item<'_>> {
             syntax.name.clone(),
             syntax.is_function(),
             syntax.in_header,
+            None,
             syntax.clone(),
             state,
         ));
@@ -56,7 +57,8 @@ pub(crate) fn edited_position(db: &dyn Db, unit: Unit) -> Option<usize> {
     unit.settled(db).edited
 }
 
-/// A declaration or a function at file scope. It keeps its identity while it keeps its name.
+/// A declaration or a function at file scope, or a nested function. It keeps its identity while it
+/// keeps its name.
 #[salsa::tracked]
 pub struct Item<'db> {
     #[returns(copy)]
@@ -66,6 +68,9 @@ pub struct Item<'db> {
     pub is_function: bool,
     #[returns(copy)]
     pub in_header: bool,
+    /// For a nested function, the function at file scope that holds it.
+    #[returns(copy)]
+    holder: Option<Item<'db>>,
     #[tracked]
     pub(super) settled_syntax: glassc_syntax::Item,
     #[tracked]
@@ -87,29 +92,52 @@ impl<'db> Item<'db> {
         ItemId(self.as_id())
     }
 
-    /// The item's tree as it is in the present text.
+    /// A function inside this one. It has no tree or state of its own, and reads this item's.
+    pub(crate) fn new_nested(self, db: &'db dyn Db, name: Name) -> Self {
+        let syntax = self.settled_syntax(db).clone();
+        let (unit, in_header) = (self.unit(db), self.in_header(db));
+        Self::new(db, unit, name, true, in_header, Some(self), syntax, State::Edited)
+    }
+
+    pub fn is_nested(self, db: &dyn Db) -> bool {
+        self.holder(db).is_some()
+    }
+
+    /// The item at file scope: for a nested function the one that holds it, and else itself.
+    pub fn outermost(self, db: &'db dyn Db) -> Self {
+        self.holder(db).unwrap_or(self)
+    }
+
+    /// The tree of the [outermost](Self::outermost) item, as it is in the present text.
     pub fn syntax(self, db: &'db dyn Db) -> &'db glassc_syntax::Item {
-        match self.state(db) {
-            State::Settled { .. } => self.settled_syntax(db),
-            State::Edited => edited_syntax(db, self),
+        let item = self.outermost(db);
+        match item.state(db) {
+            State::Settled { .. } => item.settled_syntax(db),
+            State::Edited => edited_syntax(db, item),
         }
     }
 
     /// A query that asks this does not depend on the rest of the item's tree.
     pub fn has_syntax_errors(self, db: &dyn Db) -> bool {
-        match self.state(db) {
+        let item = self.outermost(db);
+        match item.state(db) {
             State::Settled { has_errors } => has_errors,
-            State::Edited => edited_errors(db, self),
+            State::Edited => edited_errors(db, item),
         }
     }
 
-    /// The item's position in [`items`].
+    /// The outermost item's position in [`items`].
     pub(crate) fn position(self, db: &dyn Db) -> usize {
-        positions(db, self.unit(db))[&self.id()]
+        positions(db, self.unit(db))[&self.outermost(db).id()]
     }
 
     /// The item's range in the file's tree.
     pub fn tree_range(self, db: &dyn Db) -> TreeRange {
+        if self.is_nested(db)
+            && let Some(procedure) = crate::procedure(db, self)
+        {
+            return crate::source_map(db, self).tree_range(procedure.node());
+        }
         parse(db, self.unit(db)).item_range(self.position(db))
     }
 

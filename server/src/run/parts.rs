@@ -1,8 +1,8 @@
 //! A whole file's functions and variables, as the interpreter and the course formats take them.
 
 use glassc_backend::ir::{Function, Origin};
-use glassc_hir::typed::Object;
-use glassc_hir::{Db, Item, SourceMap, Unit, functions, objects, source_map, typeck};
+use glassc_hir::typed::{Object, Procedure};
+use glassc_hir::{Db, Item, SourceMap, Unit, all_functions, objects, procedure, source_map};
 use glassc_syntax::Span;
 
 pub(crate) struct Parts<'db> {
@@ -23,14 +23,15 @@ impl<'db> Parts<'db> {
     ) -> Self {
         let mut items = Vec::new();
         let mut bodies = Vec::new();
-        for item in functions(db, unit) {
+        for item in all_functions(db, unit) {
             if let Some(function) = lowered(db, item) {
                 items.push(item);
                 bodies.push(function);
             }
         }
 
-        let statics = items.iter().flat_map(|&item| &typeck(db, item).statics);
+        let procedures = items.iter().filter_map(|&item| procedure(db, item));
+        let statics = procedures.flat_map(Procedure::statics);
         let objects = objects(db, unit).iter().chain(statics).collect();
         let maps = items.iter().map(|&item| source_map(db, item)).collect();
         Self {

@@ -39,6 +39,10 @@ impl Symbols {
         };
         for item in glassc_hir::functions(db, unit) {
             symbols.add_function(db, item);
+            for &nested in glassc_hir::nested_functions(db, item) {
+                symbols.add_function(db, nested);
+            }
+
             let body = glassc_hir::typeck(db, item);
             for object in &body.statics {
                 symbols.add_object(db, unit, object);

@@ -5,6 +5,7 @@ use glassc_hir::{Db, Item, Unit};
 use super::Refusal;
 use crate::suggestion;
 
+/// A nested function is called `main.helper`, or just `helper` if no other has that name.
 pub(crate) fn function_called<'db>(
     db: &'db dyn Db,
     unit: Unit,
@@ -14,8 +15,23 @@ pub(crate) fn function_called<'db>(
         return Ok(function);
     }
 
+    let suffix = format!(".{name}");
+    let nested: Vec<_> = glassc_hir::all_functions(db, unit)
+        .filter(|function| function.name(db).ends_with(&suffix))
+        .collect();
+    match nested[..] {
+        [] => {}
+        [only] => return Ok(only),
+        [first, second, ..] => {
+            let (first, second) = (first.name(db), second.name(db));
+            return Err(Refusal::BadRequest(format!(
+                "several nested functions are called `{name}`; give the whole name, such as `{first}` or `{second}`"
+            )));
+        }
+    }
+
     let mut message = format!("the file defines no function `{name}`");
-    let names = glassc_hir::functions(db, unit).map(|function| function.name(db).as_str());
+    let names = glassc_hir::all_functions(db, unit).map(|function| function.name(db).as_str());
     if let Some(similar) = suggestion::closest(name, names) {
         message += &format!("; did you mean `{similar}`?");
     }
@@ -24,7 +40,7 @@ pub(crate) fn function_called<'db>(
 
 /// The function for a cursor at `offset`. It is the first of these that exists:
 ///
-/// 1. the function around the cursor,
+/// 1. the innermost function around the cursor,
 /// 2. a function that starts later on the cursor's line,
 /// 3. the nearest function above the cursor,
 /// 4. the first function of the file.
@@ -42,7 +58,9 @@ pub(crate) fn function_at(db: &dyn Db, unit: Unit, offset: u32) -> Option<Item<'
         && is_own_function(last)
         && last.span(db).range.touches(offset)
     {
-        return Some(*last);
+        let mut nested = glassc_hir::nested_functions(db, *last).iter();
+        let inner = nested.rfind(|function| function.span(db).range.touches(offset));
+        return Some(*inner.unwrap_or(last));
     }
 
     let text = unit.text(db);

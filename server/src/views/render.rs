@@ -105,7 +105,7 @@ impl View {
     /// A function with errors is a line that says so. If all have errors, the view is refused.
     fn show_each_function(&self, request: &Request, show: ShowFunction) -> Result<Output, Refusal> {
         let db = request.db;
-        let functions: Vec<_> = glassc_hir::functions(db, request.unit)
+        let functions: Vec<_> = glassc_hir::all_functions(db, request.unit)
             .filter(|function| !function.in_header(db))
             .collect();
         let parts = show_in_parallel(request, &functions, show);

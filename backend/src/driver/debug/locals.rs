@@ -3,13 +3,14 @@
 //! Blocks are not described. So the variables that share a name are listed as one, which at each
 //! instruction stands for the one that the name means there.
 
-use glassc_hir::typed::{Body, LocalId};
-use glassc_hir::{Db, Item, NodeId, SourceMap, SymbolKind, source_map, typeck};
-use rustc_hash::FxHashMap;
+use glassc_hir::typed::{Body, ExprKind, LocalId, Procedure};
+use glassc_hir::{Db, Item, NodeId, SourceMap, SymbolKind, Target, source_map};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Level;
 use crate::codegen::{self, Code};
-use crate::debug::{InRegister, Local, Resident, residents};
+use crate::debug::{InFrame, InRegister, Local, Resident, residents};
+use crate::frame_record::FrameRecord;
 use crate::machine::{Inst, SlotRole};
 use crate::queries::middle;
 
@@ -23,7 +24,8 @@ pub(super) struct Locals {
 /// Only at `-O0` does a variable have a location. An optimiser keeps even one with a slot in
 /// registers for a while.
 pub(super) fn locals<'db>(db: &'db dyn Db, item: Item<'db>, code: &Code, level: Level) -> Locals {
-    let names = Names::new(typeck(db, item), source_map(db, item));
+    let procedure = super::checked_procedure(db, item);
+    let names = Names::new(procedure, source_map(db, item));
     let mut locals = Locals {
         listed: names
             .namesakes
@@ -36,13 +38,11 @@ pub(super) fn locals<'db>(db: &'db dyn Db, item: Item<'db>, code: &Code, level: 
         return locals;
     }
 
-    for slot in code.function.slots.values() {
-        if slot.role == SlotRole::Local
-            && let [variable] = &slot.variables[..]
-            && let Some(&position) = variable.local.and_then(|id| names.positions.get(&id))
+    for (id, place) in places_in_frames(procedure, code, item.unit(db).options(db).target) {
+        if let Some(&position) = names.positions.get(&id)
             && names.namesakes[position].len() == 1
         {
-            locals.listed[position].offset = slot.offset;
+            locals.listed[position].in_frame = Some(place);
         }
     }
 
@@ -58,9 +58,60 @@ pub(super) fn locals<'db>(db: &'db dyn Db, item: Item<'db>, code: &Code, level: 
     locals
 }
 
+/// The variables that lie in the function's frame, or in one that its static link leads to.
+fn places_in_frames(procedure: Procedure<'_>, code: &Code, target: Target) -> Vec<(LocalId, InFrame)> {
+    let record = FrameRecord::of(procedure, target);
+
+    let mut places = Vec::new();
+    for slot in code.function.slots.values() {
+        let (SlotRole::Local, [variable], Some(offset)) = (slot.role, &slot.variables[..], slot.offset) else {
+            continue;
+        };
+
+        if record.fills(slot) {
+            let own = record.variables();
+            places.extend(own.map(|(id, inside)| (id, InFrame::Own(offset + inside as i64))));
+            places.extend(places_outside(procedure, offset, target));
+        }
+        places.extend(variable.local.map(|id| (id, InFrame::Own(offset))));
+    }
+    places
+}
+
+/// `link` is where the function keeps its static link.
+fn places_outside(procedure: Procedure<'_>, link: i64, target: Target) -> Vec<(LocalId, InFrame)> {
+    let linked = procedure.outwards().take_while(|inner| inner.has_static_link());
+
+    let mut places = Vec::new();
+    for (levels, outer) in (1..).zip(linked.filter_map(Procedure::parent)) {
+        for (id, offset) in FrameRecord::of(outer, target).variables() {
+            places.push((id, InFrame::Outer { link, levels, offset }));
+        }
+    }
+    places
+}
+
+/// The function's own variables, and then those around it that it names and does not hide.
+fn named_locals(procedure: Procedure<'_>) -> Vec<LocalId> {
+    let body = procedure.body();
+    let mut locals: Vec<_> = procedure.locals().collect();
+    let mut names: FxHashSet<_> = locals.iter().map(|&id| &body[id].name).collect();
+
+    for (_, expr) in procedure.exprs() {
+        if let ExprKind::Local(id) = expr.kind
+            && names.insert(&body[id].name)
+        {
+            locals.push(id);
+        }
+    }
+    locals.retain(|&id| !body[id].name.is_empty());
+    locals
+}
+
 /// The variables of a function, by their names.
 struct Names<'db> {
     body: &'db Body,
+    procedure: Procedure<'db>,
     map: SourceMap<'db>,
     /// For each name, its variables in the order of their declarations.
     namesakes: Vec<Vec<LocalId>>,
@@ -71,11 +122,12 @@ struct Names<'db> {
 }
 
 impl<'db> Names<'db> {
-    fn new(body: &'db Body, map: SourceMap<'db>) -> Self {
+    fn new(procedure: Procedure<'db>, map: SourceMap<'db>) -> Self {
+        let body = procedure.body();
         let mut namesakes = Vec::new();
         let mut positions = FxHashMap::default();
         let mut by_name = FxHashMap::default();
-        for id in body.local_ids().filter(|&id| !body[id].name.is_empty()) {
+        for id in named_locals(procedure) {
             let position = *by_name.entry(&body[id].name).or_insert_with(|| {
                 namesakes.push(Vec::new());
                 namesakes.len() - 1
@@ -98,6 +150,7 @@ impl<'db> Names<'db> {
 
         Self {
             body,
+            procedure,
             map,
             namesakes,
             positions,
@@ -106,16 +159,12 @@ impl<'db> Names<'db> {
     }
 
     fn listed(&self, id: LocalId) -> Local {
-        let mut parameters = self
-            .body
-            .function
-            .iter()
-            .flat_map(|function| &function.parameters);
+        let mut parameters = self.procedure.function().parameters.iter();
         Local {
             name: self.body[id].name.clone(),
             ty: self.body[id].ty.clone(),
             is_parameter: parameters.any(|&(parameter, _)| parameter == id),
-            offset: None,
+            in_frame: None,
         }
     }
 

@@ -74,8 +74,11 @@ fn source_line(db: &dyn Db, item: Item<'_>, node: NodeId) -> SourceLine {
 }
 
 fn checked_function<'db>(db: &'db dyn Db, item: Item<'db>) -> &'db typed::Function {
-    let function = typeck(db, item).function.as_ref();
-    function.expect("a function that has code has no errors")
+    checked_procedure(db, item).function()
+}
+
+fn checked_procedure<'db>(db: &'db dyn Db, item: Item<'db>) -> typed::Procedure<'db> {
+    glassc_hir::procedure(db, item).expect("a function that has code has no errors")
 }
 
 fn function<'db>(
@@ -92,8 +95,8 @@ fn function<'db>(
     let locals = locals::locals(db, item, code, level);
 
     Function {
-        item: item.id(),
-        name: item.name(db).clone(),
+        item: item.outermost(db).id(),
+        name: checked.symbol.name.clone(),
         is_external: linkage == Some(Linkage::External),
         declared: source_line(db, item, checked.name),
         result: checked.result.clone(),
@@ -159,7 +162,7 @@ fn inlined_calls<'db>(
 
         earlier.push(calls.len());
         calls.push(InlinedCall {
-            callee: callee.name(db).clone(),
+            callee: checked_function(db, callee).symbol.name.clone(),
             declared: source_line(db, callee, checked_function(db, callee).name),
             parent,
             call,
@@ -175,11 +178,17 @@ fn only_call<'db>(
     candidates: &[usize],
     callees: &[Item<'db>],
 ) -> Option<(usize, SourceLine)> {
+    let link = checked_procedure(db, callee).link();
     let mut found = Vec::new();
     for &candidate in candidates {
-        let facts = &typeck(db, callees[candidate]).facts;
-        for mention in &facts.mentions {
-            if mention.role == Role::Call && facts[mention.symbol].name == *callee.name(db) {
+        let caller = checked_procedure(db, callees[candidate]);
+        let body = caller.body();
+        for mention in &body.facts.mentions {
+            let linked = body.facts[mention.symbol].linked();
+            if mention.role == Role::Call
+                && linked.is_some_and(|linked| linked.link == *link)
+                && body.procedure_around(mention.node) == Some(caller)
+            {
                 found.push((candidate, source_line(db, callees[candidate], mention.node)));
             }
         }

@@ -5,13 +5,14 @@ mod summary;
 
 use std::borrow::Cow;
 
-use glassc_hir::{Db, Item, link_attributes};
+use glassc_hir::{Db, Item, link_attributes, procedure};
 
 pub use self::stages::{usable_registers, value_names, watch_stages};
 pub use self::summary::{Location, Summary};
 use super::middle::optimised;
 use crate::Level;
 use crate::codegen::{self, Code};
+use crate::frame_record::FrameRecord;
 use crate::machine::RegSet;
 use crate::regalloc::{self, Trace};
 
@@ -96,5 +97,6 @@ pub fn summary_with(
     registers: RegSet,
 ) -> Option<Summary> {
     let code = machine_for(db, item, level, registers)?;
-    Some(Summary::of(&code))
+    let record = FrameRecord::of(procedure(db, item)?, item.unit(db).options(db).target);
+    Some(Summary::of(&code, &record))
 }

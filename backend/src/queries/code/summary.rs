@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::codegen::Code;
+use crate::frame_record::FrameRecord;
 use crate::machine::{Reg, Slot, SlotRole, Variable};
 use crate::regalloc::Home;
 
@@ -33,7 +34,7 @@ pub enum Location {
 }
 
 impl Summary {
-    pub(super) fn of(code: &Code) -> Self {
+    pub(super) fn of(code: &Code, record: &FrameRecord) -> Self {
         let mut summary = Self {
             frame_size: code.frame.size,
             instructions: code.insts().count(),
@@ -42,7 +43,7 @@ impl Summary {
         };
 
         let spilled_to = summary.add_registers(code);
-        summary.add_slots(code, &spilled_to);
+        summary.add_slots(code, &spilled_to, record);
 
         for locations in summary.locations.values_mut() {
             locations.sort_unstable();
@@ -72,11 +73,18 @@ impl Summary {
         spilled_to
     }
 
-    fn add_slots(&mut self, code: &Code, spilled_to: &EntitySet<Slot>) {
+    fn add_slots(&mut self, code: &Code, spilled_to: &EntitySet<Slot>, record: &FrameRecord) {
         for (slot, info) in &code.function.slots {
             let Some((base, offset)) = code.frame.address(&code.function, slot) else {
                 continue;
             };
+
+            if record.fills(info) {
+                for (local, inside) in record.variables() {
+                    let location = Location::Frame(base, offset + inside as i64);
+                    self.locations.entry(local).or_default().push(location);
+                }
+            }
 
             let location = match info.role {
                 SlotRole::Spill => {

@@ -8,7 +8,7 @@
 //! Alone, `pick` seems to end without a value. So a function with such a warning is checked again,
 //! with its paths cut at the calls that never return. Only then does it depend on other bodies.
 
-use glassc_hir::{Code, Db, Finding, Item, function_named, typeck};
+use glassc_hir::{Code, Db, Finding, Item, function_named, nested_functions, procedure, typeck};
 
 use super::asm_constants::missing_constants;
 use crate::ir::Function;
@@ -23,6 +23,18 @@ pub fn warnings<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<Finding> {
     if item.in_header(db) {
         return Vec::new();
     }
+
+    let mut findings = own_warnings(db, item);
+    if typeck(db, item).nested_functions().next().is_some() {
+        for &nested in nested_functions(db, item) {
+            findings.extend(own_warnings(db, nested));
+        }
+    }
+    findings
+}
+
+/// The warnings of one function, without those of the functions inside it.
+fn own_warnings(db: &dyn Db, item: Item<'_>) -> Vec<Finding> {
     let Some(mut function) = lower_checked(db, item) else {
         return Vec::new();
     };
@@ -42,7 +54,8 @@ pub fn warnings<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<Finding> {
 
 fn check_function(db: &dyn Db, item: Item<'_>, function: &Function) -> Vec<Finding> {
     let checkpoint = || db.unwind_if_revision_cancelled();
-    check(item.id(), typeck(db, item), function, &checkpoint)
+    let procedure = procedure(db, item).expect("it has IR");
+    check(item.outermost(db).id(), procedure, function, &checkpoint)
 }
 
 /// Whether a finding says that some path does wrong. The others say something of all paths, which

@@ -1,6 +1,6 @@
 //! The queries that lower a typed body to IR. A function with errors has none.
 
-use glassc_hir::{Db, Item, Unit, link_attributes, may_be_replaced, typeck};
+use glassc_hir::{Db, Item, Unit, link_attributes, may_be_replaced, procedure};
 use smol_str::SmolStr;
 
 use crate::ir::Function;
@@ -60,5 +60,5 @@ fn lowered(db: &dyn Db, item: Item<'_>, mode: Mode) -> Option<Function> {
 
     let options = item.unit(db).code_options(db);
     let checkpoint = || db.unwind_if_revision_cancelled();
-    lower(typeck(db, item), options, mode, &checkpoint)
+    lower(procedure(db, item)?, options, mode, &checkpoint)
 }

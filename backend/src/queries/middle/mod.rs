@@ -18,8 +18,8 @@ pub(crate) mod forced_inlining;
 mod lowering;
 
 use glassc_hir::{
-    Db, Dialect, Item, Linkage, NodeId, Unit, asm, function_named, functions, link_attributes,
-    linkage_of, may_be_replaced, objects, section_of, typeck,
+    Db, Dialect, Item, Linkage, NodeId, Unit, all_functions, asm, function_named, link_attributes,
+    linkage_of, may_be_replaced, objects, procedure, section_of, typeck,
 };
 use smol_str::SmolStr;
 
@@ -181,9 +181,10 @@ pub fn prepare(db: &dyn Db, item: Item<'_>) {
 fn summary<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Summary> {
     let unit = item.unit(db);
     let function = &after_early_passes(db, item).as_ref()?.function;
-    let body = typeck(db, item);
-    let mut summary = Summary::new(function, &body.statics);
-    for object in body.statics.iter().filter(|object| body.exposes(object)) {
+    let procedure = procedure(db, item)?;
+    let statics: Vec<_> = procedure.statics().cloned().collect();
+    let mut summary = Summary::new(function, &statics);
+    for object in statics.iter().filter(|object| procedure.body().exposes(object)) {
         summary.expose(&object.link);
     }
 
@@ -191,7 +192,8 @@ fn summary<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Summary> {
     summary.is_declared_inline = linked.is_some_and(|linked| linked.is_inline);
     summary.is_private = is_private(db, item);
 
-    let attributes = link_attributes(db, unit, &function.name);
+    let attributes = (procedure.nested_attributes())
+        .unwrap_or_else(|| link_attributes(db, unit, &function.name));
     if attributes.is_never_inlined {
         summary.forbid_inlining();
     }
@@ -227,7 +229,7 @@ pub(crate) fn is_private(db: &dyn Db, item: Item<'_>) -> bool {
 /// The one query that reads every function. Passes see it only through the two below.
 #[salsa::tracked]
 fn file_facts(db: &dyn Db, unit: Unit) -> FileFacts {
-    let summaries: Vec<_> = functions(db, unit)
+    let summaries: Vec<_> = all_functions(db, unit)
         .filter_map(|item| summary(db, item).as_ref())
         .collect();
 

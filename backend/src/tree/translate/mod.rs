@@ -37,7 +37,7 @@ use super::frame::{Frame, InFrame};
 use super::language::{Exp, Label, Stm, Temp};
 use super::{Input, Refusal};
 use crate::ir::{Access, Type};
-use crate::lower::{access, escaping_locals};
+use crate::lower::{InMemory, Residence, access};
 
 /// Every stage walks a tree by recursion, so its depth has a limit.
 const MAX_DEPTH: usize = 2000;
@@ -53,17 +53,19 @@ pub(super) struct Procedure {
 
 pub(super) fn translate(input: &Input<'_>) -> Outcome<Procedure> {
     let body = input.body;
-    let function = body.function.as_ref().filter(|_| !body.is_flawed);
-    let linked = function.and_then(|function| function.symbol.linked());
-    let (Some(function), Some(linked)) = (function, linked) else {
+    let Some(source) = body.procedures().next().filter(|_| !body.is_flawed) else {
         return Err(Refusal::new("a function with errors", NodeId::default()));
     };
+    if let Some(nested) = body.nested_functions().next() {
+        return Err(Refusal::new("a nested function", nested.node()));
+    }
+    let function = source.function();
 
     let word = Type::word(input.machine.target());
     let mut translator = Translator {
         input,
         body,
-        frame: Frame::new(linked.link.clone(), word, function.name),
+        frame: Frame::new(source.link().clone(), word, function.name),
         homes: Vec::new(),
         labels: FxHashMap::default(),
         break_to: None,
@@ -72,7 +74,7 @@ pub(super) fn translate(input: &Input<'_>) -> Outcome<Procedure> {
         depth: 0,
     };
 
-    let body = translator.function(function)?;
+    let body = translator.function(function, &Residence::of(source))?;
     let frame = translator.frame;
     Ok(Procedure { frame, body })
 }
@@ -100,12 +102,12 @@ enum Home {
 }
 
 impl Translator<'_> {
-    fn function(&mut self, function: &Function) -> Outcome<Stm> {
+    fn function(&mut self, function: &Function, residence: &Residence<'_>) -> Outcome<Stm> {
         if !function.result.is_void() {
             let ty = scalar(&function.result, function.name)?.ty();
             self.frame.rv = Some(self.frame.result_temp(ty));
         }
-        self.choose_homes()?;
+        self.choose_homes(residence)?;
 
         let mut statements = Vec::new();
         for (local, passed_type) in &function.parameters {
@@ -118,9 +120,8 @@ impl Translator<'_> {
         Ok(Stm::seq(statements, function.name))
     }
 
-    fn choose_homes(&mut self) -> Outcome<()> {
+    fn choose_homes(&mut self, residence: &Residence<'_>) -> Outcome<()> {
         let body = self.body;
-        let escaping = escaping_locals(body);
 
         for id in body.local_ids() {
             let local = &body[id];
@@ -128,7 +129,7 @@ impl Translator<'_> {
                 return Err(Refusal::new("the attribute `cleanup`", local.node));
             }
 
-            let home = if local.ty.is_scalar() && !escaping.contains(id.index()) {
+            let home = if matches!(residence.in_memory(id), None | Some(InMemory::TooWide)) {
                 let ty = scalar(&local.ty, local.node)?.ty();
                 Home::InReg(self.frame.named_temp(&local.name, ty))
             } else {

@@ -6,7 +6,7 @@
 use glassc_backend::course::{self, Format, Input, Source};
 use glassc_backend::queries::middle::ir;
 use glassc_hir::typed::{Body, ExprKind};
-use glassc_hir::{Item, functions, typeck};
+use glassc_hir::{Item, functions, nested_functions, typeck};
 use salsa::Database;
 
 use super::{Output, Refusal, Request, View};
@@ -32,6 +32,8 @@ fn show(request: &Request<'_>, format: Format, name: &str) -> Result<Output, Ref
         let message = format!("{name} cannot express inline assembly");
         return Err(Refusal::Program(message));
     }
+
+    refuse_nested_functions(request, name)?;
 
     let parts = Parts::gather(db, unit, ir);
     let range_of = |source| match source {
@@ -80,6 +82,21 @@ fn refuse_errors(request: &Request<'_>) -> Result<(), Refusal> {
         }
     }
     Ok(())
+}
+
+/// These formats have no way to reach another function's frame.
+fn refuse_nested_functions(request: &Request<'_>, name: &str) -> Result<(), Refusal> {
+    let Request { db, unit, .. } = *request;
+    let is_shown = |item: &Item<'_>| (request.function).is_none_or(|function| function.outermost(db) == *item);
+
+    let mut shown = functions(db, unit).filter(is_shown);
+    let Some(nested) = shown.find_map(|item| nested_functions(db, item).first()) else {
+        return Ok(());
+    };
+
+    let line = unit.text(db).line_of(nested.span(db).range.start) + 1;
+    let message = format!("line {line}: {name} cannot express a nested function");
+    Err(Refusal::Program(message))
 }
 
 /// Whether there is a pointer that is neither an array which decays nor an array parameter.

@@ -86,10 +86,9 @@ fn syntax(request: &Request) -> Result<Output, Refusal> {
 
 fn hir<'db>(request: &Request<'db>, function: Item<'db>) -> Result<Output, Refusal> {
     let db = request.db;
-    let lines = glassc_hir::print_body(glassc_hir::typeck(db, function));
-    if lines.is_empty() {
-        return Err(Refusal::has_errors(db, function));
-    }
+    let lines = glassc_hir::procedure(db, function)
+        .map(glassc_hir::print_procedure)
+        .ok_or_else(|| Refusal::has_errors(db, function))?;
 
     let origins = Origins::new(db, function, &[]);
     let mut output = Output::default();
