@@ -48,6 +48,16 @@ pub enum Holds {
     AddressOf(LocalId),
 }
 
+impl Entry {
+    /// `None` for the link.
+    pub fn local(&self) -> Option<LocalId> {
+        match self.holds {
+            Holds::StaticLink => None,
+            Holds::Variable(local) | Holds::AddressOf(local) => Some(local),
+        }
+    }
+}
+
 impl FrameRecord {
     /// It has no entries in a function that has no link and no captured variable.
     pub fn of(procedure: Procedure<'_>, target: Target) -> Self {

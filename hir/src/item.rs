@@ -3,7 +3,8 @@
 //! A nested function is an item too, so that it has its own IR and code. It is not among [`items`],
 //! since only checking the function around it finds it.
 
-use glassc_syntax::Name;
+use glassc_syntax::{Name, SyntaxKind};
+use rowan::{GreenNodeData, NodeOrToken};
 use rustc_hash::FxHashMap;
 
 use crate::check::typeck;
@@ -37,7 +38,7 @@ pub fn functions(db: &dyn Db, unit: Unit) -> impl Iterator<Item = Item<'_>> {
         .filter(move |item| item.is_function(db))
 }
 
-/// The same, each followed by the functions that are nested in it. This checks all their bodies.
+/// The same, each followed by the functions that are nested in it.
 pub fn all_functions(db: &dyn Db, unit: Unit) -> impl Iterator<Item = Item<'_>> {
     functions(db, unit).flat_map(move |function| {
         let nested = nested_functions(db, function).iter().copied();
@@ -49,7 +50,8 @@ pub fn all_functions(db: &dyn Db, unit: Unit) -> impl Iterator<Item = Item<'_>> 
 /// of each is the one that it has in the assembly, such as `main.helper`.
 #[salsa::tracked(returns(deref))]
 pub fn nested_functions<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<Item<'db>> {
-    if item.is_nested(db) {
+    // The tree is asked first, so that listing a file's functions checks hardly any body.
+    if item.is_nested(db) || !holds_a_function(item.syntax(db).syntax().green()) {
         return Vec::new();
     }
 
@@ -57,6 +59,11 @@ pub fn nested_functions<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<Item<'db>>
     procedures
         .map(|procedure| item.new_nested(db, procedure.link().clone()))
         .collect()
+}
+
+fn holds_a_function(node: &GreenNodeData) -> bool {
+    let mut children = node.children().filter_map(NodeOrToken::into_node);
+    children.any(|child| child.kind() == SyntaxKind::FunctionDef.into() || holds_a_function(child))
 }
 
 /// A function's own part of its typed body. `None` if its header is too broken to tell.

@@ -46,7 +46,7 @@ impl<'a> Lowerer<'a> {
             };
 
             for &entry in &record.entries {
-                if let Holds::Variable(local) | Holds::AddressOf(local) = entry.holds {
+                if let Some(local) = entry.local() {
                     self.frames.entries.insert(local, entry);
                 }
             }

@@ -7,7 +7,7 @@
 use std::iter::successors;
 
 use glassc_hir::Item;
-use glassc_hir::typed::{Body, Expr, ExprId, ExprKind};
+use glassc_hir::typed::{Body, Expr, ExprId, Procedure, ExprKind};
 use glassc_syntax::SyntaxKind::{self, *};
 use glassc_syntax::{FileRange, Parse, SyntaxNode, SyntaxToken, TreeRange};
 
@@ -73,6 +73,15 @@ impl<'db> File<'db> {
         whole
             .contains_range(token.text_range())
             .then(|| self.items()[position])
+    }
+
+    /// The innermost function that holds the token.
+    pub(crate) fn procedure_of(self, token: &SyntaxToken) -> Option<Procedure<'db>> {
+        let item = self.item_of(token)?;
+        let map = glassc_hir::source_map(self.db, item);
+
+        let holds_token = |procedure: &Procedure| map.tree_range(procedure.node()).contains_range(token.text_range());
+        glassc_hir::typeck(self.db, item).procedures().filter(holds_token).last()
     }
 
     /// The typed expression that `node` spells, before any conversion.

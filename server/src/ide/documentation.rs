@@ -45,7 +45,7 @@ pub(crate) fn of_symbol(file: File, symbol: &Symbol) -> Option<String> {
 
     // The first declaration of a function may be a bare prototype.
     if matches!(symbol.kind, SymbolKind::Function(_)) {
-        let definition = glassc_hir::function_named(file.db, file.unit, &symbol.name)?;
+        let definition = file.definition_of(symbol)?;
         return of_item(file, definition);
     }
     None

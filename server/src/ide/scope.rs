@@ -65,14 +65,21 @@ impl<'db> File<'db> {
         };
 
         let map = glassc_hir::source_map(self.db, item);
+        let body = glassc_hir::typeck(self.db, item);
+        let procedure = (body.procedures())
+            .filter(|procedure| map.tree_range(procedure.node()).contains_range(open.text_range()))
+            .last();
         let is_visible = |declaration: &Occurrence| {
             let Some(scope) = declaration.symbol.scope else {
                 return false;
             };
             let is_earlier = declaration.tree_range().end() <= anchor.text_range().end();
-            // A `goto` may jump forward.
-            let is_label = matches!(declaration.symbol.kind, SymbolKind::Label(_));
-            map.tree_range(scope).contains_range(open.text_range()) && (is_earlier || is_label)
+            // A `goto` may jump forward, but not out of a nested function.
+            let is_in_reach = match declaration.symbol.kind {
+                SymbolKind::Label(_) => body.procedure_around(declaration.node) == procedure,
+                _ => is_earlier,
+            };
+            map.tree_range(scope).contains_range(open.text_range()) && is_in_reach
         };
 
         let mut declarations: Vec<_> = self

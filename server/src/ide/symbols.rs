@@ -87,6 +87,23 @@ impl<'db> File<'db> {
         glassc_hir::item_by_id(self.db, self.unit, symbol.place?.item)
     }
 
+    /// Whether the symbol is a variable that a nested function uses, so that a call may change it.
+    pub(crate) fn is_captured(self, symbol: &Symbol) -> bool {
+        let SymbolKind::Local { id, .. } = symbol.kind else {
+            return false;
+        };
+        (self.home_of_local(symbol)).is_some_and(|item| glassc_hir::typeck(self.db, item).is_captured(id))
+    }
+
+    /// The definition of the function that the symbol names, which may be a nested one.
+    pub(crate) fn definition_of(self, symbol: &Symbol) -> Option<Item<'db>> {
+        let name = match symbol.linked() {
+            Some(linked) if linked.linkage == Linkage::None => &linked.link,
+            _ => &symbol.name,
+        };
+        glassc_hir::function_named(self.db, self.unit, name)
+    }
+
     /// The occurrences of all symbols in one item.
     pub(crate) fn occurrences_in(self, item: Item<'db>) -> impl Iterator<Item = Occurrence<'db>> {
         let facts = self.facts(item).into_iter();

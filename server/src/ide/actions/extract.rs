@@ -178,11 +178,10 @@ impl<'db> Extraction<'db> {
     }
 
     fn reads_memory(&self) -> bool {
-        types::has_expr(self.file, &self.inner, |_, expr| {
-            matches!(
-                expr.kind,
-                ExprKind::Global(_) | ExprKind::Deref(_) | ExprKind::Index { .. }
-            )
+        types::has_expr(self.file, &self.inner, |body, expr| match expr.kind {
+            ExprKind::Local(local) => body.is_captured(local),
+            ExprKind::Global(_) | ExprKind::Deref(_) | ExprKind::Index { .. } => true,
+            _ => false,
         })
     }
 
@@ -303,5 +302,6 @@ mod tests {
     fn nothing_moves_past_what_it_may_change() {
         assert_eq!(extracted("return total + «next()»;"), None);
         assert_eq!(extracted("return «total» + next();"), None);
+        assert_eq!(extracted("int bump(void) { return n++; } return «n» + bump();"), None);
     }
 }

@@ -81,7 +81,8 @@ impl<'db> Inlining<'db> {
         let is_variable =
             matches!(symbol.kind, SymbolKind::Local { is_parameter, .. } if !is_parameter);
         let is_plain = symbol.ty.is_scalar() && !symbol.ty.is_shared();
-        if !is_variable || !is_plain || item.has_syntax_errors(file.db) {
+        // The text does not tell when a nested function runs.
+        if !is_variable || !is_plain || file.is_captured(symbol) || item.has_syntax_errors(file.db) {
             return None;
         }
 
@@ -265,7 +266,7 @@ impl<'db> Inlining<'db> {
         let is_shared = |operand: &Named| {
             operand.node.kind() == NameRef
                 && operand.symbol.value.is_none()
-                && !is_private(operand.symbol, names)
+                && !is_private(self.file, operand.symbol, names)
         };
         let follows_a_pointer = self
             .value
@@ -274,7 +275,7 @@ impl<'db> Inlining<'db> {
         let reads_memory = follows_a_pointer || self.operands(names).any(is_shared);
         let stores = targets
             .iter()
-            .any(|target| !target.is_some_and(|symbol| is_private(symbol, names)));
+            .any(|target| !target.is_some_and(|symbol| is_private(self.file, symbol, names)));
         !(reads_memory && stores)
     }
 
@@ -360,9 +361,9 @@ fn assigned<'db>(effect: &SyntaxNode, names: &[Named<'db>]) -> Option<&'db Symbo
     (target.kind() == NameRef).then_some(name.symbol)
 }
 
-/// Whether the variable can only be changed by its name. A struct does not count, since the address
-/// of a member may be taken.
-fn is_private(symbol: &Symbol, names: &[Named]) -> bool {
+/// Whether the variable can only be changed by its name, in its own function. A struct does not
+/// count, since the address of a member may be taken.
+fn is_private(file: File, symbol: &Symbol, names: &[Named]) -> bool {
     let has_address = |name: &Named| {
         let parent = effects::with_parentheses(&name.node).parent();
         parent.is_some_and(|parent| parent.kind() == PrefixExpr && has_operator(&parent, &[Amp]))
@@ -370,6 +371,7 @@ fn is_private(symbol: &Symbol, names: &[Named]) -> bool {
 
     matches!(symbol.kind, SymbolKind::Local { .. })
         && symbol.ty.definition().is_none()
+        && !file.is_captured(symbol)
         && !names
             .iter()
             .any(|name| is_same(name.symbol, symbol) && has_address(name))
@@ -414,6 +416,22 @@ mod tests {
     #[test]
     fn a_value_does_not_move_past_a_change_of_its_operand() {
         let program = "int f(int n) { int $0old = n + 1; n = 0; return old + n; }";
+        assert_eq!(applied("Inline", program), None);
+    }
+
+    #[test]
+    fn a_value_does_not_move_past_a_call_of_a_nested_function_that_changes_it() {
+        let nest = |body: &str| format!("int f(int n, int m) {{ void bump(void) {{ n++; }} {body} }}");
+        assert_eq!(applied("Inline", &nest("int $0old = n; bump(); return old;")), None);
+        assert_eq!(
+            applied("Inline", &nest("int $0old = m; bump(); return old;")),
+            Some(nest("bump(); return m;"))
+        );
+    }
+
+    #[test]
+    fn a_value_does_not_move_into_a_nested_function() {
+        let program = "int f(int n) { int $0old = n; int get(void) { return old; } n++; return get(); }";
         assert_eq!(applied("Inline", program), None);
     }
 

@@ -167,8 +167,7 @@ fn expected_type(file: File, anchor: &SyntaxToken, offset: u32) -> Option<Ty> {
 
 /// The result type of the function that `token` is in.
 pub(super) fn result_type(file: File, token: &SyntaxToken) -> Option<Ty> {
-    let body = glassc_hir::typeck(file.db, file.item_of(token)?);
-    Some(body.function.as_ref()?.result.clone())
+    Some(file.procedure_of(token)?.function().result.clone())
 }
 
 /// The type of the variable that an initialiser is for.

@@ -4,7 +4,7 @@
 //! int a[N * 2 ‹= 16›] ‹→ sp+8›;
 //! ```
 //!
-//! Each kind of hint is one function in the table `KINDS`. It looks at one `subject`, which is a
+//! Each kind of hint is one function in a table below. It looks at one `subject`, which is a
 //! function or a declaration, and adds to a list of `hint`s. Only the items in the requested range
 //! are looked at, and only the kinds that are switched on.
 
@@ -27,11 +27,15 @@ use crate::config::HintKind;
 
 type AddHints = fn(&Subject, &mut Vec<Hint>);
 
-/// Hints at one place appear in this order.
-const KINDS: [(HintKind, AddHints); 7] = [
+/// The kinds that read an item's text. Hints at one place appear in the order of these two tables.
+const TEXT_KINDS: [(HintKind, AddHints); 3] = [
     (HintKind::Parameters, parameters::add),
     (HintKind::Constants, constants::add),
     (HintKind::Conversions, conversions::add),
+];
+
+/// The kinds that read a function's code, of which each nested function has its own.
+const CODE_KINDS: [(HintKind, AddHints); 4] = [
     (HintKind::Locations, code::add_locations),
     (HintKind::Functions, code::add_function_cost),
     (HintKind::Live, code::add_live_variables),
@@ -42,17 +46,25 @@ const KINDS: [(HintKind, AddHints); 7] = [
 pub(crate) fn hints(file: File, range: FileRange) -> Vec<Hint> {
     let mut hints = Vec::new();
     for item in items_in(file, range) {
-        let subject = Subject::new(file, item);
-        for (kind, add_hints) in KINDS {
-            if file.settings.shows(kind) {
-                add_hints(&subject, &mut hints);
-            }
+        add(&Subject::new(file, item), &TEXT_KINDS, &mut hints);
+
+        let nested = glassc_hir::nested_functions(file.db, item).iter().copied();
+        for function in std::iter::once(item).chain(nested) {
+            add(&Subject::new(file, function), &CODE_KINDS, &mut hints);
         }
     }
 
     hints.retain(|hint| range.touches(hint.offset));
     hints.sort_by_key(|hint| hint.offset);
     hints
+}
+
+fn add(subject: &Subject, kinds: &[(HintKind, AddHints)], hints: &mut Vec<Hint>) {
+    for &(kind, add_hints) in kinds {
+        if subject.file.settings.shows(kind) {
+            add_hints(subject, hints);
+        }
+    }
 }
 
 /// The file's own items that may have a hint in `range`.

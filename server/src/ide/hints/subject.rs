@@ -6,7 +6,7 @@
 use std::cell::OnceCell;
 
 use glassc_backend::queries::code::{self, Summary};
-use glassc_hir::typed::Body;
+use glassc_hir::typed::{Body, Procedure};
 use glassc_hir::{Item, NodeId, SourceMap};
 use glassc_syntax::{FileRange, SyntaxNode, SyntaxToken, TreeOffset, TreeRange};
 
@@ -18,7 +18,7 @@ pub(super) struct Subject<'db> {
     pub(super) item: Item<'db>,
     pub(super) body: &'db Body,
     pub(super) map: SourceMap<'db>,
-    /// The item's own tree. Its offsets count from the start of the item.
+    /// The outermost item's own tree. Its offsets count from the start of that item.
     pub(super) root: SyntaxNode,
     /// Where the item starts in the file's tree.
     start: TreeOffset,
@@ -35,9 +35,14 @@ impl<'db> Subject<'db> {
             body: glassc_hir::typeck(db, item),
             map: glassc_hir::source_map(db, item),
             root: item.syntax(db).syntax(),
-            start: item.tree_range(db).start(),
+            start: item.outermost(db).tree_range(db).start(),
             summary: OnceCell::new(),
         }
+    }
+
+    /// The item's own part of the body, if it is a function.
+    pub(super) fn procedure(&self) -> Option<Procedure<'db>> {
+        glassc_hir::procedure(self.file.db, self.item)
     }
 
     /// What the code generator made of the item, if it is a function without errors.

@@ -14,6 +14,7 @@ pub(super) fn describe<'db>(file: File<'db>, occurrence: &Occurrence<'db>) -> Ve
     let mut parts = vec![code_block(&declaration(symbol))];
     parts.extend(documentation::of_symbol(file, symbol));
     parts.extend(summary(symbol, &ty));
+    parts.extend(nesting(file, occurrence));
 
     if matches!(symbol.kind, SymbolKind::Tag | SymbolKind::Typedef)
         && let Some(record) = ty.definition()
@@ -73,6 +74,23 @@ fn summary(symbol: &Symbol, ty: &Ty) -> Option<String> {
         }
         _ => None,
     }
+}
+
+/// For a nested function, whether it has a static link. For a variable that one uses, whose it is.
+fn nesting<'db>(file: File<'db>, occurrence: &Occurrence<'db>) -> Option<String> {
+    let body = glassc_hir::typeck(file.db, occurrence.item);
+    if let SymbolKind::Local { id, .. } = occurrence.symbol.kind {
+        let owner = &body.owner_of(id)?.function().symbol.name;
+        let text = || format!("A nested function uses it, so it lives in the frame of `{owner}`.");
+        return body.is_captured(id).then(text);
+    }
+
+    let function = body.nested_function(occurrence.symbol)?;
+    let parent = &function.parent()?.function().symbol.name;
+    Some(match function.has_static_link() {
+        true => format!("Nested function, with a static link to the frame of `{parent}`"),
+        false => "Nested function that needs no static link".into(),
+    })
 }
 
 fn kind_of_variable(symbol: &Symbol, ty: &Ty) -> Option<&'static str> {

@@ -33,6 +33,11 @@ pub(super) fn describe<'db>(file: File<'db>, occurrence: &Occurrence<'db>) -> Ve
         return vec![TOO_LARGE.into()];
     }
 
+    // A nested function may name a variable of one around it.
+    let owner = body.owner_of(id).filter(|owner| owner.parent().is_some());
+    let nested = owner.and_then(|owner| file.definition_of(&owner.function().symbol));
+    let item = nested.unwrap_or(item);
+
     let opt = file.settings.opt();
     let registers = RegisterLimit::allowed(file.settings.registers);
     let Some(summary) = code::summary_with(file.db, item, opt.level(), registers) else {

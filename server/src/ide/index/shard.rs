@@ -19,7 +19,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ide::File;
 use crate::ide::location::{Key, key};
-use crate::ide::references::{Function, Use, in_sysy_library, macro_spellings};
+use crate::ide::references::{Function, Functions, Use, in_sysy_library, macro_spellings};
 
 /// What tells apart the things that one compilation knows by one name.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -119,7 +119,7 @@ struct Builder<'a> {
 impl<'a> Builder<'a> {
     fn add_symbols(&mut self, item: Item<'a>) {
         let file = self.file;
-        let function = Function::defined_by(file, item);
+        let functions = Functions::defined_by(file, item);
 
         for occurrence in file.occurrences_in(item) {
             let symbol = occurrence.symbol;
@@ -136,7 +136,7 @@ impl<'a> Builder<'a> {
                 meaning,
                 role: occurrence.role,
                 range: location.range,
-                function: function.clone(),
+                function: functions.around(occurrence.node),
             });
         }
     }

@@ -1,10 +1,13 @@
 //! The call hierarchy: which functions call this one, and which it calls.
 
+use std::collections::BTreeMap;
+
 use glassc_hir::{Location, Role, SymbolKind};
 
 use super::{references, with_definition};
 use crate::ide::location::key;
 use crate::ide::references::{Function, Subject, subject_at};
+use crate::ide::symbols::is_same;
 use crate::ide::workspace::Workspace;
 use crate::ide::{File, hover};
 
@@ -20,35 +23,35 @@ pub(crate) fn function_at(file: File, workspace: &Workspace, offset: u32) -> Opt
 /// The functions that call the one named at `offset`.
 pub(crate) fn callers(file: File, workspace: &Workspace, offset: u32) -> Option<Vec<Calls>> {
     let mut callers = Vec::<Calls>::new();
+    let mut positions = BTreeMap::new();
 
-    // The uses are sorted, so the calls in one function come together.
     for used in references(file, workspace, offset)? {
         let (Role::Call, Some(caller)) = (used.role, used.function) else {
             continue;
         };
-        match callers.last_mut() {
-            Some((last, calls)) if key(&last.location) == key(&caller.location) => {
-                calls.push(used.location);
-            }
-            _ => callers.push((Function::clone(&caller), vec![used.location])),
-        }
+        let position = *positions.entry(key(&caller.location)).or_insert_with(|| {
+            callers.push((Function::clone(&caller), Vec::new()));
+            callers.len() - 1
+        });
+        callers[position].1.push(used.location);
     }
     Some(callers)
 }
 
 /// The functions that the one named at `offset` calls, sorted by name.
 pub(crate) fn callees(file: File, workspace: &Workspace, offset: u32) -> Option<Vec<Calls>> {
-    let name = &file.occurrence_at(offset)?.symbol.name;
-    let caller = glassc_hir::function_named(file.db, file.unit, name)?;
+    let caller = file.definition_of(file.occurrence_at(offset)?.symbol)?;
+    let procedure = glassc_hir::procedure(file.db, caller)?;
 
     let mut all_calls: Vec<_> = file
-        .occurrences_in(caller)
+        .occurrences_in(caller.outermost(file.db))
         .filter(|occurrence| occurrence.role == Role::Call)
+        .filter(|call| procedure.body().procedure_around(call.node) == Some(procedure))
         .collect();
-    all_calls.sort_by_key(|call| &call.symbol.name);
+    all_calls.sort_by_key(|call| (&call.symbol.name, call.symbol.linked().map(|linked| &linked.link)));
 
     let mut callees = Vec::new();
-    for calls in all_calls.chunk_by(|left, right| left.symbol.name == right.symbol.name) {
+    for calls in all_calls.chunk_by(|left, right| is_same(left.symbol, right.symbol)) {
         let subject = Subject::of_symbol(file, calls[0].symbol);
         if let Some(callee) = as_function(&with_definition(subject, file, workspace)) {
             let places = calls.iter().map(|call| file.absolute(call.span().into()));

@@ -1,4 +1,5 @@
-//! A file's outline: what it declares at file scope, with the members below their types.
+//! A file's outline: what it declares at file scope, with the members below their types and the
+//! nested functions below their functions.
 //!
 //! ```text
 //! struct point { int x, y; };        point
@@ -100,9 +101,33 @@ fn add_symbols<'db>(file: File<'db>, item: Item<'db>, entries: &mut Vec<Entry>) 
             || (mention.role == Role::Declaration && symbol.kind != SymbolKind::Tag);
 
         if is_listed && symbol.scope.is_none() {
-            entries.push(symbol_entry(file, symbol, map.tree_range(mention.node)));
+            let mut entry = symbol_entry(file, symbol, map.tree_range(mention.node));
+            if entry.kind == Kind::Function {
+                entry.children = functions_inside(file, item);
+            }
+            entries.push(entry);
         }
     }
+}
+
+/// The functions that a function defines, each with those that it defines in turn.
+fn functions_inside<'db>(file: File<'db>, item: Item<'db>) -> Vec<Entry> {
+    let map = glassc_hir::source_map(file.db, item);
+    let nested = glassc_hir::nested_functions(file.db, item).iter();
+    let procedures = nested.filter_map(|&nested| glassc_hir::procedure(file.db, nested));
+
+    let mut entries = Vec::<Entry>::new();
+    for procedure in procedures {
+        // They come in the order of the text, so its parent is the last entry at that depth.
+        let mut siblings = &mut entries;
+        for _ in procedure.outwards().skip(2) {
+            siblings = &mut siblings.last_mut().expect("its parent came first").children;
+        }
+
+        let function = procedure.function();
+        siblings.push(symbol_entry(file, &function.symbol, map.tree_range(function.name)));
+    }
+    entries
 }
 
 fn symbol_entry(file: File, symbol: &Symbol, name: TreeRange) -> Entry {
@@ -159,7 +184,7 @@ fn macro_entry(file: File, name: FileRange) -> Entry {
     }
 }
 
-/// Puts each entry below the outermost one whose text holds it. So there are only two levels.
+/// Puts each entry below the outermost one whose text holds it. So it makes only two levels.
 fn nested(mut entries: Vec<Entry>) -> Vec<Entry> {
     entries.sort_by_key(|entry| (entry.whole.start, Reverse(entry.whole.end)));
 

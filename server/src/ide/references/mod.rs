@@ -8,8 +8,10 @@ mod other_files;
 
 use std::sync::Arc;
 
-use glassc_hir::{Item, Linkage, Location, Role, Symbol};
+use glassc_hir::typed::{Body, Procedure};
+use glassc_hir::{Item, Linkage, Location, NodeId, Role, Symbol};
 use glassc_syntax::{FileRange, Name};
+use rustc_hash::FxHashMap;
 
 pub(super) use self::macros::spellings as macro_spellings;
 use super::location::{is_built_in, key};
@@ -68,9 +70,9 @@ impl Subject {
 
         let occurrences = file.occurrences_of(symbol);
         for in_one_item in occurrences.chunk_by(|left, right| left.item == right.item) {
-            let function = Function::defined_by(file, in_one_item[0].item);
+            let functions = Functions::defined_by(file, in_one_item[0].item);
             for occurrence in in_one_item {
-                uses.push(Use::of_occurrence(file, occurrence, function.clone()));
+                uses.push(Use::of_occurrence(file, occurrence, functions.around(occurrence.node)));
             }
         }
 
@@ -151,19 +153,42 @@ impl Use {
     }
 }
 
-impl Function {
-    pub(super) fn defined_by<'db>(file: File<'db>, item: Item<'db>) -> Option<Arc<Self>> {
-        let function = glassc_hir::typeck(file.db, item).function.as_ref()?;
-        let name = glassc_hir::source_map(file.db, item).span(function.name);
-        let location = file.absolute(name.into());
-        let whole = Location::from(item.span(file.db)).range;
+/// The function that an item defines, and those that are nested in it.
+pub(super) struct Functions<'db> {
+    body: &'db Body,
+    by_node: FxHashMap<NodeId, Arc<Function>>,
+}
 
-        Some(Arc::new(Self {
+impl<'db> Functions<'db> {
+    pub(super) fn defined_by(file: File<'db>, item: Item<'db>) -> Self {
+        let body = glassc_hir::typeck(file.db, item);
+        let describe = |procedure: Procedure| (procedure.node(), Arc::new(Function::new(file, item, procedure)));
+        Self {
+            body,
+            by_node: body.procedures().map(describe).collect(),
+        }
+    }
+
+    /// The innermost one that holds the node.
+    pub(super) fn around(&self, node: NodeId) -> Option<Arc<Function>> {
+        let procedure = self.body.procedure_around(node)?;
+        self.by_node.get(&procedure.node()).cloned()
+    }
+}
+
+impl Function {
+    fn new<'db>(file: File<'db>, item: Item<'db>, procedure: Procedure) -> Self {
+        let function = procedure.function();
+        let map = glassc_hir::source_map(file.db, item);
+        let location = file.absolute(map.span(function.name).into());
+        let whole = Location::from(map.span(procedure.node())).range;
+
+        Self {
             name: function.symbol.name.clone(),
             detail: hover::declaration(&function.symbol),
             whole: whole.cover(location.range),
             location,
-        }))
+        }
     }
 }
 

@@ -222,7 +222,7 @@ impl Language for C {
     }
 
     fn subjects(&self, file: File) -> Vec<Subject> {
-        glassc_hir::functions(file.db, file.unit)
+        glassc_hir::all_functions(file.db, file.unit)
             .filter(|function| !function.in_header(file.db))
             .map(|function| Subject::of_function(file.db, function))
             .collect()

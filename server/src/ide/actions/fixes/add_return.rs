@@ -26,8 +26,7 @@ pub(super) fn fix(file: File, diagnostic: &Diagnostic) -> Option<Change> {
         return None;
     }
 
-    let body = glassc_hir::typeck(file.db, file.item_of(&brace)?);
-    let result = &body.function.as_ref()?.result;
+    let result = &file.procedure_of(&brace)?.function().result;
     let statement = if result.is_scalar() {
         "return 0;".into()
     } else {

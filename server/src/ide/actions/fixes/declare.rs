@@ -39,7 +39,6 @@ use crate::ide::File;
 use crate::ide::actions::change::{Change, replace};
 use crate::ide::actions::effects::has_operator;
 use crate::ide::actions::layout;
-use crate::ide::cursor::enclosing;
 
 pub(super) fn fix(file: File, diagnostic: &Diagnostic) -> Option<Change> {
     let token = file.parse().token_at(diagnostic.range.start)?;
@@ -93,7 +92,7 @@ fn statement_to_precede(file: File, node: &SyntaxNode, name: &str) -> Option<Syn
         let offset = || file.range_of(other.text_range()).start;
         other.kind() == NameRef && other.text() == name && file.occurrence_at(offset()).is_none()
     };
-    let function = enclosing(node, FunctionDef)?;
+    let function = node.ancestors().filter(|outer| outer.kind() == FunctionDef).last()?;
     let last_use = function.descendants().filter(is_undeclared_use).last()?;
 
     let holds_last_use =

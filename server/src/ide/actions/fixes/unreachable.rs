@@ -16,7 +16,7 @@
 use std::iter::successors;
 
 use glassc_hir::Diagnostic;
-use glassc_syntax::SyntaxKind::{Declaration, LabeledStmt};
+use glassc_syntax::SyntaxKind::{Declaration, FunctionDef, LabeledStmt};
 use glassc_syntax::ast::{AstNode, Stmt};
 use glassc_syntax::{FileRange, SyntaxNode};
 
@@ -34,7 +34,9 @@ pub(super) fn fix(file: File, diagnostic: &Diagnostic) -> Option<Change> {
     let mut nodes = statements.iter().flat_map(SyntaxNode::descendants);
     let has_label = nodes.any(|node| node.kind() == LabeledStmt);
     let has_declaration = statements.iter().any(|node| node.kind() == Declaration);
-    if has_label || (has_declaration && last.next_sibling().is_some()) {
+    // Earlier code can call a nested function that it has declared.
+    let has_function = statements.iter().any(|node| node.kind() == FunctionDef);
+    if has_label || has_function || (has_declaration && last.next_sibling().is_some()) {
         return None;
     }
 

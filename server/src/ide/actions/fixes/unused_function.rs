@@ -8,7 +8,7 @@
 //! int main(void) { return 0; }
 //! ```
 
-use glassc_hir::Diagnostic;
+use glassc_hir::{Diagnostic, Role};
 use glassc_syntax::SyntaxKind::FunctionDef;
 
 use crate::ide::File;
@@ -22,6 +22,13 @@ pub(super) fn fix(file: File, diagnostic: &Diagnostic) -> Option<Change> {
     let name = &file.text()[file.word_around(offset)];
     let function = enclosing(&file.parse().token_at(offset)?.parent()?, FunctionDef)?;
     let edits = vec![layout::remove(file.text(), file.plain_range(&function)?)];
+
+    // An `auto` declaration of a nested function is an error without the definition.
+    let is_declared = |symbol| file.occurrences_of(symbol).iter().any(|found| found.role == Role::Declaration);
+    let symbol = file.occurrence_at(offset)?.symbol;
+    if symbol.scope.is_some() && is_declared(symbol) {
+        return None;
+    }
 
     let configurations = Configurations::of(file);
     if configurations.hides_a_use_anywhere(name) || !configurations.allows_removal(&edits) {
