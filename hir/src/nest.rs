@@ -62,7 +62,9 @@ impl PartialEq for Procedure<'_> {
 impl Body {
     /// The function itself, and then its nested functions.
     pub fn procedures(&self) -> impl Iterator<Item = Procedure<'_>> {
-        self.procedure(None).into_iter().chain(self.nested_functions())
+        self.procedure(None)
+            .into_iter()
+            .chain(self.nested_functions())
     }
 
     /// The nested functions at any depth, in the order of the text.

@@ -15,7 +15,8 @@
 
 use crate::ids::NodeId;
 use crate::typed::{
-    Body, ExprId, ExprKind, InitPart, Initializer, LocalId, Procedure, Stmt, StmtKind, Switch, UnaryOp,
+    Body, ExprId, ExprKind, InitPart, Initializer, LocalId, Procedure, Stmt, StmtKind, Switch,
+    UnaryOp,
 };
 
 /// Deeper lines are indented no further, so that the output grows only as fast as the input.

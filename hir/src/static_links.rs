@@ -96,7 +96,10 @@ fn trampolines(item: ItemId, uses: &Uses<'_>, reasons: &[Option<NodeId>]) -> Vec
              uses the frame of a function around it; call it by name, or pass it what it needs"
         );
         let mut finding = Finding::new(Code::Unsupported, node, message);
-        finding.see(Some(Place { item, node: reason }), "it uses that frame here");
+        finding.see(
+            Some(Place { item, node: reason }),
+            "it uses that frame here",
+        );
         findings.push(finding);
     }
     findings.sort_by_key(|finding| finding.node);
@@ -183,7 +186,8 @@ impl<'b> Uses<'b> {
             }
             &ExprKind::Global(symbol) => {
                 let function = body.nested_function(&body.facts[symbol]);
-                self.addresses.extend(function.map(|function| (function, node)));
+                self.addresses
+                    .extend(function.map(|function| (function, node)));
             }
             ExprKind::Call { callee, arguments } if let Some(callee) = self.named(*callee) => {
                 if let (Some(position), Some(to)) = (callee.position, callee.parent()) {
@@ -228,6 +232,7 @@ impl<'b> Uses<'b> {
 
     fn note_address(&mut self, link: &str, node: NodeId) {
         let function = self.body.nested_function_linked_as(link);
-        self.addresses.extend(function.map(|function| (function, node)));
+        self.addresses
+            .extend(function.map(|function| (function, node)));
     }
 }

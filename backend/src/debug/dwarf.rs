@@ -139,14 +139,27 @@ impl Value {
                 ));
                 lines.push(directive(".sleb128", offset));
             }
-            &Self::InFrame(InFrame::Outer { link, levels, offset }) => {
+            &Self::InFrame(InFrame::Outer {
+                link,
+                levels,
+                offset,
+            }) => {
                 let offset = offset as i64;
-                let length = 3 + signed_leb128_bytes(link) + u64::from(levels) + signed_leb128_bytes(offset);
+                let length =
+                    3 + signed_leb128_bytes(link) + u64::from(levels) + signed_leb128_bytes(offset);
                 let operation = |op: u8| directive(".byte", format_args!("{op:#x}"));
 
-                lines.extend([directive(".uleb128", length), operation(OP_FRAME_BASE_PLUS), directive(".sleb128", link)]);
+                lines.extend([
+                    directive(".uleb128", length),
+                    operation(OP_FRAME_BASE_PLUS),
+                    directive(".sleb128", link),
+                ]);
                 lines.extend((0..levels).map(|_| operation(OP_DEREFERENCE)));
-                lines.extend([operation(OP_SIGNED_CONSTANT), directive(".sleb128", offset), operation(OP_PLUS)]);
+                lines.extend([
+                    operation(OP_SIGNED_CONSTANT),
+                    directive(".sleb128", offset),
+                    operation(OP_PLUS),
+                ]);
             }
             Self::CallFrameAddress => lines.push(program(1, OP_CALL_FRAME_ADDRESS)),
         }

@@ -9,7 +9,9 @@
 //! ```
 
 use glassc_hir::typed::{DatumKind, Object, Procedure};
-use glassc_hir::{Db, Item, Unit, all_functions, functions, objects, procedure, section_of, typeck};
+use glassc_hir::{
+    Db, Item, Unit, all_functions, functions, objects, procedure, section_of, typeck,
+};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 

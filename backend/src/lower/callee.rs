@@ -82,7 +82,9 @@ impl<'a> Lowerer<'a> {
                 }
             }
             // gcc aligns its copy no further than the stack, and nested functions look in the record.
-            (Passing::Reference { align, .. }, home) if align > STACK_ALIGN || self.body.is_captured(local) => {
+            (Passing::Reference { align, .. }, home)
+                if align > STACK_ALIGN || self.body.is_captured(local) =>
+            {
                 let copy = Address::new(Base::Reg(self.new_parameter(word)));
                 self.copy_object(home.address(), copy, Shape::of(passed_type), Volatile::No);
             }

@@ -59,7 +59,8 @@ impl<'b> Residence<'b> {
 
         for (_, expr) in procedure.exprs() {
             if let ExprKind::AddressOf { place, .. } = expr.kind
-                && let ExprKind::Local(local) | ExprKind::CompoundLiteral(local, _) = body[place].kind
+                && let ExprKind::Local(local) | ExprKind::CompoundLiteral(local, _) =
+                    body[place].kind
             {
                 address_taken.insert(local.index());
             }

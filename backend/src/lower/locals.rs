@@ -109,7 +109,8 @@ impl Lowerer<'_> {
         let procedure = self.procedure;
         let has_arrays = (procedure.locals()).any(|local| self.body[local].ty.has_variable_size());
         let calls_alloca = || {
-            procedure.exprs()
+            procedure
+                .exprs()
                 .any(|(_, expr)| matches!(expr.kind, ExprKind::Alloca(_)))
         };
 

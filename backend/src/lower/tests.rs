@@ -23,8 +23,13 @@ fn lowered(source: &str, target: Target, mode: Mode) -> String {
     let mut text = String::new();
     for item in all_functions(db, unit) {
         assert!(!item.has_syntax_errors(db));
-        let function =
-            lower(procedure(db, item).unwrap(), unit.code_options(db), mode, &|| {}).expect("it has no errors");
+        let function = lower(
+            procedure(db, item).unwrap(),
+            unit.code_options(db),
+            mode,
+            &|| {},
+        )
+        .expect("it has no errors");
         verify(&function, Form::ThreeAddress).unwrap();
         text += &function.to_string();
     }

@@ -96,7 +96,16 @@ impl<'db> Item<'db> {
     pub(crate) fn new_nested(self, db: &'db dyn Db, name: Name) -> Self {
         let syntax = self.settled_syntax(db).clone();
         let (unit, in_header) = (self.unit(db), self.in_header(db));
-        Self::new(db, unit, name, true, in_header, Some(self), syntax, State::Edited)
+        Self::new(
+            db,
+            unit,
+            name,
+            true,
+            in_header,
+            Some(self),
+            syntax,
+            State::Edited,
+        )
     }
 
     pub fn is_nested(self, db: &dyn Db) -> bool {

@@ -7,7 +7,7 @@
 use std::iter::successors;
 
 use glassc_hir::Item;
-use glassc_hir::typed::{Body, Expr, ExprId, Procedure, ExprKind};
+use glassc_hir::typed::{Body, Expr, ExprId, ExprKind, Procedure};
 use glassc_syntax::SyntaxKind::{self, *};
 use glassc_syntax::{FileRange, Parse, SyntaxNode, SyntaxToken, TreeRange};
 
@@ -80,8 +80,14 @@ impl<'db> File<'db> {
         let item = self.item_of(token)?;
         let map = glassc_hir::source_map(self.db, item);
 
-        let holds_token = |procedure: &Procedure| map.tree_range(procedure.node()).contains_range(token.text_range());
-        glassc_hir::typeck(self.db, item).procedures().filter(holds_token).last()
+        let holds_token = |procedure: &Procedure| {
+            map.tree_range(procedure.node())
+                .contains_range(token.text_range())
+        };
+        glassc_hir::typeck(self.db, item)
+            .procedures()
+            .filter(holds_token)
+            .last()
     }
 
     /// The typed expression that `node` spells, before any conversion.

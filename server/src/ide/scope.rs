@@ -67,7 +67,10 @@ impl<'db> File<'db> {
         let map = glassc_hir::source_map(self.db, item);
         let body = glassc_hir::typeck(self.db, item);
         let procedure = (body.procedures())
-            .filter(|procedure| map.tree_range(procedure.node()).contains_range(open.text_range()))
+            .filter(|procedure| {
+                map.tree_range(procedure.node())
+                    .contains_range(open.text_range())
+            })
             .last();
         let is_visible = |declaration: &Occurrence| {
             let Some(scope) = declaration.symbol.scope else {

@@ -92,7 +92,8 @@ impl<'db> File<'db> {
         let SymbolKind::Local { id, .. } = symbol.kind else {
             return false;
         };
-        (self.home_of_local(symbol)).is_some_and(|item| glassc_hir::typeck(self.db, item).is_captured(id))
+        (self.home_of_local(symbol))
+            .is_some_and(|item| glassc_hir::typeck(self.db, item).is_captured(id))
     }
 
     /// The definition of the function that the symbol names, which may be a nested one.

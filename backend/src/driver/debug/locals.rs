@@ -59,12 +59,18 @@ pub(super) fn locals<'db>(db: &'db dyn Db, item: Item<'db>, code: &Code, level: 
 }
 
 /// The variables that lie in the function's frame, or in one that its static link leads to.
-fn places_in_frames(procedure: Procedure<'_>, code: &Code, target: Target) -> Vec<(LocalId, InFrame)> {
+fn places_in_frames(
+    procedure: Procedure<'_>,
+    code: &Code,
+    target: Target,
+) -> Vec<(LocalId, InFrame)> {
     let record = FrameRecord::of(procedure, target);
 
     let mut places = Vec::new();
     for slot in code.function.slots.values() {
-        let (SlotRole::Local, [variable], Some(offset)) = (slot.role, &slot.variables[..], slot.offset) else {
+        let (SlotRole::Local, [variable], Some(offset)) =
+            (slot.role, &slot.variables[..], slot.offset)
+        else {
             continue;
         };
 
@@ -80,12 +86,21 @@ fn places_in_frames(procedure: Procedure<'_>, code: &Code, target: Target) -> Ve
 
 /// `link` is where the function keeps its static link.
 fn places_outside(procedure: Procedure<'_>, link: i64, target: Target) -> Vec<(LocalId, InFrame)> {
-    let linked = procedure.outwards().take_while(|inner| inner.has_static_link());
+    let linked = procedure
+        .outwards()
+        .take_while(|inner| inner.has_static_link());
 
     let mut places = Vec::new();
     for (levels, outer) in (1..).zip(linked.filter_map(Procedure::parent)) {
         for (id, offset) in FrameRecord::of(outer, target).variables() {
-            places.push((id, InFrame::Outer { link, levels, offset }));
+            places.push((
+                id,
+                InFrame::Outer {
+                    link,
+                    levels,
+                    offset,
+                },
+            ));
         }
     }
     places

@@ -184,7 +184,10 @@ fn summary<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Summary> {
     let procedure = procedure(db, item)?;
     let statics: Vec<_> = procedure.statics().cloned().collect();
     let mut summary = Summary::new(function, &statics);
-    for object in statics.iter().filter(|object| procedure.body().exposes(object)) {
+    for object in statics
+        .iter()
+        .filter(|object| procedure.body().exposes(object))
+    {
         summary.expose(&object.link);
     }
 

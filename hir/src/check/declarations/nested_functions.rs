@@ -68,7 +68,10 @@ impl Checker<'_> {
         }
 
         let declared = self.with_header(function, |this, declared| {
-            (declared.name.node, this.declare_nested(declared, Role::Definition))
+            (
+                declared.name.node,
+                this.declare_nested(declared, Role::Definition),
+            )
         });
         self.emit_lengths(node, out);
         let Some((name, id)) = declared else {
@@ -256,7 +259,9 @@ impl Checker<'_> {
     pub(super) fn report_undefined_nested_functions(&mut self) {
         for (link, Ident { name, node }) in std::mem::take(&mut self.nest.promised) {
             if !self.nest.defined.contains(&link) {
-                let message = format!("this block declares the nested function `{name}`, but does not define it");
+                let message = format!(
+                    "this block declares the nested function `{name}`, but does not define it"
+                );
                 self.report(Code::BadDeclaration, node, message);
             }
         }

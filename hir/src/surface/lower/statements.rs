@@ -47,7 +47,9 @@ impl Lowerer {
     pub(super) fn block(&mut self, block: &ast::Block) -> Block {
         let node = self.node(block.syntax());
         let children = block.syntax().children();
-        let statements = children.filter_map(|child| self.block_item(child)).collect();
+        let statements = children
+            .filter_map(|child| self.block_item(child))
+            .collect();
         let end = match block.syntax().last_child_or_token() {
             Some(closing_brace) => self.number(closing_brace.text_range()),
             None => node,

@@ -302,6 +302,9 @@ mod tests {
     fn nothing_moves_past_what_it_may_change() {
         assert_eq!(extracted("return total + «next()»;"), None);
         assert_eq!(extracted("return «total» + next();"), None);
-        assert_eq!(extracted("int bump(void) { return n++; } return «n» + bump();"), None);
+        assert_eq!(
+            extracted("int bump(void) { return n++; } return «n» + bump();"),
+            None
+        );
     }
 }

@@ -82,7 +82,8 @@ impl<'db> Inlining<'db> {
             matches!(symbol.kind, SymbolKind::Local { is_parameter, .. } if !is_parameter);
         let is_plain = symbol.ty.is_scalar() && !symbol.ty.is_shared();
         // The text does not tell when a nested function runs.
-        if !is_variable || !is_plain || file.is_captured(symbol) || item.has_syntax_errors(file.db) {
+        if !is_variable || !is_plain || file.is_captured(symbol) || item.has_syntax_errors(file.db)
+        {
             return None;
         }
 
@@ -421,8 +422,12 @@ mod tests {
 
     #[test]
     fn a_value_does_not_move_past_a_call_of_a_nested_function_that_changes_it() {
-        let nest = |body: &str| format!("int f(int n, int m) {{ void bump(void) {{ n++; }} {body} }}");
-        assert_eq!(applied("Inline", &nest("int $0old = n; bump(); return old;")), None);
+        let nest =
+            |body: &str| format!("int f(int n, int m) {{ void bump(void) {{ n++; }} {body} }}");
+        assert_eq!(
+            applied("Inline", &nest("int $0old = n; bump(); return old;")),
+            None
+        );
         assert_eq!(
             applied("Inline", &nest("int $0old = m; bump(); return old;")),
             Some(nest("bump(); return m;"))
@@ -431,7 +436,8 @@ mod tests {
 
     #[test]
     fn a_value_does_not_move_into_a_nested_function() {
-        let program = "int f(int n) { int $0old = n; int get(void) { return old; } n++; return get(); }";
+        let program =
+            "int f(int n) { int $0old = n; int get(void) { return old; } n++; return get(); }";
         assert_eq!(applied("Inline", program), None);
     }
 

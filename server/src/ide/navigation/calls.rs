@@ -48,7 +48,12 @@ pub(crate) fn callees(file: File, workspace: &Workspace, offset: u32) -> Option<
         .filter(|occurrence| occurrence.role == Role::Call)
         .filter(|call| procedure.body().procedure_around(call.node) == Some(procedure))
         .collect();
-    all_calls.sort_by_key(|call| (&call.symbol.name, call.symbol.linked().map(|linked| &linked.link)));
+    all_calls.sort_by_key(|call| {
+        (
+            &call.symbol.name,
+            call.symbol.linked().map(|linked| &linked.link),
+        )
+    });
 
     let mut callees = Vec::new();
     for calls in all_calls.chunk_by(|left, right| is_same(left.symbol, right.symbol)) {

@@ -125,7 +125,11 @@ fn functions_inside<'db>(file: File<'db>, item: Item<'db>) -> Vec<Entry> {
         }
 
         let function = procedure.function();
-        siblings.push(symbol_entry(file, &function.symbol, map.tree_range(function.name)));
+        siblings.push(symbol_entry(
+            file,
+            &function.symbol,
+            map.tree_range(function.name),
+        ));
     }
     entries
 }

@@ -72,7 +72,11 @@ impl Subject {
         for in_one_item in occurrences.chunk_by(|left, right| left.item == right.item) {
             let functions = Functions::defined_by(file, in_one_item[0].item);
             for occurrence in in_one_item {
-                uses.push(Use::of_occurrence(file, occurrence, functions.around(occurrence.node)));
+                uses.push(Use::of_occurrence(
+                    file,
+                    occurrence,
+                    functions.around(occurrence.node),
+                ));
             }
         }
 
@@ -162,7 +166,12 @@ pub(super) struct Functions<'db> {
 impl<'db> Functions<'db> {
     pub(super) fn defined_by(file: File<'db>, item: Item<'db>) -> Self {
         let body = glassc_hir::typeck(file.db, item);
-        let describe = |procedure: Procedure| (procedure.node(), Arc::new(Function::new(file, item, procedure)));
+        let describe = |procedure: Procedure| {
+            (
+                procedure.node(),
+                Arc::new(Function::new(file, item, procedure)),
+            )
+        };
         Self {
             body,
             by_node: body.procedures().map(describe).collect(),

@@ -62,7 +62,9 @@ pub(crate) fn prepare(file: File, offset: u32) -> Result<(FileRange, Target), Re
 
     if let Some(subject) = subject_at(file, offset) {
         let symbol = subject.symbol.as_ref();
-        let is_function = symbol.is_some_and(|found| matches!(found.kind, SymbolKind::Function(_)) && super::symbols::has_linkage(found));
+        let is_function = symbol.is_some_and(|found| {
+            matches!(found.kind, SymbolKind::Function(_)) && super::symbols::has_linkage(found)
+        });
         if is_function && matches!(name.as_str(), "main" | "_start") {
             return Err(format!(
                 "the program starts at `{name}`, so it must keep that name"

@@ -87,7 +87,8 @@ fn refuse_errors(request: &Request<'_>) -> Result<(), Refusal> {
 /// These formats have no way to reach another function's frame.
 fn refuse_nested_functions(request: &Request<'_>, name: &str) -> Result<(), Refusal> {
     let Request { db, unit, .. } = *request;
-    let is_shown = |item: &Item<'_>| (request.function).is_none_or(|function| function.outermost(db) == *item);
+    let is_shown =
+        |item: &Item<'_>| (request.function).is_none_or(|function| function.outermost(db) == *item);
 
     let mut shown = functions(db, unit).filter(is_shown);
     let Some(nested) = shown.find_map(|item| nested_functions(db, item).first()) else {

@@ -165,17 +165,22 @@ impl Writer<'_> {
 
     /// Where the function's static link comes from, and where those of its nested functions lead.
     fn notes_on_links(&self, slots: &[PlacedSlot<'_>]) -> Vec<String> {
-        let Contents { procedure, record, .. } = &self.contents;
+        let Contents {
+            procedure, record, ..
+        } = &self.contents;
 
         let mut notes = Vec::new();
         if procedure.has_static_link() {
             let parent = self.contents.parent_name();
-            notes.push(format!("Its caller passes it a static link to the frame of {parent}."));
+            notes.push(format!(
+                "Its caller passes it a static link to the frame of {parent}."
+            ));
         } else if procedure.parent().is_some() {
             notes.push("It needs no static link: it uses no frame but its own.".into());
         }
 
-        let is_linked_here = |nested: Procedure| nested.has_static_link() && nested.parent() == Some(*procedure);
+        let is_linked_here =
+            |nested: Procedure| nested.has_static_link() && nested.parent() == Some(*procedure);
         if procedure.body().nested_functions().any(is_linked_here)
             && let Some(slot) = slots.iter().find(|slot| record.fills(slot.info))
         {

@@ -129,9 +129,10 @@ impl Checker<'_> {
         };
 
         let body = &self.body;
-        let has_array = (body.locals[first_local..].iter()).any(|local| local.ty.has_variable_size());
-        let calls_alloca = (body.exprs[first_expr..].iter())
-            .any(|expr| matches!(expr.kind, ExprKind::Alloca(_)));
+        let has_array =
+            (body.locals[first_local..].iter()).any(|local| local.ty.has_variable_size());
+        let calls_alloca =
+            (body.exprs[first_expr..].iter()).any(|expr| matches!(expr.kind, ExprKind::Alloca(_)));
 
         if has_array || calls_alloca {
             let message = "this `asm` cannot use `s0`, which a function with `alloca` or an array \

@@ -92,7 +92,10 @@ fn statement_to_precede(file: File, node: &SyntaxNode, name: &str) -> Option<Syn
         let offset = || file.range_of(other.text_range()).start;
         other.kind() == NameRef && other.text() == name && file.occurrence_at(offset()).is_none()
     };
-    let function = node.ancestors().filter(|outer| outer.kind() == FunctionDef).last()?;
+    let function = node
+        .ancestors()
+        .filter(|outer| outer.kind() == FunctionDef)
+        .last()?;
     let last_use = function.descendants().filter(is_undeclared_use).last()?;
 
     let holds_last_use =

@@ -24,7 +24,11 @@ pub(super) fn fix(file: File, diagnostic: &Diagnostic) -> Option<Change> {
     let edits = vec![layout::remove(file.text(), file.plain_range(&function)?)];
 
     // An `auto` declaration of a nested function is an error without the definition.
-    let is_declared = |symbol| file.occurrences_of(symbol).iter().any(|found| found.role == Role::Declaration);
+    let is_declared = |symbol| {
+        file.occurrences_of(symbol)
+            .iter()
+            .any(|found| found.role == Role::Declaration)
+    };
     let symbol = file.occurrence_at(offset)?.symbol;
     if symbol.scope.is_some() && is_declared(symbol) {
         return None;
