@@ -51,7 +51,7 @@ fn visit(
     let kind = Language::kind_from_raw(node.kind());
     if let Some(what) = describe_c_node(kind, ancestors) {
         found.push(Construct {
-            range: TreeRange::at(start, reported_length(node)),
+            range: TreeRange::at(start, node.text_len()),
             message: message(what),
         });
         if is_reported_whole(kind) {
@@ -81,29 +81,12 @@ fn visit(
     }
 }
 
-/// A function is marked only up to its block, which may have warnings of its own.
-fn reported_length(node: &GreenNodeData) -> TreeOffset {
-    if Language::kind_from_raw(node.kind()) != SyntaxKind::FunctionDef {
-        return node.text_len();
-    }
-
-    let mut length = 0.into();
-    for child in node.children() {
-        length += child.text_len();
-        if Language::kind_from_raw(child.kind()) == SyntaxKind::InitDeclarator {
-            break;
-        }
-    }
-    length
-}
-
 /// What to call a node that SysY lacks. `None` if SysY has it.
 fn describe_c_node(kind: SyntaxKind, ancestors: Ancestors) -> Option<&'static str> {
     use SyntaxKind::*;
 
     let what = match kind {
         ParamList if ancestors.great_grandparent == Declaration => "a prototype",
-        FunctionDef if ancestors.parent != Root => "a nested function",
         Pointer => "a pointer",
         CastExpr => "a cast",
         CommaExpr => "the comma operator",

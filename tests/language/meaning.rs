@@ -78,6 +78,11 @@ fn every_way_out_of_a_scope_runs_its_cleanups() {
 }
 
 #[test]
+fn nested_functions_reach_the_frames_around_them() {
+    check(include_str!("programs/nested_functions.c"));
+}
+
+#[test]
 fn a_transparent_union_takes_the_type_of_any_member() {
     check(include_str!("programs/transparent_unions.c"));
 }

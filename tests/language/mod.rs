@@ -3,4 +3,5 @@
 mod builds;
 mod initializers;
 mod meaning;
+mod nested_functions;
 mod warnings;

@@ -132,11 +132,6 @@ impl Frame {
         self.temp(temp, source)
     }
 
-    /// The bytes that the variables in memory take.
-    pub(super) fn size(&self) -> u64 {
-        self.locals.last().map_or(0, |local| local.depth)
-    }
-
     /// Keeps a string, and gives its label.
     pub(super) fn new_string(&mut self, bytes: Arc<[u8]>, source: NodeId) -> SmolStr {
         let label = format_smolstr!(".Lstring{}", self.strings.len() + 1);

@@ -26,7 +26,7 @@ mod tiling;
 mod traces;
 mod translate;
 
-use glassc_hir::typed::Body;
+use glassc_hir::typed::Procedure;
 use glassc_hir::{Machine, NodeId};
 
 pub use self::listing::{Figure, FigureNode, Line, Listing};
@@ -43,7 +43,7 @@ pub enum Stage {
 
 /// A function that has no errors.
 pub struct Input<'a> {
-    pub body: &'a Body,
+    pub procedure: Procedure<'a>,
     pub machine: &'a Machine,
     /// The line on which a node stands. SysY's timers take it as an argument.
     pub line_of: &'a dyn Fn(NodeId) -> u32,

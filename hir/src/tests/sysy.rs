@@ -189,3 +189,8 @@ fn conversions_are_explicit() {
     "#]]
     .assert_eq(&typed_tree(Dialect::SysY, text));
 }
+
+#[test]
+fn no_function_is_defined_inside_another() {
+    check(&["int main() { int n = 1; int «syntax: get»() { return n; } return get(); }"]);
+}

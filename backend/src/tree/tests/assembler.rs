@@ -50,8 +50,8 @@ impl<'a> Assembler<'a> {
     /// The whole frame is one slot, and `%FP` points at its end.
     fn prologue(&mut self) {
         let frame = self.frame;
-        let size = frame.size().next_multiple_of(Frame::ALIGN);
-        if !frame.locals.is_empty() {
+        if let Some(lowest) = frame.locals.last() {
+            let size = lowest.depth.next_multiple_of(Frame::ALIGN);
             let slot = self.function.slots.push(SlotInfo {
                 size,
                 align: Frame::ALIGN,

@@ -10,7 +10,9 @@ mod trees;
 
 use std::sync::Arc;
 
-use glassc_hir::{Database, Dialect, Item, Options, Target, Unit, decode, functions, typeck};
+use glassc_hir::{
+    Database, Dialect, Item, Options, Target, Unit, all_functions, decode, procedure,
+};
 
 use super::{Input, Listing, Refusal, Stage, show};
 
@@ -26,7 +28,7 @@ fn unit(db: &Database, source: &[u8], dialect: Dialect, target: Target) -> Unit 
 /// Only the timers read a line, and their output is not compared.
 fn input<'db>(db: &'db Database, function: Item<'db>) -> Input<'db> {
     Input {
-        body: typeck(db, function),
+        procedure: procedure(db, function).unwrap(),
         machine: &function.unit(db).code_options(db).machine,
         line_of: &|_| 1,
         checkpoint: &|| {},
@@ -37,7 +39,7 @@ fn input<'db>(db: &'db Database, function: Item<'db>) -> Input<'db> {
 fn listing(source: &str, stage: Stage) -> Result<Listing, Refusal> {
     let db = &Database::default();
     let unit = unit(db, source.as_bytes(), Dialect::C, Target::Rv32);
-    show(stage, &input(db, functions(db, unit).last().unwrap()))
+    show(stage, &input(db, all_functions(db, unit).last().unwrap()))
 }
 
 /// Runs the example at the top of a file.

@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
-use glassc_hir::{Database, Dialect, Target, functions, objects, typeck};
+use glassc_hir::{Database, Dialect, Target, all_functions, functions, objects, typeck};
 
 use super::{input, instructions, trees, unit};
 use crate::interpret::{self, End};
@@ -22,7 +22,7 @@ const FORMS: [&str; 5] = [
     "dynamic programming",
 ];
 
-const PROGRAMS: [&str; 7] = [
+const PROGRAMS: [&str; 8] = [
     "examples/gcd.sy",
     "examples/primes.sy",
     "tests/programs/arrays.sy",
@@ -30,6 +30,7 @@ const PROGRAMS: [&str; 7] = [
     "tests/programs/floats.sy",
     "tests/programs/trees.c",
     "backend/src/tree/tests/left_to_right.c",
+    "backend/src/tree/tests/static_links.c",
 ];
 
 /// A program that runs more blocks than this is taken never to end.
@@ -95,7 +96,7 @@ fn check(path: &Path, target: Target) -> Result<(), String> {
     let objects: Vec<_> = objects(db, unit).iter().chain(statics).collect();
 
     let mut versions = Vec::new();
-    for item in functions(db, unit) {
+    for item in all_functions(db, unit) {
         let forms = forms(&input(db, item));
         versions.push(forms.map_err(|refusal| format!("refused: {}", refusal.what))?);
     }

@@ -154,9 +154,14 @@ impl Translator<'_> {
         let expr = &self.body[id];
         let signature = self.body[callee].ty.pointee().and_then(Ty::signature);
         let variadic = signature.filter(|signature| signature.variadic);
-        let fixed = variadic.map(|signature| signature.parameters.len());
 
-        let mut operands = vec![self.value(callee)?];
+        let function = self.value(callee)?;
+        let link = self.static_link_for(&function);
+        let fixed =
+            variadic.map(|signature| signature.parameters.len() + usize::from(link.is_some()));
+
+        let mut operands = vec![function];
+        operands.extend(link);
         for &argument in arguments {
             operands.push(self.value(argument)?);
         }

@@ -18,6 +18,7 @@
 //! | `expression`, `arithmetic`, `chain`, `condition` | values |
 //! | `place`, `initializer` | variables, elements, members, and writes to them |
 //! | `statement` | control flow |
+//! | `static_link` | what nested functions need |
 
 mod arithmetic;
 mod chain;
@@ -27,8 +28,11 @@ mod forms;
 mod initializer;
 mod place;
 mod statement;
+mod static_link;
 
-use glassc_hir::typed::{Body, Function, LabelId, LocalId, StmtKind};
+use std::collections::hash_map::Entry;
+
+use glassc_hir::typed::{self, Body, Function, LabelId, Local, LocalId, StmtKind};
 use glassc_hir::{NodeId, Ty};
 use rustc_hash::FxHashMap;
 
@@ -52,21 +56,19 @@ pub(super) struct Procedure {
 }
 
 pub(super) fn translate(input: &Input<'_>) -> Outcome<Procedure> {
-    let body = input.body;
-    let Some(source) = body.procedures().next().filter(|_| !body.is_flawed) else {
+    let procedure = input.procedure;
+    if procedure.body().is_flawed {
         return Err(Refusal::new("a function with errors", NodeId::default()));
-    };
-    if let Some(nested) = body.nested_functions().next() {
-        return Err(Refusal::new("a nested function", nested.node()));
     }
-    let function = source.function();
+    let function = procedure.function();
 
     let word = Type::word(input.machine.target());
     let mut translator = Translator {
         input,
-        body,
-        frame: Frame::new(source.link().clone(), word, function.name),
-        homes: Vec::new(),
+        procedure,
+        body: procedure.body(),
+        frame: Frame::new(procedure.link().clone(), word, function.name),
+        homes: FxHashMap::default(),
         labels: FxHashMap::default(),
         break_to: None,
         continue_to: None,
@@ -74,17 +76,18 @@ pub(super) fn translate(input: &Input<'_>) -> Outcome<Procedure> {
         depth: 0,
     };
 
-    let body = translator.function(function, &Residence::of(source))?;
+    let body = translator.function(function)?;
     let frame = translator.frame;
     Ok(Procedure { frame, body })
 }
 
 struct Translator<'a> {
     input: &'a Input<'a>,
+    procedure: typed::Procedure<'a>,
     body: &'a Body,
     frame: Frame,
-    /// For each local.
-    homes: Vec<Home>,
+    /// For each local of the function, and each in the frames around it.
+    homes: FxHashMap<LocalId, Home>,
     labels: FxHashMap<LabelId, Label>,
     break_to: Option<Label>,
     continue_to: Option<Label>,
@@ -97,19 +100,23 @@ struct Translator<'a> {
 #[derive(Clone, Copy)]
 enum Home {
     InReg(Temp),
-    /// At this offset from the frame pointer.
+    /// At this offset from the frame pointer of the function that declares it.
     InFrame(i64),
 }
 
 impl Translator<'_> {
-    fn function(&mut self, function: &Function, residence: &Residence<'_>) -> Outcome<Stm> {
+    fn function(&mut self, function: &Function) -> Outcome<Stm> {
         if !function.result.is_void() {
             let ty = scalar(&function.result, function.name)?.ty();
             self.frame.rv = Some(self.frame.result_temp(ty));
         }
-        self.choose_homes(residence)?;
 
         let mut statements = Vec::new();
+        if self.procedure.has_static_link() {
+            statements.push(self.receive_static_link());
+        }
+        self.choose_homes()?;
+
         for (local, passed_type) in &function.parameters {
             statements.push(self.receive(*local, passed_type)?);
         }
@@ -120,46 +127,53 @@ impl Translator<'_> {
         Ok(Stm::seq(statements, function.name))
     }
 
-    fn choose_homes(&mut self, residence: &Residence<'_>) -> Outcome<()> {
-        let body = self.body;
+    fn choose_homes(&mut self) -> Outcome<()> {
+        self.frame.locals = self.lay_out(self.procedure)?;
 
-        for id in body.local_ids() {
-            let local = &body[id];
-            if body.cleanup(id).is_some() {
+        let outwards = self.procedure.outwards();
+        let linked = outwards.take_while(|inner| inner.has_static_link());
+        for outer in linked.filter_map(typed::Procedure::parent) {
+            self.lay_out(outer)?;
+        }
+
+        for id in self.procedure.locals() {
+            let local = &self.body[id];
+            if self.body.cleanup(id).is_some() {
                 return Err(Refusal::new("the attribute `cleanup`", local.node));
             }
 
-            let home = if matches!(residence.in_memory(id), None | Some(InMemory::TooWide)) {
+            if let Entry::Vacant(home) = self.homes.entry(id) {
                 let ty = scalar(&local.ty, local.node)?.ty();
-                Home::InReg(self.frame.named_temp(&local.name, ty))
-            } else {
-                self.home_in_frame(id)?
-            };
-            self.homes.push(home);
+                home.insert(Home::InReg(self.frame.named_temp(&local.name, ty)));
+            }
         }
         Ok(())
     }
 
-    fn home_in_frame(&mut self, id: LocalId) -> Outcome<Home> {
-        let local = &self.body[id];
-        let Some(size) = local.ty.size() else {
-            return Err(Refusal::new("an array of variable length", local.node));
-        };
-        if local.align > Frame::ALIGN {
-            return Err(Refusal::new("an alignment above 16 bytes", local.node));
+    /// Gives a home to each variable that must be in the frame of `procedure`. Returns that frame.
+    fn lay_out(&mut self, procedure: typed::Procedure<'_>) -> Outcome<Vec<InFrame>> {
+        let mut contents = Vec::new();
+        if procedure.has_static_link() {
+            contents.push(InFrame {
+                name: "the static link".into(),
+                depth: self.input.machine.target().word_bytes(),
+                source: procedure.function().name,
+            });
         }
 
-        let depth = (self.frame.size() + size).next_multiple_of(local.align.max(1));
-        if depth > MAX_FRAME_BYTES {
-            return Err(Refusal::new("a frame of 2 GiB or more", local.node));
-        }
+        let residence = Residence::of(procedure);
+        for id in procedure.locals() {
+            if matches!(residence.in_memory(id), None | Some(InMemory::TooWide)) {
+                continue;
+            }
 
-        self.frame.locals.push(InFrame {
-            name: local.name.clone(),
-            depth,
-            source: local.node,
-        });
-        Ok(Home::InFrame(-(depth as i64)))
+            let taken = contents.last().map_or(0, |above| above.depth);
+            let variable = place_below(taken, &self.body[id])?;
+            self.homes
+                .insert(id, Home::InFrame(-(variable.depth as i64)));
+            contents.push(variable);
+        }
+        Ok(contents)
     }
 
     /// Moves an argument to the home of its parameter, unless it can arrive there. The book calls
@@ -186,7 +200,7 @@ impl Translator<'_> {
     /// C says that `main` returns 0 if it reaches its closing brace.
     fn result_of_main(&self, function: &Function) -> Option<Stm> {
         let last = function.statements.last().map(|statement| &statement.kind);
-        if function.symbol.name != "main" || matches!(last, Some(StmtKind::Return(_))) {
+        if self.frame.name != "main" || matches!(last, Some(StmtKind::Return(_))) {
             return None;
         }
 
@@ -212,6 +226,27 @@ impl Translator<'_> {
         self.depth -= levels;
         outcome
     }
+}
+
+/// A place for a variable below the `taken` bytes at the top of a frame.
+fn place_below(taken: u64, local: &Local) -> Outcome<InFrame> {
+    let Some(size) = local.ty.size() else {
+        return Err(Refusal::new("an array of variable length", local.node));
+    };
+    if local.align > Frame::ALIGN {
+        return Err(Refusal::new("an alignment above 16 bytes", local.node));
+    }
+
+    let depth = (taken + size).next_multiple_of(local.align.max(1));
+    if depth > MAX_FRAME_BYTES {
+        return Err(Refusal::new("a frame of 2 GiB or more", local.node));
+    }
+
+    Ok(InFrame {
+        name: local.name.clone(),
+        depth,
+        source: local.node,
+    })
 }
 
 /// How a value of this type is loaded and stored. A tree has only values that fit in a register.

@@ -46,7 +46,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn variable(&self, local: LocalId, source: NodeId) -> Outcome<Exp> {
-        if let Home::InReg(temp) = self.homes[local.index()] {
+        if let Home::InReg(temp) = self.homes[&local] {
             return Ok(self.frame.temp(temp, source));
         }
 
@@ -55,10 +55,11 @@ impl Translator<'_> {
     }
 
     pub(super) fn local_address(&self, local: LocalId, source: NodeId) -> Exp {
-        let Home::InFrame(offset) = self.homes[local.index()] else {
+        let Home::InFrame(offset) = self.homes[&local] else {
             unreachable!("what has an address escapes, or is no scalar")
         };
-        displaced(self.frame.temp(self.frame.fp, source), offset)
+        let owner = self.body.owner_of(local).expect("a function declares it");
+        displaced(self.frame_pointer_of(owner, source), offset)
     }
 
     pub(super) fn address(&mut self, id: ExprId) -> Outcome<Exp> {

@@ -79,6 +79,13 @@ impl Checker<'_> {
             return;
         };
 
+        if self.is_sysy() {
+            self.report(
+                Code::Syntax,
+                name,
+                "in SysY, a function cannot be defined inside another",
+            );
+        }
         if self.nest.count == MAX_NESTED_FUNCTIONS {
             let message = format!("a function can hold at most {MAX_NESTED_FUNCTIONS} others");
             self.report(Code::TooLarge, name, message);

@@ -3,6 +3,7 @@
 mod declarations;
 mod expressions;
 mod initializers;
+mod nested_functions;
 mod statements;
 mod types;
 

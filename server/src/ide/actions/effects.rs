@@ -178,9 +178,7 @@ fn names_something_fixed(file: File, name: &SyntaxNode) -> bool {
     let is_constant = symbol.value.is_some();
     // The name of an array or a function is only its address.
     let is_address = !symbol.ty.is_scalar() && symbol.ty.definition().is_none();
-    // No SysY expression can assign to a local, unless it calls a nested function.
-    let is_out_of_reach = file.is_sysy()
-        && matches!(symbol.kind, SymbolKind::Local { .. })
-        && !file.is_captured(symbol);
+    // No SysY expression can assign to a local.
+    let is_out_of_reach = file.is_sysy() && matches!(symbol.kind, SymbolKind::Local { .. });
     is_constant || is_address || is_out_of_reach
 }

@@ -8,7 +8,7 @@ mod picture;
 use glassc_backend::ir::Origin;
 use glassc_backend::queries::middle::ir;
 use glassc_backend::tree::{self, Input, Stage};
-use glassc_hir::{Item, NodeId, typeck};
+use glassc_hir::{Item, NodeId, procedure};
 use salsa::Database;
 
 use super::{Line, Origins, Output, Refusal, Request, View};
@@ -39,7 +39,7 @@ fn show<'db>(request: &Request<'db>, function: Item<'db>, stage: Stage) -> Resul
     let origins = Origins::new(db, function, &[]);
     let line_of = |node| origins.line_number(unit.text(db), own(node));
     let input = Input {
-        body: typeck(db, function),
+        procedure: procedure(db, function).expect("it has IR"),
         machine: &unit.code_options(db).machine,
         line_of: &line_of,
         checkpoint: &|| db.unwind_if_revision_cancelled(),
