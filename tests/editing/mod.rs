@@ -3,6 +3,7 @@
 mod completion;
 mod format;
 mod navigation;
+mod nested_functions;
 mod random_renames;
 mod refactoring;
 mod rename;

@@ -71,7 +71,7 @@ fn read_uri(uri: &Value) -> String {
 }
 
 /// The places in the answer to a request, separated by spaces.
-fn places(client: &mut Client, method: &str, params: Value) -> String {
+pub(super) fn places(client: &mut Client, method: &str, params: Value) -> String {
     let params = with(params, json!({ "context": { "includeDeclaration": true } }));
     let found = client.request(&format!("textDocument/{method}"), params);
 
@@ -80,7 +80,7 @@ fn places(client: &mut Client, method: &str, params: Value) -> String {
     places.join(" ")
 }
 
-fn hover(client: &mut Client, document: &Document, marked: &str) -> String {
+pub(super) fn hover(client: &mut Client, document: &Document, marked: &str) -> String {
     client.request("textDocument/hover", document.at(marked))["contents"]["value"]
         .as_str()
         .unwrap()
@@ -286,7 +286,7 @@ fn symbols_are_listed_for_a_file_and_the_workspace() {
 }
 
 /// The names of the symbols, each with its children in parentheses.
-fn outline(symbols: &Value) -> String {
+pub(super) fn outline(symbols: &Value) -> String {
     let mut entries = Vec::new();
     for symbol in symbols.as_array().unwrap() {
         let name = symbol["name"].as_str().unwrap();

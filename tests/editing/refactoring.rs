@@ -8,7 +8,7 @@ use crate::support::lsp::{Client, with};
 const NOT_OFFERED: &str = "";
 
 /// The text after the action whose title starts with `title`, if that is offered.
-fn act(client: &mut Client, name: &str, marked: &str, title: &str) -> Option<String> {
+pub(super) fn act(client: &mut Client, name: &str, marked: &str, title: &str) -> Option<String> {
     // A cursor is an empty selection, but `||` is C's operator.
     let marked = marked
         .replace("||", "\0")

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::support::lsp::{Client, Document, with};
 
 /// The text after the rename, or the reason for refusing it.
-fn rename(name: &str, marked: &str, new: &str) -> Result<String, String> {
+pub(super) fn rename(name: &str, marked: &str, new: &str) -> Result<String, String> {
     let mut client = Client::start(&[]);
     let document = client.open(name, &marked.replace('|', ""));
 

@@ -8,7 +8,7 @@ use fastrand::Rng;
 
 use super::builds;
 use crate::support::qemu::{RV32, RV64};
-use crate::support::{Folder, seeds};
+use crate::support::{Folder, manual, seeds};
 
 const NESTS: usize = 3;
 const MAX_DEPTH: usize = 4;
@@ -270,4 +270,9 @@ fn random_nests_print_what_gcc_makes_them_print() {
             assert_eq!(compiled, expected, "seed {seed} at -O{level}:\n{source}");
         }
     }
+}
+
+#[test]
+fn the_manual_has_real_output() {
+    manual::check_page("nested-functions.md");
 }
