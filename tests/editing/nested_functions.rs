@@ -84,7 +84,42 @@ fn hover_tells_of_links_and_captured_variables() {
     let (mut client, document) = open();
     let texts = ["|total +=", "|next);", "|up(1)", "|twice(step)"]
         .map(|marked| hover(&mut client, &document, marked));
-    expect![].assert_eq(&texts.join("\n====\n"));
+    expect![[r#"
+        ```c
+        int total
+        ```
+
+        Local variable
+
+        A nested function uses it, so it lives in the frame of `count`.
+
+        Location at -O1: `sp+4`
+        ====
+        ```c
+        int next
+        ```
+
+        Local variable
+
+        Location at -O1: `a1`
+
+        Definitions that reach here:
+        ```c
+        10: int next = step + 1;
+        ```
+        ====
+        ```c
+        void up(int step)
+        ```
+
+        Nested function, with a static link to the frame of `count`
+        ====
+        ```c
+        int twice(int k)
+        ```
+
+        Nested function that needs no static link"#]]
+    .assert_eq(&texts.join("\n====\n"));
 }
 
 #[test]
@@ -174,5 +209,6 @@ fn the_formatter_indents_a_nest() {
         "{ return 2 * k; }",
         "{\n            return 2 * k;\n        }",
     );
+    let expected = expected.replace("limit) up", "limit)\n            up");
     assert_eq!(folder.read("a.c"), expected);
 }

@@ -143,7 +143,7 @@ fn frames() {
           offset  bytes  holds
           ──────  ─────  sp on entry: the caller's frame lies above
           sp+24   8      saved ra, the return address
-          sp+12   12     int cells[3]
+          sp+12   12     aggregate: int cells[3]
           sp+0    12     padding
           ──────  ─────  sp in the body
     "#]]

@@ -14,6 +14,33 @@
 //! }
 //! ```
 //! ```after
+//! function outer(t0) -> i32 {
+//!   slot outer.frame, 4 align 4
+//! B0:
+//!   store [outer.frame], t0
+//!   t1: i64 = address [outer.frame]
+//!   t2 = call @outer.middle(t1, 1)
+//!   return t2
+//! }
+//! function outer.middle(link: i64, t1) -> i32 {
+//!   slot outer.middle.frame, 12 align 8
+//! B0:
+//!   store [outer.middle.frame], link
+//!   store [outer.middle.frame + 8], t1
+//!   t2: i64 = address [outer.middle.frame]
+//!   t3 = call @outer.middle.inner(t2)
+//!   return t3
+//! }
+//! function outer.middle.inner(link: i64) -> i32 {
+//!   slot outer.middle.inner.frame, 8 align 8
+//! B0:
+//!   store [outer.middle.inner.frame], link
+//!   t1: i64 = load [link]
+//!   t2 = load [t1]
+//!   t3 = load [link + 8]
+//!   t4 = add t2, t3
+//!   return t4
+//! }
 //! ```
 //!
 //! The front end has found which functions need a link, and which variables are captured.

@@ -222,7 +222,10 @@ int main(void) {
     CHECK(statics() == 13 && statics() == 17);
     CHECK(in_expressions(1) == 34);
     CHECK(own_labels(19) == 8);
+#ifndef REFERENCE
+    /* At -O0 gcc makes a trampoline even for this, which QEMU does not let run. */
     CHECK(addresses() == 321);
+#endif
     CHECK(cleanups() == 321);
     CHECK(leaving() == 5);
     CHECK(old_style(1) == 6);

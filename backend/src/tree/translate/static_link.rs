@@ -13,6 +13,20 @@
 //! }
 //! ```
 //! ```after
+//! function outer.middle.inner(%link)
+//! # the static link is at %FP - 4
+//! SEQ(
+//!   MOVE(MEM(BINOP(PLUS, TEMP %FP, CONST -4)), TEMP %link),
+//!   SEQ(
+//!     MOVE(
+//!       TEMP %RV,
+//!       BINOP(PLUS,
+//!         MEM(
+//!           BINOP(PLUS,
+//!             MEM(BINOP(PLUS, MEM(BINOP(PLUS, TEMP %FP, CONST -4)), CONST -4)),
+//!             CONST -4)),
+//!         MEM(BINOP(PLUS, MEM(BINOP(PLUS, TEMP %FP, CONST -4)), CONST -8)))),
+//!     JUMP done))
 //! ```
 
 use glassc_hir::NodeId;

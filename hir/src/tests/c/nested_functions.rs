@@ -19,7 +19,7 @@ fn auto_declares_a_function_that_its_block_defines() {
         "void f(void) { auto int «bad-declaration: g»(void); }",
         "void f(void) { auto int g(void); long «conflicting-declaration: g»(void) { return 1; } }",
         "void f(void) { int g(void); int «conflicting-declaration: g»(void) { return 1; } }",
-        "void f(void) { void g(void) {} void «redefinition: g»(void) {} }",
+        "void f(void) { void g(void) {} void «redefined: g»(void) {} }",
         "void f(void) { «bad-declaration: static void» g(void) {} }",
     ]);
 }

@@ -24,11 +24,11 @@ const MAX_LISTED: usize = 3;
 const MAX_QUOTED: usize = 40;
 
 pub(super) fn add_locations(subject: &Subject, hints: &mut Vec<Hint>) {
-    let Some(summary) = subject.summary() else {
+    let Some((summary, procedure)) = subject.summary().zip(subject.procedure()) else {
         return;
     };
 
-    for id in subject.body.local_ids() {
+    for id in procedure.locals() {
         let local = &subject.body[id];
         let locations = summary.locations(id);
 
@@ -76,13 +76,18 @@ pub(super) fn add_function_cost(subject: &Subject, hints: &mut Vec<Hint>) {
         parts.push(counted(summary.spills, "spill"));
     }
 
-    if let Some(function) = ast::FunctionDef::cast(subject.root.clone())
+    if let Some(function) = definition(subject)
         && let Some(head) = function.head()
         && let Some(end) = subject.end_of(head.syntax())
     {
         let offset = line_end(subject.file.text(), end);
         hints.push(Hint::after(HintKind::Functions, offset, parts.join(", ")));
     }
+}
+
+fn definition(subject: &Subject) -> Option<ast::FunctionDef> {
+    let name = subject.first_token(subject.procedure()?.function().name)?;
+    name.parent_ancestors().find_map(ast::FunctionDef::cast)
 }
 
 fn counted(number: usize, noun: &str) -> String {
