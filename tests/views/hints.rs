@@ -191,6 +191,28 @@ fn locations_and_costs() {
 }
 
 #[test]
+fn a_nested_function_has_hints_of_its_own() {
+    let program = "\
+int f(int n, int m) {
+    int g(int k) {
+        k += n;
+        return k;
+    }
+    m = g(m);
+    return m + 1;
+}
+";
+    let mut texts = String::new();
+    for kind in ["locations", "functions", "live", "parameters"] {
+        let mut client = with_only(kind, 0);
+        let document = client.open("a.c", program);
+        let text = shown(&mut client, &document, document.whole());
+        texts.extend(text.split_inclusive('\n').filter(|line| line.contains('‹')));
+    }
+    expect![].assert_eq(&texts);
+}
+
+#[test]
 fn locations_are_those_of_the_assembly() {
     let names: Vec<_> = (0..14).map(|number| format!("v{number}")).collect();
     let reads: String = names

@@ -147,3 +147,19 @@ fn a_long_chain_gives_short_lines() {
     assert_eq!(lines.len(), 1 + 5000 + 5001);
     assert!(lines.iter().all(|line| line.text.chars().count() < 250));
 }
+
+#[test]
+fn a_nested_function_is_a_child_of_its_block() {
+    check(
+        "int f(int n) { int g(void) { return n; } return g(); }",
+        expect![[r#"
+            function int f(int n)
+            ├─ function int g(void)
+            │  └─ return
+            │     └─ n
+            └─ return
+               └─ call
+                  └─ g
+        "#]],
+    );
+}

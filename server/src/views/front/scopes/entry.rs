@@ -26,6 +26,8 @@ pub(super) struct Entry<'db> {
     pub(super) source: FileRange,
     /// Where it enters the table.
     pub(super) start: TreeOffset,
+    /// Whether a nested function uses it. The Tiger book says that it *escapes*.
+    is_captured: bool,
 }
 
 impl<'db> Entry<'db> {
@@ -40,6 +42,7 @@ impl<'db> Entry<'db> {
             space,
             source: declaration.span().range,
             start: declaration.tree_range().end(),
+            is_captured: file.is_captured(declaration.symbol),
         }
     }
 
@@ -72,6 +75,9 @@ impl<'db> Entry<'db> {
                 with_linkage("thread", linked)
             }
             SymbolKind::Object(linked) => with_linkage("static", linked),
+            SymbolKind::Function(linked) if linked.linkage == Linkage::None => {
+                "function, nested".into()
+            }
             SymbolKind::Function(linked) => with_linkage("function", linked),
             SymbolKind::Typedef => "typedef".into(),
             SymbolKind::Enumerator => "constant".into(),
@@ -88,6 +94,7 @@ impl<'db> Entry<'db> {
 
         match symbol.value {
             Some(value) => format!("{storage} = {}", value.display(&symbol.ty)),
+            None if self.is_captured => format!("{storage}, used by a nested function"),
             None => storage,
         }
     }

@@ -39,6 +39,8 @@ pub(super) fn show(request: &Request) -> Result<Output, Refusal> {
             (items, last.into_iter().collect())
         }
         (None, Some(function)) => {
+            // A nested function sees the scopes around it.
+            let function = function.outermost(file.db);
             let before = own_items.take_while(|&&item| item != function);
             (before.copied().chain([function]).collect(), vec![function])
         }

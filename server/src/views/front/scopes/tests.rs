@@ -190,3 +190,31 @@ fn a_block_without_its_end_is_still_open() {
         "#]],
     );
 }
+
+#[test]
+fn a_nested_function_sees_the_scopes_around_it() {
+    check(
+        "int f(int n, int m) {
+            int g(int m) {
+                return n + $0m;
+            }
+            int later = g(m);
+            return later;
+        }",
+        expect![[r#"
+            ; The open scopes, the innermost first. A name means its first entry.
+              name space  name  type                storage                               hides
+
+            depth 2: function g, lines 2 to 4
+              ordinary    m     int                 parameter                             m of line 1
+
+            depth 1: function f, lines 1 to 7
+              ordinary    n     int                 parameter, used by a nested function
+              ordinary    m     int                 parameter
+              ordinary    g     int (int m)         function, nested
+
+            depth 0: file
+              ordinary    f     int (int n, int m)  function, external
+        "#]],
+    );
+}
