@@ -5,7 +5,7 @@
 //! | --- | --- |
 //! | the shape of the graph | `cfg`, `dominators`, `loops` |
 //! | the dataflow framework | `solver`, and `gen_kill` for problems on sets |
-//! | the textbook's analyses | `live`, `reaching`, `available`, `copies`, `constants` |
+//! | the textbook's analyses | `live`, `reaching`, `available`, `copies`, `constants`, `lattice` |
 //!
 //! [`Cfg`], [`Dominators`], [`Loops`] and the solver work on any numbered blocks, so the machine IR
 //! uses them too. Neighbouring blocks share the parts of their facts that agree (`shared_vec`), so
@@ -18,6 +18,7 @@ mod constants;
 mod copies;
 mod dominators;
 mod gen_kill;
+mod lattice;
 mod lengauer_tarjan;
 mod lists;
 mod live;
@@ -36,6 +37,7 @@ pub use constants::{ConstantPropagation, Constants};
 pub use copies::{AvailableCopy, available_copies};
 pub use dominators::Dominators;
 pub use gen_kill::{GenKill, GenKillBuilder, Group, Meet};
+pub use lattice::{ConstantLattice, LatticeMap, LatticeValue};
 pub use live::live_variables;
 pub use loops::{Loop, LoopId, Loops};
 pub use reaching::{Definition, reaching_definitions};

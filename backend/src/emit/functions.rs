@@ -153,6 +153,17 @@ pub fn unallocated(
     block.insts.iter().map(spell).collect()
 }
 
+/// One instruction of a function whose blocks have become a list. A label is written as its block.
+pub fn listed(
+    function: &Function,
+    inst: &Inst,
+    names: &[String],
+    line_numbers: LineNumbers<'_>,
+) -> String {
+    let speller = Speller::new(function, line_numbers).with_register_names(names);
+    speller.instruction(inst)
+}
+
 #[cfg(test)]
 mod tests {
     use expect_test::expect;

@@ -36,7 +36,7 @@ pub use self::directives::Binding;
 pub(crate) use self::directives::directive;
 pub use self::explain::describe_instruction;
 pub(crate) use self::functions::aligned_function;
-pub use self::functions::{Line, function, unallocated};
+pub use self::functions::{Line, function, listed, unallocated};
 pub use self::inline_asm::describe_inline;
 pub(crate) use self::inline_asm::file_scope_asm;
 pub use self::linking::stack_note;

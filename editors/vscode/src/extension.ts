@@ -14,6 +14,7 @@ import { registerHeader } from './views/header';
 import { Links } from './views/links';
 import * as menus from './views/menus';
 import { Samples } from './views/samples';
+import { stepView } from './views/stepping';
 import { ViewStore } from './views/store';
 import { TextViews } from './views/text';
 
@@ -110,6 +111,9 @@ export function activate(context: vscode.ExtensionContext): void {
         chooseSubject: (argument) => menus.chooseSubject(focus.view(argument)),
         choosePass: (argument) => menus.choosePass(focus.view(argument)),
         chooseMethod: (argument) => menus.chooseMethod(focus.view(argument)),
+        chooseNode: (argument) => menus.chooseNode(focus.view(argument)),
+        stepForward: (argument) => stepView(focus.view(argument), 1),
+        stepBack: (argument) => stepView(focus.view(argument), -1),
         editInput: (argument) => samples.edit(served(argument).document.uri),
         viewOptions: (argument) => menus.viewOptions(focus.view(argument)),
         switchBuild: (argument) => switchBuild(server, served(argument).document.uri),

@@ -37,6 +37,8 @@ export interface ViewOptions {
     rounds?: boolean;
     overlay?: string;
     method?: string;
+    node?: string;
+    step?: number;
     compare?: Partial<Build>;
     against?: string;
 }
@@ -65,6 +67,7 @@ export interface HeaderPlace {
 
 export interface GraphNode extends Origins {
     id: string;
+    name?: string;
     source: Range | null;
 }
 
@@ -78,6 +81,9 @@ export interface ViewResult extends Partial<Build>, Origins {
     notice?: string | null;
     nodes?: GraphNode[] | null;
     passes?: string[] | null;
+    changedBy?: string[];
+    nodeNames?: string[];
+    steps?: number;
     takesInput?: boolean;
     followsCursor?: boolean;
     methods?: string[];

@@ -25,6 +25,7 @@ const picture = element('picture');
 const overlay = element('overlay') as HTMLSelectElement;
 const pass = element('pass') as HTMLSelectElement;
 const method = element('method') as HTMLSelectElement;
+const picked = element('node') as HTMLSelectElement;
 const input = element('input') as HTMLTextAreaElement;
 const camera = new Camera(element('viewport'), picture, reveal);
 let shown: GraphState | undefined;
@@ -35,6 +36,14 @@ function reveal(target: Element): void {
     const row = target.closest<SVGElement>('[data-row]')?.dataset.row;
     if (node !== undefined) {
         post({ kind: 'reveal', node, row: row === undefined ? undefined : Number(row) });
+    }
+}
+
+/** The camera captures the pointer, so the event's own target is not the node. */
+function pick({ clientX, clientY }: MouseEvent): void {
+    const node = document.elementFromPoint(clientX, clientY)?.closest<SVGElement>('[data-node]')?.dataset.node;
+    if (node !== undefined) {
+        post({ kind: 'pick', node });
     }
 }
 
@@ -65,15 +74,19 @@ function show(state: GraphState): void {
     setText('build', state.build);
     setText('remark', state.remark);
     setText('text', state.text);
+    setText('step', state.step);
     fill(overlay, 'no overlay', state.overlays, state.overlay);
     fill(pass, 'pass…', state.passes, state.pass);
     fill(method, 'method…', state.methods, state.method);
+    fill(picked, 'all nodes', state.nodeNames, state.node);
     showInput(state.input);
 
     element('registers').hidden = !state.offersRegisterLimit;
     overlay.hidden = state.overlays.length === 0;
     method.hidden = state.methods.length === 0;
-    element('passes').hidden = state.passes.length === 0;
+    picked.hidden = state.nodeNames.length === 0;
+    pass.hidden = state.passes.length === 0;
+    element('stepping').hidden = state.passes.length === 0 && state.step === undefined;
     element('viewport').hidden = state.svg === undefined;
     document.body.classList.toggle('stale', state.stale);
 
@@ -103,13 +116,9 @@ function highlight(highlights: Highlight[], cursorMoved: boolean): void {
     camera.follow(nodes, cursorMoved);
 }
 
-/** Steps round the passes; the first option stands for none. */
-function step(by: number): void {
-    const count = pass.length - 1;
-    if (count > 0) {
-        const from = pass.selectedIndex === 0 && by < 0 ? 0 : pass.selectedIndex - 1;
-        pass.selectedIndex = 1 + ((from + by + count) % count);
-        post({ kind: 'pass', value: pass.value });
+function step(by: 1 | -1): void {
+    if (!element('stepping').hidden) {
+        post({ kind: 'step', by });
     }
 }
 
@@ -144,6 +153,8 @@ for (const kind of ACTIONS) {
 overlay.addEventListener('change', () => post({ kind: 'overlay', value: overlay.value }));
 pass.addEventListener('change', () => post({ kind: 'pass', value: pass.value }));
 method.addEventListener('change', () => post({ kind: 'method', value: method.value }));
+picked.addEventListener('change', () => post({ kind: 'node', value: picked.value }));
+element('viewport').addEventListener('dblclick', pick);
 input.addEventListener('input', () => post({ kind: 'input', value: input.value }));
 document.addEventListener('keydown', (event) => {
     const isForField = event.target instanceof HTMLSelectElement || (event.target === input && event.key !== 'Escape');

@@ -38,9 +38,15 @@ pub(super) struct Args {
     /// Look at the IR after this pass
     #[arg(long, value_name = "NAME")]
     pass: Option<String>,
+    /// Pick out this node of the interference graph, with its neighbours
+    #[arg(long, value_name = "NAME")]
+    node: Option<String>,
+    /// Show the allocator's graph after this step
+    #[arg(long, value_name = "NUMBER")]
+    step: Option<usize>,
     #[arg(long, default_value = "text")]
     format: Format,
-    /// Interleave the source lines, and name the variables in registers
+    /// Interleave the source lines, and name the blocks and the values in registers
     #[arg(long)]
     source: bool,
     /// Let the allocator use only this many registers of each class: 2 or more
@@ -130,6 +136,8 @@ fn request<'a>(
         sample: sample.map(Sample::text),
         method: args.method.as_deref(),
         pass: args.pass.as_deref(),
+        node: args.node.as_deref(),
+        step: args.step,
         source: args.source,
         registers: args.registers.or(program.settings.registers),
         rounds: args.rounds,

@@ -10,7 +10,7 @@
 //! ```
 
 use super::style::{FACT_INK, INK, OUTLINE, PAPER, Paint, escape};
-use super::{Arrangement, Edge, EdgeKind, Graph, Node, Part, Shape, Tint};
+use super::{Arrangement, Chart, Edge, EdgeKind, Graph, Node, Part, Shape, Tint};
 
 impl Graph {
     pub(crate) fn dot(&self) -> String {
@@ -24,7 +24,6 @@ impl Graph {
     /// Opens the graph, and sets the attributes that all its nodes and edges share.
     fn dot_preamble(&self) -> String {
         let keyword = if self.undirected { "graph" } else { "digraph" };
-        let shape = if self.undirected { "ellipse" } else { "plain" };
         let engine = match self.arrangement {
             _ if self.undirected => ", layout=fdp, overlap=false, splines=true",
             Arrangement::TopDown => "",
@@ -33,7 +32,7 @@ impl Graph {
         };
 
         let graph = format!("fontsize=12, labelloc=t, pencolor=transparent{engine}");
-        let node = format!("fontsize=11, fontcolor=\"{INK}\", color=\"{OUTLINE}\", shape={shape}");
+        let node = format!("fontsize=11, fontcolor=\"{INK}\", color=\"{OUTLINE}\", shape=plain");
 
         let mut text = format!("{keyword} {{\n");
         text += &format!("  graph [fontname=monospace, {graph}]\n");
@@ -64,7 +63,6 @@ impl Graph {
 
         for node in &self.nodes[part.nodes.clone()] {
             let attributes = match node.shape {
-                _ if self.undirected => ellipse_attributes(node),
                 Shape::Box => box_attributes(node),
                 Shape::Circle | Shape::DoubleCircle => circle_attributes(node),
                 Shape::Bare => format!("label=<{}>", centred_rows(node)),
@@ -73,12 +71,17 @@ impl Graph {
             text += &start_arrow(node);
         }
 
+        if let Some(chart) = part.chart {
+            text += &format!("    \"chart {number}\" [label=<{}>]\n", chart_table(chart));
+        }
+
         for (colour, group) in part.groups.iter().enumerate() {
             text += &self.dot_group(group, colour);
         }
 
         let arrow = if self.undirected { "--" } else { "->" };
-        for edge in &part.edges {
+        let is_present = |edge: &&&Edge| edge.kind != EdgeKind::Faint;
+        for edge in part.edges.iter().filter(is_present) {
             let from = &self.nodes[edge.from].id;
             let to = &self.nodes[edge.to].id;
             let mut attributes = edge_attributes(edge);
@@ -154,18 +157,28 @@ fn ellipse_attributes(node: &Node) -> String {
     let label = centred_rows(node);
     let fill = fill_colour(node.tint);
     let dashed = if node.is_dashed() { ",dashed" } else { "" };
-    format!("style=\"filled{dashed}\", fillcolor=\"{fill}\", label=<{label}>")
+    let bold = if node.is_marked { ",bold" } else { "" };
+    format!("style=\"filled{dashed}{bold}\", fillcolor=\"{fill}\", label=<{label}>")
 }
 
-/// A table of one column. A new cell starts wherever the node has a rule.
+/// A new cell starts wherever the node has a rule.
 fn box_attributes(node: &Node) -> String {
+    let line = |index| row_text(node, index) + "<br align=\"left\"/>";
+
+    // The facts beside the code follow the first cell, and span all the rows.
+    let mut side = String::new();
+    if node.facts_beside > 0 {
+        let facts: String = node.side_rows().map(line).collect();
+        side = format!("<vr/><td align=\"left\" valign=\"top\" rowspan=\"2\">{facts}</td>");
+    }
+
     let mut cells = String::from("<tr><td align=\"left\">");
-    for index in 0..node.rows.len() {
+    for index in node.main_rows() {
         if node.has_rule_above(index) {
-            cells += "</td></tr><hr/><tr><td align=\"left\">";
+            let side = std::mem::take(&mut side);
+            cells += &format!("</td>{side}</tr><hr/><tr><td align=\"left\">");
         }
-        cells += &row_text(node, index);
-        cells += "<br align=\"left\"/>";
+        cells += &line(index);
     }
     cells += "</td></tr>";
 
@@ -177,6 +190,25 @@ fn box_attributes(node: &Node) -> String {
         ""
     };
     format!("label=<<table {spacing} bgcolor=\"{fill}\"{style}>{cells}</table>>")
+}
+
+/// A column for the listing, and one for each bar.
+fn chart_table(chart: &Chart) -> String {
+    let mut cells = String::from("<tr><td></td>");
+    for bar in &chart.bars {
+        let [name, below] = bar.heading.each_ref().map(|line| label_text(line));
+        cells += &format!("<td><b>{name}</b><br/>{below}</td>");
+    }
+
+    for (number, row) in chart.rows.iter().enumerate() {
+        cells += &format!("</tr><tr><td align=\"left\">{}</td>", label_text(row));
+        for bar in &chart.bars {
+            let cover = bar.covers[number];
+            let fill = fill_colour((cover.upper || cover.lower).then_some(bar.tint));
+            cells += &format!("<td bgcolor=\"{fill}\">{}</td>", cover.glyph());
+        }
+    }
+    format!("<table border=\"0\" cellspacing=\"0\">{cells}</tr></table>")
 }
 
 fn row_text(node: &Node, index: usize) -> String {

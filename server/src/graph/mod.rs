@@ -6,8 +6,10 @@
 //! - `svg` draws it. The positions come from `springs` if the graph is undirected. Otherwise its
 //!   [`Arrangement`] chooses `layered`, `left_to_right` or `tree`. Each of them gives a `layout`,
 //!   in the terms of `geometry`.
+//! - `chart` is a listing with bars beside it, which may stand next to a graph.
 //! - `style` has the colours, which the two formats share.
 
+mod chart;
 mod dot;
 mod geometry;
 mod layered;
@@ -25,13 +27,14 @@ use std::ops::Range;
 
 use glassc_syntax::FileRange;
 
+pub(crate) use self::chart::{Bar, Chart, Cover};
 pub(crate) use self::line::Line;
 
 #[derive(Default)]
 pub(crate) struct Graph {
     pub(crate) nodes: Vec<Node>,
     pub(crate) edges: Vec<Edge>,
-    /// An undirected graph has round nodes, and no arrangement.
+    /// An undirected graph has no arrangement. Its nodes should be round.
     pub(crate) undirected: bool,
     pub(crate) arrangement: Arrangement,
     /// Lines of text below the picture.
@@ -56,24 +59,29 @@ pub(crate) enum Arrangement {
 struct Caption {
     first_node: usize,
     text: String,
+    chart: Option<Chart>,
 }
 
 #[derive(Default)]
 pub(crate) struct Node {
     /// Unique in the graph, and free of the user's text.
     pub(crate) id: String,
+    /// The name by which a request picks the node out, if it can.
+    pub(crate) name: Option<String>,
     /// The line of the view's text form at which the node starts.
     pub(crate) line: usize,
     /// Where a click on the node leads.
     pub(crate) source: Option<FileRange>,
-    /// The title, the facts above the code, the code, and the facts below it.
+    /// The title, the code, and the facts.
     pub(crate) rows: Vec<Line>,
-    /// How many rows after the title state facts, such as a block's `in` set.
-    pub(crate) facts_above: usize,
-    /// How many rows at the end state facts.
+    /// How many rows at the end state facts, below the code.
     pub(crate) facts_below: usize,
+    /// The same for facts in a column to the right of the code. A box has only one of the two kinds.
+    pub(crate) facts_beside: usize,
     pub(crate) tint: Option<Tint>,
     pub(crate) shape: Shape,
+    /// It is what the picture is about, and has a thick outline.
+    pub(crate) is_marked: bool,
     /// The label of an arrow that points at it from the left, as at an automaton's start state.
     pub(crate) start: Option<String>,
 }
@@ -84,7 +92,7 @@ pub(crate) enum Shape {
     Box,
     /// It grows into an ellipse if its text is long.
     Circle,
-    /// An accepting state.
+    /// An accepting state, or a precoloured node.
     DoubleCircle,
     /// Text with no outline, as in a parse tree.
     Bare,
@@ -124,11 +132,17 @@ pub(crate) enum EdgeKind {
     Dashed,
     /// It is not drawn, since a row of its node names it. The JSON still has it.
     Listed,
+    /// An edge that an undirected graph once had. If there are any, they alone decide where the nodes
+    /// stand, so that none moves while the graph changes. Only the SVG has them.
+    Faint,
 }
 
 /// One function's nodes and edges. No edge leaves its part, so each part is laid out alone.
 struct Part<'a> {
     caption: &'a str,
+    chart: Option<&'a Chart>,
+    /// Whether its boxes have facts beside their code. Its layers then stand closer.
+    is_compact: bool,
     nodes: Range<usize>,
     edges: Vec<&'a Edge>,
     groups: Vec<&'a [usize]>,
@@ -147,6 +161,7 @@ impl Graph {
         let caption = Caption {
             first_node: 0,
             text: caption.into(),
+            chart: None,
         };
         Self {
             captions: vec![caption],
@@ -161,6 +176,11 @@ impl Graph {
         }
     }
 
+    /// Sets a chart beside a graph that has one caption.
+    pub(crate) fn set_chart(&mut self, chart: Chart) {
+        self.captions[0].chart = Some(chart);
+    }
+
     /// Adds the graph of another function, whose text starts at `first_line`.
     pub(crate) fn append(&mut self, other: Self, first_line: usize) {
         let base = self.nodes.len();
@@ -171,6 +191,7 @@ impl Graph {
         self.captions.push(Caption {
             first_node: base,
             text: String::new(),
+            chart: None,
         });
         for mut caption in other.captions {
             caption.first_node += base;
@@ -193,13 +214,11 @@ impl Graph {
             let members = group.into_iter().map(|node| node + base);
             self.groups.push(members.collect());
         }
-    }
 
-    fn shape_of(&self, node: &Node) -> Shape {
-        if self.undirected {
-            Shape::Circle
-        } else {
-            node.shape
+        for line in other.legend {
+            if !self.legend.contains(&line) {
+                self.legend.push(line);
+            }
         }
     }
 
@@ -210,14 +229,12 @@ impl Graph {
     /// The parts that have any nodes.
     fn parts(&self) -> Vec<Part<'_>> {
         let mut parts = Vec::new();
-        let mut caption = "";
-        let mut first_node = 0;
+        let mut caption = None;
         for next in &self.captions {
-            parts.push(Part::new(caption, first_node..next.first_node));
-            caption = &next.text;
-            first_node = next.first_node;
+            parts.push(self.part(caption, next.first_node));
+            caption = Some(next);
         }
-        parts.push(Part::new(caption, first_node..self.nodes.len()));
+        parts.push(self.part(caption, self.nodes.len()));
         parts.retain(|part| !part.nodes.is_empty());
 
         let is_drawn = |edge: &&Edge| edge.kind != EdgeKind::Listed;
@@ -231,18 +248,24 @@ impl Graph {
         }
         parts
     }
-}
 
-impl<'a> Part<'a> {
-    fn new(caption: &'a str, nodes: Range<usize>) -> Self {
-        Self {
-            caption,
+    /// The nodes from those of `caption` up to `end`, so far without their edges and groups.
+    fn part<'a>(&self, caption: Option<&'a Caption>, end: usize) -> Part<'a> {
+        let nodes = caption.map_or(0, |caption| caption.first_node)..end;
+        let has_facts_beside = |node: &Node| node.facts_beside > 0;
+
+        Part {
+            caption: caption.map_or("", |caption| &caption.text),
+            chart: caption.and_then(|caption| caption.chart.as_ref()),
+            is_compact: self.nodes[nodes.clone()].iter().any(has_facts_beside),
             nodes,
             edges: Vec::new(),
             groups: Vec::new(),
         }
     }
+}
 
+impl Part<'_> {
     fn ends(&self, edge: &Edge) -> Ends {
         Ends {
             from: edge.from - self.nodes.start,
@@ -265,7 +288,16 @@ impl Shape {
 
 impl Node {
     fn is_fact(&self, row: usize) -> bool {
-        row > 0 && (row <= self.facts_above || row + self.facts_below >= self.rows.len())
+        row > 0 && row + self.facts_below + self.facts_beside >= self.rows.len()
+    }
+
+    /// The rows that are not beside the code.
+    fn main_rows(&self) -> Range<usize> {
+        0..self.rows.len() - self.facts_beside
+    }
+
+    fn side_rows(&self) -> Range<usize> {
+        self.main_rows().end..self.rows.len()
     }
 
     /// Horizontal rules separate the title, the facts and the code.

@@ -15,7 +15,7 @@ use std::f64::consts::TAU;
 
 use super::geometry::{Vector, at};
 use super::layout::{Layout, Route};
-use super::{Ends, Part};
+use super::{Edge, EdgeKind, Ends, Part};
 
 const STEPS: usize = 300;
 /// A graph with this many edges for each node is dense. It cannot be drawn without crossings.
@@ -26,15 +26,17 @@ const NODE_GAP: f64 = 16.0;
 const MIN_COLUMNS: usize = 4;
 
 pub(super) fn layout(part: &Part<'_>, sizes: &[Vector]) -> Layout {
-    let edges: Vec<_> = part.edges.iter().map(|edge| part.ends(edge)).collect();
+    let is_faint = |edge: &&Edge| edge.kind == EdgeKind::Faint;
+    let has_faint = part.edges.iter().any(is_faint);
+    let pulling = part.edges.iter().filter(|edge| is_faint(edge) == has_faint);
+    let springs: Vec<_> = pulling.map(|edge| part.ends(edge)).collect();
+
     let diameters = sizes.iter().map(|size| size.x.max(size.y));
     let spacing = diameters.fold(0.0, f64::max) + NODE_GAP;
 
-    let centres = place_nodes(sizes.len(), &edges, spacing);
-    let routes = edges
-        .iter()
-        .map(|&ends| straight_route(ends, &centres, sizes))
-        .collect();
+    let centres = place_nodes(sizes.len(), &springs, spacing);
+    let route = |edge: &&Edge| straight_route(part.ends(edge), &centres, sizes);
+    let routes = part.edges.iter().map(route).collect();
     Layout { centres, routes }
 }
 

@@ -59,12 +59,13 @@ impl EdgeKind {
             Self::False => "false",
             Self::Back => "back",
             Self::Dashed => "dashed",
+            Self::Faint => "faint",
         }
     }
 
     pub(super) fn colour(self) -> &'static str {
         match self {
-            Self::Plain | Self::Dashed | Self::Listed => OUTLINE,
+            Self::Plain | Self::Dashed | Self::Listed | Self::Faint => OUTLINE,
             Self::True => "#1a7f37",
             Self::False => "#cf222e",
             Self::Back => "#0969da",

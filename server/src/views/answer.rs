@@ -6,9 +6,9 @@ use glassc_hir::BUILT_IN_FOLDER;
 use glassc_syntax::{Encoding, FileRange, Text};
 use serde::Serialize;
 
-use super::{Line, Rendered, Request, Summary, View};
+use super::{Line, Offers, Rendered, Request, Summary, View, flow};
 use crate::config::{Opt, RegisterLimit, TargetName};
-use crate::graph::Graph;
+use crate::graph::{EdgeKind, Graph};
 
 #[derive(Serialize)]
 pub(crate) struct Answer {
@@ -27,6 +27,8 @@ pub(crate) struct Answer {
     nodes: Option<Vec<Node>>,
     #[serde(skip_serializing_if = "Summary::is_empty")]
     summary: Summary,
+    #[serde(flatten)]
+    offers: Offers,
 }
 
 /// The part of an answer that needs the database.
@@ -82,6 +84,8 @@ struct HeaderPlace {
 #[derive(Serialize)]
 struct Node {
     id: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
     line: usize,
     source: Option<Range>,
     sources: Vec<Option<Range>>,
@@ -118,7 +122,10 @@ impl Heading {
             target: TargetName(request.unit.code_options(db).machine.clone()),
             registers: request.registers,
         };
-        let passes = || glassc_backend::opt::pass_names(request.level);
+        let passes = || match view.takes_stage {
+            true => flow::pass_and_stage_names(request),
+            false => flow::pass_names(request.level),
+        };
 
         Self {
             function,
@@ -147,6 +154,7 @@ impl Answer {
             notice: None,
             graph: None,
             summary: Summary::new(),
+            offers: Offers::default(),
         });
 
         let converter = Converter { text, encoding };
@@ -160,6 +168,7 @@ impl Answer {
             problem,
             notice: rendered.notice,
             summary: rendered.summary,
+            offers: rendered.offers,
             nodes: rendered.graph.map(|graph| converter.nodes(&graph)),
         }
     }
@@ -236,6 +245,7 @@ impl Converter<'_> {
         for node in &graph.nodes {
             nodes.push(Node {
                 id: node.id.clone(),
+                name: node.name.clone(),
                 line: node.line,
                 source: self.optional_range(node.source),
                 sources: self.sources(&node.rows),
@@ -244,7 +254,7 @@ impl Converter<'_> {
             });
         }
 
-        for edge in &graph.edges {
+        for edge in graph.edges.iter().filter(|it| it.kind != EdgeKind::Faint) {
             nodes[edge.from].edges.push(Edge {
                 to: graph.nodes[edge.to].id.clone(),
                 label: edge.label.clone(),

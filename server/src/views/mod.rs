@@ -75,6 +75,12 @@ pub(crate) struct View {
     pub(crate) is_graph: bool,
     /// Whether it shows the IR after the pass that [`Request::pass`] names.
     pub(crate) takes_pass: bool,
+    /// Whether that pass may also be a stage of the code generator.
+    takes_stage: bool,
+    /// Whether it can pick out the node that [`Request::node`] names.
+    takes_node: bool,
+    /// Whether it can show the one step that [`Request::step`] names.
+    takes_step: bool,
     /// Whether it works on the text in [`Request::sample`].
     pub(crate) takes_sample: bool,
     /// Whether it changes with each move of [`Request::cursor`], even inside one subject.
@@ -110,6 +116,9 @@ impl View {
             language: "text",
             is_graph: false,
             takes_pass: false,
+            takes_stage: false,
+            takes_node: false,
+            takes_step: false,
             takes_sample: false,
             follows_cursor: false,
             methods: &[],
@@ -152,6 +161,27 @@ impl View {
             ..self
         }
     }
+
+    const fn taking_stage(self) -> Self {
+        Self {
+            takes_stage: true,
+            ..self
+        }
+    }
+
+    const fn taking_node(self) -> Self {
+        Self {
+            takes_node: true,
+            ..self
+        }
+    }
+
+    const fn taking_step(self) -> Self {
+        Self {
+            takes_step: true,
+            ..self
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -173,6 +203,10 @@ pub(crate) struct Request<'db> {
     pub(crate) level: Level,
     /// Show the IR as it is after this pass.
     pub(crate) pass: Option<&'db str>,
+    /// Show only this node of the graph, with its neighbours.
+    pub(crate) node: Option<&'db str>,
+    /// Show the state after this step, counted from 1.
+    pub(crate) step: Option<usize>,
     /// Show the source lines among the instructions, and name the variables in registers.
     pub(crate) source: bool,
     /// How many registers of each class the allocator may use.
@@ -205,6 +239,8 @@ impl<'db> Request<'db> {
             function: None,
             level: file.settings.level(),
             pass: None,
+            node: None,
+            step: None,
             source: false,
             registers: None,
             rounds: false,
@@ -230,6 +266,22 @@ pub(crate) struct Output {
     pub(crate) graph: Option<Graph>,
     /// Figures for a program to read, each under its name in the JSON, such as `states`.
     pub(crate) summary: Summary,
+    pub(crate) offers: Offers,
+}
+
+/// What a client needs to know to ask for another part of the same view.
+#[derive(Default, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Offers {
+    /// What [`Request::node`] may be.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    node_names: Vec<String>,
+    /// The highest [`Request::step`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    steps: Option<usize>,
+    /// Those of the passes shown that changed the code.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    changed_by: Vec<&'static str>,
 }
 
 pub(crate) type Summary = BTreeMap<&'static str, usize>;

@@ -3,7 +3,7 @@
 use glassc_backend::driver;
 use glassc_hir::Item;
 
-use super::{Line, Output, Refusal, Request, Show, ShowFunction, Summary, View};
+use super::{Line, Offers, Output, Refusal, Request, Show, ShowFunction, Summary, View};
 use crate::graph::Graph;
 use crate::ide::File;
 
@@ -25,6 +25,7 @@ pub(crate) struct Rendered {
     pub(crate) notice: Option<String>,
     pub(crate) graph: Option<Graph>,
     pub(crate) summary: Summary,
+    pub(crate) offers: Offers,
 }
 
 impl View {
@@ -58,6 +59,17 @@ impl View {
             )));
         }
 
+        if request.node.is_some() && !self.takes_node {
+            return Err(Refusal::BadRequest(format!(
+                "the view `{name}` cannot pick out a node; `interference` can"
+            )));
+        }
+        if request.step.is_some() && !self.takes_step {
+            return Err(Refusal::BadRequest(format!(
+                "the view `{name}` cannot show one step; `regalloc` can"
+            )));
+        }
+
         if request.sample.is_some() && !self.takes_sample {
             return Err(Refusal::BadRequest(format!(
                 "the view `{name}` takes no input"
@@ -84,6 +96,7 @@ impl View {
             notice: None,
             graph: output.graph,
             summary: output.summary,
+            offers: output.offers,
         };
 
         match (format, &rendered.graph) {
@@ -108,6 +121,11 @@ impl View {
         let functions: Vec<_> = glassc_hir::all_functions(db, request.unit)
             .filter(|function| !function.in_header(db))
             .collect();
+        if functions.len() > 1 && (request.node.is_some() || request.step.is_some()) {
+            let message = "a node or a step belongs to one function, so name the function too";
+            return Err(Refusal::BadRequest(message.into()));
+        }
+
         let parts = show_in_parallel(request, &functions, show);
         let shows_any = parts.iter().any(Result::is_ok);
 
@@ -142,6 +160,8 @@ fn show_in_parallel<'db>(
         files,
         level,
         pass,
+        node,
+        step,
         source,
         registers,
         rounds,
@@ -156,6 +176,8 @@ fn show_in_parallel<'db>(
             function: Some(function),
             level,
             pass,
+            node,
+            step,
             source,
             registers,
             rounds,
@@ -177,6 +199,12 @@ fn append(whole: &mut Output, part: Output) {
         whole_graph.append(graph, whole.lines.len());
     }
     whole.lines.extend(part.lines);
+
+    for pass in part.offers.changed_by {
+        if !whole.offers.changed_by.contains(&pass) {
+            whole.offers.changed_by.push(pass);
+        }
+    }
 }
 
 impl Rendered {

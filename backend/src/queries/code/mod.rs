@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use glassc_hir::{Db, Item, link_attributes, procedure};
 
-pub use self::stages::{usable_registers, value_names, watch_stages};
+pub use self::stages::{block_starts, stage_names, usable_registers, value_names, watch_stages};
 pub use self::summary::{Location, Summary};
 use super::middle::optimised;
 use crate::Level;

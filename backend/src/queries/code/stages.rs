@@ -1,9 +1,10 @@
 //! The code generator's work on one function, for the views that follow it. Nothing here is kept.
 
-use glassc_hir::{Db, Item, link_attributes};
+use glassc_hir::{CodeOptions, Db, Item, LinkAttributes, link_attributes};
 
 use crate::Level;
-use crate::codegen::{self, ValueNames, Watch};
+use crate::codegen::{self, Entry, Snapshot, ValueNames, Watch};
+use crate::ir::{BasicBlock, Block, Exit, Function, Origin};
 use crate::machine::RegSet;
 use crate::queries::middle::optimised;
 
@@ -30,6 +31,57 @@ pub fn watch_stages(
         watch,
     );
     Some(())
+}
+
+/// The names of the stages, in order. They are found by watching a function that does nothing.
+pub fn stage_names(options: &CodeOptions, level: Level) -> Vec<&'static str> {
+    let origin = Origin::default();
+    let mut source = Function::empty("f".into(), options.machine.target(), origin);
+    let exit = Exit::Return(Default::default());
+    source.blocks.push(BasicBlock::empty(exit, origin));
+
+    let mut names = Vec::new();
+    codegen::compile_watched(
+        &source,
+        options,
+        &LinkAttributes::default(),
+        level,
+        RegSet::ALLOCATABLE,
+        &|| (),
+        &mut |name, _| names.push(name),
+    );
+    names
+}
+
+/// For each instruction of the finished code, the block that starts with it, if any does. The code
+/// itself keeps only the labels that something jumps to.
+pub fn block_starts(
+    db: &dyn Db,
+    item: Item<'_>,
+    level: Level,
+    registers: RegSet,
+) -> Vec<Option<Block>> {
+    let mut starts = Vec::new();
+    watch_stages(db, item, level, registers, &mut |name, snapshot| {
+        if let Snapshot::Listed(_, entries) = snapshot
+            && name != "labels"
+        {
+            starts = labels_of_instructions(entries);
+        }
+    });
+    starts
+}
+
+fn labels_of_instructions(entries: &[Entry]) -> Vec<Option<Block>> {
+    let mut labels = Vec::new();
+    let mut last_label = None;
+    for entry in entries {
+        match *entry {
+            Entry::Label(label) => last_label = Some(label),
+            Entry::Inst(_) => labels.push(last_label.take()),
+        }
+    }
+    labels
 }
 
 pub fn value_names(db: &dyn Db, item: Item<'_>, level: Level) -> Option<ValueNames> {

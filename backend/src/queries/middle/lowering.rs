@@ -27,6 +27,13 @@ pub fn lower_checked(db: &dyn Db, item: Item<'_>) -> Option<Function> {
 
 /// The same as [`ir`], for a query that goes on to change it.
 pub(super) fn lower_plain(db: &dyn Db, item: Item<'_>) -> Option<Function> {
+    let mut function = ir_with_dead_blocks(db, item)?;
+    function.remove_unreachable_blocks();
+    Some(function)
+}
+
+/// The same as [`ir`], with the blocks that no path reaches. The result is not kept.
+pub fn ir_with_dead_blocks(db: &dyn Db, item: Item<'_>) -> Option<Function> {
     let mut function = lowered(db, item, Mode::Plain)?;
     let unit = item.unit(db);
 

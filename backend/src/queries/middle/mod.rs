@@ -25,7 +25,7 @@ use smol_str::SmolStr;
 
 use self::forced_inlining::{Expanded, expanded};
 use self::lowering::lower_plain;
-pub use self::lowering::{checked_ir, ir, lower_checked};
+pub use self::lowering::{checked_ir, ir, ir_with_dead_blocks, lower_checked};
 use crate::Level;
 use crate::ir::Function;
 use crate::opt::{

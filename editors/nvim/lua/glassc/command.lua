@@ -156,6 +156,17 @@ local function step(shown, option, values, by)
   shown:refresh()
 end
 
+--- The passes that change the view's code, in order. The pass that it shows is among them, to step on from.
+---@param shown glassc.View
+---@param passes string[]
+---@return string[]
+local function passes_worth_seeing(shown, passes)
+  local all = shown:fetch({ view = 'passes', pass = vim.NIL, compare = vim.NIL, against = vim.NIL })
+  return vim.tbl_filter(function(pass)
+    return pass == shown.options.pass or vim.list_contains(all.changedBy or {}, pass)
+  end, passes)
+end
+
 ---@param by integer
 local function step_pass(by)
   local shown = view()
@@ -163,7 +174,7 @@ local function step_pass(by)
   if #passes == 0 then
     error(('`%s` has no passes; try :Glassc ir'):format(shown.name), 0)
   end
-  step(shown, 'pass', passes, by)
+  step(shown, 'pass', passes_worth_seeing(shown, passes), by)
 end
 
 --- The view that has the cursor, or else the first beside the source that fits.
@@ -180,6 +191,30 @@ local function step_method(by)
     return open.result and open.result.methods
   end) or error('open a view that has methods, such as :Glassc parse', 0)
   step(shown, 'method', shown.result.methods, by)
+end
+
+--- Before the first step, the view lists them all.
+---@param by integer
+local function step_allocator(by)
+  local shown = nearest_that(function(open)
+    return open.result and open.result.steps
+  end) or error('open :Glassc regalloc on one function', 0)
+
+  local number = math.min((shown.options.step or 0) + by, shown.result.steps)
+  shown.options.step = number > 0 and number or nil
+  shown:refresh()
+end
+
+--- Picks out the node with this name, or else the one on the cursor's line. Picking it again shows all.
+---@param name string?
+local function pick_node(name)
+  local shown = nearest_that(function(open)
+    return open.result and open.result.nodeNames
+  end) or error('open :Glassc interference on one function', 0)
+
+  name = name or graph.name_at_cursor(shown)
+  shown.options.node = name ~= shown.options.node and name or nil
+  shown:refresh()
 end
 
 --- Moves to the box for the sample, or takes the sample from a file.
@@ -258,6 +293,15 @@ local ACTIONS = {
   ['previous-pass'] = function()
     step_pass(-1)
   end,
+  ['next-step'] = function()
+    step_allocator(1)
+  end,
+  ['previous-step'] = function()
+    step_allocator(-1)
+  end,
+  node = function(words)
+    pick_node(words[1])
+  end,
   ['next-method'] = function()
     step_method(1)
   end,
@@ -281,15 +325,17 @@ local ACTIONS = {
 
 --- A value of `false` clears the option.
 ---@param words string[]
----@return table<string, string|boolean>
+---@return table<string, string|integer|boolean>
 local function parse_options(words)
   local options = {}
   for _, word in ipairs(words) do
     local key, value = word:match('^(%l+)=(.*)$')
     if vim.list_contains(FLAGS, word) then
       options[word:gsub('^no', '')] = not vim.startswith(word, 'no')
-    elseif key == 'pass' or key == 'overlay' or key == 'method' then
+    elseif key == 'pass' or key == 'overlay' or key == 'method' or key == 'node' then
       options[key] = value ~= '' and value
+    elseif key == 'step' and value:match('^%d*$') then
+      options[key] = tonumber(value) or false
     elseif key == 'registers' then
       options[key] = value
     else
@@ -316,7 +362,13 @@ local function dispatch(words, modifiers)
     local names = table.concat(view_names(), ', ')
     error(('there is no view or action `%s`; the views of this file are %s'):format(first, names), 0)
   end
-  local options = parse_options(rest)
+  local builds = vim.tbl_filter(build_named, rest)
+  local options = parse_options(vim.tbl_filter(function(word)
+    return not build_named(word)
+  end, rest))
+  if #builds > 0 then
+    server.switch(parse_build(builds))
+  end
   if options.registers then
     limit_registers(options.registers)
     options.registers = nil
@@ -358,7 +410,8 @@ local function option_candidates(name)
   end)
   local result = type(probe) == 'table' and probe or nil
 
-  local words = (not result or result.opt) and vim.list_extend({ 'registers=' }, FLAGS) or {}
+  local of_programs = vim.iter({ { 'registers=' }, FLAGS, sorted_keys(BUILDS) }):flatten():totable()
+  local words = (not result or result.opt) and of_programs or {}
   local function add(option, values)
     for _, value in ipairs(values or {}) do
       table.insert(words, ('%s=%s'):format(option, value))
@@ -368,6 +421,8 @@ local function option_candidates(name)
   add('overlay', name == 'cfg' and OVERLAYS)
   add('pass', result and result.passes)
   add('method', result and result.methods)
+  add('node', result and result.nodeNames)
+  add('step', result and result.steps and { '' })
   return words
 end
 
@@ -388,6 +443,8 @@ local function candidates(first, lead)
     return vim.list_extend(builds, { 'off' })
   elseif first == 'svg' or first == 'input' then
     return vim.fn.getcompletion(lead, 'file')
+  elseif first == 'node' then
+    return vim.tbl_get(nearest_view() or {}, 'result', 'nodeNames') or {}
   elseif first == 'run' then
     return { 'terminal', 'file' }
   elseif ACTIONS[first] then

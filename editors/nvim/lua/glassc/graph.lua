@@ -48,6 +48,17 @@ function M.follow_edge(view)
   }, go)
 end
 
+--- The name of the node on the cursor's line, if the cursor is in this view.
+---@param view glassc.View
+---@return string?
+function M.name_at_cursor(view)
+  local node = vim.api.nvim_get_current_buf() == view.buf
+    and vim.iter(view.result.nodes or {}):find(function(candidate)
+      return candidate.line == vim.fn.line('.') - 1
+    end)
+  return node and node.name or nil
+end
+
 --- Writes the picture to `path`, as DOT if that is its ending. Without a path, opens it in the system's viewer.
 ---@param view glassc.View
 ---@param path string?
@@ -57,15 +68,11 @@ function M.picture(view, path)
   if result.language ~= format then
     error(result.notice or ('`%s` is not a graph'):format(view.name), 0)
   end
-  local file = path and vim.fs.normalize(path) or ('%s-%s.svg'):format(vim.fn.tempname(), view.name)
+  local file = vim.fs.abspath(vim.fs.normalize(path or ('%s-%s.svg'):format(vim.fn.tempname(), view.name)))
   vim.fn.writefile(vim.split(result.text, '\n', { trimempty = true }), file)
-  if path then
-    return vim.notify('glassc: wrote ' .. file)
-  end
-  local _, failure = vim.ui.open(file)
-  if failure then
-    error(('found no program to open %s'):format(file), 0)
-  end
+
+  local has_no_viewer = not path and not vim.ui.open(file)
+  vim.notify(('glassc: wrote %s%s'):format(file, has_no_viewer and ', and found no program to open it' or ''))
 end
 
 return M

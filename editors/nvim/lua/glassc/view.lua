@@ -5,6 +5,7 @@ local server = require('glassc.server')
 
 ---@class glassc.Node
 ---@field id string
+---@field name string?
 ---@field line integer
 ---@field edges { to: string, label: string }[]
 
@@ -27,6 +28,9 @@ local server = require('glassc.server')
 ---@field notice string?
 ---@field nodes glassc.Node[]?
 ---@field passes string[]?
+---@field changedBy string[]?
+---@field nodeNames string[]?
+---@field steps integer?
 ---@field followsCursor boolean? whether it changes with each move of the cursor
 ---@field methods string[]?
 
@@ -252,6 +256,11 @@ function View:refresh()
     if not failure then
       self:accept(server.without_nulls(result))
     elseif failure.code == vim.lsp.protocol.ErrorCodes.ContentModified then
+      self:refresh()
+    elseif failure.code == vim.lsp.protocol.ErrorCodes.InvalidParams and (self.options.node or self.options.step) then
+      -- After an edit, or in another function, the node or the step may not exist.
+      vim.notify('glassc: ' .. failure.message)
+      self.options.node, self.options.step = nil, nil
       self:refresh()
     else
       self:accept({ problem = failure.message })

@@ -11,8 +11,11 @@ local KEYS = {
   { 'K', 'explain', 'Explain the instruction or register' },
   { 'gd', 'edge', 'Follow an edge of the graph' },
   { 'gx', 'svg', 'Open the graph as a picture' },
-  { ']p', 'next-pass', 'Show the IR after the next pass' },
-  { '[p', 'previous-pass', 'Show the IR after the previous pass' },
+  { ']p', 'next-pass', 'Show the IR after the next pass that changes it' },
+  { '[p', 'previous-pass', 'Show the IR after the previous pass that changes it' },
+  { ']s', 'next-step', "Show the allocator's next step" },
+  { '[s', 'previous-step', "Show the allocator's previous step" },
+  { 'gn', 'node', 'Pick out this node with its neighbours, or show all again' },
   { 'i', 'input', 'Type the input to scan or parse' },
   { ']m', 'next-method', 'Use the next method' },
   { '[m', 'previous-method', 'Use the previous method' },
@@ -49,7 +52,7 @@ local function title(view)
       table.insert(parts, view.result.registers .. ' registers')
     end
   end
-  for _, key in ipairs({ 'pass', 'overlay', 'method' }) do
+  for _, key in ipairs({ 'pass', 'overlay', 'method', 'node', 'step' }) do
     if options[key] then
       table.insert(parts, ('%s=%s'):format(key, options[key]))
     end

@@ -27,6 +27,15 @@ function buttons(view: LiveView, uri: vscode.Uri): vscode.Command[] {
         const title = options.pass === undefined ? 'pass…' : `after ${options.pass}`;
         row.push(button(title, 'glassc.choosePass', 'Look at the IR after one pass'));
     }
+    if (result?.nodeNames) {
+        row.push(button(options.node ?? 'node…', 'glassc.chooseNode', 'Pick out a node with its neighbours'));
+    }
+    if (result?.steps !== undefined) {
+        if (options.step !== undefined) {
+            row.push(button('previous step', 'glassc.stepBack', "Show the allocator's previous step"));
+        }
+        row.push(button('next step', 'glassc.stepForward', "Show the graph after the allocator's next step"));
+    }
     if (view.takesInput) {
         // A code lens would draw `$(name)` as an icon.
         const title = view.samples.label(view.source).replaceAll('$(', '\\$(');

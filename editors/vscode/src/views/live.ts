@@ -202,9 +202,10 @@ export class LiveView implements vscode.Disposable {
         if (answer instanceof ResponseError && answer.code === LSPErrorCodes.ContentModified) {
             return this.refresh();
         }
-        // A pass of one level may not exist at the next.
-        if (answer instanceof ResponseError && answer.code === ErrorCodes.InvalidParams && this.options.pass !== undefined) {
-            return this.setOptions({ pass: undefined });
+        // A pass of one level may not exist at the next, nor a node or a step in another function.
+        const { pass, node, step } = this.options;
+        if (answer instanceof ResponseError && answer.code === ErrorCodes.InvalidParams && (pass ?? node ?? step) !== undefined) {
+            return this.setOptions({ pass: undefined, node: undefined, step: undefined });
         }
         if (!(answer instanceof Error) && answer.takesInput && !this.takesInput) {
             this.takesInput = true;

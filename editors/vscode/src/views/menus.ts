@@ -41,6 +41,18 @@ export async function chooseMethod(view: LiveView): Promise<void> {
     ]);
 }
 
+export async function chooseNode(view: LiveView): Promise<void> {
+    const names = view.result?.nodeNames;
+    if (!names) {
+        throw new Error('Open the view "interference" on one function to pick out a node.');
+    }
+
+    await choose('Show this node with its neighbours', [
+        { label: 'All nodes', run: () => view.setOptions({ node: undefined }) },
+        ...names.map((node) => ({ label: node, run: () => view.setOptions({ node }) })),
+    ]);
+}
+
 const NO_DIFF = { compare: undefined, against: undefined };
 
 async function compareWithNow(view: LiveView): Promise<void> {

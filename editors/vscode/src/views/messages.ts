@@ -20,6 +20,10 @@ export interface GraphState extends KeptState {
     overlay?: string;
     passes: string[];
     pass?: string;
+    nodeNames: string[];
+    node?: string;
+    /** Such as `step 3 of 12`, if the view has steps. */
+    step?: string;
     offersRegisterLimit: boolean;
     /** Set if the view takes an input. One from a file is named, and is edited there. */
     input?: { text: string; fileLabel?: string };
@@ -40,5 +44,7 @@ export const ACTIONS = ['subject', 'build', 'registers', 'input-file', 'export-s
 
 export type FromWebview =
     | { kind: (typeof ACTIONS)[number] | 'ready' | 'jump' }
-    | { kind: 'overlay' | 'pass' | 'method' | 'input'; value: string }
+    | { kind: 'overlay' | 'pass' | 'method' | 'node' | 'input'; value: string }
+    | { kind: 'step'; by: 1 | -1 }
+    | { kind: 'pick'; node: string }
     | { kind: 'reveal'; node: string; row?: number };

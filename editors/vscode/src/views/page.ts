@@ -20,10 +20,12 @@ export function page(webview: vscode.Webview, assets: vscode.Uri): string {
     <button id="registers" title="Limit the registers" hidden>registers…</button>
     <select id="overlay" title="Draw a dataflow analysis on the blocks" hidden></select>
     <select id="method" title="The method, such as how to parse the input" hidden></select>
-    <span id="passes" hidden>
-      <button id="previous" title="Previous pass ([)">‹</button>
+    <select id="node" title="Pick out a node with its neighbours, or double-click it" hidden></select>
+    <span id="stepping" hidden>
+      <button id="previous" title="Previous pass or step ([)">‹</button>
       <select id="pass" title="Show the graph after this pass"></select>
-      <button id="next" title="Next pass (])">›</button>
+      <output id="step"></output>
+      <button id="next" title="Next pass or step (])">›</button>
     </span>
     <span id="tools">
       <button id="zoom-out" title="Zoom out (-)">−</button>

@@ -11,6 +11,7 @@ import type { FromWebview, GraphState, ToWebview } from './messages';
 import { linesFrom, toRange } from './origins';
 import { page } from './page';
 import { showSource, sourceEditors } from './source';
+import { stepView } from './stepping';
 import type { TextViews } from './text';
 
 export function graphTitle(name: string, source: vscode.Uri): string {
@@ -31,7 +32,7 @@ function graphState(view: LiveView): GraphState {
     return {
         key: view.key,
         [result?.language === 'svg' ? 'svg' : 'text']: result?.text,
-        identity: [view.functionName, build, options.overlay].join(),
+        identity: [view.functionName, build, options.overlay, options.node].join(),
         subject: view.subjectLabel,
         build,
         remark: view.remark,
@@ -40,7 +41,10 @@ function graphState(view: LiveView): GraphState {
         overlay: options.overlay,
         passes: result?.passes ?? [],
         pass: options.pass,
-        offersRegisterLimit: view.name === 'interference',
+        nodeNames: result?.nodeNames ?? [],
+        node: options.node,
+        step: result?.steps === undefined ? undefined : `step ${options.step ?? 1} of ${result.steps}`,
+        offersRegisterLimit: ['interference', 'regalloc'].includes(view.name),
         input: inputState(view),
         methods: result?.methods ?? [],
         method: options.method,
@@ -105,7 +109,12 @@ export class GraphPanel implements vscode.Disposable {
             case 'overlay':
             case 'pass':
             case 'method':
+            case 'node':
                 return this.view.setOptions({ [message.kind]: message.value || undefined });
+            case 'step':
+                return stepView(this.view, message.by);
+            case 'pick':
+                return this.pick(message.node);
             case 'input':
                 this.view.samples.set(this.view.source, { text: message.value });
                 return;
@@ -134,6 +143,15 @@ export class GraphPanel implements vscode.Disposable {
         const origin = call ?? node.sources[row ?? -1] ?? node.source;
         if (origin) {
             await showSource(this.view, { position: toRange(origin).start, preserveFocus: true });
+        }
+    }
+
+    /** Picking the same node again shows all the nodes. */
+    private async pick(id: string): Promise<void> {
+        const { nodes, nodeNames } = this.view.current ?? {};
+        const name = nodes?.find((node) => node.id === id)?.name;
+        if (nodeNames && name !== undefined) {
+            await this.view.setOptions({ node: name === this.view.options.node ? undefined : name });
         }
     }
 

@@ -10,6 +10,7 @@ use crate::graph::layout::{Layout, Route};
 use crate::graph::{Edge, Part};
 
 const LAYER_GAP: f64 = 54.0;
+const COMPACT_LAYER_GAP: f64 = 38.0;
 /// A curve has a straight piece of this length at each end, for the head of an arrow.
 const STRAIGHT_END: f64 = 6.0;
 const DOWN: Vector = Vector { x: 0.0, y: 1.0 };
@@ -27,9 +28,14 @@ struct Router<'a> {
 }
 
 pub(super) fn layout(placement: &Placement<'_>, part: &Part<'_>) -> Layout {
+    let gap = if part.is_compact {
+        COMPACT_LAYER_GAP
+    } else {
+        LAYER_GAP
+    };
     let router = Router {
         placement,
-        bands: bands(placement),
+        bands: bands(placement, gap),
     };
 
     let nodes = 0..part.nodes.len();
@@ -42,7 +48,7 @@ pub(super) fn layout(placement: &Placement<'_>, part: &Part<'_>) -> Layout {
     }
 }
 
-fn bands(placement: &Placement<'_>) -> Vec<Band> {
+fn bands(placement: &Placement<'_>, gap: f64) -> Vec<Band> {
     let layer_count = placement.layers.iter().max().map_or(0, |last| last + 1);
     let mut heights = vec![0.0f64; layer_count];
     for (&layer, size) in placement.layers.iter().zip(placement.sizes) {
@@ -54,7 +60,7 @@ fn bands(placement: &Placement<'_>) -> Vec<Band> {
     for height in heights {
         let bottom = top + height;
         bands.push(Band { top, bottom });
-        top = bottom + LAYER_GAP;
+        top = bottom + gap;
     }
     bands
 }

@@ -4,7 +4,7 @@ use super::text;
 use crate::graph::geometry::{FONT_SIZE, START_ARROW, Vector, at, text_width};
 use crate::graph::layout::Route;
 use crate::graph::style::{OUTLINE, PAPER, escape};
-use crate::graph::{Arrangement, Edge, Graph};
+use crate::graph::{Arrangement, Edge, EdgeKind, Graph};
 
 const ARROW_LENGTH: f64 = 9.0;
 /// How far each wing of an arrow's head stands out, as a fraction of its length.
@@ -53,14 +53,14 @@ fn path(edge: &Edge, route: &Route) -> String {
     let curves: Vec<_> = route.points[1..].iter().map(Vector::to_string).collect();
     let curves = curves.join(" ");
 
-    let dashes = if edge.kind.is_dashed() {
-        " stroke-dasharray=\"6 4\""
-    } else {
-        ""
+    let look = match edge.kind {
+        EdgeKind::Faint => " stroke-opacity=\"0.13\"",
+        kind if kind.is_dashed() => " stroke-dasharray=\"6 4\"",
+        _ => "",
     };
     format!(
         "<path d=\"M{start} C{curves}\" fill=\"none\" stroke=\"currentColor\" \
-         stroke-width=\"1.4\"{dashes}/>\n"
+         stroke-width=\"1.4\"{look}/>\n"
     )
 }
 

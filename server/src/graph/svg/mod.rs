@@ -3,12 +3,13 @@
 //! The colours for a light background are in presentation attributes, which any style sheet
 //! overrides. Each element has a class for that:
 //!
-//! - `background` and `caption`.
+//! - `background` and `caption`, and `bar` in a chart.
 //! - `node`, with `box`, `tint`, `rule`, `title`, `code` and `fact` inside it.
 //! - `group`, with `box` and `background` inside it.
-//! - `edge`, together with one of `plain`, `true`, `false`, `back`, `dashed` and `start`. An edge
-//!   takes its colour from the property `color`.
+//! - `edge`, together with one of `plain`, `true`, `false`, `back`, `dashed`, `faint` and `start`.
+//!   An edge takes its colour from the property `color`.
 
+mod chart;
 mod edges;
 mod groups;
 mod limits;
@@ -40,7 +41,10 @@ impl Graph {
         let parts = self.parts();
         limits::check(self, &parts)?;
 
-        let pictures = parts.iter().map(|part| self.draw_part(part));
+        let pictures = parts.iter().map(|part| match part.chart {
+            Some(chart) => side_by_side(chart::draw(chart), self.draw_part(part)),
+            None => self.draw_part(part),
+        });
         let Picture { elements, size } = above_legend(arrange_in_rows(pictures), &self.legend);
 
         let width = size.x.ceil();
@@ -56,7 +60,7 @@ impl Graph {
 
     fn draw_part(&self, part: &Part<'_>) -> Picture {
         let nodes = &self.nodes[part.nodes.clone()];
-        let size = |node: &Node| self.shape_of(node).size(node);
+        let size = |node: &Node| node.shape.size(node);
         let sizes: Vec<_> = nodes.iter().map(size).collect();
         let layout = match self.arrangement {
             _ if self.undirected => springs::layout(part, &sizes),
@@ -74,7 +78,7 @@ impl Graph {
         let mut bounds = Bounds::of(part, &layout, &sizes);
         for (index, node) in nodes.iter().enumerate() {
             let centre = layout.centres[index];
-            elements += &self.shape_of(node).draw(node, centre, sizes[index]);
+            elements += &node.shape.draw(node, centre, sizes[index]);
 
             if let Some(label) = &node.start {
                 let left_side = centre - at(sizes[index].x / 2.0, 0.0);
@@ -84,6 +88,14 @@ impl Graph {
         }
 
         under_caption(part.caption, &elements, bounds)
+    }
+}
+
+fn side_by_side(left: Picture, right: Picture) -> Picture {
+    let offset = at(left.size.x + PART_GAP, 0.0);
+    Picture {
+        elements: left.elements + &translated(&right.elements, offset),
+        size: at(offset.x + right.size.x, left.size.y.max(right.size.y)),
     }
 }
 

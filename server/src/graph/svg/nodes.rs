@@ -1,5 +1,7 @@
 //! Measures and draws a node: its outline, its tint, and its rows of text.
 
+use std::ops::Range;
+
 use super::text;
 use crate::graph::geometry::{ROW_HEIGHT, Vector, at, text_width};
 use crate::graph::style::{FACT_INK, INK, OUTLINE, PAPER, Paint, escape};
@@ -19,7 +21,7 @@ impl Shape {
             Self::Box => box_size(node),
             Self::Circle => ellipse_size(node),
             Self::DoubleCircle => ellipse_size(node) + RING,
-            Self::Bare => text_size(node) + PADDING * 2.0,
+            Self::Bare => text_size(node, node.main_rows()) + PADDING * 2.0,
         }
     }
 
@@ -38,23 +40,35 @@ impl Shape {
     }
 }
 
-fn text_size(node: &Node) -> Vector {
-    let widths = node.rows.iter().map(|row| text_width(&row.text));
-    let height = ROW_HEIGHT * node.rows.len() as f64;
-    at(widths.fold(0.0, f64::max), height)
+fn text_size(node: &Node, rows: Range<usize>) -> Vector {
+    let rows = &node.rows[rows];
+    let widths = rows.iter().map(|row| text_width(&row.text));
+    at(widths.fold(0.0, f64::max), ROW_HEIGHT * rows.len() as f64)
 }
 
 fn box_size(node: &Node) -> Vector {
-    let rules = (0..node.rows.len()).filter(|&index| node.has_rule_above(index));
+    let main = main_size(node);
+    if node.facts_beside == 0 {
+        return main;
+    }
+
+    let side = text_size(node, node.side_rows()) + PADDING * 2.0;
+    at(main.x + side.x, main.y.max(side.y))
+}
+
+/// The size of a box without the facts beside its code.
+fn main_size(node: &Node) -> Vector {
+    let rules = node.main_rows().filter(|&index| node.has_rule_above(index));
     let sections = rules.count() + 1;
 
-    let size = text_size(node) + at(2.0 * PADDING.x, 2.0 * PADDING.y * sections as f64);
+    let padding = at(2.0 * PADDING.x, 2.0 * PADDING.y * sections as f64);
+    let size = text_size(node, node.main_rows()) + padding;
     at(size.x.max(MIN_BOX_WIDTH), size.y)
 }
 
 /// An ellipse needs more room than its text, and is never narrower than a circle.
 fn ellipse_size(node: &Node) -> Vector {
-    let text = text_size(node);
+    let text = text_size(node, node.main_rows());
     let height = (text.y + 14.0).max(MIN_ELLIPSE_HEIGHT);
     let width = (text.x * 1.15 + 16.0).max(height);
     at(width, height)
@@ -68,17 +82,31 @@ fn draw_box(node: &Node, centre: Vector, size: Vector) -> String {
         "rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" rx=\"5\""
     );
     let mut elements = draw_outline(node, &rectangle);
+    if node.facts_beside > 0 {
+        elements += &draw_side(node, at(x + main_size(node).x, y), height);
+    }
 
     y += PADDING.y;
-    for index in 0..node.rows.len() {
+    for index in node.main_rows() {
         if node.has_rule_above(index) {
-            elements += &draw_rule(at(x, y + PADDING.y), width);
+            let length = main_size(node).x;
+            elements += &draw_rule(at(x, y + PADDING.y), &format!("h{length:.1}"));
             y += 2.0 * PADDING.y;
         }
 
         let start = at(x + PADDING.x, y + ROW_HEIGHT / 2.0);
         elements += &draw_row(node, index, "start", start);
         y += ROW_HEIGHT;
+    }
+    elements
+}
+
+/// The column of facts, whose top left corner is `corner`.
+fn draw_side(node: &Node, corner: Vector, height: f64) -> String {
+    let mut elements = draw_rule(corner, &format!("v{height:.1}"));
+    for (number, index) in node.side_rows().enumerate() {
+        let start = corner + PADDING + at(0.0, ROW_HEIGHT * (number as f64 + 0.5));
+        elements += &draw_row(node, index, "start", start);
     }
     elements
 }
@@ -122,15 +150,17 @@ fn draw_untinted(node: &Node, shape: &str) -> String {
     } else {
         ""
     };
+    let thickness = if node.is_marked { 3.6 } else { 1.2 };
     format!(
         "<{shape} class=\"box\" fill=\"{PAPER}\" stroke=\"{OUTLINE}\" \
-         stroke-width=\"1.2\"{dashes}/>\n"
+         stroke-width=\"{thickness}\"{dashes}/>\n"
     )
 }
 
-fn draw_rule(start: Vector, width: f64) -> String {
+/// `stroke` is a command of an SVG path.
+fn draw_rule(start: Vector, stroke: &str) -> String {
     format!(
-        "<path class=\"rule\" d=\"M{start} h{width:.1}\" stroke=\"{OUTLINE}\" \
+        "<path class=\"rule\" d=\"M{start} {stroke}\" stroke=\"{OUTLINE}\" \
          stroke-opacity=\"0.4\"/>\n"
     )
 }

@@ -40,6 +40,8 @@ pub(crate) struct ViewParams {
     #[serde(flatten)]
     variant: Variant,
     pass: Option<String>,
+    node: Option<String>,
+    step: Option<usize>,
     format: Option<Format>,
     source: Option<bool>,
     registers: Option<RegisterLimit>,
@@ -121,6 +123,8 @@ impl ViewParams {
             sample: self.input.as_ref().map(Sample::text),
             method: self.method.as_deref(),
             pass: self.pass.as_deref(),
+            node: self.node.as_deref(),
+            step: self.step,
             source: self.source.unwrap_or_default(),
             registers: self.registers.or(document.settings.registers),
             rounds: self.rounds.unwrap_or_default(),

@@ -14,8 +14,9 @@
 //! .Lf.B2:         .Lf.B5:          .Lf.B5:
 //! ```
 //!
-//! Temporaries of the IR are paired in the same way.
+//! Temporaries are paired in the same way. The blocks of a `cfg` are paired first, by `boxes`.
 
+mod boxes;
 mod names;
 #[cfg(test)]
 mod tests;
@@ -26,7 +27,8 @@ use std::hash::Hash;
 use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use self::names::{Family, Name, NameId, Version};
+use self::boxes::{Boxes, Owner};
+use self::names::{Family, Look, Name, NameId, Version};
 use super::{Line, Rendered};
 
 pub(crate) struct Diff {
@@ -57,10 +59,11 @@ type Partners = FxHashMap<NameId, NameId>;
 impl Diff {
     /// `language` is that of both versions.
     pub(crate) fn new(old_lines: &[Line], new_lines: &[Line], language: &str) -> Self {
-        let old = Version::new(old_lines, language);
-        let new = Version::new(new_lines, language);
+        let mut old = Version::new(old_lines, language);
+        let mut new = Version::new(new_lines, language);
 
-        let mut partners = pair_names(&old, &new);
+        let blocks = pair_boxes([old_lines, new_lines], &mut old, &mut new);
+        let mut partners = pair_names(&old, &new, &blocks);
         let mut matches = match_lines(&old, &new, &partners);
         part_moved_labels(&old, &new, &mut partners, &mut matches);
 
@@ -95,6 +98,7 @@ impl Diff {
                 .then(|| "the old version is renumbered to match".into()),
             graph: None,
             summary: Default::default(),
+            offers: Default::default(),
         }
     }
 }
@@ -108,13 +112,40 @@ fn common_lines<T: Hash + Ord>(old: &[T], new: &[T]) -> Vec<Match> {
         .collect()
 }
 
+/// Gives each line its owner. Returns the name of each old box, with that of its partner if it has one.
+fn pair_boxes(
+    [old_lines, new_lines]: [&[Line]; 2],
+    old: &mut Version,
+    new: &mut Version,
+) -> FxHashMap<NameId, Option<NameId>> {
+    let old_boxes = Boxes::new(old_lines);
+    let new_boxes = Boxes::new(new_lines);
+    let partners = old_boxes.partners(&new_boxes);
+
+    old.set_owners(old_boxes.owners(|was| partners[was].map_or(Owner::Old(was), Owner::New)));
+    new.set_owners(new_boxes.owners(Owner::New));
+
+    let mut names = FxHashMap::default();
+    for (&title, partner) in old_boxes.titles.iter().zip(partners) {
+        if let Some(&was) = old.mentions[title].first() {
+            let is = partner.and_then(|is| new.mentions[new_boxes.titles[is]].first());
+            names.insert(was, is.copied());
+        }
+    }
+    names
+}
+
 /// Lines up the versions without their numbers. Each pair of lines votes for the names that stand
-/// opposite each other.
-fn pair_names(old: &Version, new: &Version) -> Partners {
+/// opposite each other. The `settled` names get no votes.
+fn pair_names(
+    old: &Version,
+    new: &Version,
+    settled: &FxHashMap<NameId, Option<NameId>>,
+) -> Partners {
     let mut votes = FxHashMap::<(NameId, NameId), usize>::default();
-    for lines in common_lines(&old.shapes, &new.shapes) {
+    for lines in common_lines(&old.looks, &new.looks) {
         for (&was, &is) in old.mentions[lines.old].iter().zip(&new.mentions[lines.new]) {
-            if old.name(was).family == new.name(is).family {
+            if old.name(was).family == new.name(is).family && !settled.contains_key(&was) {
                 *votes.entry((was, is)).or_default() += 1;
             }
         }
@@ -126,8 +157,9 @@ fn pair_names(old: &Version, new: &Version) -> Partners {
         (Reverse(votes), is_renumbered, was, is)
     });
 
-    let mut partners = Partners::default();
-    let mut taken = FxHashSet::default();
+    let pairs = settled.iter().filter_map(|(&was, &is)| Some((was, is?)));
+    let mut partners: Partners = pairs.collect();
+    let mut taken: FxHashSet<_> = partners.values().copied().collect();
     for ((was, is), _) in ranking {
         if !partners.contains_key(&was) && taken.insert(is) {
             partners.insert(was, is);
@@ -136,15 +168,15 @@ fn pair_names(old: &Version, new: &Version) -> Partners {
     partners
 }
 
-/// Two lines match if they have one shape, and their names are partners.
+/// Two lines match if they look alike, and their names are partners.
 fn match_lines(old: &Version, new: &Version, partners: &Partners) -> Vec<Match> {
     fn keys<'a>(
         version: &'a Version,
         identify: impl Fn(&NameId) -> Option<NameId>,
-    ) -> Vec<(&'a [&'a str], Vec<Option<NameId>>)> {
-        let lines = version.shapes.iter().zip(&version.mentions);
+    ) -> Vec<(&'a Look<'a>, Vec<Option<NameId>>)> {
+        let lines = version.looks.iter().zip(&version.mentions);
         lines
-            .map(|(shape, mentions)| (&shape[..], mentions.iter().map(&identify).collect()))
+            .map(|(look, mentions)| (look, mentions.iter().map(&identify).collect()))
             .collect()
     }
 

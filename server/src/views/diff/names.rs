@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::boxes::{self, Owner};
 use crate::views::Line;
 
 /// One name of one version, counted in the order of first mention.
@@ -11,7 +12,6 @@ pub(super) struct NameId(usize);
 /// The names that differ only in their number, such as the blocks of one function.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Family<'a> {
-    /// Empty in assembly, where a label holds its function's name.
     function: &'a str,
     stem: &'a str,
 }
@@ -24,12 +24,17 @@ pub(super) struct Name<'a> {
 
 /// A line without the numbers of its names: `goto B3 else B4` is `goto B`, ` else B` and an empty
 /// rest.
-pub(super) type Shape<'a> = Vec<&'a str>;
+type Shape<'a> = Vec<&'a str>;
+
+/// What two lines must share to match, apart from their names.
+pub(super) type Look<'a> = (Owner, Shape<'a>);
 
 /// One version of a view, with each line taken apart into its shape and its names.
 #[derive(Default)]
 pub(super) struct Version<'a> {
-    pub(super) shapes: Vec<Shape<'a>>,
+    shapes: Vec<Shape<'a>>,
+    /// For each line, once [`Self::set_owners`] has been called.
+    pub(super) looks: Vec<Look<'a>>,
     /// For each line, the names that it mentions.
     pub(super) mentions: Vec<Vec<NameId>>,
     names: Vec<Name<'a>>,
@@ -41,27 +46,39 @@ pub(super) struct Version<'a> {
 /// How a view's language writes what a diff must know of it.
 struct Notation {
     is_stem: fn(&str) -> bool,
-    /// What starts a comment or a string. The rest of the line may be the user's text.
-    prose: &'static [char],
+    /// The part of a line that is not the user's own text.
+    code: fn(&str) -> &str,
+    /// The name of the function that starts on a line.
+    function: fn(&str) -> Option<&str>,
 }
 
 impl Notation {
     fn of(language: &str) -> Self {
         match language {
             "asm" => Self {
-                is_stem: |stem| stem.starts_with(".L"),
-                prose: &['#', '"'],
+                is_stem: |stem| stem.starts_with(".L") || stem == "%",
+                code: |line| match line.starts_with('#') && !line.starts_with("# .L") {
+                    true => "",
+                    false => up_to(&['"'], line),
+                },
+                function: |line| line.strip_suffix(", @function"),
             },
             "ir" => Self {
                 is_stem: |stem| stem == "B" || stem == "%",
-                prose: &[';', '"'],
+                code: |line| up_to(&[';', '"'], line),
+                function: |line| Some(up_to(&['('], line.strip_prefix("function ")?)),
             },
             _ => Self {
                 is_stem: |_| false,
-                prose: &[],
+                code: |line| line,
+                function: |_| None,
             },
         }
     }
+}
+
+fn up_to<'a>(ends: &[char], text: &'a str) -> &'a str {
+    text.split(ends).next().unwrap_or(text)
 }
 
 fn is_in_word(letter: char) -> bool {
@@ -83,16 +100,14 @@ impl<'a> Version<'a> {
         let mut function = "";
 
         for line in lines {
-            if let Some(header) = line.text.strip_prefix("function ") {
-                function = header.split('(').next().unwrap_or(header);
-            }
+            function = (notation.function)(&line.text).unwrap_or(function);
             version.add_line(&line.text, function, &notation);
         }
         version
     }
 
     fn add_line(&mut self, text: &'a str, function: &'a str, notation: &Notation) {
-        let code = text.split(notation.prose).next().unwrap_or(text);
+        let code = (notation.code)(text);
         let mut shape = Shape::new();
         let mut mentions = Vec::new();
         let mut shaped_up_to = 0;
@@ -119,6 +134,16 @@ impl<'a> Version<'a> {
         shape.push(&text[shaped_up_to..]);
         self.shapes.push(shape);
         self.mentions.push(mentions);
+    }
+
+    pub(super) fn set_owners(&mut self, owners: Vec<Owner>) {
+        self.looks = owners.into_iter().zip(self.shapes.clone()).collect();
+
+        for (owner, shape) in &mut self.looks {
+            if *owner != Owner::Nothing {
+                boxes::unpad(shape);
+            }
+        }
     }
 
     fn intern(&mut self, name: Name<'a>) -> NameId {

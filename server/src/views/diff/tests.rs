@@ -15,10 +15,10 @@ fn renumbered_labels_are_no_change() {
     assert_eq!(
         diff(
             "asm",
-            ".Lf.B3:|li %0, 2|j .Lf.B3",
-            ".Lf.B7:|li %1, 2|j .Lf.B7"
+            ".Lf.B3:|li t0, 2|j .Lf.B3",
+            ".Lf.B7:|li t1, 2|j .Lf.B7"
         ),
-        " .Lf.B7:|-li %0, 2|+li %1, 2| j .Lf.B7"
+        " .Lf.B7:|-li t0, 2|+li t1, 2| j .Lf.B7"
     );
 }
 
@@ -72,8 +72,44 @@ fn the_programs_own_text_is_never_renumbered() {
         ("asm", "call B1", "call B2"),
         ("asm", ".string \".Lf.B1\"", ".string \".Lf.B2\""),
         ("ir", "call @B1()", "call @B2()"),
-        ("c", "int %1;", "int %2;"),
+        ("c", "int B1;", "int B2;"),
     ] {
         assert_eq!(diff(language, old, new), format!("-{old}|+{new}"));
     }
+}
+
+#[test]
+fn a_renumbered_temporary_in_a_comment_is_no_change() {
+    assert_eq!(
+        diff(
+            "asm",
+            "# .Lf.B1:|li t0, 2 # t0=%3",
+            "# .Lf.B2:|li t0, 2 # t0=%4"
+        ),
+        " # .Lf.B2:| li t0, 2 # t0=%4"
+    );
+}
+
+#[test]
+fn boxes_with_nothing_in_common_are_not_paired() {
+    assert_eq!(
+        diff(
+            "ir",
+            "f||┌─ B1 ─┐|│ a = b │|│ goto B1 │|└┬─┘",
+            "f||┌─ B1 ─┐|│ call @g() │|│ goto B1 │|└┬─┘"
+        ),
+        " f|-|-┌─ B1 ─┐|-│ a = b │|-│ goto B1 │|-└┬─┘|+|+┌─ B1 ─┐|+│ call @g() │|+│ goto B1 │|+└┬─┘"
+    );
+}
+
+#[test]
+fn a_box_keeps_its_partner_through_an_edit_that_widens_it() {
+    assert_eq!(
+        diff(
+            "ir",
+            "f||┌─ B1 ────┐|│ i = 1   │|│ goto B1 │|└┬────────┘",
+            "f||┌─ B2 ─────┐|│ i = 1000 │|│ goto B2  │|└┬─────────┘"
+        ),
+        " f| | ┌─ B2 ─────┐|-│ i = 1   │|+│ i = 1000 │| │ goto B2  │| └┬─────────┘"
+    );
 }

@@ -29,6 +29,8 @@ pub(super) struct BlockText {
     pub(super) is_reached: bool,
     /// How often the block ran, if the program was profiled.
     pub(super) heat: Option<Tint>,
+    /// What a dataflow view works the block's sets out from, such as `gen` and `kill`.
+    pub(super) working: Vec<String>,
     /// The sets that stand above the code.
     pub(super) above: Vec<String>,
     pub(super) code: Vec<Line>,
@@ -63,11 +65,12 @@ impl<'a> Flow<'a> {
         let loops = Loops::new(&self.cfg, &Dominators::new(&self.cfg));
         let describe = |block| BlockText {
             block,
-            title: title(block, &loops),
+            title: title(block, &self.cfg, &loops),
             source: self.subject.start_of(block),
             loop_depth: loops.depth(block),
             is_reached: self.cfg.is_reachable(block),
             heat: None,
+            working: Vec::new(),
             above: Vec::new(),
             code: self.subject.code(&self.names, block),
             below: Vec::new(),
@@ -100,7 +103,8 @@ impl<'a> Flow<'a> {
 
     fn edge(&self, from: Block, to: Block, label: &str, kind: EdgeKind) -> Edge {
         // In reverse postorder, only an edge that closes a cycle does not lead forward.
-        let closes_cycle = self.cfg.position(to) <= self.cfg.position(from);
+        let closes_cycle =
+            self.cfg.is_reachable(from) && self.cfg.position(to) <= self.cfg.position(from);
         Edge {
             from: index(from),
             to: index(to),
@@ -110,9 +114,12 @@ impl<'a> Flow<'a> {
     }
 }
 
-fn title(block: Block, loops: &Loops) -> String {
+fn title(block: Block, cfg: &Cfg, loops: &Loops) -> String {
     if block == Function::ENTRY {
         return format!("{block} (entry)");
+    }
+    if !cfg.is_reachable(block) {
+        return format!("{block} (unreachable)");
     }
     if loops.with_header(block).is_none() {
         return block.to_string();

@@ -9,6 +9,7 @@ use super::blocks::{BlockText, Flow};
 use super::facts::{Detail, Facts};
 use super::problem::Problem;
 use super::subject::{Stage, Subject};
+use super::versions::FAITHFUL_PASSES;
 use super::{boxes, picture};
 use crate::graph::Tint;
 use crate::run::Profile;
@@ -46,7 +47,7 @@ fn add_counts(blocks: &mut [BlockText], profile: &Profile, request: &Request<'_>
     // The run counted pieces of the source. Once the optimiser has moved and copied code, those
     // counts are only estimates.
     let is_unoptimised = match request.pass {
-        Some(pass) => pass == "lower",
+        Some(pass) => FAITHFUL_PASSES.contains(&pass),
         None => request.level == Level::O0,
     };
     let is_exact = is_unoptimised && profile.is_exact();

@@ -36,14 +36,15 @@ pub(super) fn show<'db>(
     let flow = Flow::new(&subject);
     let facts = Facts::solve(problem, &flow, request);
     let mut blocks = flow.blocks();
-    facts.add_to(&mut blocks, Detail::WithGenAndKill);
+    facts.add_to(&mut blocks, Detail::WithWorking);
 
     let mut output = Output::text(vec![subject.title(&flow.names)]);
     output.push(
         format!("; {}: {}", problem.title(), problem.equations()),
         None,
     );
-    output.push("; Beside each instruction is what holds after it.", None);
+    let margin = problem.margin();
+    output.push(format!("; Beside each instruction is {margin}."), None);
 
     let code = blocks.iter().flat_map(|block| &block.code);
     let code_width = column_width(code.map(|line| &line.text), MAX_CODE_WIDTH);
@@ -64,15 +65,13 @@ pub(super) fn show<'db>(
 
 fn write_block(block: &BlockText, facts: &BlockFacts, code_width: usize, output: &mut Output) {
     output.push(format!("{}:", block.block), block.source);
-    for set in &block.above {
+    for set in block.working.iter().chain(&block.above) {
         output.push(format!("  {set}"), None);
     }
 
-    // The last line of the code is the block's exit, and `out` holds after it.
-    let sets_after = facts.after.iter().chain([&facts.at_exit]);
-    for (line, set) in block.code.iter().zip(sets_after) {
+    for (line, set) in block.code.iter().zip(&facts.beside) {
         let text = format!("    {}  {set}", padded(&line.text, code_width));
-        output.lines.push(line.with_text(text));
+        output.lines.push(line.with_text(text.trim_end().into()));
     }
 
     for set in &block.below {

@@ -79,8 +79,9 @@ impl<'a> Dominance<'a> {
             title: block.to_string(),
             source: subject.start_of(block),
             loop_depth: self.loops.depth(block),
-            is_reached: true,
+            is_reached: self.flow.cfg.is_reachable(block),
             heat: None,
+            working: Vec::new(),
             above: Vec::new(),
             code,
             below: vec![format!("frontier {}", self.frontiers[index(block)])],
@@ -107,7 +108,10 @@ impl<'a> Dominance<'a> {
             };
             let path_to_entry =
                 std::iter::successors(Some(node.block), |&block| self.dominators.immediate(block));
-            let dominators = self.flow.sets.write(path_to_entry);
+            let dominators = match node.is_reached {
+                true => self.flow.sets.write(path_to_entry),
+                false => "unreachable".into(),
+            };
 
             node.line = output.lines.len();
             output.push(row(&node.title, &idom, frontier, &dominators), node.source);

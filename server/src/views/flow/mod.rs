@@ -2,6 +2,7 @@
 //!
 //! `cfg`, `dominators`, `ssa`, `dataflow` and `passes` are the views. They are built on:
 //!
+//! - `versions`: the passes on the IR, and the function after each.
 //! - `subject`: the function after the pass that the request names.
 //! - `blocks`: the text and the edges of each basic block.
 //! - `problem` and `facts`: the dataflow problems, and their solutions as text.
@@ -20,11 +21,14 @@ mod problem;
 mod sets;
 mod ssa;
 mod subject;
+mod versions;
 
 use glassc_hir::Item;
 
+pub(super) use self::passes::pass_and_stage_names;
 use self::problem::Problem;
 use self::subject::{Stage, Subject};
+pub(super) use self::versions::pass_names;
 use super::{Output, Refusal, Request, ShowFunction, View};
 
 pub(super) const VIEWS: &[View] = &[
@@ -51,7 +55,9 @@ pub(super) const VIEWS: &[View] = &[
     graph("constants", "Constant propagation", |request, item| {
         dataflow::show(request, item, Problem::Constants)
     }),
-    text("passes", "What each pass changed", passes::show).in_language("diff"),
+    text("passes", "What each pass changed", passes::show)
+        .in_language("diff")
+        .taking_stage(),
 ];
 
 const fn text(name: &'static str, title: &'static str, show: ShowFunction) -> View {

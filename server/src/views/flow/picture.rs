@@ -1,7 +1,7 @@
 //! Turns the descriptions of basic blocks into a graph to draw.
 
 use super::blocks::BlockText;
-use super::sets::wrapped;
+use super::sets::{packed, wrapped};
 use super::subject::Subject;
 use crate::graph::{Graph, Node, Tint};
 use crate::views::Line;
@@ -23,25 +23,26 @@ pub(super) fn graph(subject: &Subject<'_>, what: &str, blocks: Vec<BlockText>) -
     graph
 }
 
+/// Dataflow facts stand beside the code, since a slide is wider than it is high.
 fn node(block: BlockText) -> Node {
     let tint = tint(&block);
-    let above = wrapped(&block.above);
-    let below = wrapped(&block.below);
-    let facts_above = above.len();
-    let facts_below = below.len();
+    let facts = wrapped(&[packed(&block.working), block.above.clone(), block.below].concat());
+    let (facts_below, facts_beside) = match block.above[..] {
+        [] => (facts.len(), 0),
+        _ => (0, facts.len()),
+    };
 
     let mut rows = vec![Line::new(block.title, block.source)];
-    rows.extend(above);
     rows.extend(code_rows(block.code));
-    rows.extend(below);
+    rows.extend(facts);
 
     Node {
         id: block.block.to_string(),
         line: block.line,
         source: block.source,
         rows,
-        facts_above,
         facts_below,
+        facts_beside,
         tint,
         ..Node::default()
     }

@@ -61,8 +61,16 @@ impl Problem {
                 "in = ⋂ out of the predecessors, out = gen ∪ (in − kill)"
             }
             Self::Constants => {
-                "in = ⋂ out over the edges that can be taken, out = gen ∪ (in − kill)"
+                "in = ⋀ out over the edges that can be taken; UNDEF ∧ v = v, c ∧ c = c, any other meet is NAC"
             }
+        }
+    }
+
+    /// What stands beside each instruction.
+    pub(super) fn margin(self) -> &'static str {
+        match self {
+            Self::Constants => "the value that it assigns",
+            _ => "what holds after it",
         }
     }
 }

@@ -17,6 +17,7 @@ const MIN_LIMIT: usize = 4;
 const MAX_LIMIT: usize = 100;
 /// In a box, a set is wrapped to about this many columns.
 const WRAP_WIDTH: usize = 52;
+const PACKED_WIDTH: usize = 36;
 
 pub(super) struct SetWriter {
     /// How many members of a set are shown.
@@ -33,15 +34,6 @@ impl SetWriter {
     }
 
     pub(super) fn write<T: Display>(&self, members: impl IntoIterator<Item = T>) -> String {
-        self.write_some(members, false)
-    }
-
-    /// `has_more` says that the set has members beyond these.
-    pub(super) fn write_some<T: Display>(
-        &self,
-        members: impl IntoIterator<Item = T>,
-        has_more: bool,
-    ) -> String {
         let mut members = members.into_iter();
         let mut text = String::from("{");
         let mut separator = "";
@@ -51,7 +43,7 @@ impl SetWriter {
             separator = ", ";
         }
 
-        if has_more || members.next().is_some() {
+        if members.next().is_some() {
             self.has_cut.set(true);
             text += separator;
             text += "…";
@@ -88,6 +80,16 @@ pub(super) fn wrapped(sets: &[String]) -> Vec<Line> {
         rows.push(Line::new(row.trim_end(), None));
     }
     rows
+}
+
+/// Short sets share one row.
+pub(super) fn packed(sets: &[String]) -> Vec<String> {
+    let together = sets.join("  ");
+    if (1..=PACKED_WIDTH).contains(&together.width()) {
+        vec![together]
+    } else {
+        sets.to_vec()
+    }
 }
 
 #[cfg(test)]

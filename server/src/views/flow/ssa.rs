@@ -10,7 +10,9 @@ use crate::views::{Output, Refusal, Request};
 
 pub(super) fn show<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Output, Refusal> {
     let mut subject = Subject::new(request, item, Stage::Lowered)?;
-    opt::construct_ssa(subject.function.to_mut());
+    let function = subject.function.to_mut();
+    function.remove_unreachable_blocks();
+    opt::construct_ssa(function);
     let flow = Flow::new(&subject);
 
     // Each node of the graph leads to the first line of its block in the listing.

@@ -2,21 +2,19 @@
 
 use std::borrow::Cow;
 
+use glassc_backend::Level;
 use glassc_backend::ir::{Block, Function, Names};
 use glassc_backend::queries::middle;
-use glassc_backend::{Level, opt};
 use glassc_hir::Item;
 use glassc_syntax::FileRange;
 
+use super::versions::{self, pass_names, requested_pass};
 use crate::views::{Line, Origins, Refusal, Request};
-
-/// The position of `lower` among the passes. It makes the IR, and so it is always the first.
-pub(super) const LOWERING: usize = 0;
 
 /// One version of a function's IR.
 #[derive(Clone, Copy)]
 pub(super) enum Stage {
-    /// As the source has it, so that an analysis can be checked by hand.
+    /// As the source has it, but for its dead blocks, so that an analysis can be checked by hand.
     Lowered,
     /// After the pass at this position.
     After(usize),
@@ -31,23 +29,6 @@ pub(super) struct Subject<'db> {
     stage: String,
 }
 
-/// The position among the level's passes of the one that the request names, if it names one.
-pub(super) fn requested_pass(request: &Request<'_>) -> Result<Option<usize>, Refusal> {
-    let Some(pass) = request.pass else {
-        return Ok(None);
-    };
-
-    let level = request.level;
-    let names = opt::pass_names(level);
-    match names.iter().position(|&name| name == pass) {
-        Some(position) => Ok(Some(position)),
-        None => Err(Refusal::BadRequest(format!(
-            "there is no pass `{pass}` at -{level:?}; the passes are {}",
-            names.join(", ")
-        ))),
-    }
-}
-
 impl<'db> Subject<'db> {
     /// The function after the pass that the request names, or else at the stage `default`.
     pub(super) fn new(
@@ -56,19 +37,15 @@ impl<'db> Subject<'db> {
         default: Stage,
     ) -> Result<Self, Refusal> {
         let Request { db, level, .. } = *request;
-        let stage = match requested_pass(request)? {
-            None => default,
-            Some(LOWERING) => Stage::Lowered,
-            Some(position) => Stage::After(position),
-        };
+        let stage = requested_pass(request, &pass_names(level))?.map_or(default, Stage::After);
 
         let function = match stage {
             Stage::Lowered => middle::ir(db, item).as_ref().map(Cow::Borrowed),
             Stage::Optimised => middle::optimised(db, item, level).map(Cow::Borrowed),
-            Stage::After(position) => middle::stages(db, item, level).map(|mut stages| {
-                let (_, function) = stages.swap_remove(position);
-                Cow::Owned(function)
-            }),
+            Stage::After(position) => {
+                let all = versions::all(db, item, level);
+                all.map(|mut all| Cow::Owned(all.swap_remove(position)))
+            }
         };
         let function = function.ok_or_else(|| Refusal::has_errors(db, item))?;
 

@@ -1,28 +1,37 @@
 //! The register allocator's record of one function, with a name and a source for each register.
 
-use glassc_backend::machine::{Class, Function, Reg, RegSet};
+use glassc_backend::emit;
+use glassc_backend::machine::{Block, Class, Function, Reg, RegSet};
 use glassc_backend::queries::code;
-use glassc_backend::regalloc::{Home, Trace};
+use glassc_backend::regalloc::{Home, Round, Trace};
 use glassc_hir::Item;
 use glassc_hir::typed::Body;
 use glassc_syntax::{FileRange, Text};
 
 use crate::config::RegisterLimit;
+use crate::graph::Tint;
 use crate::views::{Origins, Output, Refusal, Request};
 
 /// A longer list of registers is cut short, or a view would grow with the square of its function.
 const MAX_LISTED: usize = 24;
-/// In characters.
-const MAX_EXPRESSION_LENGTH: usize = 28;
+/// Each register has the colour with the number of its place here, in every picture. Those that the
+/// allocator uses most come first, since the first colours are the easiest to tell apart.
+const COLOUR_ORDER: [&str; 32] = [
+    "a0", "a1", "s0", "a2", "t0", "t1", "t2", "a3", "s1", "t3", "t4", "t5", "t6", "s2", "a4", "a5",
+    "a6", "a7", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11", "t7", "t8", "t9", "t10",
+    "t11",
+];
 
 pub(super) struct Allocation<'db> {
     pub(super) trace: Trace,
     pub(super) origins: Origins<'db>,
-    pub(super) text: &'db Text,
+    text: &'db Text,
     /// For each register.
-    pub(super) names: Vec<String>,
+    names: Vec<String>,
     /// For each register: a variable's declaration, or the expression that a temporary first holds.
     sources: Vec<Option<FileRange>>,
+    /// For each register: the first instruction that writes it, if any does.
+    definitions: Vec<String>,
     /// The physical registers that the request and the file's flags allow.
     allowed: RegSet,
 }
@@ -36,14 +45,39 @@ impl<'db> Allocation<'db> {
         let values = code::value_names(db, item, request.level).ok_or_else(has_errors)?;
 
         let origins = Origins::new(db, item, &last_version(&trace).inlined);
-        Ok(Self {
+        let mut allocation = Self {
+            definitions: Vec::new(),
             names: values.of(last_version(&trace)),
             sources: register_sources(&trace, &origins, glassc_hir::typeck(db, item)),
             trace,
             origins,
             text: request.unit.text(db),
             allowed: code::usable_registers(db, item, allowed),
-        })
+        };
+        allocation.definitions = allocation.first_definitions();
+        Ok(allocation)
+    }
+
+    fn first_definitions(&self) -> Vec<String> {
+        let mut definitions = vec![String::new(); self.names.len()];
+        for Round { function, .. } in &self.trace.rounds {
+            for block in function.blocks_in_order() {
+                let texts = self.instructions(function, block);
+                for (inst, text) in function.blocks[block].insts.iter().zip(texts) {
+                    if inst.rd.is_virtual() && definitions[inst.rd.index()].is_empty() {
+                        let words: Vec<_> = text.split_whitespace().collect();
+                        definitions[inst.rd.index()] = words.join(" ");
+                    }
+                }
+            }
+        }
+        definitions
+    }
+
+    /// The text of each instruction of a block.
+    pub(super) fn instructions(&self, function: &Function, block: Block) -> Vec<String> {
+        let line_numbers = |origin| self.origins.line_number(self.text, origin);
+        emit::unallocated(function, block, &self.names, &line_numbers)
     }
 
     /// The code before the first round.
@@ -60,12 +94,10 @@ impl<'db> Allocation<'db> {
         self.sources[reg.index()].filter(|_| reg.is_virtual())
     }
 
-    /// For a temporary, the source text that it comes from. For a variable it is empty.
-    pub(super) fn expression(&self, function: &Function, reg: Reg) -> String {
-        match self.source(reg) {
-            Some(range) if function.variable(reg).is_none() => excerpt(&self.text[range.bytes()]),
-            _ => String::new(),
-        }
+    /// An expression of the source would not tell values apart: `a[i]` makes an offset, an address
+    /// and an element. So a value is described by the instruction that first writes it.
+    pub(super) fn definition(&self, reg: Reg) -> &str {
+        &self.definitions[reg.index()]
     }
 
     /// Where a virtual register ends up.
@@ -88,13 +120,7 @@ impl<'db> Allocation<'db> {
         regs.sort_unstable();
         regs.dedup();
 
-        let listed = regs.iter().take(MAX_LISTED);
-        let names: Vec<_> = listed.map(|&reg| self.name(reg)).collect();
-        let mut text = names.join(", ");
-        if regs.len() > MAX_LISTED {
-            text += &format!(", and {} more", regs.len() - MAX_LISTED);
-        }
-        text
+        listed(regs.into_iter().map(|reg| self.name(reg)))
     }
 
     /// The classes of which the function has any virtual register.
@@ -113,6 +139,28 @@ impl<'db> Allocation<'db> {
         } else {
             colours
         }
+    }
+
+    /// The registers that the allocator may give to a value's class.
+    pub(super) fn colours_for(&self, reg: Reg) -> RegSet {
+        self.colours(Class::of(last_version(&self.trace)[reg].ty))
+    }
+
+    /// The colours that a value interferes with, such as those that a call overwrites while it is live.
+    pub(super) fn precoloured_neighbours(&self, round: &Round, reg: Reg) -> RegSet {
+        self.colours_for(reg) - round.graph.colours[reg.index()]
+    }
+
+    /// As the textbook counts it, with the precoloured neighbours.
+    pub(super) fn degree(&self, round: &Round, reg: Reg) -> usize {
+        round.graph.neighbours[reg.index()].len() + self.precoloured_neighbours(round, reg).len()
+    }
+
+    /// Such as `power: interference graph, K = 3`.
+    pub(super) fn caption(&self, what: &str) -> String {
+        let k = |class| self.colours(class).len().to_string();
+        let ks: Vec<_> = self.used_classes().map(k).collect();
+        format!("{}: {what}, K = {}", self.function().name, ks.join(" and "))
     }
 
     /// The function's name, the registers at hand, and what was spilled before any graph was built.
@@ -160,17 +208,21 @@ fn register_sources(trace: &Trace, origins: &Origins<'_>, body: &Body) -> Vec<Op
     sources
 }
 
-/// The start of a piece of source, on one line and with single spaces.
-fn excerpt(source: &str) -> String {
-    let words = source.split_whitespace();
-    let spaced = words.flat_map(|word| std::iter::once(' ').chain(word.chars()));
-    let mut characters = spaced.skip(1).filter(|character| !character.is_control());
-
-    let mut text: String = characters.by_ref().take(MAX_EXPRESSION_LENGTH).collect();
-    if characters.next().is_some() {
-        text.push('…');
+/// Such as `a, b, c`. A long list is cut short.
+pub(super) fn listed<'a>(mut names: impl ExactSizeIterator<Item = &'a str>) -> String {
+    let shown: Vec<_> = names.by_ref().take(MAX_LISTED).collect();
+    match names.len() {
+        0 => shown.join(", "),
+        more => format!("{}, and {more} more", shown.join(", ")),
     }
-    text
+}
+
+/// A float register looks like its namesake, `fa0` like `a0`. No edge joins the two classes.
+pub(super) fn tint(register: Reg) -> Tint {
+    let name = register.to_string();
+    let stem = name.trim_start_matches('f');
+    let place = COLOUR_ORDER.iter().position(|&other| other == stem);
+    Tint::Colour(place.unwrap_or(COLOUR_ORDER.len()))
 }
 
 /// Such as `K = 3 integer registers; caller-saved a0 a1; callee-saved s0`.

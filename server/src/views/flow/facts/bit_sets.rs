@@ -86,14 +86,17 @@ fn describe<F: Copy + Eq + Hash>(
         if problem.direction() == Direction::Backward {
             after.reverse();
         }
+        after.push(write(solution.at_exit(block)));
 
         let (generated, killed) = problem.gen_and_kill(block);
         blocks.push(BlockFacts {
-            generated: write(&generated),
-            killed: write(&killed),
+            working: vec![
+                format!("gen  {}", write(&generated)),
+                format!("kill {}", write(&killed)),
+            ],
             at_entry: write(solution.at_entry(block)),
             at_exit: write(solution.at_exit(block)),
-            after,
+            beside: after,
             labels: Vec::new(),
             is_reached: flow.cfg.is_reachable(block),
         });

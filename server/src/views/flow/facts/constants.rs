@@ -1,108 +1,133 @@
-//! Describes constant propagation, whose facts are written like `n = 6`.
+//! Describes constant propagation. It has no `gen` and `kill`: a fact gives each variable a value.
 //!
-//! The analysis has no `gen` and `kill` sets of its own. The view shows the registers that a block
-//! assigns as its `kill`, and those of them that end with a known value as its `gen`.
+//! ```text
+//! B3:
+//!   meet x: 2 (B1) ∧ 3 (B2) = NAC
+//!   in   {x = NAC, y = 5, z = UNDEF}
+//!     z = add y, 1    z = 6
+//! ```
 
-use glassc_backend::analysis::{ConstantPropagation, Constants};
-use glassc_backend::ir::{Block, Const, Reg};
-use rustc_hash::FxHashSet;
+use glassc_backend::analysis::{Analysis, ConstantLattice, LatticeMap, LatticeValue, Solution};
+use glassc_backend::ir::{Block, Reg};
 
 use super::solver::{Solved, Solver};
 use super::{BlockFacts, Facts};
 use crate::views::flow::blocks::Flow;
 
-/// For each member that a set may show, so many constants are searched for a notable one.
-const SEARCHED_PER_MEMBER: usize = 8;
+/// Of more different values than this, the rest of a meet is left out.
+const MAX_VALUES_MET: usize = 4;
 
 pub(super) fn describe(solver: &Solver<'_>) -> Facts {
     let flow = solver.flow;
+    let is_notable = solver.notable_registers();
+    let notable = flow.function().regs.keys().filter(|&reg| is_notable(reg));
     let writer = Writer {
         flow,
-        is_notable: &solver.notable_registers(),
+        analysis: ConstantLattice::new(flow.function(), &flow.cfg, solver.checkpoint),
+        // One more than a set can show, so that it ends in `…`.
+        shown: notable.take(flow.sets.limit + 1).collect(),
     };
 
-    let analysis = ConstantPropagation::new(flow.function());
     let Solved { solution, steps } =
-        solver.solve(&analysis, |known| writer.set(known.as_ref(), &[]));
+        solver.solve(&writer.analysis, |values| writer.map(values.as_ref()));
 
     let mut blocks = Vec::new();
     for block in flow.cfg.blocks() {
         (solver.checkpoint)();
-        blocks.push(writer.block(block, solution.at_entry(block).as_ref()));
+        blocks.push(writer.block(block, &solution));
     }
     Facts { blocks, steps }
 }
 
 struct Writer<'a> {
     flow: &'a Flow<'a>,
-    is_notable: &'a dyn Fn(Reg) -> bool,
+    analysis: ConstantLattice<'a>,
+    shown: Vec<Reg>,
+}
+
+/// What arrives along one edge.
+struct Arrival {
+    from: Block,
+    values: LatticeMap,
 }
 
 impl Writer<'_> {
-    /// `at_entry` is `None` if the block is never reached.
-    fn block(&self, block: Block, at_entry: Option<&Constants>) -> BlockFacts {
-        let function = self.flow.function();
-
-        let mut known = at_entry.cloned();
-        let mut after = Vec::new();
-        for inst in &function.blocks[block].insts {
-            if let Some(known) = &mut known {
-                known.step(function, &inst.op);
-            }
-            after.push(self.set(known.as_ref(), inst.op.defs()));
-        }
-
-        let assigned = self.assigned_in(block);
-        let generated = assigned.iter().filter_map(|&reg| {
-            let value = known.as_ref()?.value(reg.into())?;
-            Some(self.fact(reg, value))
-        });
-        let killed = assigned.iter().map(|&reg| self.flow.names.reg(reg));
+    fn block(&self, block: Block, solution: &Solution<Option<LatticeMap>>) -> BlockFacts {
+        let at_entry = solution.at_entry(block).as_ref();
+        let arrivals = self.arrivals(block, solution);
+        let meet = |&reg: &Reg| self.meet(reg, &arrivals);
 
         BlockFacts {
-            generated: self.flow.sets.write(generated),
-            killed: self.flow.sets.write(killed),
-            at_entry: self.set(at_entry, &[]),
-            at_exit: self.set(known.as_ref(), &[]),
-            after,
+            working: self.shown.iter().filter_map(meet).collect(),
+            at_entry: self.map(at_entry),
+            at_exit: self.map(solution.at_exit(block).as_ref()),
+            beside: self.effects(block, at_entry.cloned()),
             labels: Vec::new(),
-            is_reached: known.is_some(),
+            is_reached: at_entry.is_some(),
         }
     }
 
-    /// The notable registers that the block assigns, each once.
-    fn assigned_in(&self, block: Block) -> Vec<Reg> {
-        let mut seen = FxHashSet::default();
-        let mut assigned = Vec::new();
-        for inst in &self.flow.function().blocks[block].insts {
-            for &reg in inst.op.defs() {
-                if (self.is_notable)(reg) && seen.insert(reg) {
-                    assigned.push(reg);
-                }
+    fn arrivals(&self, block: Block, solution: &Solution<Option<LatticeMap>>) -> Vec<Arrival> {
+        let arrival = |&from: &Block| {
+            let mut fact = solution.at_exit(from).clone();
+            self.analysis.transfer_edge(from, block, &mut fact);
+            fact.map(|values| Arrival { from, values })
+        };
+        let predecessors = self.flow.cfg.predecessors(block);
+        predecessors.iter().filter_map(arrival).collect()
+    }
+
+    /// `None` if all the edges agree. Each value is written once, with the first block that gives it.
+    fn meet(&self, reg: Reg, arrivals: &[Arrival]) -> Option<String> {
+        let mut met = Vec::new();
+        let mut terms = Vec::new();
+        for Arrival { from, values } in arrivals {
+            let value = values.value(reg.into());
+            if met.contains(&value) {
+                continue;
             }
+            if met.len() == MAX_VALUES_MET {
+                terms.push("…".into());
+                break;
+            }
+            met.push(value);
+            terms.push(format!("{value} ({from})"));
         }
-        assigned
+
+        let name = self.flow.names.reg(reg);
+        let result = met.into_iter().reduce(LatticeValue::meet)?;
+        (terms.len() > 1).then(|| format!("meet {name}: {} = {result}", terms.join(" ∧ ")))
     }
 
-    /// The values of the notable registers, and of those in `just_defined`.
-    fn set(&self, known: Option<&Constants>, just_defined: &[Reg]) -> String {
-        let Some(known) = known else {
+    /// What each instruction assigns, and where the exit goes if that is known.
+    fn effects(&self, block: Block, mut values: Option<LatticeMap>) -> Vec<String> {
+        let function = self.flow.function();
+
+        let mut effects = Vec::new();
+        for inst in &function.blocks[block].insts {
+            let mut facts = Vec::new();
+            if let Some(values) = &mut values {
+                values.step(function, &inst.op);
+                facts.extend(inst.op.defs().iter().map(|&reg| self.fact(reg, values)));
+            }
+            effects.push(facts.join(", "));
+        }
+
+        let only = self.analysis.only_successor(block);
+        effects.push(only.map_or(String::new(), |to| format!("always goes to {to}")));
+        effects
+    }
+
+    fn map(&self, values: Option<&LatticeMap>) -> String {
+        let Some(values) = values else {
             return "unreachable".into();
         };
-        let sets = &self.flow.sets;
-
-        let mut constants = known.iter();
-        let searched = constants.by_ref().take(SEARCHED_PER_MEMBER * sets.limit);
-        let shown: Vec<_> = searched
-            .filter(|(reg, _)| (self.is_notable)(*reg) || just_defined.contains(reg))
-            .collect();
-        let has_more = constants.next().is_some();
-
-        let facts = shown.into_iter().map(|(reg, value)| self.fact(reg, value));
-        sets.write_some(facts, has_more)
+        let facts = self.shown.iter().map(|&reg| self.fact(reg, values));
+        self.flow.sets.write(facts)
     }
 
-    fn fact(&self, reg: Reg, value: Const) -> String {
-        format!("{} = {value}", self.flow.names.reg(reg))
+    fn fact(&self, reg: Reg, values: &LatticeMap) -> String {
+        let name = self.flow.names.reg(reg);
+        format!("{name} = {}", values.value(reg.into()))
     }
 }

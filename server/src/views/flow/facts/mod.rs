@@ -24,14 +24,13 @@ pub(super) struct Facts {
     pub(super) steps: Steps,
 }
 
-/// Each string is a set.
 pub(super) struct BlockFacts {
-    generated: String,
-    killed: String,
+    /// Rows that say how the sets come about: `gen` and `kill`, or the meets.
+    working: Vec<String>,
     at_entry: String,
-    pub(super) at_exit: String,
-    /// For each instruction, what holds after it.
-    pub(super) after: Vec<String>,
+    at_exit: String,
+    /// For each instruction, and then for the exit.
+    pub(super) beside: Vec<String>,
     /// For each instruction, the name by which facts refer to it, such as `d3: `. The list is empty
     /// if the facts do not refer to instructions.
     labels: Vec<String>,
@@ -42,7 +41,7 @@ pub(super) struct BlockFacts {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Detail {
     InAndOut,
-    WithGenAndKill,
+    WithWorking,
 }
 
 impl Facts {
@@ -64,9 +63,8 @@ impl Facts {
 
     pub(super) fn add_to(&self, blocks: &mut [BlockText], detail: Detail) {
         for (block, facts) in blocks.iter_mut().zip(&self.blocks) {
-            if detail == Detail::WithGenAndKill {
-                block.above.push(format!("gen  {}", facts.generated));
-                block.above.push(format!("kill {}", facts.killed));
+            if detail == Detail::WithWorking {
+                block.working.clone_from(&facts.working);
             }
             block.above.push(format!("in   {}", facts.at_entry));
             block.below.push(format!("out  {}", facts.at_exit));

@@ -18,8 +18,8 @@ pub(crate) fn explain(request: &Request<'_>, line: usize, character: usize) -> O
         None => function_at(request, line)?,
     };
 
-    let with_source = request.source;
     let choices = Choices::new(request.level, RegisterLimit::allowed(request.registers));
+    let with_source = request.source.then_some(choices);
     let explanations = driver::function(request.db, item, choices, |db, piece| {
         explain_piece(db, piece, with_source, line, character)
     });
@@ -46,7 +46,7 @@ fn function_at<'db>(request: &Request<'db>, mut line: usize) -> Option<(Item<'db
 fn explain_piece<'a>(
     db: &'a Database,
     piece: Piece<'a>,
-    with_source: bool,
+    with_source: Option<Choices>,
     line: usize,
     character: usize,
 ) -> Option<String> {

@@ -1,7 +1,8 @@
-//! Links a function's assembly to its source. On request it also quotes the source, and says which
-//! variable each register holds:
+//! Links a function's assembly to its source. On request it also quotes the source, and gives the
+//! IR's names for the blocks and for the values in the registers:
 //!
 //! ```text
+//! # .Lf.B2:
 //! # 3: sum = sum + i;
 //!     addw    a1, a1, t0               # a1=sum, t0=i
 //! ```
@@ -9,14 +10,16 @@
 use std::sync::Arc;
 
 use glassc_backend::codegen::Code;
+use glassc_backend::driver::Choices;
 use glassc_backend::emit;
-use glassc_backend::machine::Inst;
+use glassc_backend::machine::{Block, Inst};
+use glassc_backend::queries::code;
 use glassc_hir::{Database, Item, Location};
 use glassc_syntax::{FileRange, Header, Text};
 
 use crate::views::{Line, Origins};
 
-/// Where the names of the variables start.
+/// Where the names of the values start.
 const COMMENT_COLUMN: usize = 36;
 /// In characters.
 const LONGEST_QUOTE: usize = 160;
@@ -34,25 +37,51 @@ struct SourceLine {
     number: u32,
 }
 
+/// What the IR calls the things in a function's code.
+struct Glossary {
+    /// For each register.
+    values: Vec<String>,
+    /// For each instruction, the block that starts with it.
+    block_starts: Vec<Option<Block>>,
+}
+
+impl Glossary {
+    fn new(db: &Database, item: Item<'_>, code: &Code, choices: Choices) -> Option<Self> {
+        Some(Self {
+            values: code::value_names(db, item, choices.level)?.of(&code.function),
+            block_starts: code::block_starts(db, item, choices.level, choices.registers),
+        })
+    }
+}
+
 pub(super) struct Listing<'a> {
     code: &'a Code,
     origins: Origins<'a>,
     text: &'a Text,
-    with_source: bool,
+    /// Only a listing with the source has one.
+    glossary: Option<Glossary>,
 
     rows: Vec<Row<'a>>,
+    instruction_count: usize,
     /// The line of the source that the last instruction came from.
     source_line: Option<SourceLine>,
 }
 
 impl<'a> Listing<'a> {
-    pub(super) fn new(db: &'a Database, item: Item<'a>, code: &'a Code, with_source: bool) -> Self {
+    /// `with_source` has the choices that `code` was compiled with, if the source is asked for.
+    pub(super) fn new(
+        db: &'a Database,
+        item: Item<'a>,
+        code: &'a Code,
+        with_source: Option<Choices>,
+    ) -> Self {
         Self {
             code,
             origins: Origins::new(db, item, &code.function.inlined),
             text: item.unit(db).text(db),
-            with_source,
+            glossary: with_source.and_then(|choices| Glossary::new(db, item, code, choices)),
             rows: Vec::new(),
+            instruction_count: 0,
             source_line: None,
         }
     }
@@ -81,11 +110,23 @@ impl<'a> Listing<'a> {
     fn add_instruction(&mut self, text: String, inst: &'a Inst) {
         let mut line = self.linked(text, inst);
 
-        if self.with_source {
+        if let Some(glossary) = &self.glossary {
+            line.text = with_values(line.text, inst, &glossary.values);
+            if let Some(&Some(block)) = glossary.block_starts.get(self.instruction_count) {
+                self.name_block(block);
+            }
             self.quote_if_new(&line);
-            line.text = self.with_variables(line.text, inst);
         }
         self.add(line, Some(inst));
+        self.instruction_count += 1;
+    }
+
+    /// A block that nothing jumps to has no label, and gets one as a comment.
+    fn name_block(&mut self, block: Block) {
+        let label = format!(".L{}.{block}:", self.code.function.name);
+        if self.rows.last().is_none_or(|row| row.line.text != label) {
+            self.add(Line::new(format!("# {label}"), None), None);
+        }
     }
 
     /// Finding a place takes a search, and most instructions have the origin of the one before.
@@ -124,25 +165,21 @@ impl<'a> Listing<'a> {
         let number = text.line_of(range.start);
         Some(SourceLine { header, number })
     }
+}
 
-    fn with_variables(&self, text: String, inst: &Inst) -> String {
-        let mut notes = Vec::new();
-        for (reg, virtual_reg) in [inst.rd, inst.rs1, inst.rs2].into_iter().zip(inst.virtuals) {
-            let Some(variable) = self.code.function.variable(virtual_reg) else {
-                continue;
-            };
-
-            let note = format!("{reg}={}", variable.name);
-            if !notes.contains(&note) {
-                notes.push(note);
-            }
+fn with_values(text: String, inst: &Inst, names: &[String]) -> String {
+    let mut notes = Vec::new();
+    for (reg, value) in [inst.rd, inst.rs1, inst.rs2].into_iter().zip(inst.virtuals) {
+        let note = format!("{reg}={}", names[value.index()]);
+        if value.is_virtual() && !notes.contains(&note) {
+            notes.push(note);
         }
-
-        if notes.is_empty() {
-            return text;
-        }
-        format!("{text:COMMENT_COLUMN$} # {}", notes.join(", "))
     }
+
+    if notes.is_empty() {
+        return text;
+    }
+    format!("{text:COMMENT_COLUMN$} # {}", notes.join(", "))
 }
 
 /// A line of a header, as a comment. In the file, it is linked as `instruction` is.

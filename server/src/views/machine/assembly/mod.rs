@@ -41,6 +41,7 @@ fn paragraphs(request: &Request<'_>) -> Result<Vec<Paragraph>, Refusal> {
         db, unit, source, ..
     } = request;
     let choices = Choices::new(request.level, RegisterLimit::allowed(request.registers));
+    let source = source.then_some(choices);
 
     let mut paragraphs = match request.function {
         Some(item) => driver::function(db, item, choices, |db, piece| {
@@ -64,7 +65,12 @@ fn paragraphs(request: &Request<'_>) -> Result<Vec<Paragraph>, Refusal> {
     Ok(paragraphs)
 }
 
-fn present<'a>(db: &'a Database, unit: Unit, piece: Piece<'a>, with_source: bool) -> Paragraph {
+fn present<'a>(
+    db: &'a Database,
+    unit: Unit,
+    piece: Piece<'a>,
+    with_source: Option<Choices>,
+) -> Paragraph {
     match piece {
         Piece::Function { item, code, lines } => {
             let rows = Listing::new(db, item, code, with_source).rows(lines);

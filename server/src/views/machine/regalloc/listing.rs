@@ -5,7 +5,6 @@
 //!   6      mulw    p, p, x     {x, n, m, p}
 //! ```
 
-use glassc_backend::emit;
 use glassc_backend::machine::{Block, Reg};
 use glassc_backend::regalloc::{LiveSet, Round};
 
@@ -18,7 +17,6 @@ use crate::views::machine::allocation::Allocation;
 pub(super) fn write(allocation: &Allocation<'_>, round: &Round, output: &mut Output) -> LiveRanges {
     let function = &round.function;
     let origins = &allocation.origins;
-    let line_numbers = |origin| origins.line_number(allocation.text, origin);
 
     let mut table = Table::new();
     let mut ranges = LiveRanges::new(function.reg_count());
@@ -33,7 +31,7 @@ pub(super) fn write(allocation: &Allocation<'_>, round: &Round, output: &mut Out
         table.push([String::new(), label, String::new()], None);
 
         let insts = &function.blocks[block].insts;
-        let texts = emit::unallocated(function, block, &allocation.names, &line_numbers);
+        let texts = allocation.instructions(function, block);
         let live_sets = live_after_each(round, block, &mut live);
         for ((inst, text), live_after) in insts.iter().zip(texts).zip(live_sets) {
             let position = ranges.add_instruction(&live_after);

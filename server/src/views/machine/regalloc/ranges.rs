@@ -1,9 +1,9 @@
 //! The live ranges of one round, and their chart.
 //!
 //! ```text
-//! node  for                  live after  cost  degree  gets
-//! m            ··███████···  2-8         3     3       spilled
-//! %1    p % m  ·········█··  9           3     0       a0
+//! node                live after  cost  degree  gets
+//! m     ··███████···  2-8         3     3       spilled
+//! %4    ·········█··  9           3     0       a0
 //! ```
 
 use glassc_backend::machine::Reg;
@@ -17,7 +17,7 @@ use crate::views::machine::allocation::Allocation;
 const MAX_BAR_WIDTH: usize = 60;
 const MAX_INTERVALS_LISTED: usize = 4;
 
-const COLUMNS: [&str; 7] = ["node", "for", "", "live after", "cost", "degree", "gets"];
+const COLUMNS: [&str; 6] = ["node", "", "live after", "cost", "degree", "gets"];
 
 pub(super) struct LiveRanges {
     /// For each register, in order.
@@ -66,7 +66,7 @@ impl LiveRanges {
     ) {
         let mut table = Table::with_header(COLUMNS);
         for reg in round.graph.nodes() {
-            let degree = round.graph.neighbours[reg.index()].len();
+            let degree = allocation.degree(round, reg);
             let outcome = match round.colours[reg.index()] {
                 Some(colour) => colour.to_string(),
                 None => allocation.home_text(reg),
@@ -74,7 +74,6 @@ impl LiveRanges {
 
             let cells = [
                 allocation.name(reg).into(),
-                allocation.expression(&round.function, reg),
                 self.bar(reg),
                 self.list(reg),
                 round.costs[reg.index()].to_string(),

@@ -1,9 +1,12 @@
-//! The steps that the allocator took in one round, each with its reason.
+//! The steps that the allocator took in one round, each with its reason in the textbook's words.
 //!
 //! ```text
-//! may spill  m  every node is significant, and cost 3 for degree 3 is the cheapest
-//! simplify   p  degree 2 < 3, the registers that it may get
+//! 4  may spill  m  every degree is K = 3 or more, and it is the cheapest: cost 3 for …
+//! 5  simplify   p  degree 2 < K = 3
 //! ```
+//!
+//! The allocator counts in another way. For a node with two precoloured neighbours, it lowers K by two.
+//! The book keeps K, and adds two to the degree. The tests come out the same, and this file converts.
 
 use glassc_backend::machine::Reg;
 use glassc_backend::regalloc::{Choice, Round, Rule, Step};
@@ -12,83 +15,105 @@ use crate::views::Output;
 use crate::views::columns::Table;
 use crate::views::machine::allocation::Allocation;
 
-struct Explanation {
-    action: &'static str,
-    node: Reg,
-    reason: String,
+pub(super) struct Explanation {
+    pub(super) action: &'static str,
+    /// Building the graph concerns no node.
+    pub(super) node: Option<Reg>,
+    pub(super) reason: String,
 }
 
-pub(super) fn write(allocation: &Allocation<'_>, round: &Round, output: &mut Output) {
+pub(super) fn write(
+    allocation: &Allocation<'_>,
+    round: &Round,
+    first_step: usize,
+    output: &mut Output,
+) {
     let mut table = Table::new();
-    for &step in &round.steps {
+    for taken in 0..=round.steps.len() {
         let Explanation {
             action,
             node,
             reason,
-        } = explain(allocation, step);
+        } = explain(allocation, round, taken);
 
-        let cells = [action.into(), allocation.name(node).into(), reason];
-        table.push(cells, allocation.source(node));
+        let number = format!("{:3}", first_step + taken);
+        let name = node.map_or("", |node| allocation.name(node));
+        let source = node.and_then(|node| allocation.source(node));
+        table.push([number, action.into(), name.into(), reason], source);
     }
     table.write(output);
 }
 
-fn explain(allocation: &Allocation<'_>, step: Step) -> Explanation {
-    match step {
-        Step::Simplify { node, degree, k } => Explanation {
-            action: "simplify",
-            node,
-            reason: format!("degree {degree} < {k}, the registers that it may get"),
-        },
-        Step::Coalesce { kept, merged, rule } => Explanation {
-            action: "coalesce",
-            node: merged,
-            reason: why_coalesced(allocation.name(kept), rule),
-        },
-        Step::Constrained { ends: [kept, node] } => Explanation {
-            action: "keep move",
-            node,
-            reason: why_constrained(allocation, kept),
-        },
-        Step::Freeze { node } => Explanation {
-            action: "freeze",
-            node,
-            reason: "nothing can be simplified or safely coalesced, so its moves stay".into(),
-        },
-        Step::PotentialSpill { node, cost, degree } => Explanation {
-            action: "may spill",
-            node,
-            reason: format!(
-                "every node is significant, and cost {cost} for degree {degree} is the cheapest"
-            ),
-        },
-        Step::Select { node, choice } => Explanation {
-            action: choice.register().map_or("spill", |_| "select"),
-            node,
-            reason: why_chosen(choice),
-        },
+/// The last of the first `taken` steps. Before any, the graph is built.
+pub(super) fn explain(allocation: &Allocation<'_>, round: &Round, taken: usize) -> Explanation {
+    let Some(&step) = round.steps[..taken].last() else {
+        return Explanation {
+            action: "build",
+            node: None,
+            reason: "two values interfere if one is set while the other is live".into(),
+        };
+    };
+
+    let (action, node) = match step {
+        Step::Simplify { node, .. } => ("simplify", node),
+        Step::Coalesce { merged, .. } => ("coalesce", merged),
+        Step::Constrained { ends: [_, node] } => ("keep move", node),
+        Step::Freeze { node } => ("freeze", node),
+        Step::PotentialSpill { node, .. } => ("may spill", node),
+        Step::Select { node, choice } => (choice.register().map_or("spill", |_| "select"), node),
+    };
+    Explanation {
+        action,
+        node: Some(node),
+        reason: reason(allocation, step, node),
     }
 }
 
-fn why_coalesced(kept: &str, rule: Rule) -> String {
+fn reason(allocation: &Allocation<'_>, step: Step, node: Reg) -> String {
+    let colours = allocation.colours_for(node);
+    let k = colours.len();
+
+    match step {
+        Step::Simplify {
+            degree, k: own_k, ..
+        } => format!("degree {} < K = {k}", degree + k - own_k),
+        Step::Coalesce { kept, rule, .. } => {
+            why_coalesced(allocation.name(kept), allocation.name(node), rule, k)
+        }
+        Step::Constrained { ends: [other, _] } if other.is_virtual() || colours.contains(other) => {
+            format!("it interferes with {}", allocation.name(other))
+        }
+        Step::Constrained { ends: [other, _] } => format!("{other} is not one of the K registers"),
+        Step::Freeze { .. } => {
+            "nothing can be simplified or safely coalesced, so its moves stay".into()
+        }
+        Step::PotentialSpill { cost, degree, .. } => format!(
+            "every degree is K = {k} or more, and it is the cheapest: cost {cost} for {}",
+            counted(degree, "neighbouring value")
+        ),
+        Step::Select { choice, .. } => why_chosen(choice),
+    }
+}
+
+fn why_coalesced(kept: &str, merged: &str, rule: Rule, k: usize) -> String {
     match rule {
-        Rule::Briggs { significant, k } => format!(
-            "into {kept}, by Briggs: the pair's significant neighbours, {significant}, \
-             are fewer than {k}"
+        // A precoloured node is always of significant degree.
+        Rule::Briggs {
+            significant,
+            k: own_k,
+        } => format!(
+            "into {kept}, by Briggs: the merged node has {} of significant degree, fewer than K = {k}",
+            counted(significant + k - own_k, "neighbour")
         ),
         Rule::George => format!(
-            "into {kept}, by George: each significant neighbour already interferes with {kept}"
+            "into {kept}, by George: each neighbour of {merged} interferes with {kept} or has degree < K"
         ),
     }
 }
 
-/// Why a move to or from `other` cannot be coalesced.
-fn why_constrained(allocation: &Allocation<'_>, other: Reg) -> String {
-    if other.is_virtual() {
-        format!("it interferes with {}", allocation.name(other))
-    } else {
-        format!("{other} is not among the registers that it may get")
-    }
+fn counted(count: usize, noun: &str) -> String {
+    let ending = if count == 1 { "" } else { "s" };
+    format!("{count} {noun}{ending}")
 }
 
 fn why_chosen(choice: Choice) -> String {
