@@ -70,7 +70,7 @@ fn a_handler_leaves_every_register_as_it_was() {
                 // A user's program may not run `mret`.
                 let assembly = assembly(&folder, machine, level);
                 assert!(assembly.contains("mret"), "{assembly}");
-                folder.write("a.s", &assembly.replace("mret", "ret"));
+                folder.write("a.s", assembly.replace("mret", "ret"));
 
                 let outcome = machine.link_and_run(&folder, "a.s caller.s", "");
                 assert_eq!(outcome.status, Some(0), "{assembly}");

@@ -183,7 +183,8 @@ fn a_view_is_what_show_prints() {
 
     for view in views.as_array().unwrap() {
         let name = view["name"].as_str().unwrap();
-        let params = with(document.at("n * 2"), json!({ "view": name }));
+        let params =
+            json!({ "textDocument": { "uri": document.uri }, "view": name, "function": "twice" });
         let answer = client.request("glassc/view", params);
         let text = answer["text"].as_str().unwrap();
 

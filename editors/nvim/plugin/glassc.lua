@@ -23,7 +23,8 @@ end, {
   end,
 })
 
-for name in ('asm cfg jump edge explain follow pin file diff svg input run stop O0 O1 O2 O3 Os rv64 rv32'):gmatch('%S+') do
+local MAPPED = 'asm cfg jump edge explain follow pin file diff svg input run stop O0 O1 O2 O3 Os rv64 rv32'
+for name in MAPPED:gmatch('%S+') do
   vim.keymap.set('n', ('<Plug>(glassc-%s)'):format(name), ('<Cmd>Glassc %s<CR>'):format(name))
 end
 
