@@ -209,7 +209,16 @@ int f(int n, int m) {
         let text = shown(&mut client, &document, document.whole());
         texts.extend(text.split_inclusive('\n').filter(|line| line.contains('‹')));
     }
-    expect![].assert_eq(&texts);
+    expect![[r#"
+        int f(int n ‹→ sp+4›, int m ‹→ a1›) {
+            int g(int k ‹→ a1›) {
+        int f(int n, int m) { ‹10 instructions, 16-byte frame›
+            int g(int k) { ‹7 instructions, 16-byte frame›
+                k += n; ‹live {k}›
+            m = g(m); ‹live {m}›
+            m = g(‹k:› m);
+    "#]]
+    .assert_eq(&texts);
 }
 
 #[test]

@@ -31,11 +31,12 @@ fn assembly_with_its_source() {
             .text
             .type   f, @function
         f:
+        # .Lf.B0:
         # 2: int d = a * b;
             mulw    t0, a0, a1               # t0=d, a0=a, a1=b
         # 4: return e + a - c;
-            addw    t0, t0, a0               # t0=e, a0=a
-            subw    a0, t0, a2               # a2=c
+            addw    t0, t0, a0               # t0=%5, t0=e, a0=a
+            subw    a0, t0, a2               # a0=%6, t0=%5, a2=c
             ret
             .size   f, .-f
     "#]]
@@ -48,14 +49,29 @@ fn the_interference_graph() {
         f: interference graph
         K = 27 integer registers; caller-saved t0 t1 t2 a0 a1 a2 a3 a4 a5 a6 a7 t3 t4 t5 t6; callee-saved s0 s1 s2 s3 s4 s5 s6 s7 s8 s9 s10 s11
 
-          node  for        gets  cannot get  moves  interferes with
-          a                a0    a1, a2      a0     b, c, d, e
-          b                a1    a2          a1     a, c
-          c                a2                a2     a, b, d, e, %5
-          d                t0                e      a, c
-          e                t0                d      a, c
-          %5    e + a      t0                       c
-          %6    e + a - c  a0                a0
+          node  first set by    gets  degree  moves  interferes with
+          a     mv a, a0        a0    6       a0     b, c, d, e, a1, a2
+          b     mv b, a1        a1    3       a1     a, c, a2
+          c     mv c, a2        a2    5       a2     a, b, d, e, %5
+          d     mulw d, a, b    t0    2       e      a, c
+          e     mv e, d         t0    2       d      a, c
+          %5    addw %5, e, a   t0    1              c
+          %6    subw %6, %5, c  a0    0       a0
+          a0    precoloured                   a, %6
+          a1    precoloured                   b      a
+          a2    precoloured                   c      a, b
+
+        live ranges            a  b  c  d  e  %5  %6
+        B0:
+            mv      a, a0      ┳
+            mv      b, a1      ┃  ┳
+            mv      c, a2      ┃  ┃  ┳
+            mulw    d, a, b    ┃  ┻  ┃  ┳
+            mv      e, d       ┃     ┃  ┻  ┳
+            addw    %5, e, a   ┻     ┃     ┻  ┳
+            subw    %6, %5, c        ┻        ┻   ┳
+            mv      a0, %6                        ┻
+            ret
     "#]].assert_eq(&show("interference --function f"));
     let picture = show("interference --function f --registers 2 --format svg");
     assert!(
@@ -83,27 +99,28 @@ fn the_allocators_steps() {
             8      ret                {}
 
         round 1: live ranges
-          node  for                   live after  cost  degree  gets
-          a                █████····  0-4         5     4       a0
-          b                ·██······  1-2         3     2       a1
-          c                ··████···  2-5         3     5       s0
-          d                ···█·····  3           3     2       a1
-          e                ····█····  4           3     2       a1
-          %5    e + a      ·····█···  5           3     1       a0
-          %6    e + a - c  ······█··  6           3     0       a0
+          node             live after  cost  degree  gets
+          a     █████····  0-4         5     5       a0
+          b     ·██······  1-2         3     2       a1
+          c     ··████···  2-5         3     5       s0
+          d     ···█·····  3           3     2       a1
+          e     ····█····  4           3     2       a1
+          %5    ·····█···  5           3     1       a0
+          %6    ······█··  6           3     0       a0
 
         round 1: steps
-          simplify   %5  degree 1 < 3, the registers that it may get
-          keep move  c   a2 is not among the registers that it may get
-          coalesce   e   into d, by Briggs: the pair's significant neighbours, 2, are fewer than 3
-          simplify   d   degree 2 < 3, the registers that it may get
-          simplify   c   degree 2 < 3, the registers that it may get
-          coalesce   %6  into a0, by George: each significant neighbour already interferes with a0
-          coalesce   a   into a0, by George: each significant neighbour already interferes with a0
-          coalesce   b   into a1, by George: each significant neighbour already interferes with a1
-          select     c   s0, which the function must now save: nothing cheaper is free
-          select     d   a1, which no neighbour has
-          select     %5  a0, which no neighbour has
+            1  build          two values interfere if one is set while the other is live
+            2  simplify   %5  degree 1 < K = 3
+            3  keep move  c   a2 is not one of the K registers
+            4  coalesce   e   into d, by Briggs: the merged node has 2 neighbours of significant degree, fewer than K = 3
+            5  simplify   d   degree 2 < K = 3
+            6  simplify   c   degree 2 < K = 3
+            7  coalesce   %6  into a0, by George: each neighbour of %6 interferes with a0 or has degree < K
+            8  coalesce   a   into a0, by George: each neighbour of a interferes with a0 or has degree < K
+            9  coalesce   b   into a1, by George: each neighbour of b interferes with a1 or has degree < K
+           10  select     c   s0, which the function must now save: nothing cheaper is free
+           11  select     d   a1, which no neighbour has
+           12  select     %5  a0, which no neighbour has
     "#]]
     .assert_eq(&show("regalloc --function f --registers 3"));
     let spilling = show("regalloc --function f --registers 2");

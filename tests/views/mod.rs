@@ -1,5 +1,6 @@
 //! Views and inlay hints.
 
+mod allocation;
 mod course;
 mod diff;
 mod every_view;

@@ -226,10 +226,10 @@ mod tests {
               goto B2
             B2:
               sum = add once, same
-              zero = div same, 0
+              bad = div same, 0
               return sum
             }";
-        let expected = "n=NAC same=1 other=NAC once=4 sum=5 zero=NAC";
+        let expected = "n=NAC same=1 other=NAC once=4 sum=5 bad=NAC";
         assert_eq!(last_values(text), expected);
     }
 

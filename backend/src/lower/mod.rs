@@ -78,13 +78,12 @@ use crate::ir::{
 pub(crate) enum Mode {
     /// For the optimiser and the code generator.
     Plain,
-    /// For the warnings and the interpreter: with `CheckIndex` and `Forget`, and with unreachable
-    /// blocks. A run of unreachable statements starts with an empty block whose exit has the first
-    /// statement as its origin.
+    /// For the warnings and the interpreter: with `CheckIndex` and `Forget`. A run of unreachable
+    /// statements starts with an empty block whose exit has the first statement as its origin.
     Checked,
 }
 
-/// Gives `None` if the body has errors.
+/// Gives `None` if the body has errors. The result has its unreachable blocks.
 pub(crate) fn lower(
     procedure: Procedure<'_>,
     options: &CodeOptions,
@@ -121,12 +120,7 @@ pub(crate) fn lower(
             .any(|symbol| touches_float_environment(&symbol.name)),
     };
     lowerer.function();
-
-    let mut function = lowerer.code.finish();
-    if mode == Mode::Plain {
-        function.remove_unreachable_blocks();
-    }
-    Some(function)
+    Some(lowerer.code.finish())
 }
 
 /// The state of the walk over one function.

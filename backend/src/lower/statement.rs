@@ -27,7 +27,7 @@
 use glassc_hir::NodeId;
 use glassc_hir::typed::{ExprId, LabelId, Stmt, StmtKind};
 
-use super::{Lowerer, Value};
+use super::{Lowerer, Mode, Value};
 use crate::ir::{Block, Exit};
 
 /// A `while`, a `do` or a `for`.
@@ -112,7 +112,7 @@ impl Lowerer<'_> {
             statement.kind,
             StmtKind::Block(_) | StmtKind::Label(_) | StmtKind::Let(_, None)
         );
-        if does_nothing || self.code.is_open() {
+        if self.mode == Mode::Plain || does_nothing || self.code.is_open() {
             return;
         }
 

@@ -14,32 +14,32 @@
 //! }
 //! ```
 //! ```after
-//! function outer(t0) -> i32 {
+//! function outer(%0) -> i32 {
 //!   slot outer.frame, 4 align 4
 //! B0:
-//!   store [outer.frame], t0
-//!   t1: i64 = address [outer.frame]
-//!   t2 = call @outer.middle(t1, 1)
-//!   return t2
+//!   store [outer.frame], %0
+//!   %1: i64 = address [outer.frame]
+//!   %2 = call @outer.middle(%1, 1)
+//!   return %2
 //! }
-//! function outer.middle(link: i64, t1) -> i32 {
+//! function outer.middle(link: i64, %1) -> i32 {
 //!   slot outer.middle.frame, 12 align 8
 //! B0:
 //!   store [outer.middle.frame], link
-//!   store [outer.middle.frame + 8], t1
-//!   t2: i64 = address [outer.middle.frame]
-//!   t3 = call @outer.middle.inner(t2)
-//!   return t3
+//!   store [outer.middle.frame + 8], %1
+//!   %2: i64 = address [outer.middle.frame]
+//!   %3 = call @outer.middle.inner(%2)
+//!   return %3
 //! }
 //! function outer.middle.inner(link: i64) -> i32 {
 //!   slot outer.middle.inner.frame, 8 align 8
 //! B0:
 //!   store [outer.middle.inner.frame], link
-//!   t1: i64 = load [link]
-//!   t2 = load [t1]
-//!   t3 = load [link + 8]
-//!   t4 = add t2, t3
-//!   return t4
+//!   %1: i64 = load [link]
+//!   %2 = load [%1]
+//!   %3 = load [link + 8]
+//!   %4 = add %2, %3
+//!   return %4
 //! }
 //! ```
 //!

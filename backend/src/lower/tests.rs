@@ -23,13 +23,17 @@ fn lowered(source: &str, target: Target, mode: Mode) -> String {
     let mut text = String::new();
     for item in all_functions(db, unit) {
         assert!(!item.has_syntax_errors(db));
-        let function = lower(
+        let mut function = lower(
             procedure(db, item).unwrap(),
             unit.code_options(db),
             mode,
             &|| {},
         )
         .expect("it has no errors");
+
+        if mode == Mode::Plain {
+            function.remove_unreachable_blocks();
+        }
         verify(&function, Form::ThreeAddress).unwrap();
         text += &function.to_string();
     }

@@ -13,10 +13,10 @@
 //! }
 //! ```
 //! ```after
-//! function outer.middle.inner(%link)
+//! function outer.middle.inner(link)
 //! # the static link is at %FP - 4
 //! SEQ(
-//!   MOVE(MEM(BINOP(PLUS, TEMP %FP, CONST -4)), TEMP %link),
+//!   MOVE(MEM(BINOP(PLUS, TEMP %FP, CONST -4)), TEMP link),
 //!   SEQ(
 //!     MOVE(
 //!       TEMP %RV,
