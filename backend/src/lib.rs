@@ -11,6 +11,7 @@ pub mod debug;
 mod doc_examples;
 pub mod driver;
 pub mod emit;
+pub mod fairness;
 pub mod frame;
 pub mod frame_record;
 pub mod interpret;

@@ -1,6 +1,7 @@
 //! Running programs on the interpreter.
 
 mod editor;
+mod fairness;
 mod formats;
 mod headers;
 mod library;

@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use crate::ir::{Access, BinaryOp, Test, Type, UnaryOp};
+use crate::ir::{Access, BinaryOp, Check, Test, Type, UnaryOp};
 
 /// A register, counted from the start of the frame.
 #[derive(Clone, Copy, Debug)]
@@ -99,6 +99,8 @@ pub(super) enum Instruction {
         index: Register,
         length: u64,
     },
+    /// With the type of its left operand.
+    Check(Check, Type, Operands),
     /// Makes a register unset.
     Forget(Register),
     /// Makes the whole stack slot at this address unset.

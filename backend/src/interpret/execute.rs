@@ -10,6 +10,7 @@ use super::code::{CallSite, Fork, Instruction, Operands, Pc, Register, Transfer}
 use super::fault::{Fault, Step};
 use super::interpreter::Interpreter;
 use super::memory::{Kind, Memory};
+use super::strict;
 use super::value::Value;
 use crate::ir::Type::{I32, I64};
 use crate::ir::{Access, BinaryOp, Type};
@@ -123,6 +124,9 @@ impl<'p> Interpreter<'p> {
                         if unset != 0 {
                             return Ok(Pause::UnsetIndex);
                         }
+                    }
+                    Instruction::Check(check, ty, Operands { dst, left, right }) => {
+                        regs[dst] = strict::check(memory, check, ty, regs[left], regs[right])?;
                     }
                     Instruction::Forget(register) => regs[register] = Value::UNSET,
                     Instruction::ForgetSlot(register) => memory.forget(regs[register]),

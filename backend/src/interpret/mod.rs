@@ -11,7 +11,7 @@
 //! | --- | --- |
 //! | `value`, `fault` | values with their shadows, and what can go wrong |
 //! | `library` | the C library, which sees a program only through a trait |
-//! | `memory`, `arithmetic` | the checked operations |
+//! | `memory`, `arithmetic`, `strict` | the checked operations |
 //! | `code`, `decode` | the flat code, and its translation from the IR |
 //! | `program`, `module` | a linked program, and the files that it is made of |
 //! | `interpreter` | the state of a run |
@@ -35,6 +35,7 @@ mod module;
 mod peek;
 mod process;
 mod program;
+mod strict;
 #[cfg(test)]
 mod tests;
 mod value;

@@ -95,6 +95,11 @@ impl Program {
         }
     }
 
+    /// Makes every access out of bounds an error, even one whose value is only compared.
+    pub fn forbid_peeks(&mut self) {
+        self.peeks.clear();
+    }
+
     /// Creates the objects of static storage, and gives the address of each symbol.
     pub(super) fn load<'p>(&'p self, memory: &mut Memory<'p>) -> Step<Vec<Value>> {
         // An initialiser may hold any address, so all addresses are chosen first.

@@ -6,6 +6,7 @@
 //! pass only scalars.
 
 mod asm;
+mod check;
 mod edit;
 mod evaluate;
 mod float_environment;
@@ -27,6 +28,7 @@ use smol_str::SmolStr;
 pub(crate) use glassc_hir::returns_twice;
 
 pub use self::asm::Asm;
+pub(crate) use self::check::Check;
 pub(crate) use self::float_environment::touches_float_environment;
 pub(crate) use self::intrinsic::Intrinsic;
 pub use self::parse::{parse, parse_all};

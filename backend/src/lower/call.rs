@@ -72,7 +72,7 @@ impl Lowerer<'_> {
 
         let mut evaluated = Vec::with_capacity(arguments.len());
         for &argument in arguments {
-            let value = self.value(argument);
+            let value = self.argument_value(argument);
             evaluated.push(Argument::new(value, Shape::of(&body[argument].ty)));
         }
 

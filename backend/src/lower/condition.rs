@@ -24,7 +24,7 @@ use glassc_hir::typed::{BinaryOp, ExprId, ExprKind, UnaryOp};
 use super::abi::Shape;
 use super::builder::Volatile;
 use super::place::{Location, Place};
-use super::{Lowerer, Value};
+use super::{Anchor, Lowerer, Value};
 use crate::ir::{Block, Op, Operand, Type};
 
 impl Lowerer<'_> {
@@ -39,7 +39,9 @@ impl Lowerer<'_> {
             return;
         }
 
+        self.hoist(Anchor::Expr(id));
         match expr.kind {
+            _ if self.is_hoisted(id) => self.branch_on_value(id, then, otherwise),
             ExprKind::Unary(UnaryOp::Not, operand) => self.branch(operand, otherwise, then),
             ExprKind::Logical {
                 all: is_and,
@@ -63,16 +65,20 @@ impl Lowerer<'_> {
                 let left_value = self.value(left);
                 let right_value = self.value(right);
                 self.code.at(expr.node);
+                self.check_operation(op, left_value, right_value, &body[left].ty);
                 let comparison = self.comparison(op, left_value, right_value, &body[left].ty);
                 self.code.branch(comparison, then, otherwise);
             }
-            _ => {
-                let value = self.value(id);
-                self.code.at(expr.node);
-                let is_true = self.against_zero(BinaryOp::NotEqual, value, &expr.ty);
-                self.code.branch(is_true, then, otherwise);
-            }
+            _ => self.branch_on_value(id, then, otherwise),
         }
+    }
+
+    fn branch_on_value(&mut self, id: ExprId, then: Block, otherwise: Block) {
+        let expr = &self.body[id];
+        let value = self.value(id);
+        self.code.at(expr.node);
+        let is_true = self.against_zero(BinaryOp::NotEqual, value, &expr.ty);
+        self.code.branch(is_true, then, otherwise);
     }
 
     /// The value of `a && b` or of `a || b`, which is 1 or 0.

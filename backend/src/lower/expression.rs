@@ -22,7 +22,7 @@
 use glassc_hir::typed::{Expr, ExprId, ExprKind};
 
 use super::abi::Shape;
-use super::{Lowerer, Mode, Value};
+use super::{Anchor, Lowerer, Mode, Value};
 use crate::ir::{Exit, Op, Type};
 
 /// Whether the value of an expression is wanted.
@@ -39,9 +39,13 @@ impl Lowerer<'_> {
         let body = self.body;
         let mut chain = Vec::new();
         let mut leftmost = id;
+        self.hoist(Anchor::Expr(id));
 
         let mut value = loop {
             let expr = &body[leftmost];
+            if let Some(value) = self.take_hoisted(leftmost) {
+                break value;
+            }
             if let Some(bits) = self.folded(leftmost) {
                 break self.constant(bits, &expr.ty);
             }
@@ -63,6 +67,9 @@ impl Lowerer<'_> {
     fn folded(&self, id: ExprId) -> Option<u128> {
         let expr = &self.body[id];
         let value = self.body.constant(id).filter(|_| expr.ty.is_scalar())?;
+        if self.must_check(expr) {
+            return None;
+        }
 
         // As in gcc, a constant is rounded to nearest whatever the mode. An infinity or a NaN is
         // computed by the program, and so raises its flag.
@@ -89,17 +96,21 @@ impl Lowerer<'_> {
             ExprKind::Binary(op, left, right) => {
                 let right_value = self.value(right);
                 self.code.at(expr.node);
-                self.arithmetic(op, left_value, right_value, &body[left].ty)
+                self.check_operation(op, left_value, right_value, &body[left].ty);
+                let result = self.arithmetic(op, left_value, right_value, &body[left].ty);
+                self.tainted(op, result, [left_value, right_value])
             }
             ExprKind::Offset { index, scale, .. } => {
                 let index = self.value(index).scalar();
                 self.code.at(expr.node);
+                self.check_index_is_set(index);
                 let start = self.code.pointee(left_value.scalar());
                 let moved = self.indexed(start, index, scale);
                 Value::Scalar(self.code.pointer(moved))
             }
             ExprKind::Convert { operand, .. } => {
                 self.code.at(expr.node);
+                self.check_conversion(left_value, &body[operand].ty, &expr.ty);
                 self.convert(left_value, &body[operand].ty, &expr.ty)
             }
             _ => unreachable!("only these have a left operand"),
@@ -131,11 +142,13 @@ impl Lowerer<'_> {
             ExprKind::AddressOf { place, .. } => {
                 let address = self.address_of(place);
                 self.code.at(expr.node);
-                Value::Scalar(self.code.pointer(address))
+                let pointer = self.code.pointer(address);
+                Value::Scalar(self.limited_to_row(id, pointer))
             }
             ExprKind::Unary(op, operand) => {
                 let value = self.value(operand);
                 self.code.at(expr.node);
+                self.check_unary(op, value, &body[operand].ty);
                 self.unary(op, value, &body[operand].ty)
             }
             ExprKind::Logical { .. } => self.truth_value(id),
@@ -194,8 +207,10 @@ impl Lowerer<'_> {
     /// Evaluates an expression whose value nobody wants.
     pub(super) fn effect(&mut self, id: ExprId) {
         let expr = &self.body[id];
+        self.hoist(Anchor::Expr(id));
 
         match expr.kind {
+            _ if self.take_hoisted(id).is_some() => {}
             ExprKind::Assign { .. } | ExprKind::Modify { .. } => {
                 self.assignment(id, Usage::Discarded);
             }

@@ -27,7 +27,7 @@ use super::abi::Shape;
 use super::builder::{Sign, Volatile};
 use super::memory::{Chunk, align_at};
 use super::place::{Location, Place};
-use super::{Lowerer, Mode, Value};
+use super::{Anchor, Lowerer, Mode, Value};
 use crate::ir::{Address, Op, Operand};
 
 /// An initialiser of this many constants is copied from read-only data.
@@ -41,6 +41,7 @@ impl Lowerer<'_> {
     pub(super) fn initialise(&mut self, id: LocalId, initializer: &Initializer) {
         let local = &self.body[id];
         let place = self.local_place(id);
+        self.hoist(Anchor::Initializer(id));
         self.code.at(local.node);
 
         if place.ty.is_scalar() {
@@ -53,7 +54,9 @@ impl Lowerer<'_> {
         } else if place.volatile == Volatile::Yes && self.mode == Mode::Plain {
             self.initialise_volatile(place, &initializer.parts);
         } else {
+            self.set_writable(id, true);
             self.initialise_aggregate(place, local.align, &initializer.parts);
+            self.set_writable(id, false);
         }
     }
 

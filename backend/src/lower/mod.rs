@@ -22,6 +22,7 @@
 //! | nested functions | `static_link` |
 //! | atomic operations | `atomic`, `atomic_places` |
 //! | inline assembly | `asm` |
+//! | checks and other orders of operands, for fair tests | `strict` |
 //!
 //! Most of these files add methods to [`Lowerer`], which appends code through `builder`. The
 //! examples are for rv64.
@@ -49,6 +50,7 @@ mod memory;
 mod place;
 mod statement;
 mod static_link;
+mod strict;
 mod switch;
 #[cfg(test)]
 mod tests;
@@ -68,6 +70,8 @@ pub use self::escape::{InMemory, Residence};
 pub(crate) use self::leaves::access;
 use self::place::Location;
 use self::static_link::Frames;
+pub use self::strict::Leniency;
+pub(crate) use self::strict::{Anchor, Strict};
 use self::switch::Dispatcher;
 use crate::Checkpoint;
 use crate::ir::{
@@ -90,6 +94,25 @@ pub(crate) fn lower(
     mode: Mode,
     checkpoint: Checkpoint<'_>,
 ) -> Option<Function> {
+    lower_with(procedure, options, mode, None, checkpoint)
+}
+
+/// Checked code, with what [`strict`] adds.
+pub(crate) fn lower_strictly(
+    procedure: Procedure<'_>,
+    options: &CodeOptions,
+    strict: Strict,
+) -> Option<Function> {
+    lower_with(procedure, options, Mode::Checked, Some(strict), &|| {})
+}
+
+fn lower_with(
+    procedure: Procedure<'_>,
+    options: &CodeOptions,
+    mode: Mode,
+    strict: Option<Strict>,
+    checkpoint: Checkpoint<'_>,
+) -> Option<Function> {
     let body = procedure.body();
     if body.is_flawed {
         return None;
@@ -103,6 +126,7 @@ pub(crate) fn lower(
         source,
         options,
         mode,
+        strict,
         checkpoint,
         code: Builder::new(name, options.machine.target(), source.name),
         homes: vec![None; body.locals.len()],
@@ -131,6 +155,7 @@ struct Lowerer<'a> {
     /// The machine, and the flags of the build.
     options: &'a CodeOptions,
     mode: Mode,
+    strict: Option<Strict>,
     checkpoint: Checkpoint<'a>,
     code: Builder,
     /// Where each local lives. Those of the other functions of the body have no home here.

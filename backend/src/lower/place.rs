@@ -231,6 +231,8 @@ impl<'a> Lowerer<'a> {
                 Bound::OnePastEnd => length + 1,
             };
             self.code.push(Op::CheckIndex { index, length });
+        } else {
+            self.check_index_is_set(index);
         }
         self.indexed(start, index, scale)
     }

@@ -131,7 +131,11 @@ impl Lowerer<'_> {
 
         let value = result.map_or(Value::Void, |result| self.value(result));
         self.stack_top = outer_top;
-        self.end_scope(outer_depth, result, value)
+        let value = self.end_scope(outer_depth, result, value);
+        if result.is_none() {
+            self.forget_variables_of(statements);
+        }
+        value
     }
 
     /// An `if` with all of its `else if`s. They share the block that follows.

@@ -2,6 +2,7 @@
 
 use glassc_backend::emit::Binding;
 use glassc_backend::interpret::Module;
+use glassc_backend::ir::Function;
 use glassc_backend::queries::middle::checked_ir;
 use glassc_hir::{Db, Unit, aliases, functions, link_attributes, objects, section_of, typeck};
 
@@ -27,8 +28,13 @@ pub(super) struct File<'db> {
 impl File<'_> {
     /// The file as the interpreter's linker takes it.
     pub(super) fn module(&self) -> Module<'_> {
+        self.module_with(&self.parts.functions)
+    }
+
+    /// The same, with other code for its functions.
+    pub(super) fn module_with<'p>(&'p self, functions: &'p [&'p Function]) -> Module<'p> {
         let binding = |name: &str| self.symbols.binding(name).unwrap_or(Binding::Local);
-        let mut module = Module::new(&self.parts.functions, &self.parts.objects, binding);
+        let mut module = Module::new(functions, &self.parts.objects, binding);
         module.set_machine(&self.source.unit.code_options(self.source.db).machine);
 
         for (name, definition) in &self.symbols.definitions {

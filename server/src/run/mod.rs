@@ -3,6 +3,7 @@
 //! A run on the interpreter:
 //! - [`parts`], [`symbols`] and [`files`] gather what the program's files define.
 //! - [`session`] links and runs them, and [`problem`] describes what went wrong.
+//! - [`fairness`] tells whether every correct compiler would give the same result.
 //!
 //! A run that an editor starts is a process of its own:
 //! - In the server, [`job`] prepares it. [`companions`] finds its files, each a [`member`].
@@ -14,6 +15,7 @@
 
 pub(crate) mod cleanup;
 mod companions;
+mod fairness;
 mod files;
 mod job;
 mod member;
@@ -28,6 +30,7 @@ mod session;
 mod stop;
 mod symbols;
 
+pub(crate) use self::fairness::{Capture, FairRun, Objection, Rules, run_fairly};
 pub(crate) use self::files::Source;
 pub(crate) use self::job::{Job, Launch, Wishes};
 pub(crate) use self::order::Order;

@@ -157,6 +157,14 @@ impl Problem {
         }
     }
 
+    /// An error at one place, with no call stack.
+    pub(super) fn at(files: &Files<'_>, code: &str, message: String, site: Site) -> Self {
+        Self {
+            code: code.into(),
+            ..Self::cannot_run(files, message, Some(site))
+        }
+    }
+
     /// Why the program cannot start.
     pub(super) fn cannot_run(files: &Files<'_>, message: String, site: Option<Site>) -> Self {
         Self {

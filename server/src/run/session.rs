@@ -6,13 +6,14 @@ use std::collections::BTreeMap;
 
 use glassc_backend::emit::Binding;
 use glassc_backend::interpret::{End, Fault, Missing, Process, Program, Streams};
+use glassc_backend::ir::Function;
 use glassc_hir::file_assembly;
 
 use super::files::{File, Files, Source};
 use super::problem::Problem;
 
 /// How many blocks run in one slice.
-const SLICE: u64 = 1 << 14;
+pub(super) const SLICE: u64 = 1 << 14;
 
 /// A linked program, with the files that its messages refer to.
 pub(crate) struct Session<'db> {
@@ -49,6 +50,18 @@ impl<'db> Session<'db> {
                 Err(missing.iter().map(explain).collect())
             }
         }
+    }
+
+    /// Gives a program of one file other code for its functions, in which no fault is forgiven.
+    pub(super) fn link_strictly(&mut self, functions: &[&Function]) -> Result<(), Vec<Problem>> {
+        let module = self.files.0[0].module_with(functions);
+        self.program = Program::link_modules(&[module]).map_err(|missing| {
+            let explain = |name| explain_missing(&self.files, name, "it cannot be checked");
+            missing.iter().map(explain).collect::<Vec<_>>()
+        })?;
+
+        self.program.forbid_peeks();
+        Ok(())
     }
 
     /// `watch` is called after each slice, with the new problems and with whether the program has

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
 
 #define LIBRARY __attribute__((weak))
 
@@ -116,7 +117,52 @@ LIBRARY void putf(const char *format, ...) {
     va_end(list);
 }
 
-LIBRARY void starttime(void) {}
-LIBRARY void stoptime(void) {}
-LIBRARY void _sysy_starttime(int line) {}
-LIBRARY void _sysy_stoptime(int line) {}
+// The timers. As in the contest, each is printed to standard error when the program ends.
+static struct timer {
+    int first_line, last_line;
+    long long microseconds;
+} *timers, running;
+static size_t timer_count;
+
+static long long now(void) {
+    struct timeval time;
+    gettimeofday(&time, NULL);
+    return time.tv_sec * 1000000LL + time.tv_usec;
+}
+
+static void print_time(long long microseconds) {
+    int seconds = microseconds / 1000000;
+    fprintf(stderr, "%dH-%dM-%dS-%dus\n", seconds / 3600, seconds / 60 % 60, seconds % 60,
+            (int)(microseconds % 1000000));
+}
+
+static void print_timers(void) {
+    long long total = 0;
+    for (size_t i = 0; i < timer_count; i++) {
+        fprintf(stderr, "Timer@%04d-%04d: ", timers[i].first_line, timers[i].last_line);
+        print_time(timers[i].microseconds);
+        total += timers[i].microseconds;
+    }
+
+    fputs("TOTAL: ", stderr);
+    print_time(total);
+}
+
+LIBRARY void _sysy_starttime(int line) {
+    running.first_line = line;
+    running.microseconds = now();
+}
+
+LIBRARY void _sysy_stoptime(int line) {
+    long long elapsed = running.microseconds ? now() - running.microseconds : 0;
+    struct timer *longer = realloc(timers, (timer_count + 1) * sizeof *timers);
+    if (!longer) return;
+
+    if (timer_count == 0) atexit(print_timers);
+    timers = longer;
+    timers[timer_count++] = (struct timer){running.first_line, line, elapsed};
+}
+
+// PKU's names, which are told no line.
+LIBRARY void starttime(void) { _sysy_starttime(0); }
+LIBRARY void stoptime(void) { _sysy_stoptime(0); }

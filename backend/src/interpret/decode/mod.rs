@@ -26,7 +26,9 @@ use super::code::{
     Transfer, TypedRegister,
 };
 use super::fault::Site;
-use crate::ir::{self, Address, Base, Block, Exit, Global, GlobalInfo, Op, Operand, Reg, UnaryOp};
+use crate::ir::{
+    self, Address, Base, Block, Check, Exit, Global, GlobalInfo, Op, Operand, Reg, UnaryOp,
+};
 
 pub(super) struct Decoded {
     pub(super) routine: Routine,
@@ -339,7 +341,7 @@ impl Decoder<'_, '_> {
             },
             Op::Alloca { dst, size, below } => self.alloca(dst, size, below),
 
-            Op::Call(ref call) => self.call(call),
+            Op::Call(ref call) => self.check(call).unwrap_or_else(|| self.call(call)),
             Op::Asm(_) => Instruction::Asm,
             Op::VariadicArea { dst } => Instruction::VariadicArea(self.reg(dst)),
             // Only the contest's timer is given a line, and the interpreter keeps no time.
@@ -391,6 +393,29 @@ impl Decoder<'_, '_> {
             below: below.map(|reg| self.reg(reg)),
             name,
         }
+    }
+
+    /// `None` for an ordinary call.
+    fn check(&mut self, call: &ir::Call) -> Option<Instruction> {
+        let (ir::Callee::Direct(global), &[left, right]) = (call.callee, &call.arguments[..])
+        else {
+            return None;
+        };
+        let check = Check::named(&self.function.globals[global].name)?;
+
+        let operands = Operands {
+            dst: match call.results.first() {
+                Some(&reg) => self.reg(reg),
+                None => self.scratch(0),
+            },
+            left: self.operand(left),
+            right: self.operand(right),
+        };
+        Some(Instruction::Check(
+            check,
+            self.function.type_of(left),
+            operands,
+        ))
     }
 
     fn call(&mut self, call: &ir::Call) -> Instruction {

@@ -132,6 +132,8 @@ impl<'p> Memory<'p> {
     fn locate_slowly(&self, pointer: Value, bytes: u64, direction: Direction) -> Step<Location> {
         let place = self.find(pointer)?;
         let object = &self.objects[place];
+        self.check_row(pointer, bytes, object.kind)?;
+
         let size = object.size;
         let offset = pointer.bits.wrapping_sub(object.base);
 
@@ -158,7 +160,7 @@ impl<'p> Memory<'p> {
     /// The place of the live object that a pointer refers to.
     pub(super) fn find(&self, pointer: Value) -> Result<usize, Fault> {
         if pointer.provenance != Provenance::NONE {
-            return self.find_by_provenance(pointer.provenance);
+            return self.find_by_provenance(self.whole(pointer).provenance);
         }
         if let Some(place) = self.find_by_address(pointer.bits) {
             return Ok(place);

@@ -6,10 +6,12 @@
 //!
 //! This file creates and destroys objects. [`object`] holds their contents, [`access`] checks each
 //! read and write, and [`host`] finds out whether the host has the memory for them.
+//! [`rows`] limits a pointer to a part of an object.
 
 mod access;
 mod host;
 mod object;
+mod rows;
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -19,6 +21,7 @@ use rustc_hash::FxHashMap;
 use self::host::Host;
 pub(super) use self::object::Kind;
 use self::object::{CELL_BYTES, Object, blank_cell};
+use self::rows::Rows;
 use super::fault::{Fault, Step};
 use super::value::{Contents, Provenance, Value};
 
@@ -73,6 +76,8 @@ pub(super) struct Memory<'p> {
     /// Addresses that the heap can use again, by the room there.
     free_addresses: FxHashMap<u64, Vec<i64>>,
 
+    rows: Rows,
+
     /// The size of a pointer.
     pub(super) word: usize,
     pub(super) host: Host,
@@ -104,6 +109,7 @@ impl<'p> Memory<'p> {
             data_end: addresses.start,
             data_bytes: 0,
             free_addresses: FxHashMap::default(),
+            rows: Rows::default(),
             word: target.word_bytes() as usize,
             host: Host::default(),
         };
@@ -154,6 +160,12 @@ impl<'p> Memory<'p> {
     /// Forbids writes to an object that has just been allocated and filled.
     pub(super) fn protect(&mut self, start: Value) {
         self.objects[start.provenance.place()].writable = 0;
+    }
+
+    /// Allows or forbids writes to a local variable.
+    pub(super) fn set_writable(&mut self, start: Value, is_writable: bool) {
+        let object = &mut self.objects[start.provenance.place()];
+        object.writable = if is_writable { object.size } else { 0 };
     }
 
     /// The size of the heap block that starts at the pointer.

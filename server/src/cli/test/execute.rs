@@ -1,15 +1,19 @@
 //! Runs one program of a test, on the interpreter or under QEMU, with a limit on time and output.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, ErrorKind, Write};
+use std::io::{self, BufRead, BufReader};
 use std::process::{ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
+use glassc_backend::fairness::Leniency;
 use glassc_backend::interpret::Streams;
 
 use crate::cli::run::render;
 use crate::cli::{Failure, Program};
-use crate::run::{Executable, Outcome, QemuError, Session, shell_status};
+use crate::run::{
+    Capture, Executable, FairRun, Objection, Outcome, QemuError, Rules, Session, run_fairly,
+    shell_status,
+};
 
 /// A program that prints without end must not use up the memory.
 pub(super) const MAX_OUTPUT_BYTES: usize = 256 << 20;
@@ -109,24 +113,44 @@ fn outcome_of(status: ExitStatus) -> Result<Outcome, Mishap> {
     Ok(Outcome::Exit(shell_status(status)))
 }
 
-/// A program's output, up to [`MAX_OUTPUT_BYTES`].
-#[derive(Default)]
-pub(super) struct Capture {
-    pub(super) bytes: Vec<u8>,
-    pub(super) is_full: bool,
+/// Runs the program on the interpreter, and fails unless every correct compiler gives its result.
+/// `None` if the interpreter cannot tell, in which case `notes` say why.
+pub(super) fn run_if_fair(
+    program: &Program,
+    input: &[u8],
+    time: Duration,
+    notes: &mut String,
+) -> Result<Option<FairRun>, Mishap> {
+    let rules = Rules {
+        time,
+        steps: u64::MAX,
+        output_bytes: MAX_OUTPUT_BYTES,
+        leniency: Leniency::Contest,
+    };
+
+    match run_fairly(program.source(), input, rules) {
+        Ok(run) => {
+            if !run.tried_all_orders {
+                *notes += "its operands have too many orders to try them all\n";
+            }
+            return Ok(Some(run));
+        }
+        Err(Objection::Unfair(problem)) => {
+            let verdict = "a correct compiler could fail this test, so it gets no .out file";
+            return Err(Mishap::Program(problem.render() + verdict));
+        }
+        Err(Objection::CannotRun(problems)) => *notes += &render(&problems),
+        Err(Objection::TooLong) => *notes += &(too_long(time) + "\n"),
+        Err(Objection::TooMuchOutput) => return Err(Mishap::Program(too_much_output())),
+    }
+    Ok(None)
 }
 
-impl Write for Capture {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.is_full |= self.bytes.len() + bytes.len() > MAX_OUTPUT_BYTES;
-        if self.is_full {
-            Err(ErrorKind::StorageFull.into())
-        } else {
-            self.bytes.write(bytes)
-        }
-    }
+pub(super) fn too_long(time: Duration) -> String {
+    let seconds = time.as_secs();
+    format!("it did not end in {seconds} s; --timeout gives it longer")
+}
 
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
+pub(super) fn too_much_output() -> String {
+    format!("it printed more than {} MiB", MAX_OUTPUT_BYTES >> 20)
 }

@@ -16,11 +16,13 @@ use std::time::Duration;
 use glassc_hir::Severity;
 use rayon::prelude::*;
 
-use self::execute::{Capture, MAX_OUTPUT_BYTES, Mishap};
+use self::execute::{MAX_OUTPUT_BYTES, Mishap};
 use super::batch::{counted, find_sources, progress_bar};
 use super::write::{print, print_styled};
 use super::{Failure, Flags, Program, program, report, write_atomically};
-use crate::run::Outcome;
+use crate::config::DialectName;
+use crate::ide::diagnostics::HOW_TO_CHOOSE_SYSY;
+use crate::run::{Capture, Outcome};
 
 #[derive(clap::Args)]
 #[command(
@@ -94,12 +96,24 @@ fn judge(path: &Path, args: &Args, notes: &mut String) -> Result<Verdict, Mishap
         return Ok(Verdict::Skipped);
     }
 
-    let actual = transcript_of(path, args, notes)?;
+    let actual = transcript_of(path, args, &args.flags, notes)?;
     if let Some(expected) = expected {
         let Some(difference) = transcript::difference(&expected, &actual) else {
             return Ok(Verdict::Passed);
         };
         if !args.bless {
+            let mut flags = args.flags.clone();
+            flags.dialect = Some(DialectName::Sysy);
+            let as_sysy = || transcript_of(path, args, &flags, &mut String::new());
+            if path.extension().is_some_and(|ending| ending == "c")
+                && as_sysy()
+                    .is_ok_and(|actual| transcript::difference(&expected, &actual).is_none())
+            {
+                return Err(Mishap::Program(format!(
+                    "{}\nit passes as SysY, so {HOW_TO_CHOOSE_SYSY}",
+                    difference.trim_end()
+                )));
+            }
             return Err(Mishap::Program(difference));
         }
     }
@@ -108,13 +122,27 @@ fn judge(path: &Path, args: &Args, notes: &mut String) -> Result<Verdict, Mishap
     Ok(Verdict::Written)
 }
 
-fn transcript_of(path: &Path, args: &Args, notes: &mut String) -> Result<Vec<u8>, Mishap> {
-    let program = load_without_errors(path, &args.flags)?;
+fn transcript_of(
+    path: &Path,
+    args: &Args,
+    flags: &Flags,
+    notes: &mut String,
+) -> Result<Vec<u8>, Mishap> {
+    let program = load_without_errors(path, flags)?;
     let in_file = path.with_extension("in");
     let input = if_present(&in_file, File::open(&in_file))?;
 
-    let mut output = Capture::default();
+    let mut output = Capture::new(MAX_OUTPUT_BYTES);
     let limit = Duration::from_secs(args.timeout.into());
+    if args.bless {
+        let bytes = if_present(&in_file, std::fs::read(&in_file))?.unwrap_or_default();
+        match execute::run_if_fair(&program, &bytes, limit, notes)? {
+            _ if args.qemu => {}
+            Some(run) => return Ok(transcript::of_run(run.output, run.status)),
+            None => return Err(Mishap::Program(String::new())),
+        }
+    }
+
     let outcome = if args.qemu {
         execute::emulate(&program, input, &mut output, limit)?
     } else {
@@ -122,12 +150,9 @@ fn transcript_of(path: &Path, args: &Args, notes: &mut String) -> Result<Vec<u8>
     };
 
     let reason = match outcome {
-        _ if output.is_full => format!("it printed more than {} MiB", MAX_OUTPUT_BYTES >> 20),
+        _ if output.is_full => execute::too_much_output(),
         Outcome::Exit(status) => return Ok(transcript::of_run(output.bytes, status)),
-        Outcome::Stopped => format!(
-            "it did not end in {} s; --timeout gives it longer",
-            args.timeout
-        ),
+        Outcome::Stopped => execute::too_long(limit),
         // The notes say why.
         Outcome::Fault | Outcome::OutputClosed => String::new(),
     };

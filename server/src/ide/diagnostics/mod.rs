@@ -2,6 +2,7 @@
 //!
 //! Each item's report is a query of its own. So typing in a function checks only that function.
 
+mod dialect;
 mod parallel;
 
 use std::path::Path;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 use glassc_hir::{Db, Diagnostic, Digest, Item, Report, Severity, Unit};
 use glassc_syntax::{FileRange, SyntaxKind, SyntaxToken};
 
+pub(crate) use self::dialect::HOW_TO_CHOOSE_SYSY;
 use super::File;
 
 /// When a parse has read more than this, enough functions are new to be worth several threads.
@@ -17,6 +19,12 @@ const PARALLEL_BYTES: usize = 16 * 1024;
 
 /// With the severities that the settings choose, and without those that they turn off.
 pub(crate) fn diagnostics(file: File) -> Vec<Diagnostic> {
+    let mut found = in_own_dialect(file);
+    dialect::advise(file, &mut found);
+    found
+}
+
+fn in_own_dialect(file: File) -> Vec<Diagnostic> {
     let File { db, unit, .. } = file;
 
     // Past a limit this is the only diagnostic, so no item needs to be checked.
