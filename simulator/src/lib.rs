@@ -4,3 +4,4 @@ pub mod assembler;
 pub mod image;
 pub mod isa;
 pub mod linker;
+pub mod machine;
