@@ -18,6 +18,7 @@
 //! | `execute`, `call`, `counts`, `peek` | the inner loop, frames, the profile, a forgiven fault |
 //! | `machine` | the library's trait, implemented by the interpreter |
 //! | `link`, `process` | linking a program, and running it |
+//! | `native` | the library for a program of machine code, on a simulator |
 
 mod arithmetic;
 mod call;
@@ -32,6 +33,7 @@ mod link;
 mod machine;
 mod memory;
 mod module;
+mod native;
 mod peek;
 mod process;
 mod program;
@@ -46,6 +48,9 @@ pub use fault::{Fault, Report, Site};
 pub use interpreter::Streams;
 pub use link::Missing;
 pub use module::Module;
+pub use native::{
+    ArgumentRegister, NativeFunction, NativeLibrary, NativeSymbol, Processor, Progress,
+};
 pub use process::{End, Process};
 pub use program::Program;
 

@@ -12,6 +12,7 @@ use std::ops::Index;
 use rustc_hash::FxHashMap;
 
 use super::RealLibrary;
+use super::ctype::Table;
 use super::machine::{Argument, Machine};
 use super::numeral::Source;
 use super::random::Random;
@@ -79,6 +80,8 @@ pub(super) struct State {
     pub(super) errno: Value,
     /// What `strerror` has returned for each number.
     pub(super) messages: FxHashMap<i32, Value>,
+    /// What `__ctype_b_loc` and its kin have returned.
+    pub(super) tables: FxHashMap<Table, Value>,
 }
 
 impl State {
@@ -92,6 +95,7 @@ impl State {
             next_token: Value::NULL,
             errno: Value::NULL,
             messages: FxHashMap::default(),
+            tables: FxHashMap::default(),
         }
     }
 }

@@ -5,6 +5,9 @@
 //! or adds it to a count, would seem right here and be wrong on the real machine.
 
 use super::call::{Arguments, Builtin, Libc, Reply, builtin, reply};
+use super::machine::Storage;
+use crate::interpret::fault::Fault;
+use crate::interpret::value::{Contents, Value};
 
 pub(super) const FUNCTIONS: &[Builtin] = &[
     builtin("isblank", |libc, args| test(libc, args, Class::Blank)),
@@ -41,6 +44,21 @@ enum Class {
 }
 
 impl Class {
+    const ALL: [Self; 12] = [
+        Self::Blank,
+        Self::Control,
+        Self::Punctuation,
+        Self::Alnum,
+        Self::Upper,
+        Self::Lower,
+        Self::Alpha,
+        Self::Digit,
+        Self::HexDigit,
+        Self::Space,
+        Self::Printable,
+        Self::Graphic,
+    ];
+
     fn contains(self, byte: u8) -> bool {
         match self {
             Self::Blank => byte == b' ' || byte == b'\t',
@@ -81,4 +99,55 @@ fn convert(args: &Arguments<'_>, change_case: fn(&u8) -> u8) -> Reply {
         Err(_) => args[0].bits,
     };
     reply(args[0].derived(result))
+}
+
+/// One of the tables in which glibc's macros look a character up.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Table {
+    Classes,
+    Lower,
+    Upper,
+}
+
+impl Table {
+    fn entry(self, index: i64) -> i64 {
+        match (self, u8::try_from(index)) {
+            (Self::Classes, Ok(byte)) => {
+                let classes = Class::ALL.into_iter().filter(|class| class.contains(byte));
+                classes.map(|class| class as i64).sum()
+            }
+            (Self::Classes, Err(_)) => 0,
+            (Self::Lower, Ok(byte)) => byte.to_ascii_lowercase().into(),
+            (Self::Upper, Ok(byte)) => byte.to_ascii_uppercase().into(),
+            (_, Err(_)) => index,
+        }
+    }
+}
+
+/// The address of a pointer to a table. Its indices go from -128 to 255.
+pub(super) fn table(libc: &mut Libc<'_>, table: Table) -> Reply {
+    if let Some(&pointer) = libc.state.tables.get(&table) {
+        return reply(pointer);
+    }
+
+    let entry_bytes = if table == Table::Classes { 2 } else { 4 };
+    let size = 8 + 384 * entry_bytes as u64;
+    let pointer = libc
+        .machine
+        .allocate(Storage::Literal, size, 8, Contents::Unset);
+    let pointer = pointer.ok_or(Fault::OutOfMemory)?;
+
+    let origin = pointer.plus(8 + 128 * entry_bytes);
+    libc.machine.store(pointer, libc.word, origin)?;
+    for index in -128..256 {
+        let entry = Value::number(table.entry(index));
+        libc.machine.store(
+            origin.plus(index * entry_bytes),
+            entry_bytes as usize,
+            entry,
+        )?;
+    }
+
+    libc.state.tables.insert(table, pointer);
+    reply(pointer)
 }

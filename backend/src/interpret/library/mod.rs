@@ -16,6 +16,7 @@
 //! - [`sysy`], [`stdio`], [`stdlib`], [`control`], [`string`], [`ctype`], [`errno`], [`math`],
 //!   [`libgcc`] and [`atomic`] each have a table of functions. A new function is one line in a
 //!   table.
+//! - [`implied`] has one more table, of the functions that only machine code calls.
 //! - [`streams`], [`tasks`] and [`random`] hold what the library remembers between calls.
 //! - [`format`], [`print`], [`float`] and [`decimal`] are the parts of `printf`.
 //! - [`scan`] and [`numeral`] are the parts of `scanf`. [`conversion`] serves both.
@@ -30,6 +31,7 @@ mod errno;
 mod error_messages;
 mod float;
 mod format;
+mod implied;
 mod libgcc;
 mod machine;
 mod math;
@@ -83,6 +85,20 @@ pub(super) fn find(name: &str) -> Option<Export> {
         Some(builtin) => Some(Export::Function(builtin)),
         None => Stream::named(name).map(Export::Stream),
     }
+}
+
+/// The same, with what compilers and real headers call behind the program's back.
+pub(super) fn find_for_machine_code(name: &str) -> Option<Export> {
+    let name = name.strip_prefix("__isoc23_").unwrap_or(name);
+    let alias = implied::ALIASES.iter().find(|&&(alias, _)| alias == name);
+    let name = alias.map_or(name, |&(_, meaning)| meaning);
+
+    let builtin = all_for_machine_code().find(|builtin| builtin.name == name);
+    builtin.map(Export::Function).or_else(|| find(name))
+}
+
+pub(super) fn all_for_machine_code() -> impl Iterator<Item = &'static Builtin> {
+    TABLES.iter().copied().flatten().chain(implied::FUNCTIONS)
 }
 
 /// The C library that a compiled program would be linked with. Where the two differ, this library
@@ -147,6 +163,11 @@ impl Library {
     /// Whether a library function waits for the result of a callback.
     pub(super) fn is_waiting(&self) -> bool {
         !self.state.waiting.is_empty()
+    }
+
+    /// Whether the innermost such function waits for a comparison, and not for a handler of `exit`.
+    pub(super) fn needs_result(&self) -> bool {
+        !matches!(self.state.waiting.last(), Some(tasks::Task::Exit { .. }))
     }
 
     /// Whether a wait for input was cut short.
