@@ -10,5 +10,6 @@ mod optimiser;
 mod preprocessor;
 mod protocol;
 mod run;
+mod simulator;
 mod support;
 mod views;

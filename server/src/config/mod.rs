@@ -21,7 +21,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glassc_backend::Level;
-use glassc_hir::{CodeOptions, Db, Dialect, Goal, Options, Severity, Target, Unit};
+use glassc_hir::{
+    CodeOptions, Db, Dialect, Goal, Options, PreprocessorFlag, Severity, Target, Unit,
+};
 use glassc_syntax::Text;
 use serde::Deserialize;
 
@@ -49,6 +51,8 @@ pub(crate) struct Settings {
     pub(crate) include_paths: Vec<PathBuf>,
     pub(crate) defines: Vec<String>,
     pub(crate) sysroot: Option<PathBuf>,
+    /// A header with a course's own functions, which is read before each SysY file.
+    pub(crate) library: Option<PathBuf>,
     warnings: BTreeMap<WarningCode, WarningLevel>,
     pub(crate) format: FormatSettings,
     hints: BTreeMap<HintKind, bool>,
@@ -63,6 +67,7 @@ impl Settings {
         self.opt = self.opt.or(weaker.opt);
         self.registers = self.registers.or(weaker.registers);
         self.sysroot = self.sysroot.or(weaker.sysroot.clone());
+        self.library = self.library.or(weaker.library.clone());
         self.format = self.format.or(weaker.format);
 
         // The first folder that has a header wins, but the last definition of a macro does.
@@ -100,7 +105,8 @@ impl Settings {
 
     /// Makes relative paths start at `folder`.
     pub(crate) fn relative_to(mut self, folder: &Path) -> Self {
-        for path in self.include_paths.iter_mut().chain(&mut self.sysroot) {
+        let single_paths = self.sysroot.iter_mut().chain(&mut self.library);
+        for path in self.include_paths.iter_mut().chain(single_paths) {
             *path = folder.join(&*path);
         }
         self
@@ -122,6 +128,11 @@ impl Settings {
             Some(DialectName::Sysy) | None => Dialect::SysY,
         };
 
+        let mut defines = self.defines.clone();
+        if let (Dialect::SysY, Some(header)) = (dialect, &self.library) {
+            defines.push(PreprocessorFlag::Include(&header.to_string_lossy()).to_string());
+        }
+
         Options {
             dialect,
             target: self
@@ -131,7 +142,7 @@ impl Settings {
             path: path.map(Path::to_path_buf),
             include_paths: self.include_paths.clone(),
             sysroot: self.sysroot.clone(),
-            defines: self.defines.clone(),
+            defines,
         }
     }
 

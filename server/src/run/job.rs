@@ -19,10 +19,11 @@ use serde::{Deserialize, Serialize};
 use super::cleanup::PrivateFolder;
 use super::companions::program_of;
 use super::member::Member;
-use super::order::{Order, OrderedFile, OrderedHeader};
+use super::order::{Order, OrderedFile};
 use super::profile::{Results, RunFile};
 use super::record::Record;
-use crate::config::Settings;
+use super::simulation::{Assembled, AssemblySource, Includes};
+use crate::config::{Settings, TargetName};
 use crate::ide::workspace::Workspace;
 
 /// Where the program's standard input comes from.
@@ -70,11 +71,63 @@ impl Job {
     ) -> io::Result<Self> {
         let program = program_of(workspace, text, options, settings).map_err(io::Error::other)?;
         let main = program[0].options.path.as_deref();
+        let order = order(&program, main.and_then(Path::parent));
+        Self::save(workspace, order, run_files(&program), main, wishes)
+    }
+
+    /// The same, for a file of assembly.
+    pub(crate) fn prepare_assembly(
+        workspace: &Workspace,
+        text: Arc<Text>,
+        options: Options,
+        settings: Arc<Settings>,
+        wishes: Wishes,
+    ) -> io::Result<Self> {
+        let main = options.path.as_deref();
+        let name = name_in_messages(main, main.and_then(Path::parent));
+        let source = AssemblySource {
+            name: name.clone(),
+            path: options.path.clone(),
+            text: text.clone(),
+        };
+        let includes = Includes {
+            folders: &options.include_paths,
+            read: &|path| workspace.text(&real_path(path)),
+        };
+        let wanted = settings.target.as_ref().map(|name| &name.0);
+        let assembled = Assembled::new(vec![source], wanted, &includes);
+
+        let included = assembled.included.iter();
+        let included: BTreeMap<_, _> = included
+            .filter_map(|it| Some((it.path.as_deref()?, &it.text)))
+            .collect();
+        let mut files = vec![RunFile::new(main, text.clone(), Some(options.clone()))];
+        files.extend(included_run_files(&included));
+
+        let mut settings = Settings::clone(&settings);
+        settings.target = Some(TargetName(assembled.target.clone()));
+        let order = Order {
+            is_assembly: true,
+            ..Order::new(
+                vec![OrderedFile::new(name, &text, options.clone(), &settings)],
+                &included,
+            )
+        };
+        Self::save(workspace, order, files, main, wishes)
+    }
+
+    /// `main` is the path of the file in which the program starts.
+    fn save(
+        workspace: &Workspace,
+        mut order: Order,
+        files: Vec<RunFile>,
+        main: Option<&Path>,
+        wishes: Wishes,
+    ) -> io::Result<Self> {
         let cwd = main.and_then(Path::parent);
         let input_file = input_file(workspace, main, wishes.input)?;
 
         let folder = PrivateFolder::new("glassc-run")?;
-        let mut order = order(&program, cwd);
         order.merges_output = wishes.merge_output.unwrap_or(false);
         order.input = input_file.clone();
         if let Some(file) = &input_file
@@ -98,7 +151,7 @@ impl Job {
         };
         Ok(Self {
             folder,
-            files: run_files(&program),
+            files,
             launch,
         })
     }
@@ -139,17 +192,7 @@ fn order(program: &[Rc<Member>], cwd: Option<&Path>) -> Order {
         let name = name_in_messages(member.options.path.as_deref(), cwd);
         OrderedFile::new(name, &member.text, member.options.clone(), &member.settings)
     };
-    let header = |(path, text): (&Path, &Arc<Text>)| OrderedHeader {
-        path: path.into(),
-        text: text.to_string(),
-    };
-
-    Order {
-        files: program.iter().map(file).collect(),
-        headers: headers(program).into_iter().map(header).collect(),
-        input: None,
-        merges_output: false,
-    }
+    Order::new(program.iter().map(file).collect(), &headers(program))
 }
 
 /// The editor runs the command in `cwd`, so a file's name starts there.
@@ -175,8 +218,14 @@ fn run_files(program: &[Rc<Member>]) -> Vec<RunFile> {
             Some(member.options.clone()),
         )
     });
-    let included = headers(program)
-        .into_iter()
-        .map(|(path, text)| RunFile::new(Some(path), text.clone(), None));
-    compiled.chain(included).collect()
+    compiled
+        .chain(included_run_files(&headers(program)))
+        .collect()
+}
+
+fn included_run_files(texts: &BTreeMap<&Path, &Arc<Text>>) -> Vec<RunFile> {
+    let files = texts
+        .iter()
+        .map(|(&path, &text)| RunFile::new(Some(path), text.clone(), None));
+    files.collect()
 }

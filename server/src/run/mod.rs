@@ -1,4 +1,5 @@
-//! Runs a program: on the interpreter, which reports faults and counts what runs, or under QEMU.
+//! Runs a program: on the interpreter or the simulator, which report faults and count what runs,
+//! or under QEMU.
 //!
 //! A run on the interpreter:
 //! - [`parts`], [`symbols`] and [`files`] gather what the program's files define.
@@ -11,7 +12,8 @@
 //! - [`stop`] lets the process save the record before a signal ends it.
 //! - [`profile`] is what the server keeps of the record.
 //!
-//! [`qemu`] runs real assembly. [`cleanup`] removes temporary folders and child processes.
+//! [`simulation`] and [`qemu`] run assembly. [`cleanup`] removes temporary folders and child
+//! processes.
 
 pub(crate) mod cleanup;
 mod companions;
@@ -27,6 +29,7 @@ mod qemu;
 mod record;
 mod recorder;
 mod session;
+mod simulation;
 mod stop;
 mod symbols;
 
@@ -38,6 +41,8 @@ pub(crate) use self::parts::Parts;
 pub(crate) use self::problem::{Place, Problem};
 pub(crate) use self::profile::{Check, Profile, Results, RunFile};
 pub(crate) use self::qemu::{Executable, QemuError, shell_status};
+pub(crate) use self::record::Keeper;
 pub(crate) use self::recorder::Recorder;
 pub(crate) use self::session::{Outcome, Session};
+pub(crate) use self::simulation::{Assembled, AssemblySource, Includes, Simulation};
 pub(crate) use self::stop::Stop;

@@ -1,6 +1,7 @@
 //! What the server hands to the process that runs a program for an editor: every text, saved or
 //! not, and its options.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,6 +10,7 @@ use glassc_hir::{Database, Dialect, Options, Unit};
 use glassc_syntax::Text;
 use serde::{Deserialize, Serialize};
 
+use super::simulation::{Assembled, AssemblySource, Includes};
 use crate::config::{CodeFlags, Settings, TargetName};
 
 const FILE_NAME: &str = "order.json";
@@ -17,6 +19,8 @@ const FILE_NAME: &str = "order.json";
 pub(crate) struct Order {
     /// The first has `main`.
     pub(crate) files: Vec<OrderedFile>,
+    /// Whether there is one file, of assembly. The headers are then the files that it asks for.
+    pub(super) is_assembly: bool,
     pub(super) headers: Vec<OrderedHeader>,
     pub(crate) input: Option<PathBuf>,
     /// Whether what belongs on standard error goes to standard output.
@@ -35,6 +39,7 @@ pub(crate) struct OrderedFile {
     include_paths: Vec<PathBuf>,
     sysroot: Option<PathBuf>,
     defines: Vec<String>,
+    library: Option<PathBuf>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,6 +49,21 @@ pub(super) struct OrderedHeader {
 }
 
 impl Order {
+    pub(super) fn new(files: Vec<OrderedFile>, headers: &BTreeMap<&Path, &Arc<Text>>) -> Self {
+        let header = |(&path, text): (&&Path, &&Arc<Text>)| OrderedHeader {
+            path: path.into(),
+            text: text.to_string(),
+        };
+
+        Self {
+            files,
+            is_assembly: false,
+            headers: headers.iter().map(header).collect(),
+            input: None,
+            merges_output: false,
+        }
+    }
+
     pub(crate) fn read(folder: &Path) -> io::Result<Self> {
         let json = std::fs::read(folder.join(FILE_NAME))?;
         Ok(serde_json::from_slice(&json)?)
@@ -61,6 +81,31 @@ impl Order {
         }
         db
     }
+
+    /// The program, if it is in assembly.
+    pub(crate) fn assembled(&self) -> Option<Assembled> {
+        let file = self.files.first().filter(|_| self.is_assembly)?;
+        let source = AssemblySource {
+            name: file.name.clone(),
+            path: file.path.clone(),
+            text: Arc::new(Text::new(file.text.clone())),
+        };
+
+        let includes = Includes {
+            folders: &file.include_paths,
+            read: &|path| {
+                let header = self.headers.iter().find(|header| header.path == path)?;
+                Some(Arc::new(Text::new(header.text.clone())))
+            },
+        };
+        let mut assembled = Assembled::new(vec![source], Some(&file.target.0), &includes);
+
+        let mut settings = Settings::default();
+        settings.library = file.library.clone();
+        settings.include_paths = file.include_paths.clone();
+        assembled.add_course_library(&settings);
+        Some(assembled)
+    }
 }
 
 impl OrderedFile {
@@ -75,6 +120,7 @@ impl OrderedFile {
             include_paths: options.include_paths,
             sysroot: options.sysroot,
             defines: options.defines,
+            library: settings.library.clone(),
         }
     }
 

@@ -10,7 +10,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 use glassc_backend::interpret::{Report, Site};
 use glassc_hir::real_path;
 use glassc_syntax::{FileRange, Header, Text};
@@ -29,6 +29,16 @@ pub(crate) struct Problem {
     pub(crate) message: String,
     /// The innermost first.
     pub(crate) stack: Vec<Call>,
+    /// The place to mark, if that is not the innermost call.
+    pub(crate) blamed: Option<Call>,
+    /// Other places that have a part in it.
+    pub(crate) notes: Vec<Note>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Note {
+    pub(crate) at: Call,
+    pub(crate) text: String,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -73,27 +83,43 @@ pub(crate) struct Call {
 }
 
 impl Call {
-    fn new(files: &Files<'_>, site: Site, times: usize) -> Self {
+    fn new(files: &Files<'_>, site: Site) -> Self {
         let (file, function) = files.locate(site.function);
         let source = &file.source;
         let span = file.parts.span(function, site.origin);
-        let in_file = Place::new(source.unit.options(source.db).path.as_deref(), span.range);
 
+        let path = source.unit.options(source.db).path.as_deref();
         let text = source.unit.text(source.db);
-        let call = Self {
-            line: text.line_of(in_file.start) + 1,
-            place: in_file,
-            include: None,
-            function: file.parts.name(function).into(),
-            file_name: source.name.into(),
-            text: Some(text.clone()),
-            times,
-            skipped: 0,
-        };
+        let call = Self::in_text(
+            source.name,
+            path,
+            text,
+            span.range,
+            file.parts.name(function),
+        );
 
         match &span.header {
             Some((header, range)) => call.in_header(header, *range),
             None => call,
+        }
+    }
+
+    pub(super) fn in_text(
+        file_name: &str,
+        path: Option<&Path>,
+        text: &Arc<Text>,
+        range: FileRange,
+        function: &str,
+    ) -> Self {
+        Self {
+            place: Place::new(path, range),
+            include: None,
+            function: function.into(),
+            file_name: file_name.into(),
+            text: Some(text.clone()),
+            line: text.line_of(range.start) + 1,
+            times: 1,
+            skipped: 0,
         }
     }
 
@@ -117,7 +143,10 @@ impl Call {
     /// As in "called from `main`", for the call at this depth of the stack.
     pub(crate) fn role(&self, depth: usize) -> String {
         let verb = if depth == 0 { "in" } else { "called from" };
-        format!("{verb} `{}`", self.function)
+        match self.function.as_str() {
+            "" => format!("{verb} the code"),
+            function => format!("{verb} `{function}`"),
+        }
     }
 
     pub(crate) fn repeats(&self) -> String {
@@ -128,19 +157,50 @@ impl Call {
         }
     }
 
-    /// The source line, with the place marked.
-    fn snippet(&self) -> Option<Snippet<'_, annotate_snippets::Annotation<'_>>> {
+    /// The source line with the place marked, and the lines of some notes in the same file.
+    fn snippet<'a>(
+        &'a self,
+        mark: AnnotationKind,
+        notes: &[&'a Note],
+    ) -> Option<Snippet<'a, Annotation<'a>>> {
         let text = self.text.as_deref()?;
-        let whole = text.line(self.line - 1);
-        let within = |offset: u32| (offset.min(whole.end) - whole.start) as usize;
-        let mark = AnnotationKind::Primary.span(within(self.place.start)..within(self.place.end));
+        let lines = || notes.iter().map(|note| note.at.line);
+        let first = lines().fold(self.line, u32::min);
+        let last = lines().fold(self.line, u32::max);
+        let shown = FileRange::new(text.line(first - 1).start, text.line(last - 1).end);
 
-        let snippet = Snippet::source(&(**text)[whole]).path(&self.file_name);
-        Some(snippet.line_start(self.line as usize).annotation(mark))
+        let span = |call: &Call| {
+            let line_end = text.line(call.line - 1).end;
+            let within = |offset: u32| (offset.min(line_end) - shown.start) as usize;
+            within(call.place.start)..within(call.place.end)
+        };
+        let label = |note: &&'a Note| {
+            AnnotationKind::Context
+                .span(span(&note.at))
+                .label(&note.text)
+        };
+
+        let snippet = Snippet::source(&(**text)[shown]).path(&self.file_name);
+        let snippet = snippet
+            .line_start(first as usize)
+            .annotation(mark.span(span(self)));
+        Some(snippet.annotations(notes.iter().map(label)))
     }
 }
 
 impl Problem {
+    /// An error.
+    pub(super) fn new(code: &str, message: String, stack: Vec<Call>) -> Self {
+        Self {
+            code: code.into(),
+            is_error: true,
+            message,
+            stack,
+            blamed: None,
+            notes: Vec::new(),
+        }
+    }
+
     pub(super) fn warning(files: &Files<'_>, report: &Report) -> Self {
         Self {
             is_error: false,
@@ -149,12 +209,8 @@ impl Problem {
     }
 
     pub(super) fn error(files: &Files<'_>, report: &Report) -> Self {
-        Self {
-            code: report.fault.code().into(),
-            is_error: true,
-            message: report.to_string(),
-            stack: shortened_stack(files, &report.stack),
-        }
+        let stack = shortened_stack(&report.stack, |site| Call::new(files, site));
+        Self::new(report.fault.code(), report.to_string(), stack)
     }
 
     /// An error at one place, with no call stack.
@@ -167,12 +223,13 @@ impl Problem {
 
     /// Why the program cannot start.
     pub(super) fn cannot_run(files: &Files<'_>, message: String, site: Option<Site>) -> Self {
-        Self {
-            code: "cannot-run".into(),
-            is_error: true,
-            message,
-            stack: Vec::from_iter(site.map(|site| Call::new(files, site, 1))),
-        }
+        let stack = Vec::from_iter(site.map(|site| Call::new(files, site)));
+        Self::new("cannot-run", message, stack)
+    }
+
+    /// The place that is marked.
+    pub(crate) fn first(&self) -> Option<&Call> {
+        self.blamed.as_ref().or(self.stack.first())
     }
 
     /// The message, the source line and the call stack, in colour.
@@ -183,7 +240,7 @@ impl Problem {
             Level::WARNING
         };
         let title = level.primary_title(&self.message).id(&self.code);
-        let group = Group::with_title(title).elements(self.stack.first().and_then(Call::snippet));
+        let group = Group::with_title(title).elements(self.snippets());
         let mut rendered = Renderer::styled().render(&[group]);
 
         for (depth, call) in self.stack.iter().enumerate() {
@@ -197,16 +254,36 @@ impl Problem {
         }
         rendered + "\n"
     }
+
+    fn snippets(&self) -> Vec<Snippet<'_, Annotation<'_>>> {
+        let Some(first) = self.first() else {
+            return Vec::new();
+        };
+        let is_beside = |note: &&Note| note.at.file_name == first.file_name;
+        let (beside, elsewhere): (Vec<_>, Vec<_>) = self.notes.iter().partition(is_beside);
+
+        let mut snippets = Vec::from_iter(first.snippet(AnnotationKind::Primary, &beside));
+        for note in elsewhere {
+            snippets.extend(note.at.snippet(AnnotationKind::Visible, &[note]));
+        }
+        snippets
+    }
 }
 
-/// The innermost and the outermost calls of a report's stack.
-fn shortened_stack(files: &Files<'_>, stack: &[(Site, usize)]) -> Vec<Call> {
+/// The innermost and the outermost calls of a stack. Each site comes with how often it repeats.
+pub(super) fn shortened_stack<S: Copy>(
+    stack: &[(S, usize)],
+    locate: impl Fn(S) -> Call,
+) -> Vec<Call> {
     let (inner, rest) = stack.split_at(stack.len().min(CALLS_AT_EACH_END));
     let (middle, outer) = rest.split_at(rest.len().saturating_sub(CALLS_AT_EACH_END));
 
     let mut calls = Vec::new();
     for &(site, times) in inner.iter().chain(outer) {
-        calls.push(Call::new(files, site, times));
+        calls.push(Call {
+            times,
+            ..locate(site)
+        });
     }
     if !middle.is_empty() {
         calls[inner.len() - 1].skipped = middle.iter().map(|&(_, times)| times).sum();

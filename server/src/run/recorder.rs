@@ -10,7 +10,6 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use glassc_backend::interpret::{Process, Site};
 use glassc_backend::ir::Origin;
@@ -20,15 +19,12 @@ use rustc_hash::FxHashMap;
 
 use super::files::File;
 use super::problem::Problem;
-use super::record::{Counts, LineCount, RangeCount, Record};
+use super::record::{Counts, Keeper, LineCount, RangeCount};
 use super::session::Session;
-
-/// A run that is killed outright loses the counts of at most this long.
-const SAVE_INTERVAL: Duration = Duration::from_millis(200);
 
 /// A function's instructions, and the file that holds its text.
 struct Body {
-    /// A position in [`Record::files`].
+    /// A position among the record's files.
     file: usize,
     /// The position of the file that was compiled. Each file that includes a header has its own
     /// copy of the header's functions.
@@ -56,18 +52,17 @@ struct CompiledLine {
 /// How often each block was entered, by the number of its function.
 type BlockCounts = FxHashMap<usize, Vec<u64>>;
 
-/// Keeps the record in a job's folder up to date.
+/// Keeps the record of an interpreted run up to date.
 pub(crate) struct Recorder<'a> {
-    folder: &'a Path,
+    keeper: Keeper<'a>,
     /// In the interpreter's order.
     bodies: Vec<Body>,
-    record: Record,
-    next_save: Instant,
 }
 
 impl<'a> Recorder<'a> {
     pub(crate) fn new(folder: &'a Path, session: &Session<'_>) -> Self {
-        let mut record = Record::default();
+        let mut keeper = Keeper::new(folder);
+        let record = &mut keeper.record;
         let mut positions = FxHashMap::default();
         let mut bodies = Vec::new();
         for (unit, file) in session.files.0.iter().enumerate() {
@@ -85,39 +80,26 @@ impl<'a> Recorder<'a> {
             }
         }
 
-        Self {
-            folder,
-            bodies,
-            record,
-            next_save: Instant::now(),
-        }
+        Self { keeper, bodies }
     }
 
     pub(crate) fn record(&mut self, process: &Process<'_>, problems: Vec<Problem>, is_final: bool) {
-        let is_due = is_final || !problems.is_empty() || Instant::now() >= self.next_save;
-        self.record.faults.extend(problems);
-        self.record.is_final = is_final;
-        if !is_due {
-            return;
+        if self.keeper.note(problems, is_final) {
+            let blocks = process.block_counts().collect();
+            self.count_lines(process, &blocks);
+            self.count_ranges(&blocks);
+            self.keeper.save();
         }
-
-        let blocks = process.block_counts().collect();
-        self.count_lines(process, &blocks);
-        self.count_ranges(&blocks);
-
-        // This fails if the server does not want the record, and has removed the folder.
-        self.record.write(self.folder).ok();
-        self.next_save = Instant::now() + SAVE_INTERVAL;
     }
 
     /// A line of a header is compiled for several units, and their counts add up.
     fn count_lines(&mut self, process: &Process<'_>, blocks: &BlockCounts) {
-        let mut files = vec![BTreeMap::<u32, u64>::new(); self.record.files.len()];
+        let mut files = vec![BTreeMap::<u32, u64>::new(); self.keeper.record.files.len()];
         for (line, count) in self.busiest_on_each_line(process, blocks) {
             *files[line.file].entry(line.line_end).or_default() += count;
         }
 
-        for (counts, lines) in self.record.files.iter_mut().zip(files) {
+        for (counts, lines) in self.keeper.record.files.iter_mut().zip(files) {
             counts.lines = lines
                 .into_iter()
                 .map(|(end, count)| LineCount { end, count })
@@ -160,7 +142,7 @@ impl<'a> Recorder<'a> {
 
     /// A range has a count only if all the blocks that hold its code agree.
     fn count_ranges(&mut self, blocks: &BlockCounts) {
-        let mut files = vec![BTreeMap::<_, Option<u64>>::new(); self.record.files.len()];
+        let mut files = vec![BTreeMap::<_, Option<u64>>::new(); self.keeper.record.files.len()];
         for (function, body) in self.bodies.iter().enumerate() {
             for piece in &body.pieces {
                 let count = blocks
@@ -174,7 +156,7 @@ impl<'a> Recorder<'a> {
             }
         }
 
-        for (counts, ranges) in self.record.files.iter_mut().zip(files) {
+        for (counts, ranges) in self.keeper.record.files.iter_mut().zip(files) {
             let ranges = ranges.into_iter();
             counts.ranges = ranges
                 .map(|((start, end), count)| RangeCount { start, end, count })

@@ -41,10 +41,14 @@ impl Server {
         let document =
             document.ok_or_else(|| error(ErrorCode::InvalidParams, "the document is not open"))?;
         let language = document.language();
-        if !language.is_compiled() {
+        let prepare = if language.is_compiled() {
+            Job::prepare
+        } else if language.name() == "riscv" {
+            Job::prepare_assembly
+        } else {
             let message = format!("this file is {}, so it cannot be run", language.noun());
             return Err(error(ErrorCode::InvalidParams, message));
-        }
+        };
 
         let mut files = self.shared.other_files();
         for Unsaved { uri, text } in params.unsaved.into_iter().flatten() {
@@ -55,10 +59,9 @@ impl Server {
 
         let text = document.text;
         let options = glassc_hir::Options::clone(&document.options);
-        let job =
-            apart(move || Job::prepare(&files, text, options, document.settings, params.wishes))
-                .await?
-                .map_err(|cause| error(ErrorCode::InvalidParams, cause.to_string()))?;
+        let job = apart(move || prepare(&files, text, options, document.settings, params.wishes))
+            .await?
+            .map_err(|cause| error(ErrorCode::InvalidParams, cause.to_string()))?;
         let launch = job.launch();
         self.shared.jobs.insert(key, job);
         Ok(launch)

@@ -157,7 +157,8 @@ impl Shared {
         let is_open = |path: Option<&Path>| {
             path.is_none_or(|path| self.workspace.document_at(path).is_some())
         };
-        let calls = fault.stack.iter().map(|call| &call.place);
+        let calls = fault.blamed.iter().chain(&fault.stack);
+        let calls = calls.map(|call| &call.place);
         let includes = fault.stack.iter().filter_map(|call| call.include.as_ref());
         let (depth, place) = calls
             .chain(includes)
@@ -169,13 +170,15 @@ impl Shared {
 
         let message = match depth {
             0 => fault.message.clone(),
-            _ => format!("{} (at {})", fault.message, fault.stack[0].file_and_line()),
+            _ => format!("{} (at {})", fault.message, fault.first()?.file_and_line()),
         };
-        let stack = fault.stack.iter().enumerate().skip(usize::from(depth == 0));
-        let related: Vec<_> = stack
-            .filter_map(|(depth, call)| {
+        let notes = fault.notes.iter().map(|note| (&note.at, note.text.clone()));
+        let is_at_innermost = depth == 0 && fault.blamed.is_none();
+        let stack = fault.stack.iter().enumerate().skip(is_at_innermost.into());
+        let calls = stack.map(|(depth, call)| (call, call.role(depth) + &call.repeats()));
+        let related: Vec<_> = (notes.chain(calls))
+            .filter_map(|(call, message)| {
                 let location = self.locate(document, profile, &call.place)?;
-                let message = call.role(depth) + &call.repeats();
                 Some(DiagnosticRelatedInformation { location, message })
             })
             .collect();

@@ -1,5 +1,7 @@
 //! `glassc run`, and `glassc run-job`, which is the same run started by an editor.
 
+mod simulate;
+
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, Write};
 use std::mem::ManuallyDrop;
@@ -7,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{ExitCode, Stdio};
 
 use glassc_backend::interpret::{Process, Streams};
-use glassc_hir::Severity;
+use glassc_hir::{Machine, Severity};
 
 use super::screen::{Screen, streams_are_one_file};
 use super::write::printed;
@@ -15,7 +17,8 @@ use super::{Failure, Flags, Program, report};
 use crate::config::Settings;
 use crate::languages;
 use crate::run::{
-    Executable, Order, Outcome, Problem, QemuError, Recorder, Session, Source, Stop, shell_status,
+    Executable, Keeper, Order, Outcome, Problem, QemuError, Recorder, Session, Source, Stop,
+    shell_status,
 };
 
 /// The statuses that a shell gives to a program that aborts, and to one whose reader has gone.
@@ -27,17 +30,26 @@ const ADVICE_FOR_COMMAND: &str =
 const ADVICE_FOR_EDITOR: &str =
     "Run looks for it in the C files of this folder or project that have no `main` of their own";
 
+const ADVICE_FOR_ASSEMBLY: &str =
+    "Run takes only this file, and those that it names with `.import` or `.include`";
+
 #[derive(clap::Args)]
 #[command(
     after_help = "The exit status is the program's own, or 1 if it does not compile, or 134 after a run-time error."
 )]
 pub(super) struct Args {
-    /// The files of one program; `-` is standard input
+    /// The files of one program, in SysY, C or assembly; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Link the real assembly with a RISC-V gcc and run it under QEMU
     #[arg(long)]
     qemu: bool,
+    /// Run the assembly on the simulator, and list the instructions and cycles of each function
+    #[arg(long, conflicts_with = "qemu")]
+    cycles: bool,
+    /// On the simulator, only warn of a fault that hardware would let pass
+    #[arg(long, conflicts_with = "qemu")]
+    keep_going: bool,
     #[command(flatten)]
     flags: Flags,
 }
@@ -63,7 +75,7 @@ impl Program {
         }
     }
 
-    pub(super) fn machine(&self) -> &glassc_hir::Machine {
+    pub(super) fn machine(&self) -> &Machine {
         &self.unit.code_options(&self.db).machine
     }
 }
@@ -73,6 +85,15 @@ pub(super) fn render(problems: &[Problem]) -> String {
 }
 
 pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
+    let is_assembly = |path: &PathBuf| simulate::is_assembly(path, &args.flags);
+    if args.cycles || args.files.iter().any(is_assembly) {
+        return simulate::run(args);
+    }
+    if args.keep_going {
+        let message = "--keep-going is for the simulator, which runs assembly and `--cycles`";
+        return Err(Failure::Usage(message.into()));
+    }
+
     let files = args
         .files
         .iter()
@@ -81,7 +102,8 @@ pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
     let files = ManuallyDrop::new(files.collect::<Result<Vec<_>, _>>()?);
     verify(&files)?;
     if args.qemu {
-        return emulate(&files);
+        let assemblies: Vec<_> = files.iter().map(Program::assembly).collect();
+        return emulate(&assemblies, files[0].machine());
     }
 
     let screen = Screen::of_command();
@@ -100,39 +122,63 @@ pub(super) fn job(folder: &Path) -> Result<ExitCode, Failure> {
         .as_ref()
         .map(|path| File::open(path).map_err(|error| unreadable(path, error)));
     let input_file = input_file.transpose()?;
-    let files = ManuallyDrop::new(ordered_files(&order));
-    verify(&files)?;
-
     let screen = Screen::of_editor(order.merges_output);
-    let session = link(&files, ADVICE_FOR_EDITOR, &screen)?;
-    let mut recorder = Recorder::new(folder, &session);
-    let (stop, typed) = Stop::watch();
-    let mut input: Box<dyn BufRead> = match input_file {
-        Some(file) => Box::new(BufReader::new(file)),
-        #[cfg(unix)]
-        None => super::line_editor::LineEditor::around(Box::new(typed.start()), &screen),
-        #[cfg(not(unix))]
-        None => Box::new(typed.start()),
-    };
 
-    let outcome = interpret(
-        &session,
-        &mut input,
-        &screen,
-        |process, problems, has_ended| {
-            let is_last = has_ended || stop.is_wanted();
-            recorder.record(process, problems, is_last);
-            !is_last
-        },
-    );
-    drop(input);
-    stop.obey();
+    let outcome = if let Some(assembled) = order.assembled() {
+        let mut simulation = simulate::link(assembled, ADVICE_FOR_ASSEMBLY, &screen)?;
+        let mut keeper = Keeper::new(folder);
+        until_stopped(input_file, &screen, |input, stop| {
+            simulate::simulate(
+                &mut simulation,
+                input,
+                &screen,
+                |simulation, problems, has_ended| {
+                    let is_last = has_ended || stop.is_wanted();
+                    keeper.record_simulation(simulation, problems, is_last);
+                    !is_last
+                },
+            )
+        })
+    } else {
+        let files = ManuallyDrop::new(ordered_files(&order));
+        verify(&files)?;
+        let session = link(&files, ADVICE_FOR_EDITOR, &screen)?;
+        let mut recorder = Recorder::new(folder, &session);
+        until_stopped(input_file, &screen, |input, stop| {
+            interpret(&session, input, &screen, |process, problems, has_ended| {
+                let is_last = has_ended || stop.is_wanted();
+                recorder.record(process, problems, is_last);
+                !is_last
+            })
+        })
+    };
 
     screen.check()?;
     if let Outcome::Exit(status) = outcome {
         _ = writeln!(screen.errors(), "\n[exit status {status}]");
     }
     Ok(exit_code(outcome))
+}
+
+/// Gives a run its input, from the file or else from the terminal. A signal waits for the run to end.
+fn until_stopped(
+    input_file: Option<File>,
+    screen: &Screen,
+    run: impl FnOnce(&mut dyn BufRead, &Stop) -> Outcome,
+) -> Outcome {
+    let (stop, typed) = Stop::watch();
+    let mut input: Box<dyn BufRead> = match input_file {
+        Some(file) => Box::new(BufReader::new(file)),
+        #[cfg(unix)]
+        None => super::line_editor::LineEditor::around(Box::new(typed.start()), screen),
+        #[cfg(not(unix))]
+        None => Box::new(typed.start()),
+    };
+
+    let outcome = run(&mut input, &stop);
+    drop(input);
+    stop.obey();
+    outcome
 }
 
 fn ordered_files(order: &Order) -> Vec<Program> {
@@ -196,9 +242,8 @@ fn interpret(
     })
 }
 
-fn emulate(files: &[Program]) -> Result<ExitCode, Failure> {
-    let assemblies: Vec<_> = files.iter().map(Program::assembly).collect();
-    let executable = Executable::link(&assemblies, files[0].machine())?;
+fn emulate(assemblies: &[String], machine: &Machine) -> Result<ExitCode, Failure> {
+    let executable = Executable::link(assemblies, machine)?;
 
     let host_failure = |error: io::Error| Failure::Usage(error.to_string());
 
