@@ -49,7 +49,10 @@ suite(
             await code.pick('total');
             await code.shows(code.view, /total and its neighbours/);
             await code.page.screenshot({ path: 'out/bars.png' });
-            await code.tab(/interference/).locator('.codicon-close').click();
+            await code
+                .tab(/interference/)
+                .locator('.codicon-close')
+                .click();
 
             await code.goTo(5, 5);
             await code.showView('regalloc', 'text');
