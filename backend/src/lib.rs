@@ -17,6 +17,7 @@ pub mod frame_record;
 pub mod interpret;
 pub mod ir;
 mod isel;
+pub mod koopa;
 mod lower;
 pub mod machine;
 pub mod opt;

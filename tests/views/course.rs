@@ -184,7 +184,7 @@ fn stack_code_is_postfix() {
 /// Each program reads some of these numbers.
 const INPUT: [i32; 6] = [5, 3, -8, 13, 0, 7];
 
-const PROGRAMS: [&str; 7] = [
+pub(super) const PROGRAMS: [&str; 7] = [
     SMALL,
     // Recursion, and operands whose order matters.
     "int calls;

@@ -40,7 +40,9 @@ fn every_view_leads_back_to_the_source_and_is_what_the_command_prints() {
                 "glassc/view",
                 json!({ "textDocument": { "uri": document.uri }, "view": view }),
             );
-            if file == "a.c" && ["stack", "eeyore", "tigger"].contains(&view.as_str()) {
+            if file == "a.c"
+                && ["koopa", "llvm", "stack", "eeyore", "tigger"].contains(&view.as_str())
+            {
                 continue;
             }
             let (lines, sources) = (

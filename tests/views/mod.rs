@@ -13,3 +13,4 @@ mod machine;
 mod pages;
 mod stack_machine;
 mod tree_ir;
+mod typed_irs;

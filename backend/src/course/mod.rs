@@ -7,6 +7,8 @@
 //! 1. `narrow` turns the IR into the small language of `program`, which says no more than Eeyore
 //!    can. It refuses what does not fit.
 //! 2. `eeyore`, `tigger` or `stack` writes that program to a `listing`.
+//!
+//! [`typed`] has the formats whose values have types: Koopa IR and LLVM's.
 
 mod eeyore;
 mod listing;
@@ -16,6 +18,7 @@ mod stack;
 #[cfg(test)]
 mod testing;
 mod tigger;
+pub mod typed;
 
 use glassc_hir::Place;
 use glassc_hir::typed::Object;

@@ -29,7 +29,7 @@ use smol_str::SmolStr;
 
 pub use self::debug::text_with_debug_info;
 pub use self::parallel::map_items;
-pub use self::symbols::{Emission, FunctionSymbol, function_symbol};
+pub use self::symbols::{Emission, FunctionSymbol, function_symbol, is_whole_program};
 use crate::codegen::Code;
 use crate::machine::{Imm, Origin, RegSet};
 use crate::queries::{code, middle};

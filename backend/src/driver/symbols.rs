@@ -166,7 +166,8 @@ fn binding(db: &dyn Db, unit: Unit, link: &SmolStr, linkage: Linkage) -> Binding
     }
 }
 
-fn is_whole_program(db: &dyn Db, unit: Unit) -> bool {
+/// Whether no other file can use a name of this one but `main`.
+pub fn is_whole_program(db: &dyn Db, unit: Unit) -> bool {
     unit.options(db).dialect == Dialect::SysY && function_named(db, unit, &"main".into()).is_some()
 }
 

@@ -10,11 +10,12 @@
 use std::sync::Arc;
 
 use glassc_hir::Target;
-use glassc_hir::typed::{AddressBase, DatumKind, Object};
+use glassc_hir::typed::{AddressBase, Datum, DatumKind, Object};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::code::Pc;
+use super::data::Data;
 use super::decode::decode;
 use super::fault::Site;
 use super::library::RealLibrary;
@@ -158,7 +159,8 @@ impl<'p> Linker<'p> {
             self.user = definer;
             return Ok(match definition {
                 Definition::Function(position, function) => self.routine(position, function),
-                Definition::Object(object) => self.variable(object, site),
+                Definition::Object(object) => self.variable(object.into(), &object.data, site),
+                Definition::Data(data) => self.variable(data.clone(), &data.parts, site),
                 Definition::Alias(_) => unreachable!("an alias is wanted as its target"),
             });
         }
@@ -197,9 +199,10 @@ impl<'p> Linker<'p> {
         Symbol::Routine(decoded.routine)
     }
 
-    fn variable(&mut self, object: &'p Object, site: Option<Site>) -> Symbol {
+    /// `parts` are those of `data`, but live as long as the modules.
+    fn variable(&mut self, data: Data, parts: &'p [Datum], site: Option<Site>) -> Symbol {
         let mut pointees = Vec::new();
-        for datum in object.data.iter() {
+        for datum in parts {
             if let DatumKind::Address(address) = &datum.kind {
                 pointees.push(match &address.0 {
                     AddressBase::Symbol(name) => self.want_name(name, site),
@@ -208,10 +211,7 @@ impl<'p> Linker<'p> {
             }
         }
 
-        Symbol::Variable {
-            object: object.clone(),
-            pointees,
-        }
+        Symbol::Variable { data, pointees }
     }
 
     fn want_global(&mut self, global: &'p GlobalInfo, site: Site) -> u32 {

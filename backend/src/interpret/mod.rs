@@ -13,7 +13,7 @@
 //! | `library` | the C library, which sees a program only through a trait |
 //! | `memory`, `arithmetic`, `strict` | the checked operations |
 //! | `code`, `decode` | the flat code, and its translation from the IR |
-//! | `program`, `module` | a linked program, and the files that it is made of |
+//! | `data`, `program`, `module` | a variable, a linked program, and the files that it is made of |
 //! | `interpreter` | the state of a run |
 //! | `execute`, `call`, `counts`, `peek` | the inner loop, frames, the profile, a forgiven fault |
 //! | `machine` | the library's trait, implemented by the interpreter |
@@ -24,6 +24,7 @@ mod arithmetic;
 mod call;
 mod code;
 mod counts;
+mod data;
 mod decode;
 mod execute;
 mod fault;
@@ -44,6 +45,7 @@ mod value;
 
 use glassc_hir::typed::Object;
 
+pub(crate) use data::Data;
 pub use fault::{Fault, Report, Site};
 pub use interpreter::Streams;
 pub use link::Missing;

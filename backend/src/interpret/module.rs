@@ -6,6 +6,7 @@ use glassc_hir::{Alias, LinkAttributes};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
+use super::data::Data;
 use crate::emit::Binding;
 use crate::ir::Function;
 
@@ -46,6 +47,8 @@ pub(super) enum Definition<'p> {
     /// With its position among the functions of its file.
     Function(usize, &'p Function),
     Object(&'p Object),
+    /// A variable that does not come from C.
+    Data(&'p Data),
     Alias(&'p Alias),
 }
 
@@ -83,6 +86,15 @@ impl<'p> Module<'p> {
             destructors: Vec::new(),
             placed: Vec::new(),
         }
+    }
+
+    pub(crate) fn define_data(&mut self, data: &'p Data) {
+        let entry = Entry {
+            definition: Definition::Data(data),
+            binding: Binding::Global,
+            align: None,
+        };
+        self.definitions.insert(&data.link, entry);
     }
 
     pub fn define_alias(&mut self, alias: &'p Alias, binding: Binding) {

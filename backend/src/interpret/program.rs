@@ -5,10 +5,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glassc_hir::Target;
-use glassc_hir::typed::{DatumKind, Object};
+use glassc_hir::typed::DatumKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::{Instruction, Routine};
+use super::data::Data;
 use super::fault::{Fault, Site, Step};
 use super::library::RealLibrary;
 use super::library::{Builtin, Stream};
@@ -64,7 +65,7 @@ pub(super) enum Symbol {
     Routine(Routine),
     Builtin(&'static Builtin),
     Variable {
-        object: Object,
+        data: Data,
         /// The symbol of each address in its initialiser, in order.
         pointees: Vec<u32>,
     },
@@ -113,12 +114,12 @@ impl Program {
             let start = addresses[position];
             match symbol {
                 Symbol::Routine(_) | Symbol::Builtin(_) | Symbol::Bound(..) | Symbol::Absent => {}
-                Symbol::Variable { object, pointees } => {
+                Symbol::Variable { data, pointees } => {
                     let pointees = pointees.iter().map(|&symbol| addresses[symbol as usize]);
-                    initialise(memory, start, object, pointees)?;
+                    initialise(memory, start, data, pointees)?;
 
                     let shares_its_object = placement.members.contains_key(&position);
-                    if object.ty.innermost().is_const() && !shares_its_object {
+                    if data.is_constant && !shares_its_object {
                         memory.protect(start);
                     }
                 }
@@ -140,11 +141,11 @@ impl Program {
             let mut align = 1;
             let mut offsets = Vec::new();
             for &position in &section.members {
-                if let Symbol::Variable { object, .. } = &self.symbols[position] {
-                    let own_align = object.align.max(self.wanted_alignment(position));
+                if let Symbol::Variable { data, .. } = &self.symbols[position] {
+                    let own_align = data.align.max(self.wanted_alignment(position));
                     let offset = size.next_multiple_of(own_align);
                     offsets.push((position, offset));
-                    size = offset + object.size;
+                    size = offset + data.size;
                     align = align.max(own_align);
                 }
             }
@@ -177,9 +178,7 @@ impl Program {
 
         let (kind, size, align) = match &self.symbols[position] {
             Symbol::Routine(_) | Symbol::Builtin(_) => (Kind::Function(position as u32), 0, 1),
-            Symbol::Variable { object, .. } => {
-                (Kind::Static(&object.link), object.size, object.align)
-            }
+            Symbol::Variable { data, .. } => (Kind::Static(&data.link), data.size, data.align),
             Symbol::Literal(bytes) => (Kind::Literal, bytes.len() as u64, 1),
             Symbol::Stream(_) => (Kind::Static(""), memory.word as u64, 1),
             Symbol::Bound(section, Bound::Start) => return Ok(placement.extents[*section].start),
@@ -197,10 +196,10 @@ impl Program {
 fn initialise(
     memory: &mut Memory<'_>,
     start: Value,
-    object: &Object,
+    data: &Data,
     mut pointees: impl Iterator<Item = Value>,
 ) -> Step {
-    for datum in object.data.iter() {
+    for datum in data.parts.iter() {
         let place = start.plus(datum.offset as i64);
         match &datum.kind {
             DatumKind::Number { bytes, bits } => {

@@ -4,6 +4,7 @@
 //! A run on the interpreter:
 //! - [`parts`], [`symbols`] and [`files`] gather what the program's files define.
 //! - [`session`] links and runs them, and [`problem`] describes what went wrong.
+//! - [`koopa`] does the same for a text in Koopa IR.
 //! - [`fairness`] tells whether every correct compiler would give the same result.
 //!
 //! A run that an editor starts is a process of its own:
@@ -20,6 +21,7 @@ mod companions;
 mod fairness;
 mod files;
 mod job;
+mod koopa;
 mod member;
 mod order;
 mod parts;
@@ -36,6 +38,7 @@ mod symbols;
 pub(crate) use self::fairness::{Capture, FairRun, Objection, Rules, run_fairly};
 pub(crate) use self::files::Source;
 pub(crate) use self::job::{Job, Launch, Wishes};
+pub(crate) use self::koopa::KoopaSession;
 pub(crate) use self::order::Order;
 pub(crate) use self::parts::Parts;
 pub(crate) use self::problem::{Place, Problem};

@@ -83,7 +83,7 @@ pub(crate) struct Call {
 }
 
 impl Call {
-    fn new(files: &Files<'_>, site: Site) -> Self {
+    pub(super) fn new(files: &Files<'_>, site: Site) -> Self {
         let (file, function) = files.locate(site.function);
         let source = &file.source;
         let span = file.parts.span(function, site.origin);
@@ -201,15 +201,15 @@ impl Problem {
         }
     }
 
-    pub(super) fn warning(files: &Files<'_>, report: &Report) -> Self {
+    pub(super) fn warning(report: &Report, locate: impl Fn(Site) -> Call) -> Self {
         Self {
             is_error: false,
-            ..Self::error(files, report)
+            ..Self::error(report, locate)
         }
     }
 
-    pub(super) fn error(files: &Files<'_>, report: &Report) -> Self {
-        let stack = shortened_stack(&report.stack, |site| Call::new(files, site));
+    pub(super) fn error(report: &Report, locate: impl Fn(Site) -> Call) -> Self {
+        let stack = shortened_stack(&report.stack, locate);
         Self::new(report.fault.code(), report.to_string(), stack)
     }
 

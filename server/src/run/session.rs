@@ -5,12 +5,12 @@
 use std::collections::BTreeMap;
 
 use glassc_backend::emit::Binding;
-use glassc_backend::interpret::{End, Fault, Missing, Process, Program, Streams};
+use glassc_backend::interpret::{End, Fault, Missing, Process, Program, Site, Streams};
 use glassc_backend::ir::Function;
 use glassc_hir::file_assembly;
 
 use super::files::{File, Files, Source};
-use super::problem::Problem;
+use super::problem::{Call, Problem};
 
 /// How many blocks run in one slice.
 pub(super) const SLICE: u64 = 1 << 14;
@@ -69,40 +69,51 @@ impl<'db> Session<'db> {
     pub(crate) fn run<'p>(
         &'p self,
         streams: Streams<'p>,
-        mut watch: impl FnMut(&Process<'_>, Vec<Problem>, bool) -> bool,
+        watch: impl FnMut(&Process<'_>, Vec<Problem>, bool) -> bool,
     ) -> Outcome {
-        let mut process = Process::new(&self.program, streams);
-        if is_memory_limited() {
-            process.expect_scarce_memory();
+        let locate = |site| Call::new(&self.files, site);
+        run_in_slices(&self.program, streams, locate, watch)
+    }
+}
+
+/// `locate` finds the place of an instruction, and `watch` is as for [`Session::run`].
+pub(super) fn run_in_slices<'p>(
+    program: &'p Program,
+    streams: Streams<'p>,
+    locate: impl Fn(Site) -> Call,
+    mut watch: impl FnMut(&Process<'_>, Vec<Problem>, bool) -> bool,
+) -> Outcome {
+    let mut process = Process::new(program, streams);
+    if is_memory_limited() {
+        process.expect_scarce_memory();
+    }
+
+    loop {
+        let end = process.run_for(SLICE);
+        let mut problems = Vec::new();
+        for report in process.take_warnings() {
+            problems.push(Problem::warning(&report, &locate));
         }
 
-        loop {
-            let end = process.run_for(SLICE);
-            let mut problems = Vec::new();
-            for report in process.take_warnings() {
-                problems.push(Problem::warning(&self.files, &report));
+        let outcome = match end {
+            None => None,
+            Some(End::Exit(status)) => Some(Outcome::Exit(status as u8)),
+            Some(End::Fault(_)) if process.was_interrupted() => Some(Outcome::Stopped),
+            Some(End::Fault(report)) if report.fault == Fault::OutputClosed => {
+                Some(Outcome::OutputClosed)
             }
+            Some(End::Fault(report)) => {
+                problems.push(Problem::error(&report, &locate));
+                Some(Outcome::Fault)
+            }
+        };
 
-            let outcome = match end {
-                None => None,
-                Some(End::Exit(status)) => Some(Outcome::Exit(status as u8)),
-                Some(End::Fault(_)) if process.was_interrupted() => Some(Outcome::Stopped),
-                Some(End::Fault(report)) if report.fault == Fault::OutputClosed => {
-                    Some(Outcome::OutputClosed)
-                }
-                Some(End::Fault(report)) => {
-                    problems.push(Problem::error(&self.files, &report));
-                    Some(Outcome::Fault)
-                }
-            };
-
-            let goes_on = watch(&process, problems, outcome.is_some());
-            if let Some(outcome) = outcome {
-                return outcome;
-            }
-            if !goes_on {
-                return Outcome::Stopped;
-            }
+        let goes_on = watch(&process, problems, outcome.is_some());
+        if let Some(outcome) = outcome {
+            return outcome;
+        }
+        if !goes_on {
+            return Outcome::Stopped;
         }
     }
 }

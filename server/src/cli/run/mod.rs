@@ -1,5 +1,6 @@
 //! `glassc run`, and `glassc run-job`, which is the same run started by an editor.
 
+mod koopa;
 mod simulate;
 
 use std::fs::File;
@@ -10,7 +11,9 @@ use std::process::{ExitCode, Stdio};
 
 use glassc_backend::interpret::{Process, Streams};
 use glassc_hir::{Machine, Severity};
+use glassc_syntax::{MAX_FILE_BYTES, Text};
 
+use super::program::read;
 use super::screen::{Screen, streams_are_one_file};
 use super::write::printed;
 use super::{Failure, Flags, Program, report};
@@ -38,7 +41,7 @@ const ADVICE_FOR_ASSEMBLY: &str =
     after_help = "The exit status is the program's own, or 1 if it does not compile, or 134 after a run-time error."
 )]
 pub(super) struct Args {
-    /// The files of one program, in SysY, C or assembly; `-` is standard input
+    /// The files of one program, in SysY, C, assembly or Koopa IR; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Link the real assembly with a RISC-V gcc and run it under QEMU
@@ -85,6 +88,14 @@ pub(super) fn render(problems: &[Problem]) -> String {
 }
 
 pub(super) fn run(args: &Args) -> Result<ExitCode, Failure> {
+    if args
+        .files
+        .iter()
+        .any(|path| koopa::is_koopa(path, &args.flags))
+    {
+        return koopa::run(args);
+    }
+
     let is_assembly = |path: &PathBuf| simulate::is_assembly(path, &args.flags);
     if args.cycles || args.files.iter().any(is_assembly) {
         return simulate::run(args);
@@ -191,6 +202,20 @@ fn ordered_files(order: &Order) -> Vec<Program> {
         name: file.name.clone(),
     });
     files.collect()
+}
+
+/// For a file that the C front end does not read.
+fn read_text(path: &Path) -> Result<Text, Failure> {
+    let text = glassc_hir::decode(&read(path)?);
+    if text.len() > MAX_FILE_BYTES {
+        let message = format!(
+            "{} is larger than {} MiB",
+            path.display(),
+            MAX_FILE_BYTES >> 20
+        );
+        return Err(Failure::Usage(message));
+    }
+    Ok(text)
 }
 
 /// Reports the errors of all the files.

@@ -7,10 +7,8 @@ use std::sync::Arc;
 
 use glassc_backend::interpret::Streams;
 use glassc_hir::{Machine, normalised};
-use glassc_syntax::MAX_FILE_BYTES;
 
-use super::{Args, emulate, exit_code, render, verify};
-use crate::cli::program::read;
+use super::{Args, emulate, exit_code, read_text, render, verify};
 use crate::cli::screen::Screen;
 use crate::cli::{Failure, Flags, Program};
 use crate::disk::Disk;
@@ -88,20 +86,10 @@ fn assemble(args: &Args) -> Result<Assembled, Failure> {
 }
 
 fn load(path: &Path) -> Result<AssemblySource, Failure> {
-    let text = glassc_hir::decode(&read(path)?);
-    if text.len() > MAX_FILE_BYTES {
-        let message = format!(
-            "{} is larger than {} MiB",
-            path.display(),
-            MAX_FILE_BYTES >> 20
-        );
-        return Err(Failure::Usage(message));
-    }
-
     Ok(AssemblySource {
         name: path.display().to_string(),
         path: std::path::absolute(path).ok().map(|path| normalised(&path)),
-        text: Arc::new(text),
+        text: Arc::new(read_text(path)?),
     })
 }
 
