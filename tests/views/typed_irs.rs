@@ -87,7 +87,8 @@ fn koopa_ir_has_no_floats() {
     assert_eq!(outcome.status, Some(1));
     expect![[r#"
         error: line 6: Koopa IR cannot express floats
-    "#]].assert_eq(&outcome.stderr);
+    "#]]
+    .assert_eq(&outcome.stderr);
 }
 
 #[test]
@@ -106,7 +107,8 @@ fn a_mistake_or_a_fault_in_koopa_ir_is_shown_at_its_line() {
           |   ^^^^^^^^^^^^^^
           in `ratio` at a.koopa:3
           called from `main` at a.koopa:8
-    "#]].assert_eq(&fault.stderr);
+    "#]]
+    .assert_eq(&fault.stderr);
 
     let mistake = run(&text.replace("6, %n", "6, %m"));
     assert_eq!(mistake.status, Some(1));
@@ -116,11 +118,13 @@ fn a_mistake_or_a_fault_in_koopa_ir_is_shown_at_its_line() {
           |
         3 |   %0 = div 6, %m
           |               ^^
-    "#]].assert_eq(&mistake.stderr);
+    "#]]
+    .assert_eq(&mistake.stderr);
 
     expect![[r#"
         error[cannot-run]: there is no function `@main` to run
-    "#]].assert_eq(&run(&text.replace("@main", "@start")).stderr);
+    "#]]
+    .assert_eq(&run(&text.replace("@main", "@start")).stderr);
 }
 
 #[test]

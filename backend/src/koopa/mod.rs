@@ -25,7 +25,9 @@
 //! `lexer` and `parser` make the tree of `syntax`, and stop at the first mistake. `lower` checks the
 //! names and types as it translates, and reports the first mistake of each function.
 //!
-//! A text is accepted if the course's tools accept it, so that it is no surprise to its grader.
+//! It accepts what the course's parser accepts, so that a grader holds no surprise. One rule is
+//! stricter: a definition must dominate its uses, as LLVM asks at the grader's next step.
+//!
 //! [`crate::course::typed`] goes the other way, and writes Koopa IR.
 
 mod lexer;

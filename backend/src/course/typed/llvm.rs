@@ -52,6 +52,8 @@ use crate::course::listing::Listing;
 
 /// An initialiser that would list more zeros than this is written as runs of values and of zeros.
 const MAX_LISTED_ZEROS: u64 = 1024;
+/// In characters. LLVM itself would cut a local name after 1,024 bytes, and so make two alike.
+const MAX_LOCAL_NAME: usize = 200;
 
 pub(super) fn write(program: &Program, target: Target, listing: &mut Listing) {
     if program.is_whole {
@@ -251,7 +253,7 @@ impl<'p> Writer<'p> {
         let mut parameters = Vec::new();
         let mut variables = Vec::new();
         for (position, variable) in function.variables.iter().enumerate() {
-            let mut name = variable.name.to_string();
+            let mut name: String = variable.name.chars().take(MAX_LOCAL_NAME).collect();
             if position < function.header.signature.parameters.len() {
                 parameters.push(fresh(name.clone()));
                 name += ".addr";

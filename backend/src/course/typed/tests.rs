@@ -62,7 +62,8 @@ fn no_two_things_share_a_name() {
           %2 = load @x_2
           ret %2
         }
-    "#]].assert_eq(&written(Format::Koopa, source).unwrap());
+    "#]]
+    .assert_eq(&written(Format::Koopa, source).unwrap());
     expect![[r#"
         @x = global i32 0
 
@@ -81,7 +82,21 @@ fn no_two_things_share_a_name() {
           %2 = load i32, ptr %x
           ret i32 %2
         }
-    "#]].assert_eq(&written(Format::Llvm, source).unwrap());
+    "#]]
+    .assert_eq(&written(Format::Llvm, source).unwrap());
+}
+
+#[test]
+fn long_names_stay_apart_within_the_limit_of_llvm() {
+    let stem = "x".repeat(2000);
+    let source = format!("void f(void) {{ int {stem}a, {stem}b; }}");
+    let text = written(Format::Llvm, &source).unwrap();
+
+    let cells: Vec<_> = text
+        .lines()
+        .filter(|line| line.ends_with("alloca i32"))
+        .collect();
+    assert!(matches!(cells[..], [first, second] if first != second && second.len() < 1024));
 }
 
 #[test]
@@ -98,7 +113,8 @@ fn code_that_nothing_reaches_is_left_out() {
         %end_1:
           ret 1
         }
-    "#]].assert_eq(&written(Format::Koopa, source).unwrap());
+    "#]]
+    .assert_eq(&written(Format::Koopa, source).unwrap());
 }
 
 #[test]
@@ -132,6 +148,7 @@ fn a_refusal_names_its_cause() {
         the type `struct s`
         the type `int ()`
         a test of a pointer
-        the type `unsigned int`
-    "#]].assert_eq(&causes.concat());
+        an array of variable length
+    "#]]
+    .assert_eq(&causes.concat());
 }

@@ -24,7 +24,7 @@ use rustc_hash::FxHashMap;
 use self::builder::Builder;
 use self::symbols::{Symbols, type_of};
 use super::program::{Exit, Function, Header, Program, Type, Value, ValueKind};
-use super::{Format, Input, Outcome};
+use super::{Format, Input, Outcome, refuse};
 use crate::course::Source;
 use crate::ir::Origin;
 
@@ -99,6 +99,7 @@ struct Modification {
 impl Translator<'_, '_> {
     fn function(mut self, procedure: Procedure<'_>, header: Header) -> Outcome<Function> {
         let function = procedure.function();
+        self.refuse_variable_lengths(procedure)?;
 
         for (position, &(local, _)) in function.parameters.iter().enumerate() {
             let home = self.home(local)?;
@@ -119,6 +120,15 @@ impl Translator<'_, '_> {
         self.code
             .end(Exit::Return(result), self.source(function.end));
         Ok(self.code.finish(header))
+    }
+
+    /// The checker keeps each length in a variable of its own, whose type would be blamed.
+    fn refuse_variable_lengths(&self, procedure: Procedure<'_>) -> Outcome<()> {
+        let mut locals = procedure.locals().map(|local| &self.body[local]);
+        match locals.find(|local| local.ty.has_variable_size()) {
+            Some(array) => refuse("an array of variable length", self.source(array.node)),
+            None => Ok(()),
+        }
     }
 
     fn source(&self, node: NodeId) -> Source {
