@@ -18,6 +18,7 @@ mod history;
 mod kind;
 mod lexer;
 pub mod literal;
+mod name_set;
 mod parser;
 mod preprocess;
 mod span;
@@ -31,6 +32,7 @@ pub use error::{Edit, ErrorKind, SyntaxError};
 pub use file::{Item, Parse};
 pub use kind::{Language, SyntaxElement, SyntaxKind, SyntaxNode, SyntaxToken};
 pub use lexer::{spelling, tokenize};
+pub use name_set::{NameHash, NameSet};
 pub use preprocess::{
     Feature, Include, Includes, Inclusion, Macro, OpenedHeader, Pragma, Preprocessed,
     PreprocessedLine, Refusal, standard_attribute,

@@ -9,6 +9,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::history::EventId;
 use crate::{FileRange, Text};
 
 /// Where a piece of the tree came from.
@@ -65,4 +66,4 @@ pub struct Header {
 
 /// One `#define` among all that a parse met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct MacroId(pub(crate) u32);
+pub struct MacroId(pub(crate) EventId);

@@ -11,10 +11,12 @@
 
 use std::sync::Arc;
 
+use rowan::GreenNode;
+
 use super::green::Green;
 use super::item::Item;
 use crate::preprocess::{Note, State};
-use crate::{FileRange, Name, Span, SyntaxError, TreeOffset, TreeRange};
+use crate::{FileRange, Name, NameSet, Span, SyntaxError, TreeOffset, TreeRange};
 
 #[derive(Debug, Default)]
 pub(super) struct Chunk {
@@ -26,6 +28,8 @@ pub(super) struct Chunk {
     pub(super) spliced: Vec<SplicedToken>,
     pub(super) errors: Vec<SyntaxError>,
     pub(super) notes: Vec<(FileRange, Note)>,
+    /// Whether one of the notes [looks outside](Note::looks_outside).
+    pub(super) has_outside_notes: bool,
     /// Whether it ends the file.
     pub(super) is_last: bool,
 
@@ -33,18 +37,22 @@ pub(super) struct Chunk {
     pub(super) examined: u32,
     /// What its directives and macro calls count towards the limit for the whole file.
     pub(super) work: usize,
+    /// Every word that was met while it was read. Any of them could be a macro or a typedef name.
+    pub(super) asked: NameSet,
+    /// How many events it adds to the tables of those names.
+    pub(super) events: Epochs,
     /// The names and tags that it declares at file scope.
     pub(super) names: Arc<[Name]>,
     /// Whether it depends on the `names` of the chunks before it.
     pub(super) reads_names: bool,
-    pub(super) end_state: EndState,
+    pub(super) end_state: Arc<State>,
 }
 
-/// What a parse must know to resume after a chunk.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct EndState {
-    pub(super) preprocessor: Arc<State>,
-    pub(super) typedef_epoch: u32,
+/// A count of the events in each of the two tables of names. See `history`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Epochs {
+    pub(super) macros: u32,
+    pub(super) typedefs: u32,
 }
 
 /// An item, and where it starts in its chunk's tree.
@@ -141,6 +149,19 @@ impl Chunk {
         }
     }
 
+    /// Gives each item the tree that `equal_tree` has for it, if any.
+    pub(super) fn replace_trees(&mut self, equal_tree: impl Fn(&Item) -> Option<GreenNode>) {
+        let elements = self.elements.iter_mut();
+        let nodes = elements.filter(|element| element.as_node().is_some());
+
+        for (element, PlacedItem { item, .. }) in nodes.zip(&mut self.items) {
+            if let Some(tree) = equal_tree(item) {
+                *element = tree.clone().into();
+                item.green = tree;
+            }
+        }
+    }
+
     /// Whether a spliced token starts at `offset`.
     pub(super) fn is_spliced(&self, offset: TreeOffset) -> bool {
         self.spliced
@@ -163,6 +184,7 @@ pub(super) struct PlacedChunk {
     pub(super) first_item: usize,
     /// The preprocessor's work from the start of the file to the end of the chunk.
     pub(super) work_to_end: usize,
+    pub(super) epochs_at_start: Epochs,
 }
 
 impl PlacedChunk {
@@ -173,6 +195,7 @@ impl PlacedChunk {
                 tree_start: previous.tree_start + previous.chunk.tree_width,
                 first_item: previous.first_item + previous.chunk.items.len(),
                 work_to_end: previous.work_to_end + chunk.work,
+                epochs_at_start: previous.epochs_at_end(),
                 chunk,
             },
             None => Self {
@@ -180,6 +203,7 @@ impl PlacedChunk {
                 tree_start: 0.into(),
                 first_item: 0,
                 work_to_end: chunk.work,
+                epochs_at_start: Epochs::default(),
                 chunk,
             },
         }
@@ -187,6 +211,13 @@ impl PlacedChunk {
 
     pub(super) fn file_end(&self) -> u32 {
         self.file_start + self.chunk.file_width
+    }
+
+    pub(super) fn epochs_at_end(&self) -> Epochs {
+        Epochs {
+            macros: self.epochs_at_start.macros + self.chunk.events.macros,
+            typedefs: self.epochs_at_start.typedefs + self.chunk.events.typedefs,
+        }
     }
 
     /// The chunk's notes, with offsets from the start of the file.

@@ -6,13 +6,14 @@
 //! int a;                  a chunk ends here
 //! int b; int c;           none ends after `b`: the repairs need to see a line from its start
 //! #include <stdio.h>      none ends between the header's items, which have no place in the file
+//! #include <stdlib.h>     one ends before each header, though
 //! ```
 
-use super::chunk::{Chunk, EndState, PlacedItem, SplicedToken};
+use super::chunk::{Chunk, Epochs, PlacedItem, SplicedToken};
 use super::green::{Builder, Green};
 use super::item::Item;
 use crate::parser::Parser;
-use crate::preprocess::Note;
+use crate::preprocess::{Note, Piece};
 use crate::{ErrorKind, FileRange, SyntaxKind, TreeOffset, TreeRange, grammar};
 
 pub(super) struct Chunker<'a> {
@@ -24,17 +25,20 @@ pub(super) struct Chunker<'a> {
     offset: u32,
     /// Where the current chunk starts in the file.
     chunk_start: u32,
+    /// The epochs there.
+    epochs: Epochs,
 }
 
 impl<'a> Chunker<'a> {
-    /// `parser` must stand at `offset` of the file.
-    pub(super) fn new(parser: Parser<'a>, offset: u32) -> Self {
+    /// `parser` must have started at `offset` of the file, in `epochs`.
+    pub(super) fn new(parser: Parser<'a>, offset: u32, epochs: Epochs) -> Self {
         Self {
             builder: Builder::new(parser.text),
             parser,
             next_piece: 0,
             offset,
             chunk_start: offset,
+            epochs,
         }
     }
 
@@ -49,6 +53,11 @@ impl<'a> Chunker<'a> {
         self.add_notes(&mut chunk);
         mark_items_with_errors(&mut chunk);
         self.record_dependencies(&mut chunk);
+
+        chunk.elements.shrink_to_fit();
+        chunk.items.shrink_to_fit();
+        chunk.spliced.shrink_to_fit();
+        chunk.notes.shrink_to_fit();
         chunk
     }
 
@@ -102,8 +111,19 @@ impl<'a> Chunker<'a> {
             .iter()
             .any(|piece| piece.kind == SyntaxKind::Skipped);
 
+        // It would not see the comma before a run of numbers, and so would find no run.
+        let splits_run = pieces[next_token].is_number_run;
+
+        // No token of a header counts as the first on its line, but its `#include` is.
+        let is_directive = |piece: &Piece| piece.kind == SyntaxKind::Directive;
+        let starts_header =
+            pieces[next_token].is_from_header() && pieces[end..next_token].iter().any(is_directive);
+        let next = self.parser.token(self.parser.position);
+        let starts_line = next.first_on_line || next.kind == SyntaxKind::Eof || starts_header;
+
         let is_empty = end <= self.next_piece;
-        !splits_expansion && !revives_token && !is_empty && self.parser.could_resume_here()
+        let is_clean_cut = !splits_expansion && !revives_token && !splits_run;
+        starts_line && is_clean_cut && !is_empty && self.parser.could_resume_here()
     }
 
     /// Moves the pieces before `end`, and the nodes that the parser made of them, into `chunk`.
@@ -182,6 +202,7 @@ impl<'a> Chunker<'a> {
             .count();
 
         for (range, note) in notes.drain(..count) {
+            chunk.has_outside_notes |= note.looks_outside();
             match note {
                 Note::Work(work) => chunk.work += work,
                 _ => chunk.notes.push((range.shifted(shift), note)),
@@ -195,9 +216,18 @@ impl<'a> Chunker<'a> {
         chunk.examined = parser.stream.examined() - self.chunk_start;
         chunk.names = parser.visible.end_chunk();
         chunk.reads_names = parser.visible.take_was_asked();
-        chunk.end_state = EndState {
-            preprocessor: parser.stream.state_before(self.next_piece),
-            typedef_epoch: parser.typedefs.epoch(),
+        chunk.asked = parser.stream.take_asked_names(self.offset);
+
+        let milestone = parser.stream.milestone_before(self.next_piece);
+        chunk.end_state = milestone.state.clone();
+        let end = Epochs {
+            macros: milestone.epoch,
+            typedefs: parser.typedefs.epoch(),
+        };
+        let start = std::mem::replace(&mut self.epochs, end);
+        chunk.events = Epochs {
+            macros: end.macros - start.macros,
+            typedefs: end.typedefs - start.typedefs,
         };
     }
 }

@@ -14,15 +14,23 @@
 //! depth. This one shares only tokens, and the nodes that hold a single token.
 
 use std::ops::{Range, RangeInclusive};
+use std::vec::Drain;
 
 use rowan::{GreenNode, GreenToken, GreenTokenData, NodeOrToken};
 use rustc_hash::FxHashMap;
 
 use crate::parser::{Node, Token};
 use crate::preprocess::Piece;
-use crate::{Name, SyntaxKind, Text};
+use crate::{FileRange, Name, SyntaxKind, Text};
 
 pub(super) type Green = NodeOrToken<GreenNode, GreenToken>;
+
+/// What waits on the stack for its parent.
+enum Element {
+    Green(Green),
+    /// Stands for the literals, commas and white space of a run of numbers.
+    Numbers(FileRange),
+}
 
 pub(super) struct Builder<'a> {
     text: &'a Text,
@@ -35,6 +43,8 @@ pub(super) struct Builder<'a> {
     spliced: FxHashMap<(SyntaxKind, Name), GreenToken>,
     /// The nodes that hold a single token, by the address of that token.
     leaves: FxHashMap<(SyntaxKind, *const GreenTokenData), GreenNode>,
+    /// The same for the numbers in runs, by their texts.
+    literals: FxHashMap<&'a str, GreenNode>,
 }
 
 impl<'a> Builder<'a> {
@@ -45,6 +55,7 @@ impl<'a> Builder<'a> {
             last_of_kind: vec![None; SyntaxKind::ALL.len()],
             spliced: FxHashMap::default(),
             leaves: FxHashMap::default(),
+            literals: FxHashMap::default(),
         }
     }
 
@@ -67,7 +78,7 @@ impl<'a> Builder<'a> {
                 continue;
             };
             while next_piece <= *covered.end() {
-                stack.push(self.token(&pieces[next_piece]).into());
+                stack.push(self.element(&pieces[next_piece]));
                 first_pieces.push(next_piece);
                 next_piece += 1;
             }
@@ -78,30 +89,94 @@ impl<'a> Builder<'a> {
                 .rposition(|piece| piece < covered.start());
             let first_child = before_node.map_or(0, |index| index + 1);
             let green = match &stack[first_child..] {
-                [Green::Token(token)] => self.leaf(node.kind, token),
-                _ => GreenNode::new(node.kind.into(), stack.drain(first_child..)),
+                [Element::Numbers(_)] if node.kind == SyntaxKind::Literal => continue,
+                [Element::Green(Green::Token(token))] => self.leaf(node.kind, token),
+                _ => self.node(node.kind, stack.drain(first_child..)),
             };
             stack.truncate(first_child);
-            stack.push(green.into());
+            stack.push(Element::Green(green.into()));
             first_pieces.truncate(first_child + 1);
         }
 
         for piece in &pieces[next_piece..range.end] {
-            stack.push(self.token(piece).into());
+            stack.push(self.element(piece));
         }
         stack
+            .into_iter()
+            .map(|element| match element {
+                Element::Green(green) => green,
+                Element::Numbers(run) => self.written(SyntaxKind::Skipped, run).into(),
+            })
+            .collect()
     }
 
-    fn token(&mut self, piece: &Piece) -> GreenToken {
+    fn element(&mut self, piece: &Piece) -> Element {
         let kind = piece.kind;
-        if let Some(token) = &piece.spliced {
-            let entry = self.spliced.entry((kind, token.text.clone()));
-            return entry
-                .or_insert_with(|| GreenToken::new(kind.into(), &token.text))
-                .clone();
+        let token = match &piece.spliced {
+            None if piece.is_number_run && kind == SyntaxKind::Number => {
+                return Element::Numbers(piece.range);
+            }
+            None => self.written(kind, piece.range),
+            Some(token) => {
+                let entry = self.spliced.entry((kind, token.text.clone()));
+                let new = || GreenToken::new(kind.into(), &token.text);
+                entry.or_insert_with(new).clone()
+            }
+        };
+        Element::Green(token.into())
+    }
+
+    /// A run gives up its elements only as the node takes them, so they are never stored twice.
+    fn node(&mut self, kind: SyntaxKind, mut children: Drain<Element>) -> GreenNode {
+        let text = self.text;
+        let count: usize = children
+            .as_slice()
+            .iter()
+            .map(|child| match child {
+                Element::Green(_) => 1,
+                Element::Numbers(run) => count_tokens_of_run(&text[run.bytes()]),
+            })
+            .sum();
+
+        let mut rest_of_run = FileRange::default();
+        let next_child = |_| loop {
+            if rest_of_run.start < rest_of_run.end {
+                return self.take_from_run(&mut rest_of_run);
+            }
+            match children.next().expect("the children were counted") {
+                Element::Green(green) => return green,
+                Element::Numbers(run) => rest_of_run = run,
+            }
+        };
+        GreenNode::new(kind.into(), (0..count).map(next_child))
+    }
+
+    /// Takes the first number, comma or white space off the run.
+    fn take_from_run(&mut self, run: &mut FileRange) -> Green {
+        let rest = &self.text.as_bytes()[run.bytes()];
+        let kind = kind_in_run(rest[0]);
+        let length = rest
+            .iter()
+            .take_while(|&&byte| kind_in_run(byte) == kind)
+            .count();
+
+        let range = FileRange::new(run.start, run.start + length as u32);
+        run.start = range.end;
+        if kind != SyntaxKind::Number {
+            return self.written(kind, range).into();
         }
 
-        let text: &'a str = &self.text[piece.range.bytes()];
+        let text: &'a str = &self.text[range.bytes()];
+        let literal = self.literals.entry(text).or_insert_with(|| {
+            let token = GreenToken::new(kind.into(), text);
+            GreenNode::new(SyntaxKind::Literal.into(), [token.into()])
+        });
+        literal.clone().into()
+    }
+
+    /// A token that the file spells.
+    fn written(&mut self, kind: SyntaxKind, range: FileRange) -> GreenToken {
+        let text: &'a str = &self.text[range.bytes()];
         let last = &mut self.last_of_kind[kind as usize];
         if let Some(last) = last
             && last.text().bytes().eq(text.bytes())
@@ -121,6 +196,20 @@ impl<'a> Builder<'a> {
             .or_insert_with(|| GreenNode::new(kind.into(), [token.clone().into()]))
             .clone()
     }
+}
+
+/// The kind of the token that a byte of a run belongs to.
+fn kind_in_run(byte: u8) -> SyntaxKind {
+    match byte {
+        b',' => SyntaxKind::Comma,
+        ..=b' ' => SyntaxKind::Whitespace,
+        _ => SyntaxKind::Number,
+    }
+}
+
+fn count_tokens_of_run(run: &str) -> usize {
+    let is_boundary = |[left, right]: &&[u8; 2]| kind_in_run(*left) != kind_in_run(*right);
+    1 + run.as_bytes().array_windows().filter(is_boundary).count()
 }
 
 /// The pieces from a node's first real token to its last. A node without any is left out.

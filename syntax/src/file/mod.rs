@@ -22,11 +22,11 @@ use std::sync::{Arc, OnceLock};
 
 use rowan::GreenNode;
 
-use chunk::{Chunk, PlacedChunk};
+use chunk::{Chunk, Epochs, PlacedChunk};
 pub use item::Item;
 
 use crate::history::Log;
-use crate::preprocess::Definition;
+use crate::preprocess::{Definition, State};
 use crate::{
     ErrorKind, Header, Span, SyntaxError, SyntaxKind, SyntaxNode, SyntaxToken, Text, TreeOffset,
     TreeRange,
@@ -40,10 +40,12 @@ pub struct Parse {
     includer: Option<Arc<Header>>,
     file_name: String,
     chunks: Vec<PlacedChunk>,
+    /// The indices of the few chunks that have errors. A keystroke need not look at the others.
+    with_errors: Vec<usize>,
+    /// The same for the chunks that have a note on something outside their own text.
+    with_outside_notes: Vec<usize>,
     macros: Arc<Log<Definition>>,
     typedefs: Arc<Log<()>>,
-    /// The index of the last chunk that depends on the names that are declared before it.
-    last_to_read_names: Option<usize>,
     /// Whether a later parse may take chunks from this one.
     reusable: bool,
     bytes_read: usize,
@@ -76,7 +78,8 @@ impl Parse {
     /// The errors of the preprocessor and the parser. Past a limit on size there is only the first
     /// such error, because any other may come from the text that was not read.
     pub fn errors(&self) -> impl Iterator<Item = SyntaxError> {
-        let all = self.chunks.iter().flat_map(|placed| {
+        let all = self.with_errors.iter().flat_map(|&index| {
+            let placed = &self.chunks[index];
             let errors = placed.chunk.errors.iter();
             errors.map(|error| (error, placed.file_start))
         });
@@ -176,10 +179,26 @@ impl Parse {
         self.chunks.last().map_or(0, |last| last.work_to_end)
     }
 
+    /// The epochs after the chunks so far.
+    fn epochs(&self) -> Epochs {
+        let last = self.chunks.last();
+        last.map(PlacedChunk::epochs_at_end).unwrap_or_default()
+    }
+
+    /// The preprocessor's state after the chunks so far.
+    fn end_state(&self) -> Arc<State> {
+        let state = self.chunks.last().map(|last| last.chunk.end_state.clone());
+        state.unwrap_or_default()
+    }
+
     fn push(&mut self, chunk: Arc<Chunk>) {
-        if chunk.reads_names {
-            self.last_to_read_names = Some(self.chunks.len());
+        if !chunk.errors.is_empty() {
+            self.with_errors.push(self.chunks.len());
         }
+        if chunk.has_outside_notes {
+            self.with_outside_notes.push(self.chunks.len());
+        }
+
         let placed = PlacedChunk::after(self.chunks.last(), chunk);
         self.chunks.push(placed);
     }

@@ -18,7 +18,8 @@ use std::sync::Arc;
 use std::thread;
 
 use super::Parse;
-use super::chunk::Chunk;
+use super::chunk::{Chunk, Epochs};
+use super::read::Tables;
 use crate::preprocess::Note;
 use crate::stack::{STACK_BYTES, stack_bytes};
 use crate::{Header, Include, Includes};
@@ -119,7 +120,7 @@ impl Share {
 fn read_share(parse: &Parse, start: u32, until: u32) -> Share {
     let state = parse.end_state();
     let includes = WithoutHeaders(parse);
-    let mut chunker = parse.chunker(&parse.text, &includes, start);
+    let mut chunker = parse.chunker(&parse.text, &includes, start, Tables::after(parse));
     let mut share = Share {
         chunks: Vec::new(),
         start,
@@ -130,6 +131,7 @@ fn read_share(parse: &Parse, start: u32, until: u32) -> Share {
         let chunk = chunker.next_chunk();
         let is_independent = !chunker.parser.stream.unrepeatable
             && chunk.end_state == state
+            && chunk.events == Epochs::default()
             && !chunk.reads_names
             && !chunk.has_note(&Note::Directive);
         if !is_independent {

@@ -15,6 +15,12 @@ impl Parse {
         self.chunks.iter().flat_map(PlacedChunk::notes)
     }
 
+    /// The notes of the chunks that have one which [looks outside](Note::looks_outside).
+    pub(super) fn outside_notes(&self) -> impl Iterator<Item = (FileRange, &Note)> {
+        let indices = self.with_outside_notes.iter();
+        indices.flat_map(|&index| self.chunks[index].notes())
+    }
+
     fn ranges_with_note(&self, wanted: Note) -> impl Iterator<Item = FileRange> {
         self.notes()
             .filter(move |(_, note)| **note == wanted)
@@ -34,7 +40,7 @@ impl Parse {
     /// Each header that was found, with the `#include` in the file that led to it, and whether it
     /// did so directly. The range is empty for a header that is read before the file.
     pub fn headers(&self) -> impl Iterator<Item = (FileRange, &Arc<Header>, bool)> {
-        self.notes().filter_map(|(range, note)| match note {
+        self.outside_notes().filter_map(|(range, note)| match note {
             Note::Includes(include, Lookup::Found(header)) => {
                 Some((range, header, include.from.is_none()))
             }
@@ -51,7 +57,7 @@ impl Parse {
     }
 
     fn macro_with_id(&self, id: MacroId) -> Option<&Macro> {
-        self.macros.events.get(id.0 as usize)?.value.as_deref()
+        self.macros.with_id(id.0)?.value.as_deref()
     }
 
     /// Whether the file itself defines the macro.
@@ -75,16 +81,16 @@ impl Parse {
 
     /// Where each `#define` of `name` spells it.
     pub fn macro_definitions(&self, name: &str) -> impl Iterator<Item = Span> {
-        (0..)
-            .zip(&self.macros.events)
-            .filter(move |(_, event)| event.name == name)
-            .filter_map(|(number, _)| self.macro_definition(MacroId(number)))
+        let events = self.macros.events.iter();
+        events
+            .filter(move |event| event.name == name)
+            .filter_map(|event| self.macro_definition(MacroId(event.id)))
             .map(|(_, span)| span)
     }
 
     /// Every macro that a header defines, and where its `#define` spells its name.
     pub fn macros_of_headers(&self) -> impl Iterator<Item = (&Macro, Span)> {
-        let ids = (0..self.macros.events.len() as u32).map(MacroId);
+        let ids = self.macros.events.iter().map(|event| MacroId(event.id));
         ids.filter(|&id| !self.is_own_macro(id))
             .filter_map(|id| self.macro_definition(id))
     }
@@ -104,22 +110,13 @@ impl Parse {
 
     /// The macros that are defined at the end of the chunk that holds `offset`.
     pub fn macros_at(&self, offset: u32) -> impl Iterator<Item = (MacroId, &Macro)> {
-        let epoch = self
-            .chunk_in_file(offset)
-            .chunk
-            .end_state
-            .preprocessor
-            .epoch;
-        let events = (0..epoch).zip(&self.macros.events);
+        let epoch = self.chunk_in_file(offset).epochs_at_end().macros;
 
-        events.filter_map(move |(number, event)| {
-            // The names that start with `#` belong to pragmas.
-            let (latest, _) = self.macros.get(&event.name, epoch)?;
-            if number != latest || event.name.starts_with('#') {
-                return None;
-            }
-            Some((MacroId(number), event.value.as_deref()?))
-        })
+        // The names that start with `#` belong to pragmas.
+        self.macros
+            .in_force(epoch)
+            .filter(|event| !event.name.starts_with('#'))
+            .filter_map(|event| Some((MacroId(event.id), event.value.as_deref()?)))
     }
 
     /// The names that `#pragma weak` mentions.

@@ -1,21 +1,59 @@
-//! Makes a [`Parse`]: reads a file from its start, or from where an edit has changed it.
+//! Makes a [`Parse`]: reads a file from its start, or only the chunks that a change affects.
 
 use std::sync::{Arc, OnceLock};
 
 use rowan::GreenToken;
 
 use super::Parse;
-use super::chunk::{Chunk, EndState};
+use super::chunk::{Chunk, PlacedChunk};
 use super::chunker::Chunker;
 use super::parallel;
 use super::reparse::Earlier;
 use crate::history::History;
 use crate::parser::{Parser, VisibleNames};
-use crate::preprocess::{MAX_FILE_WORK, Preprocessor};
+use crate::preprocess::{Definition, MAX_FILE_WORK, Preprocessor};
 use crate::{ErrorKind, Includes, MAX_FILE_BYTES, Span, SyntaxError, SyntaxKind, Text, TreeOffset};
 
 /// An offset that is past the end of any file.
 const END_OF_FILE: u32 = u32::MAX;
+
+/// What the chunks so far say of names. Each parser hands it on to the next.
+pub(super) struct Tables {
+    macros: History<Definition>,
+    typedefs: History<()>,
+    visible: VisibleNames,
+}
+
+impl Tables {
+    /// The tables after the chunks that `parse` has so far.
+    pub(super) fn after(parse: &Parse) -> Self {
+        let epochs = parse.epochs();
+        Self {
+            macros: History::resume(parse.macros.clone(), epochs.macros),
+            typedefs: History::resume(parse.typedefs.clone(), epochs.typedefs),
+            visible: VisibleNames::default(),
+        }
+    }
+
+    /// The tables of a parser that has made the last chunk of `parse`. It has looked ahead, so it
+    /// may have met some later `#define`s.
+    fn of(parser: Parser, parse: &Parse) -> Self {
+        let mut macros = parser.stream.macros;
+        macros.go_back_to(parse.epochs().macros);
+        Self {
+            macros,
+            typedefs: parser.typedefs,
+            visible: parser.visible,
+        }
+    }
+
+    /// Defines what a chunk of the earlier parse defined there.
+    fn repeat(&mut self, old: &PlacedChunk) {
+        let (start, end) = (old.epochs_at_start, old.epochs_at_end());
+        self.macros.repeat(start.macros..end.macros);
+        self.typedefs.repeat(start.typedefs..end.typedefs);
+    }
+}
 
 impl Parse {
     /// Parses `text`. The result is the same with and without `earlier`, which only saves work.
@@ -26,9 +64,10 @@ impl Parse {
             includer: includes.includer(),
             file_name: includes.file_name(),
             chunks: Vec::new(),
+            with_errors: Vec::new(),
+            with_outside_notes: Vec::new(),
             macros: Arc::default(),
             typedefs: Arc::default(),
-            last_to_read_names: None,
             reusable: true,
             bytes_read: 0,
             root: OnceLock::new(),
@@ -36,8 +75,9 @@ impl Parse {
 
         if parse.text.len() > MAX_FILE_BYTES {
             parse.refuse_as_too_large();
-        } else if let Some(earlier) = earlier.filter(|earlier| earlier.is_reusable_with(includes)) {
-            parse.read_changed_part(includes, earlier);
+        } else if let Some(earlier) = earlier.filter(|earlier| earlier.starts_alike_with(includes))
+        {
+            parse.read_changed_parts(includes, earlier);
         } else {
             parse.read_all(includes);
         }
@@ -46,57 +86,86 @@ impl Parse {
 
     fn read_all(&mut self, includes: &dyn Includes) {
         if let Some(start) = parallel::earliest_start(&self.text) {
-            self.read(includes, None, start);
+            self.read_past(start, includes);
             self.read_in_parallel();
         }
 
         // The threads may have stopped short of the end.
-        self.read(includes, None, END_OF_FILE);
+        self.read_past(END_OF_FILE, includes);
     }
 
-    fn read_changed_part(&mut self, includes: &dyn Includes, earlier: &Self) {
-        self.macros = earlier.macros.clone();
-        self.typedefs = earlier.typedefs.clone();
-
-        let earlier = Earlier::new(earlier, &self.text);
-        for placed in earlier.chunks_before_change() {
-            self.push(placed.chunk.clone());
-        }
-        self.read(includes, Some(&earlier), END_OF_FILE);
-    }
-
-    /// Adds chunks until one ends past `until`, or the rest of `earlier` can follow.
-    fn read(&mut self, includes: &dyn Includes, earlier: Option<&Earlier>, until: u32) {
+    /// Adds chunks until one ends past `offset`.
+    fn read_past(&mut self, offset: u32, includes: &dyn Includes) {
         if self.is_complete() {
             return;
         }
 
         let text = self.text.clone();
-        let mut chunker = self.chunker(&text, includes, self.file_end());
+        let mut chunker = self.chunker(&text, includes, self.file_end(), Tables::after(self));
         loop {
             includes.checkpoint();
             self.push_new(chunker.next_chunk());
+            self.reusable = !chunker.parser.stream.unrepeatable;
 
             // If no other parser can resume this one's work, this one must go on to the end.
-            let is_repeatable = !chunker.parser.stream.unrepeatable;
-            if self.is_complete() || (self.file_end() > until && is_repeatable) {
-                self.reusable = is_repeatable;
+            if self.is_complete() || (self.reusable && self.file_end() > offset) {
                 break;
             }
+        }
+        self.keep_logs(Tables::of(chunker.parser, self));
+    }
 
-            if let Some(earlier) = earlier
-                && let Some(rest) = earlier.chunks_that_can_follow(self, &chunker.parser)
-            {
-                // The earlier logs of macros and typedef names hold for this parse too.
-                for placed in rest {
+    /// Takes each chunk from `old` if it still holds, and reads the others.
+    fn read_changed_parts(&mut self, includes: &dyn Includes, old: &Self) {
+        self.macros = old.macros.clone();
+        self.typedefs = old.typedefs.clone();
+        self.chunks.reserve(old.chunks.len() + 1);
+
+        let mut earlier = Earlier::new(old, self, includes);
+        let mut tables = Tables::after(self);
+        while !self.is_complete() {
+            match earlier.next_chunk(self, &tables.macros, &tables.typedefs) {
+                Some(placed) => {
+                    tables.repeat(placed);
                     self.push(placed.chunk.clone());
+                    earlier.move_past_taken_chunk(self);
                 }
-                return;
+                None => tables = self.read_changed_part(includes, &mut earlier, tables),
             }
         }
+        self.keep_logs(tables);
+    }
 
-        self.macros = chunker.parser.stream.macros.finish();
-        self.typedefs = chunker.parser.typedefs.finish();
+    /// Adds chunks until one of `earlier` can follow.
+    fn read_changed_part(
+        &mut self,
+        includes: &dyn Includes,
+        earlier: &mut Earlier,
+        tables: Tables,
+    ) -> Tables {
+        let text = self.text.clone();
+        let mut chunker = self.chunker(&text, includes, self.file_end(), tables);
+        loop {
+            includes.checkpoint();
+            let mut chunk = chunker.next_chunk();
+            earlier.share_trees(&mut chunk, self.file_end());
+            self.push_new(chunk);
+
+            let Parser {
+                stream, typedefs, ..
+            } = &chunker.parser;
+            self.reusable = !stream.unrepeatable;
+            if self.is_complete()
+                || (self.reusable && earlier.next_chunk(self, &stream.macros, typedefs).is_some())
+            {
+                return Tables::of(chunker.parser, self);
+            }
+        }
+    }
+
+    fn keep_logs(&mut self, tables: Tables) {
+        self.macros = tables.macros.finish();
+        self.typedefs = tables.typedefs.finish();
     }
 
     fn read_in_parallel(&mut self) {
@@ -142,37 +211,30 @@ impl Parse {
         self.push(Arc::new(chunk));
     }
 
-    /// The state after the chunks so far.
-    pub(super) fn end_state(&self) -> EndState {
-        match self.chunks.last() {
-            Some(last) => last.chunk.end_state.clone(),
-            None => EndState::default(),
-        }
-    }
-
     /// A parser at `offset`, in the state after the chunks so far.
     pub(super) fn chunker<'a>(
         &self,
         text: &'a Arc<Text>,
         includes: &'a dyn Includes,
         offset: u32,
+        mut tables: Tables,
     ) -> Chunker<'a> {
-        let state = self.end_state();
         let mut stream = Preprocessor::resume(
             text.clone(),
             includes,
             offset,
-            &state.preprocessor,
-            self.macros.clone(),
+            &self.end_state(),
+            tables.macros,
             self.work(),
         );
         if self.chunks.is_empty() {
             stream.read_prelude();
         }
 
-        let typedefs = History::resume(self.typedefs.clone(), state.typedef_epoch);
-        let names = self.chunks.iter().map(|placed| placed.chunk.names.clone());
-        let visible = VisibleNames::after(names.collect());
-        Chunker::new(Parser::new(text, stream, typedefs, visible), offset)
+        for taken_over in &self.chunks[tables.visible.chunk_count()..] {
+            tables.visible.add_chunk(taken_over.chunk.names.clone());
+        }
+        let parser = Parser::new(text, stream, tables.typedefs, tables.visible);
+        Chunker::new(parser, offset, self.epochs())
     }
 }

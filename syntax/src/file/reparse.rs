@@ -1,117 +1,244 @@
-//! Incremental parsing: which chunks of an earlier parse still hold after an edit.
+//! Incremental parsing: which chunks of an earlier parse still hold after a change.
 //!
 //! Say that the `1` below becomes `10`:
 //!
 //! ```text
 //! typedef int T;              kept: nothing that it looked at has changed
-//! int f() { return 1; }       parsed again
-//! T g() { return 2; }         kept, one byte further on: it starts in the same state as before
+//! #define N 1
+//! T a[N];                     parsed again: its text has changed, and with it the macro `N`
+//! T f() { return 2; }         kept, one byte further on
+//! T g() { return N; }         parsed again: it asked what `N` means
 //! ```
 //!
-//! The new parse resumes at the first chunk that looked at changed text. It stops once it ends a
-//! chunk where the old parse did, past the change, with the same macros and typedef names. So an
-//! edit in a function reads that function alone, while renaming `T` reads the rest of the file.
+//! **A chunk is taken over only if reading its text again would give the same chunk.** What the
+//! parser makes of a text depends on just these things, and [`Earlier::next_chunk`] tests each:
+//!
+//! 1. the text that it looks at, which reaches a little past the chunk's end;
+//! 2. the headers that the `#include`s in that text find, and the value of any `__LINE__` there;
+//! 3. the state in which it starts: the open `#if`s, `#line` and `__COUNTER__`;
+//! 4. what the names that it meets mean as macros and as typedef names;
+//! 5. after a misspelt keyword, all the names that are declared before it;
+//! 6. how much the preprocessor may still do.
 
 use std::sync::Arc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::Parse;
-use super::chunk::PlacedChunk;
+use super::chunk::{Chunk, Epochs, PlacedChunk};
 use super::item::Item;
-use crate::parser::Parser;
-use crate::preprocess::{Lookup, MAX_FILE_WORK, Note};
-use crate::{FileRange, Includes};
+use crate::history::History;
+use crate::preprocess::{Definition, Lookup, MAX_FILE_WORK, Note, expand_alike};
+use crate::{FileRange, Includes, NameHash};
 
 /// Texts are compared in blocks of this size first, which is much faster than byte by byte.
-const BLOCK_BYTES: usize = 256;
+const BLOCK_BYTES: usize = 1024;
 
-/// An earlier parse, and how its text differs from the new one.
+/// An earlier parse, and how the new one differs from it so far.
 pub(super) struct Earlier<'a> {
     parse: &'a Parse,
     /// The part of the old text that was replaced.
     replaced: FileRange,
     /// Where the replacement ends in the new text.
     replacement_end: u32,
+    /// The places in the old text that are unchanged, but now stand for other tokens. In order.
+    stale_offsets: Vec<u32>,
+    /// The names that have had another meaning in the new parse than in the old one.
+    changed_names: FxHashSet<NameHash>,
+    /// The epochs of the two parses when `changed_names` was last brought up to date.
+    compared: Compared,
+    /// The index of the first old chunk that the new parse has not gone past.
+    next: usize,
+}
+
+#[derive(Default)]
+struct Compared {
+    old: Epochs,
+    new: Epochs,
 }
 
 impl<'a> Earlier<'a> {
-    pub(super) fn new(parse: &'a Parse, new_text: &str) -> Self {
-        let old = parse.text.as_bytes();
-        let new = new_text.as_bytes();
-        let prefix = common_prefix(old, new);
-        let suffix = common_suffix(&old[prefix..], &new[prefix..]);
+    pub(super) fn new(parse: &'a Parse, new: &Parse, includes: &dyn Includes) -> Self {
+        let old_bytes = parse.text.as_bytes();
+        let new_bytes = new.text.as_bytes();
+        let prefix = common_prefix(old_bytes, new_bytes);
+        let suffix = common_suffix(&old_bytes[prefix..], &new_bytes[prefix..]);
+
+        let mut stale_offsets = parse.stale_includes(includes);
+        if !stale_offsets.is_empty() {
+            stale_offsets.extend(parse.offsets_of_outside_note(Note::CopiesMacro));
+        }
+        if parse.text.line_count() != new.text.line_count() {
+            let line_numbers = parse.offsets_of_outside_note(Note::ReadsLine);
+            stale_offsets.extend(line_numbers.filter(|&offset| offset as usize >= prefix));
+        }
+        stale_offsets.sort_unstable();
 
         Self {
             parse,
-            replaced: FileRange::new(prefix as u32, (old.len() - suffix) as u32),
-            replacement_end: (new.len() - suffix) as u32,
+            replaced: FileRange::new(prefix as u32, (old_bytes.len() - suffix) as u32),
+            replacement_end: (new_bytes.len() - suffix) as u32,
+            stale_offsets,
+            changed_names: FxHashSet::default(),
+            compared: Compared::default(),
+            next: 0,
         }
     }
 
-    /// The first chunks, as far as they have looked at no changed text.
-    pub(super) fn chunks_before_change(&self) -> impl Iterator<Item = &'a PlacedChunk> {
-        let chunks = self.parse.chunks.iter();
-        chunks.take_while(|placed| placed.file_start + placed.chunk.examined < self.replaced.start)
-    }
-
-    /// The last chunks, if they are just what `parser` would add to `new` from here on.
-    pub(super) fn chunks_that_can_follow(
-        &self,
+    /// The old chunk that is just what a parser would add to `new` next, if there is one. The
+    /// tables are those of `new`.
+    pub(super) fn next_chunk(
+        &mut self,
         new: &Parse,
-        parser: &Parser,
-    ) -> Option<&'a [PlacedChunk]> {
-        let index = self.chunk_that_ends_at(new.file_end())?;
-        let (old, rest) = self.parse.chunks[index..].split_first()?;
-        if rest.is_empty() || parser.stream.unrepeatable {
-            return None;
-        }
+        macros: &History<Definition>,
+        typedefs: &History<()>,
+    ) -> Option<&'a PlacedChunk> {
+        let index = self.index_of_chunk_after(new)?;
+        let (before, rest) = self.parse.chunks.split_at(index);
+        let old = &rest[0];
+        self.compare_names(old.epochs_at_start, new.epochs(), macros, typedefs);
 
-        // The two parses must be in the same state. Equal epochs only say that they have met
-        // equally many macros and typedef names, so those are compared too.
-        let state = &old.chunk.end_state;
-        let is_in_same_state = *state == new.end_state()
-            && parser.stream.macros.agrees_until(state.preprocessor.epoch)
-            && parser.typedefs.agrees_until(state.typedef_epoch);
-        if !is_in_same_state {
-            return None;
-        }
-
-        // The rest must not depend on anything else that the edit may have changed.
-        let work_of_rest = self.parse.work() - old.work_to_end;
-        let exceeds_limit = new.work() + work_of_rest > MAX_FILE_WORK;
-        let reads_names = self.parse.last_to_read_names > Some(index);
-        let reads_moved_line = self.parse.text.line_count() != new.text.line_count()
-            && rest
-                .iter()
-                .any(|placed| placed.chunk.has_note(&Note::ReadsLine));
-        if exceeds_limit || reads_names || reads_moved_line {
-            return None;
-        }
-        Some(rest)
+        let state_before = before.last().map(|last| &last.chunk.end_state);
+        let holds = self.has_same_text(old)
+            && state_before == new.chunks.last().map(|last| &last.chunk.end_state)
+            && !old.chunk.asked.has_any_of(&self.changed_names)
+            && !(old.chunk.reads_names && new.bytes_read > 0)
+            && new.work() + old.chunk.work <= MAX_FILE_WORK;
+        holds.then_some(old)
     }
 
-    /// The index of the old chunk that ends at `offset` of the new text, past the change.
-    fn chunk_that_ends_at(&self, offset: u32) -> Option<usize> {
-        let old_offset = self.replaced.end + offset.checked_sub(self.replacement_end)?;
+    /// Notes that `new` has taken over the chunk that [`Self::next_chunk`] gave.
+    pub(super) fn move_past_taken_chunk(&mut self, new: &Parse) {
+        self.compared = Compared {
+            old: self.parse.chunks[self.next].epochs_at_end(),
+            new: new.epochs(),
+        };
+        self.next += 1;
+    }
+
+    /// The index of the old chunk that starts where `new` ends.
+    fn index_of_chunk_after(&mut self, new: &Parse) -> Option<usize> {
+        let offset = self.old_offset(new.file_end())?;
+
+        // The start of the file is like no other place, and only the first chunk has the prelude.
+        if (offset == 0) != (new.file_end() == 0) {
+            return None;
+        }
+        if !new.chunks.is_empty() {
+            self.next = self.next.max(1);
+        }
+
+        while self.parse.chunks.get(self.next)?.file_start < offset {
+            self.next += 1;
+        }
+        (self.parse.chunks[self.next].file_start == offset).then_some(self.next)
+    }
+
+    /// Where an offset of the new text was in the old one. `None` inside the replacement.
+    fn old_offset(&self, offset: u32) -> Option<u32> {
+        if offset < self.replaced.start {
+            return Some(offset);
+        }
+        Some(self.replaced.end + offset.checked_sub(self.replacement_end)?)
+    }
+
+    /// Adds the names to which the two parses have given different meanings since they were last
+    /// compared.
+    fn compare_names(
+        &mut self,
+        old: Epochs,
+        new: Epochs,
+        macros: &History<Definition>,
+        typedefs: &History<()>,
+    ) {
+        let since = std::mem::replace(&mut self.compared, Compared { old, new });
+
+        let changed_macros = macros.differences(
+            since.new.macros..new.macros,
+            since.old.macros..old.macros,
+            expand_alike,
+        );
+        let changed_typedefs = typedefs.differences(
+            since.new.typedefs..new.typedefs,
+            since.old.typedefs..old.typedefs,
+            |(), ()| true,
+        );
+        for name in changed_macros.chain(changed_typedefs) {
+            self.changed_names.insert(NameHash::of(name));
+        }
+    }
+
+    /// Whether all that the chunk has looked at stands for the same tokens as before.
+    fn has_same_text(&self, old: &PlacedChunk) -> bool {
+        let examined = FileRange::new(old.file_start, old.file_start + old.chunk.examined);
+        let is_edited = examined.start < self.replaced.end && self.replaced.start <= examined.end;
+
+        let offsets = &self.stale_offsets;
+        let passed = offsets.partition_point(|&offset| offset < examined.start);
+        let is_stale = offsets
+            .get(passed)
+            .is_some_and(|&offset| offset <= examined.end);
+        !is_edited && !is_stale
+    }
+
+    /// Gives each item of a chunk that was read again, at `start`, its old tree if that is equal.
+    /// The later stages then know from its address alone that the item is unchanged.
+    pub(super) fn share_trees(&self, chunk: &mut Chunk, start: u32) {
+        let end = start + chunk.file_width;
+        let is_edited = start <= self.replacement_end && self.replaced.start < end;
+        if is_edited && chunk.items.len() == 1 {
+            return;
+        }
+
+        let old_start = self.old_offset(start).unwrap_or(self.replaced.start);
+        let old_end = self.old_offset(end).unwrap_or(self.replaced.end);
         let chunks = &self.parse.chunks;
-        let index = chunks.partition_point(|placed| placed.file_end() < old_offset);
-        (chunks.get(index)?.file_end() == old_offset).then_some(index)
+        let first = chunks.partition_point(|old| old.file_end() < old_start);
+        let overlapping = chunks[first..]
+            .iter()
+            .take_while(|old| old.file_start <= old_end);
+
+        let old_items: FxHashMap<_, _> = overlapping
+            .flat_map(|old| &old.chunk.items)
+            .map(|old| ((old.item.key(), old.item.width()), &old.item.green))
+            .collect();
+        chunk.replace_trees(|item| {
+            let old = *old_items.get(&(item.key(), item.width()))?;
+            (*old == item.green).then(|| old.clone())
+        });
     }
 }
 
 impl Parse {
     /// Whether nothing but a change of the text could give another parse.
     pub fn is_reusable_with(&self, includes: &dyn Includes) -> bool {
-        let still_holds = |note: &Note| match note {
-            Note::Includes(include, found) => Lookup::of(include, includes) == *found,
-            Note::SkipsOwnFile(include) => includes.is_own_file(include),
-            _ => true,
-        };
+        self.starts_alike_with(includes) && self.stale_includes(includes).is_empty()
+    }
 
+    /// Whether a parse with `includes` may take any chunk from this one.
+    pub(super) fn starts_alike_with(&self, includes: &dyn Includes) -> bool {
         self.reusable
             && self.predefined == includes.predefined()
             && self.includer == includes.includer()
             && self.file_name == includes.file_name()
-            && self.notes().all(|(_, note)| still_holds(note))
+    }
+
+    /// Where the file has an `#include` that would now find something else, itself or below it.
+    fn stale_includes(&self, includes: &dyn Includes) -> Vec<u32> {
+        let is_stale = |note: &Note| match note {
+            Note::Includes(include, found) => Lookup::of(include, includes) != *found,
+            Note::SkipsOwnFile(include) => !includes.is_own_file(include),
+            _ => false,
+        };
+
+        let stale = self.outside_notes().filter(|(_, note)| is_stale(note));
+        stale.map(|(range, _)| range.start).collect()
+    }
+
+    fn offsets_of_outside_note(&self, wanted: Note) -> impl Iterator<Item = u32> {
+        self.outside_notes()
+            .filter(move |(_, note)| **note == wanted)
+            .map(|(range, _)| range.start)
     }
 
     /// Each item that differs from the one at its position in `old`: the position, the old item

@@ -149,12 +149,10 @@ impl<'a> Parser<'a> {
         self.keep_typedefs_of_item();
     }
 
-    /// Whether a parse that starts after the last item would go on exactly as this one does.
+    /// Whether no repair reaches past the last item, so that a new parser could go on alike.
     pub(crate) fn could_resume_here(&mut self) -> bool {
         let next = self.token(self.position);
-        (next.first_on_line || next.kind == Eof)
-            && !next.assumed
-            && next.piece >= self.braces_counted_to
+        !next.assumed && next.piece >= self.braces_counted_to
     }
 
     /// The kind of the token that is `ahead` tokens after the current one.

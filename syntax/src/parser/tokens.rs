@@ -115,6 +115,7 @@ impl Parser<'_> {
         let piece = &self.stream.pieces[token.piece as usize];
         match &piece.spliced {
             Some(spliced) => &spliced.text,
+            None if piece.is_number_run => first_number(&self.text[piece.range.bytes()]),
             None => &self.text[piece.range.bytes()],
         }
     }
@@ -143,6 +144,11 @@ impl Parser<'_> {
         }
         span
     }
+}
+
+/// What a message quotes of a run of numbers.
+fn first_number(run: &str) -> &str {
+    run.split_once(',').map_or(run, |(first, _)| first)
 }
 
 /// The width of the blanks at the end of `whitespace`.

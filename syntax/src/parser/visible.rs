@@ -15,6 +15,7 @@ pub(crate) struct VisibleNames {
     /// The names of the earlier chunks that are not in `index` yet.
     earlier: Vec<Arc<[Name]>>,
     index: FxHashSet<Name>,
+    chunk_count: usize,
     /// The names of this chunk. Those of the innermost scope are the last.
     own: Vec<Name>,
     /// Whether an answer in this chunk has depended on the earlier ones.
@@ -22,11 +23,14 @@ pub(crate) struct VisibleNames {
 }
 
 impl VisibleNames {
-    pub(crate) fn after(earlier: Vec<Arc<[Name]>>) -> Self {
-        Self {
-            earlier,
-            ..Self::default()
-        }
+    /// How many chunks have ended or been added.
+    pub(crate) fn chunk_count(&self) -> usize {
+        self.chunk_count
+    }
+
+    pub(crate) fn add_chunk(&mut self, names: Arc<[Name]>) {
+        self.earlier.push(names);
+        self.chunk_count += 1;
     }
 
     pub(crate) fn add(&mut self, name: Name) {
@@ -56,7 +60,7 @@ impl VisibleNames {
     /// Gives the names that the chunk declares at file scope.
     pub(crate) fn end_chunk(&mut self) -> Arc<[Name]> {
         let names: Arc<[Name]> = self.own.drain(..).collect();
-        self.earlier.push(names.clone());
+        self.add_chunk(names.clone());
         names
     }
 

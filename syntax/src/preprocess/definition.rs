@@ -10,7 +10,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Note, Preprocessor, Token};
+use super::{Definition, Note, Preprocessor, Token};
 use crate::SyntaxKind::{self, Comma, Ellipsis, Hash, HashHash, LParen, RParen};
 use crate::{FileRange, Header, MacroId, Name, Span};
 
@@ -63,6 +63,14 @@ impl Macro {
     }
 }
 
+/// Whether two entries of the macro table give the same tokens, wherever they are defined.
+pub(crate) fn expand_alike(one: &Definition, other: &Definition) -> bool {
+    match (one, other) {
+        (Some(one), Some(other)) => one.parameters == other.parameters && one.body == other.body,
+        _ => one.is_none() && other.is_none(),
+    }
+}
+
 impl fmt::Display for Macro {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "#define {}", self.name)?;
@@ -96,11 +104,12 @@ impl Preprocessor<'_> {
 
         if name.span.is_plain() {
             self.warn_if_redefined(&definition, &name.span);
-            let id = MacroId(self.macros.epoch());
+        }
+
+        let id = self.set_macro(name.text.clone(), Some(Arc::new(definition)));
+        if name.span.is_plain() {
             self.notes.push((name.span.range, Note::Defines(id)));
         }
-        self.macros
-            .push(name.text.clone(), Some(Arc::new(definition)));
     }
 
     fn warn_if_redefined(&mut self, new: &Macro, span: &Span) {
@@ -123,7 +132,7 @@ impl Preprocessor<'_> {
         }
 
         self.ignore_extra("undef", &tokens[1..]);
-        self.macros.push(name.text.clone(), None);
+        self.set_macro(name.text.clone(), None);
     }
 
     /// Records that `name` refers to a macro, if the file itself spells it.

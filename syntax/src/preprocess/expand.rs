@@ -90,9 +90,9 @@ impl Preprocessor<'_> {
         let disabled = &self.expansions.disabled;
         if token.kind.is_word()
             && !disabled.is_empty()
-            && let Some((number, _)) = self.macros.get(&token.text)
+            && let Some((id, _)) = self.find_macro(&token.text)
         {
-            token.painted |= disabled.contains(&MacroId(number));
+            token.painted |= disabled.contains(&id);
         }
         Some(token)
     }

@@ -203,7 +203,7 @@ impl Preprocessor<'_> {
     /// `#pragma once`. Its text is then not looked up, so an edit does not count as a new header.
     fn skips_own_file(&mut self, include: &Include) -> bool {
         let would_skip =
-            self.prelude == Prelude::Reading || self.macros.get(OWN_ONCE_KEY).is_some();
+            self.prelude == Prelude::Reading || self.last_event(OWN_ONCE_KEY).is_some();
         if !would_skip || self.visits.lookups.contains_key(include) {
             return false;
         }
@@ -213,7 +213,7 @@ impl Preprocessor<'_> {
     }
 
     fn open(&mut self, include: Include, header: Arc<Header>) {
-        if self.macros.get(&once_key(&header)).is_some() || self.is_guarded(&header) {
+        if self.last_event(&once_key(&header)).is_some() || self.is_guarded(&header) {
             return;
         }
         if self.sources.len() > MAX_INCLUDE_DEPTH {
@@ -258,7 +258,7 @@ impl Preprocessor<'_> {
             Some(header) => once_key(header),
             None => OWN_ONCE_KEY.into(),
         };
-        self.macros.push(key, None);
+        self.set_macro(key, None);
     }
 }
 

@@ -13,6 +13,7 @@
 //!   `conditional`, whose conditions `condition` expands and `evaluate` computes.
 //! - `expand` replaces macro calls, with `arguments`, `substitute`, `dynamic` and `features`.
 //! - `prelude` reads what comes before the file.
+//! - `number_runs` spares the parser the numbers of a long table.
 //! - `limits` stops a file that asks for too much work.
 //! - `output` runs the preprocessor without a parser, and gives its result as text.
 
@@ -27,6 +28,7 @@ mod expand;
 mod features;
 mod include;
 mod limits;
+mod number_runs;
 mod output;
 mod pragma;
 mod prelude;
@@ -35,6 +37,7 @@ mod source;
 mod substitute;
 mod token;
 
+use std::cell::RefCell;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -42,6 +45,7 @@ use rustc_hash::FxHashMap;
 
 use conditional::Group;
 pub use definition::Macro;
+pub(crate) use definition::expand_alike;
 pub use features::{Feature, standard_attribute};
 pub(crate) use include::Lookup;
 pub use include::{Include, Includes, Refusal};
@@ -55,19 +59,19 @@ pub(crate) use token::Piece;
 use token::{Token, spell};
 
 use crate::flaw::Flaw;
-use crate::history::{History, Log};
-use crate::{ErrorKind, FileRange, MacroId, Name, Span, SyntaxError, SyntaxKind, Text};
+use crate::history::{Event, History};
+use crate::{
+    ErrorKind, FileRange, MacroId, Name, NameHash, NameSet, Span, SyntaxError, SyntaxKind, Text,
+};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// The value of a name in the macro table; `None` after `#undef`.
 pub(crate) type Definition = Option<Arc<Macro>>;
 
-/// All that must be known to resume at some offset of the file.
+/// All that must be known to resume at some offset of the file, apart from the macros.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct State {
-    /// The state of the macro table.
-    pub(crate) epoch: u32,
     /// The `#if`s that are open.
     conditionals: Vec<Conditional>,
     /// What `#line` has added to the line number.
@@ -76,6 +80,13 @@ pub(crate) struct State {
     file_name: Option<Name>,
     /// The next value of `__COUNTER__`.
     counter: u32,
+}
+
+/// How things stand after a directive or a macro call in the file.
+pub(crate) struct Milestone {
+    pub(crate) state: Arc<State>,
+    /// The state of the macro table.
+    pub(crate) epoch: u32,
 }
 
 /// A fact about a stretch of the file that is kept with its part of the tree.
@@ -97,8 +108,20 @@ pub(crate) enum Note {
     Inactive,
     /// The expansion depends on the line number.
     ReadsLine,
+    /// A pragma has copied a macro, and with it the macro's place in a header.
+    CopiesMacro,
     /// What a directive or a macro call counts towards the limit for the whole file.
     Work(usize),
+}
+
+impl Note {
+    /// Whether the same text, with the same macros, may come to stand for something else.
+    pub(crate) fn looks_outside(&self) -> bool {
+        matches!(
+            self,
+            Self::Includes(..) | Self::SkipsOwnFile(_) | Self::ReadsLine | Self::CopiesMacro
+        )
+    }
 }
 
 pub(crate) struct Preprocessor<'a> {
@@ -106,7 +129,10 @@ pub(crate) struct Preprocessor<'a> {
     /// The file, then the headers that are open.
     sources: Vec<Source>,
     expansions: expand::Stack,
+    /// Read and change it only by the methods that note the name in `asked`.
     pub(crate) macros: History<Definition>,
+    /// The names that were looked up in `macros`, each with the offset that the file was read to.
+    asked: RefCell<Vec<(u32, NameHash)>>,
     /// The next value of `__COUNTER__`.
     counter: u32,
     /// The directive or macro call in the file that is being carried out.
@@ -118,10 +144,12 @@ pub(crate) struct Preprocessor<'a> {
     guards: FxHashMap<Arc<Path>, Option<Name>>,
     /// `None` if a parser takes the pieces.
     output: Option<Box<output::Output>>,
+    /// The numbers before this offset are known to be too few for a run.
+    no_run_before: u32,
 
     pub(crate) pieces: Vec<Piece>,
-    /// The states that pieces start in. The last is the current one.
-    states: Vec<Arc<State>>,
+    /// Each piece names the last of these before it.
+    milestones: Vec<Milestone>,
     pub(crate) errors: Vec<SyntaxError>,
     pub(crate) notes: Vec<(FileRange, Note)>,
     /// Set when the result depends on more than a [`State`] records, so that no parse may resume
@@ -136,14 +164,15 @@ impl<'a> Preprocessor<'a> {
         includes: &'a dyn Includes,
         offset: u32,
         state: &State,
-        macros: Arc<Log<Definition>>,
+        macros: History<Definition>,
         work: usize,
     ) -> Self {
         let mut preprocessor = Self {
             includes,
             sources: vec![Source::resume(text, offset, state)],
             expansions: expand::Stack::default(),
-            macros: History::resume(macros, state.epoch),
+            macros,
+            asked: RefCell::default(),
             counter: state.counter,
             anchor: FileRange::default(),
             work: limits::Work::after(work),
@@ -151,8 +180,9 @@ impl<'a> Preprocessor<'a> {
             prelude: Prelude::Done,
             guards: FxHashMap::default(),
             output: None,
+            no_run_before: 0,
             pieces: Vec::new(),
-            states: Vec::new(),
+            milestones: Vec::new(),
             errors: Vec::new(),
             notes: Vec::new(),
             unrepeatable: false,
@@ -167,9 +197,17 @@ impl<'a> Preprocessor<'a> {
         self.sources[0].examined()
     }
 
-    /// The state at the start of a piece.
-    pub(crate) fn state_before(&self, piece: usize) -> Arc<State> {
-        self.states[self.pieces[piece].state as usize].clone()
+    pub(crate) fn milestone_before(&self, piece: usize) -> &Milestone {
+        &self.milestones[self.pieces[piece].milestone as usize]
+    }
+
+    /// The names that were looked up for a chunk that ends at `offset`. Those that were met past
+    /// that offset count for the next chunk too.
+    pub(crate) fn take_asked_names(&mut self, offset: u32) -> NameSet {
+        let asked = self.asked.get_mut();
+        let names = asked.iter().map(|&(_, name)| name).collect();
+        asked.retain(|&(read_to, _)| read_to > offset);
+        names
     }
 
     /// Appends at least one piece. At the end of the file that is `Eof`.
@@ -184,8 +222,12 @@ impl<'a> Preprocessor<'a> {
                 self.close_conditionals();
                 self.push(kind, range);
             }
+            SyntaxKind::Comma => {
+                self.push_checked(kind, range);
+                self.push_number_run();
+            }
             _ if kind.is_word() || kind == SyntaxKind::Number => {
-                if self.starts_expansion(range) {
+                if self.starts_expansion(kind, range) {
                     self.call_in_file(kind, range);
                 } else {
                     self.push(kind, range);
@@ -201,7 +243,8 @@ impl<'a> Preprocessor<'a> {
             kind,
             range,
             spliced: None,
-            state: self.states.len() as u32 - 1,
+            is_number_run: false,
+            milestone: self.milestones.len() as u32 - 1,
         });
     }
 
@@ -245,8 +288,12 @@ impl<'a> Preprocessor<'a> {
 
     /// Whether other tokens replace the word at `range` of the file. They do for a macro call, and
     /// for a word that is not spelled as it reads, because it has a line splice or a `\u` in it.
-    fn starts_expansion(&mut self, range: FileRange) -> bool {
+    fn starts_expansion(&mut self, kind: SyntaxKind, range: FileRange) -> bool {
         let word = &self.sources[0].text[range];
+        if kind == SyntaxKind::Number {
+            return word.bytes().any(|byte| byte == b'\\');
+        }
+
         match self.find_macro(word) {
             Some((_, definition)) => {
                 !definition.takes_arguments() || self.sources[0].next_is_parenthesis()
@@ -319,7 +366,8 @@ impl<'a> Preprocessor<'a> {
                     kind: token.kind,
                     range,
                     spliced: Some(Box::new(token)),
-                    state: 0,
+                    is_number_run: false,
+                    milestone: 0,
                 });
             }
         }
@@ -332,21 +380,42 @@ impl<'a> Preprocessor<'a> {
     fn record_state(&mut self) {
         let file = &self.sources[0];
         let state = State {
-            epoch: self.macros.epoch(),
             conditionals: file.conditionals.clone(),
             line_shift: file.line_shift,
             file_name: file.file_name.clone(),
             counter: self.counter,
         };
-        if self.states.last().is_none_or(|last| **last != state) {
-            self.states.push(Arc::new(state));
-        }
+        let epoch = self.macros.epoch();
+
+        let state = match self.milestones.last() {
+            Some(last) if *last.state == state && last.epoch == epoch => return,
+            Some(last) if *last.state == state => last.state.clone(),
+            _ => Arc::new(state),
+        };
+        self.milestones.push(Milestone { state, epoch });
     }
 
     /// The macro that `name` stands for now.
     fn find_macro(&self, name: &str) -> Option<(MacroId, &Arc<Macro>)> {
-        let (number, definition) = self.macros.get(name)?;
-        Some((MacroId(number), definition.as_ref()?))
+        let event = self.last_event(name)?;
+        Some((MacroId(event.id), event.value.as_ref()?))
+    }
+
+    /// The last entry for `name` in the macro table, even if that is an `#undef`.
+    fn last_event(&self, name: &str) -> Option<&Event<Definition>> {
+        self.note_asked(name);
+        self.macros.get(name)
+    }
+
+    fn set_macro(&mut self, name: Name, definition: Definition) -> MacroId {
+        // The new entry's id depends on the last one.
+        self.note_asked(&name);
+        MacroId(self.macros.push(name, definition))
+    }
+
+    fn note_asked(&self, name: &str) {
+        let read_to = self.sources[0].at;
+        self.asked.borrow_mut().push((read_to, NameHash::of(name)));
     }
 
     fn is_in_header(&self) -> bool {

@@ -15,6 +15,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Preprocessor, Source, State, Token, include};
+use crate::history::History;
 use crate::{Includes, MAX_FILE_BYTES, Name, Span, SyntaxError, Text, tokenize};
 
 /// What the preprocessor makes of a file.
@@ -64,7 +65,8 @@ impl Preprocessed {
     pub fn new(text: Arc<Text>, includes: &dyn Includes) -> Self {
         let is_too_large = text.len() > MAX_FILE_BYTES;
         let state = State::default();
-        let mut preprocessor = Preprocessor::resume(text, includes, 0, &state, Arc::default(), 0);
+        let macros = History::default();
+        let mut preprocessor = Preprocessor::resume(text, includes, 0, &state, macros, 0);
 
         if is_too_large {
             let limit = MAX_FILE_BYTES >> 20;
@@ -245,11 +247,9 @@ impl Preprocessor<'_> {
         result.errors = self.errors;
 
         let log = self.macros.finish();
-        for (number, event) in (0..).zip(&log.events) {
-            let latest = log.get(&event.name, u32::MAX).map(|(latest, _)| latest);
-
+        for event in log.in_force(log.end()) {
             // The names that start with `#` belong to pragmas.
-            if latest == Some(number) && !event.name.starts_with('#') {
+            if !event.name.starts_with('#') {
                 let definition = event.value.as_deref();
                 result
                     .definitions

@@ -13,7 +13,7 @@
 use std::sync::Arc;
 
 use super::definition::BodyToken;
-use super::{Macro, Preprocessor, Token};
+use super::{Macro, Note, Preprocessor, Token};
 use crate::{FileRange, Span, SyntaxKind, literal, tokenize};
 
 /// `#pragma pack` defines these as macros that add an attribute, so it needs no state of its own.
@@ -36,8 +36,7 @@ impl Preprocessor<'_> {
 
             ["pack", ..] => self.pack(&words[1..], span),
             ["weak", name] if tokens[1].kind == SyntaxKind::Ident => {
-                self.macros
-                    .push(format!("{WEAK_PREFIX}{name}").into(), None);
+                self.set_macro(format!("{WEAK_PREFIX}{name}").into(), None);
             }
             ["weak", name, "=", target] if tokens[1].kind.is_word() && tokens[3].kind.is_word() => {
                 let attributes = format!("__weak_name__(\"{name}\"), __alias__(\"{target}\")");
@@ -94,10 +93,10 @@ impl Preprocessor<'_> {
         let depth = self.saved_depth(name);
         let current = self.find_macro(name);
         let current = current.map(|(_, definition)| definition.clone());
+        self.notes.push((self.anchor, Note::CopiesMacro));
 
-        self.macros
-            .push(format!("#saved {name} {depth}").into(), current);
-        self.macros.push(
+        self.set_macro(format!("#saved {name} {depth}").into(), current);
+        self.set_macro(
             format!("#depth {name} {depth}").into(),
             Some(Arc::default()),
         );
@@ -109,10 +108,10 @@ impl Preprocessor<'_> {
         };
         let saved = self.find_macro(&format!("#saved {name} {depth}"));
         let saved = saved.map(|(_, definition)| definition.clone());
+        self.notes.push((self.anchor, Note::CopiesMacro));
 
-        self.macros.push(name.into(), saved);
-        self.macros
-            .push(format!("#depth {name} {depth}").into(), None);
+        self.set_macro(name.into(), saved);
+        self.set_macro(format!("#depth {name} {depth}").into(), None);
     }
 
     fn pack(&mut self, arguments: &[&str], span: &Span) {
@@ -120,7 +119,9 @@ impl Preprocessor<'_> {
 
         for keyword in RECORD_KEYWORDS {
             match *arguments {
-                ["(", ")"] | ["(", "0", ")"] => self.macros.push(keyword.into(), None),
+                ["(", ")"] | ["(", "0", ")"] => {
+                    self.set_macro(keyword.into(), None);
+                }
                 ["(", "push", ")"] => self.push_macro(keyword),
                 ["(", "pop", ")"] => self.pop_macro(keyword),
                 ["(", limit, ")"] if is_limit(limit) => self.limit_alignment(keyword, limit),
@@ -154,7 +155,7 @@ impl Preprocessor<'_> {
             body: tokens.map(body_token).collect(),
             header: Some((self.includes.predefined(), FileRange::default())),
         };
-        self.macros.push(keyword.into(), Some(Arc::new(definition)));
+        self.set_macro(keyword.into(), Some(Arc::new(definition)));
     }
 }
 

@@ -70,9 +70,13 @@ impl Source {
         looked_to(&self.text, self.at.max(self.peeked_to))
     }
 
+    pub(super) fn note_peeked(&mut self, end: u32) {
+        self.peeked_to = self.peeked_to.max(end);
+    }
+
     fn look(&mut self, start: u32) -> (SyntaxKind, FileRange) {
         let (kind, end) = token_at(&self.text, start);
-        self.peeked_to = self.peeked_to.max(end);
+        self.note_peeked(end);
         (kind, FileRange::new(start, end))
     }
 

@@ -56,9 +56,11 @@ pub(crate) struct Piece {
     /// For a spliced token, this is the empty range where the file goes on.
     pub(crate) range: FileRange,
     pub(crate) spliced: Option<Box<Token>>,
-    /// Which of the preprocessor's states holds at its start. Unused for a spliced token, because
-    /// no parse resumes there.
-    pub(super) state: u32,
+    /// Whether it is many numbers, with commas between them. See `number_runs`.
+    pub(crate) is_number_run: bool,
+    /// The last of the preprocessor's milestones before it. Unused for a spliced token, because no
+    /// parse resumes there.
+    pub(super) milestone: u32,
 }
 
 impl Piece {

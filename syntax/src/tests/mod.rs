@@ -76,7 +76,7 @@ fn parse_after(text: &str, earlier: Option<&Parse>) -> Parse {
     Parse::new(Arc::new(Text::new(text.into())), &Headers, earlier)
 }
 
-fn parse(text: &str) -> Parse {
+pub(crate) fn parse(text: &str) -> Parse {
     parse_after(text, None)
 }
 
@@ -124,7 +124,11 @@ fn errors(text: &str) -> Vec<String> {
 fn observe(parse: &Parse) -> String {
     let mut all = format!("{:#?}", parse.syntax());
     for token in tokens(parse) {
-        write!(all, "{:?}", parse.span(token.text_range()).range).unwrap();
+        write!(all, "{}", describe(&parse.span(token.text_range()))).unwrap();
+    }
+    for (id, definition) in parse.macros_at(parse.text().len() as u32) {
+        let place = parse.macro_definition(id).map(|(_, span)| describe(&span));
+        write!(all, "{id:?}{definition}{place:?}").unwrap();
     }
 
     let items: Vec<_> = parse
@@ -140,6 +144,12 @@ fn observe(parse: &Parse) -> String {
         "{all}{items:?}{errors:?}{:?}",
         parse.macro_mentions().collect::<Vec<_>>()
     )
+}
+
+fn describe(span: &Span) -> String {
+    let header = span.header.as_ref();
+    let in_header = header.map(|(header, range)| (&header.path, header.text.len(), range));
+    format!("{:?}{:?}{in_header:?}", span.range, span.expansion)
 }
 
 fn random_fragment(random: &mut fastrand::Rng) -> &'static str {
