@@ -6,8 +6,8 @@
 
 use salsa::{Database as _, Durability};
 
-use crate::db::{Database, Unit};
-use crate::{file_scope, incremental};
+use crate::db::{Database, Db, Unit};
+use crate::{file_scope, incremental, report};
 
 impl Unit {
     /// Frees what has been computed. The unit is then as if it had been created with no text.
@@ -20,7 +20,8 @@ impl Unit {
         incremental::parse(db, self);
         file_scope::file_scope(db, self);
         incremental::positions(db, self);
-        incremental::forget_last_parse(db, self);
+        db.files().forget(self);
+        report::kept_reports(db, self);
 
         // salsa keeps the results that a revision has replaced until the next revision starts.
         db.synthetic_write(Durability::LOW);

@@ -2,8 +2,8 @@
 //! function.
 //!
 //! ```text
-//! text → parse → items → header(item) → file_scope → lookup(item, name)
-//!                      → body(item) ───────────────→ typeck(item)
+//! text → parse → items → file_scope → lookup(item, name)
+//!                      → body(item) ──→ typeck(item)
 //! ```
 //!
 //! An *item* is a declaration or a function at file scope. A *unit* is a file with its options.
@@ -92,7 +92,7 @@ pub use linking::{
 pub use machine::{Extension, FloatAbi, Machine};
 pub use options::{Dialect, Options, PreprocessorFlag, Target};
 pub use print::{print_body, print_procedure};
-pub use report::{Digest, Report, file_diagnostics, item_report, limit_error};
+pub use report::{Digest, Report, file_diagnostics, item_report, limit_error, outdated_items};
 pub use source_map::{SourceMap, source_map};
 pub use symbol::{
     Alias, Facts, LinkAttributes, Linkage, Linked, Mention, Privilege, Role, Symbol, SymbolKind,

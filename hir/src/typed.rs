@@ -12,7 +12,7 @@ use std::num::NonZeroU32;
 use std::ops::Index;
 use std::sync::Arc;
 
-use glassc_syntax::Name;
+use glassc_syntax::{Name, NameSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::asm;
@@ -57,6 +57,8 @@ pub struct Body {
     /// For a label in the scope of such locals, the last of them.
     pub(crate) label_scopes: FxHashMap<LabelId, LocalId>,
     pub(crate) nest: Nest,
+    /// The names about which the checker has asked the file scope.
+    pub(crate) asked: NameSet,
 }
 
 /// What happens when a local with the attribute `cleanup` goes out of scope.

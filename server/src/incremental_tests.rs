@@ -3,6 +3,10 @@
 //! `hir/src/incremental/mod.rs` explains the design. These tests count salsa's events and never
 //! measure time, so they give the same result on any machine.
 
+mod declarations;
+mod random_declarations;
+mod tables;
+
 use std::sync::{Arc, Mutex};
 
 use glassc_backend::Level;
@@ -158,7 +162,7 @@ int half(int n) { return n / 1; }
     diagnostics(session.file());
     assert_eq!(
         session.queries_run().join(" "),
-        "parse edited_syntax edited_errors body_with_map body typeck warnings report"
+        "parse edited_syntax edited_errors body_with_map body typeck flow_findings report"
     );
 }
 
@@ -172,7 +176,7 @@ fn an_edit_in_a_body_recompiles_that_function_alone() {
     session.refresh();
     assert_eq!(BACK_END.map(|query| session.runs(query)), [1; 2]);
     assert_eq!(
-        ["typeck", "warnings", "file_scope"].map(|query| session.runs(query)),
+        ["typeck", "flow_findings", "declared"].map(|query| session.runs(query)),
         [1, 1, 0]
     );
     assert!(session.file().parse().bytes_read() < PROGRAM.len() / 2);
@@ -254,7 +258,7 @@ fn a_comment_or_a_blank_line_only_moves_the_source_map() {
     ] {
         session.replace(old, new);
         let after = session.refresh();
-        for query in ["typeck", "warnings"].into_iter().chain(BACK_END) {
+        for query in ["typeck", "flow_findings"].into_iter().chain(BACK_END) {
             assert_eq!(session.runs(query), 0, "{query} after {new}");
         }
 
@@ -317,7 +321,7 @@ fn diagnostics_generate_no_code() {
     let session = Session::new(Dialect::SysY, PROGRAM);
     diagnostics(session.file());
     assert_eq!(
-        ["warnings", "after_textbook_passes", "machine_o1"].map(|query| session.runs(query)),
+        ["flow_findings", "after_textbook_passes", "machine_o1"].map(|query| session.runs(query)),
         [3, 0, 0]
     );
 }
@@ -332,7 +336,7 @@ fn typing_in_a_body_reads_no_header_again() {
     let mut session = Session::new(Dialect::C, include_str!("../../examples/words.c"));
     session.refresh();
     let before = tree_of_first_item(&session);
-    assert!(session.runs("header") > 100);
+    assert!(session.runs("report") > 100);
 
     session.replace("count++", "count += 2");
     session.refresh();
@@ -343,7 +347,7 @@ fn typing_in_a_body_reads_no_header_again() {
     ));
     assert!(session.file().parse().bytes_read() < session.file().text().len() / 2);
     assert_eq!(
-        ["header", "file_scope", "typeck"].map(|query| session.runs(query)),
+        ["report", "declared", "typeck"].map(|query| session.runs(query)),
         [1, 0, 1]
     );
 }

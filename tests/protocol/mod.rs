@@ -5,6 +5,7 @@ mod files;
 mod freshness;
 mod grammars;
 mod index;
+mod large_files;
 mod life_cycle;
 mod projects;
 mod random_session;

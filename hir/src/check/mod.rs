@@ -42,17 +42,18 @@ mod scopes;
 mod statements;
 mod types;
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
-use glassc_syntax::Name;
+use glassc_syntax::{Name, NameHash};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::attributes::is_attribute;
 pub use self::expressions::is_builtin;
 use crate::code_options::CodeOptions;
-use crate::file_scope::FileScope;
+use crate::file_scope::ScopeBuilder;
 use crate::ty::Types;
-use crate::typed::{Body, Datum, ExprId, ExprKind, LocalId, UnaryOp};
+use crate::typed::{Body, Datum, ExprId, ExprKind, LocalId, Object, UnaryOp};
 use crate::{
     Db, Dialect, Facts, Finding, Item, NodeId, Place, RecordId, Severity, SymbolId, Ty, Value,
 };
@@ -79,6 +80,7 @@ fn check_body<'db>(db: &'db dyn Db, item: Item<'db>) -> Body {
         checker.function_body(function);
     }
     let mut body = checker.body;
+    body.asked = checker.asked.into_inner().into_iter().collect();
     static_links::resolve(item.id(), &mut body);
 
     // A variable length is kept in a local without a name. With none, no jump can skip one.
@@ -111,7 +113,7 @@ pub(crate) fn check_header(
     db: &dyn Db,
     item: Item<'_>,
     header: &surface::Item,
-    file: &mut FileScope,
+    file: &mut ScopeBuilder,
 ) -> Facts {
     let mut checker = Checker::new(db, item, Some(file));
     match header {
@@ -119,11 +121,11 @@ pub(crate) fn check_header(
         surface::Item::Other(statement) => checker.statement(statement, &mut Vec::new()),
     }
 
-    let body = checker.body;
-    Facts {
-        constants: folded_operations(&body),
-        ..body.facts
-    }
+    let constants = folded_operations(&checker.body);
+    let mut facts = checker.body.facts;
+    facts.symbols.shrink_to_fit();
+    facts.mentions.shrink_to_fit();
+    Facts { constants, ..facts }
 }
 
 /// The values of the operations in a declaration. Its expressions are not kept, but hover shows
@@ -142,21 +144,16 @@ fn folded_operations(body: &Body) -> Vec<(NodeId, Value, Ty)> {
         .collect()
 }
 
-/// At the end of the file, completes the type of a tentative definition in `item`. `object` is its
-/// position among the file's objects.
+/// At the end of the file, completes the type of a tentative definition in `item`.
 pub(crate) fn complete_tentative(
     db: &dyn Db,
     item: Item<'_>,
-    object: usize,
-    file: &mut FileScope,
+    object: &mut Object,
+    file: &mut ScopeBuilder,
 ) -> Vec<Finding> {
-    let mut completed = file.objects[object].clone();
     let mut checker = Checker::new(db, item, Some(file));
-    checker.complete_object(&mut completed);
-
-    let findings = checker.body.facts.findings;
-    file.objects[object] = completed;
-    findings
+    checker.complete_object(object);
+    checker.body.facts.findings
 }
 
 /// The state of checking one item.
@@ -167,7 +164,9 @@ struct Checker<'a> {
     code_options: &'a CodeOptions,
     types: Types,
     /// Present while the file scope is being built. A body reads that scope through queries.
-    file: Option<&'a mut FileScope>,
+    file: Option<&'a mut ScopeBuilder>,
+    /// The names in those queries. Call [`Self::note_asked`] before each of them.
+    asked: RefCell<Vec<NameHash>>,
     /// The result so far.
     body: Body,
 
@@ -201,7 +200,7 @@ struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    fn new(db: &'a dyn Db, item: Item<'a>, file: Option<&'a mut FileScope>) -> Self {
+    fn new(db: &'a dyn Db, item: Item<'a>, file: Option<&'a mut ScopeBuilder>) -> Self {
         let options = item.unit(db).options(db);
         let code_options = item.unit(db).code_options(db);
         let types = Types::with_flags(code_options);
@@ -214,6 +213,7 @@ impl<'a> Checker<'a> {
             code_options,
             types,
             file,
+            asked: RefCell::default(),
             body: Body::default(),
             scopes: scopes::Scopes::default(),
             flow,
@@ -246,6 +246,12 @@ impl<'a> Checker<'a> {
             Some(nested) => &nested.name,
             None => self.item.name(self.db),
         }
+    }
+
+    /// Records that the body depends on what the file scope says about `name`. Without that, its
+    /// diagnostics would go stale: see `report::kept`.
+    fn note_asked(&self, name: &str) {
+        self.asked.borrow_mut().push(NameHash::of(name));
     }
 
     /// GNU C has `__int128` only on 64-bit targets.

@@ -20,7 +20,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Checker;
-use crate::file_scope::{last_meaning, lookup};
+use crate::file_scope::{Effect, last_meaning, lookup};
 use crate::surface::Ident;
 use crate::symbol::Namespace;
 use crate::{Code, Finding, Mention, NodeId, Role, Symbol, SymbolId, SymbolKind, Ty};
@@ -148,8 +148,11 @@ impl Checker<'_> {
     /// What the file has declared `name` to be, up to this item.
     pub(super) fn in_file_scope(&self, namespace: Namespace, name: &Name) -> Option<&Arc<Symbol>> {
         match &self.file {
-            Some(file) => file.visible(namespace, name, usize::MAX),
-            None => lookup(self.db, self.item, namespace, name.clone()).as_ref(),
+            Some(file) => file.visible(namespace, name),
+            None => {
+                self.note_asked(name);
+                lookup(self.db, self.item, namespace, name.clone()).as_ref()
+            }
         }
     }
 
@@ -158,6 +161,7 @@ impl Checker<'_> {
         if !self.in_body() {
             return None;
         }
+        self.note_asked(name);
         last_meaning(self.db, self.item.unit(self.db), name.clone()).clone()
     }
 
@@ -214,7 +218,7 @@ impl Checker<'_> {
         let depth = self.scopes.depth();
 
         match &mut self.file {
-            Some(file) if depth == FILE_DEPTH => file.bind(namespace, symbol),
+            Some(file) if depth == FILE_DEPTH => file.apply(Effect::Bind(namespace, symbol)),
             _ => self.scopes.declared.push(key.clone()),
         }
         self.scopes.push(key, Meaning { depth, symbol: id });

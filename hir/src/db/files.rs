@@ -12,6 +12,8 @@ use glassc_syntax::{Header, Parse, Text};
 
 use super::Unit;
 use crate::disk::{NoText, Stamp};
+use crate::file_scope::MadeScope;
+use crate::report::LastReports;
 
 /// The header at a path, or why there is none.
 pub(crate) type Content = Result<Arc<Header>, NoText>;
@@ -85,6 +87,10 @@ pub struct Files {
     pub(crate) open: OpenTexts,
     /// The latest parse of each unit. Only `incremental` uses it.
     pub(crate) last_parses: DashMap<Unit, Arc<Parse>>,
+    /// The latest file scope of each unit. Only `file_scope` uses it.
+    pub(crate) last_scopes: DashMap<Unit, MadeScope>,
+    /// The reports in the latest digest of each unit. Only `report` uses them.
+    pub(crate) last_reports: DashMap<Unit, Arc<LastReports>>,
 }
 
 impl Files {
@@ -93,5 +99,12 @@ impl Files {
             open,
             ..Self::default()
         }
+    }
+
+    /// Drops the earlier results that are kept for `unit`.
+    pub(crate) fn forget(&self, unit: Unit) {
+        self.last_parses.remove(&unit);
+        self.last_scopes.remove(&unit);
+        self.last_reports.remove(&unit);
     }
 }

@@ -7,8 +7,6 @@
 //! static void idle(void) {}                                 // is kept, though nothing calls it
 //! ```
 
-use std::sync::Arc;
-
 use glassc_syntax::Name;
 use rustc_hash::FxHashMap;
 
@@ -41,9 +39,7 @@ pub(super) fn resolve(db: &dyn Db, unit: Unit, scope: &mut FileScope) {
             Err(message) => {
                 let finding = Finding::new(Code::BadDeclaration, alias.place.node, message);
                 let position = positions(db, unit)[&alias.place.item];
-                Arc::make_mut(&mut scope.facts[position])
-                    .findings
-                    .push(finding);
+                scope.add_late_finding(position, finding);
             }
         }
     }

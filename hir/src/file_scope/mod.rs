@@ -10,20 +10,27 @@
 //! C declares a name before its use, so one pass is enough and no query waits for itself. That pass
 //! reads no function's body. A body reads the result only through small queries such as [`lookup`],
 //! which are firewalls: if `limit` becomes a `long`, `f` is checked again, but `g` is not.
+//!
+//! - `table`: the result, and the effects that an item may have on it.
+//! - `builder`: what the checker sees of it during that pass.
+//! - `update`: the pass itself, which skips the items that a change cannot have affected.
+//! - `aliases`: the one job that must wait for the end of the file.
 
 mod aliases;
+mod builder;
 mod table;
+mod update;
 
 use std::sync::Arc;
 
+pub(crate) use builder::ScopeBuilder;
 use glassc_syntax::Name;
-pub(crate) use table::{Definition, FileScope};
+pub(crate) use table::{Effect, FileScope, Variable};
+pub(crate) use update::MadeScope;
 
-use crate::check::{check_header, complete_tentative, typeck};
+use crate::check::{complete_tentative, typeck};
 use crate::db::{Db, Unit};
-use crate::incremental::{Item, header, items, positions};
-use crate::library;
-use crate::options::Dialect;
+use crate::incremental::{Item, items, positions, settled_lineup};
 use crate::symbol::{DeclaredLink, Facts, Linked, Namespace, Symbol, SymbolKind};
 use crate::ty::layout::Record;
 use crate::ty::{RecordId, Ty};
@@ -32,48 +39,77 @@ use crate::typed::Object;
 /// A position after every item.
 const END_OF_FILE: usize = usize::MAX;
 
-#[salsa::tracked(no_eq)]
-pub(crate) fn file_scope(db: &dyn Db, unit: Unit) -> FileScope {
-    let mut scope = FileScope::default();
+pub(crate) fn file_scope(db: &dyn Db, unit: Unit) -> &FileScope {
+    &shared_scope(db, unit).0
+}
 
-    let options = unit.options(db);
-    if options.dialect == Dialect::SysY {
-        for function in library::FUNCTIONS {
-            let symbol = function.symbol(options.target);
-            scope.bind(Namespace::Ordinary, Arc::new(symbol));
-        }
+pub(crate) fn made_scope(db: &dyn Db, unit: Unit) -> MadeScope {
+    MadeScope {
+        lineup: settled_lineup(db, unit).clone(),
+        scope: shared_scope(db, unit).0.clone(),
     }
+}
 
-    for &item in items(db, unit) {
-        let facts = check_header(db, item, header(db, item), &mut scope);
-        scope.facts.push(Arc::new(facts));
+/// It is equal only to itself, so comparing two costs nothing.
+struct SharedScope(Arc<FileScope>);
+
+impl PartialEq for SharedScope {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
+}
 
-    complete_tentative_definitions(db, unit, &mut scope);
-    aliases::resolve(db, unit, &mut scope);
-    scope
+/// As with parses, the last result is kept outside salsa, and only saves work.
+#[salsa::tracked]
+fn shared_scope(db: &dyn Db, unit: Unit) -> SharedScope {
+    let lineup = settled_lineup(db, unit).clone();
+    let last_scopes = &db.files().last_scopes;
+    let last = last_scopes.get(&unit).map(|last| last.clone());
+    let last = last.filter(|last| lineup.has_rules_of(&last.lineup));
+
+    let builder = update::add_items(db, unit, &lineup, last.as_ref());
+    let scope = match last {
+        Some(last) if builder.scope.has_outcomes_of(&last.scope) => last.scope,
+        _ => Arc::new(finish(db, unit, builder)),
+    };
+
+    let made = MadeScope {
+        lineup,
+        scope: scope.clone(),
+    };
+    last_scopes.insert(unit, made);
+    SharedScope(scope)
+}
+
+/// Does what waits for the end of the file.
+fn finish(db: &dyn Db, unit: Unit, mut builder: ScopeBuilder) -> FileScope {
+    complete_tentative_definitions(db, unit, &mut builder);
+    aliases::resolve(db, unit, &mut builder.scope);
+    builder.scope
 }
 
 /// A tentative definition, such as `int a[];`, takes its size from the whole file (C17 6.9.2).
-fn complete_tentative_definitions(db: &dyn Db, unit: Unit, scope: &mut FileScope) {
-    for index in 0..scope.objects.len() {
-        let object = &scope.objects[index];
-        if object.ty.is_complete() {
+fn complete_tentative_definitions(db: &dyn Db, unit: Unit, builder: &mut ScopeBuilder) {
+    for index in 0..builder.scope.objects.len() {
+        if builder.scope.objects[index].ty.is_complete() {
             continue;
         }
 
+        let mut object = builder.scope.objects[index].clone();
         let position = positions(db, unit)[&object.place.item];
-        let findings = complete_tentative(db, items(db, unit)[position], index, scope);
-        Arc::make_mut(&mut scope.facts[position])
-            .findings
-            .extend(findings);
+        for finding in complete_tentative(db, items(db, unit)[position], &mut object, builder) {
+            builder.scope.add_late_finding(position, finding);
+        }
+        builder.scope.objects[index] = object;
     }
 }
 
 /// What the checker found in a declaration, or in a function's header.
 #[salsa::tracked(returns(deref))]
 pub fn declared<'db>(db: &'db dyn Db, item: Item<'db>) -> Arc<Facts> {
-    file_scope(db, item.unit(db)).facts[item.position(db)].clone()
+    file_scope(db, item.unit(db))
+        .facts(item.position(db))
+        .clone()
 }
 
 /// What a name at file scope means inside a function.

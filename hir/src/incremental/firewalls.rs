@@ -4,11 +4,10 @@
 //! thing changes, the firewall runs again. If its result is equal to the old one, salsa does not
 //! run the queries that depend on it.
 //!
-//! | after this edit in a function | [`node_ranges`] | [`body`] | [`header`] |
-//! | --- | --- | --- | --- |
-//! | a new comment or blank line | changed | equal | equal |
-//! | `n / 2` becomes `n / 30` | changed | changed | equal |
-//! | a new parameter | changed | changed | changed |
+//! | after this edit in a function | [`node_ranges`] | [`body`] |
+//! | --- | --- | --- |
+//! | a new comment or blank line | changed | equal |
+//! | `n / 2` becomes `n / 30` | changed | changed |
 //!
 //! `file_scope` and `linking` have firewalls of their own, one for each name.
 
@@ -22,18 +21,6 @@ use crate::surface::{self, Extent, Lowered, NodeRanges};
 #[salsa::tracked]
 pub(crate) fn body<'db>(db: &'db dyn Db, item: Item<'db>) -> Arc<surface::Item> {
     body_with_map(db, item).item.clone()
-}
-
-/// What the rest of the file can see of an item: all of a declaration, or a function without its
-/// block.
-#[salsa::tracked]
-pub(crate) fn header<'db>(db: &'db dyn Db, item: Item<'db>) -> Arc<surface::Item> {
-    if item.is_function(db) {
-        // The settled syntax is enough, since even the edited function keeps its header.
-        surface::lower(item.settled_syntax(db), Extent::Header).item
-    } else {
-        body_with_map(db, item).item.clone()
-    }
 }
 
 /// Where the nodes of [`body`] lie inside the item.

@@ -33,6 +33,7 @@ pub fn items(db: &dyn Db, unit: Unit) -> Vec<Item<'_>> {
             syntax.name.clone(),
             syntax.is_function(),
             syntax.in_header,
+            syntax.key(),
             None,
             syntax.clone(),
             state,
@@ -68,11 +69,13 @@ pub struct Item<'db> {
     pub is_function: bool,
     #[returns(copy)]
     pub in_header: bool,
+    /// Tells apart the items that have no name, such as the definitions of structs.
+    key: Name,
     /// For a nested function, the function at file scope that holds it.
     #[returns(copy)]
     holder: Option<Item<'db>>,
     #[tracked]
-    pub(super) settled_syntax: glassc_syntax::Item,
+    settled_syntax: glassc_syntax::Item,
     #[tracked]
     #[returns(copy)]
     state: State,
@@ -102,6 +105,7 @@ impl<'db> Item<'db> {
             name,
             true,
             in_header,
+            Name::default(),
             Some(self),
             syntax,
             State::Edited,

@@ -1,4 +1,4 @@
-//! Makes typing in a function cost about the same in a file of any size.
+//! Makes an edit cost what it affects, in a file of any size.
 //!
 //! # One keystroke
 //!
@@ -44,10 +44,25 @@
 //! Only `Unit::edit` compares the two, and only with the headers and options of that moment. So any
 //! other change must settle the unit and forget the position, even if the two texts are equal.
 //!
+//! # Any other change
+//!
+//! A change of a declaration, a macro or a header settles the unit. Three stages then go through
+//! the whole file, and each takes over its last result for an item unless that item *asked about a
+//! name* whose meaning has changed:
+//!
+//! | stage | what it keeps | where |
+//! | --- | --- | --- |
+//! | the parser | a chunk's tree, and the macros that it defines | `reparse.rs` in `glassc_syntax` |
+//! | the file scope | a declaration's effects on the symbol table | `file_scope::update` |
+//! | the digest | an item's report | `report::kept` |
+//!
+//! salsa is asked only about the items that are left. Each of those files states its invariant.
+//!
 //! # The files
 //!
 //! - `parses`: the trees of the two texts, each made from the last parse.
 //! - `item_list`: cuts the file into items, and chooses the text that each is read from.
+//! - `lineup`: matches the items with those of an earlier moment.
 //! - `firewalls`: queries that keep a change from reaching the queries after them.
 //! - `changes`: every change of a text, a header or an option. It keeps the invariant.
 //!
@@ -56,10 +71,12 @@
 mod changes;
 mod firewalls;
 mod item_list;
+mod lineup;
 mod parses;
 
-pub(crate) use firewalls::{body, header, node_ranges};
+pub(crate) use firewalls::{body, node_ranges};
 pub use item_list::{Item, items};
 pub(crate) use item_list::{edited_position, positions};
+pub(crate) use lineup::{Lineup, settled_lineup};
 pub use parses::parse;
-pub(crate) use parses::{forget_last_parse, settled_parse, was_parsed};
+pub(crate) use parses::{settled_parse, was_parsed};

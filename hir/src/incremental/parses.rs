@@ -52,7 +52,3 @@ pub(super) fn parsed_units(db: &dyn Db) -> Vec<Unit> {
     let entries = db.files().last_parses.iter();
     entries.map(|entry| *entry.key()).collect()
 }
-
-pub(crate) fn forget_last_parse(db: &dyn Db, unit: Unit) {
-    db.files().last_parses.remove(&unit);
-}

@@ -31,7 +31,8 @@ pub(super) fn check(db: &dyn Db, item: Item<'_>, lints: &mut Vec<Lint>) {
         return;
     }
 
-    for facts in [header, &typeck(db, item).facts] {
+    let body = item.is_function(db).then(|| &typeck(db, item).facts);
+    for facts in [header].into_iter().chain(body) {
         for mention in facts.mentions.iter().filter(|mention| is_use(mention)) {
             let symbol = &facts[mention.symbol];
             let Some(attribute) = symbol.deprecation else {

@@ -32,7 +32,7 @@ pub(super) struct Operation {
 impl<'a> Subject<'a> {
     /// `None` unless the item is a function without errors.
     pub(super) fn new(db: &'a dyn Db, item: Item<'a>) -> Option<Self> {
-        let body = typeck(db, item);
+        let body = item.is_function(db).then(|| typeck(db, item))?;
         if body.function.is_none() || body.is_flawed {
             return None;
         }

@@ -9,7 +9,9 @@ use glassc_syntax::Name;
 use rustc_hash::FxHashSet;
 
 use super::item::Report;
+use super::kept::{LastReports, kept_reports};
 use crate::db::{Db, Unit};
+use crate::file_scope::made_scope;
 use crate::incremental::{Item, edited_position, items};
 
 /// What the file's diagnostics need from all the items but the one that the user is typing in.
@@ -17,6 +19,8 @@ pub struct Digest {
     /// The reports that may give a diagnostic, in the order of the file.
     entries: Vec<Entry>,
     used_functions: FxHashSet<Name>,
+    /// If not, the checks that compare all the items with each other cannot be made.
+    pub(super) is_complete: bool,
 }
 
 pub(super) struct Entry {
@@ -26,27 +30,65 @@ pub(super) struct Entry {
 }
 
 impl Digest {
+    /// Asks for the report of every item.
     pub fn new<'db>(
         db: &'db dyn Db,
         unit: Unit,
         report: impl Fn(Item<'db>) -> Arc<Report>,
     ) -> Self {
-        let edited = edited_position(db, unit);
-        let mut entries = Vec::new();
-        let mut used_functions = FxHashSet::default();
+        let none = vec![None; items(db, unit).len()];
+        Self::of(&filled(db, unit, none, |_| true, report))
+    }
 
-        for (position, &item) in items(db, unit).iter().enumerate() {
-            if edited != Some(position) {
-                let report = report(item);
-                used_functions.extend(report.used_functions.iter().cloned());
-                entries.push(Entry { position, report });
-            }
+    /// Gives the same as [`Self::new`], but asks only for the reports that may have changed since
+    /// the last call. `report` must be the same function at each call, and must mark a report that
+    /// [looks further](Report::looking_further).
+    pub fn updated<'db>(
+        db: &'db dyn Db,
+        unit: Unit,
+        report: impl Fn(Item<'db>) -> Arc<Report>,
+    ) -> Self {
+        let kept = kept_reports(db, unit).to_vec();
+        let reports = filled(db, unit, kept, |_| true, report);
+        let digest = Self::of(&reports);
+
+        let made = made_scope(db, unit);
+        let last = Arc::new(LastReports { made, reports });
+        db.files().last_reports.insert(unit, last);
+        digest
+    }
+
+    /// The same as [`Self::updated`], but it leaves out the [outdated](super::outdated_items)
+    /// items that are not wanted. What it says of the others is true.
+    pub fn partial<'db>(
+        db: &'db dyn Db,
+        unit: Unit,
+        is_wanted: impl Fn(Item<'db>) -> bool,
+        report: impl Fn(Item<'db>) -> Arc<Report>,
+    ) -> Self {
+        let kept = kept_reports(db, unit).to_vec();
+        let mut digest = Self::of(&filled(db, unit, kept, is_wanted, report));
+        digest.is_complete = false;
+        digest
+    }
+
+    fn of(reports: &[Option<Arc<Report>>]) -> Self {
+        let mut used_functions = FxHashSet::default();
+        for report in reports.iter().flatten() {
+            used_functions.extend(report.used_functions.iter().cloned());
         }
 
-        entries.retain(|entry| may_give_diagnostic(&entry.report, &used_functions));
+        let entry = |(position, report): (usize, &Option<Arc<Report>>)| {
+            let report = report.as_ref()?;
+            may_give_diagnostic(report, &used_functions).then(|| Entry {
+                position,
+                report: report.clone(),
+            })
+        };
         Self {
-            entries,
+            entries: reports.iter().enumerate().filter_map(entry).collect(),
             used_functions,
+            is_complete: true,
         }
     }
 
@@ -66,6 +108,27 @@ impl Digest {
             edited,
         }
     }
+}
+
+/// Asks for the reports that are missing or in doubt, but not for that of the edited function.
+fn filled<'db>(
+    db: &'db dyn Db,
+    unit: Unit,
+    mut reports: Vec<Option<Arc<Report>>>,
+    is_wanted: impl Fn(Item<'db>) -> bool,
+    report: impl Fn(Item<'db>) -> Arc<Report>,
+) -> Vec<Option<Arc<Report>>> {
+    let edited = edited_position(db, unit);
+    for (position, &item) in items(db, unit).iter().enumerate() {
+        let must_ask = match &reports[position] {
+            Some(kept) => kept.looks_further,
+            None => edited != Some(position) && is_wanted(item),
+        };
+        if must_ask {
+            reports[position] = Some(report(item));
+        }
+    }
+    reports
 }
 
 fn may_give_diagnostic(report: &Report, used_functions: &FxHashSet<Name>) -> bool {

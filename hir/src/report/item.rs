@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use glassc_syntax::{Name, TreeRange};
+use glassc_syntax::{Name, NameHash, NameSet, TreeRange};
 
 use super::macros::CompiledOut;
 use crate::check::typeck;
@@ -18,6 +18,7 @@ use crate::lints::{self, Lint};
 use crate::options::Dialect;
 use crate::portability;
 use crate::symbol::{Facts, Linkage, Role, Symbol, SymbolKind};
+use crate::typed::Body;
 
 /// What is wrong inside one item, and what the checks of the whole file need to know of it.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -30,6 +31,10 @@ pub struct Report {
     pub(super) externals: Vec<Arc<Symbol>>,
     /// The function that the item defines, if it deserves a hint when nothing uses it.
     pub(super) needs_use: Option<DefinedFunction>,
+    /// The names about which a function's body has asked the file scope. See `kept`.
+    pub(super) asked: NameSet,
+    /// Whether more than those names bears on the report.
+    pub(super) looks_further: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -46,6 +51,14 @@ pub(super) struct DefinedFunction {
 }
 
 impl Report {
+    /// Marks a report whose findings may change with the bodies of other functions.
+    pub fn looking_further(self) -> Self {
+        Self {
+            looks_further: true,
+            ..self
+        }
+    }
+
     pub(super) fn has_findings(&self) -> bool {
         !self.findings.is_empty() || !self.lints.is_empty()
     }
@@ -53,7 +66,9 @@ impl Report {
 
 /// The item's own findings together with `more`, which the back end supplies.
 pub fn item_report(db: &dyn Db, item: Item<'_>, more: &[Finding]) -> Report {
-    let facts = [declared(db, item), &typeck(db, item).facts];
+    let body = item.is_function(db).then(|| typeck(db, item));
+    let mut facts = vec![declared(db, item)];
+    facts.extend(body.map(|body| &body.facts));
 
     let own = facts.iter().flat_map(|facts| &facts.findings);
     let mut findings = with_ranges(db, item, own.chain(more));
@@ -62,13 +77,31 @@ pub fn item_report(db: &dyn Db, item: Item<'_>, more: &[Finding]) -> Report {
         findings.extend(c_in_sysy(db, item));
     }
 
+    let lints = lints::check(db, item);
     Report {
         findings,
-        lints: lints::check(db, item),
+        // A lint may quote another item, or look for a name to use in its fix.
+        looks_further: !lints.is_empty(),
+        lints,
+        asked: body.map(asked_names).unwrap_or_default(),
         used_functions: used_functions(&facts, item.name(db)),
         externals: externals(&facts, item),
-        needs_use: function_that_needs_use(db, item),
+        needs_use: body.and_then(|body| function_that_needs_use(db, item, body)),
     }
+}
+
+/// What the checker has asked about, and the names in the assembly of what it found. The warnings
+/// ask how those are linked.
+fn asked_names(body: &Body) -> NameSet {
+    let own = body.function.iter().map(|function| &function.symbol);
+    let linked = own
+        .chain(&body.facts.symbols)
+        .filter_map(|symbol| Some((symbol, symbol.linked()?)));
+    let names = linked.flat_map(|(symbol, linked)| [&symbol.name, &linked.link]);
+    names
+        .map(|name| NameHash::of(name))
+        .chain(body.asked.iter())
+        .collect()
 }
 
 fn with_ranges<'a>(
@@ -76,8 +109,9 @@ fn with_ranges<'a>(
     item: Item<'_>,
     findings: impl Iterator<Item = &'a Finding>,
 ) -> Vec<RangedFinding> {
-    let ranges = node_ranges(db, item);
     let with_range = |finding: &Finding| {
+        // Most declarations have no finding, and so are never lowered whole and kept.
+        let ranges = node_ranges(db, item);
         let last = finding.last.unwrap_or(finding.node);
         RangedFinding {
             range: ranges[finding.node].cover(ranges[last]),
@@ -155,8 +189,8 @@ fn externals(all_facts: &[&Facts], item: Item<'_>) -> Vec<Arc<Symbol>> {
         .collect()
 }
 
-fn function_that_needs_use(db: &dyn Db, item: Item<'_>) -> Option<DefinedFunction> {
-    let function = typeck(db, item).function.as_ref()?;
+fn function_that_needs_use(db: &dyn Db, item: Item<'_>, body: &Body) -> Option<DefinedFunction> {
+    let function = body.function.as_ref()?;
     let symbol = &function.symbol;
     let linked = symbol.linked()?;
 

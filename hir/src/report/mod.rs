@@ -11,6 +11,7 @@
 //!
 //! - `item`: the report of one item.
 //! - `digest`: the reports of all the items that the user is not typing in.
+//! - `kept`: the reports that a change cannot have affected.
 //! - `whole_file`: the checks that compare items with each other.
 //! - `damage`: drops the findings that a syntax error may have caused.
 //! - `macros`: drops the warnings that only the preprocessor caused.
@@ -22,6 +23,7 @@ mod damage;
 mod digest;
 mod includer;
 mod item;
+mod kept;
 mod locator;
 mod macros;
 mod preprocessed;
@@ -37,6 +39,8 @@ pub use digest::Digest;
 use digest::Reports;
 use glassc_syntax::{ErrorKind, FileRange, Span, SyntaxError};
 pub use item::{Report, item_report};
+pub use kept::outdated_items;
+pub(crate) use kept::{LastReports, kept_reports};
 use locator::Locator;
 
 use crate::db::{Db, Unit};
@@ -68,14 +72,16 @@ pub fn file_diagnostics<'db>(
         .map(|error| locator.syntax_error(error))
         .collect();
     all.extend(findings_of_items(&locator, &reports, &errors));
-    all.extend(whole_file::conflicting_externals(&locator, &reports));
+    if digest.is_complete {
+        all.extend(whole_file::conflicting_externals(&locator, &reports));
+    }
     if unit.options(db).dialect == Dialect::SysY {
         all.extend(directives_in_sysy(&locator));
     }
 
     if let Some(inclusion) = locator.parse.inclusion() {
         includer::keep_own(&mut all, inclusion);
-    } else if !all.iter().any(is_error) {
+    } else if digest.is_complete && !all.iter().any(is_error) {
         // The only call of a function may be in the includer, or be hidden by an error.
         all.extend(whole_file::unused_functions(&locator, &reports));
     }

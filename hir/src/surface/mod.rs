@@ -279,6 +279,8 @@ pub(crate) enum ExprKind {
     /// The parser has reported that an expression is missing.
     Missing,
     Number(Name),
+    /// Stands for many entries of an initialiser's list.
+    Numbers(Box<NumberRun>),
     Character(Name),
     /// String literals that stand side by side.
     String(Box<[Name]>),
@@ -313,6 +315,55 @@ pub(crate) enum ExprKind {
     VaArg(Box<(Expr, TypeName)>),
     Offsetof(Box<(TypeName, Box<[Designator]>)>),
     TypesCompatible(Box<[TypeName; 2]>),
+}
+
+/// Entries of a list that are each a bare number, as in a table that `xxd -i` writes. A million of
+/// those would take a hundred megabytes as expressions of their own.
+///
+/// A run is never the first or the last entry of its list, and no designator of the initialiser can
+/// come back to it.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct NumberRun {
+    /// The node of the first. The others have the next nodes.
+    first: NodeId,
+    /// The numbers as they are written, with a space after each.
+    text: String,
+}
+
+impl NumberRun {
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        self.text.split_ascii_whitespace()
+    }
+
+    /// The entries that it stands for.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = InitEntry> {
+        let texts = self.texts().zip(0..);
+        texts.map(|(text, index)| self.entry(index, text))
+    }
+
+    /// The entry for one of [`Self::texts`].
+    pub(crate) fn entry(&self, index: u32, text: &str) -> InitEntry {
+        InitEntry::plain(NodeId(self.first.0 + index), ExprKind::Number(text.into()))
+    }
+}
+
+impl InitEntry {
+    fn plain(node: NodeId, kind: ExprKind) -> Self {
+        Self {
+            designators: Box::default(),
+            value: Initializer::Expr(Expr { node, kind }),
+        }
+    }
+
+    pub(crate) fn as_run(&self) -> Option<&NumberRun> {
+        match &self.value {
+            Initializer::Expr(Expr {
+                kind: ExprKind::Numbers(run),
+                ..
+            }) => Some(run),
+            _ => None,
+        }
+    }
 }
 
 /// One operator of a chain, with the operand after it.

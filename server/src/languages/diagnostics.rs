@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use glassc_hir::Severity;
+use glassc_syntax::FileRange;
 
 use super::{Diagnostic, Language};
 use crate::ide::File;
@@ -10,7 +11,19 @@ use crate::ide::File;
 /// In the order of the text, with the severities that the settings choose, and without those that
 /// they turn off.
 pub(crate) fn diagnostics(language: &dyn Language, file: File) -> Vec<Diagnostic> {
-    let mut found = language.diagnostics(file);
+    as_shown(file, language.diagnostics(file))
+}
+
+/// The same for [`Language::first_diagnostics`].
+pub(crate) fn first_diagnostics(
+    language: &dyn Language,
+    file: File,
+    visible: &[FileRange],
+) -> Option<Vec<Diagnostic>> {
+    Some(as_shown(file, language.first_diagnostics(file, visible)?))
+}
+
+fn as_shown(file: File, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
     found.sort_by_key(|diagnostic| diagnostic.range.start);
 
     let as_configured = |mut diagnostic: Diagnostic| {

@@ -34,7 +34,7 @@ pub(crate) use self::answers::{
     Access, Action, ActionKind, Dependency, Diagnostic, Highlight, Lens, LensCommand, Reference,
     Replacement, ViewOffer,
 };
-pub(crate) use self::diagnostics::{diagnostics, has_errors, keep_gravest};
+pub(crate) use self::diagnostics::{diagnostics, first_diagnostics, has_errors, keep_gravest};
 pub(crate) use self::lookup::{all_views, called, find_view, of, with_view, within_limit};
 pub(crate) use self::source::Source;
 use crate::config::FormatSettings;
@@ -103,6 +103,12 @@ pub(crate) trait Language: Sync {
     /// With their usual severities, in any order. The caller applies the settings.
     fn diagnostics(&self, file: File) -> Vec<Diagnostic> {
         Vec::new()
+    }
+
+    /// If [`Self::diagnostics`] will be slow, those that are quick to find. All that lie in
+    /// `visible` are among them.
+    fn first_diagnostics(&self, file: File, visible: &[FileRange]) -> Option<Vec<Diagnostic>> {
+        None
     }
 
     fn hover(&self, file: File, offset: u32) -> Option<Hover> {

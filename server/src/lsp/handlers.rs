@@ -116,6 +116,8 @@ impl LanguageServer for Server {
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        self.shared
+            .note_shown(&Key::of(&params.text_document.uri), params.range);
         self.ask(&params.text_document, move |snapshot| {
             Some(snapshot.hints(params.range))
         })
@@ -338,6 +340,8 @@ impl Server {
         at: TextDocumentPositionParams,
         work: impl Fn(&Snapshot, u32) -> Option<T> + Send + Sync + 'static,
     ) -> Result<Option<T>> {
+        self.shared
+            .note_pointed_at(&Key::of(&at.text_document.uri), at.position);
         self.ask(&at.text_document, move |snapshot| {
             work(snapshot, snapshot.offset(at.position))
         })

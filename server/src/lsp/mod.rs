@@ -33,7 +33,7 @@ use tokio::sync::Notify;
 use tower_lsp::{Client, LspService};
 
 use self::client::abilities::Abilities;
-use self::state::{publish, workspace};
+use self::state::{attention, publish, workspace};
 pub(crate) use self::transport::parent::end_with_process;
 use self::transport::{direct, frames, life_cycle};
 use crate::config::Mistake;
@@ -63,6 +63,8 @@ pub(crate) struct Shared {
     index_is_doubtful: Notify,
     /// What each document's last diagnostics depended on.
     surroundings: DashMap<workspace::Key, publish::Surroundings>,
+    /// Where the user last looked in each document.
+    attention: DashMap<workspace::Key, attention::Attention>,
     /// The folders outside the workspace that the client has been asked to watch.
     watched_folders: Mutex<FxHashSet<PathBuf>>,
     /// The workspace's revision when the client was last told to refresh.
@@ -85,6 +87,7 @@ impl Shared {
             jobs: DashMap::new(),
             index_is_doubtful: Notify::new(),
             surroundings: DashMap::new(),
+            attention: DashMap::new(),
             watched_folders: Mutex::default(),
             refreshed_at: AtomicU64::default(),
         }

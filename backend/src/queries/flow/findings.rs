@@ -18,38 +18,58 @@ use crate::warnings::{can_return, check, end_at_calls};
 /// How many calls deep to look for the `exit` that keeps a function from returning.
 const CALL_DEPTH: u8 = 2;
 
-#[salsa::tracked(returns(deref))]
-pub fn warnings<'db>(db: &'db dyn Db, item: Item<'db>) -> Vec<Finding> {
+pub fn warnings<'db>(db: &'db dyn Db, item: Item<'db>) -> &'db [Finding] {
+    &flow_findings(db, item).findings
+}
+
+/// Whether the [`warnings`] of a function may change with the body of a callee that is not inline.
+pub fn warnings_rest_on_callees(db: &dyn Db, item: Item<'_>) -> bool {
+    flow_findings(db, item).rest_on_callees
+}
+
+#[derive(Default, PartialEq)]
+struct FlowFindings {
+    findings: Vec<Finding>,
+    rest_on_callees: bool,
+}
+
+/// `report::kept` in `glassc_hir` lists what this may read of other items.
+#[salsa::tracked]
+fn flow_findings<'db>(db: &'db dyn Db, item: Item<'db>) -> FlowFindings {
     if item.in_header(db) {
-        return Vec::new();
+        return FlowFindings::default();
     }
 
-    let mut findings = own_warnings(db, item);
+    let mut all = own_warnings(db, item);
     if typeck(db, item).nested_functions().next().is_some() {
         for &nested in nested_functions(db, item) {
-            findings.extend(own_warnings(db, nested));
+            let inner = own_warnings(db, nested);
+            all.findings.extend(inner.findings);
+            all.rest_on_callees |= inner.rest_on_callees;
         }
     }
-    findings
+    all
 }
 
 /// The warnings of one function, without those of the functions inside it.
-fn own_warnings(db: &dyn Db, item: Item<'_>) -> Vec<Finding> {
+fn own_warnings(db: &dyn Db, item: Item<'_>) -> FlowFindings {
     let Some(mut function) = lower_checked(db, item) else {
-        return Vec::new();
+        return FlowFindings::default();
     };
 
     let mut findings = check_function(db, item, &function);
-    if findings.iter().any(rests_on_a_path)
-        && end_at_fatal_calls(db, item, &mut function, CALL_DEPTH)
-    {
+    let rest_on_callees = findings.iter().any(rests_on_a_path);
+    if rest_on_callees && end_at_fatal_calls(db, item, &mut function, CALL_DEPTH) {
         let second_look = check_function(db, item, &function);
         findings.retain(|finding| !rests_on_a_path(finding));
         findings.extend(second_look.into_iter().filter(rests_on_a_path));
     }
 
     findings.extend(missing_constants(db, item));
-    findings
+    FlowFindings {
+        findings,
+        rest_on_callees,
+    }
 }
 
 fn check_function(db: &dyn Db, item: Item<'_>, function: &Function) -> Vec<Finding> {

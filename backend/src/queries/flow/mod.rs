@@ -5,6 +5,6 @@ mod findings;
 mod live;
 mod variable;
 
-pub use self::findings::warnings;
+pub use self::findings::{warnings, warnings_rest_on_callees};
 pub use self::live::{LiveAfter, live_after_statements};
 pub use self::variable::{VariableFacts, variable_facts};

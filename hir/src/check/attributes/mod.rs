@@ -16,6 +16,7 @@ mod subjects;
 use self::arguments::{format_in, word_in};
 pub(super) use self::subjects::Subject;
 use super::Checker;
+use crate::file_scope::Effect;
 use crate::surface::{self, Attribute, Declarator, Derivation};
 use crate::symbol::Format;
 use crate::typed::ExprId;
@@ -167,8 +168,10 @@ impl Checker<'_> {
         let Some(file) = &mut self.file else { return };
 
         if let Some(visibility) = pushed {
-            file.visibilities.push(visibility);
-        } else if file.visibilities.pop().is_none() {
+            file.apply(Effect::PushVisibility(visibility));
+        } else if file.visibility().is_some() {
+            file.apply(Effect::PopVisibility);
+        } else {
             let message = "this `pop` has no `#pragma GCC visibility push`";
             self.warn_in_c(Code::BadDeclaration, attribute.name.node, message);
         }

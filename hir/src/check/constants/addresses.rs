@@ -165,12 +165,12 @@ impl Checker<'_> {
         let unit = self.item.unit(self.db);
         match &self.file {
             Some(file) => {
-                file.links
-                    .get(link)
+                file.link(link)
                     .is_some_and(|declared| declared.attributes.is_weak)
                     || *has_weak_pragma(self.db, unit, link.clone())
             }
             None => {
+                self.note_asked(link);
                 link_attributes(self.db, unit, link).is_weak
                     || self.body.weak_references.contains(link)
             }

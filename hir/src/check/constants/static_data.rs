@@ -7,9 +7,9 @@
 
 use std::sync::Arc;
 
-use crate::Bits;
 use crate::check::Checker;
-use crate::typed::{Datum, DatumKind, InitPart, Initializer};
+use crate::typed::{Datum, DatumKind, ExprKind, InitPart, Initializer};
+use crate::{Bits, TyKind};
 
 /// The most bytes that one datum holds. A wider number takes several.
 const DATUM_BYTES: u64 = 8;
@@ -41,6 +41,14 @@ impl Checker<'_> {
     /// `None` if the part is not a constant.
     fn append_part(&self, part: &InitPart, data: &mut Vec<Datum>) -> Option<()> {
         let ty = &self.body[part.value].ty;
+
+        // A run of numbers in a table.
+        if let (ExprKind::String(bytes), TyKind::Array(element, _)) =
+            (&self.body[part.value].kind, ty.kind())
+        {
+            append_elements(data, part.offset, element.size()?, bytes);
+            return Some(());
+        }
 
         // A whole struct, which is copied from a `const` variable.
         if !ty.is_scalar() {
@@ -76,6 +84,18 @@ impl Checker<'_> {
             None => append_number(data, part.offset, ty.size()?, number),
         }
         Some(())
+    }
+}
+
+/// Appends numbers of `size` bytes each, which lie side by side.
+fn append_elements(data: &mut Vec<Datum>, offset: u64, size: u64, bytes: &[u8]) {
+    let elements = bytes.chunks(size as usize);
+    data.reserve(elements.len() + 1);
+
+    for (index, element) in (0..).zip(elements) {
+        let add_byte = |number: u128, &byte: &u8| number << 8 | u128::from(byte);
+        let number = element.iter().rev().fold(0, add_byte);
+        append_number(data, offset + index * size, size, number);
     }
 }
 

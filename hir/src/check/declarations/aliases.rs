@@ -14,7 +14,7 @@ use super::Declared;
 use super::linkage::is_assembly_name;
 use crate::check::Checker;
 use crate::check::attributes::Attributes;
-use crate::file_scope::Definition;
+use crate::file_scope::Effect;
 use crate::symbol::Namespace;
 use crate::typed::ExprId;
 use crate::{Alias, Code, Linkage, Linked, NodeId, Role};
@@ -62,8 +62,9 @@ impl Checker<'_> {
         let linked = declared.unwrap_or_else(|| Linked::external(name.clone()));
 
         if let Some(alias) = self.new_alias(&linked, target) {
-            let known = self.declared_link(&linked.link, linked.linkage);
+            let mut known = self.declared_link(&linked.link, linked.linkage);
             known.attributes.is_weak = linked.linkage == Linkage::External;
+            self.set_declared_link(&linked.link, known);
             self.define_alias(&name, node, alias);
         }
     }
@@ -89,18 +90,14 @@ impl Checker<'_> {
 
     /// `name` is the alias's name in C, and stands at `node`.
     fn define_alias(&mut self, name: &Name, node: NodeId, alias: Alias) {
-        let definition = Definition {
-            place: self.place(node),
-            is_tentative: false,
-            object: None,
-        };
-
-        let known = self.declared_link(&alias.link, alias.linkage);
+        let mut known = self.declared_link(&alias.link, alias.linkage);
         known.attributes.is_alias = true;
         known.attributes.is_weak |= alias.is_weak_reference;
+        self.set_declared_link(&alias.link, known);
 
+        let place = self.place(node);
         let Some(file) = &mut self.file else { return };
-        if let Some(earlier) = file.definitions.get(name).map(|earlier| earlier.place) {
+        if let Some(earlier) = file.definition(name).map(|earlier| earlier.place) {
             self.report(
                 Code::Redefined,
                 node,
@@ -108,8 +105,8 @@ impl Checker<'_> {
             )
             .see(Some(earlier), format!("the earlier `{name}` is here"));
         } else {
-            file.definitions.insert(name.clone(), definition);
-            file.aliases.push(alias);
+            file.apply(Effect::Define(Box::new((name.clone(), place))));
+            file.apply(Effect::AddAlias(Box::new(alias)));
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::check::Checker;
 use crate::check::attributes::{Attributes, Subject};
 use crate::check::statements::Flow;
 use crate::check::types::ParameterType;
-use crate::file_scope::Definition;
+use crate::file_scope::Effect;
 use crate::surface::{self, Declaration, Derivation, Ident, ParameterList};
 use crate::symbol::Namespace;
 use crate::typed::{Function, LocalId};
@@ -109,15 +109,9 @@ impl Checker<'_> {
     }
 
     fn record_function_definition(&mut self, name: &Ident) {
-        let definition = Definition {
-            place: self.place(name.node),
-            is_tentative: false,
-            object: None,
-        };
+        let place = self.place(name.node);
         if let Some(file) = &mut self.file {
-            file.definitions
-                .entry(name.name.clone())
-                .or_insert(definition);
+            file.apply(Effect::Define(Box::new((name.name.clone(), place))));
         }
     }
 }

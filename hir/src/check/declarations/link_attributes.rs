@@ -10,6 +10,7 @@ use glassc_syntax::Name;
 
 use super::Declared;
 use crate::check::Checker;
+use crate::file_scope::Effect;
 use crate::linking::returns_twice;
 use crate::symbol::DeclaredLink;
 use crate::typed::{ExprId, Object};
@@ -33,8 +34,9 @@ impl Checker<'_> {
 
         // Most declarations are plain prototypes in headers, and need no entry.
         if role == Role::Definition || attributes != LinkAttributes::default() {
-            let known = self.declared_link(&linked.link, linked.linkage);
+            let mut known = self.declared_link(&linked.link, linked.linkage);
             known.attributes.include(attributes);
+            self.set_declared_link(&linked.link, known);
 
             let merged = known.attributes;
             if attributes.has_special_frame() || role == Role::Definition {
@@ -44,24 +46,29 @@ impl Checker<'_> {
     }
 
     /// The file scope's entry for a name in the assembly.
-    pub(super) fn declared_link(&mut self, link: &Name, linkage: Linkage) -> &mut DeclaredLink {
+    pub(super) fn declared_link(&self, link: &Name, linkage: Linkage) -> DeclaredLink {
+        let file = self.file.as_ref().expect("a body records no link");
+        file.link(link).unwrap_or(DeclaredLink::new(linkage))
+    }
+
+    pub(super) fn set_declared_link(&mut self, link: &Name, declared: DeclaredLink) {
         let file = self.file.as_mut().expect("a body records no link");
-        let entry = file.links.entry(link.clone());
-        entry.or_insert(DeclaredLink::new(linkage))
+        file.apply(Effect::SetLink(Box::new((link.clone(), declared))));
     }
 
     fn record_section(&mut self, link: &Name, string: ExprId) {
         let section = self.name_in(string);
         let Some(file) = &mut self.file else { return };
 
-        let first = file.sections.entry(link.clone()).or_insert(section).clone();
+        let first = file.section(link).cloned().unwrap_or(section);
+        file.apply(Effect::SetSection(Box::new((link.clone(), first.clone()))));
         self.check_same_section(string, &first);
     }
 
     /// The first declaration that has an attribute, or stands under a pragma, decides.
     fn record_visibility(&mut self, declared: &Declared, linked: &Linked) {
         let Some(file) = &self.file else { return };
-        let of_pragma = file.visibilities.last().copied();
+        let of_pragma = file.visibility();
         let Some(visibility) = declared.attributes.visibility.or(of_pragma) else {
             return;
         };
@@ -69,9 +76,11 @@ impl Checker<'_> {
             return;
         }
 
-        let known = self.declared_link(&linked.link, linked.linkage);
-        if !std::mem::replace(&mut known.has_visibility, true) {
+        let mut known = self.declared_link(&linked.link, linked.linkage);
+        if !known.has_visibility {
+            known.has_visibility = true;
             known.attributes.visibility = visibility;
+            self.set_declared_link(&linked.link, known);
         } else if known.attributes.visibility != visibility
             && declared.attributes.visibility.is_some()
         {
@@ -134,6 +143,7 @@ impl Checker<'_> {
         }
 
         let unit = self.item.unit(self.db);
+        self.note_asked(&linked.link);
         if linked.is_defined && !crate::link_attributes(self.db, unit, &linked.link).is_weak {
             self.refuse(
                 node,

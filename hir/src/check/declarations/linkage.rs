@@ -176,7 +176,7 @@ impl Checker<'_> {
     /// An earlier definition that forbids this one. C allows many definitions of a variable, if at
     /// most one has an initialiser (C17 6.9.2).
     fn rival_definition(&self, declared: &Declared) -> Option<Place> {
-        let earlier = self.file.as_ref()?.definitions.get(&declared.name.name)?;
+        let earlier = self.file.as_ref()?.definition(&declared.name.name)?;
 
         let one_is_tentative = earlier.is_tentative || !declared.has_initializer();
         let may_repeat = !self.is_sysy() && !declared.is_function() && one_is_tentative;

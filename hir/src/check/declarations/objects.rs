@@ -17,7 +17,7 @@ use glassc_syntax::SyntaxKind::{ExternKw, StaticKw};
 use super::Declared;
 use super::variables::CompleteBy;
 use crate::check::Checker;
-use crate::file_scope::Definition;
+use crate::file_scope::{Effect, Variable};
 use crate::symbol::Namespace;
 use crate::typed::{Datum, Object};
 use crate::{Code, Length, Linkage, Linked, NodeId, Role, SymbolId, SymbolKind, TyKind};
@@ -66,11 +66,7 @@ impl Checker<'_> {
         }
 
         let name = &declared.name.name;
-        match self
-            .file
-            .as_ref()
-            .and_then(|file| file.definitions.get(name))
-        {
+        match self.file.as_ref().and_then(|file| file.definition(name)) {
             // Even a mere declaration may complete the type of a tentative definition.
             Some(earlier) => earlier.is_tentative,
             None => role == Role::Definition,
@@ -81,10 +77,12 @@ impl Checker<'_> {
     fn define_global(&mut self, declared: &Declared, id: SymbolId) {
         let name = &declared.name.name;
         let object = self.static_object(declared, id);
-        let place = object.place;
 
-        let sections = self.file.as_ref().map(|file| &file.sections);
-        if let Some(section) = sections.and_then(|all| all.get(&object.link)).cloned() {
+        let section = self
+            .file
+            .as_ref()
+            .and_then(|file| file.section(&object.link));
+        if let Some(section) = section.cloned() {
             self.check_contents(&object, &section);
         }
 
@@ -94,22 +92,11 @@ impl Checker<'_> {
         }
 
         let Some(file) = &mut self.file else { return };
-        let tentative = file
-            .definitions
-            .get(name)
-            .and_then(|earlier| earlier.object);
-        let position = tentative.unwrap_or(file.objects.len());
-        match tentative {
-            Some(_) => file.objects[position] = object,
-            None => file.objects.push(object),
-        }
-
-        let definition = Definition {
-            place,
+        file.apply(Effect::DefineVariable(Box::new(Variable {
+            name: name.clone(),
+            object,
             is_tentative: !declared.has_initializer(),
-            object: Some(position),
-        };
-        file.definitions.insert(name.clone(), definition);
+        })));
     }
 
     /// A `static` variable inside a function.

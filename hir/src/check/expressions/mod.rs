@@ -59,6 +59,7 @@ impl Checker<'_> {
         match &expr.kind {
             Written::Missing => self.broken(node),
             Written::Number(text) => self.number(text, node),
+            Written::Numbers(_) => unreachable!("a list takes a run apart, or takes it whole"),
             Written::Character(text) => self.character(text, node),
             Written::String(tokens) => self.string(tokens, node),
             Written::Name(name) => self.name(name, node, Role::Read),

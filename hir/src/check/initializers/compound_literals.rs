@@ -6,6 +6,7 @@
 use super::cursor::Cursor;
 use super::{Given, Initialized};
 use crate::check::Checker;
+use crate::file_scope::Effect;
 use crate::surface::{self, TypeName};
 use crate::typed::{ExprId, ExprKind};
 use crate::{Code, NodeId, Symbol, SymbolKind, Ty};
@@ -85,7 +86,7 @@ impl Checker<'_> {
         let mut stored = self.object(id, data, None, node);
         stored.size += object.tail;
         if let Some(file) = &mut self.file {
-            file.objects.push(stored);
+            file.apply(Effect::AddLiteral(Box::new(stored)));
         }
         self.add(ExprKind::Global(id), object.ty, node)
     }

@@ -21,6 +21,15 @@ use crate::{Code, Length, NodeId, Ty, TyKind};
 /// The most values that one designator with ranges may set.
 const MAX_RANGE: u64 = 1 << 20;
 
+/// A list in braces that is being read.
+pub(super) struct List {
+    pub(super) given: Given,
+    /// It is never empty.
+    pub(super) path: Vec<Cursor>,
+    /// Whether an entry too many has been reported.
+    has_surplus: bool,
+}
+
 impl Checker<'_> {
     /// What a list in braces gives an object of type `ty`.
     pub(super) fn given_by_list(&mut self, ty: &Ty, entries: &[InitEntry], node: NodeId) -> Given {
@@ -48,32 +57,43 @@ impl Checker<'_> {
 
     /// The entries for the elements or members of an aggregate.
     fn given_by_entries(&mut self, whole: &Ty, entries: &[InitEntry]) -> Given {
-        let mut given = Given::nothing();
-        let mut path = vec![Cursor::new(whole.clone())];
-        let mut has_surplus = false;
+        let mut list = List {
+            given: Given::nothing(),
+            path: vec![Cursor::new(whole.clone())],
+            has_surplus: false,
+        };
 
         for (position, entry) in entries.iter().enumerate() {
-            if self.designate(&mut path, &entry.designators).is_none() {
+            if self.designate(&mut list.path, &entry.designators).is_none() {
                 self.discard(&entries[position..]);
                 break;
             }
 
-            if let Some(part) = self.given_by_entry(&mut path, entry) {
-                self.set_part(&mut given, &path, &part, entry.value.node());
-                if let Some(innermost) = path.last_mut() {
-                    innermost.advance();
-                }
-            } else if !has_surplus {
-                has_surplus = true;
-                let full = path.last().map_or(whole, |cursor| &cursor.whole);
-                self.report_surplus(full, entry);
-            }
-
-            for cursor in &mut path {
-                cursor.end_range();
+            match entry.as_run() {
+                Some(run) => self.add_run(&mut list, run, entry.value.node()),
+                None => self.add_entry(&mut list, entry),
             }
         }
-        given
+        list.given
+    }
+
+    /// Gives an entry to the part that the list has come to.
+    pub(super) fn add_entry(&mut self, list: &mut List, entry: &InitEntry) {
+        let List { given, path, .. } = list;
+
+        if let Some(part) = self.given_by_entry(path, entry) {
+            self.set_part(given, path, &part, entry.value.node());
+            if let Some(innermost) = path.last_mut() {
+                innermost.advance();
+            }
+        } else if !list.has_surplus {
+            list.has_surplus = true;
+            self.report_surplus(&path[path.len() - 1].whole, entry);
+        }
+
+        for cursor in path {
+            cursor.end_range();
+        }
     }
 
     /// Moves `path` to the part that takes the entry, and checks the entry for that part. `None` if
@@ -198,7 +218,10 @@ impl Checker<'_> {
         // Surplus values are only a warning, so the error type must not mark the body as flawed.
         let is_flawed = self.body.is_flawed;
         for entry in entries {
-            self.given(&nowhere, &entry.value);
+            match entry.as_run() {
+                Some(run) => run.entries().for_each(|number| self.discard(&[number])),
+                None => drop(self.given(&nowhere, &entry.value)),
+            }
         }
         self.body.is_flawed = is_flawed;
     }

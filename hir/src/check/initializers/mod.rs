@@ -11,12 +11,14 @@
 //!
 //! - [`given`] is the tree.
 //! - [`lists`] matches the entries of a list in braces, and [`cursor`] keeps its place.
+//! - [`tables`] takes a long run of numbers in one step.
 //! - [`compound_literals`] makes objects that have an initialiser but no name.
 
 mod compound_literals;
 mod cursor;
 mod given;
 mod lists;
+mod tables;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;

@@ -10,6 +10,7 @@ use glassc_syntax::{Name, SyntaxKind};
 use super::specifiers::{Specified, TagUse};
 use crate::check::Checker;
 use crate::check::attributes::{Attributes, Subject};
+use crate::file_scope::Effect;
 use crate::surface::{Declaration, Expr, InitDeclarator, Stmt, StmtKind, Tagged, TypeSpecifier};
 use crate::ty::layout::{Member, Members};
 use crate::{
@@ -74,10 +75,7 @@ impl Checker<'_> {
             None => self.item.name(self.db).clone(),
         };
         let number = match &mut self.file {
-            Some(file) => {
-                let entry = file.record_counts.entry(name.clone());
-                *entry.and_modify(|count| *count += 1).or_default()
-            }
+            Some(file) => file.next_record_number(&name),
             None => self.next_number(),
         };
 
@@ -138,8 +136,10 @@ impl Checker<'_> {
 
     fn remember_record(&mut self, id: &RecordId, defined: &Ty) {
         if let Some(file) = &mut self.file {
-            file.records
-                .insert(id.clone(), (file.position(), defined.clone()));
+            file.apply(Effect::DefineRecord(Box::new((
+                id.clone(),
+                defined.clone(),
+            ))));
         } else {
             self.body.records.insert(id.clone(), defined.clone());
         }

@@ -74,8 +74,11 @@ impl Checker<'_> {
 
         match &self.file {
             _ if id.is_local => self.body.records.get(id),
-            Some(file) => file.records.get(id).map(|(_, ty)| ty),
-            None => record_definition(self.db, self.item, id.clone()).as_ref(),
+            Some(file) => file.record(id),
+            None => {
+                self.note_asked(&id.name);
+                record_definition(self.db, self.item, id.clone()).as_ref()
+            }
         }
     }
 }

@@ -5,6 +5,7 @@ use glassc_syntax::{Name, SyntaxKind, SyntaxNode, standard_attribute};
 use smallvec::SmallVec;
 
 use super::Lowerer;
+use super::tables::is_table;
 use crate::surface::{
     Attribute, Declaration, Designator, Expr, Ident, InitDeclarator, InitEntry, Initializer,
     Operand, Specifiers, Stmt, Tagged, TypeSpecifier,
@@ -158,7 +159,10 @@ impl Lowerer {
             bit_width: width.map(|width| Box::new(self.expr_or_missing(width.expr()))),
             asm_label: self.optional_expr(label).map(Box::new),
             attributes: self.attributes(syntax.attributes()),
-            initializer: self.initializer(syntax.value(), syntax.list()),
+            initializer: match syntax.list() {
+                Some(list) if is_table(&list) => Some(self.table(list.syntax())),
+                list => self.initializer(syntax.value(), list),
+            },
         }
     }
 
@@ -178,7 +182,7 @@ impl Lowerer {
         Some(Initializer::List(node, entries.collect()))
     }
 
-    fn init_entry(&mut self, child: SyntaxNode) -> Option<InitEntry> {
+    pub(super) fn init_entry(&mut self, child: SyntaxNode) -> Option<InitEntry> {
         if let Some(entry) = ast::InitEntry::cast(child.clone()) {
             return Some(InitEntry {
                 designators: self.designators(entry.designators()),

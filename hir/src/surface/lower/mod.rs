@@ -11,6 +11,7 @@ mod declarations;
 mod declarators;
 mod expressions;
 mod statements;
+mod tables;
 
 use std::ops::Index;
 use std::sync::Arc;

@@ -8,14 +8,18 @@ mod parallel;
 use std::path::Path;
 use std::sync::Arc;
 
+use glassc_backend::queries::flow;
 use glassc_hir::{Db, Diagnostic, Digest, Item, Report, Severity, Unit};
 use glassc_syntax::{FileRange, SyntaxKind, SyntaxToken};
+use rustc_hash::FxHashSet;
 
 pub(crate) use self::dialect::HOW_TO_CHOOSE_SYSY;
 use super::File;
 
-/// When a parse has read more than this, enough functions are new to be worth several threads.
+/// When items with more text than this may have changed, they are worth several threads.
 const PARALLEL_BYTES: usize = 16 * 1024;
+/// With more than this, the user would notice the wait for them all.
+const SLOW_BYTES: usize = 96 * 1024;
 
 /// With the severities that the settings choose, and without those that they turn off.
 pub(crate) fn diagnostics(file: File) -> Vec<Diagnostic> {
@@ -32,36 +36,82 @@ fn in_own_dialect(file: File) -> Vec<Diagnostic> {
         return vec![error];
     }
 
-    if file.parse().bytes_read() > PARALLEL_BYTES {
-        parallel::check_items(db, unit, |db, item| drop(report(db, item)));
+    let outdated = glassc_hir::outdated_items(db, unit);
+    if outdated.len() > 1 && bytes_of(file, &outdated) > PARALLEL_BYTES {
+        parallel::check_items(db, unit, &outdated, |db, item| drop(report(db, item)));
+    }
+    as_configured(file, digest(db, unit))
+}
+
+/// If a change has affected so much that [`diagnostics`] will be slow, the part of them that is
+/// quick to find: those of the unaffected items, and those of the items in `visible`.
+pub(crate) fn first_diagnostics(file: File, visible: &[FileRange]) -> Option<Vec<Diagnostic>> {
+    let File { db, unit, .. } = file;
+    if glassc_hir::limit_error(db, unit).is_some() {
+        return None;
     }
 
-    let found = glassc_hir::file_diagnostics(db, unit, digest(db, unit), |item| report(db, item));
-    let as_configured = |mut diagnostic: Diagnostic| {
+    let outdated = glassc_hir::outdated_items(db, unit);
+    if bytes_of(file, &outdated) <= SLOW_BYTES {
+        return None;
+    }
+
+    let is_visible = |item: &Item| {
+        let whole = item.span(db).range;
+        visible
+            .iter()
+            .any(|range| range.start <= whole.end && whole.start <= range.end)
+    };
+    let (first, later): (Vec<_>, Vec<_>) = outdated.into_iter().partition(is_visible);
+    if bytes_of(file, &later) <= SLOW_BYTES {
+        return None;
+    }
+
+    let first: FxHashSet<_> = first.into_iter().collect();
+    let is_wanted = |item| first.contains(&item);
+    let digest = Digest::partial(db, unit, is_wanted, |item| report(db, item));
+    Some(as_configured(file, &digest))
+}
+
+/// The size of the items, with their macros expanded.
+fn bytes_of(file: File, items: &[Item]) -> usize {
+    let widths = items.iter().map(|item| item.syntax(file.db).width());
+    widths.map(usize::from).sum()
+}
+
+fn as_configured(file: File, digest: &Digest) -> Vec<Diagnostic> {
+    let File { db, unit, .. } = file;
+    let with_severity = |mut diagnostic: Diagnostic| {
         diagnostic.severity = file
             .settings
             .severity(diagnostic.code, diagnostic.severity)?;
         Some(diagnostic)
     };
-    found.into_iter().filter_map(as_configured).collect()
+
+    let found = glassc_hir::file_diagnostics(db, unit, digest, |item| report(db, item));
+    found.into_iter().filter_map(with_severity).collect()
 }
 
 /// All that is wrong with one item.
 #[salsa::tracked(returns(clone))]
 fn report<'db>(db: &'db dyn Db, item: Item<'db>) -> Arc<Report> {
     let has_flow_graph = item.is_function(db) && !item.in_header(db);
-    let warnings = if has_flow_graph {
-        glassc_backend::queries::flow::warnings(db, item)
+    if !has_flow_graph {
+        return Arc::new(glassc_hir::item_report(db, item, &[]));
+    }
+
+    let report = glassc_hir::item_report(db, item, flow::warnings(db, item));
+    Arc::new(if flow::warnings_rest_on_callees(db, item) {
+        report.looking_further()
     } else {
-        &[]
-    };
-    Arc::new(glassc_hir::item_report(db, item, warnings))
+        report
+    })
 }
 
 /// A summary of the reports of all items.
 #[salsa::tracked(no_eq)]
 fn digest(db: &dyn Db, unit: Unit) -> Digest {
-    Digest::new(db, unit, |item| report(db, item))
+    Digest::updated(db, unit, |item| report(db, item))
 }
 
 pub(crate) fn has_errors(diagnostics: &[Diagnostic]) -> bool {

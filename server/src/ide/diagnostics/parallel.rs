@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
-use glassc_hir::{Database, Item, Unit};
+use glassc_hir::{Database, Item, ItemId, Unit, item_by_id};
 
 /// How many items a thread takes at a time.
 const BATCH: usize = 16;
@@ -14,22 +14,24 @@ const BATCH: usize = 16;
 /// What is done for each item.
 type Check = for<'db> fn(&'db Database, Item<'db>);
 
-/// The items of one file, which the threads take in turn.
+/// Some items of one file, which the threads take in turn.
 struct Queue {
     /// Each helper clones this. It is locked, since a database is for one thread at a time.
     db: Mutex<Database>,
     unit: Unit,
+    items: Vec<ItemId>,
     check: Check,
-    /// The position of the first item that no thread has taken.
+    /// The index of the first item that no thread has taken.
     next: AtomicUsize,
 }
 
 /// Checks the items on this thread, and lets the pool's threads help if they have time. It never
 /// waits for one to be free, since another file may keep the pool busy for long.
-pub(super) fn check_items(db: &Database, unit: Unit, check: Check) {
+pub(super) fn check_items(db: &Database, unit: Unit, items: &[Item], check: Check) {
     let queue = Arc::new(Queue {
         db: Mutex::new(db.clone()),
         unit,
+        items: items.iter().map(|item| item.id()).collect(),
         check,
         next: AtomicUsize::new(0),
     });
@@ -62,11 +64,11 @@ impl Queue {
     /// Checks some more items, and returns whether there were any.
     fn check_batch(&self, db: &Database) -> bool {
         let first = self.next.fetch_add(BATCH, Ordering::Relaxed);
-        let items = glassc_hir::items(db, self.unit);
 
-        for &item in items.iter().skip(first).take(BATCH) {
+        let ids = self.items.iter().skip(first).take(BATCH);
+        for item in ids.filter_map(|&id| item_by_id(db, self.unit, id)) {
             (self.check)(db, item);
         }
-        first < items.len()
+        first < self.items.len()
     }
 }

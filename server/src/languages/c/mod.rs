@@ -73,6 +73,11 @@ impl Language for C {
         found.into_iter().map(Diagnostic::from).collect()
     }
 
+    fn first_diagnostics(&self, file: File, visible: &[FileRange]) -> Option<Vec<Diagnostic>> {
+        let found = diagnostics::first_diagnostics(file, visible)?;
+        Some(found.into_iter().map(Diagnostic::from).collect())
+    }
+
     fn hover(&self, file: File, offset: u32) -> Option<hover::Hover> {
         hover::hover(file, offset)
     }

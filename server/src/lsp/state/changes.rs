@@ -28,6 +28,10 @@ impl Shared {
     pub(crate) fn change(self: &Arc<Self>, params: DidChangeTextDocumentParams) {
         let key = Key::of(&params.text_document.uri);
         let version = params.text_document.version;
+        if let Some(range) = params.content_changes.last().and_then(|last| last.range) {
+            self.note_edited(&key, range.start);
+        }
+
         let encoding = self.abilities().encoding;
         let changed = self
             .workspace
@@ -46,6 +50,7 @@ impl Shared {
         };
 
         self.jobs.remove(key);
+        self.attention.remove(key);
         self.tell_includers(&document);
         self.review_runs();
         self.withdraw(key, &document);

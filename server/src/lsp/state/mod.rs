@@ -14,9 +14,11 @@
 //! | `watch` | learns of changes on disk |
 //! | `settings` | takes the editor's settings |
 //! | `runs` | shows the results of a run until a file changes |
+//! | `attention` | guesses which lines are on the screen |
 //! | `publish` | sends the diagnostics |
 
 pub(super) mod analysis;
+pub(super) mod attention;
 mod changes;
 mod includers;
 mod indexing;

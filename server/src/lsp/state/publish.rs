@@ -1,5 +1,8 @@
 //! Sends a document's diagnostics to the client, and the list of the files that it includes.
 //!
+//! When a change affects much of a large file, the diagnostics are sent twice. The first time they
+//! lack those of the affected functions that are not on the screen.
+//!
 //! A *fragment* is a file that makes no sense alone, such as a table that is included inside an
 //! initialiser. It gets no diagnostics of its own. So when a document starts or stops including a
 //! fragment, the diagnostics of that file are sent again.
@@ -9,14 +12,17 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tower_lsp::jsonrpc::ErrorCode;
+use tower_lsp::jsonrpc::{ErrorCode, Result};
 use tower_lsp::lsp_types::notification::{Notification, PublishDiagnostics};
 use tower_lsp::lsp_types::*;
 
+use super::attention::Attention;
 use super::reader::Snapshot;
 use super::workspace::{Document, Key};
 use crate::config;
-use crate::languages::{Dependency, diagnostics, has_errors, keep_gravest};
+use crate::languages::{
+    self, Dependency, diagnostics, first_diagnostics, has_errors, keep_gravest,
+};
 use crate::lsp::Shared;
 use crate::lsp::transport::frames;
 
@@ -52,6 +58,7 @@ pub(crate) struct Surroundings {
 struct Findings {
     document: Document,
     diagnostics: Vec<Diagnostic>,
+    is_complete: bool,
     surroundings: Surroundings,
     /// Whether the document is a header whose includer has stopped including it.
     has_lost_includer: bool,
@@ -59,7 +66,22 @@ struct Findings {
 
 impl Snapshot {
     fn findings(&self) -> Findings {
-        let mut found = diagnostics(self.language(), self.file());
+        self.findings_of(diagnostics(self.language(), self.file()))
+    }
+
+    /// Those that are quick to find, or all if that is quick too.
+    fn first_findings(&self, attention: &Attention) -> Findings {
+        let visible = attention.visible_in(&self.document.text);
+        match first_diagnostics(self.language(), self.file(), &visible) {
+            Some(found) => Findings {
+                is_complete: false,
+                ..self.findings_of(found)
+            },
+            None => self.findings(),
+        }
+    }
+
+    fn findings_of(&self, mut found: Vec<languages::Diagnostic>) -> Findings {
         if has_errors(&found) && self.language().is_foreign(self.file()) {
             found.clear();
         }
@@ -73,6 +95,7 @@ impl Snapshot {
                 .iter()
                 .map(|diagnostic| self.diagnostic(diagnostic))
                 .collect(),
+            is_complete: true,
             surroundings: self.surroundings(),
         }
     }
@@ -111,7 +134,22 @@ impl Shared {
             return;
         }
 
+        let attention = self.attention.get(&key).map(|found| found.clone());
+        if let Some(attention) = attention {
+            let work = move |snapshot: &Snapshot| snapshot.first_findings(&attention);
+            let outcome = self.read(&key, work).await;
+            let has_more = outcome.as_ref().is_ok_and(|first| !first.is_complete);
+            self.send_outcome(key.clone(), outcome);
+            if !has_more {
+                return;
+            }
+        }
+
         let outcome = self.read(&key, Snapshot::findings).await;
+        self.send_outcome(key, outcome);
+    }
+
+    fn send_outcome(self: &Arc<Self>, key: Key, outcome: Result<Findings>) {
         let Some(now) = self.workspace.document(&key) else {
             return;
         };

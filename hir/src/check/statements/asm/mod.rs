@@ -18,6 +18,7 @@ pub(super) use self::registers::NamedRegisters;
 use self::template::Holes;
 use crate::asm::{Piece, Statement, Template};
 use crate::check::Checker;
+use crate::file_scope::Effect;
 use crate::typed::{ExprKind, LabelId, StmtKind};
 use crate::{Code, NodeId, Role, surface};
 
@@ -31,8 +32,8 @@ impl Checker<'_> {
         }
 
         let text = self.asm_string(&written.template);
-        if let Some(file) = &mut self.file {
-            file.assembly.extend(text);
+        if let (Some(file), Some(text)) = (&mut self.file, text) {
+            file.apply(Effect::AddAssembly(text.into()));
         }
     }
 
