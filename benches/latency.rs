@@ -10,7 +10,7 @@ use crate::support::lsp::Client;
 use crate::support::{Folder, GLASSC, Outcome, has_tools};
 use crate::typist::Typist;
 
-const CLANGD: [&str; 4] = [
+pub(crate) const CLANGD: [&str; 4] = [
     "clangd-19",
     "--background-index=false",
     "--pch-storage=memory",
@@ -27,7 +27,8 @@ const PAUSE: Duration = Duration::from_millis(30);
 struct Comparison {
     measure: &'static str,
     own: f64,
-    peer: f64,
+    /// `None` if no peer does the same work.
+    peer: Option<f64>,
 }
 
 /// What both language servers can do. Times are in milliseconds.
@@ -58,7 +59,10 @@ fn print_table(name: &str, headers: &str) {
         print!("| {} |", first.measure);
         for column in &columns {
             let Comparison { own, peer, .. } = column[row];
-            print!(" {own:.1} ({:.1}x) |", peer / own);
+            match peer {
+                Some(peer) => print!(" {own:.1} ({:.1}x) |", peer / own),
+                None => print!(" {own:.1} |"),
+            }
         }
         println!();
     }
@@ -79,14 +83,22 @@ fn compare(name: &str, text: &str) -> Vec<Comparison> {
     );
     let whole_file = compile(&[GLASSC, "compile"], name, text);
 
-    let row = |measure, own, peer| Comparison { measure, own, peer };
+    let row = |measure, own, peer| Comparison {
+        measure,
+        own,
+        peer: Some(peer),
+    };
     vec![
         row("open to diagnostics", own.open, clangd.open),
         row("keystroke to diagnostics", own.keystroke, clangd.keystroke),
         row("hover", own.hover, clangd.hover),
         row("completion", own.completion, clangd.completion),
         row("peak memory, MB", own.megabytes, clangd.megabytes),
-        row("keystroke to assembly", assembly, gcc),
+        Comparison {
+            measure: "keystroke to one function's assembly",
+            own: assembly,
+            peer: None,
+        },
         row("whole-file compile", whole_file, gcc),
     ]
 }

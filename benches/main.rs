@@ -1,5 +1,6 @@
-//! `cargo bench -- latency`, `growth` or `memory`. docs/performance.md explains the figures.
+//! `cargo bench -- latency`, `edits`, `growth` or `memory`. docs/performance.md explains the figures.
 
+mod edits;
 mod growth;
 mod latency;
 mod measure;
@@ -10,8 +11,9 @@ mod programs;
 mod support;
 mod typist;
 
-const BENCHMARKS: [(&str, fn()); 3] = [
+const BENCHMARKS: [(&str, fn()); 4] = [
     ("latency", latency::run),
+    ("edits", edits::run),
     ("growth", growth::run),
     ("memory", memory::run),
 ];

@@ -1,4 +1,4 @@
-//! Time, and a server's memory as Linux counts it.
+//! Time, and a server's processor time and memory as Linux counts them.
 
 use std::time::Instant;
 
@@ -9,6 +9,17 @@ pub(crate) fn timed<T>(action: impl FnOnce() -> T) -> (T, f64) {
     let start = Instant::now();
     let result = action();
     (result, start.elapsed().as_secs_f64() * 1e3)
+}
+
+/// The processor time that all the server's threads have used, to the nearest 10 ms.
+pub(crate) fn processor_milliseconds(client: &Client) -> f64 {
+    let stat = std::fs::read_to_string(format!("/proc/{}/stat", client.server.id())).unwrap();
+
+    // After the program's name, the 12th and 13th fields are the user's time and the system's.
+    let (_, fields) = stat.rsplit_once(')').unwrap();
+    let times = fields.split_whitespace().skip(11).take(2);
+    let ticks: f64 = times.map(|ticks| ticks.parse::<f64>().unwrap()).sum();
+    ticks * 10.0
 }
 
 pub(crate) fn peak_megabytes(client: &Client) -> f64 {

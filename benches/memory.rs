@@ -1,4 +1,4 @@
-//! The server's memory over a long sitting, and after the file is closed.
+//! The server's memory over a long sitting or with many files, and after they are closed.
 
 use std::time::Duration;
 
@@ -7,7 +7,36 @@ use crate::programs;
 use crate::support::lsp::Client;
 use crate::typist::Typist;
 
+const FILES: usize = 300;
+/// The server frees a closed file in the background.
+const PAUSE: Duration = Duration::from_secs(3);
+
 pub(crate) fn run() {
+    many_files();
+    long_sitting();
+}
+
+fn many_files() {
+    let mut client = Client::start(&[]);
+    let text = format!("#include <stdio.h>\n{}", programs::functions(1));
+    println!("\n| {FILES} small files | MB |\n| --- | ---: |");
+
+    let open = |number| client.open(&format!("{number}.c"), &text);
+    let documents: Vec<_> = (0..FILES).map(open).collect();
+    for document in &documents {
+        client.diagnostics(document);
+    }
+    std::thread::sleep(PAUSE);
+    println!("| open | {:.0} |", resident_megabytes(&client));
+
+    for document in &documents {
+        client.notify("textDocument/didClose", document.whole());
+    }
+    std::thread::sleep(PAUSE);
+    println!("| closed | {:.0} |", resident_megabytes(&client));
+}
+
+fn long_sitting() {
     let mut typist = Typist::open(Client::start(&[]), "a.sy", &programs::functions(2_500));
     println!("\n| 50,000 lines | MB |\n| --- | ---: |");
 
@@ -22,6 +51,6 @@ pub(crate) fn run() {
     }
 
     typist.close();
-    std::thread::sleep(Duration::from_secs(3));
+    std::thread::sleep(PAUSE);
     println!("| closed | {:.0} |", resident_megabytes(&typist.client));
 }

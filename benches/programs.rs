@@ -51,6 +51,18 @@ pub(crate) fn statements(count: usize) -> String {
     format!("int f(int a[], int x, int y) {{\n{body}return x + y;\n}}\n")
 }
 
+/// The rows of a table of bytes, as `xxd -i` writes them.
+pub(crate) fn table_rows(bytes: usize) -> String {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut rows = String::new();
+
+    for number in 1..=bytes {
+        let after = if number % 12 == 0 { "\n  " } else { " " };
+        rows += &format!("{:#04x},{after}", random.u8(..));
+    }
+    rows
+}
+
 pub(crate) fn live_variables(count: usize) -> String {
     let loads = lines(count, |n| format!("int v{n} = a[{n}];"));
     let updates = lines(count, |n| format!("v{n} = v{n} + v{};", (n + 1) % count));
