@@ -73,7 +73,7 @@ impl KoopaFile {
 
     fn mistake(&self, error: koopa::Error) -> Problem {
         Problem {
-            blamed: Some(self.mark(error.range, "")),
+            blamed: Some(Box::new(self.mark(error.range, ""))),
             ..Problem::new(error.code.name(), error.message, Vec::new())
         }
     }

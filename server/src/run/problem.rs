@@ -30,7 +30,7 @@ pub(crate) struct Problem {
     /// The innermost first.
     pub(crate) stack: Vec<Call>,
     /// The place to mark, if that is not the innermost call.
-    pub(crate) blamed: Option<Call>,
+    pub(crate) blamed: Option<Box<Call>>,
     /// Other places that have a part in it.
     pub(crate) notes: Vec<Note>,
 }
@@ -229,7 +229,7 @@ impl Problem {
 
     /// The place that is marked.
     pub(crate) fn first(&self) -> Option<&Call> {
-        self.blamed.as_ref().or(self.stack.first())
+        self.blamed.as_deref().or(self.stack.first())
     }
 
     /// The message, the source line and the call stack, in colour.

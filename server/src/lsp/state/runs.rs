@@ -157,7 +157,7 @@ impl Shared {
         let is_open = |path: Option<&Path>| {
             path.is_none_or(|path| self.workspace.document_at(path).is_some())
         };
-        let calls = fault.blamed.iter().chain(&fault.stack);
+        let calls = fault.blamed.as_deref().into_iter().chain(&fault.stack);
         let calls = calls.map(|call| &call.place);
         let includes = fault.stack.iter().filter_map(|call| call.include.as_ref());
         let (depth, place) = calls

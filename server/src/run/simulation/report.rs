@@ -49,7 +49,7 @@ pub(super) fn cannot_start(message: String) -> Problem {
 pub(super) fn invalid(source: &AssemblySource, diagnostic: &Diagnostic) -> Problem {
     let range = FileRange::new(diagnostic.range.start as u32, diagnostic.range.end as u32);
     Problem {
-        blamed: Some(source.mark(range, "")),
+        blamed: Some(Box::new(source.mark(range, ""))),
         ..Problem::new(
             diagnostic.code.name(),
             diagnostic.message.clone(),
@@ -65,7 +65,9 @@ pub(super) fn undefined(sources: &[AssemblySource], import: &Import, advice: &st
         import.name
     );
     Problem {
-        blamed: Some(source.mark(source.statement(import.place.line), "")),
+        blamed: Some(Box::new(
+            source.mark(source.statement(import.place.line), ""),
+        )),
         ..cannot_start(message)
     }
 }
@@ -116,7 +118,10 @@ impl Simulation {
             .is_none_or(|call| call.address != fault.address);
 
         Problem {
-            blamed: self.line_at(fault.address).filter(|_| is_elsewhere),
+            blamed: self
+                .line_at(fault.address)
+                .filter(|_| is_elsewhere)
+                .map(Box::new),
             notes: notes.collect(),
             ..Problem::new(
                 fault.check.name(),
