@@ -65,7 +65,7 @@ fn block_titles(client: &mut Client, document: &Document) -> String {
 }
 
 /// The text with the count of each line after it.
-pub(super) fn counted(client: &mut Client, document: &Document) -> String {
+pub(crate) fn counted(client: &mut Client, document: &Document) -> String {
     let hints = client.request("textDocument/inlayHint", document.whole());
     let counts = hints
         .as_array()
@@ -80,7 +80,7 @@ pub(super) fn counted(client: &mut Client, document: &Document) -> String {
 }
 
 /// Runs the document's program to its end.
-pub(super) fn run(client: &mut Client, document: &Document, more: Value) -> Outcome {
+pub(crate) fn run(client: &mut Client, document: &Document, more: Value) -> Outcome {
     let outcome = Outcome::of(&mut command(client, document, more), b"");
     client.request("glassc/runFinished", document.whole());
     outcome

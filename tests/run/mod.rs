@@ -1,6 +1,6 @@
 //! Running programs on the interpreter.
 
-mod editor;
+pub(crate) mod editor;
 mod fairness;
 mod formats;
 mod headers;

@@ -2,6 +2,8 @@
 
 mod commands;
 mod course_library;
+mod editor;
+mod flavours;
 mod library;
 
 use crate::support::Folder;

@@ -197,6 +197,24 @@ const MEANINGS: &[(&str, &str)] = &[
     ("fmax", "{0} = the greater of {1} and {2}"),
     ("fmadd", "{0} = {1} × {2} + {3}, rounded once"),
     ("fmsub", "{0} = {1} × {2} − {3}, rounded once"),
+    ("fnmadd", "{0} = −({1} × {2}) − {3}, rounded once"),
+    ("fnmsub", "{0} = −({1} × {2}) + {3}, rounded once"),
+    ("fsgnj", "{0} = {1} with the sign of {2}"),
+    ("fsgnjn", "{0} = {1} with the opposite of the sign of {2}"),
+    (
+        "fsgnjx",
+        "{0} = {1}, with its sign flipped if {2} is negative",
+    ),
+    ("sltz", "{0} = 1 if {1} is negative, else 0"),
+    ("sgtz", "{0} = 1 if {1} is positive, else 0"),
+    (
+        "orc.b",
+        "{0} = {1}, with each byte that is not zero made 255",
+    ),
+    (
+        "unimp",
+        "Stops the program with a trap for an illegal instruction",
+    ),
     (
         "fclass",
         "{0} = a bit that tells what kind of number {1} is",

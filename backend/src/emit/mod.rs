@@ -44,7 +44,7 @@ pub(crate) use self::linking::{
     alias, executable_only, position_independence, visibility, weak_reference,
 };
 pub use self::reading::describe_text;
-pub use self::roles::describe_register;
+pub use self::roles::{describe_register, describe_role};
 pub(crate) use self::sections::{
     Permissions, named_section, startup_entries, thread_local_section,
 };

@@ -15,18 +15,13 @@ const CALLER_SAVED: &str = "Caller-saved: any call may change it";
 
 /// The register's role in the calling convention, and the variables that it holds in `inst`.
 pub fn describe_register(code: &Code, inst: &Inst, reg: Reg) -> String {
-    let letter = match reg.class() {
-        Class::Int => 'x',
-        Class::Float => 'f',
-    };
-    let number = reg.index() % REGISTERS_IN_A_CLASS;
-
-    let role = match special_role(code, reg) {
-        Some(role) => role.to_owned(),
-        None => general_role(reg),
+    let mut text = if reg == Reg::FP && code.function.has_frame_pointer {
+        let role = "the frame pointer, since `sp` moves while this function runs. Callee-saved";
+        titled(reg, role)
+    } else {
+        describe_role(reg)
     };
 
-    let mut text = format!("`{reg}` ({letter}{number}): {role}.");
     if let Some(contents) = contents(code, inst, reg) {
         text += "\n\n";
         text += &contents;
@@ -34,21 +29,37 @@ pub fn describe_register(code: &Code, inst: &Inst, reg: Reg) -> String {
     text
 }
 
-fn special_role(code: &Code, reg: Reg) -> Option<&'static str> {
-    match reg {
-        Reg::ZERO => Some("always 0. What is written to it is lost"),
-        Reg::RA => Some(
-            "the return address. Each call overwrites it, so a function that calls saves it first",
-        ),
-        Reg::SP => Some(
-            "the stack pointer. The stack grows downward, \
-             and `sp` is a multiple of 16 at every call",
-        ),
-        Reg::FP if code.function.has_frame_pointer => {
-            Some("the frame pointer, since `sp` moves while this function runs. Callee-saved")
-        }
-        _ => None,
+/// The register's role in the calling convention.
+pub fn describe_role(reg: Reg) -> String {
+    match special_role(reg) {
+        Some(role) => titled(reg, role),
+        None => titled(reg, &general_role(reg)),
     }
+}
+
+fn titled(reg: Reg, role: &str) -> String {
+    let letter = match reg.class() {
+        Class::Int => 'x',
+        Class::Float => 'f',
+    };
+    let number = reg.index() % REGISTERS_IN_A_CLASS;
+    format!("`{reg}` ({letter}{number}): {role}.")
+}
+
+fn special_role(reg: Reg) -> Option<&'static str> {
+    Some(match reg.name() {
+        "zero" => "always 0. What is written to it is lost",
+        "ra" => {
+            "the return address. Each call overwrites it, so a function that calls saves it first"
+        }
+        "sp" => {
+            "the stack pointer. The stack grows downward, \
+             and `sp` is a multiple of 16 at every call"
+        }
+        "gp" => "the global pointer. The start-up code sets it, and no function changes it",
+        "tp" => "the thread pointer. It leads to the variables of this thread",
+        _ => return None,
+    })
 }
 
 fn general_role(reg: Reg) -> String {

@@ -44,7 +44,7 @@ end
 return {
   cmd = { 'glassc', 'lsp' },
   -- Neovim takes a header for C++, and other plugins have their own names for grammars and lexers.
-  filetypes = { 'sysy', 'c', 'cpp', 'yacc', 'lex', 'grammar', 'bison', 'flex', 'bnf', 'ebnf' },
+  filetypes = { 'sysy', 'c', 'cpp', 'yacc', 'lex', 'grammar', 'bison', 'flex', 'bnf', 'ebnf', 'asm', 'riscv' },
   root_dir = function(buf, start)
     local server = require('glassc.server')
     if server.wants(buf) then

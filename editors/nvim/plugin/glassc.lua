@@ -36,7 +36,7 @@ local group = vim.api.nvim_create_augroup('glassc', {})
 
 vim.api.nvim_create_autocmd('FileType', {
   group = group,
-  pattern = { 'sysy', 'c', 'yacc', 'lex', 'grammar' },
+  pattern = { 'sysy', 'c', 'asm', 'yacc', 'lex', 'grammar' },
   desc = 'Say so if the glassc server is missing',
   callback = function(event)
     require('glassc.server').report_if_missing(event.buf)

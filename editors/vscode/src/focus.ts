@@ -33,7 +33,7 @@ export class Focus {
             given ? vscode.Uri.parse(given.textDocument.uri) : argument instanceof vscode.Uri ? argument : undefined,
         );
         if (!document) {
-            throw new Error('Open a SysY or C file, a grammar or a lexer first.');
+            throw new Error('Open a SysY, C or assembly file, a grammar or a lexer first.');
         }
         const editor = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors].find((open) => open?.document === document);
         const { line, character } = given?.position ?? editor?.selection.active ?? { line: 0, character: 0 };

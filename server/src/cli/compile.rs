@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use glassc_backend::debug::DebugOptions;
 use glassc_backend::driver::{self, Choices};
 use glassc_backend::machine::RegSet;
-use glassc_hir::Severity;
+use glassc_hir::{Severity, Target};
 
+use super::flavour::{self, Flavour};
 use super::write::FileId;
 use super::{Failure, Flags, Program, write_atomically};
 
@@ -23,6 +24,15 @@ pub(super) struct Args {
     /// Add debug information: the lines, the frames and the names
     #[arg(short = 'g')]
     has_debug_info: bool,
+    /// Write a whole program for a course's simulator, with a start-up and the library; the
+    /// default target is then rv32
+    #[arg(
+        long,
+        alias = "flavor",
+        ignore_case = true,
+        conflicts_with = "has_debug_info"
+    )]
+    flavour: Option<Flavour>,
     #[command(flatten)]
     flags: Flags,
 }
@@ -57,9 +67,16 @@ pub(super) fn run(args: &Args) -> Result<(), Failure> {
         )));
     }
 
-    let program = Program::load_for_good(&args.file, &args.flags)?;
+    let mut flags = args.flags.clone();
+    if args.flavour.is_some() && flags.settings(&args.file)?.target.is_none() {
+        flags.target = Some(Target::Rv32.into());
+    }
+
+    let program = Program::load_for_good(&args.file, &flags)?;
     program.verify(Severity::Warning)?;
-    let assembly = if args.has_debug_info {
+    let assembly = if let Some(flavour) = args.flavour {
+        flavour::assembly(&program, flavour)?
+    } else if args.has_debug_info {
         let options = program.debug_options();
         driver::text_with_debug_info(&program.db, program.unit, program.choices(), &options)
     } else {

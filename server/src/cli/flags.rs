@@ -13,7 +13,7 @@ pub(crate) struct Flags {
     opt: Option<Opt>,
     /// The machine to compile for: rv64, rv32, or an ISA string such as rv32imac [default: rv64]
     #[arg(long)]
-    target: Option<TargetName>,
+    pub(super) target: Option<TargetName>,
     /// As in gcc: `-march=…`, `-mabi=…`, `-mcmodel=…` or `-mstrict-align`
     #[arg(short = 'm', value_name = "FLAG")]
     machine_flags: Vec<String>,

@@ -18,6 +18,7 @@ mod cc;
 mod check;
 mod compile;
 mod flags;
+mod flavour;
 mod fmt;
 #[cfg(unix)]
 mod line_editor;

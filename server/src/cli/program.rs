@@ -119,7 +119,7 @@ fn language_of(path: &Path, flags: &Flags) -> &'static dyn Language {
     named.unwrap_or(languages::DEFAULT)
 }
 
-/// Refuses a grammar or a lexer, for the commands that work only on programs.
+/// Refuses a file in another language, for the commands that work only on C and SysY.
 pub(crate) fn require_compiled(path: &Path, flags: &Flags) -> Result<(), Failure> {
     let language = language_of(path, flags);
     if language.is_compiled() {

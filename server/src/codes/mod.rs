@@ -3,6 +3,7 @@
 //! C's table is [`glassc_hir::Code`]. The other languages use those codes where the meaning fits,
 //! such as `syntax`, and have a table here for the rest. `[warnings]` in `glassc.toml` takes them all.
 
+pub(crate) mod assembly;
 pub(crate) mod grammars;
 pub(crate) mod lexers;
 
@@ -22,7 +23,8 @@ pub(crate) struct Code {
 impl Code {
     pub(crate) fn all() -> impl Iterator<Item = Self> {
         let of_c = glassc_hir::Code::ALL.iter().map(|&code| code.into());
-        of_c.chain(grammars::ALL.iter().chain(lexers::ALL).copied())
+        let others = [grammars::ALL, lexers::ALL, assembly::ALL];
+        of_c.chain(others.into_iter().flatten().copied())
     }
 
     const fn error(name: &'static str, meaning: &'static str) -> Self {
@@ -64,7 +66,7 @@ impl From<glassc_hir::Code> for Code {
 mod tests {
     use std::collections::BTreeSet;
 
-    use super::{Code, grammars, lexers};
+    use super::{Code, assembly, grammars, lexers};
 
     const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/diagnostics.md");
     const HEADER: &str = "| code | level | meaning |\n| --- | --- | --- |\n";
@@ -90,11 +92,13 @@ mod tests {
         let general = table(glassc_hir::Code::ALL.iter().map(|&code| code.into()));
         let grammars = table(grammars::ALL.iter().copied());
         let lexers = table(lexers::ALL.iter().copied());
+        let assembly = table(assembly::ALL.iter().copied());
         let expected = format!(
             "{introduction}{general}\n\
-             Grammars and lexers use the codes above where the meaning fits, such as `syntax` and \
+             Grammars, lexers and assembly use the codes above where the meaning fits, such as `syntax` and \
              `undeclared`. Only grammars have these:\n\n{grammars}\n\
-             Only lexers have these:\n\n{lexers}"
+             Only lexers have these:\n\n{lexers}\n\
+             Only [assembly](assembly.md) has these:\n\n{assembly}"
         );
         expect_test::expect_file![PAGE].assert_eq(&expected);
     }

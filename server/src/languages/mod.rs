@@ -16,6 +16,7 @@ mod oversized;
 mod source;
 
 // The languages.
+pub(crate) mod assembly;
 mod c;
 pub(crate) mod lex;
 mod textbook;
@@ -51,7 +52,13 @@ use crate::ide::structure::Fold;
 use crate::ide::workspace::Workspace;
 use crate::views::{Focus, Refusal, Request, Subject, View};
 
-pub(crate) const ALL: [&dyn Language; 4] = [&c::C, &yacc::Yacc, &lex::Lex, &textbook::Textbook];
+pub(crate) const ALL: [&dyn Language; 5] = [
+    &c::C,
+    &yacc::Yacc,
+    &lex::Lex,
+    &textbook::Textbook,
+    &assembly::Assembly,
+];
 
 /// The language of a file whose name says nothing.
 pub(crate) const DEFAULT: &dyn Language = &c::C;

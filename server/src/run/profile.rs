@@ -129,6 +129,13 @@ impl Profile {
             .map(move |line| (line.end, format!("{mark}{}", Self::label(line.count))))
     }
 
+    /// How often the busiest code ran on the line of this offset. The line must have code.
+    pub(crate) fn count_on_line(&self, offset: u32) -> Option<u64> {
+        let lines = &self.counts()?.lines;
+        let line = lines.get(lines.partition_point(|line| line.end < offset))?;
+        Some(line.count)
+    }
+
     /// How often a block ran that was made from these pieces of the source. Since it goes by the
     /// source, the graph after any pass can have counts. A piece is left out if its code is spread
     /// over blocks with different counts.

@@ -40,6 +40,7 @@ use glassc_syntax::FileRange;
 
 pub(crate) use self::answer::{Answer, Heading};
 pub(crate) use self::diff::Diff;
+pub(crate) use self::flow::OF_ASSEMBLY;
 pub(crate) use self::lookup::{function_at, function_called};
 pub(crate) use self::machine::{explain, explain_diff};
 pub(crate) use self::origins::Origins;

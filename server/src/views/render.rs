@@ -194,7 +194,7 @@ fn show_in_parallel<'db>(
     })
 }
 
-fn append(whole: &mut Output, part: Output) {
+pub(super) fn append(whole: &mut Output, part: Output) {
     if let (Some(whole_graph), Some(graph)) = (&mut whole.graph, part.graph) {
         whole_graph.append(graph, whole.lines.len());
     }

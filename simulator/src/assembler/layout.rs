@@ -17,10 +17,7 @@ use super::object::Instruction;
 use super::sections::{Gap, GapKind, Run, SectionKind};
 use super::symbols::Binding;
 use crate::image::Image;
-use crate::isa::{Operand, encode};
-
-/// The lowest bit of `funct3` turns a branch into its opposite.
-const OPPOSITE_BRANCH: u32 = 1 << 12;
+use crate::isa::{OPPOSITE_BRANCH, Operand, encode};
 
 impl Assembler<'_> {
     pub(super) fn lay_out(&mut self) {

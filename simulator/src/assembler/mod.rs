@@ -60,7 +60,7 @@ use crate::isa;
 pub const MAX_BYTES: usize = 64 << 20;
 
 /// The rest of a file is not read after this many errors.
-const MAX_ERRORS: usize = 1000;
+pub const MAX_ERRORS: usize = 1000;
 
 /// Assembles a file that has no `.include`.
 pub fn assemble(text: &str, xlen: Xlen) -> Object {

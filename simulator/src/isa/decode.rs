@@ -50,13 +50,18 @@ static ALIASES: LazyLock<Vec<Pattern>> =
 /// The text of the instruction at `address`, with the usual pseudo-instructions. The target of a
 /// branch is an address in hexadecimal. A word that is no instruction gives `None`.
 pub fn disassemble(word: u32, address: u64, xlen: Xlen) -> Option<String> {
-    let decoded = find(&ALIASES, word, xlen).or_else(|| decode(word, xlen))?;
+    let decoded = decode_with_aliases(word, xlen)?;
     Some(decoded.text(|distance| format!("{:#x}", address.wrapping_add_signed(distance))))
 }
 
 /// The machine instruction of a word, never a pseudo-instruction.
 pub fn decode(word: u32, xlen: Xlen) -> Option<Decoded> {
     find(&INSTRUCTIONS, word, xlen)
+}
+
+/// Only for its text, since a pseudo-instruction hides some operands.
+pub(crate) fn decode_with_aliases(word: u32, xlen: Xlen) -> Option<Decoded> {
+    find(&ALIASES, word, xlen).or_else(|| decode(word, xlen))
 }
 
 fn find(patterns: &'static [Pattern], word: u32, xlen: Xlen) -> Option<Decoded> {

@@ -16,6 +16,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 pub use self::csrs::csr_number;
+pub(crate) use self::decode::decode_with_aliases;
 pub use self::decode::{Decoded, Transfer, decode, disassemble};
 pub(crate) use self::operand::{FENCE_LETTERS, Operand, ROUNDING_MODES};
 pub use self::registers::{FLOAT_REGISTER_NAMES, INT_REGISTER_NAMES, Register};
@@ -30,6 +31,9 @@ pub(crate) struct Form {
     /// The only register width that has this form.
     pub(crate) only: Option<Xlen>,
 }
+
+/// The lowest bit of `funct3` turns a branch into its opposite.
+pub(crate) const OPPOSITE_BRANCH: u32 = 1 << 12;
 
 /// The endings of an atomic instruction, and the bits that they set.
 const ORDERINGS: [(&str, u32); 3] = [(".aqrl", 3 << 25), (".aq", 2 << 25), (".rl", 1 << 25)];

@@ -126,7 +126,7 @@ impl Operand {
         self.slices().iter().map(place).sum()
     }
 
-    pub(super) fn decode(self, word: u32) -> i64 {
+    pub(crate) fn decode(self, word: u32) -> i64 {
         let take = |slice: &Slice| (word >> slice.in_word & slice.mask()) << slice.in_value;
         let value = i64::from(
             self.slices()

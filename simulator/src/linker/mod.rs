@@ -7,6 +7,7 @@
 
 mod contents;
 mod globals;
+pub(crate) mod map;
 mod placement;
 mod symbols;
 
@@ -14,6 +15,7 @@ mod symbols;
 mod tests;
 
 use self::globals::Globals;
+use self::map::Map;
 use self::placement::Placement;
 use crate::assembler::sections::{Position, SectionKind};
 use crate::assembler::value::Resolved;
@@ -47,6 +49,18 @@ pub fn build(files: &[(&str, &str)], xlen: Xlen) -> Result<Image, Vec<LinkError>
 /// Links files, each with its name. They must all be assembled for one register width.
 /// If any has errors of its own, those are the errors.
 pub fn link(files: &[(&str, &Object)]) -> Result<Image, Vec<LinkError>> {
+    Ok(link_and_inspect(files, |_, _| ())?.0)
+}
+
+pub(crate) fn link_with_map(files: &[(&str, &Object)]) -> Result<(Image, Map), Vec<LinkError>> {
+    link_and_inspect(files, Map::new)
+}
+
+/// `inspect` sees the placed files, and the value of each of their symbols.
+fn link_and_inspect<T>(
+    files: &[(&str, &Object)],
+    inspect: fn(&[Input], &[Vec<Resolved>]) -> T,
+) -> Result<(Image, T), Vec<LinkError>> {
     let own_errors = files.iter().enumerate().flat_map(|(file, (_, object))| {
         let errors = object
             .diagnostics()
@@ -77,7 +91,7 @@ pub fn link(files: &[(&str, &Object)]) -> Result<Image, Vec<LinkError>> {
     let mut destructors = contents::pointers(&segments, placement.destructors.clone(), xlen);
     destructors.reverse();
 
-    Ok(Image {
+    let image = Image {
         xlen,
         files: files.iter().map(|&(name, _)| name.into()).collect(),
         symbols: symbols::list(&inputs, &globals),
@@ -87,7 +101,8 @@ pub fn link(files: &[(&str, &Object)]) -> Result<Image, Vec<LinkError>> {
         destructors,
         thread_pointer: placement.thread_pointer,
         segments,
-    })
+    };
+    Ok((image, inspect(&inputs, &values)))
 }
 
 fn fail_with(errors: Vec<LinkError>) -> Result<(), Vec<LinkError>> {

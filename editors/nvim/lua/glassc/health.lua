@@ -22,7 +22,7 @@ end
 local function check_buffers()
   local programs = vim.tbl_filter(server.is_program, vim.api.nvim_list_bufs())
   if #programs == 0 then
-    vim.health.info('No SysY or C buffer, grammar or lexer is open')
+    vim.health.info('No SysY, C or assembly buffer, grammar or lexer is open')
   end
   for _, buf in ipairs(programs) do
     local name = vim.fn.bufname(buf)

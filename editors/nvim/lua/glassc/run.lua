@@ -44,7 +44,7 @@ end
 local function unsaved_buffers()
   local unsaved = {}
   for _, buffer in ipairs(vim.fn.getbufinfo({ bufmodified = 1, bufloaded = 1 })) do
-    if buffer.name:match('%.in$') or buffer.name:match('%.[ch]$') then
+    if buffer.name:match('%.in$') or buffer.name:match('%.[chsS]$') or buffer.name:match('%.asm$') then
       local buf = buffer.bufnr
       local newline = vim.bo[buf].fileformat == 'dos' and '\r\n' or '\n'
       local last = (vim.bo[buf].endofline or vim.bo[buf].fixendofline) and newline or ''

@@ -10,6 +10,7 @@ M.INSTALL_ADVICE = 'Install it with `cargo install --locked --path server` in a 
 M.TIMEOUT_MS = 30000
 
 local GRAMMAR_ENDINGS = { 'y', 'yy', 'l', 'lex', 'grammar' }
+local ASSEMBLY_ENDINGS = { 's', 'S', 'asm' }
 local GRAMMAR_FILETYPES = { 'yacc', 'lex', 'grammar' }
 
 --- Folders in which the user ran :Glassc on a file that was not served.
@@ -44,12 +45,24 @@ local function setting(key)
   return vim.tbl_get(vim.lsp.config.glassc, 'settings', 'glassc', key)
 end
 
+---@param buf integer
+---@return string
+local function ending(buf)
+  return vim.fn.fnamemodify(vim.api.nvim_buf_get_name(buf), ':e')
+end
+
+---@param buf integer
+---@return boolean
+local function is_assembly(buf)
+  return vim.list_contains(ASSEMBLY_ENDINGS, ending(buf)) or vim.bo[buf].filetype == 'riscv'
+end
+
 --- Whether a buffer holds a grammar or a lexer.
 ---@param buf integer
 ---@return boolean
 local function is_grammar(buf)
-  local ending = vim.fn.fnamemodify(vim.api.nvim_buf_get_name(buf), ':e')
-  return vim.list_contains(GRAMMAR_ENDINGS, ending) or vim.list_contains(GRAMMAR_FILETYPES, vim.bo[buf].filetype)
+  return vim.list_contains(GRAMMAR_ENDINGS, ending(buf))
+    or vim.list_contains(GRAMMAR_FILETYPES, vim.bo[buf].filetype)
 end
 
 --- Whether a buffer can have views.
@@ -58,7 +71,8 @@ end
 function M.is_program(buf)
   local filetype = vim.bo[buf].filetype
   local is_header = filetype == 'cpp' and vim.endswith(vim.api.nvim_buf_get_name(buf), '.h')
-  return vim.bo[buf].buftype == '' and (filetype == 'sysy' or filetype == 'c' or is_header or is_grammar(buf))
+  local is_c = filetype == 'sysy' or filetype == 'c' or is_header
+  return vim.bo[buf].buftype == '' and (is_c or is_assembly(buf) or is_grammar(buf))
 end
 
 ---@param buf integer
@@ -67,7 +81,7 @@ local function project_root(buf)
   return vim.fs.root(buf, 'glassc.toml') or require('glassc.build').riscv_root(buf)
 end
 
---- All SysY, grammars and lexers are served, but C only on request, since other C projects have tools of their own.
+--- All SysY, grammars and lexers are served, but C and assembly only on request: other projects have their own tools.
 ---@param buf integer
 ---@return boolean
 function M.wants(buf)
@@ -151,7 +165,7 @@ end
 ---@return vim.lsp.Client
 function M.attach(buf)
   if not M.is_program(buf) then
-    error('this is not a SysY or C buffer, a grammar or a lexer', 0)
+    error('this is not a SysY, C or assembly buffer, a grammar or a lexer', 0)
   end
   if not M.client(buf) then
     if missing() then

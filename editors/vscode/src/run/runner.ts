@@ -13,7 +13,7 @@ const RESTARTED = 'The glassc server stopped during this run, so there are no co
 /** The edited documents that a run may need. The server is not told about those that it does not serve. */
 function unsavedDocuments(): protocol.RunParams['unsaved'] {
     return vscode.workspace.textDocuments
-        .filter((document) => document.isDirty && /\.(in|c|h)$/.test(document.uri.path))
+        .filter((document) => document.isDirty && /\.(in|c|h|s|S|asm)$/.test(document.uri.path))
         .map((document) => ({ uri: document.uri.toString(), text: document.getText() }));
 }
 

@@ -15,7 +15,7 @@ import { serverPath, serverVersion } from './binary';
 import { provideCompletionItem } from './completion';
 import { DATABASE_GLOB } from './database';
 import { guardRename } from './rename';
-import { Scope, selects } from './scope';
+import { Scope, colourAssembly, selects } from './scope';
 import { serverSettings, withoutOverruled } from './settings';
 
 /** The key under which the workspace remembers the level, target and register limit. */
@@ -149,6 +149,7 @@ export class Server {
     /** A client's selector is fixed, so serving other documents takes a new client. */
     private async startIfNeeded(): Promise<void> {
         this.selector = await this.scope.selector();
+        await colourAssembly(this.selector);
         const binary = serverPath(this.context.extensionUri);
         const wanted = JSON.stringify([binary, this.selector]);
 

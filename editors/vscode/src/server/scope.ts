@@ -2,7 +2,7 @@
 //
 // - all SysY;
 // - all grammars and lexers, whatever their language in VS Code, unless a setting says no;
-// - the C files of an area: a project with a glassc.toml or a RISC-V build, or a folder where the user ran a command;
+// - the C and assembly files of an area: a project with a glassc.toml or a RISC-V build, or a folder where the user ran a command;
 // - every C file, if a setting asks for that;
 // - the `.h` files where C is served, whatever their language in VS Code, unless C++ is written there too;
 // - any file that a served program includes.
@@ -21,6 +21,11 @@ interface Area {
 
 const SCHEMES = ['file', 'untitled'];
 const CPP_SOURCES = '*.{cpp,cc,cxx}';
+const ASSEMBLY_NAMES = '*.{s,S,asm}';
+const ASSEMBLY_FILES: TextDocumentFilter[] = [
+    { scheme: 'file', pattern: `**/${ASSEMBLY_NAMES}` },
+    { scheme: 'untitled', language: 'riscv' },
+];
 const GRAMMAR_LANGUAGES = ['yacc', 'lex', 'grammar'];
 const GRAMMAR_FILES: TextDocumentFilter[] = [
     { scheme: 'file', pattern: '**/*.{y,yy,l,lex,grammar}' },
@@ -32,10 +37,20 @@ export function isSource(document: vscode.TextDocument): boolean {
     return isProgram(document) || selects(GRAMMAR_FILES, document);
 }
 
-/** Whether glassc can compile a document. VS Code takes a `.h` file for C++, so that is known by its name. */
-function isProgram({ languageId, uri }: vscode.TextDocument): boolean {
+/** Whether glassc can compile or assemble a document. VS Code takes a `.h` file for C++, so that is known by its name. */
+function isProgram(document: vscode.TextDocument): boolean {
+    const { languageId, uri } = document;
     const isSysyOrC = ['sysy', 'c'].includes(languageId) || uri.path.endsWith('.h');
-    return isSysyOrC && SCHEMES.includes(uri.scheme);
+    return (isSysyOrC && SCHEMES.includes(uri.scheme)) || selects(ASSEMBLY_FILES, document);
+}
+
+/** Assembly for all machines has the same endings, so a file gets the colours of RISC-V only once it is served. */
+export async function colourAssembly(selector: TextDocumentFilter[]): Promise<void> {
+    for (const document of vscode.workspace.textDocuments) {
+        if (document.languageId === 'plaintext' && selects(ASSEMBLY_FILES, document) && selects(selector, document)) {
+            await vscode.languages.setTextDocumentLanguage(document, 'riscv');
+        }
+    }
 }
 
 /** Whoever sets the dialect to SysY keeps SysY in `.c` files. */
@@ -84,7 +99,7 @@ export function selects(selector: TextDocumentFilter[], document: vscode.TextDoc
 
 /** It remembers what was served after the files close, because each change of the selector restarts the server. */
 export class Scope {
-    /** The folders of the C files and headers that have been open. */
+    /** The folders of the C files, headers and assembly files that have been open. */
     private readonly seenFolders = new Set<string>();
     private readonly adoptedFolders = new Set<string>();
     private adoptedUntitled = false;
@@ -95,7 +110,7 @@ export class Scope {
     private readonly singles = new Map<string, vscode.Uri>();
     private readonly cppSearches = new Map<string, Promise<boolean>>();
 
-    /** Serves a C file or header and the C beside it, or else the grammars and lexers, until the window closes. */
+    /** Serves a file and the C and assembly beside it, or else the grammars and lexers, until the window closes. */
     adopt(document: vscode.TextDocument): void {
         const { uri } = document;
         if (selects(GRAMMAR_FILES, document)) {
@@ -123,7 +138,13 @@ export class Scope {
         }
 
         const areas = this.areas();
-        const selector = [...everywhere('sysy'), ...this.grammars(), ...this.cFiles(areas), ...(await this.headers(areas))];
+        const selector = [
+            ...everywhere('sysy'),
+            ...this.grammars(),
+            ...this.cFiles(areas),
+            ...this.assembly(areas),
+            ...(await this.headers(areas)),
+        ];
 
         for (const document of files) {
             const key = document.uri.toString();
@@ -165,6 +186,11 @@ export class Scope {
         }
         const inAreas = areas.map((area) => ({ language: 'c', scheme: 'file', pattern: filesOf(area, '*') }));
         return this.adoptedUntitled ? [...inAreas, { language: 'c', scheme: 'untitled' }] : inAreas;
+    }
+
+    private assembly(areas: Area[]): TextDocumentFilter[] {
+        const inAreas = areas.map((area) => ({ scheme: 'file', pattern: filesOf(area, ASSEMBLY_NAMES) }));
+        return this.adoptedUntitled ? [...inAreas, { language: 'riscv', scheme: 'untitled' }] : inAreas;
     }
 
     private async headers(areas: Area[]): Promise<TextDocumentFilter[]> {

@@ -17,7 +17,7 @@ use std::cmp::Reverse;
 use glassc_hir::{Item, Role, Symbol, SymbolKind, TyKind};
 use glassc_syntax::{FileRange, Name, SyntaxKind, SyntaxNode, TreeRange};
 
-pub(crate) use self::search::search;
+pub(crate) use self::search::{definitions_in_c, search};
 use super::File;
 use super::symbols::is_parameter;
 

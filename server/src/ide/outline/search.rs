@@ -1,10 +1,11 @@
 //! Searches the outlines of all the workspace's files for a name.
 
-use glassc_hir::{Database, Location};
+use glassc_hir::{Database, Location, Role};
 
 use super::Entry;
-use crate::ide::fuzzy;
+use crate::ide::index::Meaning;
 use crate::ide::workspace::Workspace;
+use crate::ide::{File, fuzzy};
 
 /// The most symbols that a search gives.
 const MAX_FOUND: usize = 256;
@@ -32,6 +33,26 @@ pub(crate) fn search(workspace: &Workspace, query: &str) -> Vec<(Entry, Location
     let best = matches.into_iter().take(MAX_FOUND);
     best.map(|(_, symbol, record)| (symbol.clone(), record.locate(symbol)))
         .collect()
+}
+
+/// The functions and variables of this name in the C files around `file`.
+pub(crate) fn definitions_in_c(file: File, workspace: &Workspace, name: &str) -> Vec<Location> {
+    let workspace = workspace.around(file);
+    let mut paths = workspace.source_paths();
+    paths.retain(|path| path.extension().is_some_and(|ending| ending == "c"));
+    let is_wanted = |text: &str| text.contains(name);
+
+    let mut found = Vec::new();
+    for record in workspace
+        .index
+        .records(&workspace, file.db, paths, is_wanted)
+    {
+        let external = record.uses_of(name).remove(&Meaning::External);
+        let uses = external.into_iter().flatten();
+        let definitions = uses.filter(|used| used.role == Role::Definition);
+        found.extend(definitions.map(|used| used.location));
+    }
+    found
 }
 
 #[cfg(test)]

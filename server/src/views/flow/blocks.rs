@@ -86,35 +86,34 @@ impl<'a> Flow<'a> {
             Exit::Branch {
                 then, otherwise, ..
             } => vec![
-                self.edge(from, then, "true", EdgeKind::True),
-                self.edge(from, otherwise, "false", EdgeKind::False),
+                edge(&self.cfg, from, then, "true", EdgeKind::True),
+                edge(&self.cfg, from, otherwise, "false", EdgeKind::False),
             ],
             Exit::Table { ref targets, .. } => {
                 let labels = table_labels(targets);
                 successors
-                    .map(|&to| self.edge(from, to, &labels[&to], EdgeKind::Plain))
+                    .map(|&to| edge(&self.cfg, from, to, &labels[&to], EdgeKind::Plain))
                     .collect()
             }
             _ => successors
-                .map(|&to| self.edge(from, to, "", EdgeKind::Plain))
+                .map(|&to| edge(&self.cfg, from, to, "", EdgeKind::Plain))
                 .collect(),
-        }
-    }
-
-    fn edge(&self, from: Block, to: Block, label: &str, kind: EdgeKind) -> Edge {
-        // In reverse postorder, only an edge that closes a cycle does not lead forward.
-        let closes_cycle =
-            self.cfg.is_reachable(from) && self.cfg.position(to) <= self.cfg.position(from);
-        Edge {
-            from: index(from),
-            to: index(to),
-            label: label.into(),
-            kind: if closes_cycle { EdgeKind::Back } else { kind },
         }
     }
 }
 
-fn title(block: Block, cfg: &Cfg, loops: &Loops) -> String {
+pub(super) fn edge(cfg: &Cfg, from: Block, to: Block, label: &str, kind: EdgeKind) -> Edge {
+    // In reverse postorder, only an edge that closes a cycle does not lead forward.
+    let closes_cycle = cfg.is_reachable(from) && cfg.position(to) <= cfg.position(from);
+    Edge {
+        from: index(from),
+        to: index(to),
+        label: label.into(),
+        kind: if closes_cycle { EdgeKind::Back } else { kind },
+    }
+}
+
+pub(super) fn title(block: Block, cfg: &Cfg, loops: &Loops) -> String {
     if block == Function::ENTRY {
         return format!("{block} (entry)");
     }

@@ -10,11 +10,12 @@
 //!  └─ false → B3
 //! ```
 
+use glassc_backend::analysis::Cfg;
 use glassc_backend::ir::Block;
 use unicode_width::UnicodeWidthStr;
 
-use super::blocks::{BlockText, Flow};
-use super::sets::wrapped;
+use super::blocks::BlockText;
+use super::sets::{SetWriter, wrapped};
 use crate::graph::EdgeKind;
 use crate::views::Output;
 use crate::views::columns::{column_width, padded};
@@ -25,20 +26,20 @@ const MAX_WIDTH: usize = 100;
 /// A box is indented by its loop depth, up to this one.
 const MAX_DEPTH: u32 = 8;
 
-pub(super) fn write(flow: &Flow<'_>, block: &BlockText, output: &mut Output) {
+pub(super) fn write(cfg: &Cfg, sets: &SetWriter, block: &BlockText, output: &mut Output) {
     let indent = "    ".repeat(block.loop_depth.min(MAX_DEPTH) as usize);
-    write_box(&title(flow, block), block, &indent, output);
+    write_box(&title(cfg, sets, block), block, &indent, output);
     write_edges(block, &indent, output);
 }
 
 /// Where several edges join, the title names the predecessors.
-fn title(flow: &Flow<'_>, block: &BlockText) -> String {
-    let predecessors = flow.cfg.predecessors(block.block);
+fn title(cfg: &Cfg, sets: &SetWriter, block: &BlockText) -> String {
+    let predecessors = cfg.predecessors(block.block);
     if predecessors.len() < 2 {
         return block.title.clone();
     }
 
-    let set = flow.sets.write(predecessors);
+    let set = sets.write(predecessors);
     format!("{} ← {}", block.title, set.trim_matches(['{', '}']))
 }
 

@@ -33,7 +33,7 @@ pub(super) fn show<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Outpu
     for block in &mut blocks {
         output.push_blank();
         block.line = output.lines.len();
-        boxes::write(&flow, block, &mut output);
+        boxes::write(&flow.cfg, &flow.sets, block, &mut output);
     }
     flow.sets.explain_cuts(&mut output);
 
@@ -42,7 +42,6 @@ pub(super) fn show<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Outpu
     Ok(output)
 }
 
-/// Adds to each block's title how often it ran, and gives the block a tint.
 fn add_counts(blocks: &mut [BlockText], profile: &Profile, request: &Request<'_>) {
     // The run counted pieces of the source. Once the optimiser has moved and copied code, those
     // counts are only estimates.
@@ -50,11 +49,15 @@ fn add_counts(blocks: &mut [BlockText], profile: &Profile, request: &Request<'_>
         Some(pass) => FAITHFUL_PASSES.contains(&pass),
         None => request.level == Level::O0,
     };
-    let is_exact = is_unoptimised && profile.is_exact();
-    let mark = if is_exact { "" } else { "≈" };
 
     let count = |block: &BlockText| profile.count(block.code.iter().filter_map(|line| line.source));
-    let counts: Vec<_> = blocks.iter().map(count).collect();
+    let counts = blocks.iter().map(count).collect();
+    write_counts(blocks, counts, is_unoptimised && profile.is_exact());
+}
+
+/// Adds to each block's title how often it ran, and gives the block a tint.
+pub(super) fn write_counts(blocks: &mut [BlockText], counts: Vec<Option<u64>>, is_exact: bool) {
+    let mark = if is_exact { "" } else { "≈" };
     let highest = counts.iter().flatten().copied().fold(1, u64::max);
 
     for (block, count) in blocks.iter_mut().zip(counts) {

@@ -25,7 +25,7 @@ use crate::views::columns::{column_width, padded};
 use crate::views::{Output, Refusal, Request};
 
 /// A longer instruction sticks out of its column.
-const MAX_CODE_WIDTH: usize = 48;
+pub(super) const MAX_CODE_WIDTH: usize = 48;
 
 pub(super) fn show<'db>(
     request: &Request<'db>,

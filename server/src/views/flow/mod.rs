@@ -8,7 +8,10 @@
 //! - `problem` and `facts`: the dataflow problems, and their solutions as text.
 //! - `boxes` and `picture`: the blocks as boxes for a terminal, and as a graph to draw.
 //! - `sets`: how a set is written.
+//!
+//! `assembly` has the `cfg` and `live` views of a file of assembly.
 
+mod assembly;
 mod blocks;
 mod boxes;
 mod cfg;
@@ -25,6 +28,7 @@ mod versions;
 
 use glassc_hir::Item;
 
+pub(crate) use self::assembly::VIEWS as OF_ASSEMBLY;
 pub(super) use self::passes::pass_and_stage_names;
 use self::problem::Problem;
 use self::subject::{Stage, Subject};

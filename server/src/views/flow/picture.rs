@@ -15,7 +15,11 @@ const LAST_ROWS: usize = 20;
 
 /// `what` says in the caption what the picture shows.
 pub(super) fn graph(subject: &Subject<'_>, what: &str, blocks: Vec<BlockText>) -> Graph {
-    let mut graph = Graph::captioned(shortened(subject.caption(what)));
+    captioned(subject.caption(what), blocks)
+}
+
+pub(super) fn captioned(caption: String, blocks: Vec<BlockText>) -> Graph {
+    let mut graph = Graph::captioned(shortened(caption));
     for mut block in blocks {
         graph.edges.append(&mut block.edges);
         graph.nodes.push(node(block));

@@ -27,8 +27,13 @@ pub(super) struct SetWriter {
 
 impl SetWriter {
     pub(super) fn new(function: &Function) -> Self {
+        Self::for_size(function.size())
+    }
+
+    /// For a view that writes about `size` sets.
+    pub(super) fn for_size(size: usize) -> Self {
         Self {
-            limit: (MEMBERS_IN_ALL / function.size()).clamp(MIN_LIMIT, MAX_LIMIT),
+            limit: (MEMBERS_IN_ALL / size).clamp(MIN_LIMIT, MAX_LIMIT),
             has_cut: Cell::new(false),
         }
     }

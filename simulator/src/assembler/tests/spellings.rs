@@ -98,5 +98,7 @@ fn the_text_may_tell_the_register_width() {
         Some(Xlen::Rv32)
     );
     assert_eq!(guess_xlen("zext.h a0, a0\nsext.w a0, a0"), Some(Xlen::Rv64));
+    assert_eq!(guess_xlen("ecall\nslli a0, a0, 32"), Some(Xlen::Rv64));
+    assert_eq!(guess_xlen("sw ra, 12(sp)"), Some(Xlen::Rv32));
     assert_eq!(guess_xlen("lw a0, 0(a0) # ld"), None);
 }
