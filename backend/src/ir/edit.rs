@@ -255,6 +255,10 @@ impl Function {
         self.blocks.values().flat_map(|block| &block.insts)
     }
 
+    pub(crate) fn types_of(&self, operands: &[Operand]) -> Vec<Type> {
+        operands.iter().map(|&one| self.type_of(one)).collect()
+    }
+
     /// The number of instructions, exits included.
     pub fn size(&self) -> usize {
         self.blocks

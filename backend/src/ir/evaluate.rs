@@ -19,6 +19,11 @@ impl Access {
         }
     }
 
+    /// Whether the two differ in nothing but their signs.
+    pub(crate) fn moves_same_bytes(self, other: Self) -> bool {
+        self.bytes() == other.bytes() && self.ty() == other.ty()
+    }
+
     /// The type of the value in a register.
     pub fn ty(self) -> Type {
         if let Self::Whole(ty) = self {

@@ -17,7 +17,7 @@
 //! ```
 
 use glassc_hir::Ty;
-use glassc_hir::typed::{BinaryOp as SourceOp, UnaryOp as SourceUnaryOp};
+use glassc_hir::typed::{BinaryOp as SourceOp, ExprId, ExprKind, UnaryOp as SourceUnaryOp};
 
 use super::abi::Shape;
 use super::builder::{Comparison, Sign, Volatile};
@@ -49,6 +49,34 @@ impl Lowerer<'_> {
         let ty = self.code.function.type_of(left);
         let right = self.code.resize(right.scalar(), ty, Sign::Unsigned);
         Value::Scalar(self.code.binary(op, left, right))
+    }
+
+    /// `p - q` divides a distance in bytes by a size. Nothing is left over, so a shift may do.
+    pub(super) fn count_elements(
+        &mut self,
+        op: SourceOp,
+        distance: ExprId,
+        bytes: Value,
+        size: Value,
+    ) -> Option<Value> {
+        let body = self.body;
+        let ExprKind::Binary(SourceOp::Subtract, end, _) = body[distance].kind else {
+            return None;
+        };
+        let ExprKind::Convert { operand, implicit } = body[end].kind else {
+            return None;
+        };
+        if op != SourceOp::Divide || !implicit || body[operand].ty.pointee().is_none() {
+            return None;
+        }
+
+        let size = size
+            .scalar()
+            .as_int()
+            .filter(|size| size.count_ones() == 1)?;
+        let shift = size.trailing_zeros().into();
+        let count = self.code.immediate(BinaryOp::Shr, bytes.scalar(), shift);
+        Some(Value::Scalar(count))
     }
 
     pub(super) fn comparison(

@@ -97,7 +97,11 @@ impl Lowerer<'_> {
                 let right_value = self.value(right);
                 self.code.at(expr.node);
                 self.check_operation(op, left_value, right_value, &body[left].ty);
-                let result = self.arithmetic(op, left_value, right_value, &body[left].ty);
+
+                let result = match self.count_elements(op, left, left_value, right_value) {
+                    Some(count) => count,
+                    None => self.arithmetic(op, left_value, right_value, &body[left].ty),
+                };
                 self.tainted(op, result, [left_value, right_value])
             }
             ExprKind::Offset { index, scale, .. } => {

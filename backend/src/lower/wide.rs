@@ -51,6 +51,14 @@ struct Halves {
 impl Lowerer<'_> {
     /// The count of a shift is an `int`.
     pub(super) fn wide_arithmetic(&mut self, op: BinaryOp, left: Value, right: Value) -> Value {
+        if let BinaryOp::Shl | BinaryOp::Shr | BinaryOp::ShrUnsigned = op
+            && let Some(count @ 1..128) = right.scalar().as_int()
+        {
+            let halves = self.load_halves(left.address());
+            let shifted = self.shift_halves(op, halves, count);
+            return self.store_halves(shifted);
+        }
+
         let routine = match op {
             BinaryOp::Mul if !self.options.machine.can_multiply() => Some(("__multi3", WIDE)),
             BinaryOp::Div => Some(("__divti3", WIDE)),
@@ -75,6 +83,33 @@ impl Lowerer<'_> {
             _ => self.combine_halves(op, left, right),
         };
         self.store_halves(result)
+    }
+
+    /// Bits leave one half, the source, and enter the other.
+    fn shift_halves(&mut self, op: BinaryOp, value: Halves, count: i64) -> Halves {
+        let (source, target, toward, away) = match op {
+            BinaryOp::Shl => (value.low, value.high, op, BinaryOp::ShrUnsigned),
+            _ => (value.high, value.low, BinaryOp::ShrUnsigned, BinaryOp::Shl),
+        };
+
+        let (source, target) = if count < 64 {
+            let kept = self.code.immediate(toward, target, count);
+            let entering = self.code.immediate(away, source, 64 - count);
+            let target = self.code.binary(BinaryOp::Or, kept, entering);
+            (self.code.immediate(op, source, count), target)
+        } else {
+            let emptied = match op {
+                BinaryOp::Shr => self.code.immediate(op, source, 63),
+                _ => Operand::int(Type::I64, 0),
+            };
+            (emptied, self.code.immediate(op, source, count - 64))
+        };
+
+        let (low, high) = match op {
+            BinaryOp::Shl => (source, target),
+            _ => (target, source),
+        };
+        Halves { low, high }
     }
 
     /// Long multiplication with two digits.

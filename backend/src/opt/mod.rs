@@ -29,13 +29,13 @@ use glassc_hir::{CodeOptions, Goal, Target};
 
 pub(crate) use self::facts::program::{FunctionFacts, Isolated, ObjectFacts, Program};
 pub(crate) use self::interprocedural::{inline_all, largest_callee};
-pub use self::pipeline::pass_names;
 pub(crate) use self::pipeline::{ALONE, INLINING, LATE, TEXTBOOK, run};
+pub use self::pipeline::{pass_names, present_name};
 pub(crate) use self::rewrite::emitter::Emitter;
 pub(crate) use self::rewrite::hidden_addresses::hide_addresses;
 pub use self::ssa::construct as construct_ssa;
 pub(crate) use self::ssa::find_asm_constants;
-pub(crate) use self::whole_file::{FileFacts, Summary};
+pub(crate) use self::whole_file::{FileFacts, Summary, Surroundings};
 use crate::Checkpoint;
 use crate::ir::{Function, Origin};
 

@@ -33,21 +33,26 @@ pub(crate) const ALONE: &[Pass] = &[
     ssa::VALUE_NUMBERING,
     ssa::DEAD_CODE,
     scalar::JUMP_THREADING,
+    ssa::SWITCH_TABLES,
     ssa::SCALAR_REPLACEMENT,
     interprocedural::TAIL_RECURSION,
 ];
 
 /// Then it takes in its callees. The result is what its own callers take in.
 pub(crate) const INLINING: &[Pass] = &[
+    interprocedural::CONSTANT_ARGUMENTS,
+    ssa::LOAD_ELIMINATION.only_for_speed(),
     interprocedural::INLINING,
     ssa::SPARSE_CONSTANTS,
     scalar::JUMP_THREADING,
     ssa::LOAD_ELIMINATION,
+    interprocedural::LIBRARY_CALLS,
     ssa::DEAD_CODE,
     ssa::SCALAR_REPLACEMENT,
+    ssa::SPARSE_CONSTANTS,
     ssa::BRANCH_THREADING,
     ssa::REASSOCIATION,
-    ssa::VALUE_RANGES,
+    ssa::EARLY_VALUE_RANGES,
     ssa::VALUE_NUMBERING,
     ssa::DEAD_CODE,
     scalar::JUMP_THREADING,
@@ -57,20 +62,29 @@ pub(crate) const INLINING: &[Pass] = &[
 pub(crate) const LATE: &[Pass] = &[
     loops::ROTATION,
     scalar::JUMP_THREADING,
+    ssa::BRANCH_THREADING,
+    ssa::HOISTING,
     ssa::LOAD_ELIMINATION,
     loops::INVARIANT_CODE_MOTION,
     loops::REGISTER_PROMOTION,
     ssa::VALUE_NUMBERING,
     ssa::DEAD_CODE,
-    loops::EARLY_EXIT.only_for_speed(),
+    loops::SPLITTING.only_for_speed(),
+    ssa::SPARSE_CONSTANTS.only_for_speed(),
+    loops::FULL_UNROLLING,
+    scalar::JUMP_THREADING,
+    ssa::VALUE_NUMBERING.only_for_speed(),
+    ssa::DEAD_CODE.only_for_speed(),
     loops::FULL_UNROLLING,
     scalar::JUMP_THREADING,
     ssa::LOAD_ELIMINATION,
     ssa::DEAD_CODE,
     ssa::SCALAR_REPLACEMENT,
     loops::UNSWITCHING.only_for_speed(),
+    ssa::MODULAR_SUMS.only_for_speed(),
     ssa::VALUE_RANGES,
     scalar::JUMP_THREADING,
+    ssa::IF_CONVERSION,
     ssa::REASSOCIATION,
     ssa::LOAD_ELIMINATION,
     ssa::DEAD_STORES,
@@ -81,15 +95,21 @@ pub(crate) const LATE: &[Pass] = &[
     loops::INVARIANT_DIVISION.not_for_size(),
     ssa::VALUE_NUMBERING,
     ssa::DEAD_CODE,
+    ssa::PARTIAL_REDUNDANCY.not_for_size(),
     loops::TEST_REPLACEMENT,
     ssa::DEAD_CODE,
-    loops::UNROLLING.only_for_speed(),
+    loops::UNROLLING.not_for_size(),
     scalar::JUMP_THREADING,
+    ssa::RANGE_TESTS,
     ssa::ADDRESS_MODES,
     scalar::STRENGTH_REDUCTION,
     ssa::ADDRESS_MODES,
+    ssa::STORE_MERGING,
     ssa::DEAD_CODE,
     loops::INVARIANT_CODE_MOTION,
+    loops::COUNTDOWN,
+    loops::LATE_STEPS,
+    ssa::DEAD_CODE,
     scalar::JUMP_THREADING,
     ssa::SINKING,
     interprocedural::TAIL_CALLS,
@@ -131,6 +151,14 @@ pub fn pass_names(level: Level) -> Vec<&'static str> {
     let mut names = vec!["lower"];
     names.extend(passes.iter().map(String::as_str));
     names
+}
+
+/// The name of the stage that does the work of `name`. A pass that has gone keeps its name.
+pub fn present_name(name: &str) -> &str {
+    match name {
+        "early-exit" => "loop-splitting",
+        _ => name,
+    }
 }
 
 fn numbered(passes: &[Pass]) -> Vec<String> {

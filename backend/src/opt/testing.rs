@@ -10,9 +10,10 @@ use glassc_hir::{CodeOptions, Goal, Target};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
+use super::facts::library::LibraryFunction;
 use super::{
     ALONE, Context, FileFacts, FunctionFacts, INLINING, LATE, ObjectFacts, Pass, Program, Summary,
-    TEXTBOOK,
+    Surroundings, TEXTBOOK,
 };
 use crate::doc_examples;
 use crate::ir::{self, Form, Function, Op};
@@ -79,7 +80,7 @@ impl Run {
 
     #[track_caller]
     fn for_goal(goal: Goal, pass: Pass, text: &str) -> Self {
-        let functions = ir::parse_all(text, Target::Rv64).unwrap();
+        let functions = parse(text);
         for function in &functions {
             verify(function);
         }
@@ -99,6 +100,21 @@ impl Run {
             after: function.to_string(),
         }
     }
+}
+
+/// The file defines every global, but for the functions of the C library that have no body here.
+#[track_caller]
+fn parse(text: &str) -> Vec<Function> {
+    let mut functions = ir::parse_all(text, Target::Rv64).unwrap();
+    let names: Vec<_> = functions.iter().map(|one| one.name.clone()).collect();
+
+    for function in &mut functions {
+        for global in function.globals.values_mut() {
+            let is_library = LibraryFunction::named(&global.name).is_some();
+            global.is_defined = !is_library || names.contains(&global.name);
+        }
+    }
+    functions
 }
 
 #[track_caller]
@@ -139,9 +155,10 @@ impl<'a> File<'a> {
                 .iter()
                 .map(|function| (&function.name, function))
                 .collect(),
-            facts: FileFacts::new(&summaries, &[], false),
+            facts: FileFacts::new(&summaries, Surroundings::none()),
             variable: ObjectFacts {
                 size: VARIABLE_BYTES,
+                align: 4,
                 escapes: true,
                 constant: None,
             },

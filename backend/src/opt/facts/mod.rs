@@ -7,6 +7,8 @@
 //! | `cost` | How many machine instructions does this code become? |
 //! | `definitions` | Is this register assigned once, before all its uses? |
 //! | `interval` | Between which bounds does the result of an operation lie? |
+//! | `uses` | How often is this register read? |
+//! | `library` | What does this function of the C library do? |
 //! | `effects` | What may a function read, write and do? |
 //! | `program` | What is known of the other functions and the variables of the file? |
 //! | `callees` | What may this call do? |
@@ -21,7 +23,9 @@ pub(super) mod cost;
 pub(super) mod definitions;
 pub(super) mod effects;
 pub(super) mod interval;
+pub(super) mod library;
 mod place;
 pub(super) mod program;
 mod roots;
+pub(super) mod uses;
 pub(super) mod writes;

@@ -9,7 +9,8 @@ use glassc_hir::typed::Datum;
 use smol_str::SmolStr;
 
 use super::effects::Effects;
-use crate::ir::Function;
+use super::library::LibraryFunction;
+use crate::ir::{Const, Function, GlobalInfo};
 
 /// Names are those of the assembly. `None` means that nothing is known.
 pub(crate) trait Program {
@@ -21,7 +22,7 @@ pub(crate) trait Program {
     fn inline_body(&self, name: &SmolStr) -> Option<&Function>;
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct FunctionFacts {
     /// These include the effects of all that it calls.
     pub(crate) effects: Effects,
@@ -32,6 +33,8 @@ pub(crate) struct FunctionFacts {
     /// Whether the source says `inline`.
     pub(crate) is_declared_inline: bool,
     pub(crate) callers: Callers,
+    /// Which function of the C library it is, if the file only declares it.
+    pub(crate) library: Option<LibraryFunction>,
 }
 
 /// How the rest of the file uses a function.
@@ -41,6 +44,15 @@ pub(crate) struct Callers {
     pub(crate) count: usize,
     /// Whether nothing else can reach it, so that it is dropped once those calls are inlined.
     pub(crate) are_all_known: bool,
+    /// For each parameter, what every call passes.
+    pub(crate) constants: Vec<Option<Constant>>,
+}
+
+/// A value that is known before the program runs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Constant {
+    Number(Const),
+    Address { global: GlobalInfo, offset: i32 },
 }
 
 impl Callers {
@@ -52,6 +64,7 @@ impl Callers {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct ObjectFacts {
     pub(crate) size: u64,
+    pub(crate) align: u64,
     /// Whether some code may reach it through a pointer, without naming it.
     pub(crate) escapes: bool,
     /// Its contents, if nothing ever changes them.

@@ -22,6 +22,7 @@ use super::variables::BasicVariable;
 use crate::analysis::LoopId;
 use crate::ir::{BinaryOp, Block, Const, Function, Op, Operand, Reg, Test, Type};
 use crate::opt::facts::interval::Interval;
+use crate::opt::rewrite::emitter::Emitter;
 
 /// A counter's step is smaller than this, so that a few steps together still fit in an `int`.
 const STEP_LIMIT: u64 = 1 << 24;
@@ -109,13 +110,11 @@ impl Counter {
             return false;
         }
 
-        // The first step is taken before the latch has tested anything.
-        let first_step_is_safe = self.is_guarded || self.can_step(self.variable.start, function);
         // Each later step is taken from a value that has passed the test.
         let lands_on_bound = self.is_strict() && self.step.abs() == 1;
         let later_steps_are_safe = lands_on_bound || self.can_step(self.bound, function);
 
-        first_step_is_safe && later_steps_are_safe
+        self.first_step_is_safe(function) && later_steps_are_safe
     }
 
     /// Whether `value` is a constant from which one step does not wrap.
@@ -154,6 +153,27 @@ impl Counter {
             whole_steps.checked_add(1)?
         };
         (trips > 0).then_some(trips)
+    }
+
+    /// The same in the counter's type, as code for the preheader, if it takes no division. The
+    /// number is unsigned, and 0 stands for once round the whole type.
+    pub(super) fn emit_trip_count(&self, code: &mut Emitter<'_>, nest: &Nest) -> Option<Operand> {
+        let start = self.variable.start;
+        if let Some(trips) = self.trip_count(code.function, nest) {
+            return Some(Operand::int(code.function.type_of(start), trips));
+        }
+
+        let meets_bound = self.test == Test::Ne || (self.is_guarded && self.is_strict());
+        match self.step {
+            1 if meets_bound => Some(code.binary(BinaryOp::Sub, self.bound, start)),
+            -1 if meets_bound => Some(code.binary(BinaryOp::Sub, start, self.bound)),
+            _ => None,
+        }
+    }
+
+    /// Whether the step that is taken before the latch has tested anything cannot wrap.
+    pub(super) fn first_step_is_safe(&self, function: &Function) -> bool {
+        self.is_guarded || self.can_step(self.variable.start, function)
     }
 
     /// `bound - start`, if that is a constant and the counter really has that far to go.

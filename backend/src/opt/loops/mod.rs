@@ -11,27 +11,31 @@
 //! the rest expect a loop to be tested at its bottom.
 
 mod branch;
+mod countdown;
 mod counter;
 mod deletion;
 mod division;
-mod early_exit;
 mod induction;
 mod invariants;
 mod nest;
 mod promotion;
 mod rotation;
+mod splitting;
+mod steps;
 mod test_replacement;
 mod unrolling;
 mod unswitching;
 mod variables;
 
+pub(super) use self::countdown::COUNTDOWN;
 pub(super) use self::deletion::DELETION;
 pub(super) use self::division::INVARIANT_DIVISION;
-pub(super) use self::early_exit::EARLY_EXIT;
 pub(super) use self::induction::INDUCTION_VARIABLES;
 pub(super) use self::invariants::{INVARIANT_ARITHMETIC, INVARIANT_CODE_MOTION};
 pub(super) use self::promotion::REGISTER_PROMOTION;
 pub(super) use self::rotation::ROTATION;
+pub(super) use self::splitting::SPLITTING;
+pub(super) use self::steps::LATE_STEPS;
 pub(super) use self::test_replacement::TEST_REPLACEMENT;
 pub(super) use self::unrolling::{FULL_UNROLLING, UNROLLING};
 pub(super) use self::unswitching::UNSWITCHING;

@@ -55,8 +55,8 @@ use crate::ir::{
     Variable,
 };
 use crate::opt::facts::alias::{Aliases, Place};
-use crate::opt::rewrite::edges;
 use crate::opt::rewrite::emitter::Emitter;
+use crate::opt::rewrite::{algebra, edges};
 use crate::opt::{Context, Pass, ssa};
 
 pub(crate) const REGISTER_PROMOTION: Pass = Pass::new("register-promotion", run);
@@ -72,7 +72,7 @@ const MOST_EXITS: usize = 8;
 #[derive(Clone, Copy)]
 struct Candidate {
     place: Place,
-    ty: Type,
+    access: Access,
     /// Whether the loop stores to it before it can end.
     is_surely_stored: bool,
 }
@@ -92,7 +92,7 @@ impl Candidate {
                 access,
                 volatile,
                 ..
-            } => !volatile && address == self.place.address && access == Access::Whole(self.ty),
+            } => !volatile && address == self.place.address && access.moves_same_bytes(self.access),
             _ => false,
         }
     }
@@ -144,7 +144,8 @@ fn run(function: &mut Function, context: &mut Context<'_>) {
 
 /// Loads the place before the loop, and turns its accesses in the loop into copies.
 fn promote(function: &mut Function, nest: &Nest, id: LoopId, candidate: Candidate) -> WriteBack {
-    let Candidate { place, ty, .. } = candidate;
+    let Candidate { place, access, .. } = candidate;
+    let ty = access.ty();
 
     // The views show the register under the global's name.
     let variable = match place.address.base {
@@ -160,21 +161,23 @@ fn promote(function: &mut Function, nest: &Nest, id: LoopId, candidate: Candidat
     for &block in nest.loops.blocks(id) {
         let insts = function.blocks[block].insts.iter_mut();
         for inst in insts.filter(|inst| candidate.is_accessed_by(&inst.op)) {
-            inst.op = if let Op::Store { value: src, .. } = inst.op {
-                origin = inst.origin;
-                Op::Copy { dst: reg, src }
-            } else {
-                let dst = inst.op.defs()[0];
-                let src = reg.into();
-                Op::Copy { dst, src }
-            };
+            match inst.op {
+                Op::Load { dst, access, .. } => {
+                    inst.op = algebra::reloaded(dst, reg.into(), access)
+                }
+                Op::Store { value: src, .. } => {
+                    origin = inst.origin;
+                    inst.op = Op::Copy { dst: reg, src };
+                }
+                _ => unreachable!("only loads and stores access a place"),
+            }
         }
     }
 
     let mut code = Emitter::new(function, origin);
     let old = code.compute(ty, |dst| Op::Load {
         dst,
-        access: Access::Whole(ty),
+        access,
         address: place.address,
         volatile: false,
     });
@@ -222,7 +225,7 @@ impl WriteBack {
         let mut code = Emitter::new(function, self.origin);
         code.push(Op::Store {
             value: self.reg.into(),
-            access: Access::Whole(self.candidate.ty),
+            access: self.candidate.access,
             address: self.candidate.place.address,
             volatile: false,
         });
@@ -273,16 +276,14 @@ fn stored_places(
 
     for (block, op) in nest.ops(function, id) {
         let Op::Store {
-            address,
-            access: Access::Whole(ty),
-            ..
+            address, access, ..
         } = *op
         else {
             continue;
         };
         let place = Place {
             address,
-            size: ty.bytes(),
+            size: access.bytes(),
         };
         let is_surely_stored = nest.dominators.dominates(block, last_sure);
 
@@ -293,13 +294,14 @@ fn stored_places(
             Base::Global(_) => is_surely_stored || aliases.surely_exists(function, place),
         };
 
-        let is_same = |known: &Candidate| known.place == place && known.ty == ty;
+        let is_same =
+            |known: &Candidate| known.place == place && known.access.moves_same_bytes(access);
         if let Some(position) = candidates.iter().position(is_same) {
             candidates[position].is_surely_stored |= is_surely_stored;
         } else if is_safe && candidates.len() < MOST_CANDIDATES {
             candidates.push(Candidate {
                 place,
-                ty,
+                access,
                 is_surely_stored,
             });
         }

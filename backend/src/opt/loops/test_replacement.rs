@@ -35,7 +35,7 @@
 //! ```
 //!
 //! A buffer may lie at either end of the address space. So the pointer's end may wrap, and then no
-//! order holds between the two. There are two safe tests, which [`Ending`] names.
+//! order holds between the two. There are three safe tests, which [`Ending`] names.
 
 use cranelift_entity::SecondaryMap;
 
@@ -44,6 +44,7 @@ use super::nest::Nest;
 use super::variables::BasicVariable;
 use crate::analysis::LoopId;
 use crate::ir::{Base, BinaryOp, Exit, Function, Op, Operand, Reg, Test, Type, UnaryOp};
+use crate::opt::facts::uses::count_uses;
 use crate::opt::rewrite::emitter::Emitter;
 use crate::opt::{Context, Pass};
 
@@ -51,6 +52,9 @@ pub(crate) const TEST_REPLACEMENT: Pass = Pass::new("test-replacement", run);
 
 /// A pointer's step is smaller than this. So 2³² steps move it by less than 2⁴⁸ bytes.
 const STRIDE_LIMIT: u64 = 1 << 16;
+
+/// Fewer trips than this move it by less than 2³¹ bytes.
+const FEW_TRIPS: i64 = 1 << 15;
 
 /// How the pointer is compared with its end.
 #[derive(Clone, Copy)]
@@ -62,6 +66,8 @@ enum Ending {
     /// sure to get there. That shows that the pointer does not go round the address space and meet
     /// the value early.
     Exact,
+    /// `!=`, after a constant number of trips that is too small to go round the address space.
+    Counted(i64),
 }
 
 /// How a pointer can take over from a counter.
@@ -79,7 +85,7 @@ fn run(function: &mut Function, _: &mut Context<'_>) {
     };
     let use_counts = count_uses(function);
 
-    for id in nest.innermost() {
+    for id in nest.outside_in() {
         if let Some(replacement) = Replacement::find(function, &nest, id, &use_counts) {
             replacement.apply(function, &nest, id);
         }
@@ -96,26 +102,27 @@ impl Replacement {
         let variables = BasicVariable::find_all(function, nest, id);
         let counter = Counter::find(function, nest, id, &variables)?;
 
-        // The step reads the current value. The phi and the test read the next.
         let variable = counter.variable;
-        let only_counts = use_counts[variable.current] == 1 && use_counts[variable.next] == 2;
-        if variable.is_pointer() || !only_counts {
+        if variable.is_pointer() || !variable.only_counts(use_counts) {
             return None;
         }
 
-        for pointer in variables {
-            if let Some(scale) = scale(&pointer, &counter)
-                && is_always_accessed(function, nest, id, pointer.current)
-            {
-                return Some(Self {
-                    counter,
-                    pointer,
-                    scale,
-                    ending: ending(function, nest, id, &counter)?,
-                });
-            }
-        }
-        None
+        let trips = counter.trip_count(function, nest);
+        let counted = trips
+            .filter(|&trips| trips < FEW_TRIPS)
+            .map(Ending::Counted);
+        let in_memory = ending(function, nest, id, &counter);
+
+        variables.into_iter().find_map(|pointer| {
+            let scale = scale(&pointer, &counter)?;
+            let is_accessed = is_always_accessed(function, nest, id, pointer.current);
+            Some(Self {
+                counter,
+                pointer,
+                scale,
+                ending: in_memory.filter(|_| is_accessed).or(counted)?,
+            })
+        })
     }
 
     /// Computes the end in the preheader, and makes the latch compare the pointer with it.
@@ -126,6 +133,9 @@ impl Replacement {
         let distance = match self.ending {
             Ending::Order => wide_distance(&mut code, &self.counter),
             Ending::Exact => distance_travelled(&mut code, &self.counter),
+            Ending::Counted(trips) => {
+                Operand::int(Type::word(code.function.target), trips * self.counter.step)
+            }
         };
         let bytes = code.immediate(BinaryOp::Mul, distance, self.scale);
         let end = code.binary(BinaryOp::Offset, self.pointer.start, bytes);
@@ -133,7 +143,7 @@ impl Replacement {
 
         let test = match self.ending {
             Ending::Order => order(&self.counter, self.scale),
-            Ending::Exact => Test::Ne,
+            Ending::Exact | Ending::Counted(_) => Test::Ne,
         };
         function.blocks[latch].exit = Exit::Branch {
             test,
@@ -167,27 +177,17 @@ fn is_always_accessed(function: &Function, nest: &Nest, id: LoopId, pointer: Reg
     })
 }
 
-fn count_uses(function: &Function) -> SecondaryMap<Reg, u32> {
-    let mut uses = SecondaryMap::with_capacity(function.regs.len());
-
-    for block in function.blocks.values() {
-        for inst in &block.insts {
-            inst.op.for_each_use(|&reg| uses[reg] += 1);
-        }
-        block.exit.for_each_use(|&reg| uses[reg] += 1);
-    }
-    uses
-}
-
 /// A safe way to end the loop, if there is one.
 fn ending(function: &Function, nest: &Nest, id: LoopId, counter: &Counter) -> Option<Ending> {
-    let runs_to_end =
-        nest.exits(id).count() == 1 && !nest.has_calls(function, id) && counter.is_guarded;
+    let runs_to_end = nest.exits(id).count() == 1 && !nest.has_calls(function, id);
 
     // A counter that steps by one misses its bound only in a loop that never ends. The pointer of
     // such a loop would run out of memory.
     let stops = counter.never_wraps(function)
-        || (runs_to_end && counter.step.abs() == 1 && counter.test != Test::Ne);
+        || (runs_to_end
+            && counter.first_step_is_safe(function)
+            && counter.step.abs() == 1
+            && counter.test != Test::Ne);
     if !stops {
         return None;
     }
@@ -197,7 +197,7 @@ fn ending(function: &Function, nest: &Nest, id: LoopId, counter: &Counter) -> Op
     if ty.bytes() < word.bytes() {
         Some(Ending::Order)
     } else {
-        (ty == word && runs_to_end).then_some(Ending::Exact)
+        (ty == word && runs_to_end && counter.is_guarded).then_some(Ending::Exact)
     }
 }
 

@@ -7,6 +7,8 @@
 //! next = add current, step
 //! ```
 
+use cranelift_entity::SecondaryMap;
+
 use super::nest::Nest;
 use crate::analysis::LoopId;
 use crate::ir::{BinaryOp, Function, Op, Operand, Reg};
@@ -67,6 +69,11 @@ impl BasicVariable {
             step,
             op,
         })
+    }
+
+    /// Whether nothing reads a counter but its step, its phi and its test.
+    pub(super) fn only_counts(&self, use_counts: &SecondaryMap<Reg, u32>) -> bool {
+        use_counts[self.current] == 1 && use_counts[self.next] == 2
     }
 
     pub(super) fn is_pointer(&self) -> bool {

@@ -5,7 +5,7 @@
 
 use std::cmp::Ordering;
 
-use crate::ir::{Base, BinaryOp, Const, Op, Operand, Reg, Test, Type, UnaryOp};
+use crate::ir::{Access, Base, BinaryOp, Const, Op, Operand, Reg, Test, Type, UnaryOp};
 
 /// The result of an operator whose operands are all constants. `ty` is the result's.
 pub(crate) fn folded(op: &Op, ty: Type) -> Option<Const> {
@@ -125,6 +125,25 @@ fn simplified_integers(
         (Sub | Xor, ..) if left == right => copy(zero),
         (And | Or, ..) if left == right => copy(left),
         _ => None,
+    }
+}
+
+/// Gives `dst` what a load would give after a store of `src`.
+pub(crate) fn reloaded(dst: Reg, src: Operand, access: Access) -> Op {
+    let extended = |op| Op::Unary { dst, op, src };
+    let masked = |mask| Op::Binary {
+        dst,
+        op: BinaryOp::And,
+        left: src,
+        right: Operand::int(Type::I32, mask),
+    };
+
+    match access {
+        Access::I8 => extended(UnaryOp::SignExtend8),
+        Access::I16 => extended(UnaryOp::SignExtend16),
+        Access::U8 => masked(0xff),
+        Access::U16 => masked(0xffff),
+        Access::Whole(_) => Op::Copy { dst, src },
     }
 }
 

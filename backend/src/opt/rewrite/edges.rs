@@ -53,6 +53,25 @@ pub(crate) fn funnel(function: &mut Function, from: &[Block], to: Block) -> Bloc
     middle
 }
 
+/// Moves the instructions from `index` on, and the exit, to a new block to which `block` jumps.
+pub(crate) fn split_block(function: &mut Function, block: Block, index: usize) -> Block {
+    let rest = function.blocks.next_key();
+    let code = &mut function.blocks[block];
+
+    let exit = std::mem::replace(&mut code.exit, Exit::Jump(rest));
+    let mut moved = BasicBlock::empty(exit, code.exit_origin);
+    moved.insts = code.insts.split_off(index);
+
+    for to in moved.exit.successors() {
+        for (_, sources) in function.blocks[to].phis_mut() {
+            for (from, _) in sources.iter_mut().filter(|(from, _)| *from == block) {
+                *from = rest;
+            }
+        }
+    }
+    function.blocks.push(moved)
+}
+
 fn sources_mut(phi: &mut Inst) -> &mut Vec<(Block, Operand)> {
     match &mut phi.op {
         Op::Phi { sources, .. } => sources,

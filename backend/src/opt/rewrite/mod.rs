@@ -9,5 +9,6 @@ pub(super) mod edges;
 pub(super) mod emitter;
 pub(super) mod exits;
 pub(super) mod hidden_addresses;
+pub(super) mod joins;
 pub(super) mod reciprocal;
 pub(super) mod sweep;

@@ -1,6 +1,9 @@
-//! Branch threading: an edge whose constants decide the next branch gets its own copy of that
-//! block, which jumps straight to the branch's target. This is jump threading in SSA form, where
-//! the constants arrive through phis. It undoes flags such as the result of an inlined test.
+//! Branch threading: an edge that decides the next branch gets its own copy of that block, which
+//! jumps straight to the branch's target. This is jump threading in SSA form.
+//!
+//! An edge decides a branch by the constants that it gives to phis, or by the tests that led to it.
+//! The first undoes flags, such as the result of an inlined test. The second saves a test of
+//! `node != NULL` after a search.
 //!
 //! ```before
 //! function f(n, other) -> i32 {
@@ -36,17 +39,24 @@
 //! ```
 
 use glassc_hir::Goal;
+use rustc_hash::FxHashMap;
 
+use super::condition::{Branch, Condition};
 use super::construct;
-use crate::analysis::Cfg;
-use crate::ir::{BasicBlock, Block, Exit, Function, Op, Operand, Reg};
-use crate::opt::rewrite::{duplication, edges, exits};
+use crate::analysis::{Cfg, Dominators};
+use crate::ir::{Block, Exit, Function, Op, Operand, Reg};
+use crate::opt::rewrite::{algebra, duplication, edges, joins};
 use crate::opt::{Context, Pass};
 
 pub(crate) const BRANCH_THREADING: Pass = Pass::new("branch-threading", run);
 
+/// How many dominators of an edge are searched for a test.
+const FARTHEST_TEST: usize = 8;
+
 fn run(function: &mut Function, context: &mut Context<'_>) {
+    joins::merge_chains(function);
     let cfg = Cfg::new(function);
+    let dominators = Dominators::new(&cfg);
     let blocks_before = function.blocks.len();
 
     for &block in cfg.reverse_postorder().iter().rev() {
@@ -55,7 +65,12 @@ fn run(function: &mut Function, context: &mut Context<'_>) {
             if !duplication::is_small_join(function, &cfg, block, largest) {
                 break;
             }
-            thread_edge(function, from, block);
+
+            let edge = Edge { from, to: block };
+            if let Some(target) = edge.decided_target(function, &cfg, &dominators) {
+                let copy = edges::copy_target(function, from, block);
+                function.blocks[copy].exit = Exit::Jump(target);
+            }
         }
     }
 
@@ -74,30 +89,90 @@ fn largest_copy(goal: Goal) -> usize {
     }
 }
 
-fn thread_edge(function: &mut Function, from: Block, to: Block) {
-    let code = &function.blocks[to];
-    let mut exit = code.exit.clone();
-    exit.substitute(|reg| constant_on_edge(code, reg, from).unwrap_or(reg.into()));
-
-    if let Some(target) = exits::known_target(function, &exit) {
-        let copy = edges::copy_target(function, from, to);
-        function.blocks[copy].exit = Exit::Jump(target);
-    }
+#[derive(Clone, Copy)]
+struct Edge {
+    from: Block,
+    to: Block,
 }
 
-/// The constant that a phi of `block` gives to `reg` on the edge from `from`.
-fn constant_on_edge(block: &BasicBlock, reg: Reg, from: Block) -> Option<Operand> {
-    let definition = block.insts.iter().find(|inst| inst.op.defs() == [reg])?;
-    let Op::Phi { sources, .. } = &definition.op else {
-        return None;
-    };
-    edges::source_from(sources, from).filter(|source| source.as_const().is_some())
+impl Edge {
+    /// Where the branch of `to` leads when control comes along this edge, if that is certain.
+    fn decided_target(
+        self,
+        function: &Function,
+        cfg: &Cfg,
+        dominators: &Dominators,
+    ) -> Option<Block> {
+        let branch = Branch::of(&function.blocks[self.to].exit)?;
+        let values = self.values(function);
+        let on_edge = |operand: Operand| match operand {
+            Operand::Reg(reg) => values.get(&reg).copied().unwrap_or(operand),
+            Operand::Const(_) => operand,
+        };
+
+        let Condition { test, left, right } = branch.condition;
+        let asked = Condition::new(on_edge(left), test, on_edge(right));
+        let ty = function.type_of(left);
+        let holds = algebra::decided(test, asked.left, asked.right, ty).or_else(|| {
+            let mut tests = self.tests_on_the_way(function, cfg, dominators);
+            let is_alike = |known: &Condition| function.type_of(known.left) == ty;
+            tests.find_map(|known| is_alike(&known).then(|| known.decides(asked, ty))?)
+        })?;
+
+        Some(if holds { branch.then } else { branch.otherwise })
+    }
+
+    /// What this edge gives to the phis of `to`, and the constants that follow from that.
+    fn values(self, function: &Function) -> FxHashMap<Reg, Operand> {
+        let mut values = FxHashMap::default();
+
+        for inst in &function.blocks[self.to].insts {
+            let value = match inst.op {
+                Op::Phi { ref sources, .. } => edges::source_from(sources, self.from),
+                Op::Unary { dst, .. } | Op::Binary { dst, .. } | Op::Compare { dst, .. } => {
+                    let mut op = inst.op.clone();
+                    op.substitute(|reg| values.get(&reg).copied().unwrap_or(reg.into()));
+                    algebra::folded(&op, function.regs[dst].ty).map(Operand::Const)
+                }
+                _ => None,
+            };
+            values.extend(value.map(|value| (inst.op.defs()[0], value)));
+        }
+        values
+    }
+
+    /// What is known of integers from the nearest branches that every path to this edge has taken.
+    fn tests_on_the_way(
+        self,
+        function: &Function,
+        cfg: &Cfg,
+        dominators: &Dominators,
+    ) -> impl Iterator<Item = Condition> {
+        let above = std::iter::successors(Some(self.from), |&block| dominators.immediate(block));
+        let only_edges = above
+            .take(FARTHEST_TEST)
+            .filter_map(|to| match *cfg.predecessors(to) {
+                [from] => Some(Self { from, to }),
+                _ => None,
+            });
+
+        let edges = std::iter::once(self).chain(only_edges);
+        edges.filter_map(|edge| edge.condition(function))
+    }
+
+    fn condition(self, function: &Function) -> Option<Condition> {
+        let branch = Branch::of(&function.blocks[self.from].exit)?;
+
+        let is_one_arm = (branch.then == self.to) != (branch.otherwise == self.to);
+        let is_float = function.type_of(branch.condition.left).is_float();
+        (is_one_arm && !is_float).then(|| branch.leading_to(self.to).condition)
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::BRANCH_THREADING;
-    use crate::opt::testing::check_unchanged;
+    use crate::opt::testing::{check_prevented, check_unchanged};
 
     #[test]
     fn the_header_of_a_loop_is_not_copied() {
@@ -114,5 +189,26 @@ mod tests {
               return next
             }",
         );
+    }
+
+    #[test]
+    fn an_earlier_test_decides_only_what_it_implies() {
+        let text = "
+            function f(n, m) -> i32 {
+            B0:
+              if n < 5 goto B2 else B1
+            B1:
+              call @g()
+              goto B2
+            B2:
+              x = phi(B0: n, B1: m)
+              if x == 7 goto B3 else B4
+            B3:
+              return 1
+            B4:
+              return 0
+            }";
+        check_prevented(BRANCH_THREADING, text, "x == 7", "x == 4");
+        check_prevented(BRANCH_THREADING, text, "x == 7", "x <u 7");
     }
 }

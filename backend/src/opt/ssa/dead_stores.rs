@@ -21,28 +21,45 @@
 //! }
 //! ```
 //!
-//! Each block is scanned backwards. A write is dead in three cases:
-//! - a later write in the block covers it, and nothing may read it in between;
+//! The blocks are scanned backwards, and nothing is carried round a loop.
+//! A write is dead in three cases:
+//! - on every path a later write covers it, and nothing may read it in between;
 //! - it goes to the frame, and the function returns before it reads anything;
 //! - it goes to a slot that is never read at all.
 
-use cranelift_entity::EntitySet;
+use cranelift_entity::{EntitySet, SecondaryMap};
 
-use crate::ir::{BasicBlock, Exit, Function, Op, Slot};
+use crate::analysis::Cfg;
+use crate::ir::{Block, Exit, Function, Op, Slot};
 use crate::opt::facts::alias::{Aliases, Place, Root};
 use crate::opt::{Context, Pass};
 
 pub(crate) const DEAD_STORES: Pass = Pass::new("dead-stores", run);
 
 /// How many later writes are remembered. Without a limit, a long block would take quadratic time.
-const MOST_REMEMBERED: usize = 16;
+const MOST_REMEMBERED: usize = 32;
 
 fn run(function: &mut Function, context: &mut Context<'_>) {
     let aliases = Aliases::new(function, context.program);
     let read_slots = read_slots(function, &aliases);
 
-    for block in function.blocks.values_mut() {
-        remove_dead_stores(block, &aliases, &read_slots);
+    let cfg = Cfg::new(function);
+
+    // What each block is sure to overwrite. That is nothing for one that is yet to be scanned.
+    let mut overwritten = SecondaryMap::<Block, Vec<Place>>::new();
+    for &block in cfg.reverse_postorder().iter().rev() {
+        let code = &mut function.blocks[block];
+        let mut scan = BackwardScan {
+            aliases: &aliases,
+            read_slots: &read_slots,
+            overwritten: overwritten_by_all(cfg.successors(block), &overwritten),
+            frame_is_dead: matches!(code.exit, Exit::Return(_)),
+        };
+
+        code.insts.reverse();
+        code.insts.retain(|inst| scan.keeps(&inst.op));
+        code.insts.reverse();
+        overwritten[block] = scan.overwritten;
     }
 }
 
@@ -59,17 +76,19 @@ fn read_slots(function: &Function, aliases: &Aliases<'_>) -> EntitySet<Slot> {
     slots
 }
 
-fn remove_dead_stores(block: &mut BasicBlock, aliases: &Aliases<'_>, read_slots: &EntitySet<Slot>) {
-    let mut scan = BackwardScan {
-        aliases,
-        read_slots,
-        overwritten: Vec::new(),
-        frame_is_dead: matches!(block.exit, Exit::Return(_)),
+fn overwritten_by_all(
+    blocks: &[Block],
+    overwritten: &SecondaryMap<Block, Vec<Place>>,
+) -> Vec<Place> {
+    let Some((&first, others)) = blocks.split_first() else {
+        return Vec::new();
     };
 
-    block.insts.reverse();
-    block.insts.retain(|inst| scan.keeps(&inst.op));
-    block.insts.reverse();
+    let mut places = overwritten[first].clone();
+    for &other in others {
+        places.retain(|&place| overwritten[other].iter().any(|later| later.covers(place)));
+    }
+    places
 }
 
 /// What is known of the code after the current instruction.
@@ -161,5 +180,22 @@ mod tests {
               return
             }";
         check_prevented(DEAD_STORES, text, "@g(0)", "@g(pointer)");
+    }
+
+    #[test]
+    fn every_path_must_overwrite_the_store() {
+        let text = "
+            function f(p: i64, c) {
+            B0:
+              store [p], 1
+              if c != 0 goto B1 else B2
+            B1:
+              store [p], 2
+              return
+            B2:
+              store [p], 3
+              return
+            }";
+        check_prevented(DEAD_STORES, text, "[p], 3", "[p + 4], 3");
     }
 }

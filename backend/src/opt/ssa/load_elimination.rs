@@ -45,8 +45,10 @@ fn run(function: &mut Function, context: &mut Context<'_>) {
 
 #[cfg(test)]
 mod tests {
+    use expect_test::expect;
+
     use super::LOAD_ELIMINATION;
-    use crate::opt::testing::check_prevented;
+    use crate::opt::testing::{check, check_prevented};
 
     const RELOAD: &str = "
         function f(p: i64, q: i64) -> i32 {
@@ -103,5 +105,26 @@ mod tests {
               return x
             }";
         check_prevented(LOAD_ELIMINATION, text, "@other", "@count");
+    }
+
+    #[test]
+    fn a_narrow_store_keeps_only_the_low_bits() {
+        check(
+            LOAD_ELIMINATION,
+            "function f(p: i64, x) -> i32 {
+            B0:
+              store.u8 [p], x
+              byte = load.i8 [p]
+              return byte
+            }",
+            expect![[r#"
+                function f(p: i64, x) -> i32 {
+                B0:
+                  store.u8 [p], x
+                  byte = sext8 x
+                  return byte
+                }
+            "#]],
+        );
     }
 }

@@ -125,4 +125,30 @@ mod tests {
             "#]],
         );
     }
+
+    #[test]
+    fn only_a_symbol_that_the_file_defines_is_not_null() {
+        let text = "
+            function f() -> i32 {
+            B0:
+              p: i64 = address [@table]
+              is_null = p == 0L
+              return is_null
+            }";
+        check_prevented(VALUE_NUMBERING, text, "@table", "@memcpy");
+    }
+
+    #[test]
+    fn bits_are_selected_only_by_a_mask_and_its_own_opposite() {
+        let text = "
+            function f(mask, a, b) -> i32 {
+            B0:
+              opposite = not mask
+              ones = and mask, a
+              zeros = and b, opposite
+              both = or ones, zeros
+              return both
+            }";
+        check_prevented(VALUE_NUMBERING, text, "not mask", "not b");
+    }
 }

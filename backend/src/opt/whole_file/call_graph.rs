@@ -14,7 +14,7 @@ use smol_str::SmolStr;
 use super::components::strongly_connected_components;
 use super::summary::Summary;
 use crate::opt::facts::effects::{Effects, UNKNOWN};
-use crate::opt::facts::program::{Callers, FunctionFacts};
+use crate::opt::facts::program::FunctionFacts;
 
 /// A chain of inlined calls is cut here, which also bounds how deep the queries nest.
 const DEEPEST_INLINING: u32 = 16;
@@ -75,7 +75,7 @@ impl<'a> CallGraph<'a> {
                     may_be_inlined,
                     may_make_tail_calls: summary.may_make_tail_calls,
                     is_declared_inline: summary.is_declared_inline,
-                    callers: Callers::default(),
+                    ..FunctionFacts::default()
                 };
                 known.insert(summary.name.clone(), facts);
             }

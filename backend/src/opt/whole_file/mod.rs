@@ -3,23 +3,28 @@
 //! 1. `summary` reduces each function to the little that others need to know of it. Most edits to a
 //!    body leave its summary as it was, and then nothing here runs again.
 //! 2. `call_graph` finds the recursive functions, and carries effects from callees to callers.
-//! 3. `callers` counts the calls of each function.
-//! 4. This file finds the variables whose addresses escape, and those that never change.
+//! 3. `callers` counts the calls of each function, and `arguments` finds the constants that they pass.
+//! 4. `loans` finds the pointers that callees only read through.
+//! 5. This file finds the variables whose addresses escape, and those that never change.
 
+mod arguments;
 mod call_graph;
 mod callers;
 mod components;
+mod loans;
 mod summary;
 
-use glassc_hir::Linkage;
 use glassc_hir::typed::{AddressBase, DatumKind, Object};
+use glassc_hir::{CodeOptions, Dialect, Linkage};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use self::call_graph::CallGraph;
+use self::loans::Readers;
 pub(crate) use self::summary::Summary;
 use super::facts::effects::Effects;
-use super::facts::program::{Callers, FunctionFacts, ObjectFacts};
+use super::facts::library::LibraryFunction;
+use super::facts::program::{FunctionFacts, ObjectFacts};
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct FileFacts {
@@ -27,84 +32,120 @@ pub(crate) struct FileFacts {
     pub(crate) objects: FxHashMap<SmolStr, ObjectFacts>,
 }
 
-impl FileFacts {
-    /// `objects` are the variables that the file defines outside its functions.
-    pub(crate) fn new(summaries: &[&Summary], objects: &[Object], is_sysy: bool) -> Self {
-        let mut facts = Self::default();
-        if is_sysy {
-            facts.add_sysy_library(summaries);
+/// What a file has beside its functions.
+pub(crate) struct Surroundings<'a> {
+    /// The variables that it defines outside its functions.
+    pub(crate) objects: &'a [Object],
+    /// The variables and functions that code which the compiler cannot read may use.
+    pub(crate) exposed: FxHashSet<&'a str>,
+    pub(crate) dialect: Dialect,
+    pub(crate) options: &'a CodeOptions,
+}
+
+#[cfg(test)]
+impl Surroundings<'_> {
+    /// Those of a C file that has only functions.
+    pub(crate) fn none() -> Self {
+        Self {
+            objects: &[],
+            exposed: FxHashSet::default(),
+            dialect: Dialect::C,
+            options: CodeOptions::of(glassc_hir::Target::Rv64),
         }
+    }
+}
+
+impl FileFacts {
+    pub(crate) fn new<'a>(summaries: &[&'a Summary], mut file: Surroundings<'a>) -> Self {
+        let mut facts = Self::default();
+        facts.add_library(summaries, &file);
 
         // A SysY file with a `main` is the whole program, unless it uses what the library lacks.
-        let is_whole_program = is_sysy
+        let is_whole_program = file.dialect == Dialect::SysY
             && summaries.iter().any(|summary| summary.name == "main")
             && imports(summaries).all(|name| facts.functions.contains_key(name));
 
-        CallGraph::new(summaries).add_facts(&mut facts.functions);
-
         let statics = summaries.iter().flat_map(|summary| &summary.statics);
-        let in_data = objects
-            .iter()
-            .chain(statics)
-            .flat_map(addresses_in_initializer);
-        callers::add_facts(summaries, in_data, &mut facts.functions);
+        let objects: Vec<_> = file.objects.iter().chain(statics).collect();
+        let in_data = objects.iter().copied().flat_map(addresses_in_initializer);
+        let in_data: Vec<_> = in_data.map(SmolStr::as_str).collect();
+        let unreadable = file.exposed.clone();
+        file.exposed.extend(in_data);
 
-        facts.add_objects(summaries, objects, is_whole_program);
+        CallGraph::new(summaries).add_facts(&mut facts.functions);
+        callers::add_facts(summaries, &file.exposed, &mut facts.functions);
+
+        let reach = Reach::new(summaries, &facts.functions, file.exposed);
+        for object in objects {
+            let other_files_see_it = object.linkage == Linkage::External && !is_whole_program;
+            let name = object.link.as_str();
+            let may_be_written = other_files_see_it || reach.written.contains(name);
+            let is_constant =
+                (object.ty.is_const() || !may_be_written) && !unreadable.contains(name);
+
+            let known = ObjectFacts {
+                size: object.size,
+                align: object.align,
+                escapes: other_files_see_it || reach.escaping.contains(name),
+                constant: is_constant.then(|| object.data.clone()),
+            };
+            facts.objects.insert(object.link.clone(), known);
+        }
         facts
     }
 
-    /// Notes that code which the compiler cannot read may use the variable or function `name`.
-    pub(crate) fn expose(&mut self, name: &str) {
-        if let Some(object) = self.objects.get_mut(name) {
-            object.escapes = true;
-            object.constant = None;
-        }
-        if let Some(function) = self.functions.get_mut(name) {
-            function.callers.are_all_known = false;
-        }
-    }
-
-    fn add_sysy_library(&mut self, summaries: &[&Summary]) {
+    fn add_library(&mut self, summaries: &[&Summary], file: &Surroundings<'_>) {
         for name in imports(summaries) {
-            if let Some(effects) = Effects::of_sysy_library(name) {
+            let is_c = file.dialect != Dialect::SysY;
+            let library = LibraryFunction::named(name)
+                .filter(|_| is_c && file.options.knows_library_function(name));
+            let effects = if is_c {
+                library.map(LibraryFunction::effects)
+            } else {
+                Effects::of_sysy_library(name)
+            };
+
+            if let Some(effects) = effects {
                 let facts = FunctionFacts {
                     effects,
-                    is_recursive: false,
-                    may_be_inlined: false,
+                    library,
                     may_make_tail_calls: true,
-                    is_declared_inline: false,
-                    callers: Callers::default(),
+                    ..FunctionFacts::default()
                 };
                 self.functions.insert(name.clone(), facts);
             }
         }
     }
+}
 
-    fn add_objects(&mut self, summaries: &[&Summary], globals: &[Object], is_whole_program: bool) {
-        let statics = summaries.iter().flat_map(|summary| &summary.statics);
-        let objects = globals.iter().chain(statics);
+/// What the file's code may do to its variables.
+struct Reach<'a> {
+    /// Those that a pointer may lead to.
+    escaping: FxHashSet<&'a str>,
+    written: FxHashSet<&'a str>,
+}
 
-        let mut escaping = FxHashSet::default();
-        let mut written = FxHashSet::default();
+impl<'a> Reach<'a> {
+    fn new(
+        summaries: &[&'a Summary],
+        functions: &FxHashMap<SmolStr, FunctionFacts>,
+        exposed: FxHashSet<&'a str>,
+    ) -> Self {
+        let readers = Readers::find(summaries, functions);
+        let mut escaping = exposed.clone();
+        let mut written = exposed;
+
         for summary in summaries {
-            escaping.extend(&summary.escaping);
-            written.extend(&summary.written);
-        }
-        escaping.extend(objects.clone().flat_map(addresses_in_initializer));
+            written.extend(summary.written.iter().map(SmolStr::as_str));
 
-        for object in objects {
-            let other_files_see_it = object.linkage == Linkage::External && !is_whole_program;
-            let escapes = other_files_see_it || escaping.contains(&object.link);
-            let may_be_written = escapes || written.contains(&object.link);
-            let is_constant = object.ty.is_const() || !may_be_written;
-
-            let facts = ObjectFacts {
-                size: object.size,
-                escapes,
-                constant: is_constant.then(|| object.data.clone()),
-            };
-            self.objects.insert(object.link.clone(), facts);
+            for (name, loan) in &summary.escaping {
+                escaping.insert(name);
+                if !readers.only_read(loan) {
+                    written.insert(name);
+                }
+            }
         }
+        Self { escaping, written }
     }
 }
 
@@ -170,7 +211,7 @@ mod tests {
             .collect();
         let summaries: Vec<_> = summaries.iter().collect();
 
-        FileFacts::new(&summaries, &[], false).functions[name].clone()
+        FileFacts::new(&summaries, Surroundings::none()).functions[name].clone()
     }
 
     #[test]

@@ -8,14 +8,17 @@
 //! ```
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use cranelift_entity::EntitySet;
 use glassc_hir::asm::Template;
 use glassc_hir::typed::Object;
 use smol_str::SmolStr;
 
+use super::arguments::{self, CallSummary};
+use super::loans::{Loan, Uses};
 use crate::analysis::Cfg;
-use crate::ir::{Base, Callee, Exit, Function, Global, Op};
+use crate::ir::{Base, Callee, Exit, Function, Global, Op, Type};
 use crate::opt::facts::alias::{Aliases, Place, Root};
 use crate::opt::facts::callees::Callees;
 use crate::opt::facts::effects::{Effects, Footprint, UNKNOWN};
@@ -26,24 +29,29 @@ use crate::opt::ssa;
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Summary {
     pub(super) name: SmolStr,
+    pub(super) parameters: Vec<Type>,
     /// Without the effects of its `callees`.
     pub(super) effects: Effects,
     /// The functions that it calls by name.
     pub(super) callees: Vec<SmolStr>,
     /// One entry for each of those calls.
-    pub(super) calls: Vec<SmolStr>,
+    pub(super) calls: Vec<CallSummary>,
     /// The functions and variables whose addresses it takes, or that its `asm` names.
     pub(super) addressed: Vec<SmolStr>,
     /// The names that it uses and the file does not define.
     pub(super) imports: Vec<SmolStr>,
-    /// The globals whose addresses it lets escape.
-    pub(super) escaping: Vec<SmolStr>,
+    /// The globals whose addresses it lets escape, and where to.
+    pub(super) escaping: BTreeMap<SmolStr, Loan>,
+    /// Where it passes on each parameter.
+    pub(super) parameter_loans: Vec<Loan>,
     /// The globals that it writes by name.
     pub(super) written: Vec<SmolStr>,
     /// Its `static` variables.
     pub(super) statics: Vec<Object>,
     pub(super) may_be_inlined: bool,
     pub(super) may_make_tail_calls: bool,
+    /// Whether a call may reach another body than this one.
+    pub(super) is_opaque: bool,
     pub(crate) is_declared_inline: bool,
     /// Whether it is left out of the assembly if nothing in the file mentions it.
     pub(crate) is_private: bool,
@@ -65,17 +73,32 @@ impl Summary {
         let escapes =
             |global| function.globals[global].bytes.is_none() && aliases.lets_escape(global);
 
+        let uses = Uses::new(function);
+        let parameters = function.parameters.iter();
+        let mut escaping = BTreeMap::new();
+        for (global, info) in function
+            .globals
+            .iter()
+            .filter(|&(global, _)| escapes(global))
+        {
+            escaping.insert(info.name.clone(), uses.loan_of_global(global));
+        }
+
         // The text of an `asm` may do anything with a variable that it names.
-        let mut escaping = sorted_names(function, escapes);
-        let words = function.asm_templates().flat_map(Template::words);
-        escaping.extend(words.map(SmolStr::from));
-        escaping.sort_unstable();
+        for word in function.asm_templates().flat_map(Template::words) {
+            escaping.insert(word.into(), None);
+        }
 
         Self {
             name: function.name.clone(),
+            parameters: parameters
+                .clone()
+                .map(|&reg| function.regs[reg].ty)
+                .collect(),
+            parameter_loans: parameters.map(|&reg| uses.loan_of(&[reg])).collect(),
             effects: own_effects(function, &aliases),
             callees: sorted_names(function, |global| callees.contains(global)),
-            calls: calls(function),
+            calls: arguments::calls(function),
             addressed: addressed(function),
             imports: sorted_names(function, |global| !function.globals[global].is_defined),
             escaping,
@@ -83,6 +106,7 @@ impl Summary {
             statics: statics.to_vec(),
             may_be_inlined: true,
             may_make_tail_calls: true,
+            is_opaque: false,
             is_declared_inline: false,
             is_private: false,
         }
@@ -98,13 +122,12 @@ impl Summary {
 
     /// Notes that code which does not name the variable may reach it.
     pub(crate) fn expose(&mut self, name: &SmolStr) {
-        if let Err(position) = self.escaping.binary_search(name) {
-            self.escaping.insert(position, name.clone());
-        }
+        self.escaping.insert(name.clone(), None);
     }
 
     /// For a function whose callers may reach another body than this one.
     pub(crate) fn make_opaque(&mut self) {
+        self.is_opaque = true;
         self.forbid_inlining();
         self.effects.include(&UNKNOWN);
     }
@@ -115,20 +138,6 @@ fn sorted_names(function: &Function, is_wanted: impl Fn(Global) -> bool) -> Vec<
     for (global, info) in &function.globals {
         if is_wanted(global) {
             names.push(info.name.clone());
-        }
-    }
-
-    names.sort_unstable();
-    names
-}
-
-fn calls(function: &Function) -> Vec<SmolStr> {
-    let mut names = Vec::new();
-    for inst in function.insts() {
-        if let Op::Call(call) = &inst.op
-            && let Callee::Direct(global) = call.callee
-        {
-            names.push(function.globals[global].name.clone());
         }
     }
 

@@ -18,9 +18,10 @@ pub(crate) mod forced_inlining;
 mod lowering;
 
 use glassc_hir::{
-    Db, Dialect, Item, Linkage, NodeId, Unit, all_functions, asm, function_named, link_attributes,
+    Db, Item, Linkage, NodeId, Unit, all_functions, asm, function_named, link_attributes,
     linkage_of, may_be_replaced, objects, procedure, section_of, typeck,
 };
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use self::forced_inlining::{Expanded, expanded};
@@ -236,24 +237,26 @@ fn file_facts(db: &dyn Db, unit: Unit) -> FileFacts {
         .filter_map(|item| summary(db, item).as_ref())
         .collect();
 
-    let is_sysy = unit.options(db).dialect == Dialect::SysY;
-    let mut facts = FileFacts::new(&summaries, objects(db, unit), is_sysy);
-
-    for text in glassc_hir::file_assembly(db, unit) {
-        for word in asm::text::words(text) {
-            facts.expose(word);
-        }
+    let assembly = glassc_hir::file_assembly(db, unit);
+    let mut exposed = FxHashSet::default();
+    for text in assembly {
+        exposed.extend(asm::text::words(text));
     }
-    for object in objects(db, unit)
-        .iter()
-        .filter(|object| !object.ty.is_const())
-    {
+    for object in objects(db, unit) {
         let link = &object.link;
-        if link_attributes(db, unit, link).is_kept || section_of(db, unit, link).is_some() {
-            facts.expose(link);
+        let is_kept = link_attributes(db, unit, link).is_kept;
+        if !object.ty.is_const() && (is_kept || section_of(db, unit, link).is_some()) {
+            exposed.insert(link.as_str());
         }
     }
-    facts
+
+    let surroundings = opt::Surroundings {
+        objects: objects(db, unit),
+        exposed,
+        dialect: unit.options(db).dialect,
+        options: unit.code_options(db),
+    };
+    FileFacts::new(&summaries, surroundings)
 }
 
 #[salsa::tracked]

@@ -37,7 +37,10 @@ pub(super) fn requested_pass(
         return Ok(None);
     };
 
-    match names.iter().position(|&name| name == pass) {
+    match names
+        .iter()
+        .position(|&name| name == opt::present_name(pass))
+    {
         Some(position) => Ok(Some(position)),
         None => Err(Refusal::BadRequest(format!(
             "there is no pass `{pass}` at -{:?}; the passes are {}",

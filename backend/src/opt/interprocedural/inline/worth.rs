@@ -7,7 +7,7 @@
 //! | goal | the most growth |
 //! | --- | --- |
 //! | `-Os` | none |
-//! | `-O2` | a few instructions; more in a loop, and for a function that is declared `inline` |
+//! | `-O2` | 16; 24 with a constant argument, 60 in a loop, and 100 if the callee says `inline` |
 //! | `-O3` | 200 in a loop, with a constant argument, or at the only call; elsewhere 30 |
 
 use glassc_hir::Goal;
@@ -100,9 +100,10 @@ impl Prospect<'_> {
             Goal::Speed if self.callee.is_declared_inline => LARGEST_COPIED,
             Goal::Speed => 30,
 
-            _ if self.callee.is_declared_inline => 40,
-            _ if is_repeated => 24,
-            _ => 6,
+            _ if self.callee.is_declared_inline => 100,
+            _ if is_repeated => 60,
+            _ if self.has_known_argument => 24,
+            _ => 16,
         }
     }
 }
@@ -135,7 +136,7 @@ mod tests {
     #[test]
     fn the_only_call_of_a_static_function_is_inlined() {
         assert_eq!(is_inlined("private", 1, 100), [true, true, true]);
-        assert_eq!(is_inlined("private", 2, 100), [false, false, true]);
+        assert_eq!(is_inlined("private", 2, 150), [false, false, true]);
         assert_eq!(is_inlined("g", 1, 100), [false, false, true]);
     }
 }

@@ -10,7 +10,7 @@ use crate::opt::loops::variables::BasicVariable;
 use crate::opt::{Context, ssa};
 
 /// One pass may double a function's size, and add this many instructions more.
-const ALLOWANCE: usize = 1200;
+const ALLOWANCE: usize = 3000;
 
 /// An innermost loop that has a counter.
 pub(super) struct CountedLoop<'a> {

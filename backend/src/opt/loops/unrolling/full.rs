@@ -44,9 +44,9 @@ use crate::opt::{Context, Pass};
 
 pub(crate) const FULL_UNROLLING: Pass = Pass::new("full-unrolling", run);
 
-const MOST_TRIPS: i64 = 16;
+const MOST_TRIPS: i64 = 32;
 /// At `-O3`, the most instructions in all the copies together.
-const LARGEST_RESULT: usize = 240;
+const LARGEST_RESULT: usize = 640;
 /// At `-O2`, the most instructions by which the copies may outgrow the loop.
 const MODEST_GROWTH: usize = 12;
 /// The instructions of a loop that its copies do not need: the counter's step, and the test.
@@ -156,8 +156,8 @@ mod tests {
     }
 
     #[test]
-    fn seventeen_trips_are_too_many() {
-        check_unchanged(FULL_UNROLLING, &SEARCH.replace("!= 4", "!= 34"));
+    fn thirty_three_trips_are_too_many() {
+        check_unchanged(FULL_UNROLLING, &SEARCH.replace("!= 4", "!= 66"));
     }
 
     #[test]

@@ -59,6 +59,8 @@
 //! while (i < n) { body; i++; }
 //! ```
 
+use glassc_hir::Goal;
+
 use super::budget::{self, Budget, CountedLoop};
 use super::chain::Chain;
 use crate::ir::{BasicBlock, Block, Exit, Function, Test};
@@ -77,18 +79,21 @@ struct SizeClass {
 
 const SIZE_CLASSES: [SizeClass; 3] = [
     SizeClass {
-        largest_body: 12,
+        largest_body: 24,
         factor: 8,
     },
     SizeClass {
-        largest_body: 32,
+        largest_body: 64,
         factor: 4,
     },
     SizeClass {
-        largest_body: 48,
+        largest_body: 96,
         factor: 2,
     },
 ];
+
+/// At `-O2`, the most instructions in a body that is copied.
+const LARGEST_DOUBLED: usize = 12;
 
 /// An `int` nearer to zero than this is many steps away from wrapping.
 const NEAR_ZERO: u64 = 1 << 30;
@@ -105,11 +110,15 @@ fn unroll(
 ) {
     let CountedLoop { nest, id, counter } = *counted;
     let size = nest.size(function, id);
-    let Some(usual_factor) = usual_factor(size, budget) else {
+    let trips = counter.trip_count(function, nest);
+    let usual_factor = match context.goal() {
+        Goal::Speed => usual_factor(size, budget),
+        _ => modest_factor(size, trips),
+    };
+    let Some(usual_factor) = usual_factor else {
         return;
     };
 
-    let trips = counter.trip_count(function, nest);
     if nest.has_calls(function, id) || trips.is_some_and(|trips| trips < usual_factor) {
         return;
     }
@@ -135,6 +144,11 @@ fn usual_factor(size: usize, budget: &Budget) -> Option<i64> {
         size <= class.largest_body && budget.allows(size * class.factor as usize)
     };
     Some(SIZE_CLASSES.iter().find(suits)?.factor)
+}
+
+/// Below `-O3`, a small loop is only doubled, and only if that leaves no remainder.
+fn modest_factor(size: usize, trips: Option<i64>) -> Option<i64> {
+    (size <= LARGEST_DOUBLED && trips? % 2 == 0).then_some(2)
 }
 
 /// The largest divisor of `trips` that is near `factor`. For 8, that is one from 5 to 10.
@@ -218,7 +232,7 @@ mod tests {
     use expect_test::expect;
 
     use super::*;
-    use crate::opt::testing::{check, check_unchanged};
+    use crate::opt::testing::{changes_for, check, check_unchanged};
 
     const FILL: &str = "function f(n) {
         B0:
@@ -316,6 +330,15 @@ mod tests {
     #[test]
     fn a_large_body_is_not_copied() {
         let store = "store [@g], i\n";
-        check_unchanged(UNROLLING, &FILL.replace(store, &store.repeat(47)));
+        check_unchanged(UNROLLING, &FILL.replace(store, &store.repeat(95)));
+    }
+
+    #[test]
+    fn below_o3_only_a_fixed_and_even_count_is_unrolled() {
+        let is_doubled = |bound| {
+            let text = FILL.replace("< n", &format!("< {bound}"));
+            changes_for(Goal::Balance, UNROLLING, &text)
+        };
+        assert_eq!(["100", "99", "n"].map(is_doubled), [true, false, false]);
     }
 }

@@ -36,27 +36,36 @@
 
 mod analysis;
 mod orders;
+mod range_tests;
 
 use rustc_hash::FxHashMap;
 
 use self::analysis::Ranges;
+pub(crate) use self::range_tests::RANGE_TESTS;
 use super::condition::Branch;
 use crate::analysis::{Cfg, Dominators};
 use crate::ir::{BinaryOp, Block, Exit, Function, Op, Operand, Reg, UnaryOp};
+use crate::opt::Pass;
 use crate::opt::facts::interval::Interval;
 use crate::opt::rewrite::emitter::Emitter;
 use crate::opt::rewrite::{edges, reciprocal};
-use crate::opt::{Context, Pass};
 
-pub(crate) const VALUE_RANGES: Pass = Pass::new("value-ranges", run);
+pub(crate) const VALUE_RANGES: Pass = Pass::new("value-ranges", |function, context| {
+    run(function, context.prefers_reciprocals());
+});
 
-fn run(function: &mut Function, context: &mut Context<'_>) {
+/// It makes no division into a product, which would hide the result's range from later passes.
+pub(crate) const EARLY_VALUE_RANGES: Pass = Pass::new("value-ranges", |function, _| {
+    run(function, false);
+});
+
+fn run(function: &mut Function, prefers_reciprocals: bool) {
     let cfg = Cfg::new(function);
     let dominators = Dominators::new(&cfg);
     let mut simplifier = Simplifier {
         ranges: Ranges::solve(function, &cfg, &dominators),
         masked: FxHashMap::default(),
-        prefers_reciprocals: context.prefers_reciprocals(),
+        prefers_reciprocals,
     };
 
     for &block in dominators.preorder() {

@@ -197,9 +197,15 @@ impl Values<'_> {
         if let Some(offset) = self.defined_as(Offset, pointer.into())
             && let Operand::Reg(inner) = offset.inner
             && let Some(folded) = displaced(through(inner, address.offset), offset.constant)
-            && self.may_be_immediate(folded.offset.into())
         {
-            return folded;
+            if self.may_be_immediate(folded.offset.into()) {
+                return folded;
+            }
+
+            // It needs a new base anyway, which the copies in an unrolled loop can then share.
+            if !self.may_be_immediate(address.offset.into()) {
+                return self.split_large_offset(inner, folded.offset);
+            }
         }
 
         if self.may_be_immediate(address.offset.into()) {

@@ -5,6 +5,7 @@
 //! a + (-b)        is  a - b
 //! (a + b) - a     is  b
 //! -(-x)           is  x
+//! m & a | ~m & b  is  b ^ m & (a ^ b)
 //! ```
 //!
 //! Each rule returns the simpler value, or `None` if it does not apply.
@@ -14,10 +15,19 @@ use rustc_hash::FxHashSet;
 use super::{Shape, Values};
 use crate::analysis::Expression::{self, Binary, Unary};
 use crate::ir::BinaryOp::{self, *};
-use crate::ir::{Function, Op, Operand, Type, UnaryOp};
+use crate::ir::{Access, Function, Op, Operand, Type, UnaryOp};
 
 impl Values<'_> {
-    pub(super) fn simplify_unary(&self, op: UnaryOp, src: Operand) -> Option<Operand> {
+    pub(super) fn simplify_unary(&mut self, op: UnaryOp, src: Operand) -> Option<Operand> {
+        let kept_bits = match op {
+            UnaryOp::SignExtend8 => Some(0xff),
+            UnaryOp::SignExtend16 => Some(0xffff),
+            _ => None,
+        };
+        if let Some(inner) = kept_bits.and_then(|mask| self.with_same_bits(src, mask)) {
+            return Some(self.unary(op, inner, Type::I32));
+        }
+
         let Unary(inner_op, inner, _) = self.definition(src)? else {
             return None;
         };
@@ -28,6 +38,29 @@ impl Values<'_> {
             _ => false,
         };
         undoes_inner_op.then_some(inner)
+    }
+
+    /// The operand of a mask or an extension that leaves the bits of `mask` as they were.
+    fn with_same_bits(&self, value: Operand, mask: i64) -> Option<Operand> {
+        let (inner, kept_bits) = match self.definition(value)? {
+            Unary(UnaryOp::SignExtend8, inner, _) => (inner, 0xff),
+            Unary(UnaryOp::SignExtend16, inner, _) => (inner, 0xffff),
+            Binary(And, inner, constant) => (inner, constant.as_int()?),
+            _ => return None,
+        };
+        (mask & !kept_bits == 0).then_some(inner)
+    }
+
+    /// A narrow store drops the upper bits by itself. Loads are forwarded first, since they may
+    /// want the extended value.
+    pub(super) fn drop_extension_before_store(&self, op: &mut Op) {
+        if let Op::Store { value, access, .. } = op
+            && self.shape == Shape::Machine
+            && !matches!(access, Access::Whole(_))
+            && let Some(inner) = self.with_same_bits(*value, (1 << (8 * access.bytes())) - 1)
+        {
+            *value = inner;
+        }
     }
 
     /// The operands are integers.
@@ -55,8 +88,28 @@ impl Values<'_> {
             (Sub, Some(Binary(Offset | Add, start, distance)), _) if start == right => {
                 Some(distance)
             }
+
+            (Or | Xor, Some(Binary(And, a, b)), Some(Binary(And, c, d))) => self
+                .select_bits([a, b], [c, d])
+                .or_else(|| self.select_bits([c, d], [a, b])),
             _ => None,
         }
+    }
+
+    /// Joins `mask & ones` and `~mask & zeros` in three instructions, not four.
+    fn select_bits(&mut self, [a, b]: [Operand; 2], [c, d]: [Operand; 2]) -> Option<Operand> {
+        for (mask, ones) in [(a, b), (b, a)] {
+            for (opposite, zeros) in [(c, d), (d, c)] {
+                if let Some(Unary(UnaryOp::Not, inner, _)) = self.definition(opposite)
+                    && inner == mask
+                {
+                    let differences = self.binary(Xor, ones, zeros);
+                    let flipped = self.binary(And, differences, mask);
+                    return Some(self.binary(Xor, zeros, flipped));
+                }
+            }
+        }
+        None
     }
 
     /// If the function needs `a / b` too, `a % b` becomes `a - a / b * b`. That saves a division.
@@ -91,6 +144,12 @@ impl Values<'_> {
         }
         if op == Shl && self.shape == Shape::NormalForm {
             return Some(self.immediate(Mul, left, 1 << shift_count(constant, ty)));
+        }
+
+        if op == And
+            && let Some(inner) = self.with_same_bits(left, constant)
+        {
+            return Some(self.immediate(And, inner, constant));
         }
 
         let first = self.defined_as(op, left)?;

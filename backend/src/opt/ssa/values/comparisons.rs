@@ -3,6 +3,8 @@
 //! ```text
 //! 5 < x               is  x > 5
 //! (a < b) == 0        is  the opposite of a < b
+//! a - b == 0          is  a == b
+//! &table == 0         is  1 == 0
 //! x % 8 == 0          is  (x & 7) == 0
 //! (x & 4) == 4        is  (x & 4) != 0
 //! ```
@@ -11,7 +13,7 @@ use std::mem;
 
 use super::Values;
 use crate::analysis::Expression;
-use crate::ir::{BinaryOp, Op, Operand, Test, Type};
+use crate::ir::{Address, Base, BinaryOp, Op, Operand, Test, Type};
 use crate::opt::ssa::condition::{Branch, Condition};
 
 /// A cheaper condition, and how it relates to the one that it replaces.
@@ -77,6 +79,18 @@ impl Values<'_> {
             };
         }
 
+        if let Some(Expression::Binary(BinaryOp::Sub | BinaryOp::Xor, a, b)) = self.definition(left)
+            && constant == 0
+            && b.as_reg().is_some()
+        {
+            return Some(Simpler::Same(Condition::new(a, test, b)));
+        }
+
+        if constant == 0 && self.is_address_of_object(left) {
+            let not_null = Operand::int(self.function.type_of(left), 1);
+            return Some(Simpler::Same(Condition::new(not_null, test, right)));
+        }
+
         if let Some(bits) = self.bits_that_decide_remainder(left, constant) {
             return Some(Simpler::Same(Condition::new(bits, test, right)));
         }
@@ -88,6 +102,20 @@ impl Values<'_> {
             return Some(Simpler::Same(Condition::new(left, test.negated(), zero)));
         }
         None
+    }
+
+    /// A symbol that the file does not define may be weak, and then its address may be null.
+    fn is_address_of_object(&self, pointer: Operand) -> bool {
+        let Some(Expression::AddressOf(Address { base, offset: 0 })) = self.definition(pointer)
+        else {
+            return false;
+        };
+
+        match base {
+            Base::Slot(_) => true,
+            Base::Global(global) => self.function.globals[global].is_defined,
+            Base::Reg(_) => false,
+        }
     }
 
     /// For a remainder by a power of two, the bits of the dividend that equal `expected` just when

@@ -24,7 +24,7 @@ use crate::opt::facts::program::Program;
 use crate::opt::facts::writes::Writes;
 
 /// With this many facts, the oldest makes room for a new one.
-const MOST_FACTS: usize = 24;
+const MOST_FACTS: usize = 32;
 
 pub(super) struct Memory<'a> {
     cfg: &'a Cfg,
@@ -43,6 +43,8 @@ struct Fact {
     /// Its destination means nothing.
     read: Rc<Op>,
     value: Operand,
+    /// If so, memory has only the low bits of `value`, and a load would extend them.
+    is_truncated: bool,
 }
 
 /// What the facts say of an instruction.
@@ -50,6 +52,8 @@ pub(super) enum Verdict {
     Needed,
     /// It is a read, and would give this value.
     KnownResult(Operand),
+    /// It is a narrow load, and would give the low bits of this value.
+    KnownLowBits(Operand, Access),
     /// It stores the value that is there already.
     ChangesNothing,
 }
@@ -90,11 +94,22 @@ impl<'a> Memory<'a> {
                 continue;
             }
 
-            let agrees =
-                |&from: &Block| lookup(&self.at_exits[from], &fact.read) == Some(fact.value);
+            let at_exit = |&from: &Block| lookup(&self.at_exits[from], &fact.read);
+            let Some(on_edges) = others
+                .iter()
+                .map(at_exit)
+                .collect::<Option<SmallVec<[_; 4]>>>()
+            else {
+                continue;
+            };
+            let is_truncated = fact.is_truncated || on_edges.iter().any(|other| other.is_truncated);
+
             let ty = function.type_of(fact.value);
-            if others.iter().all(agrees) {
-                self.known.push(fact.clone());
+            if on_edges.iter().all(|other| other.value == fact.value) {
+                self.known.push(Fact {
+                    is_truncated,
+                    ..fact.clone()
+                });
             } else if headed_loop.is_none()
                 && let Some(sources) = self.phi_sources(&entries, &fact.read, ty, function)
             {
@@ -103,6 +118,7 @@ impl<'a> Memory<'a> {
                 self.known.push(Fact {
                     read: fact.read.clone(),
                     value: dst.into(),
+                    is_truncated,
                 });
             }
         }
@@ -120,7 +136,7 @@ impl<'a> Memory<'a> {
         let mut sources = Vec::new();
 
         for &from in predecessors {
-            let value = lookup(&self.at_exits[from], read)?;
+            let value = lookup(&self.at_exits[from], read)?.value;
             if function.type_of(value) != ty {
                 return None;
             }
@@ -151,8 +167,17 @@ impl<'a> Memory<'a> {
 
     fn visit_read(&mut self, read: &Op, function: &Function) -> Verdict {
         let dst = read.defs()[0];
-        let value = lookup(&self.known, read)
-            .or_else(|| constant_data::value_of(read, function, &self.aliases).map(Operand::Const));
+        let known = lookup(&self.known, read);
+        if let (Some(known), &Op::Load { access, .. }) = (known, read)
+            && known.is_truncated
+        {
+            return Verdict::KnownLowBits(known.value, access);
+        }
+
+        let constant = || constant_data::value_of(read, function, &self.aliases);
+        let value = known
+            .map(|known| known.value)
+            .or_else(|| constant().map(Operand::Const));
 
         if let Some(value) = value
             && function.type_of(value) == function.regs[dst].ty
@@ -160,15 +185,18 @@ impl<'a> Memory<'a> {
             return Verdict::KnownResult(value);
         }
 
-        self.learn(read.clone(), dst.into());
+        self.learn(Fact {
+            read: Rc::new(read.clone()),
+            value: dst.into(),
+            is_truncated: false,
+        });
         Verdict::Needed
     }
 
     fn visit_write(&mut self, write: &Op) -> Verdict {
-        // A narrow store drops the upper bits, so a load would not give its value back.
         let Op::Store {
             value,
-            access: access @ Access::Whole(_),
+            access,
             address,
             volatile: false,
         } = *write
@@ -183,12 +211,16 @@ impl<'a> Memory<'a> {
             address,
             volatile: false,
         };
-        if lookup(&self.known, &load) == Some(value) {
+        if lookup(&self.known, &load).is_some_and(|known| known.value == value) {
             return Verdict::ChangesNothing;
         }
 
         self.forget_disturbed_by(write);
-        self.learn(load, value);
+        self.learn(Fact {
+            read: Rc::new(load),
+            value,
+            is_truncated: !matches!(access, Access::Whole(_)),
+        });
         Verdict::Needed
     }
 
@@ -197,22 +229,35 @@ impl<'a> Memory<'a> {
             .retain(|fact| !self.aliases.disturbs(write, &fact.read));
     }
 
-    fn learn(&mut self, read: Op, value: Operand) {
+    fn learn(&mut self, fact: Fact) {
         if self.known.len() == MOST_FACTS {
             self.known.remove(0);
         }
-
-        let read = Rc::new(read);
-        self.known.push(Fact { read, value });
+        self.known.push(fact);
     }
 }
 
-fn lookup(facts: &[Fact], read: &Op) -> Option<Operand> {
-    let fact = facts.iter().find(|fact| is_same_read(&fact.read, read))?;
-    Some(fact.value)
+/// What the facts say of one read.
+#[derive(Clone, Copy)]
+struct Known {
+    value: Operand,
+    is_truncated: bool,
 }
 
-/// Whether two reads differ in nothing but their destinations.
+fn lookup(facts: &[Fact], read: &Op) -> Option<Known> {
+    let fact = facts.iter().find(|fact| is_same_read(&fact.read, read))?;
+
+    let has_other_sign = match (&*fact.read, read) {
+        (Op::Load { access, .. }, Op::Load { access: wanted, .. }) => access != wanted,
+        _ => false,
+    };
+    Some(Known {
+        value: fact.value,
+        is_truncated: fact.is_truncated || has_other_sign,
+    })
+}
+
+/// Whether two reads differ in nothing but their destinations and their signs.
 fn is_same_read(one: &Op, other: &Op) -> bool {
     match (one, other) {
         (
@@ -224,7 +269,7 @@ fn is_same_read(one: &Op, other: &Op) -> bool {
                 address: other_address,
                 ..
             },
-        ) => access == other_access && address == other_address,
+        ) => address == other_address && access.moves_same_bytes(*other_access),
         (Op::Call(call), Op::Call(other)) => {
             call.callee == other.callee && call.arguments == other.arguments
         }

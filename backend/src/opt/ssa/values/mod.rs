@@ -195,6 +195,7 @@ impl Values<'_> {
 
             _ => {
                 self.fold_addresses(&mut op);
+                self.drop_extension_before_store(&mut op);
                 let verdict = match &mut self.memory {
                     Some(memory) => memory.visit(&op, self.function),
                     None => Verdict::Needed,
@@ -203,6 +204,9 @@ impl Values<'_> {
                 match verdict {
                     Verdict::Needed => self.push(op),
                     Verdict::KnownResult(value) => self.set_leader(op.defs()[0], value),
+                    Verdict::KnownLowBits(value, access) => {
+                        self.visit_instruction(algebra::reloaded(op.defs()[0], value, access));
+                    }
                     Verdict::ChangesNothing => {}
                 }
             }

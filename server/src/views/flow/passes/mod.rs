@@ -15,6 +15,7 @@ mod report;
 
 use std::borrow::Cow;
 
+use glassc_backend::opt;
 use glassc_backend::queries::code;
 use glassc_hir::Item;
 use salsa::Database;
@@ -39,7 +40,7 @@ pub(super) fn show<'db>(request: &Request<'db>, item: Item<'db>) -> Result<Outpu
 
     let lowered = Subject::of(request, item, Cow::Owned(versions[0].clone()));
     let name = lowered.heading(lowered.function.name.to_string());
-    let mut report = Report::new(name, request.pass);
+    let mut report = Report::new(name, request.pass.map(opt::present_name));
 
     let passes = pass_names(request.level);
     for (position, function) in versions.into_iter().enumerate() {
