@@ -143,7 +143,11 @@ impl<'db> Allocation<'db> {
 
     /// The registers that the allocator may give to a value's class.
     pub(super) fn colours_for(&self, reg: Reg) -> RegSet {
-        self.colours(Class::of(last_version(&self.trace)[reg].ty))
+        if reg.is_virtual() {
+            self.colours(Class::of(last_version(&self.trace)[reg].ty))
+        } else {
+            self.colours(reg.class())
+        }
     }
 
     /// The colours that a value interferes with, such as those that a call overwrites while it is live.
