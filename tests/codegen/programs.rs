@@ -59,6 +59,20 @@ fn integers() {
 }
 
 #[test]
+fn firmware() {
+    check_program("firmware.c");
+
+    let text = include_str!("../programs/firmware.c");
+    let expected = include_str!("../programs/firmware.out");
+    check(
+        &["compile -O3", "compile -Os"],
+        "firmware.c",
+        text,
+        expected,
+    );
+}
+
+#[test]
 fn control() {
     check_program("control.c");
 }

@@ -113,6 +113,18 @@ fn absorb(inst: Inst, definitions: &Definitions<'_>) -> Option<Inst> {
         return Some(Inst { rs2, ..inst });
     }
 
+    if inst.op == Add
+        && let Some(def) = definitions.of(inst.rs2)
+        && def.op == Neg
+    {
+        let rs2 = def.rs1;
+        return Some(Inst {
+            op: Sub,
+            rs2,
+            ..inst
+        });
+    }
+
     let def = definitions.of(inst.rs1)?;
     let rs1 = def.rs1;
     if def.op == Mv && rs1.is_virtual() && inst.op != Mv {
@@ -169,7 +181,7 @@ fn absorb_comparison(branch: Inst, def: Inst, definitions: &Definitions<'_>) -> 
     let taken_if_nonzero = match def.op {
         Slt => Blt,
         Sltu => Bltu,
-        Snez | Xor => Bne,
+        Snez | Xor | Sub => Bne,
         Seqz => Beq,
         Xori if def.imm == Imm::Int(1) && gives_zero_or_one(definitions.of(def.rs1)?) => Beq,
         _ => return None,

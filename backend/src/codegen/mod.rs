@@ -9,12 +9,19 @@
 
 mod absolute_addresses;
 mod bit_manipulation;
+mod bits;
 mod code;
 mod combine;
+mod comparisons;
+mod copies;
+mod data_layout;
 mod dead_code;
 mod empty_blocks;
 mod extensions;
+mod forwarding;
+mod heads;
 mod hoist;
+mod jumps;
 mod labels;
 mod layout;
 mod legalise;
@@ -26,59 +33,72 @@ mod relaxation;
 mod reloads;
 mod returns;
 mod schedule;
+mod sharing;
+mod tails;
 #[cfg(test)]
 pub(crate) mod testing;
+mod threading;
 mod watch;
+mod wide_constants;
 
 use glassc_hir::{CodeModel, CodeOptions, Extension, LinkAttributes};
 
 pub use self::code::{Code, Entry};
+pub(crate) use self::data_layout::DataLayout;
 use self::watch::Watched;
 pub use self::watch::{Snapshot, ValueNames, Watch};
-use crate::analysis::{Dominators, Loops};
-use crate::machine::{Class, Function, Reg, RegSet};
+use crate::analysis::{Cfg, Dominators, Loops};
+use crate::machine::{Block, Class, Function, Reg, RegSet};
+use crate::regalloc::{Extras, Home, Trace};
 use crate::{Checkpoint, Level, frame, ir, isel, regalloc};
+
+/// What the stages know besides the function.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub(crate) options: &'a CodeOptions,
+    pub(crate) level: Level,
+    /// Where the file's variables lie. Only `-O2` asks.
+    pub(crate) layout: &'a DataLayout,
+    pub(crate) checkpoint: Checkpoint<'a>,
+}
+
+impl<'a> Context<'a> {
+    /// For a function that belongs to no file, on the usual machine of its target.
+    pub(crate) fn alone(source: &ir::Function, level: Level, checkpoint: Checkpoint<'a>) -> Self {
+        Self {
+            options: CodeOptions::of(source.target),
+            level,
+            layout: DataLayout::unknown(),
+            checkpoint,
+        }
+    }
+
+    /// Whether the stages should look for the 2-byte instructions of the C extension.
+    fn compresses(&self) -> bool {
+        self.level == Level::O2 && self.options.machine.has(Extension::C)
+    }
+}
 
 /// The same as `prepare_for`, with the usual machine of the function's target.
 pub fn prepare(source: &ir::Function, level: Level, checkpoint: Checkpoint<'_>) -> Function {
-    prepare_for(source, CodeOptions::of(source.target), level, checkpoint)
+    prepare_for(source, Context::alone(source, level, checkpoint))
 }
 
-/// The same as `compile_for`, with the usual machine of the function's target.
+/// The same as `compile_watched`, with the usual machine of the function's target.
 pub fn compile(
     source: &ir::Function,
     level: Level,
     registers: RegSet,
     checkpoint: Checkpoint<'_>,
 ) -> Code {
-    let options = CodeOptions::of(source.target);
+    let context = Context::alone(source, level, checkpoint);
     let attributes = LinkAttributes::default();
-    compile_for(source, options, &attributes, level, registers, checkpoint)
+    compile_watched(source, context, &attributes, registers, &mut |_, _| {})
 }
 
 /// The code as the register allocator gets it.
-pub(crate) fn prepare_for(
-    source: &ir::Function,
-    options: &CodeOptions,
-    level: Level,
-    checkpoint: Checkpoint<'_>,
-) -> Function {
-    prepare_watched(source, options, level, checkpoint, &mut |_, _| {}).function
-}
-
-/// The same as `compile_watched`, if nothing watches.
-pub(crate) fn compile_for(
-    source: &ir::Function,
-    options: &CodeOptions,
-    attributes: &LinkAttributes,
-    level: Level,
-    registers: RegSet,
-    checkpoint: Checkpoint<'_>,
-) -> Code {
-    let watch: Watch<'_> = &mut |_, _| {};
-    compile_watched(
-        source, options, attributes, level, registers, checkpoint, watch,
-    )
+pub(crate) fn prepare_for(source: &ir::Function, context: Context<'_>) -> Function {
+    prepare_watched(source, context, &mut |_, _| {}).function
 }
 
 /// The names of the virtual registers that `prepare_watched` starts with.
@@ -94,65 +114,113 @@ pub(crate) fn value_names(
 
 fn prepare_watched<'a>(
     source: &ir::Function,
-    options: &CodeOptions,
-    level: Level,
-    checkpoint: Checkpoint<'_>,
+    context: Context<'_>,
     watch: Watch<'a>,
 ) -> Watched<'a> {
+    let Context { options, level, .. } = context;
     let machine = &options.machine;
     let legal = legalise::run(source, machine);
-    let mut code = Watched::selected(isel::select(&legal, options, checkpoint), watch);
+    let selected = isel::select(&legal, options, context.checkpoint);
+    let mut code = Watched::selected(selected, watch);
     if level >= Level::O1 && machine.has(Extension::Zbb) {
         code.run("min-max", min_max::run);
     }
 
     let cfg = code.function.cfg();
-    let loops = Loops::new(&cfg, &Dominators::new(&cfg));
+    let dominators = Dominators::new(&cfg);
+    let loops = Loops::new(&cfg, &dominators);
     loop_depth::record(&mut code.function, &loops);
     dead_code::clear_unreachable_blocks(&mut code.function, &cfg);
 
     if level >= Level::O1 {
-        code.run("extensions", extensions::run);
-        code.run("combine", combine::run);
-        code.run("unused-definitions", dead_code::remove_unused_definitions);
-        if machine.has(Extension::Zba) || machine.has(Extension::Zbb) {
-            code.run("bit-manipulation", |function| {
-                bit_manipulation::run(function, machine);
-                dead_code::remove_unused_definitions(function);
-            });
-        }
+        simplify(&mut code, context, &cfg, &dominators);
         code.run("hoist", |function| hoist::run(function, &cfg, &loops));
     }
     if level == Level::O2 {
+        code.run("share-constants", |function| {
+            sharing::run(function, context.layout, options.goal);
+            dead_code::remove_unused_definitions(function);
+        });
+        code.run("zero-tests", comparisons::run);
         code.run("split-live-ranges", frame::split_live_ranges);
     }
     code
 }
 
-/// Runs every stage. The allocator hands out `registers`.
+/// The stages that leave fewer instructions, and change no edge.
+fn simplify(code: &mut Watched<'_>, context: Context<'_>, cfg: &Cfg, dominators: &Dominators) {
+    let machine = &context.options.machine;
+    let is_o2 = context.level == Level::O2;
+    let tidy = |function: &mut Function| {
+        copies::propagate(function, dominators);
+        dead_code::remove_unused_definitions(function);
+    };
+
+    if is_o2 {
+        code.run("known-bits", |function| {
+            tidy(function);
+            bits::known::run(function, cfg);
+        });
+    }
+    code.run("extensions", extensions::run);
+    if is_o2 {
+        code.run("extending-loads", |function| {
+            tidy(function);
+            bits::loads::run(function);
+        });
+        code.run("demanded-bits", |function| {
+            bits::demanded::run(function);
+            tidy(function);
+        });
+    }
+
+    code.run("combine", combine::run);
+    code.run("unused-definitions", dead_code::remove_unused_definitions);
+    if machine.has(Extension::Zba) || machine.has(Extension::Zbb) {
+        code.run("bit-manipulation", |function| {
+            bit_manipulation::run(function, machine);
+            dead_code::remove_unused_definitions(function);
+        });
+    }
+    if is_o2 {
+        code.run("bit-fields", |function| {
+            bits::fields::run(function);
+            tidy(function);
+        });
+    }
+}
+
+/// Runs the register allocator, which hands out those of `registers` that the flags leave it.
+pub(crate) fn allocate(
+    function: &mut Function,
+    context: Context<'_>,
+    registers: RegSet,
+    trace: Option<&mut Trace>,
+) -> Vec<Home> {
+    let registers = usable_registers(registers, context.options);
+    let extras = Extras {
+        weighs_branches: context.level == Level::O2,
+        compresses: context.compresses(),
+    };
+    regalloc::allocate_with(function, registers, extras, trace, context.checkpoint)
+}
+
+/// Runs every stage.
 pub(crate) fn compile_watched(
     source: &ir::Function,
-    options: &CodeOptions,
+    context: Context<'_>,
     attributes: &LinkAttributes,
-    level: Level,
     registers: RegSet,
-    checkpoint: Checkpoint<'_>,
     watch: Watch<'_>,
 ) -> Code {
-    let mut code = prepare_watched(source, options, level, checkpoint, watch);
-    let registers = usable_registers(registers, options);
+    let Context { options, level, .. } = context;
+    let mut code = prepare_watched(source, context, watch);
     let homes = code.run("allocate", |function| {
-        regalloc::allocate(function, registers, None, checkpoint)
+        allocate(function, context, registers, None)
     });
 
     // From here on, all registers are physical.
-    if level >= Level::O1 {
-        code.run("reloads", |function| reloads::run(function, checkpoint));
-        code.run("peephole", peephole::run);
-    }
-    if level == Level::O2 {
-        code.run("schedule", |function| schedule::run(function, checkpoint));
-    }
+    improve_allocated(&mut code, context);
     let frame = code.run("frame", |function| {
         if attributes.is_naked {
             frame::naked::build(function, options)
@@ -165,11 +233,10 @@ pub(crate) fn compile_watched(
     if options.code_model == CodeModel::Medlow && !options.is_position_independent {
         code.run("absolute-addresses", absolute_addresses::run);
     }
-    code.run("empty-blocks", empty_blocks::bypass);
+    let order = arrange_blocks(&mut code, context);
 
     // The blocks become one list of labels and instructions.
     code.run_on_list("layout", |entries, function| {
-        let order = layout::order(function, level);
         *entries = linear::flatten(function, &order);
     });
     code.run_on_list("returns", |entries, function| {
@@ -188,6 +255,52 @@ pub(crate) fn compile_watched(
         frame,
         homes,
     }
+}
+
+/// The stages between allocation and the frame.
+fn improve_allocated(code: &mut Watched<'_>, context: Context<'_>) {
+    let checkpoint = context.checkpoint;
+
+    if context.level == Level::O1 {
+        code.run("reloads", |function| reloads::run(function, checkpoint));
+        code.run("peephole", peephole::run);
+    }
+    if context.level == Level::O2 {
+        code.run("reloads", |function| {
+            reloads::run_across_blocks(function, checkpoint);
+        });
+        code.run("forward-moves", forwarding::run);
+        code.run("peephole", peephole::run);
+        code.run("wide-constants", wide_constants::run);
+        code.run("schedule", |function| schedule::run(function, checkpoint));
+    }
+}
+
+/// The stages that save jumps. Returns the order of the blocks.
+fn arrange_blocks(code: &mut Watched<'_>, context: Context<'_>) -> Vec<Block> {
+    let goal = context.options.goal;
+    code.run("empty-blocks", empty_blocks::bypass);
+
+    // These stages move the ends of blocks, where a far jump would change the scratch register.
+    if context.level != Level::O2 || relaxation::may_jump_far(&code.function) {
+        return layout::order(&code.function, context.level);
+    }
+
+    code.run("thread-branches", |function| {
+        threading::run(function);
+        empty_blocks::bypass(function);
+    });
+    code.run("share-tails", |function| tails::run(function, goal));
+    code.run("share-heads", |function| {
+        heads::run(function, goal);
+        empty_blocks::bypass(function);
+    });
+
+    let mut order = layout::order(&code.function, context.level);
+    code.run("replace-jumps", |function| {
+        jumps::run(function, &mut order, goal);
+    });
+    order
 }
 
 /// Those of `registers` that the flags leave to the allocator.

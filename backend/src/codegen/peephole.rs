@@ -70,7 +70,7 @@ fn merge(first: Inst, second: Inst) -> Option<Inst> {
         return None;
     }
 
-    // A call or a jump needs its operands in the very registers where they are.
+    // A call or a jump needs its arguments in the very registers where they are.
     let is_call_or_jump = matches!(second.op.format(), Format::Register | Format::Target);
 
     if first.op == Opcode::Lla && second.op.accesses_memory() {

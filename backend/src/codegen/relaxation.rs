@@ -25,83 +25,107 @@
 //! ```
 //!
 //! Lengthening one branch moves other targets away, so assemblers repeat the work until nothing
-//! changes. Here every instruction is measured at its longest, and one pass is enough.
+//! changes. Here every branch is first taken to be at its longest. Those that reach even so are
+//! short, which brings other targets nearer. So the result is right after any number of rounds.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::code::Entry;
-use crate::machine::{Block, Imm, Inst, Opcode, Reg};
+use crate::machine::{Block, Function, Imm, Inst, Opcode, Reg};
 
 const BRANCH_REACH: u64 = 1 << 12;
 const JUMP_REACH: u64 = 1 << 20;
+
+const ROUNDS: usize = 2;
 
 const WORD_BYTES: u64 = 4;
 /// A branch at its longest: the inverted branch, and a `jump` of two words.
 const LONGEST_BRANCH_BYTES: u64 = 3 * WORD_BYTES;
 
+/// No stage that rearranges blocks adds more than this to one, with its branches at their longest.
+const MOST_ADDED_BYTES: u64 = 256;
+
+/// Whether the function may come to need a `jump`. It errs towards yes.
+pub(super) fn may_jump_far(function: &Function) -> bool {
+    let words: u64 = function.insts().map(|it| u64::from(it.most_words())).sum();
+    words * WORD_BYTES + function.blocks.len() as u64 * MOST_ADDED_BYTES >= JUMP_REACH
+}
+
 /// A far jump may change the register `scratch`.
 pub(super) fn relax(entries: Vec<Entry>, scratch: Reg) -> Vec<Entry> {
-    if every_branch_reaches(&entries) {
+    let mut sizes: Vec<_> = entries.iter().map(most_bytes).collect();
+    if sizes.iter().sum::<u64>() < BRANCH_REACH {
         return entries;
     }
 
-    let label_addresses = label_addresses(&entries);
-    let mut next_label = label_addresses.keys().count();
+    for _ in 0..ROUNDS {
+        for (position, inst, distance) in distances(&entries, &sizes) {
+            sizes[position] = match distance {
+                JUMP_REACH.. => LONGEST_BRANCH_BYTES,
+                _ if distance < BRANCH_REACH || inst.op == Opcode::J => WORD_BYTES,
+                _ => 2 * WORD_BYTES,
+            };
+        }
+    }
+
+    let labels = entries.iter().filter_map(|entry| match entry {
+        Entry::Label(label) => Some(label.index() + 1),
+        Entry::Inst(_) => None,
+    });
+    let mut next_label = labels.max().unwrap_or(0);
+    let mut branches = distances(&entries, &sizes).into_iter().peekable();
     let mut relaxed = Vec::with_capacity(entries.len());
-    let mut address = 0;
 
-    for entry in entries {
-        if let Entry::Inst(inst) = entry
-            && let Imm::Label(target) = inst.imm
-        {
-            let distance = label_addresses[target].abs_diff(address) + LONGEST_BRANCH_BYTES;
-            let jump = Entry::Inst(jump_for(inst, distance, scratch));
-
-            if inst.op == Opcode::J {
-                relaxed.push(jump);
-            } else if distance < BRANCH_REACH {
-                relaxed.push(entry);
-            } else {
+    for (position, entry) in entries.into_iter().enumerate() {
+        match branches.next_if(|&(next, ..)| next == position) {
+            Some((_, inst, distance)) if inst.op == Opcode::J => {
+                relaxed.push(Entry::Inst(jump_for(inst, distance, scratch)));
+            }
+            Some((_, inst, distance @ BRANCH_REACH..)) => {
                 let past_jump = Block::new(next_label);
                 next_label += 1;
 
                 let op = inst.op.inverted();
                 let imm = Imm::Label(past_jump);
                 let skip = Entry::Inst(Inst { op, imm, ..inst });
+                let jump = Entry::Inst(jump_for(inst, distance, scratch));
                 relaxed.extend([skip, jump, Entry::Label(past_jump)]);
             }
-        } else {
-            relaxed.push(entry);
+            _ => relaxed.push(entry),
         }
-        address += most_bytes(&entry, LONGEST_BRANCH_BYTES);
     }
     relaxed
 }
 
-/// Whether the function is so short that its last line is within reach of its first.
-fn every_branch_reaches(entries: &[Entry]) -> bool {
-    let before_last = entries.iter().rev().skip(1);
-    let last_address: u64 = before_last.map(|entry| most_bytes(entry, WORD_BYTES)).sum();
-    last_address + WORD_BYTES < BRANCH_REACH
-}
-
-fn label_addresses(entries: &[Entry]) -> SecondaryMap<Block, u64> {
-    let mut addresses = SecondaryMap::new();
+/// Each branch and jump: its position, itself, and the most bytes that it may have to go.
+fn distances(entries: &[Entry], sizes: &[u64]) -> Vec<(usize, Inst, u64)> {
+    let mut label_addresses = SecondaryMap::<Block, u64>::new();
+    let mut branches = Vec::new();
     let mut address = 0;
-    for entry in entries {
-        if let Entry::Label(label) = *entry {
-            addresses[label] = address;
+
+    for (position, entry) in entries.iter().enumerate() {
+        match *entry {
+            Entry::Label(label) => label_addresses[label] = address,
+            Entry::Inst(inst) => {
+                if let Imm::Label(target) = inst.imm {
+                    branches.push((position, inst, address, target));
+                }
+            }
         }
-        address += most_bytes(entry, LONGEST_BRANCH_BYTES);
+        address += sizes[position];
     }
-    addresses
+
+    let measure = |(position, inst, address, target): (usize, Inst, u64, Block)| {
+        let distance = label_addresses[target].abs_diff(address);
+        (position, inst, distance + LONGEST_BRANCH_BYTES)
+    };
+    branches.into_iter().map(measure).collect()
 }
 
-/// The size of an entry, if a branch or a jump takes `branch_bytes`.
-fn most_bytes(entry: &Entry, branch_bytes: u64) -> u64 {
+fn most_bytes(entry: &Entry) -> u64 {
     match entry {
         Entry::Label(_) => 0,
-        Entry::Inst(inst) if matches!(inst.imm, Imm::Label(_)) => branch_bytes,
+        Entry::Inst(inst) if matches!(inst.imm, Imm::Label(_)) => LONGEST_BRANCH_BYTES,
         Entry::Inst(inst) => u64::from(inst.most_words()) * WORD_BYTES,
     }
 }

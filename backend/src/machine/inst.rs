@@ -154,6 +154,14 @@ impl Inst {
         self.operands().contains(&reg)
     }
 
+    /// Its immediate, if that is a plain number.
+    pub(crate) fn number(&self) -> Option<i64> {
+        match self.imm {
+            Imm::Int(value) => Some(value),
+            _ => None,
+        }
+    }
+
     /// The slot that it loads, stores, or takes the address of.
     pub(crate) fn slot(&self) -> Option<Slot> {
         match self.imm {

@@ -17,16 +17,23 @@
 //! - `opcode`: the table of operations.
 //! - `registers`: registers, their roles in the calling convention, and sets of them.
 //! - `liveness`: which registers hold a value that may be read later.
+//! - `size`, `frequency` and `goal`: the bytes of an instruction, how often a block runs, and how
+//!   the one is weighed against the other.
 //!
-//! On RV64, a register that holds a 32-bit integer, signed or not, always holds it sign-extended.
+//! On RV64, a register that holds a 32-bit integer, signed or not, holds it sign-extended. Only
+//! `codegen/bits/demanded.rs` breaks that rule, where nothing reads the upper bits.
 
+pub(crate) mod frequency;
 mod function;
+mod goal;
 mod inst;
 pub(crate) mod liveness;
 mod opcode;
 mod registers;
+pub(crate) mod size;
 
 pub use self::function::{BasicBlock, Function, Slot, SlotInfo, SlotRole, Virtual};
+pub(crate) use self::goal::gain;
 pub use self::inst::{Imm, Inst};
 pub(crate) use self::inst::{fits_immediate, split_immediate};
 pub use self::opcode::{Format, Opcode};

@@ -55,6 +55,7 @@ impl Reg {
     pub const SP: Self = Self(2);
     /// The frame pointer, in a function that allocates stack as it runs.
     pub const FP: Self = Self(8);
+    pub(crate) const T0: Self = Self(5);
     /// Where the address of an indirect tail call waits while the epilogue runs.
     pub(crate) const T1: Self = Self(6);
 
@@ -126,6 +127,9 @@ impl RegSet {
     /// All but `zero`, `ra`, `sp`, `gp` and `tp`.
     pub const ALLOCATABLE: Self = Self(Self::CALLER_SAVED.0 | Self::CALLEE_SAVED.0);
 
+    /// `x8`–`x15` and `f8`–`f15`, which are all that most 2-byte instructions can name.
+    pub(crate) const POPULAR: Self = Self(0x0000_ff00_0000_ff00);
+
     pub fn of_class(class: Class) -> Self {
         Self(u64::from(u32::MAX) << class.first_index())
     }
@@ -179,6 +183,15 @@ impl RegSet {
     pub fn iter(mut self) -> impl Iterator<Item = Reg> {
         std::iter::from_fn(move || {
             let reg = self.first()?;
+            self -= Self::of(reg);
+            Some(reg)
+        })
+    }
+
+    /// The members, from the highest number down.
+    pub(crate) fn descending(mut self) -> impl Iterator<Item = Reg> {
+        std::iter::from_fn(move || {
+            let reg = Reg(self.0.checked_ilog2()?);
             self -= Self::of(reg);
             Some(reg)
         })

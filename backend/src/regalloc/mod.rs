@@ -84,10 +84,12 @@
 //!   were spilled as one node share a slot.
 //! - A spilled constant takes no slot. It is rematerialised: built again at each use.
 //! - In a large function, `pressure.rs` spills some values before the first graph is built.
+//! - At `-O2`, `compress.rs` then exchanges colours, so that more instructions take 2 bytes.
 
 #[cfg(test)]
 mod checker;
 mod colour;
+mod compress;
 mod cost;
 mod graph;
 mod pressure;
@@ -100,7 +102,6 @@ use self::colour::Colouring;
 pub use self::graph::{Interference, Move};
 use self::spill::Spilled;
 pub use self::trace::{Choice, Round, Rule, Step, Trace};
-use crate::analysis::Cfg;
 pub use crate::machine::liveness::{LiveSet, Liveness};
 use crate::machine::{Function, Reg, RegSet, Slot};
 use crate::{Checkpoint, ir};
@@ -124,6 +125,24 @@ pub enum Home {
 pub fn allocate(
     function: &mut Function,
     registers: RegSet,
+    trace: Option<&mut Trace>,
+    checkpoint: Checkpoint<'_>,
+) -> Vec<Home> {
+    allocate_with(function, registers, Extras::default(), trace, checkpoint)
+}
+
+/// The stages that the textbook's allocator does not have, and whether each runs.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extras {
+    pub(crate) weighs_branches: bool,
+    pub(crate) compresses: bool,
+}
+
+/// The same as [`allocate`], with some extra stages.
+pub(crate) fn allocate_with(
+    function: &mut Function,
+    registers: RegSet,
+    extras: Extras,
     mut trace: Option<&mut Trace>,
     checkpoint: Checkpoint<'_>,
 ) -> Vec<Home> {
@@ -141,9 +160,29 @@ pub fn allocate(
     }
 
     loop {
-        let colouring = colour_once(function, &cfg, registers, trace.as_deref_mut(), checkpoint);
+        let liveness = Liveness::new(function, &cfg);
+        let graph = Interference::build(function, &cfg, &liveness, checkpoint);
+        let as_built = extras.compresses.then(|| graph.clone());
+
+        let costs = if extras.weighs_branches {
+            cost::spill_costs_by_branches(function)
+        } else {
+            cost::spill_costs(function)
+        };
+
+        let record = trace.as_deref_mut();
+        let colouring = colour_once(
+            function, liveness, graph, costs, registers, record, checkpoint,
+        );
         if colouring.spilled.is_empty() {
-            apply_colours(function, &colouring.colours, &mut homes);
+            let mut colours = colouring.colours;
+            if let Some(graph) = &as_built {
+                compress::recolour(function, &cfg, graph, registers, &mut colours, checkpoint);
+            }
+            if let Some(round) = trace.and_then(|trace| trace.rounds.last_mut()) {
+                round.colours.clone_from(&colours);
+            }
+            apply_colours(function, &colours, &mut homes);
             return homes;
         }
 
@@ -152,18 +191,16 @@ pub fn allocate(
     }
 }
 
-/// One round: finds what is live, builds the interference graph, and colours it.
+/// Colours the graph of one round.
 fn colour_once(
     function: &Function,
-    cfg: &Cfg,
+    liveness: Liveness,
+    graph: Interference,
+    costs: Vec<u64>,
     registers: RegSet,
     trace: Option<&mut Trace>,
     checkpoint: Checkpoint<'_>,
 ) -> Colouring {
-    let liveness = Liveness::new(function, cfg);
-    let graph = Interference::build(function, cfg, &liveness, checkpoint);
-    let costs = cost::spill_costs(function);
-
     let Some(trace) = trace else {
         return colour::colour(function, graph, registers, &costs, None, checkpoint);
     };

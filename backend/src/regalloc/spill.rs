@@ -207,13 +207,17 @@ impl Rewriter<'_> {
             return;
         }
 
-        let reads_one_register = inst.rs2 == inst.rs1;
-        inst.rs1 = self.fetch_operand(inst.rs1, origin);
-        inst.rs2 = if reads_one_register {
-            inst.rs1
+        if inst.rs2 == inst.rs1 {
+            inst.rs1 = self.fetch_operand(inst.rs1, origin);
+            inst.rs2 = inst.rs1;
+        } else if inst.op.accesses_memory() && matches!(source, Some(Place::Constant(_))) {
+            // The address comes last, so that `peephole` can make it part of the access.
+            inst.rs2 = self.fetch_operand(inst.rs2, origin);
+            inst.rs1 = self.fetch_operand(inst.rs1, origin);
         } else {
-            self.fetch_operand(inst.rs2, origin)
-        };
+            inst.rs1 = self.fetch_operand(inst.rs1, origin);
+            inst.rs2 = self.fetch_operand(inst.rs2, origin);
+        }
 
         match destination {
             Some(Place::Slot(slot, ty)) if is_copy(&inst) => {

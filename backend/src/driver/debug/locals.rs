@@ -12,6 +12,7 @@ use crate::codegen::{self, Code};
 use crate::debug::{InFrame, InRegister, Local, Resident, residents};
 use crate::frame_record::FrameRecord;
 use crate::machine::{Inst, SlotRole};
+use crate::queries::code::context;
 use crate::queries::middle;
 
 pub(super) struct Locals {
@@ -47,8 +48,8 @@ pub(super) fn locals<'db>(db: &'db dyn Db, item: Item<'db>, code: &Code, level: 
     }
 
     let source = middle::optimised(db, item, level).expect("the function has code");
-    let options = item.unit(db).code_options(db);
-    let selected = codegen::prepare_for(source, options, level, &|| {});
+    let context = context(db, item.unit(db), level, &|| {});
+    let selected = codegen::prepare_for(source, context);
     for (inst, found) in code.insts().zip(residents(code, &selected)) {
         let visible = found
             .iter()

@@ -1,20 +1,21 @@
 //! From optimised IR to machine code.
 
+mod data_layout;
 mod stages;
 mod summary;
 
 use std::borrow::Cow;
 
-use glassc_hir::{Db, Item, link_attributes, procedure};
+use glassc_hir::{Db, Item, Unit, link_attributes, procedure};
 
 pub use self::stages::{block_starts, stage_names, usable_registers, value_names, watch_stages};
 pub use self::summary::{Location, Summary};
 use super::middle::optimised;
-use crate::Level;
-use crate::codegen::{self, Code};
+use crate::codegen::{self, Code, Context, DataLayout, Watch};
 use crate::frame_record::FrameRecord;
 use crate::machine::RegSet;
-use crate::regalloc::{self, Trace};
+use crate::regalloc::Trace;
+use crate::{Checkpoint, Level};
 
 /// The finished code of a function. One with errors has none.
 pub fn machine<'db>(db: &'db dyn Db, item: Item<'db>, level: Level) -> &'db Option<Code> {
@@ -44,18 +45,43 @@ fn machine_o2<'db>(db: &'db dyn Db, item: Item<'db>) -> Option<Code> {
 
 /// The same as [`machine`], if the allocator has only these registers. The result is not kept.
 pub fn machine_with(db: &dyn Db, item: Item<'_>, level: Level, registers: RegSet) -> Option<Code> {
+    compile_watched(db, item, level, registers, &mut |_, _| {})
+}
+
+fn compile_watched(
+    db: &dyn Db,
+    item: Item<'_>,
+    level: Level,
+    registers: RegSet,
+    watch: Watch<'_>,
+) -> Option<Code> {
     let checkpoint = || db.unwind_if_revision_cancelled();
-    let function = optimised(db, item, level)?;
-    let options = item.unit(db).code_options(db);
-    let attributes = link_attributes(db, item.unit(db), &function.name);
-    Some(codegen::compile_for(
-        function,
-        options,
-        &attributes,
+    let source = optimised(db, item, level)?;
+    let context = context(db, item.unit(db), level, &checkpoint);
+    let attributes = link_attributes(db, item.unit(db), &source.name);
+
+    let code = codegen::compile_watched(source, context, &attributes, registers, watch);
+    Some(code)
+}
+
+/// What the code generator must know of a file.
+pub(crate) fn context<'a>(
+    db: &'a dyn Db,
+    unit: Unit,
+    level: Level,
+    checkpoint: Checkpoint<'a>,
+) -> Context<'a> {
+    // Below `-O2`, a new variable leaves the code of every function as it is.
+    let layout = match level {
+        Level::O0 | Level::O1 => DataLayout::unknown(),
+        Level::O2 => data_layout::data_layout(db, unit),
+    };
+    Context {
+        options: unit.code_options(db),
         level,
-        registers,
-        &checkpoint,
-    ))
+        layout,
+        checkpoint,
+    }
 }
 
 /// The same as [`machine_with`], but it takes the kept result if the registers are the usual ones.
@@ -76,12 +102,11 @@ pub fn machine_for<'db>(
 pub fn allocation(db: &dyn Db, item: Item<'_>, level: Level, registers: RegSet) -> Option<Trace> {
     let checkpoint = || db.unwind_if_revision_cancelled();
     let source = optimised(db, item, level)?;
-    let options = item.unit(db).code_options(db);
-    let mut function = codegen::prepare_for(source, options, level, &checkpoint);
+    let context = context(db, item.unit(db), level, &checkpoint);
+    let mut function = codegen::prepare_for(source, context);
 
-    let registers = codegen::usable_registers(registers, options);
     let mut trace = Trace::default();
-    trace.homes = regalloc::allocate(&mut function, registers, Some(&mut trace), &checkpoint);
+    trace.homes = codegen::allocate(&mut function, context, registers, Some(&mut trace));
     Some(trace)
 }
 

@@ -1,9 +1,9 @@
 //! The code generator's work on one function, for the views that follow it. Nothing here is kept.
 
-use glassc_hir::{CodeOptions, Db, Item, LinkAttributes, link_attributes};
+use glassc_hir::{CodeOptions, Db, Item, LinkAttributes};
 
 use crate::Level;
-use crate::codegen::{self, Entry, Snapshot, ValueNames, Watch};
+use crate::codegen::{self, Context, Entry, Snapshot, ValueNames, Watch};
 use crate::ir::{BasicBlock, Block, Exit, Function, Origin};
 use crate::machine::RegSet;
 use crate::queries::middle::optimised;
@@ -16,21 +16,7 @@ pub fn watch_stages(
     registers: RegSet,
     watch: Watch<'_>,
 ) -> Option<()> {
-    let checkpoint = || db.unwind_if_revision_cancelled();
-    let source = optimised(db, item, level)?;
-    let options = item.unit(db).code_options(db);
-    let attributes = link_attributes(db, item.unit(db), &source.name);
-
-    codegen::compile_watched(
-        source,
-        options,
-        &attributes,
-        level,
-        registers,
-        &checkpoint,
-        watch,
-    );
-    Some(())
+    super::compile_watched(db, item, level, registers, watch).map(drop)
 }
 
 /// The names of the stages, in order. They are found by watching a function that does nothing.
@@ -40,14 +26,17 @@ pub fn stage_names(options: &CodeOptions, level: Level) -> Vec<&'static str> {
     let exit = Exit::Return(Default::default());
     source.blocks.push(BasicBlock::empty(exit, origin));
 
+    let context = Context {
+        options,
+        ..Context::alone(&source, level, &|| ())
+    };
+
     let mut names = Vec::new();
     codegen::compile_watched(
         &source,
-        options,
+        context,
         &LinkAttributes::default(),
-        level,
         RegSet::ALLOCATABLE,
-        &|| (),
         &mut |name, _| names.push(name),
     );
     names

@@ -16,11 +16,11 @@ mod ranges;
 mod replay;
 mod steps;
 
-use glassc_backend::regalloc::{Home, Round};
+use glassc_backend::regalloc::{Home, Round, Step};
 use glassc_hir::Item;
 
 use self::board::Board;
-use super::allocation::Allocation;
+use super::allocation::{Allocation, listed};
 use super::network::Network;
 use crate::views::{Output, Refusal, Request};
 
@@ -85,7 +85,28 @@ fn write_rounds(allocation: &Allocation<'_>, output: &mut Output) {
         output.start_paragraph(format!("round {number}: steps"));
         steps::write(allocation, round, first_step, output);
         write_spills(allocation, round, output);
+        write_exchanges(allocation, round, output);
         first_step += step_count(round);
+    }
+}
+
+/// At `-O2`, a value may end in another register than the one that was selected for it.
+fn write_exchanges(allocation: &Allocation<'_>, round: &Round, output: &mut Output) {
+    let mut exchanges = Vec::new();
+    for &step in &round.steps {
+        if let Step::Select { node, choice } = step
+            && let Some(colour) = round.colours[node.index()]
+            && choice.register() != Some(colour)
+        {
+            exchanges.push(format!("{} to {colour}", allocation.name(node)));
+        }
+    }
+
+    if !exchanges.is_empty() {
+        output.start_paragraph(format!(
+            "recolour, so that more instructions take 2 bytes: {}",
+            listed(exchanges.iter().map(String::as_str))
+        ));
     }
 }
 
