@@ -4,6 +4,8 @@ mod cli;
 mod codegen;
 mod editing;
 mod grammar_files;
+#[cfg(unix)]
+mod judge;
 mod language;
 mod linking;
 mod optimiser;

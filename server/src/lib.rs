@@ -5,6 +5,7 @@
 //! | module | its job |
 //! | --- | --- |
 //! | `cli` | the commands |
+//! | `judge` | tests of another compiler, random programs, and shrinking |
 //! | `lsp` | the protocol; nothing else sees its types |
 //! | `languages` | what each kind of file offers: C and SysY, grammars and lexers |
 //! | `views` | what the compiler makes of a function, as lines that know their source |
@@ -24,6 +25,7 @@ mod graph;
 mod ide;
 #[cfg(test)]
 mod incremental_tests;
+mod judge;
 mod languages;
 mod lsp;
 mod run;

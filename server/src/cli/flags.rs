@@ -10,7 +10,7 @@ use crate::config::{DialectName, Opt, Project, Settings, TargetName};
 pub(crate) struct Flags {
     /// Optimisation level: 3 is for speed at any size, and s for small code [default: 1]
     #[arg(short = 'O', value_name = "LEVEL", overrides_with = "opt")]
-    opt: Option<Opt>,
+    pub(super) opt: Option<Opt>,
     /// The machine to compile for: rv64, rv32, or an ISA string such as rv32imac [default: rv64]
     #[arg(long)]
     pub(super) target: Option<TargetName>,

@@ -1,12 +1,13 @@
 //! The command line.
 //!
 //! Each command has a module with its `Args` and a function `run`: `cc`, `check`, `compile`,
-//! `fmt`, `run`, `show` and `test`. The other modules serve the commands.
+//! `fmt`, `generate`, `run`, `show`, `shrink` and `test`. The other modules serve the commands.
 //!
 //! | module | its job |
 //! | --- | --- |
 //! | `flags` | the options that all commands share |
 //! | `program` | reads a file, with its settings |
+//! | `case`, `trial` | a program with its input, and one test of a compiler on it |
 //! | `batch` | works through many files |
 //! | `report` | prints diagnostics |
 //! | `write` | writes files and standard output |
@@ -14,12 +15,14 @@
 
 mod batch;
 mod build;
+mod case;
 mod cc;
 mod check;
 mod compile;
 mod flags;
 mod flavour;
 mod fmt;
+mod generate;
 #[cfg(unix)]
 mod line_editor;
 mod program;
@@ -27,7 +30,9 @@ mod report;
 mod run;
 mod screen;
 mod show;
+mod shrink;
 mod test;
+mod trial;
 mod write;
 
 use std::ffi::OsString;
@@ -64,8 +69,12 @@ enum Command {
     Show(show::Args),
     /// Run a program on the built-in interpreter, which catches faults
     Run(run::Args),
-    /// Run programs against the .in and .out files beside them
+    /// Run programs against the .in and .out files beside them, or test your own compiler on them
     Test(test::Args),
+    /// Print a random SysY program whose result is well defined
+    Generate(generate::Args),
+    /// Print the smallest program on which your compiler fails as it does on a given one
+    Shrink(shrink::Args),
     /// Run what the language server prepared for an editor
     #[command(hide = true)]
     RunJob { folder: std::path::PathBuf },
@@ -126,6 +135,8 @@ pub(crate) fn main() -> ExitCode {
         Command::Run(args) => return run::run(&args).unwrap_or_else(Failure::exit),
         Command::RunJob { folder } => return run::job(&folder).unwrap_or_else(Failure::exit),
         Command::Test(args) => test::run(&args),
+        Command::Generate(args) => generate::run(&args),
+        Command::Shrink(args) => shrink::run(&args),
         Command::Fmt(args) => fmt::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -29,6 +29,7 @@ use glassc_syntax::FileRange;
 
 pub(crate) use self::chart::{Bar, Chart, Cover};
 pub(crate) use self::line::Line;
+pub(crate) use self::style::escape;
 
 #[derive(Default)]
 pub(crate) struct Graph {

@@ -78,7 +78,7 @@ impl EdgeKind {
 }
 
 /// Text for SVG and for DOT's HTML labels. XML has no way to write most control characters.
-pub(super) fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
         match character {

@@ -6,7 +6,7 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::{Child, Command, ExitStatus};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
 /// A process that is still writing into a folder can make its removal fail.
@@ -127,9 +127,48 @@ impl Drop for OwnedChild {
     }
 }
 
+/// A child process in a group of its own, so that whatever it starts ends with it.
+pub(crate) struct OwnedGroup {
+    leader: OwnedChild,
+    status: Option<ExitStatus>,
+}
+
+impl OwnedGroup {
+    pub(crate) fn spawn(command: &mut Command) -> io::Result<Self> {
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(command, 0);
+
+        Ok(Self {
+            leader: OwnedChild::spawn(command)?,
+            status: None,
+        })
+    }
+
+    /// The leader's status, once it has ended. The rest of the group is then killed.
+    pub(crate) fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {
+        let leader = &mut self.leader.0;
+        if self.status.is_none() && system::has_ended(leader)? {
+            system::kill_group(leader);
+            self.status = Some(leader.wait()?);
+        }
+        Ok(self.status)
+    }
+}
+
+impl Drop for OwnedGroup {
+    fn drop(&mut self) {
+        if self.status.is_none() {
+            system::kill_group(&self.leader.0);
+        }
+    }
+}
+
 #[cfg(unix)]
 mod system {
-    use rustix::process::{self, Pid, Signal, WaitOptions};
+    use std::io;
+    use std::process::Child;
+
+    use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGXFSZ};
     use signal_hook::iterator::Signals;
 
@@ -178,12 +217,32 @@ mod system {
         }
         process::waitpid(Some(child), WaitOptions::empty()).ok();
     }
+
+    /// Does not reap the child, so no other process can get its id yet.
+    pub(super) fn has_ended(child: &mut Child) -> io::Result<bool> {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        let status = process::waitid(WaitId::Pid(Pid::from_child(child)), options)?;
+        Ok(status.is_some())
+    }
+
+    pub(super) fn kill_group(leader: &Child) {
+        process::kill_process_group(Pid::from_child(leader), Signal::KILL).ok();
+    }
 }
 
-/// Other systems have no signals to watch.
+/// Other systems have no signals to watch, and no process groups.
 #[cfg(not(unix))]
 mod system {
+    use std::io;
+    use std::process::Child;
+
     pub(super) fn watch_signals() {}
 
     pub(super) fn kill(_: u32) {}
+
+    pub(super) fn has_ended(child: &mut Child) -> io::Result<bool> {
+        Ok(child.try_wait()?.is_some())
+    }
+
+    pub(super) fn kill_group(_: &Child) {}
 }
