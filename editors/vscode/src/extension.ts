@@ -9,6 +9,7 @@ import * as protocol from './protocol';
 import { Runner } from './run/runner';
 import { Server } from './server/connection';
 import { registerStatus } from './status';
+import { Tests } from './testing/view';
 import { GraphViews } from './views/graph';
 import { registerHeader } from './views/header';
 import { Links } from './views/links';
@@ -132,6 +133,7 @@ export function activate(context: vscode.ExtensionContext): void {
         graphs,
         links,
         runner,
+        new Tests(context.extensionUri),
         registerHeader(texts),
         registerStatus(server, () => focus.source()),
         registerLibrary(server),

@@ -32,10 +32,12 @@ export interface Setup {
     settings?: object;
     /** The text of more files for the open folder, by their paths in it. */
     files?: Record<string, string>;
+    /** Whether the folder starts in Restricted Mode. */
+    isUntrusted?: boolean;
 }
 
 const SERVE = ['--bind-addr', '127.0.0.1:0', '--auth', 'none'];
-const DISABLED = ['telemetry', 'update-check', 'workspace-trust', 'getting-started-override', 'proxy'];
+const DISABLED = ['telemetry', 'update-check', 'getting-started-override', 'proxy'];
 
 function onPath(program: string): string | undefined {
     return process.env.PATH?.split(path.delimiter)
@@ -114,7 +116,8 @@ export class Editor {
         execFileSync(program, [...common, '--install-extension', path.resolve('glassc.vsix'), '--force'], { env });
 
         // The extension host outlives the browser, so the server gets a process group that can be ended as one.
-        const flags = [...SERVE, ...DISABLED.map((feature) => `--disable-${feature}`)];
+        const disabled = this.setup.isUntrusted ? DISABLED : [...DISABLED, 'workspace-trust'];
+        const flags = [...SERVE, ...disabled.map((feature) => `--disable-${feature}`)];
         const server = (this.server = spawn(program, [...common, ...flags], { env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] }));
         const url = await address(server.stdout);
         this.browser = await chromium.launch({
