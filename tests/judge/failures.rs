@@ -160,6 +160,43 @@ fn strict_counts_the_blanks() {
 }
 
 #[test]
+fn koopa_is_checked_and_run() {
+    let bodies = ["ret 3", "ret 4", "ret %0", "%0 = div 1, 0\nret %0"];
+    let reports = bodies.map(|body| {
+        let script = format!("echo 'fun @main(): i32 {{\n%entry:\n{body}\n}}' > $2");
+        with_compiler(&one_test(), &script, "test a.sy --emits koopa").stdout
+    });
+    expect![[r#"
+        ok    a.sy
+        1 program: 1 passed, 0 failed
+        FAIL  a.sy
+              compare: the exit status is 4, and the .out file ends with `3`
+        1 program: 0 passed, 1 failed
+        FAIL  a.sy
+              assemble: the Koopa IR is invalid
+              error[undeclared]: `%0` is not defined
+               --> a.sy (as Koopa IR):3:5
+                |
+              3 | ret %0
+                |     ^^
+        1 program: 0 passed, 1 failed
+        FAIL  a.sy
+              run: a check fired
+              error[division-by-zero]: division by zero
+               --> a.sy (as Koopa IR):3:1
+                |
+              3 | %0 = div 1, 0
+                | ^^^^^^^^^^^^^
+                in `main` at a.sy (as Koopa IR):3
+        1 program: 0 passed, 1 failed
+    "#]]
+    .assert_eq(&reports.concat());
+
+    let outcome = with_compiler(&one_test(), "", "test a.sy --emits koopa --cycles");
+    assert_eq!(outcome.status, Some(2));
+}
+
+#[test]
 fn qemu_can_take_the_simulators_place() {
     if RV64.is_installed() {
         with_compiler(&one_test(), &writing("li a0, 3; ret"), "test a.sy --qemu").success();

@@ -74,6 +74,13 @@ fn a_correct_compiler_passes_and_leaves_no_file() {
 }
 
 #[test]
+fn for_koopa_the_programs_have_no_floats() {
+    let folder = Folder::with(&[]);
+    let script = r#"! grep -q float "$1" && glassc show koopa "$1" > "$2""#;
+    with_compiler(&folder, script, "test --random 2 --emits koopa").success();
+}
+
+#[test]
 fn without_a_compiler_glassc_is_tested() {
     let seeds = seeds(0..1);
     let command = format!(

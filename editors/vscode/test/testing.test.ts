@@ -33,6 +33,13 @@ suite(
             await test(code, /^right.sy.*Passed/).waitFor();
             await test(code, /^wrong.sy.*Failed/).waitFor();
         });
+
+        story('shrinks a program that fails', undefined, async (code) => {
+            await test(code, /^wrong.sy/).click();
+            await code.command('glassc: Shrink the Failing Program');
+            await code.shows(code.page.locator('.monaco-editor[data-uri^="untitled:"]'), /main\(\) \{.*\n +return 0;/);
+            await code.command('View: Revert and Close Editor');
+        });
     },
     { files, isUntrusted: true, settings: { 'security.workspace.trust.startupPrompt': 'never' } },
 );

@@ -42,12 +42,25 @@ pub(super) struct TrialFlags {
 
 impl TrialFlags {
     pub(super) fn compiler(&self, is_parallel: bool) -> Result<Option<Compiler>, Failure> {
+        self.require_assembly("--qemu", self.qemu)?;
+        self.require_assembly("--keep-going", self.keep_going)?;
+
         let compiler = |command| Compiler::new(command, self.emits, is_parallel);
         self.compiler
             .as_deref()
             .map(compiler)
             .transpose()
             .map_err(Failure::Usage)
+    }
+
+    /// Refuses a flag that means nothing for Koopa IR.
+    pub(super) fn require_assembly(&self, flag: &str, is_given: bool) -> Result<(), Failure> {
+        if is_given && self.emits == Emits::Koopa {
+            return Err(Failure::Usage(format!(
+                "{flag} is for assembly, and not for --emits koopa"
+            )));
+        }
+        Ok(())
     }
 
     pub(super) fn limits(&self) -> Limits {
@@ -80,6 +93,7 @@ impl TrialFlags {
         match self.emits {
             Emits::Riscv if self.qemu => runner.emulate_foreign(name, code),
             Emits::Riscv => Ok(runner.simulate(name, code)?),
+            Emits::Koopa => Ok(runner.interpret_koopa(name, code)?),
         }
     }
 

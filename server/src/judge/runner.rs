@@ -1,4 +1,5 @@
-//! Runs what a compiler wrote: on the simulator, or under QEMU.
+//! Runs what a compiler wrote: assembly on the simulator or under QEMU, and Koopa IR on the
+//! interpreter.
 
 use std::io::{self, Seek, Write};
 use std::process::{ExitStatus, Stdio};
@@ -6,12 +7,13 @@ use std::time::{Duration, Instant};
 
 use glassc_backend::interpret::Streams;
 use glassc_hir::Machine;
+use glassc_syntax::Text;
 
 use super::{Cost, Ending, Finding, Limits, MAX_OUTPUT_BYTES, Mishap, Run, Step};
 use crate::config::Settings;
 use crate::run::{
-    Assembled, AssemblySource, Capture, Executable, Includes, Outcome, Problem, Simulation,
-    shell_status,
+    Assembled, AssemblySource, Capture, Executable, Includes, KoopaSession, Outcome, Problem,
+    Simulation, shell_status,
 };
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
@@ -25,12 +27,15 @@ pub(crate) enum Emits {
     /// RISC-V assembly
     #[value(alias = "asm")]
     Riscv,
+    /// Koopa IR, as in PKU's course
+    Koopa,
 }
 
 impl Emits {
     pub(super) fn ending(self) -> &'static str {
         match self {
             Self::Riscv => "s",
+            Self::Koopa => "koopa",
         }
     }
 }
@@ -55,16 +60,42 @@ impl Runner<'_> {
             simulation.machine.keep_going();
         }
 
-        let ending = self.run_to_end(&mut simulation);
-        if ending.outcome == Outcome::Stopped && self.is_spent(&simulation) {
-            return Err(self.limits.out_of_instructions());
-        }
+        let mut output = Capture::new(MAX_OUTPUT_BYTES);
+        let streams = Streams {
+            input: &mut { self.input },
+            output: &mut output,
+            errors: &mut io::sink(),
+        };
+
+        let mut watch = Watch::new(self.limits);
+        let outcome = simulation.run(streams, |simulation, found, _| {
+            watch.goes_on(found, simulation.machine.executed())
+        });
 
         let cycles = simulation.machine.total_cost().cycles;
         Ok(Run {
             cost: Some(Cost { cycles, machine }),
-            ..ending.judge("a check fired", self.limits)?
+            ..watch.judge(outcome, output)?
         })
+    }
+
+    pub(crate) fn interpret_koopa(&self, name: &str, code: String) -> Result<Run, Finding> {
+        let session = KoopaSession::link(&format!("{name} (as Koopa IR)"), Text::new(code))
+            .map_err(|problems| invalid("the Koopa IR is invalid", &problems))?;
+
+        let mut output = Capture::new(MAX_OUTPUT_BYTES);
+        let streams = Streams {
+            input: &mut { self.input },
+            output: &mut output,
+            errors: &mut io::sink(),
+        };
+
+        let mut watch = Watch::new(self.limits);
+        let outcome = session.run(streams, |process, found, _| {
+            let executed = process.instruction_counts().map(|(_, count)| count).sum();
+            watch.goes_on(found, executed)
+        });
+        watch.judge(outcome, output)
     }
 
     fn assemble(&self, name: &str, assembly: String) -> Assembled {
@@ -78,36 +109,6 @@ impl Runner<'_> {
         let mut assembled = Assembled::new(vec![source], target, &no_includes);
         assembled.add_course_library(self.settings);
         assembled
-    }
-
-    fn run_to_end(&self, simulation: &mut Simulation) -> Ending {
-        let mut output = Capture::new(MAX_OUTPUT_BYTES);
-        let streams = Streams {
-            input: &mut { self.input },
-            output: &mut output,
-            errors: &mut io::sink(),
-        };
-
-        let start = Instant::now();
-        let mut problems = Vec::new();
-        let outcome = simulation.run(streams, |simulation, found, _| {
-            for problem in found {
-                if problem.is_error || problems.len() < SHOWN_WARNINGS {
-                    problems.push(problem);
-                }
-            }
-            !self.is_spent(simulation) && start.elapsed() < self.limits.time
-        });
-
-        Ending {
-            outcome,
-            output,
-            problems,
-        }
-    }
-
-    fn is_spent(&self, simulation: &Simulation) -> bool {
-        simulation.machine.executed() > self.limits.instructions
     }
 
     /// For assembly whose target may have to be guessed, and which may need the course's library.
@@ -163,6 +164,51 @@ impl Runner<'_> {
             problems,
         }
         .judge("", self.limits)?)
+    }
+}
+
+/// Is asked many times a second whether a run may go on.
+struct Watch {
+    limits: Limits,
+    start: Instant,
+    /// Whether the run has used up its instructions.
+    is_spent: bool,
+    problems: Vec<Problem>,
+}
+
+impl Watch {
+    fn new(limits: Limits) -> Self {
+        Self {
+            limits,
+            start: Instant::now(),
+            is_spent: false,
+            problems: Vec::new(),
+        }
+    }
+
+    fn goes_on(&mut self, new_problems: Vec<Problem>, instructions: u64) -> bool {
+        for problem in new_problems {
+            if problem.is_error || self.problems.len() < SHOWN_WARNINGS {
+                self.problems.push(problem);
+            }
+        }
+
+        self.is_spent = instructions > self.limits.instructions;
+        !self.is_spent && self.start.elapsed() < self.limits.time
+    }
+
+    fn judge(self, outcome: Outcome, output: Capture) -> Result<Run, Finding> {
+        if outcome == Outcome::Stopped && self.is_spent {
+            return Err(self.limits.out_of_instructions());
+        }
+
+        let problems = self.problems;
+        Ending {
+            outcome,
+            output,
+            problems,
+        }
+        .judge("a check fired", self.limits)
     }
 }
 

@@ -55,8 +55,13 @@ pub(super) struct Args {
     /// The seed of the first random program
     #[arg(long, value_name = "N", default_value = "1", requires = "random")]
     seed: u64,
-    /// Keep the random programs to what this lab of PKU's course has covered
-    #[arg(long, default_value_t, requires = "random", ignore_case = true)]
+    /// Keep the random programs to what this lab of PKU's course has covered [default: contest, or lv9 for Koopa IR]
+    #[arg(long, requires = "random", ignore_case = true)]
+    #[arg(
+        default_value_t,
+        default_value_if("emits", "koopa", "lv9"),
+        hide_default_value = true
+    )]
     level: Level,
     /// Where the random programs that fail are kept
     #[arg(

@@ -24,6 +24,7 @@ pub(super) struct Tester<'a> {
 
 impl<'a> Tester<'a> {
     pub(super) fn new(args: &'a Args) -> Result<Self, Failure> {
+        args.trial.require_assembly("--cycles", args.cycles)?;
         let compiler = args.trial.compiler(args.parallel)?;
         Ok(Self { args, compiler })
     }
