@@ -13,11 +13,27 @@ pub(crate) fn timed<T>(action: impl FnOnce() -> T) -> (T, f64) {
 
 /// The processor time that all the server's threads have used, to the nearest 10 ms.
 pub(crate) fn processor_milliseconds(client: &Client) -> f64 {
-    let stat = std::fs::read_to_string(format!("/proc/{}/stat", client.server.id())).unwrap();
+    milliseconds_in_stat(&client.server.id().to_string(), OWN_TIMES)
+}
 
-    // After the program's name, the 12th and 13th fields are the user's time and the system's.
+/// What `action` gives, and the seconds of processor time that the programs which it runs take.
+pub(crate) fn children_timed<T>(action: impl FnOnce() -> T) -> (T, f64) {
+    let before = milliseconds_in_stat("self", CHILDREN_TIMES);
+    let result = action();
+    let after = milliseconds_in_stat("self", CHILDREN_TIMES);
+    (result, (after - before) / 1e3)
+}
+
+/// How many fields of `stat` come between the program's name and a pair of times.
+const OWN_TIMES: usize = 11;
+const CHILDREN_TIMES: usize = 13;
+
+/// The sum of the user's time and the system's.
+fn milliseconds_in_stat(process: &str, position: usize) -> f64 {
+    let stat = std::fs::read_to_string(format!("/proc/{process}/stat")).unwrap();
+
     let (_, fields) = stat.rsplit_once(')').unwrap();
-    let times = fields.split_whitespace().skip(11).take(2);
+    let times = fields.split_whitespace().skip(position).take(2);
     let ticks: f64 = times.map(|ticks| ticks.parse::<f64>().unwrap()).sum();
     ticks * 10.0
 }
