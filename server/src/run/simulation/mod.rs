@@ -10,20 +10,17 @@ mod processor;
 mod report;
 mod sources;
 
-use std::io::{self, Write};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use glassc_backend::interpret::{NativeSymbol, Streams};
 use glassc_simulator::image::Image;
 use glassc_simulator::linker;
-use glassc_simulator::machine::{Cost, Entry, Machine};
+use glassc_simulator::machine::{Entry, Machine};
 
 use self::process::Process;
 pub(crate) use self::sources::{Assembled, AssemblySource, Includes};
 use super::problem::Problem;
 use super::session::Outcome;
-use crate::config::Settings;
 
 /// A linked program, with the files that its messages refer to.
 pub(crate) struct Simulation {
@@ -35,53 +32,6 @@ pub(crate) struct Simulation {
     imports: Vec<NativeSymbol>,
     pub(crate) machine: Machine,
     entry: Entry,
-}
-
-/// What is left of a run.
-#[expect(dead_code, reason = "for testing another compiler")]
-pub(crate) struct Simulated {
-    /// [`Outcome::Stopped`] if the time ran out.
-    pub(crate) outcome: Outcome,
-    /// The warnings, and after [`Outcome::Fault`], the error.
-    pub(crate) problems: Vec<Problem>,
-    pub(crate) cost: Cost,
-}
-
-/// Assembles and runs one file, which can include no other. The settings give its target and
-/// its course's library. It fails if the program cannot start.
-#[expect(dead_code, reason = "for testing another compiler")]
-pub(crate) fn simulate(
-    name: &str,
-    assembly: &str,
-    settings: &Settings,
-    mut input: &[u8],
-    output: &mut dyn Write,
-    time: Duration,
-) -> Result<Simulated, Vec<Problem>> {
-    let sources = vec![AssemblySource::generated(name.into(), assembly.into())];
-    let target = settings.target.as_ref().map(|name| &name.0);
-    let mut assembled = Assembled::new(sources, target, &Includes::NONE);
-    assembled.add_course_library(settings);
-    let mut simulation = Simulation::link(assembled, "the compiler must define it")?;
-
-    let streams = Streams {
-        input: &mut input,
-        output,
-        errors: &mut io::sink(),
-    };
-    let start = Instant::now();
-    let mut problems = Vec::new();
-    let outcome = simulation.run(streams, |_, found, _| {
-        problems.extend(found);
-        start.elapsed() < time
-    });
-
-    let cost = simulation.machine.total_cost();
-    Ok(Simulated {
-        outcome,
-        problems,
-        cost,
-    })
 }
 
 impl Simulation {

@@ -40,11 +40,6 @@ pub(crate) struct Includes<'a> {
 }
 
 impl Includes<'_> {
-    pub(super) const NONE: Includes<'static> = Includes {
-        folders: &[],
-        read: &|_| None,
-    };
-
     fn find(&self, asker: &AssemblySource, name: &str) -> Option<AssemblySource> {
         let beside = asker.path.as_deref().and_then(Path::parent);
         let mut folders = beside
