@@ -45,8 +45,13 @@ pub(crate) fn most_request_threads() -> usize {
 /// Gives freed memory back to the system. The allocator would wait until the threads that once used
 /// it work again.
 pub(crate) fn return_memory() {
+    return_own_memory();
+    rayon::spawn_broadcast(|_| return_own_memory());
+}
+
+/// The same for what this thread has allocated, whichever thread has freed it.
+pub(crate) fn return_own_memory() {
     mimalloc::collect(true);
-    rayon::spawn_broadcast(|_| mimalloc::collect(true));
 }
 
 /// The lower of `ulimit -v` and `ulimit -d`. A thread's whole stack counts against both.

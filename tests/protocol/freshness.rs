@@ -55,3 +55,26 @@ fn a_runs_fault_ends_with_a_change_of_header() {
     client.replace(&mut header, "0", "1");
     client.wait_until_shown(&main, |shown| !shows_fault(shown));
 }
+
+/// The server keeps the results of fewer files than these.
+#[test]
+fn each_of_many_open_files_follows_its_header() {
+    let mut client = Client::start(&[]);
+    let mut header = client.open("a.h", "int shared;\n");
+
+    let mut documents = Vec::new();
+    for number in 0..40 {
+        let text = "#include \"a.h\"\nint main(void) { return shared; }\n";
+        let document = client.open(&format!("{number}.c"), text);
+        assert!(client.marks(&document).is_empty());
+        documents.push(document);
+    }
+
+    client.replace(&mut header, "shared", "renamed");
+    for document in &documents {
+        client.wait_for_marks(document, &["undeclared: shared"]);
+    }
+
+    client.replace(&mut documents[0], "shared", "renamed");
+    client.wait_for_marks(&documents[0], &[]);
+}

@@ -162,7 +162,7 @@ fn random_changes_of_declarations_give_the_answers_of_a_fresh_start() {
 }
 
 #[test]
-#[ignore = "takes a minute"]
+#[ignore = "takes some minutes"]
 fn many_more_random_changes_of_declarations() {
     compare_with_fresh_starts(8..200);
 }

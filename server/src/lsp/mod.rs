@@ -33,7 +33,7 @@ use tokio::sync::Notify;
 use tower_lsp::{Client, LspService};
 
 use self::client::abilities::Abilities;
-use self::state::{attention, publish, workspace};
+use self::state::{attention, publish, recent, turns, workspace};
 pub(crate) use self::transport::parent::end_with_process;
 use self::transport::{direct, frames, life_cycle};
 use crate::config::Mistake;
@@ -65,6 +65,8 @@ pub(crate) struct Shared {
     surroundings: DashMap<workspace::Key, publish::Surroundings>,
     /// Where the user last looked in each document.
     attention: DashMap<workspace::Key, attention::Attention>,
+    recent: Mutex<recent::Recent>,
+    turns: turns::Turns,
     /// The folders outside the workspace that the client has been asked to watch.
     watched_folders: Mutex<FxHashSet<PathBuf>>,
     /// The workspace's revision when the client was last told to refresh.
@@ -88,6 +90,8 @@ impl Shared {
             index_is_doubtful: Notify::new(),
             surroundings: DashMap::new(),
             attention: DashMap::new(),
+            recent: Mutex::default(),
+            turns: turns::Turns::default(),
             watched_folders: Mutex::default(),
             refreshed_at: AtomicU64::default(),
         }
@@ -123,6 +127,7 @@ pub(crate) fn serve() -> ExitCode {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .thread_stack_size(glassc_syntax::stack_bytes())
+        .on_thread_stop(crate::threads::return_own_memory)
         .max_blocking_threads(crate::threads::most_request_threads())
         .build();
     let runtime = runtime.expect("the system provides a timer");

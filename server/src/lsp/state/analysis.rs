@@ -50,6 +50,8 @@ struct State {
     options: Arc<Options>,
     settings: Arc<Settings>,
     includer: Option<Arc<Header>>,
+    /// If so, `db` is a new one that knows no unit.
+    has_ended: bool,
 }
 
 impl Analysis {
@@ -77,6 +79,7 @@ impl Analysis {
             options,
             settings,
             includer: None,
+            has_ended: false,
         };
         Self {
             unit,
@@ -123,14 +126,24 @@ impl Analysis {
         self.doubts_includer.store(true, Ordering::Relaxed);
     }
 
+    /// Frees what has been computed. The next request computes it again.
+    pub(super) async fn drop_results(self: Arc<Self>) {
+        let mut state = self.state.clone().lock_owned().await;
+        if !state.has_ended {
+            tokio::task::spawn_blocking(move || state.drop_results(self.unit));
+        }
+    }
+
     /// Stops the work on a closed document, and frees its database.
     pub(crate) async fn end(self: Arc<Self>) {
         let mut state = self.state.clone().lock_owned().await;
-        tokio::task::spawn_blocking(move || {
+        let free = move || {
             state.db.trigger_cancellation();
             state.db = Database::default();
+            state.has_ended = true;
             crate::threads::return_memory();
-        });
+        };
+        _ = tokio::task::spawn_blocking(free).await;
     }
 }
 
@@ -168,6 +181,13 @@ impl State {
         }
 
         doubts_headers && self.db.reread_headers()
+    }
+
+    /// The database keeps the headers that were tried, so a change to one is still noticed.
+    fn drop_results(&mut self, unit: Unit) {
+        unit.clear(&mut self.db);
+        unit.edit(&mut self.db, self.text.clone());
+        self.configure(unit, self.settings.code_options());
     }
 
     fn configure(&mut self, unit: Unit, code_options: CodeOptions) {
@@ -209,7 +229,7 @@ impl Shared {
         tokio::spawn(self.clone().update_database(key.clone()))
     }
 
-    async fn update_database(self: Arc<Self>, key: Key) -> Option<()> {
+    pub(super) async fn update_database(self: Arc<Self>, key: Key) -> Option<()> {
         let analysis = self.workspace.document(&key)?.analysis;
         let mut state = analysis.state.clone().lock_owned().await;
         if analysis.doubts_includer.swap(false, Ordering::Relaxed) {

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use tower_lsp::lsp_types::{DidChangeTextDocumentParams, TextDocumentItem};
 
 use super::workspace::{Document, Key};
-use crate::lsp::Shared;
+use crate::lsp::{Shared, lock};
 
 impl Shared {
     pub(crate) fn open(self: &Arc<Self>, item: TextDocumentItem) {
@@ -21,7 +21,7 @@ impl Shared {
         self.report_unreadable_build(&key);
         self.tell_includers(&document);
         self.review_runs();
-        self.publish(key);
+        self.spawn_in_turn(self.clone().push_diagnostics(key));
         self.doubt_index();
     }
 
@@ -51,10 +51,11 @@ impl Shared {
 
         self.jobs.remove(key);
         self.attention.remove(key);
+        lock(&self.recent).remove(key);
         self.tell_includers(&document);
         self.review_runs();
         self.withdraw(key, &document);
-        tokio::spawn(document.analysis.end());
+        self.spawn_in_turn(document.analysis.end());
     }
 
     fn tell_includers(self: &Arc<Self>, document: &Document) {
@@ -71,7 +72,7 @@ impl Shared {
     pub(crate) fn reload(self: &Arc<Self>) {
         for key in self.workspace.keys() {
             self.workspace.check_disk(&key);
-            self.catch_up(&key);
+            self.spawn_in_turn(self.clone().update_database(key));
         }
         self.compare_includers_with_disk();
         self.compare_partners_with_disk();

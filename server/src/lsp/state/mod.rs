@@ -6,8 +6,10 @@
 //! | `uris` | between URIs and paths |
 //! | `analysis` | the database behind one document |
 //! | `reader` | runs a request on a snapshot of that database |
+//! | `recent` | frees the results of small documents that are not in use |
 //! | `places` | a snapshot's places and diagnostics in the protocol's types |
 //! | `changes` | what must happen after a change |
+//! | `turns` | keeps many documents from taking a thread each |
 //! | `includers` | as which file each open header is analysed |
 //! | `indexing` | fills the index of the workspace in the background |
 //! | `partners` | notices when a grammar gets another lexer |
@@ -26,8 +28,10 @@ mod partners;
 mod places;
 pub(super) mod publish;
 pub(super) mod reader;
+pub(super) mod recent;
 mod runs;
 mod settings;
+pub(super) mod turns;
 pub(super) mod uris;
 mod watch;
 pub(super) mod workspace;

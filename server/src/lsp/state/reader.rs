@@ -130,7 +130,10 @@ impl Shared {
 
             let thread = tokio::task::spawn_blocking(|| catch_unwind(AssertUnwindSafe(task)));
             let panic = match thread.await {
-                Ok(Ok(answer)) => return Ok(answer),
+                Ok(Ok(answer)) => {
+                    self.note_used(key, &first);
+                    return Ok(answer);
+                }
                 Ok(Err(panic)) => panic,
                 Err(_) => break,
             };
