@@ -177,7 +177,7 @@ story('has one register limit for every view and hint', {
   t.type(':Glassc frame<CR>:Glassc regalloc registers=3<CR>')
   t.expect(t.probe(TEXT, '%.regalloc$'), 'K = 3')
   t.expect(frame, 'spilled: int m')
-  t.expect(t.screen, 'int m spilled to sp')
+  t.expect(t.screen, 'int m → spilled to sp')
   t.type(':Glassc registers 1<CR>')
   t.expect(t.messages, '2 or more')
   t.type(':Glassc registers<CR>')

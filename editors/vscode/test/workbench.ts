@@ -137,9 +137,14 @@ export class Workbench {
         const named = (name: string) => rows.filter({ has: this.page.getByText(name, { exact: true }) });
 
         for (const folder of file.split('/').slice(0, -1)) {
-            if ((await named(folder).getAttribute('aria-expanded')) !== 'true') {
-                await named(folder).click();
-            }
+            // While it refreshes, the Explorer may take a click only as a selection.
+            const expanded = named(folder).and(this.page.locator('[aria-expanded="true"]'));
+            await eventually(async () => {
+                if ((await expanded.count()) === 0) {
+                    await named(folder).click({ timeout: STEP_MS });
+                }
+                await expanded.waitFor({ timeout: STEP_MS });
+            });
         }
         return named(path.basename(file));
     }
