@@ -40,10 +40,11 @@ export async function switchBuild(server: Server, source: vscode.Uri): Promise<v
         run: () => server.switchBuild(build),
     }));
 
+    // The builds come last, since they may be more than the menu shows at once.
     await choose('Optimisation level, target and register limit', [
-        ...builds,
-        registerLimitChoice(server, source),
         { label: 'Default', description: 'as the settings and glassc.toml say', run: () => server.switchBuild(undefined) },
+        registerLimitChoice(server, source),
+        ...builds,
     ]);
 }
 
