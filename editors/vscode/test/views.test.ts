@@ -207,7 +207,7 @@ suite(
             await showView(code, 'frame');
             await code.shows(code.view, /no frame/);
             await code.lacks(code.source, /spilled to/);
-            await showView(code, 'regalloc');
+            await code.showView('regalloc', 'text');
             await code.shows(code.view, /K = /);
 
             await code.lens(code.view, 'options…').click();
